@@ -1,0 +1,25 @@
+//! The plain data that passflow's other packages share: typed handles, the buffer store, kernel
+//! descriptions, errors, and host-side meshes and geometry.
+//!
+//! This package is internal and may change in any release. Use the `passflow` crate.
+
+mod condition;
+mod element;
+mod error;
+mod handle;
+mod interface;
+mod kernel;
+mod lists;
+pub mod mesh;
+mod motion;
+mod store;
+
+pub use condition::{Condition, Test};
+pub use element::{Element, Layout, Scalar, ScalarKind, ScalarValue};
+pub use error::{Error, ErrorKind, Result, suggest};
+pub use handle::{Buffer, Id, Owner, Param, RawBuffer};
+pub use interface::{BlockKind, ConstantSlot, Interface, Qualifier, Slot};
+pub use kernel::{Kernel, KernelSource};
+pub use lists::Lists;
+pub use motion::{Motion, Pose};
+pub use store::{BufferInfo, Contents, Store};

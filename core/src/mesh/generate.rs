@@ -1,0 +1,113 @@
+//! Tetrahedral meshes of primitive shapes.
+
+use glam::{UVec3, Vec3};
+
+use super::{Shape, TetMesh};
+use crate::{Error, Result};
+
+/// Far beyond what a device holds, and well short of exhausting the host.
+const MAX_CELLS: f64 = 8e6;
+
+/// The six paths along a cube's edges from one corner to the opposite one. Each spans a tet.
+const AXIS_ORDERS: [[usize; 3]; 6] =
+    [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+
+impl TetMesh {
+    /// Fills a shape with tets, with `resolution` vertices along its longest side.
+    ///
+    /// # Errors
+    /// For a plane, a shape with no size, or a resolution under 2 or too large to store.
+    pub fn from_shape(shape: Shape, resolution: usize) -> Result<Self> {
+        let sides = shape.check()?.sides().ok_or_else(|| {
+            Error::input("a plane has no end, so it cannot be filled with tetrahedra")
+        })?;
+        if resolution < 2 {
+            return Err(Error::input("`resolution` must be at least 2"));
+        }
+        let cells = (sides / sides.max_element() * (resolution - 1) as f32).round().max(Vec3::ONE);
+        let total = cells.as_dvec3().element_product();
+        if total > MAX_CELLS {
+            let message = format!("a resolution of {resolution} needs {:.1e} tets", 6.0 * total);
+            return Err(Error::input(message).help("lower `resolution`"));
+        }
+        let cells = cells.as_uvec3();
+        match shape {
+            Shape::Sphere(radius) => grid(cells, |point| round(point) * radius),
+            Shape::Capsule { radius, length } => grid(cells, |point| {
+                let height = point.y * sides.y / 2.0;
+                let on_axis = Vec3::Y * height.clamp(-length / 2.0, length / 2.0);
+                on_axis + round(point.with_y((height - on_axis.y) / radius)) * radius
+            }),
+            _ => grid(cells, |point| point * sides / 2.0),
+        }
+    }
+}
+
+/// Maps the cube [-1, 1]³ smoothly onto the unit ball.
+fn round(point: Vec3) -> Vec3 {
+    let squared = point * point;
+    let shrink = |a: f32, b: f32| (1.0 - a / 2.0 - b / 2.0 + a * b / 3.0).sqrt();
+    let Vec3 { x, y, z } = squared;
+    point * Vec3::new(shrink(y, z), shrink(z, x), shrink(x, y))
+}
+
+/// A grid over [-1, 1]³, mapped by `place`. Each cell's diagonal points away from the centre, so
+/// the mesh is mirror-symmetric and no tet lies flat in the surface once the cube is rounded.
+fn grid(cells: UVec3, place: impl Fn(Vec3) -> Vec3) -> Result<TetMesh> {
+    let points = |size: UVec3| {
+        (0..size.element_product())
+            .map(move |i| UVec3::new(i % size.x, i / size.x % size.y, i / size.x / size.y))
+    };
+    let nodes = cells + 1;
+    let index = |node: UVec3| node.x + nodes.x * (node.y + nodes.y * node.z);
+    let vertices = points(nodes).map(|node| place(node.as_vec3() / cells.as_vec3() * 2.0 - 1.0));
+    let split = |cell: UVec3| {
+        let mirrored = (cell * 2 + 1).cmplt(cells);
+        let corner = move |offset| index(cell + UVec3::select(mirrored, 1 - offset, offset));
+        AXIS_ORDERS.map(|[first, second, _]| {
+            let (first, second) = (UVec3::AXES[first], UVec3::AXES[second]);
+            [UVec3::ZERO, first, first + second, UVec3::ONE].map(corner)
+        })
+    };
+    TetMesh::new(vertices.collect(), points(cells).flat_map(split).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::f64::consts::PI;
+
+    use super::*;
+
+    #[test]
+    fn volumes_match_the_closed_forms() -> Result<()> {
+        let capsule = Shape::Capsule { radius: 0.5, length: 1.0 };
+        for (shape, exact, tolerance) in [
+            (Shape::Box(Vec3::new(1.0, 0.2, 0.3)), 0.06, 1e-6),
+            (Shape::Sphere(1.0), 4.0 / 3.0 * PI, 0.01),
+            (capsule, PI / 6.0 + PI / 4.0, 0.02),
+        ] {
+            for resolution in [16, 17] {
+                let volume = TetMesh::from_shape(shape, resolution)?.volume();
+                assert!((volume / exact - 1.0).abs() < tolerance, "{shape:?}: {volume}");
+            }
+        }
+        Ok(())
+    }
+
+    #[test]
+    fn cells_share_their_faces() -> Result<()> {
+        for resolution in [2, 4, 5] {
+            let cube = TetMesh::from_shape(Shape::Box(Vec3::ONE), resolution)?;
+            assert_eq!(cube.boundary().len(), 12 * (resolution - 1).pow(2));
+        }
+        Ok(())
+    }
+
+    #[test]
+    fn refuses_what_it_cannot_fill() {
+        assert!(TetMesh::from_shape(Shape::Plane(Vec3::Y), 5).is_err());
+        assert!(TetMesh::from_shape(Shape::Sphere(-1.0), 5).is_err());
+        assert!(TetMesh::from_shape(Shape::Sphere(1.0), 1).is_err());
+        assert!(TetMesh::from_shape(Shape::Sphere(1.0), 100_000).is_err());
+    }
+}

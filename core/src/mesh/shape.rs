@@ -1,0 +1,69 @@
+//! Primitive shapes, centred on the origin.
+
+use glam::Vec3;
+
+use crate::{Error, Result};
+
+/// A primitive shape, centred on the origin. Sizes are in m.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// All space behind the plane with this normal.
+    Plane(Vec3),
+    /// A ball of this radius.
+    Sphere(f32),
+    /// A box with these full sides.
+    Box(Vec3),
+    /// The points within `radius` of a segment along y.
+    Capsule {
+        /// The radius.
+        radius: f32,
+        /// The length of the segment, without the two caps.
+        length: f32,
+    },
+}
+
+impl Shape {
+    /// Checks that the shape has a size.
+    ///
+    /// # Errors
+    /// If a size is not positive and finite, or a plane's normal is zero.
+    pub fn check(self) -> Result<Self> {
+        let positive = |size: f32| size > 0.0 && size.is_finite();
+        let (valid, rule) = match self {
+            Self::Plane(normal) => (positive(normal.length()), "a plane's normal must not be zero"),
+            Self::Sphere(radius) => (positive(radius), "a sphere's radius must be positive"),
+            Self::Box(sides) => {
+                (sides.to_array().into_iter().all(positive), "a box's sides must be positive")
+            }
+            Self::Capsule { radius, length } => (
+                positive(radius) && (length == 0.0 || positive(length)),
+                "a capsule's radius must be positive, and its length not negative",
+            ),
+        };
+        if valid { Ok(self) } else { Err(Error::input(rule)) }
+    }
+
+    /// The full sides of the box around the shape; none for a plane.
+    pub fn sides(self) -> Option<Vec3> {
+        match self {
+            Self::Plane(_) => None,
+            Self::Sphere(radius) => Some(Vec3::splat(2.0 * radius)),
+            Self::Box(sides) => Some(sides),
+            Self::Capsule { radius, length } => Some(Vec3::splat(2.0 * radius) + Vec3::Y * length),
+        }
+    }
+
+    /// The shape with its sizes multiplied by `factor`.
+    #[must_use]
+    pub fn scaled(self, factor: f32) -> Self {
+        match self {
+            Self::Plane(_) => self,
+            Self::Sphere(radius) => Self::Sphere(radius * factor),
+            Self::Box(sides) => Self::Box(sides * factor),
+            Self::Capsule { radius, length } => {
+                Self::Capsule { radius: radius * factor, length: length * factor }
+            }
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! The buffers and parameters that outlive graphs.
+
+use crate::{Buffer, Element, Error, Id, Owner, Param, Result};
+
+/// What a buffer must hold before the device next uses it.
+#[derive(Debug)]
+pub enum Contents {
+    /// All zeros.
+    Zeros,
+    /// These bytes.
+    Bytes(Vec<u8>),
+}
+
+/// The store's record of one buffer.
+#[derive(Debug)]
+pub struct BufferInfo {
+    /// The name used in errors and reports.
+    pub name: String,
+    /// The size.
+    pub bytes: u64,
+    /// Contents that have not reached the device yet.
+    pub pending: Option<Contents>,
+}
+
+#[derive(Debug)]
+struct ParamInfo {
+    name: String,
+    value: Vec<u8>,
+}
+
+/// The persistent buffers and the parameters of one device.
+///
+/// A `Gpu` dereferences to its store, so `gpu.upload(..)` works and `&mut gpu` can be passed
+/// wherever a `&mut Store` is asked for. Memory is allocated and filled when a program first
+/// needs it, and that is where running out of it is reported.
+#[derive(Debug, Default)]
+pub struct Store {
+    owner: Owner,
+    buffers: Vec<Option<BufferInfo>>,
+    params: Vec<ParamInfo>,
+    revision: u64,
+    misuse: Option<Error>,
+}
+
+impl Store {
+    /// A buffer that starts as a copy of `data`.
+    pub fn upload<T: Element>(&mut self, name: impl Into<String>, data: &[T]) -> Buffer<T> {
+        self.create(name.into(), data.len(), Contents::Bytes(bytemuck::cast_slice(data).to_vec()))
+    }
+
+    /// A buffer of `len` elements that starts as zeros.
+    pub fn zeroed<T: Element>(&mut self, name: impl Into<String>, len: usize) -> Buffer<T> {
+        self.create(name.into(), len, Contents::Zeros)
+    }
+
+    /// Replaces all that `buffer` holds. Use a parameter for a value that changes every frame.
+    ///
+    /// # Errors
+    /// If `data` has another length, or `buffer` is not a live buffer of this store.
+    pub fn write<T: Element>(&mut self, buffer: Buffer<T>, data: &[T]) -> Result<()> {
+        let info = self.info_mut(buffer.raw().id)?;
+        if size_of_val(data) as u64 != info.bytes {
+            let (name, len, given) = (&info.name, buffer.len(), data.len());
+            return Err(Error::input(format!("`{name}` holds {len} elements, not {given}")));
+        }
+        info.pending = Some(Contents::Bytes(bytemuck::cast_slice(data).to_vec()));
+        self.revision += 1;
+        Ok(())
+    }
+
+    /// Gives a buffer's memory back. A program that uses the buffer no longer runs.
+    ///
+    /// # Errors
+    /// If `buffer` is not a live buffer of this store.
+    pub fn free<T: Element>(&mut self, buffer: Buffer<T>) -> Result<()> {
+        let id = buffer.raw().id;
+        self.info(id)?;
+        self.buffers[id.index] = None;
+        self.revision += 1;
+        Ok(())
+    }
+
+    /// A parameter, which kernels see as a `uniform` block.
+    pub fn param<T: Element>(&mut self, name: impl Into<String>, value: T) -> Param<T> {
+        self.param_array(name, &[value])
+    }
+
+    /// A parameter of several elements, which kernels see as a `readonly buffer` block.
+    pub fn param_array<T: Element>(&mut self, name: impl Into<String>, values: &[T]) -> Param<T> {
+        let value = bytemuck::cast_slice(values).to_vec();
+        self.params.push(ParamInfo { name: name.into(), value });
+        Param::new(Id { owner: self.owner, index: self.params.len() - 1 })
+    }
+
+    /// Changes a parameter for the runs that follow. Nothing is recorded again.
+    pub fn set<T: Element>(&mut self, param: Param<T>, value: T) {
+        self.set_at(param, 0, value);
+    }
+
+    /// Changes one element of a parameter array. An index past its end fails the next run.
+    pub fn set_at<T: Element>(&mut self, param: Param<T>, index: usize, value: T) {
+        let Some(slot) = param.id().index_in(self.owner) else {
+            self.misuse = Some(foreign_param());
+            return;
+        };
+        let ParamInfo { name, value: bytes } = &mut self.params[slot];
+        match bytes.chunks_exact_mut(size_of::<T>().max(1)).nth(index) {
+            Some(element) => element.copy_from_slice(bytemuck::bytes_of(&value)),
+            None => self.misuse = Some(Error::input(format!("`{name}` has no element {index}"))),
+        }
+    }
+
+    fn create<T: Element>(&mut self, name: String, len: usize, contents: Contents) -> Buffer<T> {
+        let buffer = Buffer::new(Id { owner: self.owner, index: self.buffers.len() }, len);
+        let bytes = buffer.raw().bytes;
+        self.buffers.push(Some(BufferInfo { name, bytes, pending: Some(contents) }));
+        buffer
+    }
+}
+
+/// What the compiler and the back end need.
+#[doc(hidden)]
+impl Store {
+    pub fn owner(&self) -> Owner {
+        self.owner
+    }
+
+    /// Changes whenever a buffer is rewritten or freed.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn info(&self, id: Id) -> Result<&BufferInfo> {
+        self.buffers[self.slot(id)?].as_ref().ok_or_else(freed_buffer)
+    }
+
+    pub fn info_mut(&mut self, id: Id) -> Result<&mut BufferInfo> {
+        let slot = self.slot(id)?;
+        self.buffers[slot].as_mut().ok_or_else(freed_buffer)
+    }
+
+    /// A parameter's name and current bytes.
+    pub fn param_value(&self, id: Id) -> Result<(&str, &[u8])> {
+        let info = &self.params[id.index_in(self.owner).ok_or_else(foreign_param)?];
+        Ok((&info.name, &info.value))
+    }
+
+    /// Reports, once, a bad call to `set` or `set_at`.
+    pub fn take_misuse(&mut self) -> Result<()> {
+        self.misuse.take().map_or(Ok(()), Err)
+    }
+
+    fn slot(&self, id: Id) -> Result<usize> {
+        id.index_in(self.owner).ok_or_else(|| {
+            Error::input("the buffer belongs to another `Gpu`, or is a transient of some graph")
+                .help("a transient exists only inside the graph that declared it")
+        })
+    }
+}
+
+fn freed_buffer() -> Error {
+    Error::input("the buffer has been freed")
+}
+
+fn foreign_param() -> Error {
+    Error::input("the parameter belongs to another `Gpu`")
+}

@@ -1,0 +1,50 @@
+//! Derives the dataflow graph from program order and declared accesses.
+
+use std::collections::HashMap;
+
+use petgraph::graph::{DiGraph, NodeIndex};
+
+use super::ir::{Op, ResourceId};
+use crate::plan::Access;
+
+/// A node for each operation of a segment, in order, and an edge for each conflict.
+pub(super) type Dataflow = DiGraph<(), Conflict>;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Conflict {
+    pub resource: ResourceId,
+    pub first: Access,
+    pub second: Access,
+}
+
+/// The uses of a resource fall into runs that need no order among themselves: readers,
+/// accumulators, or one writer. Each use waits for the whole run before its own.
+#[derive(Default)]
+struct Runs {
+    previous: Vec<(NodeIndex, Access)>,
+    current: Vec<(NodeIndex, Access)>,
+}
+
+pub(super) fn derive(ops: &[Op]) -> Dataflow {
+    let mut flow = Dataflow::with_capacity(ops.len(), 4 * ops.len());
+    let mut history: HashMap<ResourceId, Runs> = HashMap::new();
+    for op in ops {
+        let node = flow.add_node(());
+        for (span, second) in op.work.uses() {
+            let resource = span.memory;
+            let runs = history.entry(resource).or_default();
+            if runs.current.first().is_some_and(|&(_, first)| !commute(first, second)) {
+                runs.previous = std::mem::take(&mut runs.current);
+            }
+            for &(earlier, first) in &runs.previous {
+                flow.add_edge(earlier, node, Conflict { resource, first, second });
+            }
+            runs.current.push((node, second));
+        }
+    }
+    flow
+}
+
+fn commute(a: Access, b: Access) -> bool {
+    (!a.writes() && !b.writes()) || (a == Access::Accumulate && b == Access::Accumulate)
+}

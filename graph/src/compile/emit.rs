@@ -1,0 +1,127 @@
+//! Writes the plan: each batch, after one barrier that covers everything it waits for.
+
+use petgraph::Direction::Incoming;
+use petgraph::graph::NodeIndex;
+
+use super::batch::Batches;
+use super::edges::{Conflict, Dataflow};
+use super::ir::{Home, Op, Program};
+use super::place::Placement;
+use crate::plan::{Access, Accesses, Barrier, Cause, Command, Memory, Plan, Reason, Scope, Stages};
+
+pub(super) fn emit(
+    program: Program,
+    flows: &[Dataflow],
+    batches: &Batches,
+    placement: &Placement,
+) -> Plan {
+    let mut start = 0;
+    let mut segments = Vec::new();
+    for ((ops, flow), batches) in program.segments.iter().zip(flows).zip(batches) {
+        segments.push(Segment { program: &program, placement, ops, flow }.commands(batches, start));
+        start += batches.len();
+    }
+    let used = || program.resources.iter().zip(&placement.lives).filter(|(_, life)| life.is_some());
+    let persistent = used().filter_map(|(resource, _)| match resource.home {
+        Home::Persistent(id) => Some(id),
+        _ => None,
+    });
+    Plan {
+        segments,
+        persistent: persistent.collect(),
+        arenas: placement.arenas.clone(),
+        bytes_without_reuse: used().filter(|(r, _)| r.is_transient()).map(|(r, _)| r.bytes).sum(),
+        buffer_names: program.resources.iter().map(|resource| resource.name.clone()).collect(),
+        ..program.plan
+    }
+}
+
+struct Segment<'a> {
+    program: &'a Program,
+    placement: &'a Placement,
+    ops: &'a [Op],
+    flow: &'a Dataflow,
+}
+
+impl Segment<'_> {
+    fn commands(&self, batches: &[Vec<usize>], start: usize) -> Vec<Command> {
+        let mut commands = Vec::new();
+        // All that the segment has done to transients: what a reuse of memory must wait for.
+        let mut arena_work = Scope::default();
+        let mut sends_mail = false;
+        for (time, batch) in (start..).zip(batches) {
+            // Any program or upload may have come before this submission.
+            let barrier =
+                if time == start { Barrier::full() } else { self.barrier(batch, time, arena_work) };
+            commands.push(Command::Barrier(barrier));
+            for op in batch.iter().map(|&op| &self.ops[op]) {
+                let work = op.work.map(|span| self.placement.locate(span));
+                for (range, access) in work.uses() {
+                    match range.memory {
+                        Memory::Arena(_) => arena_work |= waited_for(access),
+                        Memory::Outbox => sends_mail = true,
+                        _ => {}
+                    }
+                }
+                commands.push(Command::Work { path: op.path, work });
+            }
+        }
+        commands.extend(sends_mail.then(|| Command::Barrier(Barrier::to_host())));
+        commands
+    }
+
+    fn barrier(&self, batch: &[usize], time: usize, arena_work: Scope) -> Barrier {
+        let mut barrier = Barrier::default();
+        for &op in batch {
+            let mut wait = |before: Scope, access: Access, cause: Cause, buffer: usize| {
+                barrier.before |= before;
+                barrier.after |= waiting(access);
+                barrier.reasons.push(Reason { cause, buffer, waiter: self.ops[op].path });
+            };
+            for edge in self.flow.edges_directed(NodeIndex::new(op), Incoming) {
+                let Conflict { resource, first, second } = *edge.weight();
+                wait(waited_for(first), second, cause(first, second), resource);
+            }
+            for (span, access) in self.ops[op].work.uses() {
+                let id = span.memory;
+                let is_born = self.placement.lives[id].is_some_and(|life| life.first == time);
+                if is_born && self.placement.reuses[id] && self.program.resources[id].is_transient()
+                {
+                    wait(arena_work, access, Cause::Reuse, id);
+                }
+            }
+        }
+        barrier.reasons.sort_unstable();
+        barrier.reasons.dedup();
+        barrier
+    }
+}
+
+fn cause(first: Access, second: Access) -> Cause {
+    match (first.writes(), second.reads()) {
+        (false, _) => Cause::WriteAfterRead,
+        (true, true) => Cause::ReadAfterWrite,
+        (true, false) => Cause::WriteAfterWrite,
+    }
+}
+
+fn waiting(access: Access) -> Scope {
+    let (stages, accesses) = match access {
+        Access::Uniform => (Stages::COMPUTE, Accesses::UNIFORM_READ),
+        Access::Read => (Stages::COMPUTE, Accesses::SHADER_READ),
+        Access::Write => (Stages::COMPUTE, Accesses::SHADER_WRITE),
+        Access::Update | Access::Accumulate => {
+            (Stages::COMPUTE, Accesses::SHADER_READ | Accesses::SHADER_WRITE)
+        }
+        Access::Indirect => (Stages::INDIRECT, Accesses::INDIRECT_READ),
+        Access::CopyFrom => (Stages::TRANSFER, Accesses::TRANSFER_READ),
+        Access::CopyTo => (Stages::TRANSFER, Accesses::TRANSFER_WRITE),
+    };
+    Scope { stages, accesses }
+}
+
+/// A read only has to finish. A write must also be flushed.
+fn waited_for(access: Access) -> Scope {
+    let Scope { stages, accesses } = waiting(access);
+    Scope { stages, accesses: accesses & (Accesses::SHADER_WRITE | Accesses::TRANSFER_WRITE) }
+}

@@ -1,0 +1,18 @@
+//! Graphs of compute passes: the builder, the compiler that turns a graph into a flat plan of
+//! dispatches and barriers, and a checker that proves a plan free of hazards. Nothing here
+//! touches Vulkan.
+//!
+//! This package is internal and may change in any release. Use the `passflow` crate.
+
+mod builder;
+mod compile;
+mod hazards;
+mod outcome;
+mod pass;
+pub mod plan;
+
+pub use builder::{Graph, Loop, Readback};
+pub use compile::{Limits, Reflect, compile};
+pub use hazards::check_hazards;
+pub use outcome::{Ending, LoopState, Outcome};
+pub use pass::PassBuilder;

@@ -1,0 +1,110 @@
+//! The compiler's result: flat lists of commands over byte ranges, ready to record.
+
+mod barrier;
+mod work;
+
+use std::collections::BTreeMap;
+
+pub use barrier::{Accesses, Barrier, Cause, Reason, Scope, Stages};
+use passflow_core::{Id, Kernel, Owner};
+pub use work::{Access, Dispatch, Groups, Range, Work};
+
+/// A Vulkan buffer that a plan's ranges lie in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Memory {
+    /// A buffer of the store.
+    Persistent(Id),
+    /// Memory that transients share.
+    Arena(usize),
+    /// Data fixed at compile time: the sizes of passes.
+    Table,
+    /// Parameters, written by the host before each run.
+    Inbox,
+    /// Results, read by the host.
+    Outbox,
+}
+
+/// One entry of a command buffer.
+#[derive(Clone, Debug)]
+pub enum Command {
+    /// Orders what follows after what came before.
+    Barrier(Barrier),
+    /// A dispatch or a copy.
+    Work {
+        /// Its index in [`Plan::paths`].
+        path: usize,
+        /// What it does.
+        work: Work<Memory>,
+    },
+}
+
+/// What the host does during a run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// Submits the segment with this index.
+    Submit(usize),
+    /// Takes `body`, waits, and starts again while the loop is running.
+    Replay {
+        /// A few iterations of the loop.
+        body: Vec<Step>,
+        /// The loop's [`LoopState`](crate::LoopState) in the outbox.
+        state: Range<Memory>,
+    },
+}
+
+/// A list whose length the device decides.
+#[derive(Clone, Debug)]
+pub struct CountedList {
+    /// The index in [`Plan::paths`] of the pass that runs over it.
+    pub path: usize,
+    /// The name of the buffer that holds the length.
+    pub count: String,
+    /// The most that it may hold.
+    pub capacity: usize,
+    /// The largest length of the run, in the outbox.
+    pub longest: Range<Memory>,
+}
+
+/// What passes between the host and the device in each run.
+#[derive(Clone, Debug, Default)]
+pub struct Mail {
+    /// The size of [`Memory::Inbox`].
+    pub inbox_bytes: u64,
+    /// The size of [`Memory::Outbox`].
+    pub outbox_bytes: u64,
+    /// Each parameter's place in the inbox.
+    pub params: Vec<(Id, Range<Memory>)>,
+    /// Each readback's place in the outbox, by its index.
+    pub readbacks: BTreeMap<usize, Range<Memory>>,
+    /// The place of each loop's state in the outbox, by its index.
+    pub loops: BTreeMap<usize, Range<Memory>>,
+    /// The lists that may overflow.
+    pub lists: Vec<CountedList>,
+}
+
+/// A compiled graph.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    /// The graph that it came from.
+    pub graph: Owner,
+    /// The order in which segments are submitted.
+    pub steps: Vec<Step>,
+    /// The contents of each command buffer.
+    pub segments: Vec<Vec<Command>>,
+    /// The kernels that dispatches refer to.
+    pub kernels: Vec<Kernel>,
+    /// The passes' full names, such as `body/solve/smooth`.
+    pub paths: Vec<String>,
+    /// The names that barriers' reasons refer to.
+    pub buffer_names: Vec<String>,
+    /// The store's buffers that it uses.
+    pub persistent: Vec<Id>,
+    /// The size of each [`Memory::Arena`].
+    pub arenas: Vec<u64>,
+    /// What the transients would take if each had its own memory.
+    pub bytes_without_reuse: u64,
+    /// The contents of [`Memory::Table`].
+    pub table: Vec<u8>,
+    /// The inbox and the outbox.
+    pub mail: Mail,
+}
