@@ -1,1 +1,25 @@
-//! x
+//! Runs compiled graphs on Vulkan: devices, memory, shader compilation and recording. All of
+//! passflow's `unsafe` code is here, and none of its physics.
+//!
+//! This package is internal and may change in any release. Use the `passflow` crate.
+
+#![allow(unsafe_code)]
+
+mod adapter;
+mod buffers;
+mod commands;
+mod descriptors;
+mod device;
+mod error;
+mod frame;
+mod gpu;
+mod instance;
+mod memory;
+mod pipeline;
+mod program;
+mod shader;
+
+pub use adapter::{DeviceInfo, DeviceKind};
+pub use frame::{Frame, Issued};
+pub use gpu::{Gpu, GpuOptions};
+pub use program::Program;

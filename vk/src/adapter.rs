@@ -1,0 +1,196 @@
+//! Lists physical devices and chooses one.
+
+use std::fmt;
+
+use ash::vk;
+use passflow_core::{Error, ErrorKind, Result};
+
+use crate::error::{Doing, no_device};
+use crate::instance::Instance;
+
+/// What sort of hardware a device is, from the most preferred to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum DeviceKind {
+    /// A GPU with its own memory.
+    Discrete,
+    /// A GPU that shares the host's memory.
+    Integrated,
+    /// A GPU seen from a virtual machine.
+    Virtual,
+    /// None of the others.
+    Other,
+    /// A driver that runs on the CPU, such as lavapipe.
+    Software,
+}
+
+impl fmt::Display for DeviceKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// One Vulkan device.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DeviceInfo {
+    /// Its place in the list of devices.
+    pub index: usize,
+    /// Its name.
+    pub name: String,
+    /// What sort of hardware it is.
+    pub kind: DeviceKind,
+    /// The driver's name and version.
+    pub driver: String,
+    /// The Vulkan version that it supports, such as `1.3.230`.
+    pub vulkan_version: String,
+    /// The size of its largest memory heap, in bytes.
+    pub memory_bytes: u64,
+    /// Why passflow cannot use it, if it cannot.
+    pub unusable: Option<String>,
+}
+
+pub(crate) struct Adapter {
+    pub raw: vk::PhysicalDevice,
+    pub info: DeviceInfo,
+    pub properties: vk::PhysicalDeviceProperties,
+    pub features: vk::PhysicalDeviceFeatures,
+    pub memory: vk::PhysicalDeviceMemoryProperties,
+    pub extensions: Vec<vk::ExtensionProperties>,
+    pub queue_family: u32,
+}
+
+pub(crate) fn adapters(instance: &Instance) -> Result<Vec<Adapter>> {
+    // SAFETY: the instance is alive.
+    let devices = match unsafe { instance.raw.enumerate_physical_devices() } {
+        // The loader's answer when its drivers find no hardware.
+        Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Vec::new(),
+        other => other.doing("listing devices")?,
+    };
+    Ok(devices.into_iter().enumerate().map(|(index, raw)| describe(instance, index, raw)).collect())
+}
+
+fn describe(instance: &Instance, index: usize, raw: vk::PhysicalDevice) -> Adapter {
+    // SAFETY: `raw` comes from this instance, and these are queries.
+    let (properties, features, memory, extensions, families) = unsafe {
+        (
+            instance.raw.get_physical_device_properties(raw),
+            instance.raw.get_physical_device_features(raw),
+            instance.raw.get_physical_device_memory_properties(raw),
+            instance.raw.enumerate_device_extension_properties(raw).unwrap_or_default(),
+            instance.raw.get_physical_device_queue_family_properties(raw),
+        )
+    };
+    let family_with = |flags| families.iter().position(|family| family.queue_flags.contains(flags));
+    let queue_family = family_with(vk::QueueFlags::COMPUTE | vk::QueueFlags::GRAPHICS)
+        .or_else(|| family_with(vk::QueueFlags::COMPUTE));
+    let version = properties.api_version;
+    let unusable = if version < vk::API_VERSION_1_1 {
+        Some("it does not support Vulkan 1.1".to_owned())
+    } else {
+        queue_family.is_none().then(|| "it has no compute queue".to_owned())
+    };
+    let parts = [vk::api_version_major, vk::api_version_minor, vk::api_version_patch];
+    let info = DeviceInfo {
+        index,
+        name: properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned(),
+        kind: match properties.device_type {
+            vk::PhysicalDeviceType::DISCRETE_GPU => DeviceKind::Discrete,
+            vk::PhysicalDeviceType::INTEGRATED_GPU => DeviceKind::Integrated,
+            vk::PhysicalDeviceType::VIRTUAL_GPU => DeviceKind::Virtual,
+            vk::PhysicalDeviceType::CPU => DeviceKind::Software,
+            _ => DeviceKind::Other,
+        },
+        driver: driver(instance, raw, &properties),
+        vulkan_version: parts.map(|part| part(version).to_string()).join("."),
+        memory_bytes: memory.memory_heaps_as_slice().iter().map(|h| h.size).max().unwrap_or(0),
+        unusable,
+    };
+    let queue_family = queue_family.unwrap_or(0) as u32;
+    Adapter { raw, info, properties, features, memory, extensions, queue_family }
+}
+
+fn driver(
+    instance: &Instance,
+    raw: vk::PhysicalDevice,
+    properties: &vk::PhysicalDeviceProperties,
+) -> String {
+    if properties.api_version.min(instance.version) < vk::API_VERSION_1_2 {
+        return format!("version {:#x}", properties.driver_version);
+    }
+    let mut driver = vk::PhysicalDeviceDriverProperties::default();
+    let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut driver);
+    // SAFETY: the instance and the device both support Vulkan 1.2, which has this structure.
+    unsafe { instance.raw.get_physical_device_properties2(raw, &mut chain) };
+    let parts = [driver.driver_name_as_c_str(), driver.driver_info_as_c_str()];
+    parts.map(|part| part.unwrap_or_default().to_string_lossy()).join(" ")
+}
+
+/// The index of the best usable device among those that `wanted` (an index, or part of a name)
+/// matches.
+pub(crate) fn choose(devices: &[DeviceInfo], wanted: Option<&str>) -> Result<usize> {
+    let matches = |device: &&DeviceInfo| match wanted.map(|text| (text, text.parse::<usize>())) {
+        None => true,
+        Some((_, Ok(index))) if index < 100 => device.index == index,
+        Some((text, _)) => device.name.to_lowercase().contains(&text.to_lowercase()),
+    };
+    let rank = |d: &&DeviceInfo| (d.unusable.is_some(), d.kind, u64::MAX - d.memory_bytes);
+    match (devices.iter().filter(matches).min_by_key(rank), wanted) {
+        (Some(DeviceInfo { index, unusable: None, .. }), _) => Ok(*index),
+        (Some(DeviceInfo { name, unusable: Some(why), .. }), _) => {
+            Err(no_device(format!("{name} cannot be used: {why}")))
+        }
+        (None, Some(wanted)) if !devices.is_empty() => {
+            let listed: Vec<_> =
+                devices.iter().map(|d| format!("{}: {}", d.index, d.name)).collect();
+            let error = Error::new(ErrorKind::Device, format!("no device matches `{wanted}`"));
+            Err(error.help(format!("the devices are {}", listed.join("; "))))
+        }
+        (None, _) => Err(no_device("no Vulkan device was found")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn devices() -> Vec<DeviceInfo> {
+        let listed = [
+            ("llvmpipe", DeviceKind::Software, None),
+            ("Old Card", DeviceKind::Discrete, Some("it has no compute queue")),
+            ("Iris", DeviceKind::Integrated, None),
+            ("RTX 4090", DeviceKind::Discrete, None),
+        ];
+        let info = |(index, (name, kind, unusable)): (usize, (&str, _, Option<&str>))| DeviceInfo {
+            index,
+            name: name.into(),
+            kind,
+            driver: String::new(),
+            vulkan_version: String::new(),
+            memory_bytes: 1,
+            unusable: unusable.map(Into::into),
+        };
+        listed.into_iter().enumerate().map(info).collect()
+    }
+
+    #[test]
+    fn prefers_a_usable_discrete_device() {
+        assert_eq!(choose(&devices(), None).unwrap(), 3);
+        assert_eq!(choose(&devices()[..3], None).unwrap(), 2);
+    }
+
+    #[test]
+    fn finds_a_device_by_index_or_name() {
+        assert_eq!(choose(&devices(), Some("0")).unwrap(), 0);
+        assert_eq!(choose(&devices(), Some("iris")).unwrap(), 2);
+        assert_eq!(choose(&devices(), Some("4090")).unwrap(), 3);
+    }
+
+    #[test]
+    fn says_why_none_will_do() {
+        let message = |devices: &[_], wanted| choose(devices, wanted).unwrap_err().to_string();
+        assert!(message(&devices(), Some("old")).contains("no compute queue"));
+        assert!(message(&devices(), Some("7")).contains("2: Iris"));
+        assert!(message(&[], None).contains("mesa-vulkan-drivers"));
+    }
+}

@@ -1,0 +1,92 @@
+//! The device memory behind the store's buffers, and transfers to and from it.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use ash::vk;
+use passflow_core::{Contents, Id, Result, Store};
+use passflow_graph::plan::Barrier;
+
+use crate::commands::{CommandPool, Recorder, Slice};
+use crate::device::Device;
+use crate::memory::DeviceBuffer;
+
+/// Transfers pass through mapped memory in pieces of this size, however large they are.
+const STAGING_BYTES: usize = 16 << 20;
+
+pub(crate) struct Buffers {
+    device: Arc<Device>,
+    resident: HashMap<Id, DeviceBuffer>,
+}
+
+impl Buffers {
+    pub fn new(device: &Arc<Device>) -> Self {
+        Self { device: Arc::clone(device), resident: HashMap::new() }
+    }
+
+    /// Frees what the store has freed.
+    pub fn prune(&mut self, store: &Store) {
+        self.resident.retain(|&id, _| store.info(id).is_ok());
+    }
+
+    /// The Vulkan buffer for `id`, holding what the store says that it holds.
+    pub fn realise(&mut self, store: &mut Store, id: Id) -> Result<vk::Buffer> {
+        let info = store.info_mut(id)?;
+        let buffer = match self.resident.entry(id) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                entry.insert(DeviceBuffer::local(&self.device, &info.name, info.bytes)?)
+            }
+        };
+        match &info.pending {
+            None => {}
+            Some(Contents::Zeros) => transfer(&self.device, |commands| commands.zero(buffer.raw))?,
+            Some(Contents::Bytes(bytes)) => upload(&self.device, buffer.raw, bytes)?,
+        }
+        info.pending = None;
+        Ok(buffer.raw)
+    }
+}
+
+/// Copies `bytes` to the start of `buffer`.
+pub(crate) fn upload(device: &Arc<Device>, buffer: vk::Buffer, bytes: &[u8]) -> Result<()> {
+    let size = bytes.len().min(STAGING_BYTES) as u64;
+    let mut staging = DeviceBuffer::for_upload(device, "staging", size)?;
+    for (offset, piece) in (0..).step_by(STAGING_BYTES).zip(bytes.chunks(STAGING_BYTES)) {
+        staging.mapped_mut()[..piece.len()].copy_from_slice(piece);
+        let to = Slice { buffer, offset, bytes: piece.len() as u64 };
+        transfer(device, |commands| {
+            commands.copy(Slice { buffer: staging.raw, offset: 0, ..to }, to)
+        })?;
+    }
+    Ok(())
+}
+
+/// Fills `bytes` from the start of `buffer`.
+pub(crate) fn download(device: &Arc<Device>, buffer: vk::Buffer, bytes: &mut [u8]) -> Result<()> {
+    let size = bytes.len().min(STAGING_BYTES) as u64;
+    let staging = DeviceBuffer::for_download(device, "staging", size)?;
+    for (offset, piece) in (0..).step_by(STAGING_BYTES).zip(bytes.chunks_mut(STAGING_BYTES)) {
+        let from = Slice { buffer, offset, bytes: piece.len() as u64 };
+        transfer(device, |commands| {
+            commands.copy(from, Slice { buffer: staging.raw, offset: 0, ..from });
+            commands.barrier(&Barrier::to_host());
+        })?;
+        piece.copy_from_slice(&staging.mapped()[..piece.len()]);
+    }
+    Ok(())
+}
+
+/// Runs a few commands after all earlier work, and waits for them.
+fn transfer(device: &Arc<Device>, commands: impl FnOnce(&mut Recorder)) -> Result<()> {
+    let mut pool = CommandPool::new(device)?;
+    let recorded = pool.record(|recorder| {
+        recorder.barrier(&Barrier::full());
+        commands(recorder);
+        Ok(())
+    })?;
+    // SAFETY: the commands were just recorded, and the pool and buffers outlive the wait.
+    unsafe { device.submit(recorded) }?;
+    device.wait()
+}

@@ -1,0 +1,146 @@
+//! The logical device and its queue. Everything made from it holds it in an `Arc`.
+
+use std::mem::ManuallyDrop;
+use std::sync::atomic::AtomicU64;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use ash::{khr, vk};
+use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
+use gpu_allocator::{AllocationSizes, AllocatorDebugSettings};
+use passflow_core::{Error, ErrorKind, Result};
+use passflow_graph::Limits;
+
+use crate::adapter::Adapter;
+use crate::error::Doing;
+use crate::instance::{Instance, those_offered};
+
+const MIB: u64 = 1 << 20;
+
+pub(crate) struct Device {
+    pub raw: ash::Device,
+    pub adapter: Adapter,
+    /// The bytes of all live buffers.
+    pub allocated: AtomicU64,
+    queue: Mutex<Queue>,
+    allocator: ManuallyDrop<Mutex<Allocator>>,
+    pub instance: Instance,
+}
+
+struct Queue {
+    raw: vk::Queue,
+    /// How many more submissions succeed, when a test has asked for the device to be lost.
+    submissions_left: Option<u64>,
+}
+
+impl Device {
+    pub fn new(instance: Instance, adapter: Adapter) -> Result<Self> {
+        let raw = create(&instance, &adapter)?;
+        let allocator = Allocator::new(&AllocatorCreateDesc {
+            instance: instance.raw.clone(),
+            device: raw.clone(),
+            physical_device: adapter.raw,
+            debug_settings: AllocatorDebugSettings::default(),
+            buffer_device_address: false,
+            allocation_sizes: AllocationSizes::new(16 * MIB, 4 * MIB)
+                .with_max_device_memblock_size(256 * MIB),
+        });
+        let allocator = allocator.map_err(|error| {
+            // SAFETY: nothing has been made from the device yet.
+            unsafe { raw.destroy_device(None) };
+            Error::new(ErrorKind::Device, format!("the device's memory is unusable: {error}"))
+        })?;
+        // SAFETY: the device was created with one queue of this family.
+        let queue = unsafe { raw.get_device_queue(adapter.queue_family, 0) };
+        Ok(Self {
+            raw,
+            adapter,
+            allocated: AtomicU64::new(0),
+            queue: Mutex::new(Queue { raw: queue, submissions_left: injected_loss() }),
+            allocator: ManuallyDrop::new(Mutex::new(allocator)),
+            instance,
+        })
+    }
+
+    pub fn limits(&self) -> Limits {
+        let limits = &self.adapter.properties.limits;
+        let storage = limits.min_storage_buffer_offset_alignment;
+        Limits {
+            storage_bytes: limits.max_storage_buffer_range.into(),
+            uniform_bytes: limits.max_uniform_buffer_range.into(),
+            alignment: storage.max(limits.min_uniform_buffer_offset_alignment).max(16),
+        }
+    }
+
+    /// The Vulkan version that both the instance and the device support.
+    pub fn version(&self) -> u32 {
+        self.instance.version.min(self.adapter.properties.api_version)
+    }
+
+    pub fn allocator(&self) -> MutexGuard<'_, Allocator> {
+        self.allocator.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Submits `commands`.
+    ///
+    /// # Safety
+    /// They must be recorded and not pending, and they and all that they use must stay alive and
+    /// untouched by the host until [`wait`](Self::wait) has returned.
+    pub unsafe fn submit(&self, commands: vk::CommandBuffer) -> Result<()> {
+        let mut queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(left) = &mut queue.submissions_left {
+            let fewer = left.checked_sub(1).ok_or(vk::Result::ERROR_DEVICE_LOST);
+            *left = fewer.doing("submitting work")?;
+        }
+        let commands = [commands];
+        let submission = vk::SubmitInfo::default().command_buffers(&commands);
+        // SAFETY: the lock gives us the queue, and the caller vouches for the commands.
+        unsafe { self.raw.queue_submit(queue.raw, &[submission], vk::Fence::null()) }
+            .doing("submitting work")
+    }
+
+    /// Waits for all that has been submitted.
+    pub fn wait(&self) -> Result<()> {
+        let queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
+        // SAFETY: the lock gives us the queue.
+        unsafe { self.raw.queue_wait_idle(queue.raw) }.doing("running a program")
+    }
+}
+
+impl Drop for Device {
+    fn drop(&mut self) {
+        // SAFETY: each object made from the device holds an `Arc` of it, so none is left, and
+        // the allocator is not used again.
+        unsafe {
+            ManuallyDrop::drop(&mut self.allocator);
+            self.raw.destroy_device(None);
+        }
+    }
+}
+
+fn create(instance: &Instance, adapter: &Adapter) -> Result<ash::Device> {
+    let queues = [vk::DeviceQueueCreateInfo::default()
+        .queue_family_index(adapter.queue_family)
+        .queue_priorities(&[1.0])];
+    // Robust access keeps a stray index in a user's kernel inside its buffer. The wide types are
+    // for users' kernels too: no built-in one needs them.
+    let features = vk::PhysicalDeviceFeatures {
+        robust_buffer_access: adapter.features.robust_buffer_access,
+        shader_float64: adapter.features.shader_float64,
+        shader_int64: adapter.features.shader_int64,
+        ..Default::default()
+    };
+    // A driver that offers the portability subset requires it.
+    let extensions = those_offered(&[khr::portability_subset::NAME], &adapter.extensions);
+    let extensions: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
+    let info = vk::DeviceCreateInfo::default()
+        .queue_create_infos(&queues)
+        .enabled_features(&features)
+        .enabled_extension_names(&extensions);
+    // SAFETY: the adapter belongs to the instance and offers all that `info` asks for.
+    unsafe { instance.raw.create_device(adapter.raw, &info, None) }.doing("opening the device")
+}
+
+fn injected_loss() -> Option<u64> {
+    let setting = std::env::var("PASSFLOW_LOSE_DEVICE_AFTER").ok();
+    setting.filter(|_| cfg!(feature = "fault-injection"))?.parse().ok()
+}

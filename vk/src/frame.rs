@@ -1,0 +1,97 @@
+//! What one run of a program sent back.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use bytemuck::Pod;
+use passflow_core::{Element, Error, Id, Result};
+use passflow_graph::plan::{Command, Memory, Plan, Range, Work};
+use passflow_graph::{Loop, LoopState, Outcome, Readback};
+
+/// The commands that one run gave the device, those that a gate then skipped included.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Issued {
+    /// Kernel launches.
+    pub dispatches: u64,
+    /// Pipeline barriers.
+    pub barriers: u64,
+    /// Command buffers.
+    pub submissions: u64,
+}
+
+impl Issued {
+    pub(crate) fn by(commands: &[Command]) -> Self {
+        let count = |is: fn(&&Command) -> bool| commands.iter().filter(is).count() as u64;
+        Self {
+            dispatches: count(|c| matches!(c, Command::Work { work: Work::Dispatch(_), .. })),
+            barriers: count(|c| matches!(c, Command::Barrier(_))),
+            submissions: u64::from(!commands.is_empty()),
+        }
+    }
+
+    pub(crate) fn add(&mut self, other: Self) {
+        self.dispatches += other.dispatches;
+        self.barriers += other.barriers;
+        self.submissions += other.submissions;
+    }
+}
+
+/// The results of one run. It borrows the program, whose next run overwrites them.
+pub struct Frame<'p> {
+    pub(crate) plan: &'p Plan,
+    pub(crate) outbox: &'p [u8],
+    pub(crate) issued: Issued,
+}
+
+impl<'p> Frame<'p> {
+    /// The data of a readback.
+    ///
+    /// # Errors
+    /// If it belongs to another graph.
+    pub fn get<T: Element>(&self, readback: Readback<T>) -> Result<&'p [T]> {
+        let bytes = self.bytes(self.find(readback.0, &self.plan.mail.readbacks, "readback")?);
+        let whole = bytes.len() - bytes.len() % size_of::<T>().max(1);
+        bytemuck::try_cast_slice(&bytes[..whole])
+            .map_err(|_| Error::input("elements aligned to over 16 bytes cannot be read back"))
+    }
+
+    /// How a loop ended.
+    ///
+    /// # Errors
+    /// If it belongs to another graph, or lies in a `repeat` of no iterations.
+    pub fn outcome(&self, of: Loop) -> Result<Outcome> {
+        Ok(self.value::<LoopState>(self.find(of.0, &self.plan.mail.loops, "loop")?).outcome())
+    }
+
+    /// How many commands the run took.
+    pub fn issued(&self) -> Issued {
+        self.issued
+    }
+
+    pub(crate) fn value<T: Pod>(&self, range: Range<Memory>) -> T {
+        bytemuck::pod_read_unaligned(self.bytes(range))
+    }
+
+    fn bytes(&self, range: Range<Memory>) -> &'p [u8] {
+        &self.outbox[range.offset as usize..][..range.bytes as usize]
+    }
+
+    fn find(
+        &self,
+        id: Id,
+        among: &BTreeMap<usize, Range<Memory>>,
+        what: &str,
+    ) -> Result<Range<Memory>> {
+        let found = id.index_in(self.plan.graph).and_then(|index| among.get(&index));
+        found
+            .copied()
+            .ok_or_else(|| Error::input(format!("the {what} is not part of this program")))
+    }
+}
+
+impl fmt::Debug for Frame<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Frame").field("issued", &self.issued).finish_non_exhaustive()
+    }
+}
