@@ -43,12 +43,13 @@ struct Details {
     kind: ErrorKind,
     message: String,
     help: Option<String>,
+    setting: Option<&'static str>,
 }
 
 impl Error {
     /// An error of the given kind.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), help: None }))
+        Self(Box::new(Details { kind, message: message.into(), help: None, setting: None }))
     }
 
     /// An error in a file, setting or argument.
@@ -73,6 +74,20 @@ impl Error {
     /// What sort of thing went wrong.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
+    }
+}
+
+/// Lets a scene file point at the line of a setting that a solver refused.
+#[doc(hidden)]
+impl Error {
+    #[must_use]
+    pub fn about(mut self, setting: &'static str) -> Self {
+        self.0.setting = Some(setting);
+        self
+    }
+
+    pub fn setting(&self) -> Option<&'static str> {
+        self.0.setting
     }
 }
 

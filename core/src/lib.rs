@@ -12,6 +12,7 @@ mod kernel;
 mod lists;
 pub mod mesh;
 mod motion;
+mod require;
 mod store;
 
 pub use condition::{Condition, Test};
@@ -22,4 +23,5 @@ pub use interface::{BlockKind, ConstantSlot, Interface, Qualifier, Slot};
 pub use kernel::{Kernel, KernelSource};
 pub use lists::Lists;
 pub use motion::{Motion, Pose};
+pub use require::{require, require_finite, require_non_negative, require_positive};
 pub use store::{BufferInfo, Contents, Store};

@@ -121,10 +121,16 @@ impl Graph {
         result
     }
 
-    /// Runs `body` `count` times.
-    pub fn repeat(&mut self, name: impl Into<String>, count: usize, body: impl FnOnce(&mut Self)) {
-        let (body, ()) = self.collect(body);
+    /// Runs the passes of `body` `count` times. The closure itself is called once.
+    pub fn repeat<R>(
+        &mut self,
+        name: impl Into<String>,
+        count: usize,
+        body: impl FnOnce(&mut Self) -> R,
+    ) -> R {
+        let (body, result) = self.collect(body);
         self.region(name, Control::Repeat(count), body);
+        result
     }
 
     /// Runs `body` until the condition that it returns holds, at least once and at most `cap`
@@ -145,14 +151,15 @@ impl Graph {
     }
 
     /// Runs `body` only if `condition` holds at this point. The device decides.
-    pub fn when(
+    pub fn when<R>(
         &mut self,
         name: impl Into<String>,
         condition: Condition,
-        body: impl FnOnce(&mut Self),
-    ) {
-        let (body, ()) = self.collect(body);
+        body: impl FnOnce(&mut Self) -> R,
+    ) -> R {
+        let (body, result) = self.collect(body);
         self.region(name, Control::When(condition), body);
+        result
     }
 
     /// Makes compiling fail with `error`, placed at the current scope. It lets a function that

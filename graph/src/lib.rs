@@ -6,6 +6,7 @@
 
 mod builder;
 mod compile;
+mod frame;
 mod hazards;
 mod outcome;
 mod pass;
@@ -13,6 +14,7 @@ pub mod plan;
 
 pub use builder::{Graph, Loop, Readback};
 pub use compile::{Limits, Reflect, compile};
+pub use frame::{Frame, Issued};
 pub use hazards::check_hazards;
-pub use outcome::{Ending, LoopState, Outcome};
+pub use outcome::{Ending, Outcome};
 pub use pass::PassBuilder;

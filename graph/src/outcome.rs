@@ -37,7 +37,7 @@ pub struct Outcome {
 /// The record that `advance.comp` keeps for a loop.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub struct LoopState {
+pub(crate) struct LoopState {
     running: u32,
     phase: u32,
     ending: u32,

@@ -8,14 +8,14 @@ use std::sync::atomic::Ordering;
 
 use ash::vk;
 use passflow_core::{Buffer, Element, Error, Id, Result, Store};
-use passflow_graph::Graph;
+use passflow_graph::{Frame, Graph};
 
+use crate::Program;
 use crate::adapter::{DeviceInfo, adapters, choose};
 use crate::buffers::{Buffers, download};
 use crate::device::Device;
 use crate::instance::Instance;
 use crate::pipeline::Pipelines;
-use crate::{Frame, Program};
 
 /// How to open a [`Gpu`].
 ///

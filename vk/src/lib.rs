@@ -11,7 +11,6 @@ mod commands;
 mod descriptors;
 mod device;
 mod error;
-mod frame;
 mod gpu;
 mod instance;
 mod memory;
@@ -20,6 +19,5 @@ mod program;
 mod shader;
 
 pub use adapter::{DeviceInfo, DeviceKind};
-pub use frame::{Frame, Issued};
 pub use gpu::{Gpu, GpuOptions};
 pub use program::Program;

@@ -5,15 +5,14 @@ use std::fmt;
 use std::sync::Arc;
 
 use ash::vk;
-use passflow_core::{Error, ErrorKind, Id, Result, Store};
-use passflow_graph::LoopState;
+use passflow_core::{Id, Result, Store};
 use passflow_graph::plan::{Command, Groups, Memory, Plan, Range, Step, Work};
+use passflow_graph::{Frame, Issued};
 
 use crate::buffers::upload;
 use crate::commands::{CommandPool, Recorder, Slice};
 use crate::descriptors::Descriptors;
 use crate::device::Device;
-use crate::frame::{Frame, Issued};
 use crate::memory::DeviceBuffer;
 use crate::pipeline::Pipeline;
 
@@ -147,8 +146,8 @@ impl Program {
         let submitted = self.take_steps(&self.plan.steps, &mut issued);
         // Even after a failure, nothing may be left running.
         submitted.and(self.device.wait())?;
-        let frame = Frame { plan: &self.plan, outbox: self.memory.outbox.mapped(), issued };
-        check_lists(&frame)?;
+        let frame = Frame::new(&self.plan, self.memory.outbox.mapped(), issued);
+        frame.check_lists()?;
         Ok(frame)
     }
 
@@ -161,15 +160,14 @@ impl Program {
                         // SAFETY: a segment is submitted again only after a wait, and `run` waits
                         // before it returns. `Gpu::run` has checked that the buffers are alive.
                         unsafe { self.device.submit(segment.commands) }?;
-                        issued.add(segment.issued);
+                        issued.count(segment.issued);
                     }
                 }
                 Step::Replay { body, state } => loop {
                     self.take_steps(body, issued)?;
                     self.device.wait()?;
                     let outbox = self.memory.outbox.mapped();
-                    let frame = Frame { plan: &self.plan, outbox, issued: *issued };
-                    if !frame.value::<LoopState>(*state).is_running() {
+                    if !Frame::new(&self.plan, outbox, *issued).is_running(*state) {
                         break;
                     }
                 },
@@ -183,18 +181,4 @@ impl fmt::Debug for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Program").field("passes", &self.plan.paths).finish_non_exhaustive()
     }
-}
-
-fn check_lists(frame: &Frame) -> Result<()> {
-    for list in &frame.plan.mail.lists {
-        let (needed, capacity) = (frame.value::<u32>(list.longest) as usize, list.capacity);
-        if needed > capacity {
-            let message =
-                format!("`{}` reached {needed}, over the capacity {capacity}", list.count);
-            return Err(Error::new(ErrorKind::Overflow { needed }, message)
-                .at(&frame.plan.paths[list.path])
-                .help(format!("give the list a capacity of at least {needed}")));
-        }
-    }
-    Ok(())
 }

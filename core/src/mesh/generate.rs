@@ -22,13 +22,13 @@ impl TetMesh {
             Error::input("a plane has no end, so it cannot be filled with tetrahedra")
         })?;
         if resolution < 2 {
-            return Err(Error::input("`resolution` must be at least 2"));
+            return Err(Error::input("`resolution` must be at least 2").about("resolution"));
         }
         let cells = (sides / sides.max_element() * (resolution - 1) as f32).round().max(Vec3::ONE);
         let total = cells.as_dvec3().element_product();
         if total > MAX_CELLS {
             let message = format!("a resolution of {resolution} needs {:.1e} tets", 6.0 * total);
-            return Err(Error::input(message).help("lower `resolution`"));
+            return Err(Error::input(message).help("lower `resolution`").about("resolution"));
         }
         let cells = cells.as_uvec3();
         match shape {

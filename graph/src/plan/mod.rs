@@ -47,7 +47,7 @@ pub enum Step {
     Replay {
         /// A few iterations of the loop.
         body: Vec<Step>,
-        /// The loop's [`LoopState`](crate::LoopState) in the outbox.
+        /// The loop's state in the outbox.
         state: Range<Memory>,
     },
 }

@@ -83,20 +83,19 @@ fn an_inner_loop_reports_all_its_runs_or_that_it_was_skipped() -> Result<()> {
     let mut gpu = Gpu::open()?;
     let (x, wanted) = (gpu.zeroed::<u32>("x", 1), gpu.upload("wanted", &[1_u32]));
     let mut graph = Graph::new();
-    let mut inner = None;
-    graph.when("maybe", wanted.is_nonzero(), |g| {
+    let inner = graph.when("maybe", wanted.is_nonzero(), |g| {
         g.repeat("outer", 3, |g| {
-            inner = Some(g.repeat_until("inner", 11, |g| {
+            g.repeat_until("inner", 11, |g| {
                 g.pass(&increment()).update("x", x).over(1);
                 x.is_zero()
-            }));
-        });
+            })
+        })
     });
     let mut program = gpu.compile(&graph)?;
-    let outcome = gpu.run(&mut program)?.outcome(inner.unwrap())?;
+    let outcome = gpu.run(&mut program)?.outcome(inner)?;
     assert_eq!((outcome.runs, outcome.capped_runs, outcome.total_iterations), (3, 3, 33));
     gpu.write(wanted, &[0])?;
-    assert_eq!(gpu.run(&mut program)?.outcome(inner.unwrap())?.ending, Ending::Skipped);
+    assert_eq!(gpu.run(&mut program)?.outcome(inner)?.ending, Ending::Skipped);
     assert_eq!(gpu.read(x)?, [33]);
     Ok(())
 }

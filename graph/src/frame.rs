@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use bytemuck::Pod;
-use passflow_core::{Element, Error, Id, Result};
-use passflow_graph::plan::{Command, Memory, Plan, Range, Work};
-use passflow_graph::{Loop, LoopState, Outcome, Readback};
+use passflow_core::{Element, Error, ErrorKind, Id, Result};
+
+use crate::outcome::LoopState;
+use crate::plan::{Command, Memory, Plan, Range, Work};
+use crate::{Loop, Outcome, Readback};
 
 /// The commands that one run gave the device, those that a gate then skipped included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,8 +22,9 @@ pub struct Issued {
     pub submissions: u64,
 }
 
+#[doc(hidden)]
 impl Issued {
-    pub(crate) fn by(commands: &[Command]) -> Self {
+    pub fn by(commands: &[Command]) -> Self {
         let count = |is: fn(&&Command) -> bool| commands.iter().filter(is).count() as u64;
         Self {
             dispatches: count(|c| matches!(c, Command::Work { work: Work::Dispatch(_), .. })),
@@ -30,7 +33,7 @@ impl Issued {
         }
     }
 
-    pub(crate) fn add(&mut self, other: Self) {
+    pub fn count(&mut self, other: Self) {
         self.dispatches += other.dispatches;
         self.barriers += other.barriers;
         self.submissions += other.submissions;
@@ -39,9 +42,9 @@ impl Issued {
 
 /// The results of one run. It borrows the program, whose next run overwrites them.
 pub struct Frame<'p> {
-    pub(crate) plan: &'p Plan,
-    pub(crate) outbox: &'p [u8],
-    pub(crate) issued: Issued,
+    plan: &'p Plan,
+    outbox: &'p [u8],
+    issued: Issued,
 }
 
 impl<'p> Frame<'p> {
@@ -69,7 +72,7 @@ impl<'p> Frame<'p> {
         self.issued
     }
 
-    pub(crate) fn value<T: Pod>(&self, range: Range<Memory>) -> T {
+    fn value<T: Pod>(&self, range: Range<Memory>) -> T {
         bytemuck::pod_read_unaligned(self.bytes(range))
     }
 
@@ -87,6 +90,34 @@ impl<'p> Frame<'p> {
         found
             .copied()
             .ok_or_else(|| Error::input(format!("the {what} is not part of this program")))
+    }
+}
+
+/// What the back end needs.
+#[doc(hidden)]
+impl<'p> Frame<'p> {
+    pub fn new(plan: &'p Plan, outbox: &'p [u8], issued: Issued) -> Self {
+        Self { plan, outbox, issued }
+    }
+
+    /// Whether the loop with this `state` wants another iteration.
+    pub fn is_running(&self, state: Range<Memory>) -> bool {
+        self.value::<LoopState>(state).is_running()
+    }
+
+    /// Fails if a list outgrew its capacity.
+    pub fn check_lists(&self) -> Result<()> {
+        for list in &self.plan.mail.lists {
+            let (needed, capacity) = (self.value::<u32>(list.longest) as usize, list.capacity);
+            if needed > capacity {
+                let message =
+                    format!("`{}` reached {needed}, over the capacity {capacity}", list.count);
+                return Err(Error::new(ErrorKind::Overflow { needed }, message)
+                    .at(&self.plan.paths[list.path])
+                    .help(format!("give the list a capacity of at least {needed}")));
+            }
+        }
+        Ok(())
     }
 }
 

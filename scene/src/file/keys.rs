@@ -1,0 +1,140 @@
+//! The top of a scene file, and the keys that several kinds of object share.
+
+use glam::Vec3;
+use indexmap::IndexMap;
+use passflow_core::mesh::Shape;
+use passflow_core::{Error, Result, require, require_finite};
+use passflow_solvers::Environment;
+use serde::{Deserialize, Serialize};
+
+use super::names;
+use super::source::Source;
+use crate::objects::{ColliderKeys, SoftBodyKeys};
+
+const VERSION: i64 = 1;
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct SceneKeys {
+    pub version: i64,
+    pub fps: f64,
+    pub frames: usize,
+    pub gravity: Vec3,
+    pub collider: IndexMap<String, ColliderKeys>,
+    pub soft_body: IndexMap<String, SoftBodyKeys>,
+}
+
+impl Default for SceneKeys {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            fps: 60.0,
+            frames: 120,
+            gravity: Environment::EARTH_GRAVITY,
+            collider: IndexMap::new(),
+            soft_body: IndexMap::new(),
+        }
+    }
+}
+
+impl SceneKeys {
+    /// Checks all that can be checked without reading a mesh.
+    pub fn check(&self, source: &Source) -> Result<()> {
+        require((1e-3..=1e7).contains(&self.fps), "fps", "from 0.001 to 1e7", self.fps)
+            .and(require_finite("gravity", self.gravity))
+            .map_err(|error| source.blame(&[], error))?;
+        let colliders = self.collider.iter().map(|(name, keys)| ("collider", name, keys.check()));
+        let bodies = self.soft_body.iter().map(|(name, keys)| ("soft_body", name, keys.check()));
+        let mut earlier = Vec::new();
+        for (kind, name, checked) in colliders.chain(bodies) {
+            names::check(name, &earlier)
+                .and(checked)
+                .map_err(|e| source.blame(&[kind, name], e))?;
+            earlier.push(name.as_str());
+        }
+        if self.soft_body.is_empty() {
+            let error = Error::input("the scene has nothing to simulate");
+            return Err(source.blame(&[], error.help("add a table such as [soft_body.NAME]")));
+        }
+        Ok(())
+    }
+}
+
+/// Comes before anything else, since a later version's keys would look like mistakes.
+pub(super) fn check_version(table: &toml::Table) -> Result<()> {
+    match table.get("version").and_then(toml::Value::as_integer) {
+        Some(version) if version > VERSION => {
+            let message =
+                format!("the scene is of version {version}, and this passflow reads {VERSION}");
+            Err(Error::input(message).help("use a newer passflow").about("version"))
+        }
+        Some(version) => require(version == VERSION, "version", "1", version),
+        None => Ok(()),
+    }
+}
+
+/// Defines an enum for a key whose value is one of some words, in any letter case, and which
+/// stands for an enum of the solvers.
+macro_rules! choice {
+    ($name:ident for $target:ident { $($word:literal => $variant:ident),* $(,)? }) => {
+        #[derive(Clone, Copy, Debug)]
+        struct $name($target);
+
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+                let words = [$(($word, $target::$variant)),*];
+                words.iter().find(|(_, it)| *it == self.0).map(|(word, _)| word).serialize(serializer)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+                let word = String::deserialize(deserializer)?;
+                match word.trim().to_lowercase().replace(['-', ' '], "_").as_str() {
+                    $($word => Ok(Self($target::$variant)),)*
+                    _ => Err(serde::de::Error::unknown_variant(&word, &[$($word),*])),
+                }
+            }
+        }
+    };
+}
+pub(crate) use choice;
+
+/// `{ box = [x, y, z] }` and the like.
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
+#[serde(deny_unknown_fields, expecting = "a shape, such as { box = [1, 1, 1] }")]
+pub(crate) struct ShapeKeys {
+    #[serde(rename = "box", skip_serializing_if = "Option::is_none")]
+    cuboid: Option<Vec3>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sphere: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    capsule: Option<CapsuleKeys>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plane: Option<Vec3>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields, expecting = "{ radius = R, length = L }")]
+struct CapsuleKeys {
+    radius: f32,
+    length: f32,
+}
+
+impl ShapeKeys {
+    pub fn shape(&self) -> Result<Shape> {
+        let capsule =
+            self.capsule.map(|CapsuleKeys { radius, length }| Shape::Capsule { radius, length });
+        let given = [
+            self.cuboid.map(Shape::Box),
+            self.sphere.map(Shape::Sphere),
+            capsule,
+            self.plane.map(Shape::Plane),
+        ];
+        match given.into_iter().flatten().collect::<Vec<_>>()[..] {
+            [shape] => shape.check(),
+            _ => Err(Error::input("give one of `box`, `sphere`, `capsule` and `plane`")),
+        }
+        .map_err(|error| error.about("shape"))
+    }
+}

@@ -1,0 +1,84 @@
+//! Scene files.
+
+mod built_in;
+pub(crate) mod keys;
+mod names;
+mod overrides;
+pub(crate) mod source;
+
+use std::path::{Path, PathBuf};
+
+pub use built_in::BUILT_IN_SCENES;
+use passflow_core::{Error, Result, suggest};
+
+use self::keys::SceneKeys;
+use self::source::Source;
+use crate::formats;
+
+/// A description of objects and their surroundings, as a scene file gives it.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub(crate) keys: SceneKeys,
+    pub(crate) source: Source,
+}
+
+impl Scene {
+    /// Reads a scene file. Each of `overrides` is `KEY=VALUE`, with the key's dotted path.
+    ///
+    /// A mesh file may stand in for a scene file: it is scaled to 1 m and dropped on a floor.
+    ///
+    /// # Errors
+    /// If the file cannot be read or is wrong. The message gives the line and the key.
+    pub fn load(path: impl AsRef<Path>, overrides: &[&str]) -> Result<Self> {
+        let path = path.as_ref();
+        let name = path.display().to_string();
+        if formats::is_mesh(path) {
+            return Self::new(name, PathBuf::new(), built_in::around_mesh(path)?, overrides);
+        }
+        let text = formats::decode_text(formats::read(path)?).map_err(|error| error.at(&name))?;
+        Self::new(name, path.parent().unwrap_or(path).to_owned(), text, overrides)
+    }
+
+    /// Reads the text of a scene file, whose paths start at the current folder.
+    ///
+    /// # Errors
+    /// If the text is wrong. The message gives the line and the key.
+    pub fn parse(text: &str, overrides: &[&str]) -> Result<Self> {
+        Self::new("scene".into(), PathBuf::new(), text.into(), overrides)
+    }
+
+    /// One of the scenes that come with passflow.
+    ///
+    /// # Errors
+    /// If there is none of that name, or an override is wrong.
+    pub fn built_in(name: &str, overrides: &[&str]) -> Result<Self> {
+        let Some((_, text)) = BUILT_IN_SCENES.iter().find(|(known, _)| *known == name) else {
+            let error = Error::input(format!("there is no scene file or built-in scene `{name}`"));
+            return Err(error.help(suggest(name, BUILT_IN_SCENES.iter().map(|(name, _)| *name))));
+        };
+        Self::new(name.into(), PathBuf::new(), (*text).into(), overrides)
+    }
+
+    /// The text that it was read from, without the overrides.
+    pub fn text(&self) -> &str {
+        &self.source.text
+    }
+
+    /// How many frames it runs for.
+    pub fn frames(&self) -> usize {
+        self.keys.frames
+    }
+
+    fn new(name: String, folder: PathBuf, text: String, overrides: &[&str]) -> Result<Self> {
+        let mut source = Source { name, folder, text, overridden: Vec::new() };
+        let mut table = source.table()?;
+        for assignment in overrides {
+            let path = overrides::apply(&mut table, assignment);
+            source.overridden.push(path.map_err(|e| e.at(format_args!("--set {assignment}")))?);
+        }
+        keys::check_version(&table).map_err(|error| source.blame(&[], error))?;
+        let keys: SceneKeys = source.deserialize(table)?;
+        keys.check(&source)?;
+        Ok(Self { keys, source })
+    }
+}

@@ -1,0 +1,82 @@
+//! Mesh files.
+//!
+//! The Gmsh and TetGen readers are our own: no crate reads TetGen, and the one for Gmsh reads only
+//! version 4.1 and cannot say on which line a file is wrong.
+
+mod cursor;
+mod gmsh;
+mod repair;
+mod tetgen;
+
+use std::path::Path;
+
+use passflow_core::mesh::TetMesh;
+use passflow_core::{Error, Result};
+
+pub(crate) use self::repair::keep_used;
+
+/// A mesh from a file.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loaded<M> {
+    /// The mesh, after any repairs.
+    pub mesh: M,
+    /// One line for each thing that loading changed or left out.
+    pub repairs: Vec<String>,
+}
+
+/// Reads a tetrahedral mesh: Gmsh 2.2 or 4.1, as text or binary (`.msh`), or TetGen (`.node` or
+/// `.ele`, with the other beside it). A clean mesh keeps its order of vertices and tets.
+///
+/// # Errors
+/// If the file cannot be read, is malformed, or holds no tetrahedra. The message gives the line.
+pub fn load_tet_mesh(path: impl AsRef<Path>) -> Result<Loaded<TetMesh>> {
+    let path = path.as_ref();
+    let raw = match extension(path).as_str() {
+        "msh" => gmsh::parse(&path.display().to_string(), &read(path)?)?,
+        "node" | "ele" => tetgen::load(path)?,
+        _ => {
+            let error = Error::input("this is not a kind of mesh that passflow reads");
+            return Err(error
+                .at(path.display())
+                .help("use Gmsh (.msh) or TetGen (.node and .ele)"));
+        }
+    };
+    raw.repair().map_err(|error| error.at(path.display()))
+}
+
+pub(crate) fn is_mesh(path: &Path) -> bool {
+    ["msh", "node", "ele"].contains(&extension(path).as_str())
+}
+
+/// A file's bytes. Text in UTF-16, as Windows tools save it, comes back as UTF-8, and no
+/// byte-order mark is left.
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    let failed = |error| Error::input(format!("cannot be read: {error}")).at(path.display());
+    let mut bytes = std::fs::read(path).map_err(failed)?;
+    let from_utf16 = |units: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = units.as_chunks().0.iter().copied().map(unit).collect();
+        String::from_utf16_lossy(&units).into_bytes()
+    };
+    Ok(match &bytes[..] {
+        [0xff, 0xfe, units @ ..] => from_utf16(units, u16::from_le_bytes),
+        [0xfe, 0xff, units @ ..] => from_utf16(units, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, ..] => bytes.split_off(3),
+        _ => bytes,
+    })
+}
+
+pub(crate) fn decode_text(bytes: Vec<u8>) -> Result<String> {
+    String::from_utf8(bytes).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = valid.split(|&byte| byte == b'\n').count();
+        Error::input(format!("line {line} is not UTF-8 text")).help("save the file as UTF-8")
+    })
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,92 @@
+//! From the nodes and cells that a file holds to a mesh that can be simulated.
+
+use std::collections::HashMap;
+
+use glam::Vec3;
+use passflow_core::mesh::TetMesh;
+use passflow_core::{Error, Result};
+
+use super::Loaded;
+use super::cursor::Cursor;
+
+#[derive(Default)]
+pub(super) struct RawMesh {
+    vertices: Vec<Vec3>,
+    /// The vertex that each of the file's node numbers stands for.
+    indices: HashMap<u64, u32>,
+    /// Each tet, with its number in the file.
+    tets: Vec<(u64, [u32; 4])>,
+    pub curved_tets: usize,
+    pub other_solids: usize,
+    pub lower_cells: usize,
+}
+
+impl RawMesh {
+    pub fn add_node(&mut self, cursor: &Cursor, number: u64, position: Vec3) -> Result<()> {
+        if self.indices.insert(number, self.vertices.len() as u32).is_some() {
+            return Err(cursor.error(format!("node {number} is given twice")));
+        }
+        self.vertices.push(position);
+        Ok(())
+    }
+
+    pub fn add_tet(&mut self, cursor: &Cursor, number: u64, nodes: [u64; 4]) -> Result<()> {
+        let mut corners = [0; 4];
+        for (corner, node) in corners.iter_mut().zip(nodes) {
+            let missing =
+                || cursor.error(format!("element {number} uses node {node}, which is not given"));
+            *corner = *self.indices.get(&node).ok_or_else(missing)?;
+        }
+        self.tets.push((number, corners));
+        Ok(())
+    }
+
+    pub fn repair(self) -> Result<Loaded<TetMesh>> {
+        let Self { vertices, tets: numbered, curved_tets, other_solids, lower_cells, .. } = self;
+        let (mut tets, mut flat, mut inverted) = (Vec::new(), Vec::new(), 0);
+        for (number, corners) in numbered {
+            match TetMesh::signed_volume(corners.map(|corner| vertices[corner as usize])) {
+                None => flat.push(number),
+                Some(volume) => {
+                    inverted += usize::from(volume < 0.0);
+                    tets.push(corners);
+                }
+            }
+        }
+        if tets.is_empty() {
+            let others = other_solids + lower_cells + flat.len();
+            let message =
+                format!("there are no tetrahedra with a volume, only {others} other cells");
+            return Err(Error::input(message).help("mesh the volume with tets, as `gmsh -3` does"));
+        }
+        let stored = vertices.len();
+        let vertices = keep_used(vertices, tets.as_flattened_mut());
+
+        let first_flat = flat.first().copied().unwrap_or_default();
+        let repairs = [
+            (lower_cells, "points, lines and faces were left out".to_owned()),
+            (other_solids, "solid cells that are not tetrahedra were left out".to_owned()),
+            (curved_tets, "higher-order tetrahedra were reduced to their corners".to_owned()),
+            (
+                flat.len(),
+                format!("tetrahedra with no volume were dropped, the first element {first_flat}"),
+            ),
+            (inverted, "inverted tetrahedra were turned the right way".to_owned()),
+            (stored - vertices.len(), "nodes that no tetrahedron uses were dropped".to_owned()),
+        ];
+        let made = repairs.into_iter().filter(|&(count, _)| count > 0);
+        let repairs = made.map(|(count, what)| format!("{count} {what}")).collect();
+        Ok(Loaded { mesh: TetMesh::new(vertices, tets)?, repairs })
+    }
+}
+
+/// The vertices that `corners` use, in their order, with `corners` renumbered to match.
+pub(crate) fn keep_used(vertices: Vec<Vec3>, corners: &mut [u32]) -> Vec<Vec3> {
+    let mut renumbered = vec![None; vertices.len()];
+    corners.iter().for_each(|&corner| renumbered[corner as usize] = Some(0));
+    (0..).zip(renumbered.iter_mut().flatten()).for_each(|(next, index)| *index = next);
+    corners
+        .iter_mut()
+        .for_each(|corner| *corner = renumbered[*corner as usize].unwrap_or_default());
+    vertices.into_iter().zip(renumbered).filter_map(|(vertex, kept)| kept.map(|_| vertex)).collect()
+}

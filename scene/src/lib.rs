@@ -1,0 +1,14 @@
+//! Scenes: their files, the mesh formats that they name, the worlds that they describe, and the
+//! files that a run writes.
+//!
+//! This package is internal and may change in any release. Use the `passflow` crate.
+
+mod file;
+mod formats;
+mod objects;
+pub mod output;
+mod world;
+
+pub use file::{BUILT_IN_SCENES, Scene};
+pub use formats::{Loaded, load_tet_mesh};
+pub use world::World;

@@ -1,0 +1,70 @@
+//! The kinds of object in a scene: each one's keys, and how it takes part in a world.
+
+mod collider;
+mod keyframes;
+mod pins;
+mod placement;
+mod soft_body;
+
+pub(crate) use collider::{ColliderKeys, ColliderObject};
+use glam::Vec3;
+use passflow_core::{Result, Store};
+use passflow_graph::{Frame, Graph};
+use passflow_vk::Gpu;
+pub(crate) use soft_body::{SoftBodyKeys, SoftBodyObject};
+
+pub(crate) trait Object: Send {
+    /// Sets the parameters for a frame that runs between two times, in s.
+    fn prepare(&self, store: &mut Store, from: f32, to: f32) -> Result<()>;
+
+    /// Appends a frame, and returns what reads how it went.
+    fn step(&self, _g: &mut Graph) -> Probe {
+        Probe::none()
+    }
+
+    /// Appends passes that measure the state, and returns what reads them.
+    fn measure(&self, _g: &mut Graph) -> Probe {
+        Probe::none()
+    }
+
+    /// Its geometry, after a frame that ran between two times.
+    fn snapshot(&self, gpu: &mut Gpu, from: f32, to: f32) -> Result<Snapshot<'_>>;
+}
+
+type ReadValues = dyn Fn(&Frame, &mut [f64]) -> Result<()> + Send;
+
+/// Reads some named quantities from a frame.
+pub(crate) struct Probe {
+    pub quantities: &'static [&'static str],
+    pub read: Box<ReadValues>,
+}
+
+impl Probe {
+    fn new<const N: usize>(
+        quantities: &'static [&'static str; N],
+        read: impl Fn(&Frame) -> Result<[f32; N]> + Send + 'static,
+    ) -> Self {
+        let read = move |frame: &Frame, values: &mut [f64]| {
+            values.copy_from_slice(&read(frame)?.map(f64::from));
+            Ok(())
+        };
+        Self { quantities, read: Box::new(read) }
+    }
+
+    fn none() -> Self {
+        Self::new(&[], |_| Ok([]))
+    }
+}
+
+/// An object's geometry at one moment, in world space.
+pub(crate) struct Snapshot<'a> {
+    pub points: Vec<Vec3>,
+    pub velocities: Vec<Vec3>,
+    pub cells: Cells<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Cells<'a> {
+    Triangles(&'a [[u32; 3]]),
+    Tets(&'a [[u32; 4]]),
+}

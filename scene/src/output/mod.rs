@@ -1,0 +1,94 @@
+//! The folder that a run writes.
+
+mod earlier;
+mod files;
+mod metrics;
+mod record;
+mod vtk;
+
+use std::path::{Path, PathBuf};
+
+pub use earlier::holds_a_run;
+use passflow_core::Result;
+use passflow_vk::Gpu;
+pub use record::RunEnding;
+
+use self::metrics::MetricsFile;
+use self::record::Record;
+use self::vtk::Series;
+use crate::{Scene, World};
+
+/// A kind of file that frames are written as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// VTK's unstructured grids, with a PVD file for each object.
+    Vtu,
+}
+
+/// A run's folder, open for writing.
+pub struct Output {
+    folder: PathBuf,
+    record: Record,
+    metrics: MetricsFile,
+    series: Vec<Series>,
+    last_written: Option<usize>,
+}
+
+impl Output {
+    /// Starts a run in `folder`, and removes the files of any earlier run there.
+    ///
+    /// # Errors
+    /// If the folder cannot be written.
+    pub fn create(
+        folder: &Path,
+        formats: &[Format],
+        gpu: &Gpu,
+        scene: &Scene,
+        world: &World,
+    ) -> Result<Self> {
+        files::create_folder(folder)?;
+        earlier::remove(folder)?;
+        let record = Record::new(gpu, scene, world);
+        record.write(folder)?;
+        let written = world.names().filter(|_| formats.contains(&Format::Vtu));
+        Ok(Self {
+            folder: folder.to_owned(),
+            record,
+            metrics: MetricsFile::create(folder, world)?,
+            series: written.map(|name| Series::create(folder, name)).collect::<Result<_>>()?,
+            last_written: None,
+        })
+    }
+
+    /// Adds the world's current frame to `metrics.csv`.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
+    pub fn log(&mut self, world: &World) -> Result<()> {
+        self.metrics.append(world)
+    }
+
+    /// Writes the geometry of the world's current frame, unless that has been done.
+    ///
+    /// # Errors
+    /// If a file cannot be written, or the device was lost.
+    pub fn write_frame(&mut self, gpu: &mut Gpu, world: &World) -> Result<()> {
+        if self.last_written.replace(world.frame()) == Some(world.frame()) {
+            return Ok(());
+        }
+        for series in &mut self.series {
+            let snapshot = world.snapshot(gpu, &series.name)?;
+            series.append(&self.folder, world.frame(), world.time(), &snapshot)?;
+        }
+        Ok(())
+    }
+
+    /// Records in `run.json` how the run ended.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
+    pub fn finish(mut self, world: &World, ending: RunEnding) -> Result<()> {
+        self.record.end(world, ending);
+        self.record.write(&self.folder)
+    }
+}

@@ -1,0 +1,23 @@
+// The scalars that conjugate gradients carries between iterations. M is the preconditioner.
+
+const uint LANCZOS_STEPS = 16;
+
+struct CgState {
+    // r · M⁻¹r
+    float alignment;
+    // p · Mp
+    float direction_norm;
+    // x · Ax
+    float energy;
+    // The largest p · Mp / p · Ap so far, which approaches one over the lowest eigenvalue of M⁻¹A.
+    float softness;
+    uint iterations;
+    // The first step lengths and direction weights, which hold the spectrum of M⁻¹A.
+    float alphas[LANCZOS_STEPS];
+    float betas[LANCZOS_STEPS];
+};
+
+// Zero once the residual has vanished.
+float ratio(float numerator, float denominator) {
+    return denominator > 0 ? numerator / denominator : 0;
+}

@@ -1,0 +1,33 @@
+// One invocation sums a list of blocks, weighted in turn by each basis function of a coarse node.
+// Run over a matrix A it gives A U, and run over that it gives Uᵀ A U.
+#version 450
+#include <passflow/each.glsl>
+#include "block.glsl"
+
+struct Sum { uint first_term; uint end_term; uint first_output; };
+struct Term { uint block; uint row; };
+
+readonly buffer Sums { Sum sums[]; };
+readonly buffer Terms { Term terms[]; };
+readonly buffer Weights { vec4 weights[]; };
+readonly buffer Inputs { float inputs[]; };
+writeonly buffer Outputs { float outputs[]; };
+// Each sum is made for `copies` neighbouring inputs, whose outputs lie `copy_stride` apart.
+layout(push_constant) uniform Constants { uint copies; uint copy_stride; };
+
+void each(uint i) {
+    Sum sum = sums[i / copies];
+    uint copy = i % copies;
+    Block totals[NODE_ROWS];
+    for (uint axis = 0; axis < NODE_ROWS; axis++) totals[axis] = Block(0);
+
+    for (uint at = sum.first_term; at < sum.end_term; at++) {
+        Term term = terms[at];
+        Block block = LOAD_BLOCK(inputs, term.block + copy);
+        vec4 weight = weights[term.row];
+        for (uint axis = 0; axis < NODE_ROWS; axis++) totals[axis] += block * weight[axis];
+    }
+    for (uint axis = 0; axis < NODE_ROWS; axis++) {
+        STORE_BLOCK(outputs, sum.first_output + copy * copy_stride + axis, totals[axis]);
+    }
+}

@@ -1,0 +1,23 @@
+// One invocation completes a row of the matrix. Elastic forces ignore translation, so the row
+// must sum to the vertex's inertia and contact springs.
+#version 450
+#include <passflow/each.glsl>
+#include "../linear/rows.glsl"
+
+readonly buffer Loads { vec4 loads[]; };
+readonly buffer Springs { float springs[]; };
+buffer Entries { float entries[]; };
+writeonly buffer RowSums { float row_sums[]; };
+
+// A stiff body's inertia is below the rounding of its diagonal. This keeps the preconditioner
+// definite; products use the row sums, and do not see it.
+const float INFLATION = 5e-7;
+
+void each(uint place) {
+    Row row = rows[place];
+    float inertia = loads[row.index].w;
+    Block sum = inertia > 0 ? Block(inertia) + LOAD_BLOCK(springs, row.index) : Block(1);
+    STORE_BLOCK(row_sums, row.index, sum);
+    for (uint slot = row.first + SLICE; slot < row.end; slot += SLICE) sum -= LOAD_BLOCK(entries, slot);
+    STORE_BLOCK(entries, row.first, inflated(sum, INFLATION));
+}

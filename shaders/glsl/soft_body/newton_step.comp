@@ -1,0 +1,13 @@
+// One invocation moves a vertex along Newton's direction.
+#version 450
+#include <passflow/each.glsl>
+#include "line_search.glsl"
+
+readonly buffer Sums { VertexSums sums; };
+readonly buffer Remainders { vec4 remainders; };
+readonly buffer Direction { vec4 direction[]; };
+buffer Displacement { vec4 displacement[]; };
+
+void each(uint vertex) {
+    displacement[vertex] += step_length(sums, remainders) * direction[vertex];
+}

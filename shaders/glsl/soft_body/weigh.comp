@@ -1,0 +1,12 @@
+// One invocation starts a vertex's external force at its weight.
+#version 450
+#include <passflow/each.glsl>
+#include "../stepping/clock.glsl"
+
+readonly buffer ClockBlock { Clock clock; };
+readonly buffer Masses { float masses[]; };
+writeonly buffer Forces { vec4 forces[]; };
+
+void each(uint vertex) {
+    forces[vertex] = vec4(masses[vertex] * clock.gravity, 0);
+}

@@ -1,0 +1,21 @@
+// One invocation gives a pinned vertex the displacement that takes it to its pin.
+#version 450
+#include <passflow/each.glsl>
+#include "clock.glsl"
+#include "travel.glsl"
+
+// `arm` runs from the pin's centre to the vertex.
+struct Pinned { vec3 start; uint vertex; vec3 arm; uint pin; };
+
+readonly buffer ClockBlock { Clock clock; };
+readonly buffer Travels { Travel travels[]; };
+readonly buffer PinnedBlock { Pinned pinned[]; };
+readonly buffer Positions { vec4 positions[]; };
+writeonly buffer Displacement { vec4 displacement[]; };
+
+void each(uint i) {
+    Pinned held = pinned[i];
+    Pose pose = pose_at(travels[held.pin], clock.end);
+    vec3 moved = pose.position + quaternion_displacement(pose.rotation, held.arm);
+    displacement[held.vertex] = vec4(held.start - positions[held.vertex].xyz + moved, 0);
+}

@@ -1,0 +1,14 @@
+// One invocation moves a solver's clock on to its next substep.
+#version 450
+#include <passflow/each.glsl>
+#include "clock.glsl"
+
+uniform Timing { vec3 gravity; float frame_time; } timing;
+buffer ClockBlock { Clock clock; };
+layout(push_constant) uniform Constants { uint substeps; };
+
+void each(uint) {
+    uint substep = clock.next_substep;
+    float start = float(substep) / substeps, end = float(substep + 1) / substeps;
+    clock = Clock(timing.gravity, timing.frame_time / substeps, start, end, (substep + 1) % substeps);
+}

@@ -1,0 +1,30 @@
+// The motion of a collider or a pin through one frame.
+#ifndef TRAVEL_GLSL
+#define TRAVEL_GLSL
+#include <passflow/quaternion.glsl>
+
+struct Travel {
+    vec4 from_rotation;
+    vec4 to_rotation;
+    vec4 from_position;
+    vec4 to_position;
+};
+
+struct Pose {
+    vec4 rotation;
+    vec3 position;
+};
+
+// Exactly the same pose at every `share` for something that stands still.
+Pose pose_at(Travel travel, float share) {
+    bool turns = travel.from_rotation != travel.to_rotation;
+    return Pose(
+        turns ? quaternion_mix(travel.from_rotation, travel.to_rotation, share) : travel.to_rotation,
+        (travel.from_position + share * (travel.to_position - travel.from_position)).xyz);
+}
+
+vec3 to_local(Pose pose, vec3 point) {
+    return quaternion_rotate(quaternion_inverse(pose.rotation), point - pose.position);
+}
+
+#endif

@@ -1,0 +1,14 @@
+//! Operators and solvers. Each is a function, or a struct of buffer handles, that appends passes
+//! to a graph through the same API that users have.
+//!
+//! This package is internal and may change in any release. Use the `passflow` crate.
+
+mod contact;
+pub mod linear;
+pub mod ops;
+mod settings;
+pub mod soft_body;
+mod stepping;
+
+pub use contact::Collider;
+pub use stepping::Environment;

@@ -1,0 +1,178 @@
+//! Sparse matrices on the device.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use glam::{Mat3, Vec4};
+use passflow_core::{Buffer, Error, Kernel, Lists, Result, Store};
+use passflow_graph::{Graph, PassBuilder};
+
+use super::pattern::{Pattern, Row};
+use crate::ops::{Value, expect_len, kernel_of};
+
+/// What one entry of a matrix is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BlockShape {
+    Scalar,
+    Mat3,
+}
+
+impl BlockShape {
+    pub fn floats(self) -> usize {
+        match self {
+            Self::Scalar => 1,
+            Self::Mat3 => 9,
+        }
+    }
+}
+
+/// A square sparse matrix that acts on buffers of `V`. Clones share their entries.
+#[derive(Clone, Debug)]
+pub struct SparseMatrix<V> {
+    pub(crate) pattern: Arc<Pattern>,
+    pub(crate) shape: BlockShape,
+    pub(crate) rows: Buffer<Row>,
+    pub(crate) columns: Buffer<u32>,
+    pub(crate) entries: Buffer<f32>,
+    /// The sum of each row, for a matrix whose rows nearly cancel. Products then use these and the
+    /// differences between unknowns, and keep what rounding the diagonal would lose.
+    pub(crate) row_sums: Option<Buffer<f32>>,
+    value: PhantomData<V>,
+}
+
+impl SparseMatrix<Vec4> {
+    /// A matrix of `size` × `size` blocks, each 3×3, from `(row, column, block)` entries. Entries
+    /// at one place are summed. Give both triangles of a symmetric matrix.
+    ///
+    /// # Errors
+    /// If an entry lies outside the matrix or is not finite, or a row has over 30,000 entries.
+    pub fn from_blocks(
+        store: &mut Store,
+        size: usize,
+        blocks: &[(u32, u32, Mat3)],
+    ) -> Result<Self> {
+        let entries =
+            blocks.iter().map(|&(row, column, block)| (row, column, block.to_cols_array()));
+        Self::from_entries(store, size, BlockShape::Mat3, entries)
+    }
+}
+
+impl<V: Value> SparseMatrix<V> {
+    /// A `size` × `size` matrix from `(row, column, value)` entries. Entries at one place are
+    /// summed. Give both triangles of a symmetric matrix. On `Vec4`s it acts on each component.
+    ///
+    /// # Errors
+    /// If an entry lies outside the matrix or is not finite, or a row has over 30,000 entries.
+    pub fn from_triplets(
+        store: &mut Store,
+        size: usize,
+        triplets: &[(u32, u32, f32)],
+    ) -> Result<Self> {
+        let entries = triplets.iter().map(|&(row, column, value)| (row, column, [value]));
+        Self::from_entries(store, size, BlockShape::Scalar, entries)
+    }
+
+    /// The number of rows, which is the length of the vectors that it acts on.
+    pub fn size(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// The product with `x`, in a new transient.
+    pub fn multiply(&self, g: &mut Graph, x: Buffer<V>) -> Buffer<V> {
+        self.product(g, "multiply", None, x)
+    }
+
+    /// `rhs` minus the product with `x`, in a new transient.
+    pub fn residual(&self, g: &mut Graph, rhs: Buffer<V>, x: Buffer<V>) -> Buffer<V> {
+        expect_len(g, "residual", "rhs", rhs.len(), self.size());
+        self.product(g, "residual", Some(rhs), x)
+    }
+
+    /// A matrix of zeros, for kernels to fill.
+    pub(crate) fn zeroed(store: &mut Store, pattern: Pattern, shape: BlockShape) -> Self {
+        Self {
+            rows: store.upload("matrix rows", &pattern.rows),
+            columns: store.upload("matrix columns", &pattern.columns()),
+            entries: store.zeroed("matrix entries", pattern.slot_count * shape.floats()),
+            row_sums: None,
+            pattern: Arc::new(pattern),
+            shape,
+            value: PhantomData,
+        }
+    }
+
+    /// The built-in kernel at `path`, for this matrix's types.
+    pub(crate) fn kernel(&self, path: &'static str) -> Kernel {
+        match self.shape {
+            BlockShape::Scalar => kernel_of::<V>(path),
+            BlockShape::Mat3 => kernel_of::<V>(path).define("MAT3_BLOCKS", "1"),
+        }
+    }
+
+    /// As [`kernel`](Self::kernel), for one that depends on the rows in a node.
+    pub(crate) fn node_kernel(&self, path: &'static str) -> Kernel {
+        self.kernel(path).define("NODE_ROWS", self.pattern.node_rows.to_string())
+    }
+
+    /// Starts a pass that reads the whole matrix.
+    pub(crate) fn pass<'g>(&self, g: &'g mut Graph, kernel: &Kernel) -> PassBuilder<'g> {
+        let pass = g.pass(kernel).read("rows", self.rows);
+        pass.read("columns", self.columns).read("entries", self.entries)
+    }
+
+    fn product(
+        &self,
+        g: &mut Graph,
+        name: &str,
+        rhs: Option<Buffer<V>>,
+        x: Buffer<V>,
+    ) -> Buffer<V> {
+        expect_len(g, name, "x", x.len(), self.size());
+        let mut kernel = self.kernel("linear/multiply");
+        for (option, is_on) in [("RESIDUAL", rhs.is_some()), ("ROW_SUMS", self.row_sums.is_some())]
+        {
+            if is_on {
+                kernel = kernel.define(option, "1");
+            }
+        }
+        let result = g.transient(name, self.size());
+        let mut pass = self.pass(g, &kernel).named(name).read("x", x).write("result", result);
+        if let Some(rhs) = rhs {
+            pass = pass.read("rhs", rhs);
+        }
+        if let Some(row_sums) = self.row_sums {
+            pass = pass.read("row_sums", row_sums);
+        }
+        pass.over(self.size());
+        result
+    }
+
+    fn from_entries<const N: usize>(
+        store: &mut Store,
+        size: usize,
+        shape: BlockShape,
+        entries: impl Iterator<Item = (u32, u32, [f32; N])> + Clone,
+    ) -> Result<Self> {
+        for (row, column, block) in entries.clone() {
+            let fault = match (row.max(column) as usize) < size {
+                false => format!("lies outside a matrix of size {size}"),
+                true if block.iter().all(|value| value.is_finite()) => continue,
+                true => "is not finite".to_owned(),
+            };
+            return Err(Error::input(format!("the entry at ({row}, {column}) {fault}")));
+        }
+        let links = entries.clone().map(|(row, column, _)| (row, column));
+        let neighbours = Lists::group(size, links.filter(|(row, column)| row != column));
+        let pattern = Pattern::new(&neighbours.sorted_unique(), 1)?;
+        let mut sums = vec![[0.0_f64; N]; pattern.slot_count];
+        for (row, column, block) in entries {
+            if let Some(slot) = pattern.slot(row as usize, column as usize) {
+                sums[slot].iter_mut().zip(block).for_each(|(sum, value)| *sum += f64::from(value));
+            }
+        }
+        let values: Vec<f32> = sums.as_flattened().iter().map(|&sum| sum as f32).collect();
+        let matrix = Self::zeroed(store, pattern, shape);
+        store.write(matrix.entries, &values)?;
+        Ok(matrix)
+    }
+}

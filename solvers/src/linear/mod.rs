@@ -1,0 +1,21 @@
+//! Sparse symmetric positive definite systems: matrices, smoothers, multigrid and conjugate
+//! gradients.
+//!
+//! [`LinearSolver`] puts the parts together. Each part is also an operator in its own right.
+
+mod inverse;
+mod iterate;
+mod matrix;
+mod multigrid;
+mod pattern;
+mod smoother;
+mod solver;
+
+pub use inverse::InverseDiagonal;
+pub use iterate::{Solution, Stop, conjugate_gradients, stationary_iteration};
+pub(crate) use matrix::BlockShape;
+pub use matrix::SparseMatrix;
+pub use multigrid::{Cycle, Multigrid, MultigridSettings, NodeKind, Smoothing, Transfer};
+pub(crate) use pattern::Pattern;
+pub use smoother::{Chebyshev, GaussSeidel, Jacobi, Smoother, Sweep};
+pub use solver::{LinearMethod, LinearSolver};

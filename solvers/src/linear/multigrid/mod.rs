@@ -1,0 +1,149 @@
+//! Galerkin multigrid in skinning space, after Xian, Tong and Liu (2019).
+//!
+//! Each row belongs wholly to one coarse node, which moves its cluster by an affine map. That
+//! reproduces every rigid motion and uniform strain, and the jumps that it leaves between
+//! clusters are rough, so the smoothers remove them. Weights of 0 or 1 also keep the coarse
+//! matrices as sparse as the fine one, with a pattern that is fixed at set-up.
+
+mod basis;
+mod clusters;
+mod galerkin;
+mod settings;
+mod transfer;
+
+use glam::Vec3;
+use passflow_core::{Buffer, Error, Result, Store};
+use passflow_graph::Graph;
+pub use settings::{Cycle, MultigridSettings, NodeKind, Smoothing};
+pub use transfer::Transfer;
+
+use self::basis::Geometry;
+use super::{InverseDiagonal, Smoother, SparseMatrix, Sweep};
+use crate::ops::{self, Value};
+
+/// A hierarchy of ever coarser versions of one matrix, and the cycle over them.
+pub struct Multigrid<V> {
+    /// Every level but the coarsest, from the finest.
+    levels: Vec<Level<V>>,
+    coarsest: InverseDiagonal<V>,
+    cycle: Cycle,
+}
+
+struct Level<V> {
+    matrix: SparseMatrix<V>,
+    smoother: Box<dyn Smoother<V>>,
+    transfer: Transfer<V>,
+}
+
+impl<V: Value> Multigrid<V> {
+    /// Builds the hierarchy from the pattern of `matrix` and the rest position of each row.
+    /// Rows that have only a diagonal entry, as pinned ones do, stay out of the coarse levels.
+    ///
+    /// The coarse matrices hold nothing until [`refresh`](Self::refresh) has run.
+    ///
+    /// # Errors
+    /// If there is not one finite point for each row, or a setting is out of range.
+    pub fn new(
+        store: &mut Store,
+        matrix: &SparseMatrix<V>,
+        points: &[Vec3],
+        settings: &MultigridSettings,
+    ) -> Result<Self> {
+        settings.check()?;
+        if points.len() != matrix.size() || !points.iter().all(|point| point.is_finite()) {
+            let size = matrix.size();
+            return Err(Error::input(format!(
+                "multigrid needs {size} finite points, one for each row"
+            )));
+        }
+        // The smoothers use the stored diagonal, so the residuals between them must too.
+        let mut matrix = matrix.clone();
+        matrix.row_sums = None;
+        let mut geometry = Geometry::of_points(points, matrix.pattern.node_rows);
+        let mut levels = Vec::new();
+        while let Some(nodes) = settings.nodes_below(levels.len(), &matrix.pattern)? {
+            let (transfer, coarse, coarse_geometry) =
+                Transfer::new(store, &matrix, &geometry, nodes, settings.node_kind)?;
+            let smoother = settings.smoother_for(store, &matrix, levels.len());
+            levels.push(Level { matrix, smoother, transfer });
+            (matrix, geometry) = (coarse, coarse_geometry);
+        }
+        Ok(Self { levels, coarsest: InverseDiagonal::whole(store, &matrix), cycle: settings.cycle })
+    }
+
+    /// Each level's matrix, from the finest to the one that is solved directly.
+    pub fn matrices(&self) -> impl Iterator<Item = &SparseMatrix<V>> {
+        self.levels.iter().map(|level| &level.matrix).chain([&self.coarsest.matrix])
+    }
+
+    /// The restriction and prolongation between `level` and the next coarser one, if there is one.
+    pub fn transfer(&self, level: usize) -> Option<&Transfer<V>> {
+        self.levels.get(level).map(|level| &level.transfer)
+    }
+
+    /// Replaces the smoother of `level`, where 0 is the finest, in the graphs built from now on.
+    ///
+    /// # Errors
+    /// If there is no such level, or it is the coarsest, which has no smoother.
+    pub fn set_smoother(
+        &mut self,
+        level: usize,
+        smoother: impl Smoother<V> + 'static,
+    ) -> Result<()> {
+        let count = self.levels.len();
+        let missing =
+            || Error::input(format!("level {level} has no smoother; the first {count} do"));
+        self.levels.get_mut(level).ok_or_else(missing)?.smoother = Box::new(smoother);
+        Ok(())
+    }
+
+    /// Appends the passes that bring every level up to date with the fine matrix's entries.
+    pub fn refresh(&self, g: &mut Graph) {
+        for (index, level) in self.levels.iter().enumerate() {
+            g.scope(format!("level {index}"), |g| {
+                level.transfer.coarsen(g);
+                level.smoother.refresh(g);
+            });
+        }
+        g.scope("coarsest", |g| self.coarsest.refresh(g));
+    }
+
+    /// Appends one cycle that improves `guess`, or zero if there is none, toward A x = `rhs`.
+    ///
+    /// Returns the buffer that holds the result: `guess` itself or a new transient.
+    pub fn cycle(&self, g: &mut Graph, rhs: Buffer<V>, guess: Option<Buffer<V>>) -> Buffer<V> {
+        g.scope("cycle", |g| self.visit(g, 0, rhs, guess))
+    }
+
+    /// Smoothing is mirrored so that the cycle stays symmetric, which CG needs.
+    fn visit(
+        &self,
+        g: &mut Graph,
+        index: usize,
+        rhs: Buffer<V>,
+        guess: Option<Buffer<V>>,
+    ) -> Buffer<V> {
+        let Some(Level { matrix, smoother, transfer }) = self.levels.get(index) else {
+            return g.scope("coarsest", |g| self.solve_coarsest(g, rhs, guess));
+        };
+        g.scope(format!("level {index}"), |g| {
+            let x = g.scope("presmooth", |g| smoother.smooth(g, rhs, guess, Sweep::Forward));
+            let residual = matrix.residual(g, rhs, x);
+            let coarse_rhs = transfer.restrict(g, residual);
+            let mut correction = self.visit(g, index + 1, coarse_rhs, None);
+            if self.cycle == Cycle::W && index + 1 < self.levels.len() {
+                correction = self.visit(g, index + 1, coarse_rhs, Some(correction));
+            }
+            transfer.prolong(g, correction, x);
+            g.scope("postsmooth", |g| smoother.smooth(g, rhs, Some(x), Sweep::Backward))
+        })
+    }
+
+    fn solve_coarsest(&self, g: &mut Graph, rhs: Buffer<V>, guess: Option<Buffer<V>>) -> Buffer<V> {
+        let Some(x) = guess else { return self.coarsest.apply(g, rhs) };
+        let residual = self.coarsest.matrix.residual(g, rhs, x);
+        let correction = self.coarsest.apply(g, residual);
+        ops::axpy(g, 1.0, correction, x);
+        x
+    }
+}

@@ -1,0 +1,136 @@
+//! The choices in a multigrid hierarchy.
+
+use passflow_core::{Error, Result, Store, require};
+
+use crate::linear::{Chebyshev, GaussSeidel, Jacobi, Pattern, Smoother, SparseMatrix};
+use crate::ops::Value;
+use crate::settings::settings;
+
+/// Rows that are solved directly by default. Inverting takes a dispatch for each.
+const DIRECT_ROWS: usize = 64;
+/// The most that can be asked for: the work grows with the cube.
+const MAX_DIRECT_ROWS: usize = 2048;
+
+/// How many rows of the finest level, and of the others, go into each row of the next.
+const FIRST_COARSENING: usize = 8;
+const LATER_COARSENING: usize = 6;
+
+/// How often a cycle visits the coarse levels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cycle {
+    /// Once each.
+    V,
+    /// Twice for each visit to the level above.
+    W,
+}
+
+/// How a coarse node moves its cluster.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum NodeKind {
+    /// By an affine map: 12 unknowns in three dimensions.
+    Affine,
+    /// By a translation alone, which is far weaker for solids.
+    Positional,
+}
+
+impl NodeKind {
+    pub(super) fn rows(self) -> usize {
+        match self {
+            Self::Affine => 4,
+            Self::Positional => 1,
+        }
+    }
+}
+
+/// A built-in smoother.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Smoothing {
+    /// [`GaussSeidel`]
+    GaussSeidel,
+    /// [`Jacobi`]
+    Jacobi,
+    /// [`Chebyshev`]
+    Chebyshev,
+}
+
+settings! {
+    /// How a [`Multigrid`](super::Multigrid) is built. The defaults suit solids of any size.
+    pub struct MultigridSettings {
+        /// The shape of the cycle. The default is V.
+        cycle: Cycle = Cycle::V,
+        /// The kind of coarse node. The default is affine.
+        node_kind: NodeKind = NodeKind::Affine,
+        /// The smoother on the finest level. The default is Gauss-Seidel.
+        smoothing: Smoothing = Smoothing::GaussSeidel,
+        /// The smoother on the other levels. The default is Chebyshev, since their colours are too
+        /// small to be worth a dispatch each.
+        coarse_smoothing: Smoothing = Smoothing::Chebyshev,
+        /// The sweeps on the finest level, before the coarse correction and again after it.
+        /// The default is 1.
+        sweeps: usize = 1,
+        /// The same on the other levels. The default is 8.
+        coarse_sweeps: usize = 8,
+        @optional {
+            /// The nodes on each coarse level, from the finest. The last is solved directly.
+            /// By default levels are added until one is small enough.
+            levels: Vec<usize>,
+        }
+    }
+}
+
+impl MultigridSettings {
+    pub(crate) fn check(&self) -> Result<()> {
+        for (name, sweeps) in [("sweeps", self.sweeps), ("coarse_sweeps", self.coarse_sweeps)] {
+            require((1..=100).contains(&sweeps), name, "from 1 to 100", sweeps)?;
+        }
+        let levels = self.levels.as_deref().unwrap_or_default();
+        let shrinks = levels.is_sorted_by(|a, b| a > b) && !levels.contains(&0);
+        require(shrinks, "levels", "a falling list of positive counts", levels)
+    }
+
+    /// How many nodes to put below `level`; none if it is to be solved directly.
+    pub(super) fn nodes_below(&self, level: usize, pattern: &Pattern) -> Result<Option<usize>> {
+        let (rows, node_rows) = (pattern.rows.len(), self.node_kind.rows());
+        match &self.levels {
+            Some(levels) if level < levels.len() => Ok(Some(levels[level])),
+            Some(_) if rows > MAX_DIRECT_ROWS => {
+                let message = format!(
+                    "`levels` ends with {rows} rows, and at most {MAX_DIRECT_ROWS} are solved directly"
+                );
+                Err(Error::input(message).help("add a coarser level").about("levels"))
+            }
+            None if rows > DIRECT_ROWS => {
+                let coarsening = if level == 0 { FIRST_COARSENING } else { LATER_COARSENING };
+                let wanted = rows / coarsening;
+                // A level just too large to solve directly would cost more than it gains.
+                let is_near = (DIRECT_ROWS..2 * DIRECT_ROWS).contains(&wanted);
+                Ok(Some(if is_near { DIRECT_ROWS } else { wanted }.div_ceil(node_rows)))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    pub(super) fn smoother_for<V: Value>(
+        &self,
+        store: &mut Store,
+        matrix: &SparseMatrix<V>,
+        level: usize,
+    ) -> Box<dyn Smoother<V>> {
+        let (smoothing, sweeps) = match level {
+            0 => (self.smoothing, self.sweeps),
+            _ => (self.coarse_smoothing, self.coarse_sweeps),
+        };
+        // The widest range that a polynomial of this degree still damps about threefold.
+        let chebyshev_spread = (sweeps * sweeps + 2) as f32;
+        match smoothing {
+            Smoothing::GaussSeidel => Box::new(GaussSeidel::new(store, matrix, sweeps)),
+            Smoothing::Jacobi => Box::new(Jacobi::new(store, matrix, sweeps)),
+            Smoothing::Chebyshev => {
+                Box::new(Chebyshev::new(store, matrix, sweeps, chebyshev_spread))
+            }
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Operators that treat each element alone.
+
+use glam::UVec4;
+use passflow_core::{Buffer, Element, Error};
+use passflow_graph::Graph;
+use passflow_shaders::kernel;
+
+use super::{Value, expect_len, kernel_of};
+
+/// Sets every element of `buffer` to `value`, which may be up to 16 bytes long.
+pub fn fill<T: Element>(g: &mut Graph, buffer: Buffer<T>, value: T) {
+    let (bytes, mut words) = (bytemuck::bytes_of(&value), [0_u32; 4]);
+    match bytemuck::bytes_of_mut(&mut words).get_mut(..bytes.len()) {
+        Some(start) => start.copy_from_slice(bytes),
+        None => g.reject(Error::input("elements of over 16 bytes can only be zeroed").at("fill")),
+    }
+    fill_words(g, "fill", buffer.cast(), words, bytes.len() / 4);
+}
+
+/// Sets every byte of `buffer` to zero.
+pub fn zero<T: Element>(g: &mut Graph, buffer: Buffer<T>) {
+    fill_words(g, "zero", buffer.cast(), [0; 4], 1);
+}
+
+fn fill_words(
+    g: &mut Graph,
+    name: &str,
+    words: Buffer<u32>,
+    [x, y, z, w]: [u32; 4],
+    period: usize,
+) {
+    g.pass(&kernel("ops/fill"))
+        .named(name)
+        .write("words", words)
+        .constant("period", period as u32)
+        .constant("x", x)
+        .constant("y", y)
+        .constant("z", z)
+        .constant("w", w)
+        .over(words.len());
+}
+
+/// Copies `from` into `to`, which has the same length.
+pub fn copy<T: Element>(g: &mut Graph, from: Buffer<T>, to: Buffer<T>) {
+    fn copy_as<U: Element>(g: &mut Graph, glsl: &'static str, from: Buffer<U>, to: Buffer<U>) {
+        let kernel = kernel("ops/copy").define("Value", glsl);
+        g.pass(&kernel).read("from", from).write("to", to).over(to.len());
+    }
+    expect_len(g, "copy", "to", to.len(), from.len());
+    if size_of::<T>().is_multiple_of(size_of::<UVec4>()) {
+        copy_as::<UVec4>(g, "uvec4", from.cast(), to.cast());
+    } else {
+        copy_as::<u32>(g, "uint", from.cast(), to.cast());
+    }
+}
+
+/// Adds `factor` times `x` to `y`.
+pub fn axpy<V: Value>(g: &mut Graph, factor: f32, x: Buffer<V>, y: Buffer<V>) {
+    expect_len(g, "axpy", "y", y.len(), x.len());
+    g.pass(&kernel_of::<V>("ops/axpy"))
+        .read("x", x)
+        .update("y", y)
+        .constant("factor", factor)
+        .over(y.len());
+}

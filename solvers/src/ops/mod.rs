@@ -1,0 +1,55 @@
+//! General operators on buffers. Each appends a few passes to a graph.
+//!
+//! Arguments that do not fit each other, such as buffers of different lengths, are reported when
+//! the graph is compiled.
+
+pub(crate) mod colouring;
+mod elementwise;
+mod reduce;
+
+pub use elementwise::{axpy, copy, fill, zero};
+use glam::Vec4;
+use passflow_core::{Element, Error, ErrorKind, Kernel};
+use passflow_graph::Graph;
+pub(crate) use reduce::sum_terms;
+pub use reduce::{dot, max_abs, sum};
+
+/// What vectors are made of: `f32`, or `Vec4` for three-dimensional unknowns with a zero `w`.
+pub trait Value: Element + sealed::Sealed {}
+
+impl Value for f32 {}
+impl Value for Vec4 {}
+
+mod sealed {
+    pub trait Sealed {
+        const GLSL: &str;
+    }
+
+    impl Sealed for f32 {
+        const GLSL: &str = "float";
+    }
+
+    impl Sealed for glam::Vec4 {
+        const GLSL: &str = "vec4";
+    }
+}
+
+/// The built-in kernel at `path`, with `Value` standing for `V`.
+pub(crate) fn kernel_of<V: Value>(path: &'static str) -> Kernel {
+    passflow_shaders::kernel(path).define("Value", V::GLSL)
+}
+
+/// A transient of zeros.
+pub(crate) fn zeros<T: Element>(g: &mut Graph, name: &str, len: usize) -> passflow_core::Buffer<T> {
+    let buffer = g.transient(name, len);
+    zero(g, buffer);
+    buffer
+}
+
+/// Rejects the graph unless the argument `name` of `operator` is `wanted` elements long.
+pub(crate) fn expect_len(g: &mut Graph, operator: &str, name: &str, len: usize, wanted: usize) {
+    if len != wanted {
+        let message = format!("`{name}` has {len} elements, and {wanted} are needed");
+        g.reject(Error::new(ErrorKind::Graph, message).at(operator));
+    }
+}

@@ -1,0 +1,40 @@
+//! What the solvers' settings share.
+
+/// Defines a struct of settings with a default and a setter for each, so that later releases can
+/// add more. An optional setting is absent until its setter is called.
+macro_rules! settings {
+    (
+        $(#[$about:meta])*
+        pub struct $name:ident {
+            $($(#[$doc:meta])* $field:ident: $type:ty = $default:expr,)*
+            $(@optional { $($(#[$optional_doc:meta])* $optional:ident: $optional_type:ty,)* })?
+        }
+    ) => {
+        $(#[$about])*
+        #[derive(Clone, Debug, PartialEq)]
+        #[must_use]
+        #[non_exhaustive]
+        pub struct $name {
+            $($(#[$doc])* pub $field: $type,)*
+            $($($(#[$optional_doc])* pub $optional: Option<$optional_type>,)*)?
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($field: $default,)* $($($optional: None,)*)? }
+            }
+        }
+
+        impl $name {
+            $(#[doc = concat!("Sets [`", stringify!($field), "`](field@Self::", stringify!($field), ").")]
+            pub fn $field(self, $field: $type) -> Self {
+                Self { $field, ..self }
+            })*
+            $($(#[doc = concat!("Sets [`", stringify!($optional), "`](field@Self::", stringify!($optional), ").")]
+            pub fn $optional(self, $optional: $optional_type) -> Self {
+                Self { $optional: Some($optional), ..self }
+            })*)?
+        }
+    };
+}
+pub(crate) use settings;

@@ -1,0 +1,80 @@
+//! Totals over a soft body, summed on the device.
+
+use glam::Vec4;
+use passflow_core::Result;
+use passflow_graph::{Frame, Graph, Readback};
+use passflow_shaders::kernel;
+
+use super::{Method, SoftBody};
+use crate::ops::sum_terms;
+
+/// Totals over a soft body at one moment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SoftBodyMeasures {
+    /// In J.
+    pub kinetic_energy: f32,
+    /// In gravity, in J, from the origin's height.
+    pub potential_energy: f32,
+    /// In J.
+    pub elastic_energy: f32,
+    /// In m³. Inverted tets count against it.
+    pub volume: f32,
+    /// The number of tets that are flat or inverted.
+    pub inverted_tets: u32,
+}
+
+impl SoftBodyMeasures {
+    /// The sum of the three energies, in J. It is finite only if the whole state is.
+    pub fn energy(&self) -> f32 {
+        self.kinetic_energy + self.potential_energy + self.elastic_energy
+    }
+}
+
+/// The readbacks of [`SoftBody::measure`].
+#[derive(Clone, Copy, Debug)]
+pub struct SoftBodyGauge {
+    vertices: Readback<Vec4>,
+    tets: Readback<Vec4>,
+}
+
+impl SoftBodyGauge {
+    /// The measures that `frame` sent back.
+    ///
+    /// # Errors
+    /// If the frame is of another graph.
+    pub fn read(&self, frame: &Frame) -> Result<SoftBodyMeasures> {
+        let (vertices, tets) = (frame.get(self.vertices)?[0], frame.get(self.tets)?[0]);
+        Ok(SoftBodyMeasures {
+            kinetic_energy: vertices.x,
+            potential_energy: vertices.y,
+            elastic_energy: tets.x,
+            volume: tets.y,
+            inverted_tets: tets.z as u32,
+        })
+    }
+}
+
+impl SoftBody {
+    /// Appends passes that sum the body's energies and volume, and send them to the host.
+    pub fn measure(&self, g: &mut Graph) -> SoftBodyGauge {
+        let (positions, tets) = (self.positions(), self.system.tets);
+        let of_tets = match self.method {
+            Method::Newton(_) => kernel("soft_body/measure_tets"),
+            Method::Projective(_) => kernel("soft_body/measure_tets").define("COROTATED", "1"),
+        };
+        g.scope("measure", |g| {
+            let vertices =
+                sum_terms(g, kernel("stepping/measure_particles"), positions.len(), |pass| {
+                    pass.param("timing", self.system.clock.timing)
+                        .read("masses", self.masses)
+                        .read("positions", positions)
+                        .read("velocities", self.velocities)
+                });
+            let tets = sum_terms(g, of_tets, tets.len(), |pass| {
+                pass.read("tets", tets).read("positions", positions)
+            });
+            SoftBodyGauge { vertices: g.readback(vertices), tets: g.readback(tets) }
+        })
+    }
+}

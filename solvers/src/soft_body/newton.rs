@@ -1,0 +1,154 @@
+//! Newton's method on the stable Neo-Hookean material.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec4;
+use passflow_core::{Buffer, Store, element};
+use passflow_graph::Graph;
+use passflow_shaders::kernel;
+
+use super::rest::Rest;
+use super::system::{Problem, System};
+use super::{SoftBodyLoops, SoftBodySettings};
+use crate::contact::{Friction, Iterate};
+use crate::linear::Stop;
+use crate::ops::{sum_terms, zeros};
+
+/// The linearisation is rough itself, so solving it more exactly would gain little.
+const LINEAR_TOLERANCE: f32 = 0.1;
+/// Multigrid needs a handful. This is for the methods that are there to compare with.
+const LINEAR_CAP: usize = 2000;
+
+/// As in `assemble_edges.comp`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct Edge {
+    first_tet: u32,
+    end_tet: u32,
+    slot: u32,
+    mirror_slot: u32,
+}
+element!(Edge { first_tet, end_tet, slot, mirror_slot });
+
+/// The `Stiffness` of `stiffness.glsl`, which only kernels look into.
+type Stiffness = [Vec4; 8];
+
+pub(super) struct Newton {
+    edges: Buffer<Edge>,
+    edge_tets: Buffer<u32>,
+    tolerance: f32,
+    cap: usize,
+}
+
+impl Newton {
+    pub fn new(
+        store: &mut Store,
+        rest: &Rest,
+        system: &System,
+        settings: &SoftBodySettings,
+    ) -> Self {
+        let pattern = &system.solver.matrix().pattern;
+        let slot = |row, column| pattern.slot(row, column).map_or(u32::MAX, |slot| slot as u32);
+        let (mut edges, mut edge_tets, mut uses) = (Vec::new(), Vec::new(), Vec::new());
+        for vertex in 0..rest.masses.len() {
+            uses.clear();
+            for (index, tet, own) in rest.around(vertex) {
+                let others = (0..4)
+                    .map(|corner| (tet.corner(corner) as usize, 16 * index + 4 * own + corner));
+                // An edge belongs to its lower end, unless that end is pinned.
+                uses.extend(
+                    others.filter(|&(other, _)| other > vertex || rest.corners[other].is_empty()),
+                );
+            }
+            uses.sort_unstable();
+            for ring in uses.chunk_by(|a, b| a.0 == b.0) {
+                let (other, first_tet) = (ring[0].0, edge_tets.len() as u32);
+                edge_tets.extend(ring.iter().map(|&(_, code)| code as u32));
+                let (slot, mirror_slot) = (slot(vertex, other), slot(other, vertex));
+                edges.push(Edge { first_tet, end_tet: edge_tets.len() as u32, slot, mirror_slot });
+            }
+        }
+        Self {
+            edges: store.upload("edges", &edges),
+            edge_tets: store.upload("edge tets", &edge_tets),
+            tolerance: settings.tolerance,
+            cap: settings.iterations,
+        }
+    }
+
+    pub fn minimise(&self, g: &mut Graph, system: &System, problem: Problem) -> SoftBodyLoops {
+        let last_step = zeros::<f32>(g, "last step", 1);
+        let mut linear_iterations = None;
+        let iterations = g.repeat_until("newton", self.cap, |g| {
+            let iterate = self.linearise(g, system, problem);
+            let direction =
+                system.solver.solve(g, iterate.forces, Stop::at(LINEAR_TOLERANCE, LINEAR_CAP));
+            linear_iterations = Some(direction.iterations);
+            let (sums, remainders) = self.search_line(g, system, iterate, direction.x);
+
+            let overlap = system.contact.overlap(g, problem.contacts, problem.displacement);
+            let error = g.transient::<f32>("error", 1);
+            g.pass(&kernel("soft_body/newton_error"))
+                .read("sums", sums)
+                .read("remainders", remainders)
+                .read("overlap", overlap)
+                .update("last_step", last_step)
+                .write("error", error)
+                .over(1);
+            error.below(self.tolerance)
+        });
+        SoftBodyLoops { iterations, linear_iterations }
+    }
+
+    /// Sets the matrix, and returns the forces, at the current displacement.
+    fn linearise(&self, g: &mut Graph, system: &System, problem: Problem) -> Iterate {
+        let stiffnesses = g.transient::<Stiffness>("stiffnesses", system.tets.len());
+        let elastic = kernel("soft_body/linearise");
+        let iterate = system.balance(g, problem.loads, problem.displacement, &elastic, |pass| {
+            pass.write("stiffnesses", stiffnesses)
+        });
+        let changed = zeros(g, "springs changed", 1);
+        system.contact.constrain(g, problem.contacts, iterate, Friction::Exact, changed);
+        let matrix = system.solver.matrix();
+        g.pass(&matrix.kernel("soft_body/assemble_edges"))
+            .read("edges", self.edges)
+            .read("edge_tets", self.edge_tets)
+            .read("stiffnesses", stiffnesses)
+            .write("entries", matrix.entries)
+            .over(self.edges.len());
+        system.complete_matrix(g, problem.loads);
+        iterate
+    }
+
+    /// Moves along `direction` as far as lowers the energy most, and returns the sums that decided.
+    fn search_line(
+        &self,
+        g: &mut Graph,
+        system: &System,
+        iterate: Iterate,
+        direction: Buffer<Vec4>,
+    ) -> (Buffer<Vec4>, Buffer<Vec4>) {
+        let Iterate { displacement, forces, .. } = iterate;
+        let remainders = sum_terms(g, kernel("soft_body/trial_tets"), system.tets.len(), |pass| {
+            pass.read("tets", system.tets)
+                .read("positions", system.positions)
+                .read("displacement", displacement)
+                .read("direction", direction)
+        });
+        let vertices = system.solver.matrix().kernel("soft_body/trial_vertices");
+        let sums =
+            sum_terms(g, vertices.specialize("TOLERANCE", self.tolerance), forces.len(), |pass| {
+                pass.read("positions", system.positions)
+                    .read("displacement", displacement)
+                    .read("direction", direction)
+                    .read("forces", forces)
+                    .read("row_sums", system.row_sums)
+            });
+        g.pass(&kernel("soft_body/newton_step"))
+            .read("sums", sums)
+            .read("remainders", remainders)
+            .read("direction", direction)
+            .update("displacement", displacement)
+            .over(direction.len());
+        (sums, remainders)
+    }
+}

@@ -1,0 +1,117 @@
+//! Projective dynamics (Bouaziz et al. 2014), with Nesterov's momentum.
+//!
+//! The matrix is inertia plus a Laplacian that is at least as stiff as the material in every
+//! direction. So a step needs no line search, and the hierarchy is refreshed only when the step's
+//! length or the contacts change.
+
+use glam::{Mat3, Vec4};
+use passflow_core::{Buffer, Result, Store};
+use passflow_graph::Graph;
+use passflow_shaders::kernel;
+
+use super::rest::Rest;
+use super::system::{Problem, System};
+use super::{SoftBodyLoops, SoftBodySettings};
+use crate::contact::Friction;
+use crate::linear::BlockShape;
+use crate::ops::{self, sum_terms, zeros};
+
+pub(super) struct Projective {
+    /// The step, in s, for which the matrix was last completed.
+    matrix_step: Buffer<f32>,
+    /// As in `projective_error.comp`.
+    rotation_stiffness: f32,
+    tolerance: f32,
+    cap: usize,
+}
+
+impl Projective {
+    pub fn new(
+        store: &mut Store,
+        rest: &Rest,
+        system: &System,
+        settings: &SoftBodySettings,
+    ) -> Result<Self> {
+        let (mu, lambda) = settings.lame();
+        let weight = 2.0 * mu + 3.0 * lambda;
+        let matrix = system.solver.matrix();
+        let mut entries = vec![0.0; matrix.pattern.slot_count];
+        for vertex in 0..matrix.size() {
+            for (_, tet, own) in rest.around(vertex) {
+                for other in (0..4).filter(|&other| other != own) {
+                    if let Some(slot) = matrix.pattern.slot(vertex, tet.corner(other) as usize) {
+                        entries[slot] += weight * tet.laplacian(own, other);
+                    }
+                }
+            }
+        }
+        if matrix.shape == BlockShape::Mat3 {
+            let block = |entry: f32| (Mat3::IDENTITY * entry).to_cols_array();
+            entries = entries.into_iter().flat_map(block).collect();
+        }
+        store.write(matrix.entries, &entries)?;
+        Ok(Self {
+            matrix_step: store.zeroed("matrix step", 1),
+            rotation_stiffness: 3.0 * weight / (settings.density * rest.radius * rest.radius),
+            tolerance: settings.tolerance,
+            cap: settings.iterations,
+        })
+    }
+
+    pub fn minimise(&self, g: &mut Graph, system: &System, problem: Problem) -> SoftBodyLoops {
+        let Problem { loads, contacts, displacement } = problem;
+        let (ahead, streak) = (g.transient("ahead", loads.len()), zeros::<f32>(g, "streak", 1));
+        ops::copy(g, displacement, ahead);
+        let changed = g.transient::<u32>("matrix changed", 1);
+        g.pass(&kernel("soft_body/note_step"))
+            .read("clock", system.clock.state)
+            .update("matrix_step", self.matrix_step)
+            .write("changed", changed)
+            .over(1);
+        let refresh = |g: &mut Graph| {
+            g.when("matrix", changed.is_nonzero(), |g| system.complete_matrix(g, loads));
+            ops::zero(g, changed);
+        };
+        if !system.contact.can_touch() {
+            refresh(g);
+        }
+
+        let iterations = g.repeat_until("projective", self.cap, |g| {
+            let iterate =
+                system.balance(g, loads, ahead, &kernel("soft_body/project"), |pass| pass);
+            if system.contact.can_touch() {
+                system.contact.constrain(g, contacts, iterate, Friction::Secant, changed);
+                refresh(g);
+            }
+            let correction = system.solver.approximate(g, iterate.forces);
+
+            let steering =
+                kernel("soft_body/momentum_sums").specialize("TOLERANCE", self.tolerance);
+            let sums: Buffer<Vec4> = sum_terms(g, steering, loads.len(), |pass| {
+                pass.read("positions", system.positions)
+                    .read("ahead", ahead)
+                    .read("correction", correction)
+                    .read("forces", iterate.forces)
+                    .read("displacement", displacement)
+            });
+            let overlap = system.contact.overlap(g, contacts, ahead);
+            let error = g.transient::<f32>("error", 1);
+            g.pass(&kernel("soft_body/projective_error"))
+                .read("clock", system.clock.state)
+                .read("sums", sums)
+                .read("overlap", overlap)
+                .update("streak", streak)
+                .write("error", error)
+                .constant("rotation_stiffness", self.rotation_stiffness)
+                .over(1);
+            g.pass(&kernel("soft_body/projective_step"))
+                .read("streak", streak)
+                .read("correction", correction)
+                .update("ahead", ahead)
+                .update("displacement", displacement)
+                .over(loads.len());
+            error.below(self.tolerance)
+        });
+        SoftBodyLoops { iterations, linear_iterations: None }
+    }
+}

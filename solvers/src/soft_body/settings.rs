@@ -1,0 +1,88 @@
+//! The choices for a soft body.
+
+use glam::Vec3;
+use passflow_core::{Result, require, require_finite, require_non_negative, require_positive};
+
+use crate::linear::{LinearMethod, MultigridSettings};
+use crate::settings::settings;
+
+/// How a soft body takes a step. Both methods are implicit Euler with lumped mass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SoftBodyMethod {
+    /// Newton's method with a line search, on a stable Neo-Hookean material.
+    Newton,
+    /// Projective dynamics on a corotated linear material. Its iterations are cheaper, but a
+    /// stiff body needs many of them, and turns too slowly without.
+    Projective,
+}
+
+settings! {
+    /// The material and the solver of a [`SoftBody`](super::SoftBody).
+    pub struct SoftBodySettings {
+        /// How it steps. The default is Newton's method.
+        method: SoftBodyMethod = SoftBodyMethod::Newton,
+        /// Young's modulus, in Pa. The default is 1e6, a soft rubber.
+        young_modulus: f32 = 1e6,
+        /// Poisson's ratio, from 0 to 0.499. The default is 0.4.
+        poisson_ratio: f32 = 0.4,
+        /// The density, in kg/m³. The default is 1000.
+        density: f32 = 1000.0,
+        /// Drag on velocity, in 1/s. The default is none.
+        damping: f32 = 0.0,
+        /// The Coulomb coefficient. The default is 0.5.
+        friction: f32 = crate::Collider::DEFAULT_FRICTION,
+        /// The velocity at the start, in m/s.
+        velocity: Vec3 = Vec3::ZERO,
+        /// The vertices of each pin. A vertex that is in several follows the first.
+        pins: Vec<Vec<u32>> = Vec::new(),
+        /// The steps in a frame. The default is 1.
+        substeps: usize = 1,
+        /// The error that a step may leave, relative to its displacement. The default is 0.005.
+        tolerance: f32 = 5e-3,
+        /// The most iterations in a step. The default is 40.
+        iterations: usize = 40,
+        /// How linear systems are solved. The default is multigrid CG.
+        linear_method: LinearMethod = LinearMethod::MultigridCg,
+        /// The hierarchy, for the multigrid methods.
+        multigrid: MultigridSettings = MultigridSettings::default(),
+    }
+}
+
+impl SoftBodySettings {
+    /// Checks every setting that does not depend on the mesh.
+    ///
+    /// # Errors
+    /// Names the first setting that is out of range.
+    pub fn check(&self) -> Result<()> {
+        let Self { young_modulus, poisson_ratio, tolerance, substeps, iterations, .. } = *self;
+        require_positive("young_modulus", young_modulus)?;
+        require(young_modulus <= 1e13, "young_modulus", "at most 1e13 Pa", young_modulus)?;
+        require(
+            (0.0..=0.499).contains(&poisson_ratio),
+            "poisson_ratio",
+            "from 0 to 0.499",
+            poisson_ratio,
+        )?;
+        require_positive("density", self.density)?;
+        require_non_negative("damping", self.damping)?;
+        require_non_negative("friction", self.friction)?;
+        require_finite("velocity", self.velocity)?;
+        require(
+            (1e-12..1.0).contains(&tolerance),
+            "tolerance",
+            "from 1e-12 to under 1",
+            tolerance,
+        )?;
+        require((1..=1000).contains(&substeps), "substeps", "from 1 to 1000", substeps)?;
+        require(iterations > 0, "iterations", "at least 1", iterations)?;
+        self.multigrid.check()
+    }
+
+    /// Lamé's μ and λ, in Pa.
+    pub(super) fn lame(&self) -> (f32, f32) {
+        let (young, poisson) = (self.young_modulus, self.poisson_ratio);
+        let mu = young / (2.0 * (1.0 + poisson));
+        (mu, 2.0 * mu * poisson / (1.0 - 2.0 * poisson))
+    }
+}

@@ -1,0 +1,96 @@
+//! The surroundings that solvers share.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
+use passflow_core::{Buffer, Param, Pose, Result, Store, element, require, require_finite};
+
+use super::travel::Travels;
+use crate::contact::{Collider, ColliderRecord};
+
+/// A vertex tests every collider, in loops that older lavapipe drivers would cut short.
+const MAX_COLLIDERS: usize = 2000;
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Timing {
+    gravity: Vec3,
+    frame_time: f32,
+}
+element!(Timing { gravity, frame_time });
+
+impl Timing {
+    fn new(frame_time: f32, gravity: Vec3) -> Result<Self> {
+        require(
+            (1e-9..=1e6).contains(&frame_time),
+            "frame_time",
+            "from 1e-9 to 1e6 s",
+            frame_time,
+        )?;
+        require_finite("gravity", gravity)?;
+        Ok(Self { gravity, frame_time })
+    }
+}
+
+/// The length of a frame, gravity and the colliders, for any number of solvers.
+///
+/// All of it but the colliders' shapes can change between runs without compiling again.
+#[derive(Clone, Debug)]
+pub struct Environment {
+    pub(crate) timing: Param<Timing>,
+    pub(crate) colliders: Buffer<ColliderRecord>,
+    pub(crate) travels: Travels,
+}
+
+impl Environment {
+    /// Earth's gravity, in m/s², with y up.
+    pub const EARTH_GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
+
+    /// Surroundings in which each run lasts `frame_time` (s), under `gravity` (m/s²).
+    ///
+    /// # Errors
+    /// If a number is out of range, or there are over 2,000 colliders.
+    pub fn new(
+        store: &mut Store,
+        frame_time: f32,
+        gravity: Vec3,
+        colliders: &[Collider],
+    ) -> Result<Self> {
+        let count = colliders.len();
+        require(
+            count <= MAX_COLLIDERS,
+            "collider",
+            &format!("at most {MAX_COLLIDERS} in number"),
+            count,
+        )?;
+        let records = colliders.iter().map(Collider::record).collect::<Result<Vec<_>>>()?;
+        Ok(Self {
+            timing: store.param("timing", Timing::new(frame_time, gravity)?),
+            colliders: store.upload("colliders", &records),
+            travels: Travels::at_rest(store, "collider", colliders.iter().map(|it| it.pose))?,
+        })
+    }
+
+    /// Changes the frame's length (s) and gravity (m/s²) for the runs that follow.
+    ///
+    /// # Errors
+    /// If a number is out of range.
+    pub fn set_timing(&self, store: &mut Store, frame_time: f32, gravity: Vec3) -> Result<()> {
+        store.set(self.timing, Timing::new(frame_time, gravity)?);
+        Ok(())
+    }
+
+    /// Makes a collider move from one pose to another during each run that follows. Call it again
+    /// before the next run, with the same pose twice if the collider has stopped.
+    ///
+    /// # Errors
+    /// If there is no such collider, or a pose is not finite.
+    pub fn move_collider(
+        &self,
+        store: &mut Store,
+        index: usize,
+        from: Pose,
+        to: Pose,
+    ) -> Result<()> {
+        self.travels.set(store, index, from, to)
+    }
+}

@@ -1,0 +1,10 @@
+//! What every solver needs to step through time: gravity, colliders, a clock and pins.
+
+mod clock;
+mod environment;
+mod pins;
+mod travel;
+
+pub(crate) use clock::Clock;
+pub use environment::Environment;
+pub(crate) use pins::Pins;

@@ -1,0 +1,76 @@
+//! Groups of vertices that move as they are told.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec3, Vec3, Vec4};
+use passflow_core::{Buffer, Error, Pose, Result, Store, element};
+use passflow_graph::Graph;
+use passflow_shaders::kernel;
+
+use super::Clock;
+use super::travel::Travels;
+
+/// As in `move_pins.comp`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct Pinned {
+    start: Vec3,
+    vertex: u32,
+    arm: Vec3,
+    pin: u32,
+}
+element!(Pinned { start, vertex, arm, pin });
+
+#[derive(Clone, Debug)]
+pub(crate) struct Pins {
+    /// Whether each vertex is pinned.
+    pub holds: Vec<bool>,
+    pub travels: Travels,
+    pinned: Buffer<Pinned>,
+}
+
+impl Pins {
+    /// A vertex that is in several pins follows the first.
+    pub fn new(store: &mut Store, vertices: &[Vec3], pins: &[Vec<u32>]) -> Result<Self> {
+        let (mut holds, mut pinned) = (vec![false; vertices.len()], Vec::new());
+        for (pin, members) in (0..).zip(pins) {
+            if let Some(vertex) = members.iter().find(|&&vertex| vertex as usize >= vertices.len())
+            {
+                let last = vertices.len() - 1;
+                let message = format!("`pins` has vertex {vertex}, and the last is {last}");
+                return Err(Error::input(message).about("pins"));
+            }
+            let sum: DVec3 =
+                members.iter().map(|&vertex| vertices[vertex as usize].as_dvec3()).sum();
+            let centre = (sum / members.len() as f64).as_vec3();
+            for &vertex in members {
+                if !std::mem::replace(&mut holds[vertex as usize], true) {
+                    let start = vertices[vertex as usize];
+                    pinned.push(Pinned { start, vertex, arm: start - centre, pin });
+                }
+            }
+        }
+        let travels = Travels::at_rest(store, "pin", pins.iter().map(|_| Pose::IDENTITY))?;
+        Ok(Self { holds, travels, pinned: store.upload("pinned vertices", &pinned) })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.pinned.is_empty()
+    }
+
+    /// Sets the `displacement` of each pinned vertex for the current substep.
+    pub fn displace(
+        &self,
+        g: &mut Graph,
+        clock: &Clock,
+        positions: Buffer<Vec4>,
+        displacement: Buffer<Vec4>,
+    ) {
+        g.pass(&kernel("stepping/move_pins"))
+            .read("clock", clock.state)
+            .param("travels", self.travels.param)
+            .read("pinned", self.pinned)
+            .read("positions", positions)
+            .write("displacement", displacement)
+            .over(self.pinned.len());
+    }
+}

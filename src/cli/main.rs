@@ -1,0 +1,64 @@
+//! The `passflow` program.
+
+mod console;
+mod list;
+mod run;
+mod scene_args;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use passflow::{ErrorKind, Result};
+
+/// Simulates physics on any Vulkan device.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit status: 0 done, 2 bad usage or input, 3 the simulation failed, 4 no usable \
+        device or device lost, 5 output could not be written, 130 interrupted."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Runs a scene and writes its frames
+    Run(run::RunArgs),
+    /// Lists the built-in scenes, or prints one as a file to start from
+    Scenes {
+        /// The scene to print
+        name: Option<String>,
+    },
+    /// Lists the Vulkan devices, and why any is unusable
+    Devices {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+fn main() -> ExitCode {
+    match execute(Arguments::parse().command) {
+        Ok(status) => status,
+        Err(error) => {
+            console::say(format_args!("error: {error}"));
+            ExitCode::from(match error.kind() {
+                ErrorKind::Simulation | ErrorKind::Overflow { .. } | ErrorKind::Validation => 3,
+                ErrorKind::Device | ErrorKind::OutOfMemory => 4,
+                ErrorKind::Output => 5,
+                _ => 2,
+            })
+        }
+    }
+}
+
+fn execute(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::Run(arguments) => return run::run(&arguments),
+        Command::Scenes { name } => list::scenes(name.as_deref())?,
+        Command::Devices { json } => list::devices(json)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,140 @@
+//! `passflow run`
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use clap::{Args, ValueEnum};
+use passflow::scene::World;
+use passflow::{Error, Gpu, Result};
+use passflow_scene::output::{Format, Output, RunEnding, holds_a_run};
+
+use crate::console::{Progress, say};
+use crate::scene_args::SceneArgs;
+
+const INTERRUPTED_STATUS: u8 = 130;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+#[derive(Args)]
+pub struct RunArgs {
+    #[command(flatten)]
+    scene: SceneArgs,
+    /// The folder to write to [default: out/SCENE]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// How many frames to simulate [default: as the scene says]
+    #[arg(long, value_name = "N")]
+    frames: Option<u32>,
+    /// Write each Nth frame, and always the first and the last
+    #[arg(long, value_name = "N", default_value = "1")]
+    every: NonZeroUsize,
+    /// The kinds of file to write frames as, separated by commas
+    #[arg(
+        long,
+        value_name = "LIST",
+        value_delimiter = ',',
+        default_value = "vtu",
+        ignore_case = true
+    )]
+    format: Vec<FormatArg>,
+    /// Replace an earlier run in the folder
+    #[arg(long)]
+    force: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FormatArg {
+    /// For ParaView
+    Vtu,
+    /// Only metrics.csv and run.json
+    None,
+}
+
+impl FormatArg {
+    fn format(self) -> Option<Format> {
+        match self {
+            Self::Vtu => Some(Format::Vtu),
+            Self::None => None,
+        }
+    }
+}
+
+pub fn run(arguments: &RunArgs) -> Result<ExitCode> {
+    let start = Instant::now();
+    let scene = arguments.scene.load(arguments.frames.map(|n| format!("frames={n}")).as_deref())?;
+    let folder =
+        arguments.out.clone().unwrap_or_else(|| Path::new("out").join(arguments.scene.stem()));
+    if holds_a_run(&folder) && !arguments.force {
+        let error = Error::input("the folder holds an earlier run").at(folder.display());
+        return Err(error.help("replace it with --force, or choose another folder with --out"));
+    }
+    let mut gpu = arguments.scene.open(Gpu::options())?;
+    let mut world = World::new(&mut gpu, &scene)?;
+    world.notes().iter().for_each(|note| say(format_args!("note: {note}")));
+
+    watch_for_interrupts();
+    let formats: Vec<_> = arguments.format.iter().filter_map(|it| it.format()).collect();
+    let mut output = Output::create(&folder, &formats, &gpu, &scene, &world)?;
+    let simulated =
+        simulate(&mut gpu, &mut world, &mut output, scene.frames(), arguments.every.get());
+    let is_done = world.frame() == scene.frames();
+    let ending = match &simulated {
+        Ok(()) if is_done => RunEnding::Done,
+        Ok(()) => RunEnding::Interrupted,
+        Err(error) => RunEnding::Failed(error),
+    };
+    let recorded = output.finish(&world, ending);
+    simulated.and(recorded)?;
+
+    let (frames, seconds) = (world.frame(), start.elapsed().as_secs_f32());
+    let verb = if is_done { "done" } else { "interrupted" };
+    say(format_args!("{verb}: {frames} frames in {seconds:.1} s, written to {}", folder.display()));
+    Ok(if is_done { ExitCode::SUCCESS } else { ExitCode::from(INTERRUPTED_STATUS) })
+}
+
+fn simulate(
+    gpu: &mut Gpu,
+    world: &mut World,
+    output: &mut Output,
+    frames: usize,
+    every: usize,
+) -> Result<()> {
+    let mut progress = Progress::new(frames);
+    let mut capped = BTreeMap::new();
+    output.log(world)?;
+    output.write_frame(gpu, world)?;
+    while world.frame() < frames && !INTERRUPTED.load(Ordering::Relaxed) {
+        world.step(gpu)?;
+        output.log(world)?;
+        if world.frame().is_multiple_of(every) {
+            output.write_frame(gpu, world)?;
+        }
+        for (name, steps) in world.metrics().filter(|&(_, steps)| steps > 0.0) {
+            if let Some(object) = name.strip_suffix(".capped_steps") {
+                *capped.entry(object.to_owned()).or_insert(0.0) += steps;
+            }
+        }
+        progress.advance();
+    }
+    drop(progress);
+    for (object, steps) in capped {
+        say(format_args!("note: {object}: {steps} steps reached `iterations` before `tolerance`"));
+    }
+    output.write_frame(gpu, world)
+}
+
+/// The first signal lets the frame finish and be written. A second one does not wait.
+fn watch_for_interrupts() {
+    let watching = ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(INTERRUPTED_STATUS.into());
+        }
+    });
+    if let Err(cause) = watching {
+        say(format_args!("note: an interrupt will end the run at once: {cause}"));
+    }
+}

@@ -1,0 +1,54 @@
+//! A compute-graph framework for physics on Vulkan.
+//!
+//! A solver is a [`Graph`] of passes, and a pass is plain data: a [`Kernel`], its buffers and a
+//! size. A [`Gpu`] checks the graph against the kernels, derives every barrier, and records it
+//! once as a [`Program`] that can be run any number of times.
+//!
+//! ```
+//! use passflow::{Gpu, Graph, Kernel, ops};
+//!
+//! let halve = Kernel::glsl("halve", "
+//!     #version 450
+//!     #include <passflow/each.glsl>
+//!     buffer X { float x[]; };
+//!     void each(uint i) { x[i] /= 2; }");
+//!
+//! let mut gpu = Gpu::open()?;
+//! let x = gpu.upload("x", &[8.0_f32, 2.0]);
+//!
+//! let mut graph = Graph::new();
+//! let shrink = graph.repeat_until("shrink", 100, |g| {
+//!     g.pass(&halve).update("x", x).over(x.len());
+//!     ops::max_abs(g, x).below(1.5)
+//! });
+//! let result = graph.readback(x);
+//!
+//! let mut program = gpu.compile(&graph)?;
+//! let frame = gpu.run(&mut program)?;
+//! assert_eq!(frame.outcome(shrink)?.iterations, 3);
+//! assert_eq!(frame.get(result)?, [1.0, 0.25]);
+//! # Ok::<(), passflow::Error>(())
+//! ```
+//!
+//! [`ops`] and [`linear`] hold operators to compose, [`soft_body`] is a solver built from them,
+//! and [`scene`] runs scene files. Units are SI, with y up.
+
+pub use passflow_core::{
+    Buffer, Condition, Element, Error, ErrorKind, Kernel, Param, Pose, Result, ScalarValue, Store,
+    element,
+};
+pub use passflow_graph::{Ending, Frame, Graph, Issued, Loop, Outcome, PassBuilder, Readback};
+pub use passflow_solvers::{Collider, Environment, linear, ops, soft_body};
+pub use passflow_vk::{DeviceInfo, DeviceKind, Gpu, GpuOptions, Program};
+pub use {bytemuck, glam};
+
+/// Meshes and shapes on the host.
+pub mod mesh {
+    pub use passflow_core::mesh::{Shape, TetMesh};
+    pub use passflow_scene::{Loaded, load_tet_mesh};
+}
+
+/// Scene files, and the worlds that they describe.
+pub mod scene {
+    pub use passflow_scene::{Scene, World};
+}
