@@ -20,7 +20,12 @@ pub fn elements(mesh: &TetMesh) -> impl Iterator<Item = ([usize; 4], f64, [DVec3
     mesh.tets().iter().map(|tet| {
         let corners = tet.map(|corner| corner as usize);
         let [a, b, c, d] = corners.map(|corner| mesh.vertices()[corner].as_dvec3());
-        let areas = [(d - b).cross(c - b), (c - a).cross(d - a), (d - a).cross(b - a), (b - a).cross(c - a)];
+        let areas = [
+            (d - b).cross(c - b),
+            (c - a).cross(d - a),
+            (d - a).cross(b - a),
+            (b - a).cross(c - a),
+        ];
         let six_volumes = areas[3].dot(d - a);
         (corners, six_volumes / 6.0, areas.map(|area| area / six_volumes))
     })
@@ -40,7 +45,12 @@ pub struct Matrix {
 }
 
 impl Matrix {
-    pub fn linear_elastic(mesh: &TetMesh, pinned: &[u32], h: f64, (mu, lambda): (f64, f64)) -> Self {
+    pub fn linear_elastic(
+        mesh: &TetMesh,
+        pinned: &[u32],
+        h: f64,
+        (mu, lambda): (f64, f64),
+    ) -> Self {
         let outer = |a: DVec3, b: DVec3| DMat3::from_cols(a * b.x, a * b.y, a * b.z);
         Self::new(mesh, pinned, h, |a, b| {
             outer(a, b) * lambda + (outer(b, a) + DMat3::IDENTITY * a.dot(b)) * mu
@@ -52,7 +62,8 @@ impl Matrix {
     }
 
     fn new(mesh: &TetMesh, pinned: &[u32], h: f64, block: impl Fn(DVec3, DVec3) -> DMat3) -> Self {
-        let inertia = |(vertex, mass)| BTreeMap::from([(vertex, DMat3::IDENTITY * (mass / (h * h)))]);
+        let inertia =
+            |(vertex, mass)| BTreeMap::from([(vertex, DMat3::IDENTITY * (mass / (h * h)))]);
         let mut rows: Vec<_> = masses(mesh).into_iter().enumerate().map(inertia).collect();
         for (corners, volume, gradients) in elements(mesh) {
             for (a, b) in (0..16).map(|pair| (pair / 4, pair % 4)) {
@@ -70,7 +81,10 @@ impl Matrix {
     }
 
     pub fn multiply(&self, x: &[DVec3]) -> Vec<DVec3> {
-        self.rows.iter().map(|row| row.iter().map(|(column, block)| *block * x[*column]).sum()).collect()
+        self.rows
+            .iter()
+            .map(|row| row.iter().map(|(column, block)| *block * x[*column]).sum())
+            .collect()
     }
 
     /// Diagonally preconditioned CG, run until the true residual is negligible.
@@ -80,7 +94,8 @@ impl Matrix {
         let (mut x, mut residual) = (vec![DVec3::ZERO; rhs.len()], rhs.to_vec());
         let (mut direction, mut last) = (x.clone(), f64::INFINITY);
         while dot(&residual, &residual) > 1e-20 * dot(rhs, rhs) {
-            let z: Vec<_> = inverses.iter().zip(&residual).map(|(inverse, r)| *inverse * *r).collect();
+            let z: Vec<_> =
+                inverses.iter().zip(&residual).map(|(inverse, r)| *inverse * *r).collect();
             let alignment = dot(&residual, &z);
             direction.iter_mut().zip(z).for_each(|(p, z)| *p = z + *p * (alignment / last));
             let product = self.multiply(&direction);
@@ -94,18 +109,22 @@ impl Matrix {
     }
 
     pub fn upload(&self, store: &mut Store) -> Result<SparseMatrix<Vec4>> {
-        let blocks: Vec<_> = self.entries().map(|(row, column, block)| (row, column, block.as_mat3())).collect();
+        let blocks: Vec<_> =
+            self.entries().map(|(row, column, block)| (row, column, block.as_mat3())).collect();
         SparseMatrix::from_blocks(store, self.rows.len(), &blocks)
     }
 
     /// For a matrix whose blocks are multiples of the identity.
     pub fn upload_scalars(&self, store: &mut Store) -> Result<SparseMatrix<Vec4>> {
-        let scalars = self.entries().map(|(row, column, block)| (row, column, block.x_axis.x as f32));
+        let scalars =
+            self.entries().map(|(row, column, block)| (row, column, block.x_axis.x as f32));
         SparseMatrix::from_triplets(store, self.rows.len(), &scalars.collect::<Vec<_>>())
     }
 
     fn entries(&self) -> impl Iterator<Item = (u32, u32, DMat3)> {
         let rows = (0..).zip(&self.rows);
-        rows.flat_map(|(row, entries)| entries.iter().map(move |&(column, block)| (row, column as u32, block)))
+        rows.flat_map(|(row, entries)| {
+            entries.iter().map(move |&(column, block)| (row, column as u32, block))
+        })
     }
 }

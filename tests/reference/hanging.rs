@@ -20,7 +20,10 @@ pub fn one_metre_tall(mesh: &TetMesh) -> Result<TetMesh> {
 pub fn top(mesh: &TetMesh) -> Vec<u32> {
     let (min, max) = mesh.bounds();
     let vertices = (0..).zip(mesh.vertices());
-    vertices.filter(|(_, vertex)| vertex.y > max.y - 0.05 * (max.y - min.y)).map(|(index, _)| index).collect()
+    vertices
+        .filter(|(_, vertex)| vertex.y > max.y - 0.05 * (max.y - min.y))
+        .map(|(index, _)| index)
+        .collect()
 }
 
 pub struct Hanging {
@@ -35,13 +38,19 @@ impl Hanging {
     }
 
     pub fn with(mesh: &TetMesh, matrix: Matrix) -> Self {
-        let mut weight: Vec<_> = masses(mesh).into_iter().map(|mass| DVec3::NEG_Y * 9.81 * mass).collect();
+        let mut weight: Vec<_> =
+            masses(mesh).into_iter().map(|mass| DVec3::NEG_Y * 9.81 * mass).collect();
         top(mesh).into_iter().for_each(|vertex| weight[vertex as usize] = DVec3::ZERO);
         Self { exact: matrix.solve(&weight), matrix, weight }
     }
 
     /// A program that refreshes `solver` and then solves.
-    pub fn program(&self, gpu: &mut Gpu, solver: &LinearSolver<Vec4>, stop: Stop) -> Result<(Program, Readback<Vec4>)> {
+    pub fn program(
+        &self,
+        gpu: &mut Gpu,
+        solver: &LinearSolver<Vec4>,
+        stop: Stop,
+    ) -> Result<(Program, Readback<Vec4>)> {
         let rhs = gpu.upload("weight", &narrow(&self.weight));
         let mut graph = Graph::new();
         solver.refresh(&mut graph);
@@ -56,7 +65,13 @@ impl Hanging {
     }
 
     /// The fewest iterations, up to `most`, that leave less than `error`.
-    pub fn iterations_to(&self, gpu: &mut Gpu, solver: &LinearSolver<Vec4>, error: f64, most: usize) -> Result<usize> {
+    pub fn iterations_to(
+        &self,
+        gpu: &mut Gpu,
+        solver: &LinearSolver<Vec4>,
+        error: f64,
+        most: usize,
+    ) -> Result<usize> {
         let reached = self.error(gpu, solver, Stop::after(most))?;
         assert!(reached < error, "{reached:.1e} is left after {most} iterations");
         let (mut too_few, mut enough) = (0, most);

@@ -38,33 +38,48 @@ impl Step<'_> {
     /// The elastic energy at `positions`, above that at rest.
     pub fn elastic_energy(&self, positions: &[DVec3]) -> f64 {
         let at_rest = (self.energy_density)(DMat3::IDENTITY);
-        self.deformations(positions).map(|(f, (_, volume, _))| volume * ((self.energy_density)(f) - at_rest)).sum()
+        self.deformations(positions)
+            .map(|(f, (_, volume, _))| volume * ((self.energy_density)(f) - at_rest))
+            .sum()
     }
 
     /// The displacement of each vertex, by Nesterov's accelerated gradient descent.
-    pub fn displacement(&self, positions: &[DVec3], velocities: &[DVec3], stiffest: f64) -> Vec<DVec3> {
+    pub fn displacement(
+        &self,
+        positions: &[DVec3],
+        velocities: &[DVec3],
+        stiffest: f64,
+    ) -> Vec<DVec3> {
         let (h, masses) = (self.length, masses(self.mesh));
         let mut scales: Vec<f64> = masses.iter().map(|mass| mass / (h * h)).collect();
         for (corners, volume, gradients) in elements(self.mesh) {
-            (0..4).for_each(|k| scales[corners[k]] += 4.0 * stiffest * volume * gradients[k].length_squared());
+            (0..4).for_each(|k| {
+                scales[corners[k]] += 4.0 * stiffest * volume * gradients[k].length_squared()
+            });
         }
         let (mut x, mut ahead, mut streak) = (positions.to_vec(), positions.to_vec(), 0.0);
-        loop {
+        for _ in 0..20_000 {
             let mut forces = self.elastic_forces(&ahead);
             for (i, force) in forces.iter_mut().enumerate() {
                 let lag = positions[i] + velocities[i] * h - ahead[i];
                 *force += masses[i] * (lag / (h * h) + self.gravity);
             }
             self.pinned.iter().for_each(|&vertex| forces[vertex as usize] = DVec3::ZERO);
-            if forces.iter().zip(&masses).all(|(force, mass)| force.length() / mass * h * h < 1e-8) {
+            if forces.iter().zip(&masses).all(|(force, mass)| force.length() / mass * h * h < 1e-8)
+            {
                 return minus(&ahead, positions);
             }
             let next: Vec<_> = (0..x.len()).map(|i| ahead[i] + forces[i] / scales[i]).collect();
             let stride = minus(&next, &x);
             streak = if dot(&forces, &stride) < 0.0 { 0.0 } else { streak + 1.0 };
-            ahead = next.iter().zip(stride).map(|(x, stride)| x + stride * (streak / (streak + 3.0))).collect();
+            ahead = next
+                .iter()
+                .zip(stride)
+                .map(|(x, stride)| x + stride * (streak / (streak + 3.0)))
+                .collect();
             x = next;
         }
+        panic!("the reference did not converge");
     }
 
     /// By central differences of the energy density.
@@ -72,7 +87,8 @@ impl Step<'_> {
         let mut forces = vec![DVec3::ZERO; positions.len()];
         for (f, (corners, volume, gradients)) in self.deformations(positions) {
             let stress = DMat3::from_cols_array(&std::array::from_fn(|entry| {
-                let nudge = DMat3::from_cols_array(&std::array::from_fn(|k| f64::from(k == entry) * 1e-5));
+                let nudge =
+                    DMat3::from_cols_array(&std::array::from_fn(|k| f64::from(k == entry) * 1e-5));
                 ((self.energy_density)(f + nudge) - (self.energy_density)(f - nudge)) / 2e-5
             }));
             (0..4).for_each(|k| forces[corners[k]] -= stress * gradients[k] * volume);
@@ -80,7 +96,10 @@ impl Step<'_> {
         forces
     }
 
-    fn deformations(&self, x: &[DVec3]) -> impl Iterator<Item = (DMat3, ([usize; 4], f64, [DVec3; 4]))> {
+    fn deformations(
+        &self,
+        x: &[DVec3],
+    ) -> impl Iterator<Item = (DMat3, ([usize; 4], f64, [DVec3; 4]))> {
         elements(self.mesh).map(move |element @ (corners, _, gradients)| {
             let column = |axis: usize| (0..4).map(|k| x[corners[k]] * gradients[k][axis]).sum();
             (DMat3::from_cols(column(0), column(1), column(2)), element)

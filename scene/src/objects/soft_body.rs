@@ -109,7 +109,7 @@ impl Default for MultigridKeys {
             cycle: CycleKey(defaults.cycle),
             smoother: SmootherKey(defaults.smoothing),
             sweeps: defaults.sweeps,
-coarse_smoother: SmootherKey(defaults.coarse_smoothing),
+            coarse_smoother: SmootherKey(defaults.coarse_smoothing),
             coarse_sweeps: defaults.coarse_sweeps,
         }
     }
@@ -150,7 +150,8 @@ impl SoftBodyKeys {
             .node_kind(self.multigrid.nodes.0)
             .cycle(self.multigrid.cycle.0)
             .smoothing(self.multigrid.smoother.0)
-            .sweeps(self.multigrid.sweeps).coarse_smoothing(self.multigrid.coarse_smoother.0)
+            .sweeps(self.multigrid.sweeps)
+            .coarse_smoothing(self.multigrid.coarse_smoother.0)
             .coarse_sweeps(self.multigrid.coarse_sweeps);
         multigrid.levels.clone_from(&self.multigrid.levels);
         SoftBodySettings::default()

@@ -1,15 +1,15 @@
 //! An object's frames as VTU files, and the PVD file that makes them a time series.
+//!
+//! The vtkio crate would write the cells as unsigned 64-bit numbers, which doubles a file's size
+//! and which meshio reads as floats.
 
 use std::fs::File;
 use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use glam::Vec3;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use bytemuck::Pod;
 use passflow_core::Result;
-use vtkio::model::{
-    Attribute, Attributes, ByteOrder, CellType, DataSet, IOBuffer, UnstructuredGridPiece, Version,
-    VertexNumbers, Vtk,
-};
 
 use super::files::{create_folder, unwritable, write_whole};
 use crate::objects::{Cells, Snapshot};
@@ -43,9 +43,7 @@ impl Series {
         snapshot: &Snapshot,
     ) -> Result<()> {
         let file = format!("{0}/{0}_{frame:05}.vtu", self.name);
-        let (path, mut bytes) = (folder.join(&file), Vec::new());
-        grid(snapshot).write_xml(&mut bytes).map_err(|cause| unwritable(&path, cause))?;
-        write_whole(&path, &bytes)?;
+        write_whole(&folder.join(&file), grid(snapshot).as_bytes())?;
 
         let file = quick_xml::escape::escape(&file);
         let entry = format!("    <DataSet timestep=\"{time}\" file=\"{file}\"/>\n{PVD_END}");
@@ -55,27 +53,38 @@ impl Series {
     }
 }
 
-fn grid(snapshot: &Snapshot) -> Vtk {
-    let floats = |vectors: &[Vec3]| IOBuffer::F32(bytemuck::cast_slice(vectors).to_vec());
-    let (kind, size, corners) = match snapshot.cells {
-        Cells::Triangles(triangles) => (CellType::Triangle, 3, triangles.as_flattened()),
-        Cells::Tets(tets) => (CellType::Tetra, 4, tets.as_flattened()),
+fn grid(Snapshot { points, velocities, cells }: &Snapshot) -> String {
+    const TRIANGLE: u8 = 5;
+    const TETRAHEDRON: u8 = 10;
+    let (kind, size, corners) = match cells {
+        Cells::Triangles(triangles) => (TRIANGLE, 3, triangles.as_flattened()),
+        Cells::Tets(tets) => (TETRAHEDRON, 4, tets.as_flattened()),
     };
-    let count = corners.len() / size;
-    let cell_verts = VertexNumbers::XML {
-        connectivity: corners.iter().map(|&corner| corner.into()).collect(),
-        offsets: (1..=count).map(|cell| (cell * size) as u64).collect(),
-    };
-    let velocity = Attribute::vectors("velocity").with_data(floats(&snapshot.velocities));
-    Vtk {
-        version: Version::new_xml(1, 0),
-        title: String::new(),
-        byte_order: ByteOrder::LittleEndian,
-        file_path: None,
-        data: DataSet::inline(UnstructuredGridPiece {
-            points: floats(&snapshot.points),
-            cells: vtkio::model::Cells { cell_verts, types: vec![kind; count] },
-            data: Attributes { point: vec![velocity], cell: Vec::new() },
-        }),
-    }
+    let (point_count, cell_count) = (points.len(), corners.len() / size);
+    let ends: Vec<u32> = (1..=cell_count).map(|cell| (cell * size) as u32).collect();
+    let byte_order = if cfg!(target_endian = "little") { "LittleEndian" } else { "BigEndian" };
+    let vectors = |name, data| array(r#"type="Float32" NumberOfComponents="3""#, name, data);
+    let (points, velocities) = (vectors("Points", points), vectors("velocity", velocities));
+    let corners = array(r#"type="Int32""#, "connectivity", corners);
+    let ends = array(r#"type="Int32""#, "offsets", &ends);
+    let kinds = array(r#"type="UInt8""#, "types", &vec![kind; cell_count]);
+    format!(
+        r#"<?xml version="1.0"?>
+<VTKFile type="UnstructuredGrid" version="1.0" byte_order="{byte_order}" header_type="UInt64">
+<UnstructuredGrid>
+<Piece NumberOfPoints="{point_count}" NumberOfCells="{cell_count}">
+<PointData Vectors="velocity">{velocities}</PointData>
+<Points>{points}</Points>
+<Cells>{corners}{ends}{kinds}</Cells>
+</Piece>
+</UnstructuredGrid>
+</VTKFile>
+"#
+    )
+}
+
+fn array<T: Pod>(attributes: &str, name: &str, data: &[T]) -> String {
+    let bytes: &[u8] = bytemuck::cast_slice(data);
+    let text = BASE64_STANDARD.encode([&(bytes.len() as u64).to_ne_bytes(), bytes].concat());
+    format!("\n<DataArray {attributes} Name=\"{name}\" format=\"binary\">{text}</DataArray>\n")
 }

@@ -32,16 +32,14 @@ struct Response {
     bool sticks;
 };
 
-Response respond(Contact contact, vec3 moved, vec3 force, float stiffness, bool is_exact) {
+Response respond(Contact contact, vec3 moved, vec3 force, float stiffness) {
     float load = -dot(force, contact.normal);
     float pressure = load - stiffness * gap_after(contact, moved);
     if (pressure <= 0) return Response(0, vec3(0), false);
 
     vec3 holding = -tangential(contact, force + stiffness * (moved - contact.surface_motion));
-    bool has_reversed = is_exact && dot(holding, contact.drag) < 0;
-    if (length(holding) < contact.friction * pressure || has_reversed) {
-        return Response(pressure, holding, true);
-    }
+    if (length(holding) < contact.friction * pressure) return Response(pressure, holding, true);
+
     // The part of the pressure that comes from overlap would be far too large for a stiff body.
     float limit = contact.friction * clamp(load, 0, pressure);
     return Response(pressure, holding * (limit / max(length(holding), 1e-30)), false);
@@ -62,7 +60,7 @@ void each(uint i) {
         for (uint slot = 0; slot < SLOTS; slot++) {
             Contact contact = near[slot];
             force -= responses[slot].pressure * contact.normal + responses[slot].friction;
-            responses[slot] = respond(contact, moved, force, stiffness, exact_friction != 0);
+            responses[slot] = respond(contact, moved, force, stiffness);
             force += responses[slot].pressure * contact.normal + responses[slot].friction;
         }
     }
@@ -76,6 +74,8 @@ void each(uint i) {
         Response response = responses[slot];
         contacts[SLOTS * i + slot].drag = response.sticks ? vec3(0) : response.friction;
         contacts[SLOTS * i + slot].pressure = response.pressure;
+        bool has_reversed = contact.has_reversed != 0 || dot(response.friction, contact.drag) < 0;
+        contacts[SLOTS * i + slot].has_reversed = uint(has_reversed);
         if (response.pressure == 0) continue;
 
         mat3 across = outerProduct(contact.normal, contact.normal);
@@ -87,8 +87,9 @@ void each(uint i) {
 
         float slip = length(tangential(contact, moved + shift - contact.surface_motion));
         mat3 resisted = mat3(1) - across;
-        // A vertex that has only now touched has no trustworthy pressure yet.
-        if (exact_friction != 0 && contact.pressure > 0) {
+        // A vertex that has only now touched has no trustworthy pressure, and one that has
+        // overshot would do so again.
+        if (exact_friction != 0 && contact.pressure > 0 && !has_reversed) {
             resisted -= outerProduct(response.friction / drag, response.friction / drag);
         }
         spring += resisted * (drag / max(slip, drag / firm));

@@ -14,6 +14,8 @@ struct Contact {
     vec3 drag;
     // The normal force of the last iteration.
     float pressure;
+    // Whether friction has changed direction during this step.
+    uint has_reversed;
 };
 
 float gap_after(Contact contact, vec3 displacement) {

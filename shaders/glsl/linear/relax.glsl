@@ -13,7 +13,9 @@ shared Value residuals[gl_WorkGroupSize.x];
 
 // The row at `place`, or an empty one for an invocation past the end of the pass.
 Row row_or_none(uint place) {
-    return pass_index() < pass_count() ? rows[place] : Row(0, 0, 0, 0);
+    // Older glslang makes invalid SPIR-V of `?:` between a stored struct and a local one.
+    if (pass_index() < pass_count()) return rows[place];
+    return Row(0, 0, 0, 0);
 }
 
 // Counts the row's entries up to the slot `end`. The whole workgroup must call it.

@@ -3,10 +3,9 @@
 #version 450
 #include <passflow/each.glsl>
 #include <passflow/float.glsl>
-#include "line_search.glsl"
+#include "../stepping/line_search.glsl"
+#include "vertex_sums.glsl"
 
-readonly buffer Sums { VertexSums sums; };
-readonly buffer Remainders { vec4 remainders; };
 // The squared depth inside colliders, and the number of contacts.
 readonly buffer Overlap { vec4 overlap; };
 buffer LastStep { float last_step; };
@@ -19,7 +18,7 @@ void each(uint) {
     float size = sqrt(sums.squared_step);
     float left = last_step == 0 ? 1 : clamp(size / max(last_step - size, 1e-30), LEAST_LEFT, MOST_LEFT);
     // A change of contacts, or a shortened step, says that the rate will not last.
-    if (overlap.y > 0 || step_length(sums, remainders) < 1) left = max(left, 1);
+    if (overlap.y > 0 || search.found < 1) left = max(left, 1);
     last_step = size;
     float estimate = (left * size + sqrt(overlap.x)) / max(sqrt(sums.squared_scale), 1e-30);
     error = is_finite(sums.descent) ? estimate : INFINITY;

@@ -1,13 +1,11 @@
 // One invocation moves a vertex along Newton's direction.
 #version 450
 #include <passflow/each.glsl>
-#include "line_search.glsl"
+#include "../stepping/line_search.glsl"
 
-readonly buffer Sums { VertexSums sums; };
-readonly buffer Remainders { vec4 remainders; };
 readonly buffer Direction { vec4 direction[]; };
 buffer Displacement { vec4 displacement[]; };
 
 void each(uint vertex) {
-    displacement[vertex] += step_length(sums, remainders) * direction[vertex];
+    displacement[vertex] += search.found * direction[vertex];
 }

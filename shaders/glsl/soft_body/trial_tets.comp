@@ -1,7 +1,7 @@
 // One workgroup sums, over a block of tets, the nonlinear rise in energy at each trial length.
 #version 450
 #include "../ops/reduce.glsl"
-#include "line_search.glsl"
+#include "../stepping/line_search.glsl"
 #include "neo_hookean.glsl"
 #include "tet.glsl"
 
@@ -13,5 +13,5 @@ vec4 term(uint index) {
     Tet tet = tets[index];
     mat3 f = GRADIENT(tet, positions) + GRADIENT(tet, displacement);
     NeoHookean material = neo_hookean(f, tet.lame_mu, tet.lame_lambda);
-    return tet.volume * energy_remainders(material, f, GRADIENT(tet, direction), TRIAL_LENGTHS);
+    return tet.volume * energy_remainders(material, f, GRADIENT(tet, direction), trial_lengths());
 }

@@ -1,4 +1,4 @@
-// One workgroup sums, over a block of vertices, the `VertexSums` of `line_search.glsl`.
+// One workgroup sums, over a block of vertices, the `VertexSums` of `vertex_sums.glsl`.
 #version 450
 #include "../linear/block.glsl"
 #include "../ops/reduce.glsl"

@@ -1,17 +1,20 @@
 //! Vertices against colliders, inside an implicit solver's iteration.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 use passflow_core::{Buffer, Kernel, Store, element};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
 use crate::Environment;
-use crate::ops::{sum_terms, zeros};
+use crate::ops::{axpy, sum_terms, zeros};
 use crate::stepping::Clock;
 
 /// Three planes meet in a corner, and fix a vertex entirely.
 const MAX_SLOTS: usize = 3;
+
+/// As in `trial_contacts.comp`, in edge lengths.
+const SLACK: f32 = 0.1;
 
 /// As in `contact.glsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -23,14 +26,18 @@ struct Contact {
     friction: f32,
     drag: Vec3,
     pressure: f32,
+    has_reversed: u32,
+    padding: [u32; 3],
 }
-element!(Contact { normal, gap, surface_motion, friction, drag, pressure });
+element!(Contact { normal, gap, surface_motion, friction, drag, pressure, has_reversed });
 
 /// The part of a body that can touch.
 pub(crate) struct Skin<'a> {
     pub vertices: &'a [u32],
     /// How stiffly the body holds each of those vertices, in N/m.
     pub elasticity: &'a [f32],
+    /// The mean length of the edges between them, in m.
+    pub spacing: f32,
     pub friction: f32,
     /// How fast a vertex that starts inside a collider comes out, in m/s.
     pub separation_speed: f32,
@@ -65,6 +72,7 @@ pub(crate) struct ColliderContact {
     environment: Environment,
     surface: Buffer<u32>,
     elasticity: Buffer<f32>,
+    slack: f32,
     friction: f32,
     separation_speed: f32,
 }
@@ -82,6 +90,7 @@ impl ColliderContact {
             environment: environment.clone(),
             surface: store.upload("surface vertices", &skin.vertices[..touching]),
             elasticity: store.upload("surface elasticity", &skin.elasticity[..touching]),
+            slack: SLACK * skin.spacing,
             friction: skin.friction,
             separation_speed: skin.separation_speed,
         }
@@ -156,6 +165,33 @@ impl ColliderContact {
                 .read("displacement", displacement)
                 .read("contacts", contacts.0)
         })
+    }
+
+    /// Adds to a line search's `remainders` what the linearised contacts miss along `direction`.
+    pub fn add_remainders(
+        &self,
+        g: &mut Graph,
+        contacts: Contacts,
+        displacement: Buffer<Vec4>,
+        direction: Buffer<Vec4>,
+        search: Buffer<Vec2>,
+        remainders: Buffer<Vec4>,
+    ) {
+        if self.can_touch() {
+            let missed = sum_terms(
+                g,
+                self.kernel("contact/trial_contacts").specialize("SLACK", self.slack),
+                self.surface.len(),
+                |pass| {
+                    pass.read("surface", self.surface)
+                        .read("displacement", displacement)
+                        .read("direction", direction)
+                        .read("search", search)
+                        .read("contacts", contacts.0)
+                },
+            );
+            axpy(g, 1.0, missed, remainders);
+        }
     }
 
     /// Changes `displacement` so that no vertex ends behind one of its planes.

@@ -180,7 +180,7 @@ impl<V: Value> Polynomial<V> {
             g.pass(&kernel("linear/top_eigenvalue"))
                 .read("state", state)
                 .write("top_eigenvalue", self.top_eigenvalue)
-.constant("margin", 1.0 + 1.2 / steps as f32)
+                .constant("margin", 1.0 + 1.2 / steps as f32)
                 .over(1);
         });
     }

@@ -1,7 +1,7 @@
 //! Newton's method on the stable Neo-Hookean material.
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec4;
+use glam::{Vec2, Vec4};
 use passflow_core::{Buffer, Store, element};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
@@ -11,12 +11,14 @@ use super::system::{Problem, System};
 use super::{SoftBodyLoops, SoftBodySettings};
 use crate::contact::{Friction, Iterate};
 use crate::linear::Stop;
-use crate::ops::{sum_terms, zeros};
+use crate::ops::{self, sum_terms, zeros};
 
 /// The linearisation is rough itself, so solving it more exactly would gain little.
 const LINEAR_TOLERANCE: f32 = 0.1;
 /// Multigrid needs a handful. This is for the methods that are there to compare with.
-const LINEAR_CAP: usize = 2000;
+const LINEAR_CAP: usize = 1000;
+/// These reach down to a length of 1/2048. Nearly always the first is enough.
+const SEARCH_ROUNDS: usize = 3;
 
 /// As in `assemble_edges.comp`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -83,13 +85,19 @@ impl Newton {
             let direction =
                 system.solver.solve(g, iterate.forces, Stop::at(LINEAR_TOLERANCE, LINEAR_CAP));
             linear_iterations = Some(direction.iterations);
-            let (sums, remainders) = self.search_line(g, system, iterate, direction.x);
+            let sums = self.vertex_sums(g, system, iterate, direction.x);
+            let search = search_line(g, system, problem, direction.x, sums);
+            g.pass(&kernel("soft_body/newton_step"))
+                .read("search", search)
+                .read("direction", direction.x)
+                .update("displacement", problem.displacement)
+                .over(direction.x.len());
 
             let overlap = system.contact.overlap(g, problem.contacts, problem.displacement);
             let error = g.transient::<f32>("error", 1);
             g.pass(&kernel("soft_body/newton_error"))
                 .read("sums", sums)
-                .read("remainders", remainders)
+                .read("search", search)
                 .read("overlap", overlap)
                 .update("last_step", last_step)
                 .write("error", error)
@@ -119,36 +127,60 @@ impl Newton {
         iterate
     }
 
-    /// Moves along `direction` as far as lowers the energy most, and returns the sums that decided.
-    fn search_line(
+    /// What the line search and the error need from the vertices, as in `vertex_sums.glsl`.
+    fn vertex_sums(
         &self,
         g: &mut Graph,
         system: &System,
         iterate: Iterate,
         direction: Buffer<Vec4>,
-    ) -> (Buffer<Vec4>, Buffer<Vec4>) {
-        let Iterate { displacement, forces, .. } = iterate;
+    ) -> Buffer<Vec4> {
+        let terms = system.solver.matrix().kernel("soft_body/trial_vertices");
+        sum_terms(g, terms.specialize("TOLERANCE", self.tolerance), direction.len(), |pass| {
+            pass.read("positions", system.positions)
+                .read("displacement", iterate.displacement)
+                .read("direction", direction)
+                .read("forces", iterate.forces)
+                .read("row_sums", system.row_sums)
+        })
+    }
+}
+
+/// Finds how far along `direction` the energy is lowest, as in `line_search.glsl`.
+fn search_line(
+    g: &mut Graph,
+    system: &System,
+    problem: Problem,
+    direction: Buffer<Vec4>,
+    sums: Buffer<Vec4>,
+) -> Buffer<Vec2> {
+    let search = zeros(g, "search", 1);
+    g.repeat_until("line search", SEARCH_ROUNDS, |g| {
         let remainders = sum_terms(g, kernel("soft_body/trial_tets"), system.tets.len(), |pass| {
             pass.read("tets", system.tets)
                 .read("positions", system.positions)
-                .read("displacement", displacement)
+                .read("displacement", problem.displacement)
                 .read("direction", direction)
+                .read("search", search)
         });
-        let vertices = system.solver.matrix().kernel("soft_body/trial_vertices");
-        let sums =
-            sum_terms(g, vertices.specialize("TOLERANCE", self.tolerance), forces.len(), |pass| {
-                pass.read("positions", system.positions)
-                    .read("displacement", displacement)
-                    .read("direction", direction)
-                    .read("forces", forces)
-                    .read("row_sums", system.row_sums)
-            });
-        g.pass(&kernel("soft_body/newton_step"))
+        system.contact.add_remainders(
+            g,
+            problem.contacts,
+            problem.displacement,
+            direction,
+            search,
+            remainders,
+        );
+        let (next, found) = (g.transient("search", 1), g.transient::<u32>("found", 1));
+        g.pass(&kernel("soft_body/choose_length"))
+            .read("search", search)
             .read("sums", sums)
             .read("remainders", remainders)
-            .read("direction", direction)
-            .update("displacement", displacement)
-            .over(direction.len());
-        (sums, remainders)
-    }
+            .write("next", next)
+            .write("found", found)
+            .over(1);
+        ops::copy(g, next, search);
+        found.is_nonzero()
+    });
+    search
 }

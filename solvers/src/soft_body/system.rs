@@ -122,7 +122,11 @@ fn surface_contact(
     settings: &SoftBodySettings,
     environment: &Environment,
 ) -> ColliderContact {
-    let mut vertices = mesh.boundary().into_flattened();
+    let faces = mesh.boundary();
+    let first_edge =
+        |&[a, b, _]: &[u32; 3]| mesh.vertices()[a as usize].distance(mesh.vertices()[b as usize]);
+    let spacing = faces.iter().map(first_edge).sum::<f32>() / faces.len().max(1) as f32;
+    let mut vertices = faces.into_flattened();
     vertices.retain(|&vertex| !rest.corners[vertex as usize].is_empty());
     vertices.sort_unstable();
     vertices.dedup();
@@ -134,6 +138,7 @@ fn surface_contact(
     let skin = Skin {
         vertices: &vertices,
         elasticity: &vertices.iter().map(of_vertex).collect::<Vec<_>>(),
+        spacing,
         friction: settings.friction,
         separation_speed: rest.radius / SEPARATION_TIME,
     };

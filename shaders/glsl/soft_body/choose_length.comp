@@ -1,0 +1,20 @@
+// One invocation takes the trial length that lowers the energy most, if any does.
+#version 450
+#include <passflow/each.glsl>
+#include "../stepping/line_search.glsl"
+#include "vertex_sums.glsl"
+
+readonly buffer Remainders { vec4 remainders; };
+writeonly buffer Next { LineSearch next; };
+writeonly buffer Found { uint found; };
+
+void each(uint) {
+    vec4 lengths = trial_lengths();
+    vec4 rises = remainders + lengths * (0.5 * sums.curvature * lengths - sums.descent);
+    float best = 0, lowest = 0;
+    for (int trial = 0; trial < 4; trial++) {
+        if (rises[trial] < lowest) best = lengths[trial], lowest = rises[trial];
+    }
+    next = LineSearch(search.failures + 1, best);
+    found = uint(best > 0 || sums.descent <= 0);
+}

@@ -1,0 +1,31 @@
+//! The library, through its facade, against closed forms and f64 references.
+
+mod contact;
+mod linear;
+mod ops;
+#[path = "../reference/mod.rs"]
+mod reference;
+mod rig;
+mod scenes;
+mod soft_body;
+
+use passflow::{Buffer, Element, Gpu, Graph, Result};
+
+/// Runs the passes of `build` once, and returns the buffer that it gives.
+fn evaluate<T: Element>(
+    gpu: &mut Gpu,
+    build: impl FnOnce(&mut Graph) -> Buffer<T>,
+) -> Result<Vec<T>> {
+    let mut graph = Graph::new();
+    let buffer = build(&mut graph);
+    let result = graph.readback(buffer);
+    let mut program = gpu.compile(&graph)?;
+    program.check_hazards()?;
+    Ok(gpu.run(&mut program)?.get(result)?.to_vec())
+}
+
+#[track_caller]
+fn assert_near(value: impl Into<f64>, expected: impl Into<f64>, share: f64) {
+    let (value, expected) = (value.into(), expected.into());
+    assert!((value - expected).abs() <= share * expected.abs(), "{value} is not {expected}");
+}

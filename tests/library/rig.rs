@@ -1,0 +1,109 @@
+//! One soft body on a device, with its frame compiled and checked for hazards.
+
+#![allow(dead_code)]
+
+use passflow::glam::{DVec3, Vec3};
+use passflow::mesh::{Shape, TetMesh};
+use passflow::soft_body::{
+    SoftBody, SoftBodyGauge, SoftBodyLoops, SoftBodyMeasures, SoftBodySettings,
+};
+use passflow::{Collider, Environment, Gpu, Graph, Outcome, Program, Result};
+
+use crate::reference::elasticity::masses;
+use crate::reference::{narrow, widen};
+
+pub const GRAVITY: Vec3 = Environment::EARTH_GRAVITY;
+
+/// A box of these sides, with the middle of its underside at `foot`.
+pub fn block(sides: [f32; 3], resolution: usize, foot: Vec3) -> Result<TetMesh> {
+    let mesh = TetMesh::from_shape(Shape::Box(sides.into()), resolution)?;
+    mesh.mapped(|vertex| vertex + Vec3::Y * sides[1] / 2.0 + foot)
+}
+
+pub fn vertices_where(mesh: &TetMesh, is_wanted: impl Fn(Vec3) -> bool) -> Vec<u32> {
+    (0..)
+        .zip(mesh.vertices())
+        .filter(|(_, vertex)| is_wanted(**vertex))
+        .map(|(index, _)| index)
+        .collect()
+}
+
+pub struct Rig {
+    pub gpu: Gpu,
+    pub body: SoftBody,
+    pub environment: Environment,
+    /// How the last frame's iterations ended.
+    pub outcome: Option<Outcome>,
+    pub program: Program,
+    masses: Vec<f64>,
+    loops: SoftBodyLoops,
+    gauge: SoftBodyGauge,
+}
+
+impl Rig {
+    pub fn new(
+        mesh: &TetMesh,
+        settings: &SoftBodySettings,
+        fps: f32,
+        gravity: Vec3,
+        colliders: &[Collider],
+    ) -> Result<Self> {
+        let mut gpu = Gpu::open()?;
+        let environment = Environment::new(&mut gpu, 1.0 / fps, gravity, colliders)?;
+        let body = SoftBody::new(&mut gpu, mesh, settings, &environment)?;
+        let mut graph = Graph::new();
+        let (loops, gauge) = (body.step(&mut graph), body.measure(&mut graph));
+        let program = gpu.compile(&graph)?;
+        program.check_hazards()?;
+        Ok(Self {
+            gpu,
+            body,
+            environment,
+            outcome: None,
+            program,
+            masses: masses(mesh),
+            loops,
+            gauge,
+        })
+    }
+
+    /// Runs at least one frame, and measures after the last.
+    pub fn run(&mut self, frames: usize) -> Result<SoftBodyMeasures> {
+        for _ in 1..frames {
+            self.gpu.run(&mut self.program)?;
+        }
+        let frame = self.gpu.run(&mut self.program)?;
+        self.outcome = Some(frame.outcome(self.loops.iterations)?);
+        self.gauge.read(&frame)
+    }
+
+    pub fn positions(&mut self) -> Result<Vec<DVec3>> {
+        Ok(widen(&self.gpu.read(self.body.positions())?))
+    }
+
+    pub fn velocities(&mut self) -> Result<Vec<DVec3>> {
+        Ok(widen(&self.gpu.read(self.body.velocities())?))
+    }
+
+    /// Changes each vertex's position and velocity, as a function of its position.
+    pub fn set_state(&mut self, state: impl Fn(DVec3) -> (DVec3, DVec3)) -> Result<()> {
+        let (positions, velocities): (Vec<_>, Vec<_>) =
+            self.positions()?.into_iter().map(state).unzip();
+        self.gpu.write(self.body.positions(), &narrow(&positions))?;
+        self.gpu.write(self.body.velocities(), &narrow(&velocities))
+    }
+
+    /// The position and velocity of the centre of mass.
+    pub fn centre(&mut self) -> Result<(DVec3, DVec3)> {
+        let (positions, velocities) = (self.positions()?, self.velocities()?);
+        let total: f64 = self.masses.iter().sum();
+        let mean = |all: Vec<DVec3>| {
+            all.iter().zip(&self.masses).map(|(it, mass)| it * mass / total).sum()
+        };
+        Ok((mean(positions), mean(velocities)))
+    }
+
+    pub fn lowest(&mut self) -> Result<f64> {
+        Ok(self.positions()?.iter().map(|position| position.y).fold(f64::INFINITY, f64::min))
+    }
+}

@@ -1,0 +1,120 @@
+//! Scene files, and the worlds that they make.
+
+use passflow::glam::Vec3;
+use passflow::scene::{Scene, World};
+use passflow::{Gpu, Result};
+
+const CUBE: &str = "[soft_body.cube]\nshape = { box = [1, 1, 1] }\nresolution = 3\n";
+
+fn simulate(gpu: &mut Gpu, scene: &Scene, name: &str, frames: usize) -> Result<Vec<Vec3>> {
+    let mut world = World::new(gpu, scene)?;
+    world.program().check_hazards()?;
+    (0..frames).try_for_each(|_| world.step(gpu))?;
+    world.positions(gpu, name)
+}
+
+#[test]
+fn each_built_in_scene_is_free_of_hazards_and_gives_the_same_bits_twice() -> Result<()> {
+    let mut gpus = [Gpu::open()?, Gpu::open()?];
+    for (scene, body) in
+        [("jelly", "jelly"), ("cantilever", "beam"), ("twist", "bar"), ("crush", "cube")]
+    {
+        let scene = Scene::built_in(scene, &["fps=8"])?;
+        let [first, second] = gpus.each_mut().map(|gpu| simulate(gpu, &scene, body, 2));
+        let bits = |points: Vec<Vec3>| passflow::bytemuck::cast_slice::<_, u32>(&points).to_vec();
+        assert!(bits(first?) == bits(second?), "{body}");
+    }
+    Ok(())
+}
+
+#[test]
+fn placement_is_scale_then_rotation_then_position() -> Result<()> {
+    let text = "[soft_body.a]\nshape = { box = [4, 2, 1] }\nresolution = 2\nfit = 2\n\
+        rotation = [0, 0, 90]\nposition = [10, 0, 0]";
+    let points = simulate(&mut Gpu::open()?, &Scene::parse(text, &[])?, "a", 0)?;
+    assert!(points[0].abs_diff_eq(Vec3::new(10.5, -1.0, -0.25), 1e-5), "{}", points[0]);
+    Ok(())
+}
+
+#[test]
+fn pins_follow_their_keyframes() -> Result<()> {
+    let pins = "pins = [{ vertices = [0], keyframes = [{ time = 1, position = [2, 0, 0] }] }]";
+    let scene = Scene::parse(&format!("fps = 10\n{CUBE}{pins}"), &[])?;
+    let points = simulate(&mut Gpu::open()?, &scene, "cube", 3)?;
+    assert!(points[0].abs_diff_eq(Vec3::new(0.1, -0.5, -0.5), 1e-6), "{}", points[0]);
+    Ok(())
+}
+
+#[test]
+fn mistakes_give_the_line_the_key_and_the_cause() -> Result<()> {
+    let mut gpu = Gpu::open()?;
+    for (line, expected) in [
+        (
+            "densty = 3",
+            "scene:4: soft_body.cube.densty: unknown key `densty`\nhelp: did you mean `density`?",
+        ),
+        ("density = -3", "scene:4: soft_body.cube.density: `density` must be positive, not -3.0"),
+        (
+            "density = 'heavy'",
+            "scene:4: soft_body.cube.density: found string \"heavy\", expected a number",
+        ),
+        ("density = 1,5", "scene:4: "),
+        (
+            "poisson_ratio = 0.5",
+            "scene:4: soft_body.cube.poisson_ratio: `poisson_ratio` must be from 0",
+        ),
+        ("young_modulus = nan", "scene:4: soft_body.cube.young_modulus"),
+        (
+            "position = [1, 2]",
+            "scene:4: soft_body.cube.position: invalid length 2, expected three numbers",
+        ),
+        ("position = [1, 2, 3, 4]", "scene:4: soft_body.cube.position"),
+        ("position = [1e30, 0, 0]", "too far from the origin"),
+        ("method = 'newtn'", "did you mean `newton`?"),
+        ("mesh = 'a.msh'", "scene:1: soft_body.cube: give either a `mesh` or a `shape`"),
+        ("scale = 2\nfit = 1", "scene:5: soft_body.cube.fit: give `scale` or `fit`, not both"),
+        ("multigrid = { sweeps = 0 }", "scene:4: soft_body.cube.multigrid.sweeps"),
+        (
+            "pins = [{ min = [5, 5, 5], max = [6, 6, 6] }]",
+            "scene:4: soft_body.cube.pins: pin 0: it holds no",
+        ),
+        ("pins = [{ vertices = [27] }]", "scene:4: soft_body.cube.pins: `pins` has vertex 27"),
+        ("[collider.cube]\nshape = { sphere = 1 }", "is used by another object"),
+        ("[collider.'../up']\nshape = { sphere = 1 }", "scene:4: collider.../up: the name"),
+        ("[collider.a]\nshape = { sphere = 0 }", "scene:5: collider.a.shape: a sphere's radius"),
+        ("[collider.a]\nshape = { ball = 1 }", "scene:5: collider.a.shape.ball: unknown key"),
+        (
+            "[collider.a]\nshape = { sphere = 1 }\nkeyframes = [{ time = 2 }, { time = 1 }]",
+            "scene:6: ",
+        ),
+        ("[softbody.a]", "did you mean `soft_body`?"),
+    ] {
+        let world =
+            Scene::parse(&format!("{CUBE}{line}"), &[]).and_then(|it| World::new(&mut gpu, &it));
+        let message = world.err().unwrap_or_else(|| panic!("{line} passed")).to_string();
+        assert!(message.contains(expected), "{line}: {message}");
+    }
+    for (text, expected) in
+        [("", "nothing to simulate"), ("version = 2\nnew = 1", "scene:1: version")]
+    {
+        assert!(Scene::parse(text, &[]).unwrap_err().to_string().contains(expected));
+    }
+    Ok(())
+}
+
+#[test]
+fn overrides_reach_any_key_and_take_the_blame_for_it() -> Result<()> {
+    let good =
+        ["frames=7", "soft_body.cube.method = Projective", "collider.'a b'.shape.plane=[0,1,0]"];
+    assert_eq!(Scene::parse(CUBE, &good)?.frames(), 7);
+    for (assignment, expected) in [
+        ("frames", "--set frames: expected KEY=VALUE"),
+        ("fps=0", "--set: fps: `fps` must be"),
+        ("soft_body.cube.densty=1", "--set: soft_body.cube.densty: unknown key"),
+        ("soft_body.cube.resolution.x=1", "`soft_body.cube.resolution` has no keys"),
+    ] {
+        let message = Scene::parse(CUBE, &[assignment]).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
+    Ok(())
+}

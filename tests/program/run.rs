@@ -1,0 +1,156 @@
+//! `passflow run` and the files that it writes.
+
+use std::collections::HashMap;
+
+use vtkio::model::{Attribute, DataSet, Piece};
+
+use crate::{Folder, expect};
+
+/// The points, the velocities and the number of cells, by a reader that we did not write.
+fn read_vtu(folder: &Folder, name: &str) -> (Vec<f32>, Vec<f32>, usize) {
+    let DataSet::UnstructuredGrid { mut pieces, .. } =
+        vtkio::Vtk::import(folder.path(name)).unwrap().data
+    else {
+        panic!("{name} is not a grid");
+    };
+    let Piece::Inline(mut piece) = pieces.remove(0) else { panic!("{name} has no piece") };
+    let Attribute::DataArray(velocity) = piece.data.point.remove(0) else { panic!("no velocity") };
+    assert_eq!(velocity.name, "velocity");
+    (piece.points.into_vec().unwrap(), velocity.data.into_vec().unwrap(), piece.cells.types.len())
+}
+
+fn metrics(folder: &Folder, name: &str) -> Vec<HashMap<String, f64>> {
+    csv::Reader::from_path(folder.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
+}
+
+#[test]
+fn a_run_writes_frames_metrics_and_its_record() {
+    let folder = Folder::new();
+    let (printed, said) = folder.expect(0, "run scene.toml --every 2 --set fps=10 --frames 3");
+    assert!(printed.is_empty() && said.contains("device: "), "{said}");
+    assert_eq!(
+        folder.list("out/scene"),
+        ["cube", "cube.pvd", "floor", "floor.pvd", "metrics.csv", "run.json"]
+    );
+    assert_eq!(
+        folder.list("out/scene/cube"),
+        ["cube_00000.vtu", "cube_00002.vtu", "cube_00003.vtu"]
+    );
+    assert!(folder.read("out/scene/cube.pvd").ends_with(
+        "timestep=\"0.3\" file=\"cube/cube_00003.vtu\"/>\n  </Collection>\n</VTKFile>\n"
+    ));
+
+    // After n implicit steps, a free body has fallen g h² n (n + 1) / 2.
+    let (points, velocities, cells) = read_vtu(&folder, "out/scene/cube/cube_00003.vtu");
+    assert_eq!((points.len(), cells), (81, 48));
+    assert!(
+        (points[1] - (1.5 - 0.0981 * 6.0)).abs() < 1e-4 && (velocities[1] + 2.943).abs() < 1e-3
+    );
+
+    let rows = metrics(&folder, "out/scene/metrics.csv");
+    assert!(
+        folder.read("out/scene/metrics.csv").starts_with("frame,time,step_ms,dispatches,cube.")
+    );
+    assert_eq!((rows.len(), rows[3]["time"], rows[0]["cube.iterations"]), (4, 0.3, 0.0));
+    assert!(
+        (rows[0]["cube.energy"] - 19_620.0).abs() < 1.0
+            && (rows[3]["cube.volume"] - 1.0).abs() < 1e-4
+    );
+    assert!(rows[3]["dispatches"] > 0.0 && rows[3]["step_ms"] > 0.0);
+
+    let record = folder.json("out/scene/run.json");
+    assert!(
+        record["status"] == "done" && record["frames_done"] == 3 && record["scene"]["fps"] == 10.0
+    );
+    assert_eq!(record["scene"]["soft_body"]["cube"]["method"], "newton");
+    assert_eq!(said.contains("software device"), record["device_kind"] == "software");
+}
+
+#[test]
+fn a_mesh_is_found_beside_its_scene_or_runs_alone() {
+    let folder = Folder::new();
+    folder.write("my files/tet.node", "5 3 0 0\n1 0 0 0\n2 2 0 0\n3 0 2 0\n4 0 0 2\n5 9 9 9\n");
+    folder.write("my files/tet.ele", "1 4 0\n1 1 2 3 4\n");
+    folder.write(
+        "my files/a.toml",
+        "\u{feff}frames = 1\r\n[soft_body.'a,&b']\r\nmesh = 'tet.node'\r\n",
+    );
+    let (_, said) = expect(0, folder.command("run --out a").arg("my files/a.toml"));
+    assert!(said.contains("1 nodes that no tetrahedron uses"), "{said}");
+    assert_eq!(read_vtu(&folder, "a/a,&b/a,&b_00000.vtu").0[3..6], [2.0, 0.0, 0.0]);
+    assert!(folder.read("a/a,&b.pvd").contains("a,&amp;b/"));
+    assert!(metrics(&folder, "a/metrics.csv")[1].contains_key("a,&b.energy"));
+
+    expect(0, folder.command("run --frames 1 --format none").arg("my files/tet.ele"));
+    assert_eq!(folder.list("out/tet"), ["metrics.csv", "run.json"]);
+    let (_, said) = folder.expect(2, "run scene.toml --set soft_body.cube.mesh=absent.msh");
+    assert!(said.contains("absent.msh: cannot be read"), "{said}");
+}
+
+#[test]
+fn an_earlier_run_is_replaced_only_by_force_and_the_users_files_stay() {
+    let folder = Folder::new();
+    folder.expect(0, "run scene.toml --out a");
+    folder.write("a/cube/notes.txt", "mine");
+    assert!(folder.expect(2, "run scene.toml --out a").1.contains("--force"));
+    folder.expect(2, "run scene.toml --out a --force --set soft_body.cube.resolution=0");
+    assert_eq!(folder.list("a/cube").len(), 7);
+    folder.expect(0, "run scene.toml --out a --force --frames 0");
+    assert_eq!(folder.list("a/cube"), ["cube_00000.vtu", "notes.txt"]);
+}
+
+#[test]
+fn a_non_finite_state_ends_the_run_and_keeps_its_frames() {
+    let folder = Folder::new();
+    let wild = "soft_body.cube.pins=[{vertices=[0],keyframes=[{time=0.04},{time=0.05,position=[1e30,0,0]}]}]";
+    let (_, said) = folder.expect(3, &format!("run scene.toml --out a --set {wild}"));
+    assert!(said.contains("`cube` is not finite in frame 3"), "{said}");
+    assert_eq!((folder.list("a/cube").len(), metrics(&folder, "a/metrics.csv").len()), (3, 3));
+    assert!(read_vtu(&folder, "a/cube/cube_00002.vtu").0.iter().all(|x| x.is_finite()));
+    assert_eq!(folder.json("a/run.json")["status"], "failed");
+}
+
+#[test]
+fn a_lost_device_ends_the_run_and_keeps_its_frames() {
+    let folder = Folder::new();
+    let mut command = folder.command("run scene.toml --out a --frames 999");
+    let (_, said) = expect(4, command.env("PASSFLOW_LOSE_DEVICE_AFTER", "120"));
+    assert!(said.contains("the device was lost"), "{said}");
+    let frames = folder.list("a/cube");
+    assert!(
+        frames.len() > 2
+            && frames.iter().all(|it| read_vtu(&folder, &format!("a/cube/{it}")).2 == 48)
+    );
+}
+
+#[test]
+fn bad_usage_and_unwritable_output_have_their_statuses() {
+    let folder = Folder::new();
+    for arguments in
+        ["run absent.toml", "run --every 0", "run --format stl", "run --set fps", "walk"]
+    {
+        folder.expect(2, arguments);
+    }
+    assert!(folder.expect(5, "run scene.toml --out scene.toml/a").1.contains("cannot be written"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_ends_the_run_with_its_last_frame_written() {
+    let folder = Folder::new();
+    let mut child =
+        folder.command("run scene.toml --out a --frames 9999999 --every 9999999").spawn().unwrap();
+    while !folder.path("a/cube/cube_00000.vtu").exists() {
+        assert!(child.try_wait().unwrap().is_none());
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    expect(0, std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]));
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    let record = folder.json("a/run.json");
+    assert_eq!(record["status"], "interrupted");
+    assert!(
+        folder
+            .path(&format!("a/cube/cube_{:05}.vtu", record["frames_done"].as_u64().unwrap()))
+            .exists()
+    );
+}
