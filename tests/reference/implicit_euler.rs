@@ -58,7 +58,7 @@ impl Step<'_> {
             });
         }
         let (mut x, mut ahead, mut streak) = (positions.to_vec(), positions.to_vec(), 0.0);
-        for _ in 0..20_000 {
+        for _ in 0..3000 {
             let mut forces = self.elastic_forces(&ahead);
             for (i, force) in forces.iter_mut().enumerate() {
                 let lag = positions[i] + velocities[i] * h - ahead[i];

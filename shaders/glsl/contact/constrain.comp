@@ -23,7 +23,7 @@ buffer Changed { uint changed; };
 layout(push_constant) uniform Constants { uint exact_friction; };
 
 // Of the springs, relative to the vertex's own stiffness.
-const float SPRING_RATIO = 100;
+const float SPRING_RATIO = 300;
 
 // Where contact would move the vertex if its neighbours stayed still.
 struct Response {
@@ -76,6 +76,7 @@ void each(uint i) {
         contacts[SLOTS * i + slot].pressure = response.pressure;
         bool has_reversed = contact.has_reversed != 0 || dot(response.friction, contact.drag) < 0;
         contacts[SLOTS * i + slot].has_reversed = uint(has_reversed);
+        contacts[SLOTS * i + slot].releases += uint(contact.pressure > 0 && response.pressure == 0);
         if (response.pressure == 0) continue;
 
         mat3 across = outerProduct(contact.normal, contact.normal);

@@ -16,6 +16,8 @@ struct Contact {
     float pressure;
     // Whether friction has changed direction during this step.
     uint has_reversed;
+    // How often the contact has let go during this step.
+    uint releases;
 };
 
 float gap_after(Contact contact, vec3 displacement) {

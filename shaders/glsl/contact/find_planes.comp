@@ -49,14 +49,14 @@ Contact plane_of(uint index, vec3 position, vec3 displacement) {
     float gap = field.w + dot(field.xyz, staying - point) + overlap;
     vec3 normal = quaternion_rotate(after.rotation, field.xyz);
     vec3 motion = quaternion_rotate(after.rotation, start - staying);
-    return Contact(normal, gap, motion, sqrt(friction * collider.friction), vec3(0), 0, 0);
+    return Contact(normal, gap, motion, sqrt(friction * collider.friction), vec3(0), 0, 0, 0);
 }
 
 void each(uint i) {
     vec3 position = positions[surface[i]].xyz, displacement = predicted[surface[i]].xyz;
     Contact nearest[SLOTS];
     for (uint slot = 0; slot < SLOTS; slot++) {
-        nearest[slot] = Contact(vec3(0, 1, 0), 1e30, vec3(0), 0, vec3(0), 0, 0);
+        nearest[slot] = Contact(vec3(0, 1, 0), 1e30, vec3(0), 0, vec3(0), 0, 0, 0);
     }
     for (uint index = 0; index < colliders.length(); index++) {
         Contact contact = plane_of(index, position, displacement);

@@ -20,7 +20,8 @@ vec4 term(uint i) {
     vec4 missed = vec4(0);
     for (uint slot = 0; slot < SLOTS; slot++) {
         Contact contact = contacts[SLOTS * i + slot];
-        float room = max(gap_after(contact, moved), 0) + SLACK;
+        // One that keeps letting go and coming back is part of a cycle, which this damps.
+        float room = max(gap_after(contact, moved), 0) + SLACK / (1 << 2 * min(contact.releases, 4));
         missed += FORBIDDEN * step(room, -trial_lengths() * dot(contact.normal, change));
 
         // Once a slip has reversed, friction no longer helps it along but resists it.

@@ -6,7 +6,7 @@
 #include "../stepping/line_search.glsl"
 #include "vertex_sums.glsl"
 
-// The squared depth inside colliders, and the number of contacts.
+// The squared depth inside colliders, the number of contacts, and the number that slide.
 readonly buffer Overlap { vec4 overlap; };
 buffer LastStep { float last_step; };
 writeonly buffer Error { float error; };
@@ -19,7 +19,9 @@ void each(uint) {
     float left = last_step == 0 ? 1 : clamp(size / max(last_step - size, 1e-30), LEAST_LEFT, MOST_LEFT);
     // A change of contacts, or a shortened step, says that the rate will not last.
     if (overlap.y > 0 || search.found < 1) left = max(left, 1);
-    last_step = size;
     float estimate = (left * size + sqrt(overlap.x)) / max(sqrt(sums.squared_scale), 1e-30);
+    // The first iteration takes friction's secant, which hides how far a slip would go.
+    if (last_step == 0 && size > 0 && overlap.z > 0) estimate = max(estimate, 1);
+    last_step = size;
     error = is_finite(sums.descent) ? estimate : INFINITY;
 }

@@ -11,11 +11,14 @@ readonly buffer ClockBlock { Clock clock; };
 readonly buffer Travels { Travel travels[]; };
 readonly buffer PinnedBlock { Pinned pinned[]; };
 readonly buffer Positions { vec4 positions[]; };
-writeonly buffer Displacement { vec4 displacement[]; };
+buffer Displacement { vec4 displacement[]; };
+writeonly buffer Shift { vec4 shift[]; };
 
 void each(uint i) {
     Pinned held = pinned[i];
     Pose pose = pose_at(travels[held.pin], clock.end);
     vec3 moved = pose.position + quaternion_displacement(pose.rotation, held.arm);
-    displacement[held.vertex] = vec4(held.start - positions[held.vertex].xyz + moved, 0);
+    vec4 wanted = vec4(held.start - positions[held.vertex].xyz + moved, 0);
+    shift[held.vertex] = wanted - displacement[held.vertex];
+    displacement[held.vertex] = wanted;
 }

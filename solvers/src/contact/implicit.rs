@@ -27,16 +27,17 @@ struct Contact {
     drag: Vec3,
     pressure: f32,
     has_reversed: u32,
-    padding: [u32; 3],
+    releases: u32,
+    padding: [u32; 2],
 }
-element!(Contact { normal, gap, surface_motion, friction, drag, pressure, has_reversed });
+element!(Contact { normal, gap, surface_motion, friction, drag, pressure, has_reversed, releases });
 
 /// The part of a body that can touch.
 pub(crate) struct Skin<'a> {
     pub vertices: &'a [u32],
     /// How stiffly the body holds each of those vertices, in N/m.
     pub elasticity: &'a [f32],
-    /// The mean length of the edges between them, in m.
+    /// The mean length of their edges, in m.
     pub spacing: f32,
     pub friction: f32,
     /// How fast a vertex that starts inside a collider comes out, in m/s.
@@ -150,7 +151,7 @@ impl ColliderContact {
     }
 
     /// One element: the sum of the squared depths after `displacement`, then the number of
-    /// contacts that press.
+    /// contacts that press, then the number that slide.
     pub fn overlap(
         &self,
         g: &mut Graph,

@@ -1,5 +1,6 @@
 //! Tetrahedral finite-element solids, stepped implicitly with multigrid.
 
+mod jerk;
 mod measures;
 mod newton;
 mod projective;
@@ -201,20 +202,22 @@ impl SoftBody {
             .constant("damping", self.damping)
             .over(len);
         let contacts = contact.find(g, clock, *positions, falling);
-        if self.pins.is_empty() {
+        let pin_shift = if self.pins.is_empty() {
             let overlap = contact.overlap(g, contacts, falling);
             g.pass(&kernel("soft_body/guess"))
                 .read("overlap", overlap)
                 .read("falling", falling)
                 .write("displacement", displacement)
                 .over(len);
+            None
         } else {
-            self.pins.displace(g, clock, *positions, displacement);
-        }
-        Problem { loads, contacts, displacement }
+            Some(self.pins.displace(g, clock, *positions, displacement))
+        };
+        Problem { loads, contacts, displacement, pin_shift }
     }
 
-    fn keep_momentum(&self, g: &mut Graph, Problem { loads, contacts, displacement }: Problem) {
+    fn keep_momentum(&self, g: &mut Graph, problem: Problem) {
+        let Problem { loads, contacts, displacement, .. } = problem;
         let overlap = self.system.contact.overlap(g, contacts, displacement);
         let imbalance: Buffer<Vec4> =
             sum_terms(g, kernel("soft_body/imbalance"), loads.len(), |pass| {

@@ -6,6 +6,7 @@ use passflow_core::{Buffer, Store, element};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
+use super::jerk::Jerk;
 use super::rest::Rest;
 use super::system::{Problem, System};
 use super::{SoftBodyLoops, SoftBodySettings};
@@ -15,6 +16,8 @@ use crate::ops::{self, sum_terms, zeros};
 
 /// The linearisation is rough itself, so solving it more exactly would gain little.
 const LINEAR_TOLERANCE: f32 = 0.1;
+/// Contact springs take most of a solve's energy, and the next contacts depend on the rest.
+const CONTACT_TOLERANCE: f32 = 0.02;
 /// Multigrid needs a handful. This is for the methods that are there to compare with.
 const LINEAR_CAP: usize = 1000;
 /// These reach down to a length of 1/2048. Nearly always the first is enough.
@@ -79,14 +82,20 @@ impl Newton {
 
     pub fn minimise(&self, g: &mut Graph, system: &System, problem: Problem) -> SoftBodyLoops {
         let last_step = zeros::<f32>(g, "last step", 1);
+        let tolerance =
+            if system.contact.can_touch() { CONTACT_TOLERANCE } else { LINEAR_TOLERANCE };
+        let stop = Stop::at(tolerance, LINEAR_CAP);
+        let jerk =
+            problem.pin_shift.map(|shift| Jerk::hold_back(g, system, shift, problem.displacement));
         let mut linear_iterations = None;
         let iterations = g.repeat_until("newton", self.cap, |g| {
             let iterate = self.linearise(g, system, problem);
-            let direction =
-                system.solver.solve(g, iterate.forces, Stop::at(LINEAR_TOLERANCE, LINEAR_CAP));
+            jerk.iter().for_each(|jerk| jerk.add_forces(g, system, iterate.forces));
+            let direction = system.solver.solve(g, iterate.forces, stop);
             linear_iterations = Some(direction.iterations);
             let sums = self.vertex_sums(g, system, iterate, direction.x);
             let search = search_line(g, system, problem, direction.x, sums);
+            jerk.iter().for_each(|jerk| jerk.complete(g, search, problem.displacement));
             g.pass(&kernel("soft_body/newton_step"))
                 .read("search", search)
                 .read("direction", direction.x)

@@ -59,7 +59,7 @@ impl Projective {
     }
 
     pub fn minimise(&self, g: &mut Graph, system: &System, problem: Problem) -> SoftBodyLoops {
-        let Problem { loads, contacts, displacement } = problem;
+        let Problem { loads, contacts, displacement, .. } = problem;
         let (ahead, streak) = (g.transient("ahead", loads.len()), zeros::<f32>(g, "streak", 1));
         ops::copy(g, displacement, ahead);
         let changed = g.transient::<u32>("matrix changed", 1);

@@ -44,6 +44,8 @@ pub(super) struct Rest {
     pub corners: Lists<u32>,
     /// The radius of gyration about the centre of mass, in m.
     pub radius: f32,
+    /// The mean length of an edge, in m.
+    pub spacing: f32,
 }
 
 impl Rest {
@@ -66,6 +68,7 @@ impl Rest {
         let centre = weighted.clone().map(|(point, volume)| point * volume).sum::<DVec3>() / total;
         let spread: f64 =
             weighted.map(|(point, volume)| volume * point.distance_squared(centre)).sum();
+        let first_edge = |&[a, b, ..]: &[u32; 4]| points[a as usize].distance(points[b as usize]);
         let uses = mesh.tets().as_flattened().iter().copied().zip(0..);
         Self {
             tets,
@@ -75,6 +78,8 @@ impl Rest {
                 uses.filter(|&(vertex, _)| !pinned[vertex as usize]),
             ),
             radius: (spread / total).sqrt() as f32,
+            spacing: (mesh.tets().iter().map(first_edge).sum::<f64>() / mesh.tets().len() as f64)
+                as f32,
         }
     }
 

@@ -24,6 +24,8 @@ pub(super) struct Problem {
     pub contacts: Contacts,
     /// A guess at first, and the answer at last.
     pub displacement: Buffer<Vec4>,
+    /// How far the pins, if there are any, have taken the guess from where it would coast to.
+    pub pin_shift: Option<Buffer<Vec4>>,
 }
 
 pub(super) struct System {
@@ -34,6 +36,8 @@ pub(super) struct System {
     /// A pinned vertex's row holds only its diagonal, so its unknown stays at zero.
     pub solver: LinearSolver<Vec4>,
     pub row_sums: Buffer<f32>,
+    /// The mean length of an edge, in m.
+    pub spacing: f32,
     corner_starts: Buffer<u32>,
     corners: Buffer<u32>,
 }
@@ -67,6 +71,7 @@ impl System {
                 &settings.multigrid,
             )?,
             row_sums,
+            spacing: rest.spacing,
             corner_starts: store.upload("corner starts", &rest.corners.starts),
             corners: store.upload("corners", &rest.corners.items),
         })
@@ -122,11 +127,7 @@ fn surface_contact(
     settings: &SoftBodySettings,
     environment: &Environment,
 ) -> ColliderContact {
-    let faces = mesh.boundary();
-    let first_edge =
-        |&[a, b, _]: &[u32; 3]| mesh.vertices()[a as usize].distance(mesh.vertices()[b as usize]);
-    let spacing = faces.iter().map(first_edge).sum::<f32>() / faces.len().max(1) as f32;
-    let mut vertices = faces.into_flattened();
+    let mut vertices = mesh.boundary().into_flattened();
     vertices.retain(|&vertex| !rest.corners[vertex as usize].is_empty());
     vertices.sort_unstable();
     vertices.dedup();
@@ -138,7 +139,7 @@ fn surface_contact(
     let skin = Skin {
         vertices: &vertices,
         elasticity: &vertices.iter().map(of_vertex).collect::<Vec<_>>(),
-        spacing,
+        spacing: rest.spacing,
         friction: settings.friction,
         separation_speed: rest.radius / SEPARATION_TIME,
     };

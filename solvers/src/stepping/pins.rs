@@ -57,20 +57,24 @@ impl Pins {
         self.pinned.is_empty()
     }
 
-    /// Sets the `displacement` of each pinned vertex for the current substep.
+    /// Sets the `displacement` of each pinned vertex for the current substep. Returns what that
+    /// changed for each vertex.
     pub fn displace(
         &self,
         g: &mut Graph,
         clock: &Clock,
         positions: Buffer<Vec4>,
         displacement: Buffer<Vec4>,
-    ) {
+    ) -> Buffer<Vec4> {
+        let shift = crate::ops::zeros(g, "pin shift", displacement.len());
         g.pass(&kernel("stepping/move_pins"))
             .read("clock", clock.state)
             .param("travels", self.travels.param)
             .read("pinned", self.pinned)
             .read("positions", positions)
-            .write("displacement", displacement)
+            .update("displacement", displacement)
+            .write("shift", shift)
             .over(self.pinned.len());
+        shift
     }
 }

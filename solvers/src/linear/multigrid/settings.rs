@@ -86,8 +86,9 @@ impl MultigridSettings {
         for (name, sweeps) in [("sweeps", self.sweeps), ("coarse_sweeps", self.coarse_sweeps)] {
             require((1..=100).contains(&sweeps), name, "from 1 to 100", sweeps)?;
         }
-        let levels = self.levels.as_deref().unwrap_or_default();
-        let shrinks = levels.is_sorted_by(|a, b| a > b) && !levels.contains(&0);
+        let Some(levels) = &self.levels else { return Ok(()) };
+        let shrinks =
+            levels.is_sorted_by(|a, b| a > b) && levels.last().is_some_and(|&last| last > 0);
         require(shrinks, "levels", "a falling list of positive counts", levels)
     }
 
@@ -102,6 +103,8 @@ impl MultigridSettings {
                 );
                 Err(Error::input(message).help("add a coarser level").about("levels"))
             }
+            // The finest level is never inverted whole: a pinned row lacks the mirror of its column.
+            None if level == 0 && rows <= DIRECT_ROWS => Ok(Some(rows.div_ceil(2 * node_rows))),
             None if rows > DIRECT_ROWS => {
                 let coarsening = if level == 0 { FIRST_COARSENING } else { LATER_COARSENING };
                 let wanted = rows / coarsening;

@@ -1,0 +1,88 @@
+//! Multigrid against block Jacobi, and set-up against mesh size.
+//!
+//! It uses `armadillo_13k.msh` if `PASSFLOW_MESHES` names its folder, and a generated column if not.
+
+#[path = "../tests/reference/mod.rs"]
+mod reference;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use criterion::{Criterion, SamplingMode};
+use passflow::glam::Vec3;
+use passflow::linear::{LinearMethod, LinearSolver, Stop};
+use passflow::mesh::{Shape, TetMesh, load_tet_mesh};
+use passflow::soft_body::{SoftBody, SoftBodySettings};
+use passflow::{Environment, Gpu, Result, Store};
+
+use self::reference::hanging::{Hanging, one_metre_tall, top};
+
+fn main() -> Result<()> {
+    let mesh = match std::env::var_os("PASSFLOW_MESHES") {
+        Some(folder) => load_tet_mesh(PathBuf::from(folder).join("armadillo_13k.msh"))?.mesh,
+        None => TetMesh::from_shape(Shape::Box(Vec3::new(0.3, 1.0, 0.3)), 48)?,
+    };
+    let mesh = one_metre_tall(&mesh)?;
+    let mut criterion = Criterion::default()
+        .sample_size(10)
+        .warm_up_time(Duration::from_secs(1))
+        .configure_from_args();
+    solve(&mut criterion, &mesh)?;
+    set_up(&mut criterion, &mesh)
+}
+
+/// The time to an error of 1e-4, with the refresh counted.
+fn solve(criterion: &mut Criterion, mesh: &TetMesh) -> Result<()> {
+    let (mut gpu, problem) = (Gpu::open()?, Hanging::new(mesh, 1e6, 0.4));
+    let matrix = problem.matrix.upload(&mut gpu)?;
+    let mut seconds = Vec::new();
+    for (method, most) in [(LinearMethod::MultigridCg, 64), (LinearMethod::JacobiCg, 2048)] {
+        let solver =
+            LinearSolver::new(&mut gpu, &matrix, mesh.vertices(), method, &Default::default())?;
+        let iterations = problem.iterations_to(&mut gpu, &solver, 1e-4, most)?;
+        let (mut program, _) = problem.program(&mut gpu, &solver, Stop::after(iterations))?;
+        let name = format!("{method:?}, {iterations} iterations");
+        seconds.push(median(criterion, "solve", &name, || gpu.run(&mut program).map(drop)));
+    }
+    println!(
+        "on {}, multigrid CG is {:.1} times sooner\n",
+        gpu.info().name,
+        seconds[1] / seconds[0]
+    );
+    Ok(())
+}
+
+fn set_up(criterion: &mut Criterion, mesh: &TetMesh) -> Result<()> {
+    let seconds = [mesh, &mesh.refined()?].map(|mesh| {
+        let settings = SoftBodySettings::default().pins(vec![top(mesh)]);
+        median(criterion, "set-up", &format!("{} tets", mesh.tets().len()), || {
+            let mut store = Store::default();
+            let environment = Environment::new(&mut store, 1.0 / 30.0, Vec3::ZERO, &[])?;
+            SoftBody::new(&mut store, mesh, &settings, &environment).map(drop)
+        })
+    });
+    println!("eight times the tets take {:.1} times as long to set up", seconds[1] / seconds[0]);
+    Ok(())
+}
+
+/// Benchmarks `work`, and returns its median time in s, which criterion does not.
+fn median(
+    criterion: &mut Criterion,
+    group: &str,
+    name: &str,
+    mut work: impl FnMut() -> Result<()>,
+) -> f64 {
+    let mut samples = Vec::new();
+    criterion.benchmark_group(group).sampling_mode(SamplingMode::Flat).bench_function(
+        name,
+        |bencher| {
+            bencher.iter(|| {
+                let start = Instant::now();
+                work().unwrap();
+                samples.push(start.elapsed());
+            });
+        },
+    );
+    samples.sort_unstable();
+    samples.get(samples.len() / 2).map_or(f64::NAN, Duration::as_secs_f64)
+}
