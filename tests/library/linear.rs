@@ -102,9 +102,11 @@ fn each_coarse_matrix_is_restriction_of_the_fine_one_of_prolongation() -> Result
     Ok(())
 }
 
+type Triplets = Vec<(u32, u32, f32)>;
+
 /// The five-point Laplacian on `pieces` separate flat grids, tilted in space, and a smooth
 /// solution for it.
-fn poisson(side: u32, pieces: u32) -> (Vec<Vec3>, Vec<(u32, u32, f32)>, Vec<f32>) {
+fn poisson(side: u32, pieces: u32) -> (Vec<Vec3>, Triplets, Vec<f32>) {
     let place = |i: u32| (i % side, i / side % side);
     let (mut points, mut triplets, mut solution) = (Vec::new(), Vec::new(), Vec::new());
     for (i, (x, y)) in (0..side * side * pieces).map(|i| (i, place(i))) {
