@@ -13,7 +13,7 @@ use passflow::glam::Vec3;
 use passflow::linear::{LinearMethod, LinearSolver, Stop};
 use passflow::mesh::{Shape, TetMesh, load_tet_mesh};
 use passflow::soft_body::{SoftBody, SoftBodySettings};
-use passflow::{Environment, Gpu, Result, Store};
+use passflow::{Environment, Gpu, Graph, Result, Store};
 
 use self::reference::hanging::{Hanging, one_metre_tall, top};
 
@@ -27,8 +27,8 @@ fn main() -> Result<()> {
         .sample_size(10)
         .warm_up_time(Duration::from_secs(1))
         .configure_from_args();
-    solve(&mut criterion, &mesh)?;
-    set_up(&mut criterion, &mesh)
+    set_up(&mut criterion, &mesh)?;
+    solve(&mut criterion, &mesh)
 }
 
 /// The time to an error of 1e-4, with the refresh counted.
@@ -52,16 +52,26 @@ fn solve(criterion: &mut Criterion, mesh: &TetMesh) -> Result<()> {
     Ok(())
 }
 
+/// From a mesh to a program that is ready to run, and the part of that which builds the body.
 fn set_up(criterion: &mut Criterion, mesh: &TetMesh) -> Result<()> {
-    let seconds = [mesh, &mesh.refined()?].map(|mesh| {
-        let settings = SoftBodySettings::default().pins(vec![top(mesh)]);
-        median(criterion, "set-up", &format!("{} tets", mesh.tets().len()), || {
-            let mut store = Store::default();
-            let environment = Environment::new(&mut store, 1.0 / 30.0, Vec3::ZERO, &[])?;
-            SoftBody::new(&mut store, mesh, &settings, &environment).map(drop)
-        })
-    });
-    println!("eight times the tets take {:.1} times as long to set up", seconds[1] / seconds[0]);
+    let (mut gpu, refined) = (Gpu::open()?, mesh.refined()?);
+    for (group, compiles) in [("set-up", true), ("host set-up", false)] {
+        let seconds = [mesh, &refined].map(|mesh| {
+            let settings = SoftBodySettings::default().pins(vec![top(mesh)]);
+            median(criterion, group, &format!("{} tets", mesh.tets().len()), || {
+                // A new store drops the last round's buffers, and keeps the compiled kernels.
+                *gpu = Store::default();
+                let environment = Environment::new(&mut gpu, 1.0 / 30.0, Vec3::ZERO, &[])?;
+                let mut graph = Graph::new();
+                SoftBody::new(&mut gpu, mesh, &settings, &environment)?.step(&mut graph);
+                if compiles { gpu.compile(&graph).map(drop) } else { Ok(()) }
+            })
+        });
+        println!(
+            "{group}: eight times the tets take {:.1} times as long\n",
+            seconds[1] / seconds[0]
+        );
+    }
     Ok(())
 }
 

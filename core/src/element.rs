@@ -90,7 +90,7 @@ impl Layout {
         self.size = self.size.max(offset + field.size);
     }
 
-    /// The layout of the field that `select` picks. It lets [`element!`] omit field types.
+    /// The layout of the field that `select` picks. It lets `element!` omit field types.
     pub fn of_field<S, F: Element>(_select: fn(&S) -> &F) -> Self {
         F::layout()
     }

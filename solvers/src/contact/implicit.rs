@@ -32,7 +32,7 @@ struct Contact {
 }
 element!(Contact { normal, gap, surface_motion, friction, drag, pressure, has_reversed, releases });
 
-/// The part of a body that can touch.
+/// The part of a body that can touch: nothing, if there are no colliders.
 pub(crate) struct Skin<'a> {
     pub vertices: &'a [u32],
     /// How stiffly the body holds each of those vertices, in N/m.
@@ -85,12 +85,11 @@ impl ColliderContact {
         vertex_count: usize,
         skin: &Skin,
     ) -> Self {
-        let touching = if environment.colliders.is_empty() { 0 } else { skin.vertices.len() };
         Self {
             springs: store.zeroed("contact springs", 9 * vertex_count),
             environment: environment.clone(),
-            surface: store.upload("surface vertices", &skin.vertices[..touching]),
-            elasticity: store.upload("surface elasticity", &skin.elasticity[..touching]),
+            surface: store.upload("surface vertices", skin.vertices),
+            elasticity: store.upload("surface elasticity", skin.elasticity),
             slack: SLACK * skin.spacing,
             friction: skin.friction,
             separation_speed: skin.separation_speed,

@@ -56,9 +56,9 @@ impl Newton {
         let (mut edges, mut edge_tets, mut uses) = (Vec::new(), Vec::new(), Vec::new());
         for vertex in 0..rest.masses.len() {
             uses.clear();
-            for (index, tet, own) in rest.around(vertex) {
-                let others = (0..4)
-                    .map(|corner| (tet.corner(corner) as usize, 16 * index + 4 * own + corner));
+            for (index, own, vertices) in rest.around(vertex) {
+                let others =
+                    (0..4).map(|corner| (vertices[corner] as usize, 16 * index + 4 * own + corner));
                 // An edge belongs to its lower end, unless that end is pinned.
                 uses.extend(
                     others.filter(|&(other, _)| other > vertex || rest.corners[other].is_empty()),

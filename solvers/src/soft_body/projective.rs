@@ -37,10 +37,10 @@ impl Projective {
         let matrix = system.solver.matrix();
         let mut entries = vec![0.0; matrix.pattern.slot_count];
         for vertex in 0..matrix.size() {
-            for (_, tet, own) in rest.around(vertex) {
+            for (tet, own, vertices) in rest.around(vertex) {
                 for other in (0..4).filter(|&other| other != own) {
-                    if let Some(slot) = matrix.pattern.slot(vertex, tet.corner(other) as usize) {
-                        entries[slot] += weight * tet.laplacian(own, other);
+                    if let Some(slot) = matrix.pattern.slot(vertex, vertices[other] as usize) {
+                        entries[slot] += weight * rest.tets[tet].laplacian(own, other);
                     }
                 }
             }

@@ -22,10 +22,6 @@ pub(super) struct Tet {
 element!(Tet { corners, gradient1, volume, gradient2, lame_mu, gradient3, lame_lambda });
 
 impl Tet {
-    pub fn corner(&self, corner: usize) -> u32 {
-        self.corners[corner]
-    }
-
     /// The entry of its Laplacian between two corners, in m.
     pub fn laplacian(&self, a: usize, b: usize) -> f32 {
         let others = [self.gradient1, self.gradient2, self.gradient3];
@@ -42,6 +38,8 @@ pub(super) struct Rest {
     pub masses: Vec<f32>,
     /// For each vertex, `4 * tet + corner` of each corner that it is; none if it is pinned.
     pub corners: Lists<u32>,
+    /// For each of those, the tet's vertices. Copied once, they spare set-up a cache miss at each use.
+    pub rings: Vec<[u32; 4]>,
     /// The radius of gyration about the centre of mass, in m.
     pub radius: f32,
     /// The mean length of an edge, in m.
@@ -70,34 +68,34 @@ impl Rest {
             weighted.map(|(point, volume)| volume * point.distance_squared(centre)).sum();
         let first_edge = |&[a, b, ..]: &[u32; 4]| points[a as usize].distance(points[b as usize]);
         let uses = mesh.tets().as_flattened().iter().copied().zip(0..);
+        let corners: Lists<u32> =
+            Lists::group(points.len(), uses.filter(|&(vertex, _)| !pinned[vertex as usize]));
         Self {
             tets,
             masses: volumes.iter().map(|&volume| volume as f32 * settings.density).collect(),
-            corners: Lists::group(
-                points.len(),
-                uses.filter(|&(vertex, _)| !pinned[vertex as usize]),
-            ),
+            rings: corners.items.iter().map(|&code| mesh.tets()[code as usize / 4]).collect(),
+            corners,
             radius: (spread / total).sqrt() as f32,
             spacing: (mesh.tets().iter().map(first_edge).sum::<f64>() / mesh.tets().len() as f64)
                 as f32,
         }
     }
 
-    /// Each tet around `vertex`, with its index and the corner that the vertex is.
-    pub fn around(&self, vertex: usize) -> impl Iterator<Item = (usize, &Tet, usize)> {
+    /// Each tet around `vertex`: its index, the corner that the vertex is, and all its vertices.
+    pub fn around(&self, vertex: usize) -> impl Iterator<Item = (usize, usize, [u32; 4])> {
+        let rings = &self.rings[self.corners.starts[vertex] as usize..];
         let codes = self.corners[vertex].iter().map(|&code| code as usize);
-        codes.map(|code| (code / 4, &self.tets[code / 4], code % 4))
+        codes.zip(rings).map(|(code, &vertices)| (code / 4, code % 4, vertices))
     }
 
     /// The vertices that share an edge with each unpinned one.
     pub fn neighbours(&self) -> Lists<u32> {
         let of_vertex = |vertex| {
-            let others = self
-                .around(vertex)
-                .flat_map(|(_, tet, own)| [1, 2, 3].map(|k| tet.corner((own + k) % 4)));
-            let mut others: Vec<u32> = others.collect();
+            let mut others: Vec<u32> =
+                self.around(vertex).flat_map(|(.., vertices)| vertices).collect();
             others.sort_unstable();
             others.dedup();
+            others.retain(|&other| other as usize != vertex);
             others
         };
         (0..self.masses.len()).map(of_vertex).collect()

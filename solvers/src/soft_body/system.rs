@@ -127,13 +127,15 @@ fn surface_contact(
     settings: &SoftBodySettings,
     environment: &Environment,
 ) -> ColliderContact {
-    let mut vertices = mesh.boundary().into_flattened();
+    let faces = if environment.colliders.is_empty() { Vec::new() } else { mesh.boundary() };
+    let mut vertices = faces.into_flattened();
     vertices.retain(|&vertex| !rest.corners[vertex as usize].is_empty());
     vertices.sort_unstable();
     vertices.dedup();
     let (mu, lambda) = settings.lame();
     let of_vertex = |&vertex: &u32| {
-        let laplacian = rest.around(vertex as usize).map(|(_, tet, own)| tet.laplacian(own, own));
+        let laplacian =
+            rest.around(vertex as usize).map(|(tet, own, _)| rest.tets[tet].laplacian(own, own));
         (2.0 * mu + lambda) * laplacian.sum::<f32>()
     };
     let skin = Skin {

@@ -10,6 +10,9 @@ use passflow_core::Lists;
 /// The cluster of a node that is left out.
 pub(super) const NO_CLUSTER: u32 = u32::MAX;
 
+/// The nodes that share an entry in the search for the furthest.
+const BLOCK: usize = 32;
+
 pub(super) struct Clusters {
     pub count: usize,
     pub of_node: Vec<u32>,
@@ -18,37 +21,41 @@ pub(super) struct Clusters {
 /// Splits the nodes into `wanted` clusters, or more if they fall into more separate pieces.
 /// `coupled` lists each node first, then its neighbours; a node with none is left out.
 pub(super) fn sample(coupled: &Lists<u32>, centres: &[DVec3], wanted: usize) -> Clusters {
-    let is_member = |node: usize| coupled[node].len() > 1;
+    let links = links(coupled, centres);
     let mut of_node = vec![NO_CLUSTER; coupled.len()];
-    let mut distances = vec![f32::INFINITY; coupled.len()];
-    // The bits of a distance order as the distance does. Distances only fall, so an entry that
-    // has gone stale is put right when it comes to the top.
-    let members = (0..coupled.len()).filter(|&node| is_member(node));
-    let mut furthest: BinaryHeap<_> =
-        members.map(|node| (f32::INFINITY.to_bits(), Reverse(node))).collect();
+    // A node that is left out starts at zero, so it is never chosen and never reached.
+    let start = |nodes: &[u32]| if nodes.len() > 1 { f32::INFINITY } else { 0.0 };
+    let mut distances: Vec<f32> = coupled.iter().map(start).collect();
+    // Each block's greatest distance, whose bits order as it does. Distances only fall, so an
+    // entry that has gone stale is put right when it comes to the top.
+    let blocks = (0..coupled.len()).step_by(BLOCK);
+    let mut furthest: BinaryHeap<_> = blocks.map(|first| (u32::MAX, Reverse(first))).collect();
     let mut front = BinaryHeap::new();
     let mut count = 0;
-    let length = link_lengths(coupled, centres);
-    while let Some((bits, Reverse(seed))) = furthest.pop() {
-        if bits != distances[seed].to_bits() {
-            furthest.push((distances[seed].to_bits(), Reverse(seed)));
+    while let Some(mut top) = furthest.peek_mut() {
+        let Reverse(first) = top.1;
+        let block = (first..).zip(&distances[first..]).take(BLOCK);
+        let best = block.map(|(node, distance)| (distance.to_bits(), Reverse(node))).max();
+        let (bits, Reverse(seed)) = best.unwrap_or_default();
+        if bits != top.0 {
+            top.0 = bits;
             continue;
         }
         if distances[seed] == 0.0 || (count >= wanted && distances[seed].is_finite()) {
             break;
         }
         distances[seed] = 0.0;
-        front.push(Reverse((0, seed)));
+        front.push(Reverse((0, seed as u32)));
         while let Some(Reverse((bits, node))) = front.pop() {
-            if bits != distances[node].to_bits() {
+            let distance = distances[node as usize];
+            if bits != distance.to_bits() {
                 continue;
             }
-            of_node[node] = count as u32;
-            for other in coupled[node][1..].iter().map(|&other| other as usize) {
-                let distance = distances[node] + length(node, other);
-                if distance < distances[other] && is_member(other) {
-                    distances[other] = distance;
-                    front.push(Reverse((distance.to_bits(), other)));
+            of_node[node as usize] = count as u32;
+            for &(other, length) in &links[node as usize] {
+                if distance + length < distances[other as usize] {
+                    distances[other as usize] = distance + length;
+                    front.push(Reverse(((distance + length).to_bits(), other)));
                 }
             }
         }
@@ -57,17 +64,25 @@ pub(super) fn sample(coupled: &Lists<u32>, centres: &[DVec3], wanted: usize) -> 
     Clusters { count, of_node }
 }
 
-/// Lengths in units of the links nearby, so that a graded mesh gets clusters of even counts.
-fn link_lengths(coupled: &Lists<u32>, centres: &[DVec3]) -> impl Fn(usize, usize) -> f32 {
-    let mean_length = |(nodes, centre): (&[u32], &DVec3)| {
-        let lengths = nodes[1..].iter().map(|&other| centre.distance(centres[other as usize]));
-        lengths.sum::<f64>() / (nodes.len() - 1).max(1) as f64
+/// Each node's neighbours, with their distances in units of the links nearby, so that a graded
+/// mesh gets clusters of even counts.
+fn links(coupled: &Lists<u32>, centres: &[DVec3]) -> Lists<(u32, f32)> {
+    let mut links: Lists<(u32, f32)> = (coupled.iter().zip(centres))
+        .map(|(nodes, centre)| {
+            nodes[1..].iter().map(|&to| (to, centre.distance(centres[to as usize]) as f32))
+        })
+        .collect();
+    let mean = |links: &[(u32, f32)]| {
+        links.iter().map(|link| link.1).sum::<f32>() / links.len().max(1) as f32
     };
-    let means: Vec<f64> = coupled.iter().zip(centres).map(mean_length).collect();
-    move |a, b| match centres[a].distance(centres[b]) {
-        0.0 => 1.0,
-        length => (2.0 * length / (means[a] + means[b])) as f32,
+    let means: Vec<f32> = links.iter().map(mean).collect();
+    for (ends, own) in links.starts.windows(2).zip(&means) {
+        for (other, length) in &mut links.items[ends[0] as usize..ends[1] as usize] {
+            *length =
+                if *length > 0.0 { 2.0 * *length / (own + means[*other as usize]) } else { 1.0 };
+        }
     }
+    links
 }
 
 #[cfg(test)]
