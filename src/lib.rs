@@ -37,7 +37,10 @@ pub use passflow_core::{
     Buffer, Condition, Element, Error, ErrorKind, Kernel, Param, Pose, Result, ScalarValue, Store,
     element,
 };
-pub use passflow_graph::{Ending, Frame, Graph, Issued, Loop, Outcome, PassBuilder, Readback};
+pub use passflow_graph::profile::{Profile, ProfileEntry};
+pub use passflow_graph::{
+    CompileOptions, Ending, Frame, Graph, Issued, Loop, Outcome, PassBuilder, Readback, Timing,
+};
 pub use passflow_solvers::{Collider, Environment, linear, ops, soft_body};
 pub use passflow_vk::{DeviceInfo, DeviceKind, Gpu, GpuOptions, Program};
 pub use {bytemuck, glam};
@@ -46,6 +49,11 @@ pub use {bytemuck, glam};
 pub mod mesh {
     pub use passflow_core::mesh::{Shape, TetMesh};
     pub use passflow_scene::{Loaded, load_tet_mesh};
+}
+
+/// Pictures, drawn on the device with no display.
+pub mod picture {
+    pub use passflow_scene::picture::{Camera, Paint, Painter, Portrait};
 }
 
 /// Scene files, and the worlds that they describe.

@@ -26,11 +26,16 @@ fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rerun-if-env-changed=SHADERC_LIB_DIR");
     println!("cargo::rerun-if-env-changed=VULKAN_SDK");
+    let found = candidates().find(|folder| holds(folder, "libshaderc"));
+    println!(
+        "cargo::rustc-env=PASSFLOW_SHADERC={}",
+        found.as_deref().map(identify).unwrap_or_default()
+    );
     let system = env::var("CARGO_CFG_TARGET_OS").unwrap_or_default();
     if env::var_os("DOCS_RS").is_some() || system == "windows" {
         return;
     }
-    let Some(folder) = candidates().find(|folder| holds(folder, "libshaderc")) else {
+    let Some(folder) = found else {
         println!("cargo::error={MISSING}");
         return;
     };
@@ -63,4 +68,19 @@ fn candidates() -> impl Iterator<Item = PathBuf> {
 fn holds(folder: &Path, prefix: &str) -> bool {
     let mut entries = folder.read_dir().into_iter().flatten().flatten();
     entries.any(|entry| entry.file_name().to_string_lossy().starts_with(prefix))
+}
+
+/// Stands for the compiler's version in the kernel cache's keys, since shaderc has no call for it.
+fn identify(folder: &Path) -> String {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let is_compiler = |name: &str| name.contains("shaderc") || name.contains("glslang");
+    let libraries = entries.filter(|entry| is_compiler(&entry.file_name().to_string_lossy()));
+    let stamp = |entry: std::fs::DirEntry| {
+        let metadata = entry.metadata().ok()?;
+        Some(
+            metadata.len()
+                + metadata.modified().ok()?.duration_since(std::time::UNIX_EPOCH).ok()?.as_secs(),
+        )
+    };
+    libraries.filter_map(stamp).sum::<u64>().to_string()
 }

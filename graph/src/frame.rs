@@ -6,6 +6,7 @@ use std::fmt;
 use bytemuck::Pod;
 use passflow_core::{Element, Error, ErrorKind, Id, Result};
 
+use crate::fault::FaultRecord;
 use crate::outcome::LoopState;
 use crate::plan::{Command, Memory, Plan, Range, Work};
 use crate::{Loop, Outcome, Readback};
@@ -72,6 +73,21 @@ impl<'p> Frame<'p> {
         self.issued
     }
 
+    pub(crate) fn plan(&self) -> &'p Plan {
+        self.plan
+    }
+
+    pub(crate) fn has_run(&self, command: &Command) -> bool {
+        let Command::Work { witness, .. } = command else { return false };
+        witness.is_none_or(|groups| self.value::<u32>(groups) != 0)
+    }
+
+    /// Each loop's path and outcome.
+    pub(crate) fn loop_outcomes(&self) -> impl Iterator<Item = (&'p str, Outcome)> {
+        let loops = self.plan.mail.loop_paths.values().zip(self.plan.mail.loops.values());
+        loops.map(|(path, &state)| (path.as_str(), self.value::<LoopState>(state).outcome()))
+    }
+
     fn value<T: Pod>(&self, range: Range<Memory>) -> T {
         bytemuck::pod_read_unaligned(self.bytes(range))
     }
@@ -105,8 +121,11 @@ impl<'p> Frame<'p> {
         self.value::<LoopState>(state).is_running()
     }
 
-    /// Fails if a list outgrew its capacity.
-    pub fn check_lists(&self) -> Result<()> {
+    /// Fails if a checked pass wrote a NaN or an infinity, or a list outgrew its capacity.
+    pub fn check(&self) -> Result<()> {
+        if let Some(fault) = self.plan.mail.fault {
+            self.value::<FaultRecord>(fault).check(self.plan)?;
+        }
         for list in &self.plan.mail.lists {
             let (needed, capacity) = (self.value::<u32>(list.longest) as usize, list.capacity);
             if needed > capacity {

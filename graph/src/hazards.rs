@@ -82,7 +82,7 @@ fn trace<'p>(plan: &'p Plan, steps: &[Step], events: &mut Vec<Event<'p>>) {
                 for command in &plan.segments[*segment] {
                     match command {
                         Command::Barrier(barrier) => events.push(Event::Barrier(barrier)),
-                        Command::Work { path, work } => {
+                        Command::Work { path, work, .. } => {
                             events.extend(work.uses().map(|(at, how)| {
                                 Event::Touch(Touch::by_device(&plan.paths[*path], at, how))
                             }))

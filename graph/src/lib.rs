@@ -6,14 +6,17 @@
 
 mod builder;
 mod compile;
+pub mod describe;
+mod fault;
 mod frame;
 mod hazards;
 mod outcome;
 mod pass;
 pub mod plan;
+pub mod profile;
 
 pub use builder::{Graph, Loop, Readback};
-pub use compile::{Limits, Reflect, compile};
+pub use compile::{CompileOptions, Limits, Reflect, Timing, compile};
 pub use frame::{Frame, Issued};
 pub use hazards::check_hazards;
 pub use outcome::{Ending, Outcome};

@@ -32,6 +32,8 @@ pub struct Outcome {
     pub capped_runs: u32,
     /// The iterations of all its runs.
     pub total_iterations: u32,
+    /// The iterations that were given to the device and skipped.
+    pub skipped_iterations: u32,
 }
 
 /// The record that `advance.comp` keeps for a loop.
@@ -46,6 +48,7 @@ pub(crate) struct LoopState {
     runs: u32,
     capped_runs: u32,
     total_iterations: u32,
+    skipped_iterations: u32,
 }
 
 impl LoopState {
@@ -59,13 +62,23 @@ impl LoopState {
 
     /// The record as users see it.
     pub fn outcome(&self) -> Outcome {
-        let Self { iterations, value, runs, capped_runs, total_iterations, .. } = *self;
+        let Self {
+            iterations, value, runs, capped_runs, total_iterations, skipped_iterations, ..
+        } = *self;
         let ending = match self.ending {
             1 => Ending::Converged,
             2 => Ending::Capped,
             3 => Ending::NonFinite,
             _ => Ending::Skipped,
         };
-        Outcome { ending, iterations, value, runs, capped_runs, total_iterations }
+        Outcome {
+            ending,
+            iterations,
+            value,
+            runs,
+            capped_runs,
+            total_iterations,
+            skipped_iterations,
+        }
     }
 }

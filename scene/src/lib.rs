@@ -7,6 +7,7 @@ mod file;
 mod formats;
 mod objects;
 pub mod output;
+pub mod picture;
 mod world;
 
 pub use file::{BUILT_IN_SCENES, Scene};

@@ -1,11 +1,12 @@
 //! A scene on the device: all its objects in one program.
 
 use std::ops::Range;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use glam::Vec3;
 use passflow_core::{Error, ErrorKind, Result, Store, suggest};
-use passflow_graph::{Frame, Graph};
+use passflow_graph::{CompileOptions, Frame, Graph};
 use passflow_solvers::Environment;
 use passflow_vk::{Gpu, Program};
 
@@ -17,6 +18,7 @@ type Objects = Vec<(String, Box<dyn Object>)>;
 /// A [`Scene`] on the device, ready to step.
 pub struct World {
     objects: Objects,
+    graph: Graph,
     program: Program,
     metrics: Metrics,
     notes: Vec<String>,
@@ -33,6 +35,14 @@ impl World {
     /// If a mesh cannot be read, a setting does not suit its mesh, or the scene is too large for
     /// the device.
     pub fn new(gpu: &mut Gpu, scene: &Scene) -> Result<Self> {
+        Self::with_options(gpu, scene, CompileOptions::default())
+    }
+
+    /// As [`new`](Self::new), for a world that is profiled or checked.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn with_options(gpu: &mut Gpu, scene: &Scene, options: CompileOptions) -> Result<Self> {
         let (objects, notes) = build_objects(gpu, scene)?;
         let (mut graph, mut at_start) = (Graph::new(), Graph::new());
         let (mut metrics, mut first_probes) = (Metrics::default(), Vec::new());
@@ -42,11 +52,21 @@ impl World {
             metrics.add(name, step);
             first_probes.push((at_start.scope(name, |g| object.measure(g)), columns));
         }
-        let program = gpu.compile(&graph)?;
+        let program = gpu.compile_with(&graph, options)?;
         let mut first_program = gpu.compile(&at_start)?;
         read_probes(&first_probes, &gpu.run(&mut first_program)?, &mut metrics.values)?;
         let (fps, step_time) = (scene.keys.fps, Duration::ZERO);
-        Ok(Self { objects, program, metrics, notes, fps, frame: 0, step_time, dispatches: 0 })
+        Ok(Self {
+            objects,
+            graph,
+            program,
+            metrics,
+            notes,
+            fps,
+            frame: 0,
+            step_time,
+            dispatches: 0,
+        })
     }
 
     /// Simulates one frame.
@@ -70,6 +90,14 @@ impl World {
         }
         self.frame = next;
         Ok(())
+    }
+
+    /// Takes up any change to the scene's GLSL files, keeping the state. Returns whether there was one.
+    ///
+    /// # Errors
+    /// As for [`Gpu::reload`]: the old code stays, and the world can go on.
+    pub fn reload(&mut self, gpu: &mut Gpu) -> Result<bool> {
+        gpu.reload(&self.graph, &mut self.program)
     }
 
     /// The number of frames simulated.
@@ -110,6 +138,10 @@ impl World {
         &self.program
     }
 
+    pub(crate) fn objects(&self) -> impl Iterator<Item = &dyn Object> {
+        self.objects.iter().map(|(_, object)| &**object)
+    }
+
     pub(crate) fn snapshot(&self, gpu: &mut Gpu, name: &str) -> Result<Snapshot<'_>> {
         let Some((_, object)) = self.objects.iter().find(|(known, _)| known == name) else {
             let error = Error::input(format!("the scene has no object `{name}`"));
@@ -134,11 +166,12 @@ fn build_objects(
     let (mut objects, mut notes, mut corners) = (Objects::new(), Vec::new(), Vec::new());
     for (name, keys) in &keys.soft_body {
         let blame = |error| source.blame(&["soft_body", name], error);
-        let loaded =
-            keys.load(|file| source.resolve(&["soft_body", name, "mesh"], file)).map_err(blame)?;
+        let resolve = |key: &str, file: &Path| source.resolve(&["soft_body", name, key], file);
+        let loaded = keys.load(&resolve).map_err(blame)?;
         notes.extend(loaded.repairs.iter().map(|repair| format!("{name}: {repair}")));
         corners.extend(<[Vec3; 2]>::from(loaded.mesh.bounds()));
-        let object = SoftBodyObject::new(store, keys, loaded.mesh, &environment).map_err(blame)?;
+        let object =
+            SoftBodyObject::new(store, keys, loaded.mesh, &environment, &resolve).map_err(blame)?;
         objects.push((name.clone(), Box::new(object)));
     }
     if objects.len() > 1 {

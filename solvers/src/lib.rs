@@ -11,4 +11,4 @@ pub mod soft_body;
 mod stepping;
 
 pub use contact::Collider;
-pub use stepping::Environment;
+pub use stepping::{CustomPass, Environment, Particles};

@@ -38,6 +38,10 @@ impl Progress {
         Self { bar, last_line: Instant::now() }
     }
 
+    pub fn say(&self, message: impl Display) {
+        self.bar.suspend(|| say(message));
+    }
+
     pub fn advance(&mut self) {
         self.bar.inc(1);
         if !io::stderr().is_terminal() && self.last_line.elapsed() > LOG_INTERVAL {

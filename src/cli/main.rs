@@ -1,6 +1,7 @@
 //! The `passflow` program.
 
 mod console;
+mod graph;
 mod list;
 mod run;
 mod scene_args;
@@ -31,6 +32,8 @@ enum Command {
         /// The scene to print
         name: Option<String>,
     },
+    /// Shows the graph that a scene compiles to
+    Graph(graph::GraphArgs),
     /// Lists the Vulkan devices, and why any is unusable
     Devices {
         /// Print JSON
@@ -58,6 +61,7 @@ fn execute(command: Command) -> Result<ExitCode> {
     match command {
         Command::Run(arguments) => return run::run(&arguments),
         Command::Scenes { name } => list::scenes(name.as_deref())?,
+        Command::Graph(arguments) => graph::graph(&arguments)?,
         Command::Devices { json } => list::devices(json)?,
     }
     Ok(ExitCode::SUCCESS)

@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use clap::{Args, ValueEnum};
 use passflow::scene::World;
-use passflow::{Error, Gpu, Result};
+use passflow::{CompileOptions, Error, Gpu, Result, Timing};
 use passflow_scene::output::{Format, Output, RunEnding, holds_a_run};
 
 use crate::console::{Progress, say};
@@ -41,6 +41,12 @@ pub struct RunArgs {
         ignore_case = true
     )]
     format: Vec<FormatArg>,
+    /// Time each pass, or each batch, and write profile.json and trace.json
+    #[arg(long, value_name = "WHAT", num_args = 0..=1, require_equals = true, default_missing_value = "passes")]
+    profile: Option<TimingArg>,
+    /// Look for faults, and name the first pass that writes a NaN or an infinity
+    #[arg(long)]
+    check: bool,
     /// Replace an earlier run in the folder
     #[arg(long)]
     force: bool,
@@ -50,6 +56,10 @@ pub struct RunArgs {
 enum FormatArg {
     /// For ParaView
     Vtu,
+    /// A picture of each frame
+    Png,
+    /// One animated picture
+    Gif,
     /// Only metrics.csv and run.json
     None,
 }
@@ -58,8 +68,39 @@ impl FormatArg {
     fn format(self) -> Option<Format> {
         match self {
             Self::Vtu => Some(Format::Vtu),
+            Self::Png => Some(Format::Png),
+            Self::Gif => Some(Format::Gif),
             Self::None => None,
         }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum TimingArg {
+    Passes,
+    Batches,
+}
+
+impl RunArgs {
+    fn compile_options(&self) -> CompileOptions {
+        let options = CompileOptions::default().check(self.check);
+        match self.profile {
+            None => options,
+            Some(TimingArg::Passes) => options.profile(Timing::Passes),
+            Some(TimingArg::Batches) => options.profile(Timing::Batches),
+        }
+    }
+
+    /// The other checks are worth having on a machine without the validation layer.
+    fn open(&self) -> Result<Gpu> {
+        if !self.check {
+            return self.scene.open(Gpu::options());
+        }
+        self.scene.open(Gpu::options().validation(true)).or_else(|error| {
+            let gpu = self.scene.open(Gpu::options().validation(false))?;
+            say(format_args!("note: checking without validation: {error}"));
+            Ok(gpu)
+        })
     }
 }
 
@@ -72,13 +113,13 @@ pub fn run(arguments: &RunArgs) -> Result<ExitCode> {
         let error = Error::input("the folder holds an earlier run").at(folder.display());
         return Err(error.help("replace it with --force, or choose another folder with --out"));
     }
-    let mut gpu = arguments.scene.open(Gpu::options())?;
-    let mut world = World::new(&mut gpu, &scene)?;
+    let mut gpu = arguments.open()?;
+    let mut world = World::with_options(&mut gpu, &scene, arguments.compile_options())?;
     world.notes().iter().for_each(|note| say(format_args!("note: {note}")));
 
     watch_for_interrupts();
     let formats: Vec<_> = arguments.format.iter().filter_map(|it| it.format()).collect();
-    let mut output = Output::create(&folder, &formats, &gpu, &scene, &world)?;
+    let mut output = Output::create(&folder, &formats, &mut gpu, &scene, &world)?;
     let simulated =
         simulate(&mut gpu, &mut world, &mut output, scene.frames(), arguments.every.get());
     let is_done = world.frame() == scene.frames();
@@ -89,6 +130,7 @@ pub fn run(arguments: &RunArgs) -> Result<ExitCode> {
     };
     let recorded = output.finish(&world, ending);
     simulated.and(recorded)?;
+    world.program().profile().into_iter().for_each(say);
 
     let (frames, seconds) = (world.frame(), start.elapsed().as_secs_f32());
     let verb = if is_done { "done" } else { "interrupted" };
@@ -108,6 +150,11 @@ fn simulate(
     output.log(world)?;
     output.write_frame(gpu, world)?;
     while world.frame() < frames && !INTERRUPTED.load(Ordering::Relaxed) {
+        match world.reload(gpu) {
+            Ok(false) => {}
+            Ok(true) => progress.say(format_args!("note: reloaded after frame {}", world.frame())),
+            Err(error) => progress.say(format_args!("warning: keeping the old kernel: {error}")),
+        }
         world.step(gpu)?;
         output.log(world)?;
         if world.frame().is_multiple_of(every) {

@@ -1,9 +1,9 @@
 //! Sparse matrices, multigrid and the iterations against f64.
 
-use passflow::glam::{DVec3, Vec3, Vec4};
+use passflow::glam::{DVec3, Mat3, Vec3, Vec4};
 use passflow::linear::{
     Cycle, LinearMethod, LinearSolver, Multigrid, MultigridSettings, NodeKind, Smoothing,
-    SparseMatrix, Stop,
+    SparseMatrix, Stop, conjugate_gradients,
 };
 use passflow::mesh::{Shape, TetMesh};
 use passflow::{Buffer, Ending, Gpu, Graph, Result, ops};
@@ -135,6 +135,40 @@ fn flat_clusters_and_many_separate_pieces_are_solved() -> Result<()> {
             solver.solve(g, rhs, Stop::after(12)).x
         })?;
         assert!(x.iter().zip(exact).all(|(x, exact)| (x - exact).abs() < 1e-3), "{side} {pieces}");
+    }
+    Ok(())
+}
+
+#[test]
+fn block_products_and_cg_match_the_cpu_at_every_size() -> Result<()> {
+    let mut gpu = Gpu::open()?;
+    for len in crate::ops::SIZES {
+        // Random links, and a diagonal strong enough to make the matrix definite.
+        let mut rng = fastrand::Rng::with_seed(6);
+        let mut blocks: Vec<_> =
+            (0..len as u32).map(|row| (row, row, Mat3::IDENTITY * 6.0)).collect();
+        for row in (1..len as u32).step_by(2) {
+            let (column, block) =
+                (rng.u32(..row), Mat3::from_cols_array(&[(); 9].map(|()| rng.f32() - 0.5)));
+            blocks.extend([(row, column, block), (column, row, block.transpose())]);
+        }
+        let (matrix, (xs, x)) =
+            (SparseMatrix::from_blocks(&mut gpu, len, &blocks)?, noise(&mut gpu, len, 7));
+        let mut expected = vec![DVec3::ZERO; len];
+        blocks
+            .iter()
+            .for_each(|&(i, j, block)| expected[i as usize] += block.as_dmat3() * xs[j as usize]);
+        let is_near = |found: Vec<Vec4>, wanted: &[DVec3]| {
+            found.len() == len
+                && widen(&found).iter().zip(wanted).all(|(a, b)| a.abs_diff_eq(*b, 1e-3))
+        };
+        assert!(is_near(evaluate(&mut gpu, |g| matrix.multiply(g, x))?, &expected), "{len}");
+        let rhs = gpu.upload("rhs", &narrow(&expected));
+        let solve = |g: &mut Graph| {
+            conjugate_gradients(g, rhs, Stop::at(1e-6, 50), |g, x| matrix.multiply(g, x), |_, r| r)
+                .x
+        };
+        assert!(is_near(evaluate(&mut gpu, solve)?, &xs), "{len}");
     }
     Ok(())
 }

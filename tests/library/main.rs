@@ -1,8 +1,11 @@
 //! The library, through its facade, against closed forms and f64 references.
 
 mod contact;
+mod glsl;
 mod linear;
+mod lists;
 mod ops;
+mod pictures;
 #[path = "../reference/mod.rs"]
 mod reference;
 mod rig;

@@ -45,6 +45,14 @@ fn reductions_match_f64() -> Result<()> {
         assert_near(sums.y, wide().skip(1).step_by(4).sum::<f64>(), 1e-5);
         let dot: f64 = wide().zip(&ys).map(|(x, &y)| x * f64::from(y)).sum();
         assert_near(evaluate(&mut gpu, |g| ops::dot(g, x.cast::<Vec4>(), y.cast()))?[0], dot, 1e-5);
+        assert_eq!(
+            evaluate(&mut gpu, |g| ops::min(g, x))?,
+            [xs.iter().fold(f32::MAX, |a, &b| a.min(b))]
+        );
+        assert_eq!(
+            evaluate(&mut gpu, |g| ops::max(g, x))?,
+            [xs.iter().fold(f32::MIN, |a, &b| a.max(b))]
+        );
         let largest = xs.iter().fold(0.0, |most, x| x.abs().max(most));
         assert_eq!(evaluate(&mut gpu, |g| ops::max_abs(g, x))?, [largest]);
     }

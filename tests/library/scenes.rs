@@ -2,7 +2,7 @@
 
 use passflow::glam::Vec3;
 use passflow::scene::{Scene, World};
-use passflow::{Gpu, Result};
+use passflow::{CompileOptions, Gpu, Result};
 
 const CUBE: &str = "[soft_body.cube]\nshape = { box = [1, 1, 1] }\nresolution = 3\n";
 
@@ -23,6 +23,23 @@ fn each_built_in_scene_is_free_of_hazards_and_gives_the_same_bits_twice() -> Res
         let [first, second] = gpus.each_mut().map(|gpu| simulate(gpu, &scene, body, 2));
         let bits = |points: Vec<Vec3>| passflow::bytemuck::cast_slice::<_, u32>(&points).to_vec();
         assert!(bits(first?) == bits(second?), "{body}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_checked_run_finds_no_fault_and_changes_no_bit() -> Result<()> {
+    let mut gpu = Gpu::open()?;
+    for method in ["newton", "projective"] {
+        let rest = "position = [0, 0.5, 0]\npins = [{ vertices = [26] }]\n[collider.a]\nshape = { plane = [0, 1, 0] }";
+        let scene = Scene::parse(
+            &format!("{CUBE}method = '{method}'\n{rest}"),
+            &["soft_body.cube.resolution=5"],
+        )?;
+        let mut checked =
+            World::with_options(&mut gpu, &scene, CompileOptions::default().check(true))?;
+        (0..2).try_for_each(|_| checked.step(&mut gpu))?;
+        assert!(checked.positions(&mut gpu, "cube")? == simulate(&mut gpu, &scene, "cube", 2)?);
     }
     Ok(())
 }

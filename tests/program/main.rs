@@ -1,6 +1,7 @@
 //! The `passflow` program, as a script sees it.
 
 mod run;
+mod tools;
 
 use std::path::PathBuf;
 use std::process::{Command, Output};

@@ -7,7 +7,7 @@ use vtkio::model::{Attribute, DataSet, Piece};
 use crate::{Folder, expect};
 
 /// The points, the velocities and the number of cells, by a reader that we did not write.
-fn read_vtu(folder: &Folder, name: &str) -> (Vec<f32>, Vec<f32>, usize) {
+pub fn read_vtu(folder: &Folder, name: &str) -> (Vec<f32>, Vec<f32>, usize) {
     let DataSet::UnstructuredGrid { mut pieces, .. } =
         vtkio::Vtk::import(folder.path(name)).unwrap().data
     else {

@@ -61,6 +61,15 @@ impl Matrix {
         Self::new(mesh, pinned, h, |a, b| DMat3::IDENTITY * weight * a.dot(b))
     }
 
+    /// A scalar matrix, acting on each axis. No two entries may share a place.
+    pub fn from_triplets(size: usize, entries: &[(u32, u32, f64)]) -> Self {
+        let mut rows = vec![Vec::new(); size];
+        for &(row, column, value) in entries {
+            rows[row as usize].push((column as usize, DMat3::IDENTITY * value));
+        }
+        Self { rows }
+    }
+
     fn new(mesh: &TetMesh, pinned: &[u32], h: f64, block: impl Fn(DVec3, DVec3) -> DMat3) -> Self {
         let inertia =
             |(vertex, mass)| BTreeMap::from([(vertex, DMat3::IDENTITY * (mass / (h * h)))]);

@@ -7,14 +7,20 @@ mod reference;
 #[path = "../library/rig.rs"]
 mod rig;
 mod soft_body;
+mod tools;
 
 use std::path::PathBuf;
 
 use passflow::Result;
 use passflow::mesh::{TetMesh, load_tet_mesh};
 
-/// A mesh in the folder that `PASSFLOW_MESHES` names, scaled to 1 m tall.
+/// A file in the folder that `PASSFLOW_MESHES` names.
+fn real_file(name: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("PASSFLOW_MESHES").expect("PASSFLOW_MESHES names no folder"))
+        .join(name)
+}
+
+/// A mesh from there, scaled to 1 m tall.
 fn real_mesh(name: &str) -> Result<TetMesh> {
-    let folder = std::env::var_os("PASSFLOW_MESHES").expect("PASSFLOW_MESHES names no folder");
-    reference::hanging::one_metre_tall(&load_tet_mesh(PathBuf::from(folder).join(name))?.mesh)
+    reference::hanging::one_metre_tall(&load_tet_mesh(real_file(name))?.mesh)
 }

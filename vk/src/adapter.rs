@@ -58,6 +58,8 @@ pub(crate) struct Adapter {
     pub memory: vk::PhysicalDeviceMemoryProperties,
     pub extensions: Vec<vk::ExtensionProperties>,
     pub queue_family: u32,
+    /// The valid bits of that family's timestamps.
+    pub timestamp_bits: u32,
 }
 
 pub(crate) fn adapters(instance: &Instance) -> Result<Vec<Adapter>> {
@@ -106,8 +108,9 @@ fn describe(instance: &Instance, index: usize, raw: vk::PhysicalDevice) -> Adapt
         memory_bytes: memory.memory_heaps_as_slice().iter().map(|h| h.size).max().unwrap_or(0),
         unusable,
     };
+    let timestamp_bits = queue_family.map_or(0, |family| families[family].timestamp_valid_bits);
     let queue_family = queue_family.unwrap_or(0) as u32;
-    Adapter { raw, info, properties, features, memory, extensions, queue_family }
+    Adapter { raw, info, properties, features, memory, extensions, queue_family, timestamp_bits }
 }
 
 fn driver(

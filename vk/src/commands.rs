@@ -1,5 +1,6 @@
 //! Command buffers, and the commands that passflow records.
 
+use std::ffi::CStr;
 use std::sync::Arc;
 
 use ash::vk;
@@ -47,7 +48,12 @@ impl CommandPool {
             device.begin_command_buffer(raw, &Default::default()).doing("recording")?;
             raw
         };
-        commands(&mut Recorder { device, raw, bound: vk::Pipeline::null() })?;
+        commands(&mut Recorder {
+            device,
+            labels: self.device.labels.as_ref(),
+            raw,
+            bound: vk::Pipeline::null(),
+        })?;
         // SAFETY: the buffer is being recorded.
         unsafe { device.end_command_buffer(raw) }.doing("recording")?;
         Ok(raw)
@@ -65,6 +71,7 @@ impl Drop for CommandPool {
 /// slices that lie inside their buffers.
 pub(crate) struct Recorder<'d> {
     device: &'d ash::Device,
+    labels: Option<&'d ash::ext::debug_utils::Device>,
     raw: vk::CommandBuffer,
     bound: vk::Pipeline,
 }
@@ -91,6 +98,34 @@ impl Recorder<'_> {
     pub fn zero(&mut self, buffer: vk::Buffer) {
         // SAFETY: the buffer is being recorded, and all our buffers can be copied to.
         unsafe { self.device.cmd_fill_buffer(self.raw, buffer, 0, vk::WHOLE_SIZE, 0) };
+    }
+
+    /// Names the commands up to `end_label`, for tools such as RenderDoc and Nsight.
+    pub fn begin_label(&mut self, name: &CStr) {
+        if let Some(labels) = self.labels {
+            let label = vk::DebugUtilsLabelEXT::default().label_name(name);
+            // SAFETY: the extension is enabled, and the buffer is being recorded.
+            unsafe { labels.cmd_begin_debug_utils_label(self.raw, &label) };
+        }
+    }
+
+    pub fn end_label(&mut self) {
+        if let Some(labels) = self.labels {
+            // SAFETY: callers have begun a label in this buffer.
+            unsafe { labels.cmd_end_debug_utils_label(self.raw) };
+        }
+    }
+
+    pub fn reset_queries(&mut self, pool: vk::QueryPool, count: u32) {
+        // SAFETY: the buffer is being recorded, and the pool has `count` queries.
+        unsafe { self.device.cmd_reset_query_pool(self.raw, pool, 0, count) };
+    }
+
+    /// Notes the time at which all earlier commands have finished.
+    pub fn timestamp(&mut self, pool: vk::QueryPool, query: u32) {
+        let stage = vk::PipelineStageFlags::BOTTOM_OF_PIPE;
+        // SAFETY: the buffer is being recorded, and has reset the query.
+        unsafe { self.device.cmd_write_timestamp(self.raw, stage, pool, query) };
     }
 
     /// Sets the kernel and its arguments for the next dispatch.

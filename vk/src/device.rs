@@ -4,7 +4,7 @@ use std::mem::ManuallyDrop;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use ash::{khr, vk};
+use ash::{ext, khr, vk};
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 use gpu_allocator::{AllocationSizes, AllocatorDebugSettings};
 use passflow_core::{Error, ErrorKind, Result};
@@ -19,6 +19,7 @@ const MIB: u64 = 1 << 20;
 pub(crate) struct Device {
     pub raw: ash::Device,
     pub adapter: Adapter,
+    pub labels: Option<ext::debug_utils::Device>,
     /// The bytes of all live buffers.
     pub allocated: AtomicU64,
     queue: Mutex<Queue>,
@@ -52,6 +53,7 @@ impl Device {
         // SAFETY: the device was created with one queue of this family.
         let queue = unsafe { raw.get_device_queue(adapter.queue_family, 0) };
         Ok(Self {
+            labels: instance.has_labels.then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
             raw,
             adapter,
             allocated: AtomicU64::new(0),

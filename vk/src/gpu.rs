@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use ash::vk;
 use passflow_core::{Buffer, Element, Error, Id, Result, Store};
-use passflow_graph::{Frame, Graph};
+use passflow_graph::{CompileOptions, Frame, Graph};
 
 use crate::Program;
 use crate::adapter::{DeviceInfo, adapters, choose};
@@ -16,23 +17,32 @@ use crate::buffers::{Buffers, download};
 use crate::device::Device;
 use crate::instance::Instance;
 use crate::pipeline::Pipelines;
+use crate::program_memory::ProgramMemory;
+use crate::record::Recording;
+use crate::shader::Fingerprint;
 
 /// How to open a [`Gpu`].
 ///
-/// The defaults come from the environment: `PASSFLOW_DEVICE` names a device, and
-/// `PASSFLOW_VALIDATE=1` turns validation on.
+/// The defaults come from the environment: `PASSFLOW_DEVICE` names a device,
+/// `PASSFLOW_VALIDATE=1` turns validation on, and `PASSFLOW_CACHE` moves the kernel cache.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct GpuOptions {
     device: Option<String>,
     validation: bool,
+    kernel_cache: Option<PathBuf>,
 }
 
 impl Default for GpuOptions {
     fn default() -> Self {
         let setting = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
         let validation = setting("PASSFLOW_VALIDATE").is_some_and(|value| value != "0");
-        Self { device: setting("PASSFLOW_DEVICE"), validation }
+        let kernel_cache = match setting("PASSFLOW_CACHE").as_deref() {
+            Some("off") => None,
+            Some(folder) => Some(folder.into()),
+            None => dirs::cache_dir().map(|folder| folder.join("passflow")),
+        };
+        Self { device: setting("PASSFLOW_DEVICE"), validation, kernel_cache }
     }
 }
 
@@ -49,6 +59,12 @@ impl GpuOptions {
         self
     }
 
+    /// Keeps compiled kernels in this folder, or nowhere, in place of the user's cache folder.
+    pub fn kernel_cache(mut self, folder: Option<PathBuf>) -> Self {
+        self.kernel_cache = folder;
+        self
+    }
+
     /// Opens the device.
     ///
     /// # Errors
@@ -59,7 +75,8 @@ impl GpuOptions {
         let infos: Vec<_> = adapters.iter().map(|adapter| adapter.info.clone()).collect();
         let adapter = adapters.swap_remove(choose(&infos, self.device.as_deref())?);
         let device = Arc::new(Device::new(instance, adapter)?);
-        let (buffers, pipelines) = (Buffers::new(&device), Pipelines::new(&device)?);
+        let (buffers, pipelines) =
+            (Buffers::new(&device), Pipelines::new(&device, self.kernel_cache)?);
         Ok(Gpu { store: Store::default(), buffers, pipelines, device })
     }
 }
@@ -113,22 +130,61 @@ impl Gpu {
     /// it is written, or the work is beyond the device's limits or memory. The message names the
     /// pass and the buffer, or the file and the line.
     pub fn compile(&mut self, graph: &Graph) -> Result<Program> {
+        self.compile_with(graph, CompileOptions::default())
+    }
+
+    /// As [`compile`](Self::compile), for a program that is profiled or checked.
+    ///
+    /// # Errors
+    /// As for [`compile`](Self::compile).
+    pub fn compile_with(&mut self, graph: &Graph, options: CompileOptions) -> Result<Program> {
+        self.pipelines.drop_stale();
         let limits = self.device.limits();
-        let plan = passflow_graph::compile(graph, &self.store, limits, &mut self.pipelines)?;
+        let plan =
+            passflow_graph::compile(graph, &self.store, limits, options, &mut self.pipelines)?;
         let pipelines = plan.kernels.iter().map(|kernel| self.pipelines.get(kernel));
         let pipelines = pipelines.collect::<Result<_>>()?;
         let persistent = self.realise(&plan.persistent)?;
-        let revision = self.store.revision();
-        let program = Program::record(&self.device, plan, pipelines, persistent, revision)?;
+        let memory = ProgramMemory::new(&self.device, &plan, persistent)?;
+        let recording = Recording::new(&self.device, &plan, pipelines, &memory)?;
         self.device.instance.take_messages()?;
-        Ok(program)
+        let fingerprints = recording.pipelines.iter().map(|pipeline| pipeline.fingerprint);
+        Ok(Program {
+            watched: fingerprints.enumerate().filter(|(_, it)| it.is_on_disk).collect(),
+            device: Arc::clone(&self.device),
+            revision: self.store.revision(),
+            profiler: Default::default(),
+            plan,
+            recording,
+            memory,
+        })
+    }
+
+    /// Compiles `program` again from its `graph` if a kernel's file, or one that it includes, has
+    /// changed. Returns whether it did. Buffers, parameters and the graph's handles stay valid.
+    ///
+    /// # Errors
+    /// If the new code is wrong. The program then stays as it was, and the error is not returned
+    /// again until the files change again.
+    pub fn reload(&mut self, graph: &Graph, program: &mut Program) -> Result<bool> {
+        let mut has_changed = false;
+        for (kernel, tried) in &mut program.watched {
+            let now = Fingerprint::of(&program.plan.kernels[*kernel]);
+            has_changed |= std::mem::replace(tried, now) != now;
+        }
+        if has_changed {
+            let mut fresh = self.compile_with(graph, program.plan.options)?;
+            fresh.profiler = std::mem::take(&mut program.profiler);
+            *program = fresh;
+        }
+        Ok(has_changed)
     }
 
     /// Runs `program` with the current parameters, and waits for it.
     ///
     /// # Errors
-    /// If a list overflowed, the device was lost, or the program belongs to another `Gpu` or uses
-    /// a buffer that has been freed.
+    /// If a list overflowed, a checked pass wrote a NaN, the device was lost, or the program
+    /// belongs to another `Gpu` or uses a buffer that has been freed.
     pub fn run<'p>(&mut self, program: &'p mut Program) -> Result<Frame<'p>> {
         if !Arc::ptr_eq(&self.device, &program.device) {
             return Err(Error::input("the program was compiled for another `Gpu`"));

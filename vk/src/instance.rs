@@ -16,6 +16,8 @@ pub(crate) struct Instance {
     pub raw: ash::Instance,
     /// The newest version that this instance may use.
     pub version: u32,
+    /// Whether commands can carry labels for debuggers.
+    pub has_labels: bool,
     messenger: Option<(ext::debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
     /// Boxed, because the messenger holds its address.
     messages: Box<Messages>,
@@ -44,8 +46,16 @@ impl Instance {
         }
         let version = version.min(vk::API_VERSION_1_3);
         let raw = create(&entry, version, &offered, validate)?;
-        let mut instance =
-            Self { raw, version, messenger: None, messages: Box::default(), _entry: entry };
+        let has_labels =
+            validate || optional_extensions(&offered).0.contains(&ext::debug_utils::NAME);
+        let mut instance = Self {
+            raw,
+            version,
+            has_labels,
+            messenger: None,
+            messages: Box::default(),
+            _entry: entry,
+        };
         if validate {
             instance.listen()?;
         }

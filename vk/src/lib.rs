@@ -16,7 +16,10 @@ mod instance;
 mod memory;
 mod pipeline;
 mod program;
+mod program_memory;
+mod record;
 mod shader;
+mod timestamps;
 
 pub use adapter::{DeviceInfo, DeviceKind};
 pub use gpu::{Gpu, GpuOptions};

@@ -1,6 +1,7 @@
 //! Compute pipelines, made once for each kernel.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use ash::vk;
@@ -9,13 +10,14 @@ use passflow_graph::Reflect;
 
 use crate::device::Device;
 use crate::error::Doing;
-use crate::shader::{Shader, ShaderCompiler};
+use crate::shader::{Fingerprint, Shader, ShaderCompiler};
 
 pub(crate) struct Pipeline {
     pub raw: vk::Pipeline,
     pub layout: vk::PipelineLayout,
     pub set_layout: vk::DescriptorSetLayout,
     pub interface: Arc<Interface>,
+    pub fingerprint: Fingerprint,
     device: Arc<Device>,
 }
 
@@ -42,6 +44,7 @@ impl Pipeline {
             layout: vk::PipelineLayout::null(),
             set_layout: vk::DescriptorSetLayout::null(),
             interface: Arc::new(shader.interface),
+            fingerprint: shader.fingerprint,
             device: Arc::clone(device),
         };
         let device = &device.raw;
@@ -95,12 +98,19 @@ pub(crate) struct Pipelines {
 }
 
 impl Pipelines {
-    pub fn new(device: &Arc<Device>) -> Result<Self> {
+    pub fn new(device: &Arc<Device>, cache: Option<PathBuf>) -> Result<Self> {
         Ok(Self {
             device: Arc::clone(device),
-            compiler: ShaderCompiler::new()?,
+            compiler: ShaderCompiler::new(cache)?,
             made: HashMap::new(),
         })
+    }
+
+    /// Forgets the pipelines whose files have changed.
+    pub fn drop_stale(&mut self) {
+        self.made.retain(|kernel, made| {
+            !made.fingerprint.is_on_disk || made.fingerprint == Fingerprint::of(kernel)
+        });
     }
 
     pub fn get(&mut self, kernel: &Kernel) -> Result<Arc<Pipeline>> {

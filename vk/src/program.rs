@@ -1,20 +1,18 @@
-//! A plan recorded into command buffers, and the running of it.
+//! A recorded plan, and the running of it.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
+use std::time::Instant;
 
-use ash::vk;
-use passflow_core::{Id, Result, Store};
-use passflow_graph::plan::{Command, Groups, Memory, Plan, Range, Step, Work};
-use passflow_graph::{Frame, Issued};
+use passflow_core::{Result, Store};
+use passflow_graph::plan::{Plan, Step};
+use passflow_graph::profile::{Profile, Profiler, Sample};
+use passflow_graph::{Frame, Issued, describe};
 
-use crate::buffers::upload;
-use crate::commands::{CommandPool, Recorder, Slice};
-use crate::descriptors::Descriptors;
 use crate::device::Device;
-use crate::memory::DeviceBuffer;
-use crate::pipeline::Pipeline;
+use crate::program_memory::ProgramMemory;
+use crate::record::Recording;
+use crate::shader::Fingerprint;
 
 /// A compiled graph, recorded once and run any number of times with [`Gpu::run`](crate::Gpu::run).
 pub struct Program {
@@ -22,58 +20,50 @@ pub struct Program {
     pub(crate) device: Arc<Device>,
     /// The store's revision when its buffers were last brought up to date.
     pub(crate) revision: u64,
-    segments: Vec<Segment>,
-    memory: ProgramMemory,
-    // The command buffers need these to stay alive.
-    _pool: CommandPool,
-    _descriptors: Descriptors,
-    _pipelines: Vec<Arc<Pipeline>>,
-}
-
-struct Segment {
-    commands: vk::CommandBuffer,
-    issued: Issued,
-}
-
-struct ProgramMemory {
-    persistent: HashMap<Id, vk::Buffer>,
-    arenas: Vec<DeviceBuffer>,
-    table: DeviceBuffer,
-    inbox: DeviceBuffer,
-    outbox: DeviceBuffer,
-}
-
-impl ProgramMemory {
-    fn new(device: &Arc<Device>, plan: &Plan, persistent: HashMap<Id, vk::Buffer>) -> Result<Self> {
-        let arena = |&bytes| DeviceBuffer::local(device, "transients", bytes);
-        // An empty range may be bound at the table's very end, and needs a byte there.
-        let table = DeviceBuffer::local(device, "pass sizes", plan.table.len() as u64 + 1)?;
-        upload(device, table.raw, &plan.table)?;
-        Ok(Self {
-            persistent,
-            arenas: plan.arenas.iter().map(arena).collect::<Result<_>>()?,
-            table,
-            inbox: DeviceBuffer::for_upload(device, "parameters", plan.mail.inbox_bytes)?,
-            outbox: DeviceBuffer::for_download(device, "readbacks", plan.mail.outbox_bytes)?,
-        })
-    }
-
-    fn slice(&self, Range { memory, offset, bytes }: Range<Memory>) -> Slice {
-        let buffer = match memory {
-            Memory::Persistent(id) => self.persistent[&id],
-            Memory::Arena(index) => self.arenas[index].raw,
-            Memory::Table => self.table.raw,
-            Memory::Inbox => self.inbox.raw,
-            Memory::Outbox => self.outbox.raw,
-        };
-        Slice { buffer, offset, bytes }
-    }
+    /// Each kernel that comes from files, and what they held when a compilation was last tried.
+    pub(crate) watched: Vec<(usize, Fingerprint)>,
+    pub(crate) profiler: Profiler,
+    pub(crate) recording: Recording,
+    pub(crate) memory: ProgramMemory,
 }
 
 impl Program {
     /// The device memory that its transients and fixed data take, in bytes.
     pub fn memory_bytes(&self) -> u64 {
-        self.memory.arenas.iter().map(|arena| arena.bytes).sum::<u64>() + self.memory.table.bytes
+        self.memory.device_bytes()
+    }
+
+    /// Where the time of its runs has gone, if it was compiled to be profiled.
+    pub fn profile(&self) -> Option<Profile> {
+        self.plan
+            .options
+            .profile
+            .map(|_| self.profiler.profile(self.device.adapter.timestamp_bits > 0))
+    }
+
+    /// Forgets the runs so far. A driver may compile its kernels during the first.
+    pub fn reset_profile(&mut self) {
+        self.profiler = Profiler::default();
+    }
+
+    /// Its passes and batches, each barrier with the hazards behind it, and its memory before and
+    /// after reuse.
+    pub fn to_text(&self) -> String {
+        describe::to_text(&self.plan)
+    }
+
+    /// The same as JSON.
+    pub fn to_json(&self) -> String {
+        describe::to_json(&self.plan)
+    }
+
+    /// A picture for Graphviz of the scope at `path`, or of everything if that is empty. Loops are
+    /// folded, and so are the scopes that would not fit on one screen.
+    ///
+    /// # Errors
+    /// If there is no such scope.
+    pub fn to_dot(&self, path: &str) -> Result<String> {
+        describe::to_dot(&self.plan, path)
     }
 
     /// Proves, by a brute-force check that shares nothing with the compiler, that its barriers
@@ -90,84 +80,51 @@ impl Program {
         &self.plan
     }
 
-    pub(crate) fn record(
-        device: &Arc<Device>,
-        plan: Plan,
-        pipelines: Vec<Arc<Pipeline>>,
-        persistent: HashMap<Id, vk::Buffer>,
-        revision: u64,
-    ) -> Result<Self> {
-        let memory = ProgramMemory::new(device, &plan, persistent)?;
-        let (mut pool, mut descriptors) = (CommandPool::new(device)?, Descriptors::new(device));
-        let mut record = |recorder: &mut Recorder, command: &Command| {
-            match command {
-                Command::Barrier(barrier) => recorder.barrier(barrier),
-                Command::Work { work: Work::Copy { from, to }, .. } => {
-                    recorder.copy(memory.slice(*from), memory.slice(*to));
-                }
-                Command::Work { work: Work::Dispatch(dispatch), .. } => {
-                    let pipeline = &pipelines[dispatch.kernel];
-                    let slices = dispatch.bindings.iter().map(|&(range, _)| memory.slice(range));
-                    let set = descriptors.set(pipeline, slices.collect())?;
-                    recorder.bind(pipeline, set, &dispatch.constants);
-                    match dispatch.groups {
-                        Groups::Direct(groups) => recorder.dispatch(groups),
-                        Groups::Indirect(range) => recorder.dispatch_indirect(memory.slice(range)),
-                    }
-                }
-            }
-            Ok(())
-        };
-        let mut segments = Vec::new();
-        for commands in &plan.segments {
-            let recorded = pool.record(|to| commands.iter().try_for_each(|c| record(to, c)))?;
-            segments.push(Segment { commands: recorded, issued: Issued::by(commands) });
-        }
-        Ok(Self {
-            plan,
-            device: Arc::clone(device),
-            revision,
-            segments,
-            memory,
-            _pool: pool,
-            _descriptors: descriptors,
-            _pipelines: pipelines,
-        })
-    }
-
     /// Runs the program, whose persistent buffers must all be alive.
     pub(crate) fn run(&mut self, store: &Store) -> Result<Frame<'_>> {
+        let start = Instant::now();
         for (id, range) in &self.plan.mail.params {
             let (_, value) = store.param_value(*id)?;
             let inbox = &mut self.memory.inbox.mapped_mut()[range.offset as usize..];
             inbox[..value.len()].copy_from_slice(value);
         }
-        let mut issued = Issued::default();
-        let submitted = self.take_steps(&self.plan.steps, &mut issued);
+        let Self { plan, device, profiler, recording, memory, .. } = self;
+        let mut run = Run { plan, device, recording, memory, profiler, issued: Issued::default() };
         // Even after a failure, nothing may be left running.
-        submitted.and(self.device.wait())?;
-        let frame = Frame::new(&self.plan, self.memory.outbox.mapped(), issued);
-        frame.check_lists()?;
+        run.take(&plan.steps).and(device.wait())?;
+        let frame = run.frame();
+        if plan.options.profile.is_some() {
+            profiler.end_frame(&frame, start.elapsed());
+        }
+        frame.check()?;
         Ok(frame)
     }
+}
 
-    fn take_steps(&self, steps: &[Step], issued: &mut Issued) -> Result<()> {
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Program").field("passes", &self.plan.paths).finish_non_exhaustive()
+    }
+}
+
+struct Run<'p, 'm> {
+    plan: &'p Plan,
+    device: &'p Device,
+    recording: &'p Recording,
+    memory: &'p ProgramMemory,
+    profiler: &'m mut Profiler,
+    issued: Issued,
+}
+
+impl<'p> Run<'p, '_> {
+    fn take(&mut self, steps: &[Step]) -> Result<()> {
         for step in steps {
             match step {
-                Step::Submit(index) => {
-                    let segment = &self.segments[*index];
-                    if segment.issued.submissions > 0 {
-                        // SAFETY: a segment is submitted again only after a wait, and `run` waits
-                        // before it returns. `Gpu::run` has checked that the buffers are alive.
-                        unsafe { self.device.submit(segment.commands) }?;
-                        issued.count(segment.issued);
-                    }
-                }
+                Step::Submit(segment) => self.submit(*segment)?,
                 Step::Replay { body, state } => loop {
-                    self.take_steps(body, issued)?;
+                    self.take(body)?;
                     self.device.wait()?;
-                    let outbox = self.memory.outbox.mapped();
-                    if !Frame::new(&self.plan, outbox, *issued).is_running(*state) {
+                    if !self.frame().is_running(*state) {
                         break;
                     }
                 },
@@ -175,10 +132,29 @@ impl Program {
         }
         Ok(())
     }
-}
 
-impl fmt::Debug for Program {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Program").field("passes", &self.plan.paths).finish_non_exhaustive()
+    fn submit(&mut self, index: usize) -> Result<()> {
+        let segment = &self.recording.segments[index];
+        if segment.issued.submissions == 0 {
+            return Ok(());
+        }
+        // SAFETY: a segment is submitted again only after a wait, and `Program::run` waits before
+        // it returns. `Gpu::run` has checked that the buffers are alive.
+        unsafe { self.device.submit(segment.commands) }?;
+        self.issued.count(segment.issued);
+        if let Some(timestamps) = &segment.timestamps {
+            self.device.wait()?;
+            let frame = self.frame();
+            for (range, ms) in timestamps.ranges.iter().zip(timestamps.read()?) {
+                let commands = &self.plan.segments[index][range.clone()];
+                self.profiler.add(&frame, Sample { commands, ms });
+            }
+        }
+        Ok(())
+    }
+
+    /// What the device has sent so far. It must be idle.
+    fn frame(&self) -> Frame<'p> {
+        Frame::new(self.plan, self.memory.outbox.mapped(), self.issued)
     }
 }

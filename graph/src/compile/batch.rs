@@ -28,6 +28,13 @@ pub(super) fn batch(program: &Program, flows: &[Dataflow]) -> Batches {
     program.segments.iter().zip(flows).map(of_segment).collect()
 }
 
+/// Any order within a batch is right, unless a pass has declared its accesses wrongly. The order is
+/// the same every time, so that a fault can be found again.
+pub(super) fn shuffle(batches: &mut Batches) {
+    let mut rng = fastrand::Rng::with_seed(0);
+    batches.iter_mut().flatten().for_each(|batch| rng.shuffle(batch));
+}
+
 /// The length of the longest path to each node, which gives the fewest barriers.
 fn earliest_levels(flow: &Dataflow) -> Vec<usize> {
     let mut levels = vec![0; flow.node_count()];
@@ -42,7 +49,7 @@ fn earliest_levels(flow: &Dataflow) -> Vec<usize> {
 fn fills_memory(program: &Program, op: &Op) -> bool {
     let transient_bytes = |access: Access| -> u64 {
         let uses = op.work.uses().filter(|&(_, how)| how == access);
-        let resources = uses.map(|(span, _)| &program.resources[span.memory]);
+        let resources = uses.map(|(span, _)| &program.resources.list[span.memory]);
         resources.filter(|resource| resource.is_transient()).map(|resource| resource.bytes).sum()
     };
     transient_bytes(Access::Write) > transient_bytes(Access::Read)

@@ -9,9 +9,10 @@ use std::sync::LazyLock;
 
 use passflow_core::{Condition, Kernel, RawBuffer, Result, Test};
 
-use super::expand::{Call, Expander, Subject};
+use super::expand::{Expander, Subject};
 use super::ir::{Home, Replay, ResourceId, Span};
 use super::join;
+use super::kernel_set::Call;
 use super::sizes::DispatchRecord;
 use crate::builder::{Control, Node, Until};
 use crate::outcome::LoopState;
@@ -76,7 +77,7 @@ impl Comparison {
     }
 }
 
-impl Expander<'_, '_> {
+impl Expander<'_> {
     pub fn when(&mut self, condition: Condition, body: &[Node], path: &str) -> Result<()> {
         let comparison = self.comparison(condition)?;
         let (naming, declared) = (self.resources.naming(), self.declared);
@@ -89,6 +90,7 @@ impl Expander<'_, '_> {
     pub fn until(&mut self, until: Until, body: &[Node], path: &str) -> Result<()> {
         let report = self.report(Subject::Loop(until.index), path, size_of::<LoopState>());
         self.resources.mail.loops.insert(until.index, report.on_host);
+        self.resources.mail.loop_paths.insert(until.index, path.to_owned());
         let state = report.on_device;
         let declared = self.declared;
 
@@ -202,7 +204,8 @@ impl Expander<'_, '_> {
         let is_new = !self.reports.contains_key(&Subject::List(pass));
         let report = self.report(Subject::List(pass), path, size_of::<u32>());
         if is_new {
-            let (path, count) = (self.path(path), self.resources.list[count.memory].name.clone());
+            let (path, count) =
+                (self.paths.index(path), self.resources.list[count.memory].name.clone());
             let list = CountedList { path, count, capacity, longest: report.on_host };
             self.resources.mail.lists.push(list);
         }

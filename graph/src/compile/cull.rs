@@ -6,7 +6,7 @@ use crate::plan::Work;
 /// Walks backwards from what outlives the run. A write may be partial, or skipped by a gate, so
 /// it never makes an earlier write needless.
 pub(super) fn cull(program: &mut Program) {
-    let mut needed: Vec<bool> = program.resources.iter().map(|r| !r.is_transient()).collect();
+    let mut needed: Vec<bool> = program.resources.list.iter().map(|r| !r.is_transient()).collect();
     for segment in (0..program.segments.len()).rev() {
         // What the end of a replayed loop writes, its start may read.
         for replay in program.replays.iter().filter(|replay| replay.segments.end == segment + 1) {

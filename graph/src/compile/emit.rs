@@ -7,9 +7,15 @@ use super::batch::Batches;
 use super::edges::{Conflict, Dataflow};
 use super::ir::{Home, Op, Program};
 use super::place::Placement;
-use crate::plan::{Access, Accesses, Barrier, Cause, Command, Memory, Plan, Reason, Scope, Stages};
+use crate::describe::outline::Outline;
+use crate::plan::{
+    Access, Accesses, Barrier, Cause, Command, Memory, Plan, Range, Reason, Scope, Stages,
+};
+use crate::{CompileOptions, Graph};
 
 pub(super) fn emit(
+    graph: &Graph,
+    options: CompileOptions,
     program: Program,
     flows: &[Dataflow],
     batches: &Batches,
@@ -21,29 +27,38 @@ pub(super) fn emit(
         segments.push(Segment { program: &program, placement, ops, flow }.commands(batches, start));
         start += batches.len();
     }
-    let used = || program.resources.iter().zip(&placement.lives).filter(|(_, life)| life.is_some());
+    let used =
+        || program.resources.list.iter().zip(&placement.lives).filter(|(_, life)| life.is_some());
     let persistent = used().filter_map(|(resource, _)| match resource.home {
         Home::Persistent(id) => Some(id),
         _ => None,
     });
+    let kept = program.segments.iter().flatten().map(|op| program.paths.0[op.path].as_str());
     Plan {
+        graph: graph.owner,
+        options,
+        outline: Outline::of(&graph.nodes, String::new(), &kept.collect()),
         segments,
         persistent: persistent.collect(),
         arenas: placement.arenas.clone(),
         bytes_without_reuse: used().filter(|(r, _)| r.is_transient()).map(|(r, _)| r.bytes).sum(),
-        buffer_names: program.resources.iter().map(|resource| resource.name.clone()).collect(),
-        ..program.plan
+        buffer_names: program.resources.list.iter().map(|resource| resource.name.clone()).collect(),
+        steps: program.steps,
+        kernels: program.kernels.list,
+        paths: program.paths.0.into_iter().collect(),
+        table: program.resources.table,
+        mail: program.resources.mail,
     }
 }
 
-struct Segment<'a> {
-    program: &'a Program,
+struct Segment<'a, 'p> {
+    program: &'a Program<'p>,
     placement: &'a Placement,
     ops: &'a [Op],
     flow: &'a Dataflow,
 }
 
-impl Segment<'_> {
+impl Segment<'_, '_> {
     fn commands(&self, batches: &[Vec<usize>], start: usize) -> Vec<Command> {
         let mut commands = Vec::new();
         // All that the segment has done to transients: what a reuse of memory must wait for.
@@ -63,11 +78,17 @@ impl Segment<'_> {
                         _ => {}
                     }
                 }
-                commands.push(Command::Work { path: op.path, work });
+                commands.push(Command::Work { path: op.path, work, witness: self.witness(op) });
             }
         }
         commands.extend(sends_mail.then(|| Command::Barrier(Barrier::to_host())));
         commands
+    }
+
+    fn witness(&self, op: &Op) -> Option<Range<Memory>> {
+        let (groups, _) = op.work.uses().find(|&(_, how)| how == Access::Indirect)?;
+        let copy = self.program.witnesses.get(&groups.memory)?;
+        Some(Range { memory: copy.memory, offset: copy.offset + groups.offset, bytes: 4 })
     }
 
     fn barrier(&self, batch: &[usize], time: usize, arena_work: Scope) -> Barrier {
@@ -85,7 +106,9 @@ impl Segment<'_> {
             for (span, access) in self.ops[op].work.uses() {
                 let id = span.memory;
                 let is_born = self.placement.lives[id].is_some_and(|life| life.first == time);
-                if is_born && self.placement.reuses[id] && self.program.resources[id].is_transient()
+                if is_born
+                    && self.placement.reuses[id]
+                    && self.program.resources.list[id].is_transient()
                 {
                     wait(arena_work, access, Cause::Reuse, id);
                 }
@@ -109,8 +132,8 @@ fn waiting(access: Access) -> Scope {
     let (stages, accesses) = match access {
         Access::Uniform => (Stages::COMPUTE, Accesses::UNIFORM_READ),
         Access::Read => (Stages::COMPUTE, Accesses::SHADER_READ),
-        Access::Write => (Stages::COMPUTE, Accesses::SHADER_WRITE),
-        Access::Update | Access::Accumulate => {
+        // Older validation layers take some `writeonly` blocks for read ones, and it costs nothing.
+        Access::Write | Access::Update | Access::Accumulate => {
             (Stages::COMPUTE, Accesses::SHADER_READ | Accesses::SHADER_WRITE)
         }
         Access::Indirect => (Stages::INDIRECT, Accesses::INDIRECT_READ),

@@ -2,27 +2,27 @@
 
 use std::collections::HashMap;
 
-use passflow_core::{BlockKind, Error, ErrorKind, Id, Interface, Kernel, Result, Store};
+use passflow_core::{Error, ErrorKind, Id, Kernel, Result, Store};
 
 use super::control::Gate;
-use super::ir::{Home, Op, Program, Replay, ResourceId, Span};
-use super::kernel_set::KernelSet;
+use super::ir::{Home, Op, Paths, Program, Replay, ResourceId, Span};
+use super::kernel_set::{Call, KernelSet};
 use super::resources::Resources;
 use super::sizes::{self, DispatchRecord};
 use super::{Limits, join};
 use crate::builder::{Control, Graph, Node};
 use crate::pass::{Pass, Size, Source};
-use crate::plan::{Access, Dispatch, Groups, Memory, Plan, Range, Step, Work};
+use crate::plan::{Access, Groups, Memory, Range, Step, Work};
 
 /// Past this, recording takes longer than anyone would wait.
 const MAX_NODES: usize = 1_000_000;
 
-pub(super) fn expand(
-    graph: &Graph,
-    store: &Store,
+pub(super) fn expand<'a>(
+    graph: &'a Graph,
+    store: &'a Store,
     limits: Limits,
-    kernels: KernelSet,
-) -> Result<Program> {
+    kernels: KernelSet<'a>,
+) -> Result<Program<'a>> {
     let mut expander = Expander {
         graph,
         store,
@@ -35,7 +35,7 @@ pub(super) fn expand(
         declared: 0,
         prologue: Vec::new(),
         epilogue: Vec::new(),
-        paths: HashMap::new(),
+        paths: Paths::default(),
         params: HashMap::new(),
         reports: HashMap::new(),
         visited: 0,
@@ -61,17 +61,10 @@ pub(super) struct Report {
     pub on_host: Range<Memory>,
 }
 
-/// A kernel with its blocks and constants given by name.
-pub(super) struct Call<'a> {
-    pub kernel: &'a Kernel,
-    pub blocks: &'a [(&'a str, Span, Access)],
-    pub constants: &'a [(&'a str, u32)],
-}
-
-pub(super) struct Expander<'a, 'k> {
+pub(super) struct Expander<'a> {
     pub graph: &'a Graph,
     store: &'a Store,
-    pub kernels: KernelSet<'k>,
+    pub kernels: KernelSet<'a>,
     pub resources: Resources<'a>,
     /// A gate's place stays empty until the passes that it controls are known.
     pub segments: Vec<Vec<Option<Op>>>,
@@ -83,13 +76,13 @@ pub(super) struct Expander<'a, 'k> {
     pub declared: usize,
     prologue: Vec<Op>,
     epilogue: Vec<Op>,
-    paths: HashMap<String, usize>,
+    pub paths: Paths,
     params: HashMap<Id, Span>,
     pub reports: HashMap<Subject, Report>,
     visited: usize,
 }
 
-impl Expander<'_, '_> {
+impl<'a> Expander<'a> {
     pub fn nodes(&mut self, nodes: &[Node], scope: &str) -> Result<()> {
         self.visited += nodes.len().max(1);
         if self.visited > MAX_NODES {
@@ -171,7 +164,6 @@ impl Expander<'_, '_> {
         sizes::measure(size, kernel, &self.kernels.get(kernel)?.1)
     }
 
-    /// Puts a call's blocks and constants in the order that its kernel declares them.
     pub fn op(
         &mut self,
         path: &str,
@@ -179,34 +171,16 @@ impl Expander<'_, '_> {
         record: Option<Span>,
         groups: Groups<ResourceId>,
     ) -> Result<Op> {
-        let (kernel, interface) = self.kernels.get(call.kernel)?;
-        let record = record.map(|record| (Interface::DISPATCH_SLOT, record, Access::Read));
-        let bindings = interface.slots.iter().filter_map(|slot| {
-            let &(_, span, access) =
-                call.blocks.iter().chain(&record).find(|b| b.0 == slot.name)?;
-            Some((span, if slot.kind == BlockKind::Uniform { Access::Uniform } else { access }))
-        });
-        let mut constants = smallvec::smallvec![0; interface.constant_bytes() / 4];
-        for slot in &interface.constants {
-            let given = call.constants.iter().find(|(name, _)| *name == slot.name);
-            constants[slot.offset / 4] = given.map_or(0, |&(_, bits)| bits);
-        }
-        let dispatch = Dispatch { kernel, bindings: bindings.collect(), constants, groups };
-        Ok(Op { path: self.path(path), work: Work::Dispatch(dispatch) })
+        Ok(Op { path: self.paths.index(path), work: self.kernels.bind(call, record, groups)? })
     }
 
     pub fn copy(&mut self, path: &str, from: Span, to: Span) -> Op {
-        Op { path: self.path(path), work: Work::Copy { from, to } }
+        Op { path: self.paths.index(path), work: Work::Copy { from, to } }
     }
 
     pub fn push(&mut self, op: Op) {
         let last = self.segments.len() - 1;
         self.segments[last].push(Some(op));
-    }
-
-    pub fn path(&mut self, path: &str) -> usize {
-        let next = self.paths.len();
-        *self.paths.entry(path.to_owned()).or_insert(next)
     }
 
     pub fn report(&mut self, subject: Subject, path: &str, bytes: usize) -> Report {
@@ -238,22 +212,12 @@ impl Expander<'_, '_> {
         Ok(span)
     }
 
-    fn finish(mut self) -> Program {
+    fn finish(mut self) -> Program<'a> {
         std::mem::take(&mut self.epilogue).into_iter().for_each(|op| self.push(op));
         self.segments[0].splice(0..0, self.prologue.into_iter().map(Some));
-        let mut paths = vec![String::new(); self.paths.len()];
-        self.paths.into_iter().for_each(|(path, index)| paths[index] = path);
-        let plan = Plan {
-            graph: self.graph.owner,
-            steps: self.steps,
-            kernels: self.kernels.list,
-            paths,
-            table: self.resources.table,
-            mail: self.resources.mail,
-            ..Plan::default()
-        };
         let filled = |ops: Vec<Option<Op>>| ops.into_iter().flatten().collect();
         let segments = self.segments.into_iter().map(filled).collect();
-        Program { resources: self.resources.list, segments, replays: self.replays, plan }
+        let Self { resources, kernels, paths, steps, replays, .. } = self;
+        Program { resources, kernels, paths, steps, segments, replays, witnesses: HashMap::new() }
     }
 }

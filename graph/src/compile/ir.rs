@@ -1,10 +1,15 @@
 //! The graph with its regions expanded: straight lists of operations on numbered resources.
 
+use std::collections::HashMap;
+
+use indexmap::IndexSet;
 use passflow_core::Id;
 
-use crate::plan::{Memory, Plan, Range, Work};
+use super::kernel_set::KernelSet;
+use super::resources::Resources;
+use crate::plan::{Memory, Range, Step, Work};
 
-/// An index into [`Program::resources`].
+/// An index into [`Resources::list`].
 pub(super) type ResourceId = usize;
 
 pub(super) type Span = Range<ResourceId>;
@@ -48,20 +53,34 @@ pub(super) struct Replay {
     pub first_inner: ResourceId,
 }
 
-pub(super) struct Program {
-    pub resources: Vec<Resource>,
-    pub segments: Vec<Vec<Op>>,
-    pub replays: Vec<Replay>,
-    /// The parts of the plan that expansion settles.
-    pub plan: Plan,
+/// The distinct full names of passes.
+#[derive(Default)]
+pub(super) struct Paths(pub IndexSet<String>);
+
+impl Paths {
+    pub fn index(&mut self, path: &str) -> usize {
+        self.0.get_index_of(path).unwrap_or_else(|| self.0.insert_full(path.to_owned()).0)
+    }
 }
 
-impl Program {
+pub(super) struct Program<'a> {
+    pub resources: Resources<'a>,
+    pub kernels: KernelSet<'a>,
+    pub paths: Paths,
+    pub steps: Vec<Step>,
+    pub segments: Vec<Vec<Op>>,
+    /// Inner loops come before those around them.
+    pub replays: Vec<Replay>,
+    /// Where the host finds a copy of each gate's group counts, when profiling.
+    pub witnesses: HashMap<ResourceId, Range<Memory>>,
+}
+
+impl Program<'_> {
     /// The resources that `replay` uses and whose contents may pass from one round to the next.
     pub fn carried(&self, replay: &Replay) -> impl Iterator<Item = ResourceId> {
         let ops = self.segments[replay.segments.clone()].iter().flatten();
         ops.flat_map(|op| op.work.uses())
             .map(|(span, _)| span.memory)
-            .filter(|&id| id < replay.first_inner || self.resources[id].home != Home::Local)
+            .filter(|&id| id < replay.first_inner || self.resources.list[id].home != Home::Local)
     }
 }

@@ -3,9 +3,18 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use passflow_core::{Interface, Kernel, Result};
+use passflow_core::{BlockKind, Interface, Kernel, Result};
 
 use super::Reflect;
+use super::ir::{ResourceId, Span};
+use crate::plan::{Access, Dispatch, Groups, Work};
+
+/// A kernel with its blocks and constants given by name.
+pub(super) struct Call<'a> {
+    pub kernel: &'a Kernel,
+    pub blocks: &'a [(&'a str, Span, Access)],
+    pub constants: &'a [(&'a str, u32)],
+}
 
 pub(super) struct KernelSet<'a> {
     reflect: &'a mut dyn Reflect,
@@ -27,5 +36,32 @@ impl<'a> KernelSet<'a> {
         self.list.push(kernel.clone());
         self.found.insert(kernel.clone(), found.clone());
         Ok(found)
+    }
+
+    pub fn interface(&self, index: usize) -> Arc<Interface> {
+        Arc::clone(&self.found[&self.list[index]].1)
+    }
+
+    /// Puts a call's blocks and constants in the order that its kernel declares them.
+    pub fn bind(
+        &mut self,
+        call: &Call,
+        record: Option<Span>,
+        groups: Groups<ResourceId>,
+    ) -> Result<Work<ResourceId>> {
+        let (kernel, interface) = self.get(call.kernel)?;
+        let record = record.map(|record| (Interface::DISPATCH_SLOT, record, Access::Read));
+        let bindings = interface.slots.iter().filter_map(|slot| {
+            let &(_, span, access) =
+                call.blocks.iter().chain(&record).find(|b| b.0 == slot.name)?;
+            Some((span, if slot.kind == BlockKind::Uniform { Access::Uniform } else { access }))
+        });
+        let mut constants = smallvec::smallvec![0; interface.constant_bytes() / 4];
+        for slot in &interface.constants {
+            let given = call.constants.iter().find(|(name, _)| *name == slot.name);
+            constants[slot.offset / 4] = given.map_or(0, |&(_, bits)| bits);
+        }
+        let dispatch = Dispatch { kernel, bindings: bindings.collect(), constants, groups };
+        Ok(Work::Dispatch(dispatch))
     }
 }

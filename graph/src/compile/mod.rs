@@ -6,8 +6,10 @@ mod cull;
 mod edges;
 mod emit;
 mod expand;
+mod instrument;
 mod ir;
 mod kernel_set;
+mod options;
 mod place;
 mod resources;
 mod signature;
@@ -19,6 +21,7 @@ use std::sync::Arc;
 use passflow_core::{Interface, Kernel, Result, Store};
 
 use self::kernel_set::KernelSet;
+pub use self::options::{CompileOptions, Timing};
 use crate::Graph;
 use crate::plan::Plan;
 
@@ -51,19 +54,30 @@ pub fn compile(
     graph: &Graph,
     store: &Store,
     limits: Limits,
+    options: CompileOptions,
     reflect: &mut dyn Reflect,
 ) -> Result<Plan> {
     let mut kernels = KernelSet::new(reflect);
     validate::validate(graph, store, limits, &mut kernels)?;
     let mut program = expand::expand(graph, store, limits, kernels)?;
     cull::cull(&mut program);
+    if options.check {
+        instrument::inspect(&mut program)?;
+        instrument::poison(&mut program)?;
+    }
+    if options.profile.is_some() {
+        instrument::watch_gates(&mut program);
+    }
     let flows: Vec<_> = program.segments.iter().map(|ops| edges::derive(ops)).collect();
-    let batches = batch::batch(&program, &flows);
+    let mut batches = batch::batch(&program, &flows);
+    if options.check {
+        batch::shuffle(&mut batches);
+    }
     let placement = place::place(&program, &batches, limits.alignment);
-    Ok(emit::emit(program, &flows, &batches, &placement))
+    Ok(emit::emit(graph, options, program, &flows, &batches, &placement))
 }
 
 /// The full name of something called `name` inside the scope `scope`.
-fn join(scope: &str, name: &str) -> String {
+pub(crate) fn join(scope: &str, name: &str) -> String {
     if scope.is_empty() { name.to_owned() } else { format!("{scope}/{name}") }
 }

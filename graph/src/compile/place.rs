@@ -35,7 +35,7 @@ impl Placement {
 
 pub(super) fn place(program: &Program, batches: &Batches, alignment: u64) -> Placement {
     let lives = lives(program, batches);
-    let mut homes: Vec<_> = (program.resources.iter())
+    let mut homes: Vec<_> = (program.resources.list.iter())
         .map(|resource| match resource.home {
             Home::Persistent(id) => (Memory::Persistent(id), 0),
             Home::Fixed(memory, offset) => (memory, offset),
@@ -44,10 +44,10 @@ pub(super) fn place(program: &Program, batches: &Batches, alignment: u64) -> Pla
         .collect();
     let mut transients: Vec<(ResourceId, Life)> = (lives.iter().enumerate())
         .filter_map(|(id, life)| {
-            life.filter(|_| program.resources[id].is_transient()).map(|l| (id, l))
+            life.filter(|_| program.resources.list[id].is_transient()).map(|l| (id, l))
         })
         .collect();
-    transients.sort_by_key(|&(id, life)| (life.first, Reverse(program.resources[id].bytes)));
+    transients.sort_by_key(|&(id, life)| (life.first, Reverse(program.resources.list[id].bytes)));
 
     let mut arenas: Vec<Arena> = Vec::new();
     let mut alive: BinaryHeap<Reverse<(usize, usize, u64, u64)>> = BinaryHeap::new();
@@ -59,7 +59,7 @@ pub(super) fn place(program: &Program, batches: &Batches, alignment: u64) -> Pla
             arenas[arena].release(offset, bytes);
             alive.pop();
         }
-        let bytes = program.resources[id].bytes.max(1).next_multiple_of(alignment);
+        let bytes = program.resources.list[id].bytes.max(1).next_multiple_of(alignment);
         let arena = arenas.iter().position(|arena| arena.fits(bytes)).unwrap_or(arenas.len());
         arenas.resize_with(arenas.len().max(arena + 1), Arena::default);
         let size_before = arenas[arena].size;
@@ -72,7 +72,7 @@ pub(super) fn place(program: &Program, batches: &Batches, alignment: u64) -> Pla
 }
 
 fn lives(program: &Program, batches: &Batches) -> Vec<Option<Life>> {
-    let mut lives: Vec<Option<Life>> = vec![None; program.resources.len()];
+    let mut lives: Vec<Option<Life>> = vec![None; program.resources.list.len()];
     let mut extend = |id: ResourceId, first: usize, last: usize| {
         let life = lives[id].get_or_insert(Life { first, last });
         *life = Life { first: life.first.min(first), last: life.last.max(last) };

@@ -9,6 +9,10 @@ pub use barrier::{Accesses, Barrier, Cause, Reason, Scope, Stages};
 use passflow_core::{Id, Kernel, Owner};
 pub use work::{Access, Dispatch, Groups, Range, Work};
 
+use crate::CompileOptions;
+use crate::describe::outline::Outline;
+use crate::fault::Inspection;
+
 /// A Vulkan buffer that a plan's ranges lie in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Memory {
@@ -35,6 +39,8 @@ pub enum Command {
         path: usize,
         /// What it does.
         work: Work<Memory>,
+        /// When profiling a gated pass, a word of the outbox that is zero if it was skipped.
+        witness: Option<Range<Memory>>,
     },
 }
 
@@ -78,6 +84,12 @@ pub struct Mail {
     pub readbacks: BTreeMap<usize, Range<Memory>>,
     /// The place of each loop's state in the outbox, by its index.
     pub loops: BTreeMap<usize, Range<Memory>>,
+    /// The path of each loop, by its index.
+    pub loop_paths: BTreeMap<usize, String>,
+    /// When checking, the record of the first NaN or infinity.
+    pub fault: Option<Range<Memory>>,
+    /// The searches that it may name.
+    pub inspections: Vec<Inspection>,
     /// The lists that may overflow.
     pub lists: Vec<CountedList>,
 }
@@ -87,6 +99,10 @@ pub struct Mail {
 pub struct Plan {
     /// The graph that it came from.
     pub graph: Owner,
+    /// How it was compiled.
+    pub options: CompileOptions,
+    /// Its regions and passes, before they were unrolled.
+    pub outline: Outline,
     /// The order in which segments are submitted.
     pub steps: Vec<Step>,
     /// The contents of each command buffer.

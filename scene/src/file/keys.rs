@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::names;
 use super::source::Source;
 use crate::objects::{ColliderKeys, SoftBodyKeys};
+use crate::picture::keys::CameraKeys;
 
 const VERSION: i64 = 1;
 
@@ -20,6 +21,7 @@ pub(crate) struct SceneKeys {
     pub fps: f64,
     pub frames: usize,
     pub gravity: Vec3,
+    pub camera: CameraKeys,
     pub collider: IndexMap<String, ColliderKeys>,
     pub soft_body: IndexMap<String, SoftBodyKeys>,
 }
@@ -31,6 +33,7 @@ impl Default for SceneKeys {
             fps: 60.0,
             frames: 120,
             gravity: Environment::EARTH_GRAVITY,
+            camera: CameraKeys::default(),
             collider: IndexMap::new(),
             soft_body: IndexMap::new(),
         }
@@ -43,6 +46,7 @@ impl SceneKeys {
         require((1e-3..=1e7).contains(&self.fps), "fps", "from 0.001 to 1e7", self.fps)
             .and(require_finite("gravity", self.gravity))
             .map_err(|error| source.blame(&[], error))?;
+        self.camera.check().map_err(|error| source.blame(&["camera"], error))?;
         let colliders = self.collider.iter().map(|(name, keys)| ("collider", name, keys.check()));
         let bodies = self.soft_body.iter().map(|(name, keys)| ("soft_body", name, keys.check()));
         let mut earlier = Vec::new();

@@ -3,7 +3,8 @@
 use passflow_core::{Error, Result};
 
 /// What a run writes beside the objects' folders.
-const RESERVED: [&str; 5] = ["frames", "metrics.csv", "profile.json", "run.json", "trace.json"];
+const RESERVED: [&str; 6] =
+    ["animation.gif", "frames", "metrics.csv", "profile.json", "run.json", "trace.json"];
 
 /// Leaves room for the frame number and extension in a file name of 255 bytes.
 const MAX_BYTES: usize = 200;

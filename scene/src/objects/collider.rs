@@ -2,14 +2,14 @@
 
 use glam::Vec3;
 use passflow_core::mesh::{Shape, TetMesh};
-use passflow_core::{Error, Motion, Result, Store};
+use passflow_core::{Error, Motion, Pose, Result, Store};
 use passflow_solvers::{Collider, Environment};
 use passflow_vk::Gpu;
 use serde::{Deserialize, Serialize};
 
 use super::keyframes::{self, Keyframe};
 use super::placement::Placement;
-use super::{Cells, Object, Snapshot};
+use super::{Appearance, Cells, Object, Snapshot};
 use crate::file::keys::ShapeKeys;
 use crate::formats::keep_used;
 
@@ -68,6 +68,7 @@ impl ColliderKeys {
 pub(crate) struct ColliderObject {
     environment: Environment,
     index: usize,
+    shape: Shape,
     motion: Motion,
     points: Vec<Vec3>,
     triangles: Vec<[u32; 3]>,
@@ -108,7 +109,14 @@ impl ColliderObject {
                 (keep_used(solid.vertices().to_vec(), triangles.as_flattened_mut()), triangles)
             }
         };
-        Ok(Self { environment: environment.clone(), index, motion, points, triangles })
+        Ok(Self {
+            environment: environment.clone(),
+            index,
+            shape: keys.shape()?,
+            motion,
+            points,
+            triangles,
+        })
     }
 }
 
@@ -120,6 +128,17 @@ impl Object for ColliderObject {
             self.motion.pose(from),
             self.motion.pose(to),
         )
+    }
+
+    fn appearance(&self) -> Appearance<'_> {
+        match self.shape {
+            Shape::Plane(normal) => Appearance::Plane(normal),
+            _ => Appearance::Rigid { points: &self.points, triangles: &self.triangles },
+        }
+    }
+
+    fn pose(&self, time: f32) -> Pose {
+        self.motion.pose(time)
     }
 
     fn snapshot(&self, _gpu: &mut Gpu, from: f32, to: f32) -> Result<Snapshot<'_>> {

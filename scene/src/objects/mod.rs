@@ -1,14 +1,15 @@
 //! The kinds of object in a scene: each one's keys, and how it takes part in a world.
 
 mod collider;
+mod custom;
 mod keyframes;
 mod pins;
 mod placement;
 mod soft_body;
 
 pub(crate) use collider::{ColliderKeys, ColliderObject};
-use glam::Vec3;
-use passflow_core::{Result, Store};
+use glam::{Vec3, Vec4};
+use passflow_core::{Buffer, Pose, Result, Store};
 use passflow_graph::{Frame, Graph};
 use passflow_vk::Gpu;
 pub(crate) use soft_body::{SoftBodyKeys, SoftBodyObject};
@@ -25,6 +26,14 @@ pub(crate) trait Object: Send {
     /// Appends passes that measure the state, and returns what reads them.
     fn measure(&self, _g: &mut Graph) -> Probe {
         Probe::none()
+    }
+
+    /// What pictures show of it.
+    fn appearance(&self) -> Appearance<'_>;
+
+    /// Where a rigid appearance is at `time`, in s.
+    fn pose(&self, _time: f32) -> Pose {
+        Pose::IDENTITY
     }
 
     /// Its geometry, after a frame that ran between two times.
@@ -67,4 +76,19 @@ pub(crate) struct Snapshot<'a> {
 pub(crate) enum Cells<'a> {
     Triangles(&'a [[u32; 3]]),
     Tets(&'a [[u32; 4]]),
+}
+
+pub(crate) enum Appearance<'a> {
+    Body {
+        positions: Buffer<Vec4>,
+        velocities: Buffer<Vec4>,
+        rest: &'a [Vec3],
+        triangles: Vec<[u32; 3]>,
+    },
+    Rigid {
+        points: &'a [Vec3],
+        triangles: &'a [[u32; 3]],
+    },
+    /// With this normal, through the origin.
+    Plane(Vec3),
 }

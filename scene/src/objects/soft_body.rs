@@ -2,19 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 use passflow_core::mesh::TetMesh;
-use passflow_core::{Error, Motion, Result, Store};
+use passflow_core::{Error, Motion, Param, Result, Store};
 use passflow_graph::{Ending, Graph};
-use passflow_solvers::Environment;
 use passflow_solvers::linear::{Cycle, LinearMethod, MultigridSettings, NodeKind, Smoothing};
 use passflow_solvers::soft_body::{SoftBody, SoftBodyMethod, SoftBodySettings};
+use passflow_solvers::{CustomPass, Environment};
 use passflow_vk::Gpu;
 use serde::{Deserialize, Serialize};
 
+use super::custom::{self, CustomKeys};
 use super::pins::{self, PinKeys};
 use super::placement::Placement;
-use super::{Cells, Object, Probe, Snapshot};
+use super::{Appearance, Cells, Object, Probe, Snapshot};
 use crate::file::keys::{ShapeKeys, choice};
 use crate::{Loaded, load_tet_mesh};
 
@@ -49,6 +50,8 @@ pub(crate) struct SoftBodyKeys {
     friction: f32,
     damping: f32,
     pins: Vec<PinKeys>,
+    forces: Vec<CustomKeys>,
+    constraints: Vec<CustomKeys>,
     method: MethodKey,
     young_modulus: f32,
     poisson_ratio: f32,
@@ -87,6 +90,8 @@ impl Default for SoftBodyKeys {
             friction: defaults.friction,
             damping: defaults.damping,
             pins: Vec::new(),
+            forces: Vec::new(),
+            constraints: Vec::new(),
             method: MethodKey(defaults.method),
             young_modulus: defaults.young_modulus,
             poisson_ratio: defaults.poisson_ratio,
@@ -121,11 +126,11 @@ impl SoftBodyKeys {
         self.settings().check()
     }
 
-    /// The mesh at rest, in world space. `resolve` finds a file that the scene names.
-    pub fn load(&self, resolve: impl FnOnce(&Path) -> PathBuf) -> Result<Loaded<TetMesh>> {
+    /// The mesh at rest, in world space. `resolve` finds the file that a key names.
+    pub fn load(&self, resolve: &dyn Fn(&str, &Path) -> PathBuf) -> Result<Loaded<TetMesh>> {
         let Loaded { mesh, repairs } = match (&self.mesh, self.shape) {
             (Some(file), None) => {
-                load_tet_mesh(resolve(file)).map_err(|error| error.about("mesh"))?
+                load_tet_mesh(resolve("mesh", file)).map_err(|error| error.about("mesh"))?
             }
             (None, Some(shape)) => Loaded {
                 mesh: TetMesh::from_shape(shape.shape()?, self.resolution)?,
@@ -174,6 +179,10 @@ pub(crate) struct SoftBodyObject {
     body: SoftBody,
     mesh: TetMesh,
     pin_motions: Vec<Motion>,
+    forces: Vec<CustomPass>,
+    constraints: Vec<CustomPass>,
+    /// When the frame starts and ends, for those.
+    times: Param<Vec2>,
 }
 
 impl SoftBodyObject {
@@ -182,15 +191,27 @@ impl SoftBodyObject {
         keys: &SoftBodyKeys,
         mesh: TetMesh,
         environment: &Environment,
+        resolve: &dyn Fn(&str, &Path) -> PathBuf,
     ) -> Result<Self> {
         let (pins, pin_motions) = pins::resolve(&keys.pins, mesh.vertices())?;
         let body = SoftBody::new(store, &mesh, &keys.settings().pins(pins), environment)?;
-        Ok(Self { body, mesh, pin_motions })
+        let forces = custom::passes(&keys.forces, "forces", CustomPass::force, resolve)?;
+        let constraints =
+            custom::passes(&keys.constraints, "constraints", CustomPass::constraint, resolve)?;
+        Ok(Self {
+            body,
+            mesh,
+            pin_motions,
+            forces,
+            constraints,
+            times: store.param("times", Vec2::ZERO),
+        })
     }
 }
 
 impl Object for SoftBodyObject {
     fn prepare(&self, store: &mut Store, from: f32, to: f32) -> Result<()> {
+        store.set(self.times, Vec2::new(from, to));
         let mut motions = self.pin_motions.iter().enumerate();
         motions.try_for_each(|(pin, motion)| {
             self.body.move_pin(store, pin, motion.pose(from), motion.pose(to))
@@ -198,7 +219,18 @@ impl Object for SoftBodyObject {
     }
 
     fn step(&self, g: &mut Graph) -> Probe {
-        let loops = self.body.step(g);
+        let Self { body, times, .. } = self;
+        let loops = g.repeat("step", body.substeps(), |g| {
+            let forces = body.begin(g);
+            self.forces.iter().for_each(|pass| pass.apply(g, body.particles(), *times, forces));
+            let solution = body.solve(g, forces);
+            let displacement = solution.displacement;
+            self.constraints
+                .iter()
+                .for_each(|pass| pass.apply(g, body.particles(), *times, displacement));
+            body.finish(g, displacement);
+            solution.loops
+        });
         Probe::new(&["iterations", "linear_iterations", "residual", "capped_steps"], move |frame| {
             let outcome = frame.outcome(loops.iterations)?;
             let linear = frame.outcome(loops.linear_iterations.unwrap_or(loops.iterations))?;
@@ -233,6 +265,16 @@ impl Object for SoftBodyObject {
                 inverted,
             ])
         })
+    }
+
+    fn appearance(&self) -> Appearance<'_> {
+        let (positions, velocities) = (self.body.positions(), self.body.velocities());
+        Appearance::Body {
+            positions,
+            velocities,
+            rest: self.mesh.vertices(),
+            triangles: self.mesh.boundary(),
+        }
     }
 
     fn snapshot(&self, gpu: &mut Gpu, _from: f32, _to: f32) -> Result<Snapshot<'_>> {

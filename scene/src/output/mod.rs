@@ -3,6 +3,7 @@
 mod earlier;
 mod files;
 mod metrics;
+mod pictures;
 mod record;
 mod vtk;
 
@@ -14,15 +15,23 @@ use passflow_vk::Gpu;
 pub use record::RunEnding;
 
 use self::metrics::MetricsFile;
+use self::pictures::Pictures;
 use self::record::Record;
 use self::vtk::Series;
 use crate::{Scene, World};
+
+const PROFILE: &str = "profile.json";
+const TRACE: &str = "trace.json";
 
 /// A kind of file that frames are written as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     /// VTK's unstructured grids, with a PVD file for each object.
     Vtu,
+    /// A picture of each frame.
+    Png,
+    /// One animated picture.
+    Gif,
 }
 
 /// A run's folder, open for writing.
@@ -31,6 +40,7 @@ pub struct Output {
     record: Record,
     metrics: MetricsFile,
     series: Vec<Series>,
+    pictures: Option<Pictures>,
     last_written: Option<usize>,
 }
 
@@ -42,7 +52,7 @@ impl Output {
     pub fn create(
         folder: &Path,
         formats: &[Format],
-        gpu: &Gpu,
+        gpu: &mut Gpu,
         scene: &Scene,
         world: &World,
     ) -> Result<Self> {
@@ -56,6 +66,7 @@ impl Output {
             record,
             metrics: MetricsFile::create(folder, world)?,
             series: written.map(|name| Series::create(folder, name)).collect::<Result<_>>()?,
+            pictures: Pictures::create(folder, formats, gpu, scene, world)?,
             last_written: None,
         })
     }
@@ -80,15 +91,20 @@ impl Output {
             let snapshot = world.snapshot(gpu, &series.name)?;
             series.append(&self.folder, world.frame(), world.time(), &snapshot)?;
         }
-        Ok(())
+        self.pictures.as_mut().map_or(Ok(()), |pictures| pictures.append(gpu, world))
     }
 
-    /// Records in `run.json` how the run ended.
+    /// Records how the run ended, closes its animation, and writes its profile if it has one.
     ///
     /// # Errors
     /// If the file cannot be written.
     pub fn finish(mut self, world: &World, ending: RunEnding) -> Result<()> {
         self.record.end(world, ending);
-        self.record.write(&self.folder)
+        self.record.write(&self.folder)?;
+        if let Some(profile) = world.program().profile() {
+            files::write_whole(&self.folder.join(PROFILE), profile.to_json().as_bytes())?;
+            files::write_whole(&self.folder.join(TRACE), profile.to_chrome_trace().as_bytes())?;
+        }
+        self.pictures.map_or(Ok(()), Pictures::finish)
     }
 }

@@ -1,9 +1,6 @@
 // The `main` of a kernel whose workgroups each combine a block of terms into one partial result.
 // Define `Total term(uint index)`. The order is fixed, so the same input gives the same bits.
-#include <passflow/index.glsl>
-
-const uint GROUP_SIZE = 64, TERMS_PER_INVOCATION = 16;
-layout(local_size_x = GROUP_SIZE) in;
+#include "blocks.glsl"
 
 writeonly buffer Partials { Total partials[]; };
 layout(push_constant) uniform Constants { uint term_count; };
@@ -20,8 +17,8 @@ shared Total subtotals[GROUP_SIZE];
 void main() {
     if (pass_group_is_surplus()) return;
     uint lane = gl_LocalInvocationIndex;
-    uint first = pass_group() * GROUP_SIZE * TERMS_PER_INVOCATION;
-    uint end = min(first + GROUP_SIZE * TERMS_PER_INVOCATION, term_count);
+    uint first = pass_group() * GROUP_SIZE * ITEMS_PER_INVOCATION;
+    uint end = min(first + GROUP_SIZE * ITEMS_PER_INVOCATION, term_count);
     Total total = IDENTITY;
     for (uint index = first + lane; index < end; index += GROUP_SIZE) {
         Total next = term(index);

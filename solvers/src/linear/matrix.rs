@@ -51,8 +51,9 @@ impl SparseMatrix<Vec4> {
         size: usize,
         blocks: &[(u32, u32, Mat3)],
     ) -> Result<Self> {
-        let entries =
-            blocks.iter().map(|&(row, column, block)| (row, column, block.to_cols_array()));
+        let entries = blocks
+            .iter()
+            .map(|&(row, column, block)| (row, column, block.as_dmat3().to_cols_array()));
         Self::from_entries(store, size, BlockShape::Mat3, entries)
     }
 }
@@ -61,14 +62,17 @@ impl<V: Value> SparseMatrix<V> {
     /// A `size` × `size` matrix from `(row, column, value)` entries. Entries at one place are
     /// summed. Give both triangles of a symmetric matrix. On `Vec4`s it acts on each component.
     ///
+    /// Entries are stored as `f32`. Where rows nearly cancel, as a Laplacian's do, `f64` values
+    /// still make products more exact.
+    ///
     /// # Errors
     /// If an entry lies outside the matrix or is not finite, or a row has over 30,000 entries.
-    pub fn from_triplets(
+    pub fn from_triplets<T: Copy + Into<f64>>(
         store: &mut Store,
         size: usize,
-        triplets: &[(u32, u32, f32)],
+        triplets: &[(u32, u32, T)],
     ) -> Result<Self> {
-        let entries = triplets.iter().map(|&(row, column, value)| (row, column, [value]));
+        let entries = triplets.iter().map(|&(row, column, value)| (row, column, [value.into()]));
         Self::from_entries(store, size, BlockShape::Scalar, entries)
     }
 
@@ -151,12 +155,12 @@ impl<V: Value> SparseMatrix<V> {
         store: &mut Store,
         size: usize,
         shape: BlockShape,
-        entries: impl Iterator<Item = (u32, u32, [f32; N])> + Clone,
+        entries: impl Iterator<Item = (u32, u32, [f64; N])> + Clone,
     ) -> Result<Self> {
         for (row, column, block) in entries.clone() {
             let fault = match (row.max(column) as usize) < size {
                 false => format!("lies outside a matrix of size {size}"),
-                true if block.iter().all(|value| value.is_finite()) => continue,
+                true if block.iter().all(|&value| (value as f32).is_finite()) => continue,
                 true => "is not finite".to_owned(),
             };
             return Err(Error::input(format!("the entry at ({row}, {column}) {fault}")));
@@ -167,12 +171,31 @@ impl<V: Value> SparseMatrix<V> {
         let mut sums = vec![[0.0_f64; N]; pattern.slot_count];
         for (row, column, block) in entries {
             if let Some(slot) = pattern.slot(row as usize, column as usize) {
-                sums[slot].iter_mut().zip(block).for_each(|(sum, value)| *sum += f64::from(value));
+                sums[slot].iter_mut().zip(block).for_each(|(sum, value)| *sum += value);
             }
         }
-        let values: Vec<f32> = sums.as_flattened().iter().map(|&sum| sum as f32).collect();
-        let matrix = Self::zeroed(store, pattern, shape);
-        store.write(matrix.entries, &values)?;
+        let narrow = |blocks: &[[f64; N]]| {
+            blocks.as_flattened().iter().map(|&it| it as f32).collect::<Vec<_>>()
+        };
+        let row_sums =
+            row_sums(&pattern, &sums).map(|sums| store.upload("row sums", &narrow(&sums)));
+        let matrix = Self { row_sums, ..Self::zeroed(store, pattern, shape) };
+        store.write(matrix.entries, &narrow(&sums))?;
         Ok(matrix)
     }
+}
+
+/// The sum of each row, unless some entry is so much larger than its diagonal that differences
+/// would lose more than they keep.
+fn row_sums<const N: usize>(pattern: &Pattern, entries: &[[f64; N]]) -> Option<Vec<[f64; N]>> {
+    let size = |block: &[f64; N]| block.iter().fold(0.0, |most, entry| entry.abs().max(most));
+    let of_row = |row| {
+        let mut blocks = pattern.entries(row).map(|(_, slot)| &entries[slot]);
+        let diagonal = blocks.next()?;
+        blocks.try_fold(*diagonal, |sum, block| {
+            (size(block) <= 4.0 * size(diagonal))
+                .then(|| std::array::from_fn(|k| sum[k] + block[k]))
+        })
+    };
+    (0..pattern.rows.len()).map(of_row).collect()
 }

@@ -5,14 +5,20 @@
 
 pub(crate) mod colouring;
 mod elementwise;
+mod neighbours;
 mod reduce;
+mod scan;
+mod sort;
 
 pub use elementwise::{axpy, copy, fill, zero};
 use glam::Vec4;
+pub use neighbours::NeighbourGrid;
 use passflow_core::{Element, Error, ErrorKind, Kernel};
 use passflow_graph::Graph;
 pub(crate) use reduce::sum_terms;
-pub use reduce::{dot, max_abs, sum};
+pub use reduce::{dot, max, max_abs, min, sum};
+pub use scan::{Compacted, Scan, compact, scan};
+pub use sort::sort;
 
 /// What vectors are made of: `f32`, or `Vec4` for three-dimensional unknowns with a zero `w`.
 pub trait Value: Element + sealed::Sealed {}
@@ -39,8 +45,8 @@ pub(crate) fn kernel_of<V: Value>(path: &'static str) -> Kernel {
     passflow_shaders::kernel(path).define("Value", V::GLSL)
 }
 
-/// A transient of zeros.
-pub(crate) fn zeros<T: Element>(g: &mut Graph, name: &str, len: usize) -> passflow_core::Buffer<T> {
+/// A new transient of `len` zeros.
+pub fn zeros<T: Element>(g: &mut Graph, name: &str, len: usize) -> passflow_core::Buffer<T> {
     let buffer = g.transient(name, len);
     zero(g, buffer);
     buffer

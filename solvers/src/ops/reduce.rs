@@ -7,9 +7,9 @@ use passflow_shaders::kernel;
 
 use super::{Value, expect_len, kernel_of};
 
-// As in `reduce.glsl`.
+// As in `blocks.glsl`.
 const GROUP_SIZE: usize = 64;
-const TERMS_PER_INVOCATION: usize = 16;
+const ITEMS_PER_INVOCATION: usize = 16;
 
 /// The sum of the elements of `x`, in a transient of one element.
 pub fn sum<V: Value>(g: &mut Graph, x: Buffer<V>) -> Buffer<V> {
@@ -28,6 +28,22 @@ pub fn max_abs<V: Value>(g: &mut Graph, x: Buffer<V>) -> Buffer<f32> {
     let (kernel, bits) = (kernel("ops/max_abs").define("Total", "uint"), x.cast::<u32>());
     let partials = combine_blocks::<u32>(g, &kernel, bits.len(), |pass| pass.read("x", bits));
     finish(g, &kernel, partials).cast()
+}
+
+/// The least element of `x`, or `f32::MAX` if there is none, in a transient of one element.
+pub fn min(g: &mut Graph, x: Buffer<f32>) -> Buffer<f32> {
+    extreme(g, kernel("ops/extreme"), x)
+}
+
+/// The greatest element of `x`, or `f32::MIN` if there is none, in a transient of one element.
+pub fn max(g: &mut Graph, x: Buffer<f32>) -> Buffer<f32> {
+    extreme(g, kernel("ops/extreme").define("GREATEST", "1"), x)
+}
+
+fn extreme(g: &mut Graph, kernel: Kernel, x: Buffer<f32>) -> Buffer<f32> {
+    let kernel = kernel.define("Total", "float");
+    let partials = combine_blocks(g, &kernel, x.len(), |pass| pass.read("x", x));
+    finish(g, &kernel, partials)
 }
 
 /// Sums `count` terms that `terms` computes. That kernel includes `reduce.glsl`, and `bind` binds
@@ -49,13 +65,18 @@ fn finish<T: Element>(g: &mut Graph, kernel: &Kernel, mut partials: Buffer<T>) -
     partials
 }
 
-fn combine_blocks<T: Element>(
+/// The workgroups of a kernel that includes `blocks.glsl`.
+pub(super) fn block_count(items: usize) -> usize {
+    items.div_ceil(GROUP_SIZE * ITEMS_PER_INVOCATION).max(1)
+}
+
+pub(super) fn combine_blocks<T: Element>(
     g: &mut Graph,
     kernel: &Kernel,
     count: usize,
     bind: impl FnOnce(PassBuilder) -> PassBuilder,
 ) -> Buffer<T> {
-    let groups = count.div_ceil(GROUP_SIZE * TERMS_PER_INVOCATION).max(1);
+    let groups = block_count(count);
     let partials = g.transient(kernel.name(), groups);
     bind(g.pass(kernel))
         .write("partials", partials)

@@ -137,6 +137,12 @@ impl SoftBody {
         self.pins.travels.set(store, index, from, to)
     }
 
+    #[doc(hidden)]
+    pub fn particles(&self) -> crate::Particles {
+        let (clock, positions) = (self.system.clock, self.positions());
+        crate::Particles { clock, positions, velocities: self.velocities, masses: self.free_masses }
+    }
+
     /// Appends one frame.
     pub fn step(&self, g: &mut Graph) -> SoftBodyLoops {
         g.repeat("step", self.substeps(), |g| {

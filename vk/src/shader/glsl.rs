@@ -44,7 +44,7 @@ pub(super) fn read(path: &Path) -> Result<String, String> {
 
 /// `<passflow/…>` is the include library. `"…"` lies beside the file that asks for it; if it
 /// does not, shaderc asks again as for `<…>`.
-fn include(
+pub(super) fn include(
     name: &str,
     kind: IncludeType,
     from: &str,
@@ -58,8 +58,10 @@ fn include(
         (IncludeType::Standard, _) => {
             name.starts_with("passflow/").then(|| embedded(name.as_ref())).flatten()
         }
-        (IncludeType::Relative, Some(from)) => embedded(&beside(from)),
-        (IncludeType::Relative, None) => {
+        (IncludeType::Relative, Some(from)) if Path::new(name).is_relative() => {
+            embedded(&beside(from))
+        }
+        (IncludeType::Relative, _) => {
             let path = beside(from);
             let resolved_name = path.display().to_string();
             read(&path).ok().map(|content| ResolvedInclude { resolved_name, content })

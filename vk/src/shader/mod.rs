@@ -1,48 +1,78 @@
 //! From a kernel's description to SPIR-V that the device can run, and its interface.
 
+mod cache;
 mod glsl;
 mod module;
 mod reflect;
+mod sources;
 mod support;
 
 use std::ffi::CString;
+use std::path::PathBuf;
 
 use passflow_core::{Error, ErrorKind, Interface, Kernel, KernelSource, Result};
 
+use self::cache::DiskCache;
 use self::module::Module;
+pub(crate) use self::sources::Fingerprint;
 use crate::device::Device;
 
 pub(crate) struct Shader {
     pub words: Vec<u32>,
     pub entry_point: CString,
     pub interface: Interface,
+    pub fingerprint: Fingerprint,
 }
 
 pub(crate) struct ShaderCompiler {
     glsl: shaderc::Compiler,
+    cache: DiskCache,
 }
 
 impl ShaderCompiler {
-    pub fn new() -> Result<Self> {
-        let glsl = shaderc::Compiler::new();
-        Ok(Self { glsl: glsl.map_err(|error| faulty(format!("shaderc did not start: {error}")))? })
+    pub fn new(cache: Option<PathBuf>) -> Result<Self> {
+        let glsl = shaderc::Compiler::new()
+            .map_err(|error| faulty(format!("shaderc did not start: {error}")))?;
+        Ok(Self { glsl, cache: DiskCache { folder: cache } })
     }
 
     pub fn compile(&self, kernel: &Kernel, device: &Device) -> Result<Shader> {
-        let file = kernel.file_name();
+        let (file, fingerprint) = (kernel.file_name(), Fingerprint::of(kernel));
         let words = match kernel.source() {
-            KernelSource::Glsl { text, .. } => glsl::compile(&self.glsl, kernel, text)?,
+            KernelSource::Glsl { text, .. } => self.compile_glsl(kernel, text, fingerprint)?,
             KernelSource::File(path) => {
                 let text = glsl::read(path).map_err(|cause| faulty(cause).at(&file))?;
-                glsl::compile(&self.glsl, kernel, &text)?
+                self.compile_glsl(kernel, &text, fingerprint)?
             }
             KernelSource::Spirv(words) => words.clone(),
         };
-        prepare(words, kernel, device).map_err(|error| error.at(file))
+        prepare(words, fingerprint, kernel, device).map_err(|error| error.at(file))
+    }
+
+    fn compile_glsl(
+        &self,
+        kernel: &Kernel,
+        text: &str,
+        fingerprint: Fingerprint,
+    ) -> Result<Vec<u32>> {
+        if let Some(words) = self.cache.load(fingerprint.hash) {
+            return Ok(words);
+        }
+        let words = glsl::compile(&self.glsl, kernel, text)?;
+        // A file that was saved meanwhile must not leave its code under the old key.
+        if !fingerprint.is_on_disk || Fingerprint::of(kernel) == fingerprint {
+            self.cache.store(fingerprint.hash, &words);
+        }
+        Ok(words)
     }
 }
 
-fn prepare(words: Vec<u32>, kernel: &Kernel, device: &Device) -> Result<Shader> {
+fn prepare(
+    words: Vec<u32>,
+    fingerprint: Fingerprint,
+    kernel: &Kernel,
+    device: &Device,
+) -> Result<Shader> {
     let mut module = Module::new(words)?;
     for (name, value) in kernel.specializations() {
         module.specialize(name, value)?;
@@ -50,7 +80,7 @@ fn prepare(words: Vec<u32>, kernel: &Kernel, device: &Device) -> Result<Shader> 
     module.renumber_bindings();
     let (entry_point, interface) = reflect::reflect(&module)?;
     support::check(&module, &interface, device)?;
-    Ok(Shader { words: module.into_words(), entry_point, interface })
+    Ok(Shader { words: module.into_words(), entry_point, interface, fingerprint })
 }
 
 fn faulty(message: impl Into<String>) -> Error {

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use passflow_core::{Buffer, Kernel, Result};
-use passflow_graph::Graph;
 use passflow_graph::plan::Barrier;
+use passflow_graph::{CompileOptions, Graph, Timing};
 use passflow_vk::Gpu;
 
 use crate::each;
@@ -169,7 +169,10 @@ fn random_graphs_match_an_interpreter_over_three_runs() -> Result<()> {
         let mut graph = Graph::new();
         build(&mut graph, &statements, &buffers);
         let first = graph.readback(buffers[0]);
-        let mut program = gpu.compile(&graph)?;
+        // Checks poison and shuffle, and profiles add copies. None of that may change a result.
+        let options = CompileOptions::default().check(seed % 5 == 0);
+        let options = if seed % 7 == 0 { options.profile(Timing::Passes) } else { options };
+        let mut program = gpu.compile_with(&graph, options)?;
         program.check_hazards().map_err(|error| error.at(format_args!("seed {seed}")))?;
         for _ in 0..3 {
             interpret(&statements, &mut state);

@@ -11,6 +11,7 @@ buffer State {
     uint runs;
     uint capped_runs;
     uint total_iterations;
+    uint skipped_iterations;
 } state;
 
 layout(push_constant) uniform Constants {
@@ -50,6 +51,7 @@ void main() {
         // The first iteration of a chunk runs whenever the region around the loop does.
         bool has_run = (starts_chunk != 0 ? enclosing : state.running) != 0;
         if (has_run) count_iteration();
+        else state.skipped_iterations += 1;
         goes_on = state.running != 0;
     }
     barrier();

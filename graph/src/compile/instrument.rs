@@ -1,0 +1,136 @@
+//! Adds the operations that checking and profiling need.
+
+use std::collections::{HashMap, HashSet};
+
+use passflow_core::{Kernel, Result, ScalarKind, Slot};
+
+use super::ir::{Home, Op, Program, ResourceId, Span};
+use super::kernel_set::Call;
+use super::sizes;
+use crate::fault::{FaultRecord, Inspection};
+use crate::pass::Size;
+use crate::plan::Access::{Indirect, Read, Update, Write};
+use crate::plan::{Groups, Work};
+
+/// A signalling NaN. Arithmetic makes a quiet one of it, so poison that still lies where it was
+/// put can be told from a result that was computed from it.
+const POISON: u32 = 0x7fa0_dead;
+
+/// Sends the group counts of gated passes to the host, which then knows which were skipped.
+pub(super) fn watch_gates(program: &mut Program) {
+    let gates = indirect_arguments(program);
+    let path = program.paths.index("gates (profile)");
+    for ops in &mut program.segments {
+        let written = ops.iter().flat_map(|op| op.work.uses()).filter(|(_, how)| how.writes());
+        let set: Vec<Span> =
+            written.map(|(span, _)| span).filter(|it| gates.contains(&it.memory)).collect();
+        for from in set.into_iter().filter(|from| from.bytes > 0) {
+            let (to, on_host) = program.resources.outgoing(from);
+            program.witnesses.insert(from.memory, on_host);
+            ops.push(Op { path, work: Work::Copy { from, to } });
+        }
+    }
+}
+
+/// Fills each transient with poison before its first use.
+pub(super) fn poison(program: &mut Program) -> Result<()> {
+    let kernel = Kernel::glsl("poison", include_str!("kernels/poison.comp"));
+    // A loop must not poison what it carries from one replay to the next.
+    let mut before_loop: HashMap<ResourceId, usize> = HashMap::new();
+    for replay in &program.replays {
+        before_loop.extend(program.carried(replay).map(|id| (id, replay.segments.start - 1)));
+    }
+    let mut seen = indirect_arguments(program);
+    for segment in 0..program.segments.len() {
+        for op in std::mem::take(&mut program.segments[segment]) {
+            for id in op.work.uses().map(|(span, _)| span.memory).filter(|&id| seen.insert(id)) {
+                let words = program.resources.whole(id);
+                if program.resources.list[id].is_transient() && words.bytes > 0 {
+                    let (blocks, constants) = ([("words", words, Write)], [("poison", POISON)]);
+                    let call = Call { kernel: &kernel, blocks: &blocks, constants: &constants };
+                    let fill = dispatch(program, &call, words.bytes / 4)?;
+                    let at = before_loop.get(&id).map_or(segment, |&before| before.min(segment));
+                    program.segments[at].push(fill);
+                }
+            }
+            program.segments[segment].push(op);
+        }
+    }
+    Ok(())
+}
+
+/// Follows each pass with a search of the floats that it writes. All searches update one record,
+/// which keeps them in program order, so the first to find something names the first culprit.
+pub(super) fn inspect(program: &mut Program) -> Result<()> {
+    let seal = Kernel::glsl("seal", include_str!("kernels/seal.comp"));
+    let record = program.resources.add("fault", size_of::<FaultRecord>() as u64, Home::Lasting);
+    let zeros = program.resources.constant(&[0; size_of::<FaultRecord>()]);
+    let (outgoing, on_host) = program.resources.outgoing(record);
+    program.resources.mail.fault = Some(on_host);
+
+    for segment in 0..program.segments.len() {
+        for op in std::mem::take(&mut program.segments[segment]) {
+            program.segments[segment].push(op.clone());
+            let Work::Dispatch(dispatch) = &op.work else { continue };
+            let interface = program.kernels.interface(dispatch.kernel);
+            for (&(span, access), slot) in dispatch.bindings.iter().zip(&interface.slots) {
+                if access.writes() {
+                    let search = search(program, op.path, span, slot, record)?;
+                    program.segments[segment].extend(search);
+                }
+            }
+        }
+        let call = Call { kernel: &seal, blocks: &[("fault", record, Update)], constants: &[] };
+        let seal = dispatch(program, &call, 1)?;
+        program.segments[segment].push(seal);
+    }
+    let (path, last) = (program.paths.index("report (check)"), program.segments.len() - 1);
+    program.segments[0].insert(0, Op { path, work: Work::Copy { from: zeros, to: record } });
+    program.segments[last].push(Op { path, work: Work::Copy { from: record, to: outgoing } });
+    Ok(())
+}
+
+fn search(
+    program: &mut Program,
+    path: usize,
+    words: Span,
+    slot: &Slot,
+    record: Span,
+) -> Result<Option<Op>> {
+    let mut is_float = vec![0_u32; slot.element.size / 4];
+    for scalar in slot.element.scalars.iter().filter(|scalar| scalar.kind == ScalarKind::Float) {
+        is_float[scalar.offset / 4] = 1;
+    }
+    let declared = slot.len.map_or(u64::MAX, |len| (len * is_float.len()) as u64);
+    let count = declared.min(words.bytes / 4);
+    if count == 0 || !is_float.contains(&1) {
+        return Ok(None);
+    }
+    let resource = &program.resources.list[words.memory];
+    // A transient may be written in part. Poison in any other buffer has been copied there.
+    let ignored = if resource.is_transient() { POISON } else { 0 };
+    let inspection =
+        Inspection { path, buffer: resource.name.clone(), element: slot.element.clone() };
+    program.resources.mail.inspections.push(inspection);
+
+    let kernel = Kernel::glsl("inspect", include_str!("kernels/inspect.comp"));
+    let is_float = program.resources.constant(bytemuck::cast_slice(&is_float));
+    let blocks = [("words", words, Read), ("is_float", is_float, Read), ("fault", record, Update)];
+    let constants =
+        [("inspection", program.resources.mail.inspections.len() as u32), ("ignored", ignored)];
+    dispatch(program, &Call { kernel: &kernel, blocks: &blocks, constants: &constants }, count)
+        .map(Some)
+}
+
+fn dispatch(program: &mut Program, call: &Call, count: u64) -> Result<Op> {
+    let (_, interface) = program.kernels.get(call.kernel)?;
+    let size = sizes::measure(Size::Invocations(count as usize), call.kernel, &interface)?;
+    let record = program.resources.constant(bytemuck::bytes_of(&size));
+    let work = program.kernels.bind(call, Some(record), Groups::Direct(size.groups))?;
+    Ok(Op { path: program.paths.index(&format!("{} (check)", call.kernel.name())), work })
+}
+
+fn indirect_arguments(program: &Program) -> HashSet<ResourceId> {
+    let uses = program.segments.iter().flatten().flat_map(|op| op.work.uses());
+    uses.filter(|&(_, how)| how == Indirect).map(|(span, _)| span.memory).collect()
+}

@@ -1,0 +1,64 @@
+//! `[camera]`
+
+use glam::Vec3;
+use passflow_core::{Result, require_positive};
+use serde::{Deserialize, Serialize};
+
+use super::{Camera, painter};
+use crate::file::keys::choice;
+
+/// What bodies are coloured by.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Colouring {
+    Object,
+    Speed,
+    Displacement,
+}
+
+choice!(ColouringKey for Colouring { "object" => Object, "speed" => Speed, "displacement" => Displacement });
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table, such as [camera]")]
+pub(crate) struct CameraKeys {
+    position: Option<Vec3>,
+    target: Option<Vec3>,
+    field_of_view: f32,
+    pub(super) size: [u32; 2],
+    #[serde(alias = "color_by")]
+    colour_by: ColouringKey,
+    pub(super) range: Option<f32>,
+}
+
+impl Default for CameraKeys {
+    fn default() -> Self {
+        Self {
+            position: None,
+            target: None,
+            field_of_view: Camera::DEFAULT_FIELD_OF_VIEW,
+            size: [720, 480],
+            colour_by: ColouringKey(Colouring::Object),
+            range: None,
+        }
+    }
+}
+
+impl CameraKeys {
+    pub fn check(&self) -> Result<()> {
+        painter::check_size(self.size)?;
+        require_positive("range", self.range.unwrap_or(1.0))?;
+        // Any box will do that is unlikely to be centred on the user's position.
+        self.camera(Vec3::splat(-0.37), Vec3::ONE).check()
+    }
+
+    pub(super) fn colouring(&self) -> Colouring {
+        self.colour_by.0
+    }
+
+    /// The camera that the keys give. What they leave out is chosen to show the box.
+    pub(super) fn camera(&self, min: Vec3, max: Vec3) -> Camera {
+        let framing = Camera::framing_with(min, max, self.field_of_view.clamp(1.0, 150.0));
+        let target = self.target.unwrap_or(framing.target);
+        let position = self.position.unwrap_or(framing.position - framing.target + target);
+        Camera { position, target, field_of_view: self.field_of_view }
+    }
+}

@@ -1,0 +1,11 @@
+//! Pictures, drawn by compute passes: no display and no graphics pipeline is needed.
+
+mod camera;
+pub(crate) mod keys;
+mod painter;
+mod portrait;
+mod raster;
+
+pub use camera::Camera;
+pub use painter::{Paint, Painter};
+pub use portrait::Portrait;

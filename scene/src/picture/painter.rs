@@ -1,0 +1,231 @@
+//! What a picture shows, and the passes that draw it.
+
+use glam::{Mat4, Vec3, Vec4};
+use passflow_core::{Buffer, Error, Lists, Param, Pose, Result, Store, require, require_positive};
+use passflow_graph::Graph;
+use passflow_shaders::kernel;
+
+use super::camera::{Camera, View};
+use super::raster::{Primitive, Raster};
+
+/// Along each side of a pixel, for anti-aliasing.
+const SAMPLES: u32 = 2;
+/// At these sizes the samples fit the binding that every device allows.
+const MAX_SIDE: u32 = 4096;
+const MAX_PIXELS: u32 = 3840 * 2160;
+const SHADOW_SIDE: u32 = 1024;
+
+/// How an object is coloured.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Paint {
+    /// In one sRGB colour.
+    Solid([u8; 3]),
+    /// By the length of a vector (`xyz`) for each point: dark blue at zero, and yellow at the number.
+    Magnitude(Buffer<Vec4>, f32),
+}
+
+enum Form {
+    Mesh { corners: Buffer<u32>, starts: Buffer<u32>, around: Buffer<u32> },
+    Spheres(f32),
+}
+
+struct Item {
+    positions: Buffer<Vec4>,
+    placement: Param<Mat4>,
+    form: Form,
+    paint: Paint,
+    primitives: usize,
+}
+
+/// Draws meshes, particles and ground planes from buffers on the device, with a sun and its
+/// shadows.
+pub struct Painter {
+    width: u32,
+    height: u32,
+    view: Param<View>,
+    sun: Param<View>,
+    planes: Param<Vec4>,
+    items: Vec<Item>,
+}
+
+impl Painter {
+    /// A painter of pictures of this size in pixels, with room for `planes` planes.
+    ///
+    /// # Errors
+    /// If a side is zero or over 4096, or there are more pixels than in 3840 × 2160.
+    pub fn new(store: &mut Store, [width, height]: [u32; 2], planes: usize) -> Result<Self> {
+        check_size([width, height])?;
+        let (view, sun) =
+            (store.param("view", View::default()), store.param("sun", View::default()));
+        let planes = store.param_array("planes", &vec![Vec4::ZERO; planes]);
+        let painter = Self { width, height, view, sun, planes, items: Vec::new() };
+        painter.set_camera(store, Camera::framing(Vec3::NEG_ONE, Vec3::ONE))?;
+        Ok(painter)
+    }
+
+    /// Adds a surface through the `xyz` of `positions`. Returns its number.
+    ///
+    /// # Errors
+    /// If a triangle names a point that is not there, or the paint does not fit the points.
+    pub fn add_mesh(
+        &mut self,
+        store: &mut Store,
+        positions: Buffer<Vec4>,
+        triangles: &[[u32; 3]],
+        paint: Paint,
+    ) -> Result<usize> {
+        let corners = triangles.as_flattened();
+        if let Some(corner) = corners.iter().find(|&&corner| corner as usize >= positions.len()) {
+            return Err(Error::input(format!(
+                "a triangle has point {corner}, of {}",
+                positions.len()
+            )));
+        }
+        let uses = corners.iter().zip(0_u32..).map(|(&point, corner)| (point, corner / 3));
+        let around = Lists::group(positions.len(), uses);
+        let form = Form::Mesh {
+            corners: store.upload("triangles", corners),
+            starts: store.upload("triangle starts", &around.starts),
+            around: store.upload("triangles around", &around.items),
+        };
+        self.add(store, positions, form, paint, triangles.len())
+    }
+
+    /// Adds a sphere of `radius` at the `xyz` of each of `positions`. Returns their number as an object.
+    ///
+    /// # Errors
+    /// If the radius is not positive, or the paint does not fit the points.
+    pub fn add_particles(
+        &mut self,
+        store: &mut Store,
+        positions: Buffer<Vec4>,
+        radius: f32,
+        paint: Paint,
+    ) -> Result<usize> {
+        require_positive("radius", radius)?;
+        self.add(store, positions, Form::Spheres(radius), paint, positions.len())
+    }
+
+    /// Moves an object rigidly, in the runs that follow.
+    ///
+    /// # Errors
+    /// If there is no object with that number.
+    pub fn set_pose(&self, store: &mut Store, object: usize, pose: Pose) -> Result<()> {
+        let item = self
+            .items
+            .get(object)
+            .ok_or_else(|| Error::input(format!("there is no object {object}")))?;
+        store.set(item.placement, Mat4::from_rotation_translation(pose.rotation, pose.position));
+        Ok(())
+    }
+
+    /// Puts one of the planes through `point`, in the runs that follow. It shows only from the
+    /// side of its `normal`. An index past the last plane fails the next run.
+    pub fn set_plane(&self, store: &mut Store, index: usize, point: Vec3, normal: Vec3) {
+        let normal = normal.normalize_or_zero();
+        store.set_at(self.planes, index, normal.extend(normal.dot(point)));
+    }
+
+    /// Sets the camera for the runs that follow.
+    ///
+    /// # Errors
+    /// If it is not finite, is at its own target, or has a field of view out of range.
+    pub fn set_camera(&self, store: &mut Store, camera: Camera) -> Result<()> {
+        camera.check()?;
+        store.set(self.view, camera.view(SAMPLES * self.width, SAMPLES * self.height));
+        store.set(self.sun, camera.sun(SHADOW_SIDE));
+        Ok(())
+    }
+
+    /// Appends the passes that draw the picture. Returns its pixels, by rows from the top, in a
+    /// transient. A pixel's bytes, from the lowest, are red, green, blue and alpha.
+    pub fn draw(&self, g: &mut Graph) -> Buffer<u32> {
+        g.scope("picture", |g| {
+            let primitives = self.primitives(g);
+            let pixels = g.transient("pixels", (self.width * self.height) as usize);
+            let from_sun = Raster { view: self.sun, rays: SHADOW_SIDE.pow(2) as usize, primitives };
+            let from_camera = Raster {
+                view: self.view,
+                rays: pixels.len() * SAMPLES.pow(2) as usize,
+                primitives,
+            };
+            let light_depths = g.scope("shadows", |g| from_sun.depths(g));
+            let nearest = g.scope("visibility", |g| from_camera.nearest(g));
+            g.pass(&kernel("picture/shade"))
+                .param("view", self.view)
+                .param("light", self.sun)
+                .param("planes", self.planes)
+                .read("primitives", primitives)
+                .read("nearest", nearest)
+                .read("light_depths", light_depths)
+                .write("pixels", pixels)
+                .constant("samples", SAMPLES)
+                .over(pixels.len());
+            pixels
+        })
+    }
+
+    fn add(
+        &mut self,
+        store: &mut Store,
+        positions: Buffer<Vec4>,
+        form: Form,
+        paint: Paint,
+        primitives: usize,
+    ) -> Result<usize> {
+        if let Paint::Magnitude(field, most) = paint {
+            require(
+                field.len() == positions.len(),
+                "field",
+                "as long as the positions",
+                field.len(),
+            )?;
+            require_positive("range", most)?;
+        }
+        let placement = store.param("placement", Mat4::IDENTITY);
+        self.items.push(Item { positions, placement, form, paint, primitives });
+        Ok(self.items.len() - 1)
+    }
+
+    fn primitives(&self, g: &mut Graph) -> Buffer<Primitive> {
+        let primitives =
+            g.transient("primitives", self.items.iter().map(|item| item.primitives).sum());
+        if self.items.is_empty() {
+            passflow_solvers::ops::zero(g, primitives);
+        }
+        let mut first = 0;
+        for item in &self.items {
+            let ([red, green, blue], field, per_unit) = match item.paint {
+                Paint::Solid(colour) => (colour, item.positions, 0.0),
+                Paint::Magnitude(field, most) => ([0; 3], field, 1.0 / most),
+            };
+            let pass = match item.form {
+                Form::Spheres(radius) => {
+                    g.pass(&kernel("picture/spheres")).constant("radius", radius)
+                }
+                Form::Mesh { corners, starts, around } => (g.pass(&kernel("picture/triangles")))
+                    .read("corners", corners)
+                    .read("starts", starts)
+                    .read("around", around)
+                    .constant("radius", 0.0),
+            };
+            pass.param("placement", item.placement)
+                .read("positions", item.positions)
+                .read("field", field)
+                .write("primitives", primitives)
+                .constant("first", first as u32)
+                .constant("colour", u32::from_le_bytes([red, green, blue, 0]))
+                .constant("per_unit", per_unit)
+                .over(item.primitives);
+            first += item.primitives;
+        }
+        primitives
+    }
+}
+
+pub(super) fn check_size(size @ [width, height]: [u32; 2]) -> Result<()> {
+    let fits =
+        size.iter().all(|side| (1..=MAX_SIDE).contains(side)) && width * height <= MAX_PIXELS;
+    require(fits, "size", "from 1 to 4096 a side, and at most 3840 × 2160 in all", size)
+}

@@ -1,0 +1,158 @@
+//! Pictures of a world.
+
+use glam::{Vec3, Vec4};
+use passflow_core::mesh::bounds;
+use passflow_core::{Buffer, Result};
+use passflow_graph::{Graph, Readback};
+use passflow_solvers::ops;
+use passflow_vk::{Gpu, Program};
+
+use super::keys::{CameraKeys, Colouring};
+use super::{Paint, Painter};
+use crate::objects::Appearance;
+use crate::{Scene, World};
+
+const BODY_COLOURS: [[u8; 3]; 5] =
+    [[240, 130, 60], [70, 150, 220], [110, 190, 100], [220, 90, 130], [235, 200, 70]];
+const COLLIDER_COLOUR: [u8; 3] = [150, 160, 175];
+
+/// The camera backs off by this share of the gap in each picture, so that it moves smoothly.
+const EASING: f32 = 0.35;
+
+/// Draws a [`World`] as its scene's `[camera]` says.
+pub struct Portrait {
+    keys: CameraKeys,
+    painter: Painter,
+    program: Program,
+    pixels: Readback<u32>,
+    /// What the painter calls each of the world's objects.
+    parts: Vec<Part>,
+    /// The box that the camera frames. It grows to keep the bodies in view.
+    framed: (Vec3, Vec3),
+}
+
+enum Part {
+    Body(Buffer<Vec4>),
+    Rigid(usize),
+    Plane(usize, Vec3),
+}
+
+impl Portrait {
+    /// Prepares to draw `world`, which was made from `scene`.
+    ///
+    /// # Errors
+    /// If the device has no room for the picture.
+    pub fn new(gpu: &mut Gpu, scene: &Scene, world: &World) -> Result<Self> {
+        let keys = scene.keys.camera.clone();
+        let looks: Vec<_> = world.objects().map(|object| object.appearance()).collect();
+        let plane_count = looks.iter().filter(|look| matches!(look, Appearance::Plane(_))).count();
+        let mut painter = Painter::new(gpu, keys.size, plane_count)?;
+        let (mut graph, mut parts, mut planes) = (Graph::new(), Vec::new(), 0);
+        for (look, &colour) in looks.iter().zip(BODY_COLOURS.iter().cycle()) {
+            parts.push(match *look {
+                Appearance::Body { positions, velocities, rest, ref triangles } => {
+                    let (min, max) = bounds(rest);
+                    let paint = match keys.colouring() {
+                        Colouring::Object => Paint::Solid(colour),
+                        // The speed of a fall through the body's own size.
+                        Colouring::Speed => Paint::Magnitude(
+                            velocities,
+                            keys.range.unwrap_or((9.81 * min.distance(max)).sqrt()),
+                        ),
+                        Colouring::Displacement => {
+                            let (start, moved) =
+                                (upload(gpu, rest), graph.transient("moved", rest.len()));
+                            ops::copy(&mut graph, positions, moved);
+                            ops::axpy(&mut graph, -1.0, start, moved);
+                            Paint::Magnitude(moved, keys.range.unwrap_or(min.distance(max) / 2.0))
+                        }
+                    };
+                    painter.add_mesh(gpu, positions, triangles, paint)?;
+                    Part::Body(positions)
+                }
+                Appearance::Rigid { points, triangles } => {
+                    let points = upload(gpu, points);
+                    Part::Rigid(painter.add_mesh(
+                        gpu,
+                        points,
+                        triangles,
+                        Paint::Solid(COLLIDER_COLOUR),
+                    )?)
+                }
+                Appearance::Plane(normal) => {
+                    planes += 1;
+                    Part::Plane(planes - 1, normal)
+                }
+            });
+        }
+        let pixels = painter.draw(&mut graph);
+        let pixels = graph.readback(pixels);
+        let framed = opening_frame(world, &looks);
+        Ok(Self { keys, painter, program: gpu.compile(&graph)?, pixels, parts, framed })
+    }
+
+    /// The picture's width and height, in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.keys.size
+    }
+
+    /// Draws the world as it is now. Returns red, green, blue and alpha bytes, by rows from the top.
+    ///
+    /// # Errors
+    /// If the device was lost.
+    pub fn draw(&mut self, gpu: &mut Gpu, world: &World) -> Result<Vec<u8>> {
+        for (part, object) in self.parts.iter().zip(world.objects()) {
+            let pose = object.pose(world.time() as f32);
+            match *part {
+                Part::Rigid(index) => self.painter.set_pose(gpu, index, pose)?,
+                Part::Plane(index, normal) => {
+                    self.painter.set_plane(gpu, index, pose.position, pose.rotation * normal)
+                }
+                Part::Body(positions) => {
+                    let points: Vec<_> =
+                        gpu.read(positions)?.into_iter().map(Vec4::truncate).collect();
+                    let ((low, high), (min, max)) = (bounds(&points), self.framed);
+                    self.framed = (min.lerp(min.min(low), EASING), max.lerp(max.max(high), EASING));
+                }
+            }
+        }
+        self.painter.set_camera(gpu, self.keys.camera(self.framed.0, self.framed.1))?;
+        Ok(gpu
+            .run(&mut self.program)?
+            .get(self.pixels)?
+            .iter()
+            .flat_map(|pixel| pixel.to_le_bytes())
+            .collect())
+    }
+}
+
+fn upload(gpu: &mut Gpu, points: &[Vec3]) -> Buffer<Vec4> {
+    gpu.upload("shown points", &points.iter().map(|point| point.extend(0.0)).collect::<Vec<_>>())
+}
+
+/// The bodies, with the colliders that are near them and not much larger, and the ground below.
+fn opening_frame(world: &World, looks: &[Appearance]) -> (Vec3, Vec3) {
+    let rest_of = |look: &Appearance| match look {
+        Appearance::Body { rest, .. } => Some(<[Vec3; 2]>::from(bounds(rest))),
+        _ => None,
+    };
+    let mut corners: Vec<Vec3> = looks.iter().filter_map(rest_of).flatten().collect();
+    let (min, max) = bounds(&corners);
+    let (centre, reach) = (min.midpoint(max), 3.0 * min.distance(max));
+    for (look, object) in looks.iter().zip(world.objects()) {
+        let pose = object.pose(0.0);
+        let points = match look {
+            Appearance::Rigid { points, .. } => {
+                points.iter().map(|&point| pose.apply(point)).collect()
+            }
+            Appearance::Plane(normal) => {
+                vec![centre - (centre - pose.position).project_onto(pose.rotation * *normal)]
+            }
+            Appearance::Body { .. } => Vec::new(),
+        };
+        if points.iter().all(|point| point.distance(centre) < reach) {
+            corners.extend(points);
+        }
+    }
+    bounds(&corners)
+}

@@ -1,0 +1,27 @@
+// One round of a radix sort. Its table has a row for each digit and a column for each block, so
+// that a scan of the table gives the place of each block's first key with each digit.
+#include "blocks.glsl"
+
+const uint DIGITS = 16;
+
+readonly buffer Keys { uint keys[]; };
+layout(push_constant) uniform Constants { uint shift; uint mask; };
+
+shared uint counts[DIGITS][GROUP_SIZE];
+
+uint digit_of(uint key) {
+    return (key >> shift) & mask;
+}
+
+uint table_index(uint digit) {
+    return digit * (pass_count() / GROUP_SIZE) + pass_group();
+}
+
+// Counts the digits among each invocation's keys.
+void count_digits() {
+    uint lane = gl_LocalInvocationIndex;
+    for (uint digit = 0; digit < DIGITS; digit++) counts[digit][lane] = 0;
+    uvec2 own = own_items(keys.length());
+    for (uint i = own.x; i < own.y; i++) counts[digit_of(keys[i])][lane] += 1;
+    barrier();
+}

@@ -1,0 +1,18 @@
+// One invocation finds a point's bucket, and counts the point there.
+#version 450
+#include <passflow/each.glsl>
+#include <passflow/grid.glsl>
+
+readonly buffer Points { vec4 points[]; };
+writeonly buffer Buckets { uint buckets[]; };
+writeonly buffer Indices { uint indices[]; };
+// It has a spare element at its end, where a scan leaves the total.
+buffer Counts { uint counts[]; };
+layout(push_constant) uniform Constants { float cells_per_metre; };
+
+void each(uint i) {
+    uint bucket = grid_bucket(grid_cell(points[i].xyz, cells_per_metre), counts.length() - 1);
+    buckets[i] = bucket;
+    indices[i] = i;
+    atomicAdd(counts[bucket], 1);
+}

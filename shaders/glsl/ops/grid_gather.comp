@@ -1,0 +1,13 @@
+// One invocation copies a point to its place in the order of buckets.
+#version 450
+#include <passflow/each.glsl>
+
+struct GridPoint { vec3 position; uint index; };
+
+readonly buffer Points { vec4 points[]; };
+readonly buffer Indices { uint indices[]; };
+writeonly buffer Sorted { GridPoint sorted[]; };
+
+void each(uint place) {
+    sorted[place] = GridPoint(points[indices[place]].xyz, indices[place]);
+}
