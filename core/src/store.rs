@@ -68,7 +68,7 @@ impl Store {
         Ok(())
     }
 
-    /// Gives a buffer's memory back. A program that uses the buffer no longer runs.
+    /// Gives a buffer's memory back, once the programs that use it are dropped. They no longer run.
     ///
     /// # Errors
     /// If `buffer` is not a live buffer of this store.

@@ -26,11 +26,11 @@ macro_rules! settings {
         }
 
         impl $name {
-            $(#[doc = concat!("Sets [`", stringify!($field), "`](field@Self::", stringify!($field), ").")]
+            $(#[doc = concat!("Sets the field `", stringify!($field), "`.")]
             pub fn $field(self, $field: $type) -> Self {
                 Self { $field, ..self }
             })*
-            $($(#[doc = concat!("Sets [`", stringify!($optional), "`](field@Self::", stringify!($optional), ").")]
+            $($(#[doc = concat!("Sets the field `", stringify!($optional), "`.")]
             pub fn $optional(self, $optional: $optional_type) -> Self {
                 Self { $optional: Some($optional), ..self }
             })*)?

@@ -42,7 +42,8 @@ pub struct RunArgs {
     )]
     format: Vec<FormatArg>,
     /// Time each pass, or each batch, and write profile.json and trace.json
-    #[arg(long, value_name = "WHAT", num_args = 0..=1, require_equals = true, default_missing_value = "passes")]
+    #[arg(long, value_name = "WHAT", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "passes")]
     profile: Option<TimingArg>,
     /// Look for faults, and name the first pass that writes a NaN or an infinity
     #[arg(long)]

@@ -17,7 +17,8 @@ const STAGING_BYTES: usize = 16 << 20;
 
 pub(crate) struct Buffers {
     device: Arc<Device>,
-    resident: HashMap<Id, DeviceBuffer>,
+    /// Programs share these, so that no command buffer outlives what it refers to.
+    resident: HashMap<Id, Arc<DeviceBuffer>>,
 }
 
 impl Buffers {
@@ -31,12 +32,12 @@ impl Buffers {
     }
 
     /// The Vulkan buffer for `id`, holding what the store says that it holds.
-    pub fn realise(&mut self, store: &mut Store, id: Id) -> Result<vk::Buffer> {
+    pub fn realise(&mut self, store: &mut Store, id: Id) -> Result<Arc<DeviceBuffer>> {
         let info = store.info_mut(id)?;
         let buffer = match self.resident.entry(id) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                entry.insert(DeviceBuffer::local(&self.device, &info.name, info.bytes)?)
+                entry.insert(Arc::new(DeviceBuffer::local(&self.device, &info.name, info.bytes)?))
             }
         };
         match &info.pending {
@@ -45,7 +46,7 @@ impl Buffers {
             Some(Contents::Bytes(bytes)) => upload(&self.device, buffer.raw, bytes)?,
         }
         info.pending = None;
-        Ok(buffer.raw)
+        Ok(Arc::clone(buffer))
     }
 }
 

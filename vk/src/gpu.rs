@@ -7,7 +7,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use ash::vk;
 use passflow_core::{Buffer, Element, Error, Id, Result, Store};
 use passflow_graph::{CompileOptions, Frame, Graph};
 
@@ -16,6 +15,7 @@ use crate::adapter::{DeviceInfo, adapters, choose};
 use crate::buffers::{Buffers, download};
 use crate::device::Device;
 use crate::instance::Instance;
+use crate::memory::DeviceBuffer;
 use crate::pipeline::Pipelines;
 use crate::program_memory::ProgramMemory;
 use crate::record::Recording;
@@ -214,14 +214,14 @@ impl Gpu {
     /// # Errors
     /// If `buffer` is not a live buffer of this device, or the device was lost.
     pub fn read<T: Element>(&mut self, buffer: Buffer<T>) -> Result<Vec<T>> {
-        let raw = self.buffers.realise(&mut self.store, buffer.raw().id)?;
+        let resident = self.buffers.realise(&mut self.store, buffer.raw().id)?;
         let mut data = vec![T::zeroed(); buffer.len()];
-        download(&self.device, raw, bytemuck::cast_slice_mut(&mut data))?;
+        download(&self.device, resident.raw, bytemuck::cast_slice_mut(&mut data))?;
         self.device.instance.take_messages()?;
         Ok(data)
     }
 
-    fn realise(&mut self, ids: &[Id]) -> Result<HashMap<Id, vk::Buffer>> {
+    fn realise(&mut self, ids: &[Id]) -> Result<HashMap<Id, Arc<DeviceBuffer>>> {
         self.buffers.prune(&self.store);
         ids.iter().map(|&id| Ok((id, self.buffers.realise(&mut self.store, id)?))).collect()
     }

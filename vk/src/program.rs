@@ -80,7 +80,6 @@ impl Program {
         &self.plan
     }
 
-    /// Runs the program, whose persistent buffers must all be alive.
     pub(crate) fn run(&mut self, store: &Store) -> Result<Frame<'_>> {
         let start = Instant::now();
         for (id, range) in &self.plan.mail.params {
@@ -139,7 +138,7 @@ impl<'p> Run<'p, '_> {
             return Ok(());
         }
         // SAFETY: a segment is submitted again only after a wait, and `Program::run` waits before
-        // it returns. `Gpu::run` has checked that the buffers are alive.
+        // it returns. The program keeps all that the commands use alive.
         unsafe { self.device.submit(segment.commands) }?;
         self.issued.count(segment.issued);
         if let Some(timestamps) = &segment.timestamps {

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use ash::vk;
 use passflow_core::{Id, Result};
 use passflow_graph::plan::{Memory, Plan, Range};
 
@@ -13,7 +12,7 @@ use crate::device::Device;
 use crate::memory::DeviceBuffer;
 
 pub(crate) struct ProgramMemory {
-    persistent: HashMap<Id, vk::Buffer>,
+    persistent: HashMap<Id, Arc<DeviceBuffer>>,
     arenas: Vec<DeviceBuffer>,
     table: DeviceBuffer,
     pub inbox: DeviceBuffer,
@@ -24,7 +23,7 @@ impl ProgramMemory {
     pub fn new(
         device: &Arc<Device>,
         plan: &Plan,
-        persistent: HashMap<Id, vk::Buffer>,
+        persistent: HashMap<Id, Arc<DeviceBuffer>>,
     ) -> Result<Self> {
         let arena = |&bytes| DeviceBuffer::local(device, "transients", bytes);
         // An empty range may be bound at the table's very end, and needs a byte there.
@@ -45,7 +44,7 @@ impl ProgramMemory {
 
     pub fn slice(&self, Range { memory, offset, bytes }: Range<Memory>) -> Slice {
         let buffer = match memory {
-            Memory::Persistent(id) => self.persistent[&id],
+            Memory::Persistent(id) => self.persistent[&id].raw,
             Memory::Arena(index) => self.arenas[index].raw,
             Memory::Table => self.table.raw,
             Memory::Inbox => self.inbox.raw,

@@ -45,7 +45,9 @@ impl Profile {
             let [start, end] = [start_ms, end_ms].map(|ms| (ms * 1e6).round());
             let (name, args) = (path.rsplit('/').next(), json!({ "path": path }));
             let (ts, dur) = (start / 1e3, (end - start) / 1e3);
-            let event = json!({ "name": name, "ph": "X", "ts": ts, "dur": dur, "pid": 1, "tid": 1, "args": args });
+            let event = json!({
+                "name": name, "ph": "X", "ts": ts, "dur": dur, "pid": 1, "tid": 1, "args": args,
+            });
             lines.push((start as u64, path.len(), event.to_string()));
         };
         let (mut open, mut last_end): (Vec<(&str, f64)>, f64) = (Vec::new(), 0.0);

@@ -85,15 +85,15 @@ macro_rules! choice {
         struct $name($target);
 
         impl serde::Serialize for $name {
-            fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+            fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
                 let words = [$(($word, $target::$variant)),*];
-                words.iter().find(|(_, it)| *it == self.0).map(|(word, _)| word).serialize(serializer)
+                words.iter().find(|(_, it)| *it == self.0).map(|(word, _)| word).serialize(to)
             }
         }
 
         impl<'de> serde::Deserialize<'de> for $name {
-            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-                let word = String::deserialize(deserializer)?;
+            fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                let word = String::deserialize(from)?;
                 match word.trim().to_lowercase().replace(['-', ' '], "_").as_str() {
                     $($word => Ok(Self($target::$variant)),)*
                     _ => Err(serde::de::Error::unknown_variant(&word, &[$($word),*])),

@@ -237,8 +237,10 @@ fn cell_of(kind: i32) -> Option<(Cell, usize)> {
         (23, 15), (24, 15), (25, 21), (3, 4), (16, 8), (10, 9), (36, 16), (37, 25),
     ];
     const TETS: &[(i32, usize)] = &[(4, 4), (11, 10), (29, 20), (30, 35), (31, 56)];
-    const SOLIDS: &[(i32, usize)] =
-        &[(5, 8), (17, 20), (12, 27), (92, 64), (93, 125), (6, 6), (18, 15), (13, 18), (7, 5), (19, 13), (14, 14)];
+    const SOLIDS: &[(i32, usize)] = &[
+        (5, 8), (17, 20), (12, 27), (92, 64), (93, 125), (6, 6), (18, 15), (13, 18), (7, 5), (19, 13),
+        (14, 14),
+    ];
     let tables = [(Cell::Tet, TETS), (Cell::Lower, LOWER), (Cell::OtherSolid, SOLIDS)];
     tables.into_iter().find_map(|(cell, table)| {
         table.iter().find(|&&(known, _)| known == kind).map(|&(_, nodes)| (cell, nodes))

@@ -22,16 +22,17 @@ uint primitive_of(uint tile) {
 
 void each(uint tile) {
     uint i = primitive_of(tile), own = tile - first_tiles[i];
-    vec3 a = to_view(view, primitives[i].a), b = to_view(view, primitives[i].b), c = to_view(view, primitives[i].c);
+    mat3 seen = corners_seen(i);
     float radius = primitives[i].radius;
-    uvec4 bounds = pixel_bounds(a, b, c, radius);
+    uvec4 bounds = pixel_bounds(seen, radius);
     uint across = max(tile_counts(bounds).x, 1);
     uvec2 first = bounds.xy + TILE * uvec2(own % across, own / across), end = min(first + TILE, bounds.zw);
 
     for (uint y = first.y; y < end.y; y++) {
         for (uint x = first.x; x < end.x; x++) {
             vec3 ray = ray_through(view, uvec2(x, y));
-            float depth = radius > 0 ? hit_sphere(ray, a, radius) : hit_triangle(ray, a, b, c).w;
+            float depth = radius > 0 ? hit_sphere(ray, seen[0], radius)
+                                     : hit_triangle(ray, seen[0], seen[1], seen[2]).w;
             uint pixel = y * view.width + x, bits = floatBitsToUint(depth);
             if (depth >= NO_HIT) continue;
             if (is_naming == 0) atomicMin(depths[pixel], bits);

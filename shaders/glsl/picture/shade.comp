@@ -99,6 +99,8 @@ void each(uint pixel) {
     uint width = view.width / samples;
     uvec2 first = samples * uvec2(pixel % width, pixel / width);
     vec3 sum = vec3(0);
-    for (uint k = 0; k < samples * samples; k++) sum += colour_of_sample(first + uvec2(k % samples, k / samples));
+    for (uint k = 0; k < samples * samples; k++) {
+        sum += colour_of_sample(first + uvec2(k % samples, k / samples));
+    }
     pixels[pixel] = packUnorm4x8(vec4(pow(sum / (samples * samples), vec3(1 / 2.2)), 1));
 }

@@ -6,8 +6,14 @@ const uint TILE = 8;
 uniform ViewBlock { View view; };
 readonly buffer Primitives { Primitive primitives[]; };
 
+mat3 corners_seen(uint i) {
+    return mat3(
+        to_view(view, primitives[i].a), to_view(view, primitives[i].b), to_view(view, primitives[i].c));
+}
+
 // The first pixel that a primitive may cover, and the one past the last.
-uvec4 pixel_bounds(vec3 a, vec3 b, vec3 c, float radius) {
+uvec4 pixel_bounds(mat3 corners, float radius) {
+    vec3 a = corners[0], b = corners[1], c = corners[2];
     vec2 size = vec2(view.width, view.height);
     if (!(max(a.z, max(b.z, c.z)) + radius > 0)) return uvec4(0);
     float nearest = min(a.z, min(b.z, c.z)) - radius;
