@@ -104,6 +104,19 @@ fn a_fast_body_does_not_cross_a_thin_wall() -> Result<()> {
 }
 
 #[test]
+fn a_tilted_block_survives_a_step_of_three_times_its_size() -> Result<()> {
+    let tilt = Pose::from_degrees(Vec3::Y * 0.3, Vec3::new(10.0, 0.0, 15.0));
+    let mesh = block([0.2; 3], 9, Vec3::ZERO)?.mapped(|vertex| tilt.apply(vertex))?;
+    let settings = SoftBodySettings::default().velocity(Vec3::new(5.0, -20.0, 0.0));
+    let mut rig = Rig::new(&mesh, &settings, 30.0, GRAVITY, &[floor()])?;
+    for _ in 0..5 {
+        assert!(rig.run(1)?.energy() < 0.5 * 8.0 * 425.0);
+    }
+    assert_eq!(rig.run(1)?.inverted_tets, 0);
+    Ok(())
+}
+
+#[test]
 fn a_moving_platform_lifts_and_carries_a_block() -> Result<()> {
     let mesh = block([0.3, 0.1, 0.3], 5, Vec3::ZERO)?;
     let mut rig =

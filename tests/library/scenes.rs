@@ -120,6 +120,13 @@ fn mistakes_give_the_line_the_key_and_the_cause() -> Result<()> {
 }
 
 #[test]
+fn old_line_ends_and_pasted_spaces_are_accepted() -> Result<()> {
+    let text = format!("frames\u{a0}= 7\n{CUBE}").replace('\n', "\r");
+    assert_eq!(Scene::parse(&text, &[])?.frames(), 7);
+    Ok(())
+}
+
+#[test]
 fn overrides_reach_any_key_and_take_the_blame_for_it() -> Result<()> {
     let good =
         ["frames=7", "soft_body.cube.method = Projective", "collider.'a b'.shape.plane=[0,1,0]"];

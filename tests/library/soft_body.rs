@@ -129,12 +129,16 @@ fn a_cube_crushed_flat_to_a_line_or_inside_out_recovers() -> Result<()> {
 }
 
 #[test]
-fn a_body_at_rest_takes_one_iteration() -> Result<()> {
+fn a_body_at_rest_stops_iterating() -> Result<()> {
     let mesh = block([0.5, 0.2, 0.2], 8, Vec3::ONE)?;
     let pins = vec![vertices_where(&mesh, |vertex| vertex.y > 1.19)];
-    let mut rig = Rig::new(&mesh, &rubber().pins(pins).tolerance(1e-6), 30.0, GRAVITY, &[])?;
-    rig.run(30)?;
-    assert_eq!(rig.outcome.map(|it| (it.ending, it.iterations)), Some((Ending::Converged, 1)));
+    for (method, most) in [(Newton, 1), (Projective, 10)] {
+        let settings = rubber().method(method).pins(pins.clone()).tolerance(1e-6);
+        let mut rig = Rig::new(&mesh, &settings, 30.0, GRAVITY, &[])?;
+        rig.run(30)?;
+        let outcome = rig.outcome.unwrap();
+        assert!(outcome.ending == Ending::Converged && outcome.iterations <= most, "{outcome:?}");
+    }
     Ok(())
 }
 

@@ -70,7 +70,7 @@ impl Scene {
     }
 
     fn new(name: String, folder: PathBuf, text: String, overrides: &[&str]) -> Result<Self> {
-        let mut source = Source { name, folder, text, overridden: Vec::new() };
+        let mut source = Source { name, folder, text: tidy(&text), overridden: Vec::new() };
         let mut table = source.table()?;
         for assignment in overrides {
             let path = overrides::apply(&mut table, assignment);
@@ -81,4 +81,11 @@ impl Scene {
         keys.check(&source)?;
         Ok(Self { keys, source })
     }
+}
+
+/// Mends what an editor or a paste from a web page leaves, and TOML does not allow.
+fn tidy(text: &str) -> String {
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    // In a file that parses, any no-break space is inside a string or a comment, and is meant.
+    if text.parse::<toml::Table>().is_ok() { text } else { text.replace('\u{a0}', " ") }
 }

@@ -122,6 +122,7 @@ fn reword(message: &str) -> Error {
         ("a sequence of 3 f32 values", "three numbers, as [x, y, z]"),
         ("expected f32", "expected a number"),
         ("expected f64", "expected a number"),
+        ("expected i64", "expected a whole number"),
         ("expected usize", "expected a whole number, zero or more"),
         ("expected u32", "expected a whole number, zero or more"),
         ("expected a sequence", "expected a list, in [ ]"),

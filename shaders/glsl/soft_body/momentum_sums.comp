@@ -3,6 +3,7 @@
 #version 450
 #include "../ops/reduce.glsl"
 #include "accuracy.glsl"
+#include "slowness.glsl"
 
 readonly buffer Positions { vec4 positions[]; };
 readonly buffer Ahead { vec4 ahead[]; };
@@ -13,9 +14,11 @@ layout(constant_id = 0) const float TOLERANCE = 1;
 
 vec4 term(uint vertex) {
     vec4 next = ahead[vertex] + correction[vertex], stride = next - displacement[vertex];
+    // The error is taken as slowness() corrections, so rounding in those grows with it.
+    vec3 rounded = positions[vertex].xyz * max(slowness() / 8, 1);
     return vec4(
         dot(forces[vertex], stride),
         dot(correction[vertex], correction[vertex]),
         dot(stride, stride),
-        squared_scale(positions[vertex].xyz, next.xyz, TOLERANCE));
+        squared_scale(rounded, next.xyz, TOLERANCE));
 }

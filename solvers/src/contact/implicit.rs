@@ -7,7 +7,7 @@ use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
 use crate::Environment;
-use crate::ops::{axpy, sum_terms, zeros};
+use crate::ops::{axpy, fill, min, sum_terms, zeros};
 use crate::stepping::Clock;
 
 /// Three planes meet in a corner, and fix a vertex entirely.
@@ -165,6 +165,29 @@ impl ColliderContact {
                 .read("displacement", displacement)
                 .read("contacts", contacts.0)
         })
+    }
+
+    /// One element: the share of `displacement` that takes no vertex far into a collider.
+    pub fn reach(
+        &self,
+        g: &mut Graph,
+        contacts: Contacts,
+        displacement: Buffer<Vec4>,
+    ) -> Buffer<f32> {
+        if !self.can_touch() {
+            let whole = g.transient("reach", 1);
+            fill(g, whole, 1.0);
+            return whole;
+        }
+        let shares = g.transient("reach", self.surface.len());
+        g.pass(&self.kernel("contact/reach"))
+            .read("surface", self.surface)
+            .read("displacement", displacement)
+            .read("contacts", contacts.0)
+            .write("shares", shares)
+            .constant("slack", self.slack)
+            .over(shares.len());
+        min(g, shares)
     }
 
     /// Adds to a line search's `remainders` what the linearised contacts miss along `direction`.

@@ -208,17 +208,17 @@ impl SoftBody {
             .constant("damping", self.damping)
             .over(len);
         let contacts = contact.find(g, clock, *positions, falling);
-        let pin_shift = if self.pins.is_empty() {
-            let overlap = contact.overlap(g, contacts, falling);
-            g.pass(&kernel("soft_body/guess"))
-                .read("overlap", overlap)
-                .read("falling", falling)
-                .write("displacement", displacement)
-                .over(len);
-            None
-        } else {
-            Some(self.pins.displace(g, clock, *positions, displacement))
-        };
+        let (overlap, reach) =
+            (contact.overlap(g, contacts, falling), contact.reach(g, contacts, displacement));
+        let is_pinned = !self.pins.is_empty();
+        g.pass(&kernel("soft_body/guess"))
+            .read("overlap", overlap)
+            .read("reach", reach)
+            .read("falling", falling)
+            .update("displacement", displacement)
+            .constant("is_pinned", is_pinned)
+            .over(len);
+        let pin_shift = is_pinned.then(|| self.pins.displace(g, clock, *positions, displacement));
         Problem { loads, contacts, displacement, pin_shift }
     }
 

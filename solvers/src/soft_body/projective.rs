@@ -5,7 +5,7 @@
 //! length or the contacts change.
 
 use glam::{Mat3, Vec4};
-use passflow_core::{Buffer, Result, Store};
+use passflow_core::{Buffer, Kernel, Result, Store};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
@@ -19,7 +19,7 @@ use crate::ops::{self, sum_terms, zeros};
 pub(super) struct Projective {
     /// The step, in s, for which the matrix was last completed.
     matrix_step: Buffer<f32>,
-    /// As in `projective_error.comp`.
+    /// As in `slowness.glsl`.
     rotation_stiffness: f32,
     tolerance: f32,
     cap: usize,
@@ -86,9 +86,10 @@ impl Projective {
             let correction = system.solver.approximate(g, iterate.forces);
 
             let steering =
-                kernel("soft_body/momentum_sums").specialize("TOLERANCE", self.tolerance);
+                self.kernel("soft_body/momentum_sums").specialize("TOLERANCE", self.tolerance);
             let sums: Buffer<Vec4> = sum_terms(g, steering, loads.len(), |pass| {
-                pass.read("positions", system.positions)
+                pass.read("clock", system.clock.state)
+                    .read("positions", system.positions)
                     .read("ahead", ahead)
                     .read("correction", correction)
                     .read("forces", iterate.forces)
@@ -96,13 +97,12 @@ impl Projective {
             });
             let overlap = system.contact.overlap(g, contacts, ahead);
             let error = g.transient::<f32>("error", 1);
-            g.pass(&kernel("soft_body/projective_error"))
+            g.pass(&self.kernel("soft_body/projective_error"))
                 .read("clock", system.clock.state)
                 .read("sums", sums)
                 .read("overlap", overlap)
                 .update("streak", streak)
                 .write("error", error)
-                .constant("rotation_stiffness", self.rotation_stiffness)
                 .over(1);
             g.pass(&kernel("soft_body/projective_step"))
                 .read("streak", streak)
@@ -113,5 +113,10 @@ impl Projective {
             error.below(self.tolerance)
         });
         SoftBodyLoops { iterations, linear_iterations: None }
+    }
+
+    /// A kernel that includes `slowness.glsl`.
+    fn kernel(&self, path: &'static str) -> Kernel {
+        kernel(path).specialize("ROTATION_STIFFNESS", self.rotation_stiffness)
     }
 }
