@@ -93,7 +93,7 @@ impl<V: Value> Jacobi<V> {
     /// D⁻¹A. Each refresh estimates λ on the device.
     pub fn new(store: &mut Store, matrix: &SparseMatrix<V>, sweeps: usize) -> Self {
         let step = PolynomialStep { momentum: 0.0, damping: 4.0 / 3.0 };
-        Self(Polynomial::new(store, matrix, vec![step; sweeps]))
+        Self(Polynomial::new(store, matrix, "jacobi", vec![step; sweeps]))
     }
 }
 
@@ -118,7 +118,7 @@ impl<V: Value> Chebyshev<V> {
             rate = 1.0 / (2.0 * centre / radius - last);
             PolynomialStep { momentum: rate * last, damping: 2.0 * rate / radius }
         };
-        Self(Polynomial::new(store, matrix, (0..degree).map(step).collect()))
+        Self(Polynomial::new(store, matrix, "chebyshev", (0..degree).map(step).collect()))
     }
 }
 
@@ -146,15 +146,21 @@ struct PolynomialStep {
 
 #[derive(Clone, Debug)]
 struct Polynomial<V> {
+    name: &'static str,
     diagonal: InverseDiagonal<V>,
     top_eigenvalue: Buffer<f32>,
     steps: Vec<PolynomialStep>,
 }
 
 impl<V: Value> Polynomial<V> {
-    fn new(store: &mut Store, matrix: &SparseMatrix<V>, steps: Vec<PolynomialStep>) -> Self {
+    fn new(
+        store: &mut Store,
+        matrix: &SparseMatrix<V>,
+        name: &'static str,
+        steps: Vec<PolynomialStep>,
+    ) -> Self {
         let top_eigenvalue = store.upload("top eigenvalue", &[1.0]);
-        Self { diagonal: InverseDiagonal::new(store, matrix), top_eigenvalue, steps }
+        Self { name, diagonal: InverseDiagonal::new(store, matrix), top_eigenvalue, steps }
     }
 
     fn refresh(&self, g: &mut Graph) {
@@ -194,6 +200,7 @@ impl<V: Value> Polynomial<V> {
             // Taken back out of the rounded sum, so that the two weights add up to exactly one.
             let x_weight = 1.0 + step.momentum as f32;
             relax(g, &kernel, &self.diagonal, rhs, x.unwrap_or(rhs))
+                .named(self.name)
                 .read("x", x.unwrap_or(rhs))
                 .read("previous", previous.unwrap_or(rhs))
                 .read("top_eigenvalue", self.top_eigenvalue)
