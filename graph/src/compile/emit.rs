@@ -106,10 +106,7 @@ impl Segment<'_, '_> {
             for (span, access) in self.ops[op].work.uses() {
                 let id = span.memory;
                 let is_born = self.placement.lives[id].is_some_and(|life| life.first == time);
-                if is_born
-                    && self.placement.reuses[id]
-                    && self.program.resources.list[id].is_transient()
-                {
+                if is_born && self.placement.reuses[id] {
                     wait(arena_work, access, Cause::Reuse, id);
                 }
             }

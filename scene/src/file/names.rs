@@ -2,9 +2,7 @@
 
 use passflow_core::{Error, Result};
 
-/// What a run writes beside the objects' folders.
-const RESERVED: [&str; 6] =
-    ["animation.gif", "frames", "metrics.csv", "profile.json", "run.json", "trace.json"];
+use crate::output::RESERVED_NAMES;
 
 /// Leaves room for the frame number and extension in a file name of 255 bytes.
 const MAX_BYTES: usize = 200;
@@ -17,7 +15,7 @@ pub(super) fn check(name: &str, earlier: &[&str]) -> Result<()> {
     } else if name.starts_with('.') || name.contains(|c: char| c.is_control() || "/\\:".contains(c))
     {
         "names a folder, so it cannot start with a dot or hold / \\ : or a control character".into()
-    } else if RESERVED.contains(&folded.as_str()) || folded.ends_with(".pvd") {
+    } else if RESERVED_NAMES.contains(&folded.as_str()) || folded.ends_with(".pvd") {
         "is taken by one of a run's own files".into()
     } else if earlier.iter().any(|other| other.to_lowercase() == folded) {
         "is used by another object".into()

@@ -23,6 +23,10 @@ use crate::{Scene, World};
 const PROFILE: &str = "profile.json";
 const TRACE: &str = "trace.json";
 
+/// What a run writes beside the objects' folders.
+pub(crate) const RESERVED_NAMES: [&str; 6] =
+    [PROFILE, TRACE, record::FILE, metrics::FILE, pictures::FOLDER, pictures::ANIMATION];
+
 /// A kind of file that frames are written as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {

@@ -19,7 +19,7 @@ pub use transfer::Transfer;
 
 use self::basis::Geometry;
 use super::{InverseDiagonal, Smoother, SparseMatrix, Sweep};
-use crate::ops::{self, Value};
+use crate::ops::Value;
 
 /// A hierarchy of ever coarser versions of one matrix, and the cycle over them.
 pub struct Multigrid<V> {
@@ -124,7 +124,7 @@ impl<V: Value> Multigrid<V> {
         guess: Option<Buffer<V>>,
     ) -> Buffer<V> {
         let Some(Level { matrix, smoother, transfer }) = self.levels.get(index) else {
-            return g.scope("coarsest", |g| self.solve_coarsest(g, rhs, guess));
+            return g.scope("coarsest", |g| self.coarsest.apply(g, rhs));
         };
         g.scope(format!("level {index}"), |g| {
             let x = g.scope("presmooth", |g| smoother.smooth(g, rhs, guess, Sweep::Forward));
@@ -137,13 +137,5 @@ impl<V: Value> Multigrid<V> {
             transfer.prolong(g, correction, x);
             g.scope("postsmooth", |g| smoother.smooth(g, rhs, Some(x), Sweep::Backward))
         })
-    }
-
-    fn solve_coarsest(&self, g: &mut Graph, rhs: Buffer<V>, guess: Option<Buffer<V>>) -> Buffer<V> {
-        let Some(x) = guess else { return self.coarsest.apply(g, rhs) };
-        let residual = self.coarsest.matrix.residual(g, rhs, x);
-        let correction = self.coarsest.apply(g, residual);
-        ops::axpy(g, 1.0, correction, x);
-        x
     }
 }
