@@ -47,8 +47,8 @@ pub use {bytemuck, glam};
 
 /// Meshes and shapes on the host.
 pub mod mesh {
-    pub use passflow_core::mesh::{Shape, TetMesh};
-    pub use passflow_scene::{Loaded, load_tet_mesh};
+    pub use passflow_core::mesh::{Shape, TetMesh, TriangleMesh};
+    pub use passflow_scene::{Loaded, load_tet_mesh, load_triangle_mesh};
 }
 
 /// Pictures, drawn on the device with no display.

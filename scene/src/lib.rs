@@ -11,5 +11,5 @@ pub mod picture;
 mod world;
 
 pub use file::{BUILT_IN_SCENES, Scene};
-pub use formats::{Loaded, load_tet_mesh};
+pub use formats::{Loaded, load_tet_mesh, load_triangle_mesh};
 pub use world::World;

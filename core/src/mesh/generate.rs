@@ -16,30 +16,48 @@ impl TetMesh {
     /// Fills a shape with tets, with `resolution` vertices along its longest side.
     ///
     /// # Errors
-    /// For a plane, a shape with no size, or a resolution under 2 or too large to store.
+    /// For a plane or a sheet, a shape with no size, or a resolution under 2 or too large to store.
     pub fn from_shape(shape: Shape, resolution: usize) -> Result<Self> {
-        let sides = shape.check()?.sides().ok_or_else(|| {
-            Error::input("a plane has no end, so it cannot be filled with tetrahedra")
-        })?;
-        if resolution < 2 {
-            return Err(Error::input("`resolution` must be at least 2").about("resolution"));
+        if let Shape::Sheet(_) = shape {
+            return Err(
+                Error::input("a sheet has no inside to fill with tetrahedra").about("shape")
+            );
         }
-        let cells = (sides / sides.max_element() * (resolution - 1) as f32).round().max(Vec3::ONE);
+        let (_, cells) = cells_of(shape, resolution)?;
         let total = cells.as_dvec3().element_product();
         if total > MAX_CELLS {
-            let message = format!("a resolution of {resolution} needs {:.1e} tets", 6.0 * total);
-            return Err(Error::input(message).help("lower `resolution`").about("resolution"));
+            return Err(refuse_count(resolution, 6.0 * total, "tets"));
         }
-        let cells = cells.as_uvec3();
-        match shape {
-            Shape::Sphere(radius) => grid(cells, |point| round(point) * radius),
-            Shape::Capsule { radius, length } => grid(cells, |point| {
-                let height = point.y * sides.y / 2.0;
-                let on_axis = Vec3::Y * height.clamp(-length / 2.0, length / 2.0);
-                on_axis + round(point.with_y((height - on_axis.y) / radius)) * radius
-            }),
-            _ => grid(cells, |point| point * sides / 2.0),
+        grid(cells.as_uvec3(), |point| place_in(shape, point))
+    }
+}
+
+/// The sides of the box around a shape, and the number of cells along each.
+pub(super) fn cells_of(shape: Shape, resolution: usize) -> Result<(Vec3, Vec3)> {
+    let endless = || Error::input("a plane has no end, so it cannot be meshed").about("shape");
+    let sides = shape.check()?.sides().ok_or_else(endless)?;
+    if resolution < 2 {
+        return Err(Error::input("`resolution` must be at least 2").about("resolution"));
+    }
+    Ok((sides, (sides / sides.max_element() * (resolution - 1) as f32).round().max(Vec3::ONE)))
+}
+
+pub(super) fn refuse_count(resolution: usize, count: f64, cells: &str) -> Error {
+    let message = format!("a resolution of {resolution} needs {count:.1e} {cells}");
+    Error::input(message).help("lower `resolution`").about("resolution")
+}
+
+/// Maps the cube [-1, 1]³ onto a shape.
+pub(super) fn place_in(shape: Shape, point: Vec3) -> Vec3 {
+    let boxed = point * shape.sides().unwrap_or_default() / 2.0;
+    match shape {
+        Shape::Sphere(radius) => round(point) * radius,
+        Shape::Capsule { radius, length } => {
+            let on_axis = Vec3::Y * boxed.y.clamp(-length / 2.0, length / 2.0);
+            on_axis + round(point.with_y((boxed.y - on_axis.y) / radius)) * radius
         }
+        Shape::Sheet(_) => boxed.with_y(0.0),
+        _ => boxed,
     }
 }
 

@@ -1,16 +1,41 @@
 //! Meshes on the host, for set-up and output.
 
 mod generate;
+mod grain;
 mod shape;
+mod sides;
+mod surfaces;
 mod tet;
-
-pub use shape::Shape;
-pub use tet::{TET_EDGES, TetMesh};
+mod triangle;
 
 use glam::Vec3;
+pub use shape::Shape;
+pub use sides::Sides;
+pub use tet::{TET_EDGES, TetMesh};
+pub use triangle::TriangleMesh;
+
+use crate::{Error, Result};
 
 /// The lowest and highest corners of the box around `points`.
 pub fn bounds(points: &[Vec3]) -> (Vec3, Vec3) {
     let grow = |(min, max): (Vec3, Vec3), &point| (min.min(point), max.max(point));
     points.iter().fold((Vec3::INFINITY, Vec3::NEG_INFINITY), grow)
+}
+
+/// Checks that every vertex is finite and is used, and that every corner is a vertex.
+fn check_cells<const N: usize>(vertices: &[Vec3], cells: &[[u32; N]], cell: &str) -> Result<()> {
+    if let Some(vertex) = vertices.iter().position(|vertex| !vertex.is_finite()) {
+        return Err(Error::input(format!("vertex {vertex} is not at a finite position")));
+    }
+    let mut used = vec![false; vertices.len()];
+    for (at, &corner) in cells.as_flattened().iter().enumerate() {
+        *used.get_mut(corner as usize).ok_or_else(|| {
+            let (index, count) = (at / N, vertices.len());
+            Error::input(format!("{cell} {index} uses vertex {corner}, of only {count}"))
+        })? = true;
+    }
+    match used.iter().position(|used| !used) {
+        Some(vertex) => Err(Error::input(format!("vertex {vertex} belongs to no {cell}"))),
+        None => Ok(()),
+    }
 }

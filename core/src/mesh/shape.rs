@@ -1,6 +1,6 @@
 //! Primitive shapes, centred on the origin.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use crate::{Error, Result};
 
@@ -21,6 +21,8 @@ pub enum Shape {
         /// The length of the segment, without the two caps.
         length: f32,
     },
+    /// A rectangle in the xz-plane, with these full sides along x and z.
+    Sheet(Vec2),
 }
 
 impl Shape {
@@ -40,6 +42,9 @@ impl Shape {
                 positive(radius) && (length == 0.0 || positive(length)),
                 "a capsule's radius must be positive, and its length not negative",
             ),
+            Self::Sheet(sides) => {
+                (positive(sides.x) && positive(sides.y), "a sheet's sides must be positive")
+            }
         };
         if valid { Ok(self) } else { Err(Error::input(rule)) }
     }
@@ -51,6 +56,7 @@ impl Shape {
             Self::Sphere(radius) => Some(Vec3::splat(2.0 * radius)),
             Self::Box(sides) => Some(sides),
             Self::Capsule { radius, length } => Some(Vec3::splat(2.0 * radius) + Vec3::Y * length),
+            Self::Sheet(sides) => Some(Vec3::new(sides.x, 0.0, sides.y)),
         }
     }
 
@@ -61,6 +67,7 @@ impl Shape {
             Self::Plane(_) => self,
             Self::Sphere(radius) => Self::Sphere(radius * factor),
             Self::Box(sides) => Self::Box(sides * factor),
+            Self::Sheet(sides) => Self::Sheet(sides * factor),
             Self::Capsule { radius, length } => {
                 Self::Capsule { radius: radius * factor, length: length * factor }
             }

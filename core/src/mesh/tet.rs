@@ -33,17 +33,8 @@ impl TetMesh {
         if tets.is_empty() {
             return Err(Error::input("the mesh has no tetrahedra"));
         }
-        if let Some(vertex) = vertices.iter().position(|vertex| !vertex.is_finite()) {
-            return Err(Error::input(format!("vertex {vertex} is not at a finite position")));
-        }
-        let mut used = vec![false; vertices.len()];
+        super::check_cells(&vertices, &tets, "tet")?;
         for (index, tet) in tets.iter_mut().enumerate() {
-            for &corner in &*tet {
-                *used.get_mut(corner as usize).ok_or_else(|| {
-                    let count = vertices.len();
-                    Error::input(format!("tet {index} uses vertex {corner}, of only {count}"))
-                })? = true;
-            }
             let corners = tet.map(|corner| vertices[corner as usize]);
             match Self::signed_volume(corners) {
                 None => return Err(Error::input(format!("tet {index} has no volume"))),
@@ -51,10 +42,7 @@ impl TetMesh {
                 Some(_) => {}
             }
         }
-        match used.iter().position(|used| !used) {
-            Some(vertex) => Err(Error::input(format!("vertex {vertex} belongs to no tet"))),
-            None => Ok(Self { vertices, tets }),
-        }
+        Ok(Self { vertices, tets })
     }
 
     /// The volume (m³) of a tet, negative if it is inverted, and none if it is flat.

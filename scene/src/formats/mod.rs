@@ -1,16 +1,19 @@
 //! Mesh files.
 //!
 //! The Gmsh and TetGen readers are our own: no crate reads TetGen, and the one for Gmsh reads only
-//! version 4.1 and cannot say on which line a file is wrong.
+//! version 4.1 and cannot say on which line a file is wrong. So is the OBJ reader: tobj gives no
+//! line numbers, drops unknown lines without a count, and renumbers vertices.
 
 mod cursor;
 mod gmsh;
+mod obj;
 mod repair;
+mod surface;
 mod tetgen;
 
 use std::path::Path;
 
-use passflow_core::mesh::TetMesh;
+use passflow_core::mesh::{TetMesh, TriangleMesh};
 use passflow_core::{Error, Result};
 
 pub(crate) use self::repair::keep_used;
@@ -35,18 +38,36 @@ pub fn load_tet_mesh(path: impl AsRef<Path>) -> Result<Loaded<TetMesh>> {
     let raw = match extension(path).as_str() {
         "msh" => gmsh::parse(&path.display().to_string(), &read(path)?)?,
         "node" | "ele" => tetgen::load(path)?,
-        _ => {
-            let error = Error::input("this is not a kind of mesh that passflow reads");
-            return Err(error
-                .at(path.display())
-                .help("use Gmsh (.msh) or TetGen (.node and .ele)"));
-        }
+        _ => return Err(unreadable(path, "tetrahedral", "Gmsh (.msh) or TetGen (.node and .ele)")),
     };
     raw.repair().map_err(|error| error.at(path.display()))
 }
 
+/// Reads a surface from a Wavefront OBJ file, with its UVs. Polygons become triangles, and a clean
+/// mesh keeps its order of vertices.
+///
+/// # Errors
+/// If the file cannot be read, is malformed, or holds no faces. The message gives the line.
+pub fn load_triangle_mesh(path: impl AsRef<Path>) -> Result<Loaded<TriangleMesh>> {
+    let path = path.as_ref();
+    if !is_surface(path) {
+        return Err(unreadable(path, "triangle", "Wavefront OBJ (.obj)"));
+    }
+    let raw = obj::parse(&path.display().to_string(), &read(path)?)?;
+    raw.repair().map_err(|error| error.at(path.display()))
+}
+
+fn unreadable(path: &Path, kind: &str, formats: &str) -> Error {
+    let error = Error::input(format!("this is not a kind of {kind} mesh that passflow reads"));
+    error.at(path.display()).help(format!("use {formats}"))
+}
+
+pub(crate) fn is_surface(path: &Path) -> bool {
+    extension(path) == "obj"
+}
+
 pub(crate) fn is_mesh(path: &Path) -> bool {
-    ["msh", "node", "ele"].contains(&extension(path).as_str())
+    is_surface(path) || ["msh", "node", "ele"].contains(&extension(path).as_str())
 }
 
 /// A file's bytes. Text in UTF-16, as Windows tools save it, comes back as UTF-8, and no

@@ -63,21 +63,24 @@ impl RawMesh {
         let vertices = keep_used(vertices, tets.as_flattened_mut());
 
         let first_flat = flat.first().copied().unwrap_or_default();
-        let repairs = [
-            (lower_cells, "points, lines and faces were left out".to_owned()),
-            (other_solids, "solid cells that are not tetrahedra were left out".to_owned()),
-            (curved_tets, "higher-order tetrahedra were reduced to their corners".to_owned()),
-            (
-                flat.len(),
-                format!("tetrahedra with no volume were dropped, the first element {first_flat}"),
-            ),
-            (inverted, "inverted tetrahedra were turned the right way".to_owned()),
-            (stored - vertices.len(), "nodes that no tetrahedron uses were dropped".to_owned()),
-        ];
-        let made = repairs.into_iter().filter(|&(count, _)| count > 0);
-        let repairs = made.map(|(count, what)| format!("{count} {what}")).collect();
+        let dropped =
+            format!("tetrahedra with no volume were dropped, the first element {first_flat}");
+        let repairs = counted([
+            (lower_cells, "points, lines and faces were left out"),
+            (other_solids, "solid cells that are not tetrahedra were left out"),
+            (curved_tets, "higher-order tetrahedra were reduced to their corners"),
+            (flat.len(), &dropped),
+            (inverted, "inverted tetrahedra were turned the right way"),
+            (stored - vertices.len(), "nodes that no tetrahedron uses were dropped"),
+        ]);
         Ok(Loaded { mesh: TetMesh::new(vertices, tets)?, repairs })
     }
+}
+
+/// A line for each repair that was made at least once.
+pub(super) fn counted<const N: usize>(repairs: [(usize, &str); N]) -> Vec<String> {
+    let made = repairs.into_iter().filter(|&(count, _)| count > 0);
+    made.map(|(count, what)| format!("{count} {what}")).collect()
 }
 
 /// The vertices that `corners` use, in their order, with `corners` renumbered to match.

@@ -1,0 +1,96 @@
+//! Triangle meshes of primitive shapes.
+
+use std::collections::HashMap;
+
+use glam::{UVec3, Vec3, Vec3Swizzles};
+
+use super::generate::{cells_of, place_in, refuse_count};
+use super::{Shape, TriangleMesh};
+use crate::Result;
+
+/// Far beyond what a device holds, and well short of exhausting the host.
+const MAX_TRIANGLES: f64 = 3e7;
+
+impl TriangleMesh {
+    /// A sheet, or the surface of a solid, with `resolution` vertices along its longest side.
+    ///
+    /// A sheet's vertices come in rows along x, from its lowest x and z. It faces up, and its UVs
+    /// run from 0 to 1.
+    ///
+    /// # Errors
+    /// For a plane, a shape with no size, or a resolution under 2 or too large to store.
+    pub fn from_shape(shape: Shape, resolution: usize) -> Result<Self> {
+        let (sides, cells) = cells_of(shape, resolution)?;
+        let is_sheet = matches!(shape, Shape::Sheet(_));
+        let squares = (cells * cells.yzx()).as_dvec3();
+        let count = if is_sheet { 2.0 * squares.z } else { 4.0 * squares.element_sum() };
+        if count > MAX_TRIANGLES {
+            return Err(refuse_count(resolution, count, "triangles"));
+        }
+        let cells = cells.as_uvec3();
+        let place = |node: UVec3| place_in(shape, node.as_vec3() / cells.as_vec3() * 2.0 - 1.0);
+        if is_sheet {
+            let row = cells.x + 1;
+            let nodes = (0..row * (cells.z + 1)).map(|at| UVec3::new(at % row, 0, at / row));
+            let triangles = wall(cells, 1, 0).map(|face| face.map(|node| node.x + row * node.z));
+            let mesh = Self::new(nodes.map(place).collect(), triangles.collect())?;
+            let uvs = mesh.faces().map(|face| face.map(|at| at.xz() / sides.xz() + 0.5)).collect();
+            return mesh.with_uvs(uvs);
+        }
+        let (mut vertices, mut indices) = (Vec::<Vec3>::new(), HashMap::new());
+        let mut index = |node| {
+            *indices.entry(node).or_insert_with(|| {
+                vertices.push(place(node));
+                vertices.len() as u32 - 1
+            })
+        };
+        let walls = (0..3).flat_map(|axis| {
+            wall(cells, axis, 0).map(|[a, b, c]| [a, c, b]).chain(wall(cells, axis, cells[axis]))
+        });
+        let triangles = walls.map(|face| face.map(&mut index)).collect();
+        Self::new(vertices, triangles)
+    }
+}
+
+/// The triangles of a grid's nodes at `level` along `axis`, facing along it. Their diagonals
+/// alternate, so that cloth folds as easily one way as the other.
+fn wall(cells: UVec3, axis: usize, level: u32) -> impl Iterator<Item = [UVec3; 3]> {
+    let (slow, fast) = ((axis + 1) % 3, (axis + 2) % 3);
+    (0..cells[slow] * cells[fast]).flat_map(move |square| {
+        let (i, j) = (square / cells[fast], square % cells[fast]);
+        let [a, b, c, d] = [(i, j), (i + 1, j), (i + 1, j + 1), (i, j + 1)].map(|(i, j)| {
+            UVec3::AXES[axis] * level + UVec3::AXES[slow] * i + UVec3::AXES[fast] * j
+        });
+        if (i + j) % 2 == 0 { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec2;
+
+    use super::*;
+
+    #[test]
+    fn a_sheet_comes_in_rows_with_its_weft_along_x() -> Result<()> {
+        let sheet = TriangleMesh::from_shape(Shape::Sheet(Vec2::new(2.0, 0.5)), 9)?;
+        assert_eq!((sheet.vertices().len(), sheet.area(), sheet.volume()), (27, 1.0, None));
+        assert_eq!(sheet.vertices()[8], Vec3::new(1.0, 0.0, -0.25));
+        assert!(sheet.wefts().all(|weft| weft.abs_diff_eq(Vec3::X, 1e-6)));
+        assert!(sheet.faces().all(|[a, b, c]| (b - a).cross(c - a).y > 0.0));
+        assert!(TriangleMesh::from_shape(Shape::Sheet(Vec2::ONE), 100_000).is_err());
+        Ok(())
+    }
+
+    #[test]
+    fn solids_have_closed_outward_surfaces() -> Result<()> {
+        let ball = 4.0 / 3.0 * std::f64::consts::PI;
+        for (shape, exact) in
+            [(Shape::Box(Vec3::new(1.0, 2.0, 3.0)), 6.0), (Shape::Sphere(1.0), ball)]
+        {
+            let volume = TriangleMesh::from_shape(shape, 16)?.volume().unwrap_or_default();
+            assert!((volume / exact - 1.0).abs() < 0.01, "{shape:?}: {volume}");
+        }
+        Ok(())
+    }
+}
