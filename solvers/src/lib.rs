@@ -4,6 +4,7 @@
 //! This package is internal and may change in any release. Use the `passflow` crate.
 
 mod contact;
+mod implicit;
 pub mod linear;
 pub mod ops;
 mod settings;

@@ -2,7 +2,7 @@
 // each trial length.
 #version 450
 #include "../ops/reduce.glsl"
-#include "../stepping/line_search.glsl"
+#include "../implicit/line_search.glsl"
 #include "contact.glsl"
 
 readonly buffer Surface { uint surface[]; };

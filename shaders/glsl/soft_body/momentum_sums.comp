@@ -2,7 +2,7 @@
 // step goes downhill, and the squares of the correction, the step and the scale of errors.
 #version 450
 #include "../ops/reduce.glsl"
-#include "accuracy.glsl"
+#include "../implicit/accuracy.glsl"
 #include "slowness.glsl"
 
 readonly buffer Positions { vec4 positions[]; };

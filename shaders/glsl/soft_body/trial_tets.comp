@@ -1,7 +1,7 @@
 // One workgroup sums, over a block of tets, the nonlinear rise in energy at each trial length.
 #version 450
 #include "../ops/reduce.glsl"
-#include "../stepping/line_search.glsl"
+#include "../implicit/line_search.glsl"
 #include "neo_hookean.glsl"
 #include "tet.glsl"
 

@@ -3,13 +3,15 @@
 #define CLOCK_GLSL
 
 struct Clock {
-    vec3 gravity;
     // The length of this substep, in s.
     float step;
     // The shares of the frame at which it starts and ends.
     float start;
     float end;
     uint next_substep;
+    vec3 gravity;
+    // The time at which the frame starts, in s.
+    float elapsed;
 };
 
 #endif

@@ -5,10 +5,13 @@
 
 uniform Timing { vec3 gravity; float frame_time; } timing;
 buffer ClockBlock { Clock clock; };
+writeonly buffer Left { uint left; };
 layout(push_constant) uniform Constants { uint substeps; };
 
 void each(uint) {
     uint substep = clock.next_substep;
     float start = float(substep) / substeps, end = float(substep + 1) / substeps;
-    clock = Clock(timing.gravity, timing.frame_time / substeps, start, end, (substep + 1) % substeps);
+    float elapsed = clock.elapsed + (substep == 0 ? clock.step * substeps : 0);
+    clock = Clock(timing.frame_time / substeps, start, end, (substep + 1) % substeps, timing.gravity, elapsed);
+    left = substeps - 1 - substep;
 }

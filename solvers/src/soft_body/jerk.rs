@@ -38,7 +38,7 @@ impl Jerk {
     /// Adds the forces that the shift puts on the free vertices.
     pub fn add_forces(&self, g: &mut Graph, system: &System, forces: Buffer<Vec4>) {
         g.when("jerk", self.is_pending, |g| {
-            let resisting = system.solver.matrix().multiply(g, self.shift);
+            let resisting = system.equations.solver.matrix().multiply(g, self.shift);
             ops::axpy(g, -1.0, resisting, forces);
             // A pinned row is the identity, and must come to nothing.
             ops::axpy(g, 1.0, self.shift, forces);

@@ -64,17 +64,10 @@ impl SoftBody {
             Method::Projective(_) => kernel("soft_body/measure_tets").define("COROTATED", "1"),
         };
         g.scope("measure", |g| {
-            let vertices =
-                sum_terms(g, kernel("stepping/measure_particles"), positions.len(), |pass| {
-                    pass.param("timing", self.system.clock.timing)
-                        .read("masses", self.masses)
-                        .read("positions", positions)
-                        .read("velocities", self.velocities)
-                });
             let tets = sum_terms(g, of_tets, tets.len(), |pass| {
                 pass.read("tets", tets).read("positions", positions)
             });
-            SoftBodyGauge { vertices: g.readback(vertices), tets: g.readback(tets) }
+            SoftBodyGauge { vertices: self.system.state.measure(g), tets: g.readback(tets) }
         })
     }
 }

@@ -22,8 +22,8 @@ use self::rest::Rest;
 use self::system::{Problem, System};
 use crate::Environment;
 use crate::linear::LinearSolver;
-use crate::ops::sum_terms;
-use crate::stepping::Pins;
+use crate::implicit::keep_momentum;
+use crate::stepping::{Pins, Prediction};
 
 /// An elastic solid made of tetrahedra.
 ///
@@ -33,12 +33,6 @@ use crate::stepping::Pins;
 pub struct SoftBody {
     system: System,
     method: Method,
-    velocities: Buffer<Vec4>,
-    masses: Buffer<f32>,
-    /// As `masses`, but zero for pinned vertices.
-    free_masses: Buffer<f32>,
-    pins: Pins,
-    damping: f32,
 }
 
 enum Method {
@@ -80,52 +74,39 @@ impl SoftBody {
         settings.check()?;
         let pins = Pins::new(store, mesh.vertices(), &settings.pins)?;
         let rest = Rest::new(mesh, settings, &pins.holds);
-        let system = System::new(store, mesh, &rest, settings, environment)?;
+        let system = System::new(store, mesh, &rest, pins, settings, environment)?;
         let method = match settings.method {
             SoftBodyMethod::Newton => Method::Newton(Newton::new(store, &rest, &system, settings)),
             SoftBodyMethod::Projective => {
                 Method::Projective(Projective::new(store, &rest, &system, settings)?)
             }
         };
-        let freedom = || pins.holds.iter().map(|&is_held| f32::from(!is_held));
-        let velocities: Vec<_> =
-            freedom().map(|free| settings.velocity.extend(0.0) * free).collect();
-        let free_masses: Vec<_> =
-            freedom().zip(&rest.masses).map(|(free, mass)| free * mass).collect();
-        Ok(Self {
-            system,
-            method,
-            velocities: store.upload("velocities", &velocities),
-            masses: store.upload("masses", &rest.masses),
-            free_masses: store.upload("free masses", &free_masses),
-            pins,
-            damping: settings.damping,
-        })
+        Ok(Self { system, method })
     }
 
     /// The position of each vertex in `xyz`, in m. With the velocities, it is the whole state.
     pub fn positions(&self) -> Buffer<Vec4> {
-        self.system.positions
+        self.system.state.positions
     }
 
     /// The velocity of each vertex in `xyz`, in m/s.
     pub fn velocities(&self) -> Buffer<Vec4> {
-        self.velocities
+        self.system.state.velocities
     }
 
     /// The mass of each vertex, in kg, for kernels to read.
     pub fn masses(&self) -> Buffer<f32> {
-        self.masses
+        self.system.state.masses
     }
 
     /// The number of substeps in a frame.
     pub fn substeps(&self) -> usize {
-        self.system.clock.substeps
+        self.system.state.clock.substeps
     }
 
     /// The solver of its linear systems, through which a multigrid smoother can be replaced.
     pub fn linear_solver(&mut self) -> &mut LinearSolver<Vec4> {
-        &mut self.system.solver
+        &mut self.system.equations.solver
     }
 
     /// Makes a pin move from one pose to another during each run that follows. A pose turns the
@@ -134,13 +115,12 @@ impl SoftBody {
     /// # Errors
     /// If there is no such pin, or a pose is not finite.
     pub fn move_pin(&self, store: &mut Store, index: usize, from: Pose, to: Pose) -> Result<()> {
-        self.pins.travels.set(store, index, from, to)
+        self.system.state.pins.travels.set(store, index, from, to)
     }
 
     #[doc(hidden)]
     pub fn particles(&self) -> crate::Particles {
-        let (clock, positions) = (self.system.clock, self.positions());
-        crate::Particles { clock, positions, velocities: self.velocities, masses: self.free_masses }
+        self.system.state.particles()
     }
 
     /// Appends one frame.
@@ -156,14 +136,7 @@ impl SoftBody {
     /// Starts a substep. Returns the external force on each vertex, in N, in a transient: so far
     /// its weight. Passes may add to it.
     pub fn begin(&self, g: &mut Graph) -> Buffer<Vec4> {
-        self.system.clock.tick(g);
-        let forces = g.transient("external forces", self.masses.len());
-        g.pass(&kernel("soft_body/weigh"))
-            .read("clock", self.system.clock.state)
-            .read("masses", self.masses)
-            .write("forces", forces)
-            .over(forces.len());
-        forces
+        self.system.state.begin(g)
     }
 
     /// Finds where the substep takes each vertex, under the external `forces`.
@@ -173,8 +146,9 @@ impl SoftBody {
             Method::Newton(newton) => newton.minimise(g, &self.system, problem),
             Method::Projective(projective) => projective.minimise(g, &self.system, problem),
         };
-        if self.pins.is_empty() {
-            self.keep_momentum(g, problem);
+        if problem.pin_shift.is_none() {
+            let overlap = self.system.contact.overlap(g, problem.contacts, problem.displacement);
+            keep_momentum(g, problem.loads, overlap, problem.displacement);
         }
         self.system.contact.push_out(g, problem.contacts, problem.displacement);
         SoftBodySolution { displacement: problem.displacement, loops }
@@ -182,57 +156,22 @@ impl SoftBody {
 
     /// Ends a substep: moves the vertices by `displacement`, and sets their velocities from it.
     pub fn finish(&self, g: &mut Graph, displacement: Buffer<Vec4>) {
-        crate::ops::expect_len(g, "finish", "displacement", displacement.len(), self.masses.len());
-        g.pass(&kernel("soft_body/move"))
-            .read("clock", self.system.clock.state)
-            .read("displacement", displacement)
-            .update("positions", self.positions())
-            .write("velocities", self.velocities)
-            .over(displacement.len());
+        self.system.state.finish(g, displacement);
     }
 
     fn pose_problem(&self, g: &mut Graph, forces: Buffer<Vec4>) -> Problem {
-        let System { clock, contact, positions, .. } = &self.system;
-        let len = positions.len();
-        crate::ops::expect_len(g, "solve", "forces", forces.len(), len);
-        let [loads, displacement, falling] =
-            ["loads", "displacement", "free fall"].map(|name| g.transient(name, len));
-        g.pass(&kernel("soft_body/predict"))
-            .read("clock", clock.state)
-            .read("free_masses", self.free_masses)
-            .read("velocities", self.velocities)
-            .read("forces", forces)
-            .write("loads", loads)
-            .write("coasting", displacement)
-            .write("falling", falling)
-            .constant("damping", self.damping)
-            .over(len);
-        let contacts = contact.find(g, clock, *positions, falling);
+        let System { state, contact, .. } = &self.system;
+        let Prediction { loads, coasting: displacement, falling } = state.predict(g, forces);
+        let contacts = contact.find(g, &state.clock, state.positions, falling);
         let (overlap, reach) =
             (contact.overlap(g, contacts, falling), contact.reach(g, contacts, displacement));
-        let is_pinned = !self.pins.is_empty();
         g.pass(&kernel("soft_body/guess"))
             .read("overlap", overlap)
             .read("reach", reach)
             .read("falling", falling)
             .update("displacement", displacement)
-            .constant("is_pinned", is_pinned)
-            .over(len);
-        let pin_shift = is_pinned.then(|| self.pins.displace(g, clock, *positions, displacement));
-        Problem { loads, contacts, displacement, pin_shift }
-    }
-
-    fn keep_momentum(&self, g: &mut Graph, problem: Problem) {
-        let Problem { loads, contacts, displacement, .. } = problem;
-        let overlap = self.system.contact.overlap(g, contacts, displacement);
-        let imbalance: Buffer<Vec4> =
-            sum_terms(g, kernel("soft_body/imbalance"), loads.len(), |pass| {
-                pass.read("loads", loads).read("displacement", displacement)
-            });
-        g.pass(&kernel("soft_body/keep_momentum"))
-            .read("overlap", overlap)
-            .read("imbalance", imbalance)
-            .update("displacement", displacement)
+            .constant("is_pinned", !state.pins.is_empty())
             .over(loads.len());
+        Problem { loads, contacts, displacement, pin_shift: state.move_pins(g, displacement) }
     }
 }

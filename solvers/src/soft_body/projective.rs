@@ -34,7 +34,7 @@ impl Projective {
     ) -> Result<Self> {
         let (mu, lambda) = settings.lame();
         let weight = 2.0 * mu + 3.0 * lambda;
-        let matrix = system.solver.matrix();
+        let matrix = system.equations.solver.matrix();
         let mut entries = vec![0.0; matrix.pattern.slot_count];
         for vertex in 0..matrix.size() {
             for (tet, own, vertices) in rest.around(vertex) {
@@ -64,7 +64,7 @@ impl Projective {
         ops::copy(g, displacement, ahead);
         let changed = g.transient::<u32>("matrix changed", 1);
         g.pass(&kernel("soft_body/note_step"))
-            .read("clock", system.clock.state)
+            .read("clock", system.state.clock.state)
             .update("matrix_step", self.matrix_step)
             .write("changed", changed)
             .over(1);
@@ -83,13 +83,13 @@ impl Projective {
                 system.contact.constrain(g, contacts, iterate, Friction::Secant, changed);
                 refresh(g);
             }
-            let correction = system.solver.approximate(g, iterate.forces);
+            let correction = system.equations.solver.approximate(g, iterate.forces);
 
             let steering =
                 self.kernel("soft_body/momentum_sums").specialize("TOLERANCE", self.tolerance);
             let sums: Buffer<Vec4> = sum_terms(g, steering, loads.len(), |pass| {
-                pass.read("clock", system.clock.state)
-                    .read("positions", system.positions)
+                pass.read("clock", system.state.clock.state)
+                    .read("positions", system.state.positions)
                     .read("ahead", ahead)
                     .read("correction", correction)
                     .read("forces", iterate.forces)
@@ -98,7 +98,7 @@ impl Projective {
             let overlap = system.contact.overlap(g, contacts, ahead);
             let error = g.transient::<f32>("error", 1);
             g.pass(&self.kernel("soft_body/projective_error"))
-                .read("clock", system.clock.state)
+                .read("clock", system.state.clock.state)
                 .read("sums", sums)
                 .read("overlap", overlap)
                 .update("streak", streak)

@@ -4,14 +4,14 @@ use glam::Vec4;
 use passflow_core::mesh::TetMesh;
 use passflow_core::{Buffer, Kernel, Result, Store};
 use passflow_graph::{Graph, PassBuilder};
-use passflow_shaders::kernel;
 
 use super::rest::{Rest, Tet};
 use super::{SoftBodyMethod, SoftBodySettings};
 use crate::Environment;
 use crate::contact::{ColliderContact, Contacts, Iterate, Skin};
-use crate::linear::{BlockShape, LinearSolver, Pattern, SparseMatrix};
-use crate::stepping::Clock;
+use crate::implicit::{Corners, Equations};
+use crate::linear::BlockShape;
+use crate::stepping::{Clock, Pins, Start, State};
 
 /// A body that starts inside a collider comes out by its own radius in this many seconds.
 const SEPARATION_TIME: f32 = 0.5;
@@ -29,17 +29,13 @@ pub(super) struct Problem {
 }
 
 pub(super) struct System {
-    pub clock: Clock,
-    pub positions: Buffer<Vec4>,
+    pub state: State,
     pub tets: Buffer<Tet>,
     pub contact: ColliderContact,
-    /// A pinned vertex's row holds only its diagonal, so its unknown stays at zero.
-    pub solver: LinearSolver<Vec4>,
-    pub row_sums: Buffer<f32>,
+    pub equations: Equations,
     /// The mean length of an edge, in m.
     pub spacing: f32,
-    corner_starts: Buffer<u32>,
-    corners: Buffer<u32>,
+    corners: Corners,
 }
 
 impl System {
@@ -47,33 +43,25 @@ impl System {
         store: &mut Store,
         mesh: &TetMesh,
         rest: &Rest,
+        pins: Pins,
         settings: &SoftBodySettings,
         environment: &Environment,
     ) -> Result<Self> {
+        let SoftBodySettings { velocity, damping, linear_method, ref multigrid, .. } = *settings;
         let contact = surface_contact(store, mesh, rest, settings, environment);
         // Without contact springs, projective dynamics has the same matrix along every axis.
         let is_scalar = settings.method == SoftBodyMethod::Projective && !contact.can_touch();
         let shape = if is_scalar { BlockShape::Scalar } else { BlockShape::Mat3 };
-        let mut matrix = SparseMatrix::zeroed(store, Pattern::new(&rest.neighbours(), 1)?, shape);
-        let row_sums = store.zeroed("row sums", matrix.size() * shape.floats());
-        matrix.row_sums = Some(row_sums);
-        let positions: Vec<_> = mesh.vertices().iter().map(|vertex| vertex.extend(0.0)).collect();
+        let (positions, masses) = (mesh.vertices(), &rest.masses);
+        let start = Start { positions, masses, velocity, damping, has_tiny_steps: false };
+        let clock = Clock::new(store, environment, settings.substeps);
         Ok(Self {
-            clock: Clock::new(store, environment, settings.substeps),
-            positions: store.upload("positions", &positions),
+            state: State::new(store, clock, pins, &start),
             tets: store.upload("tets", &rest.tets),
             contact,
-            solver: LinearSolver::new(
-                store,
-                &matrix,
-                mesh.vertices(),
-                settings.linear_method,
-                &settings.multigrid,
-            )?,
-            row_sums,
+            equations: Equations::new(store, positions, &rest.neighbours(), shape, linear_method, multigrid)?,
             spacing: rest.spacing,
-            corner_starts: store.upload("corner starts", &rest.corners.starts),
-            corners: store.upload("corners", &rest.corners.items),
+            corners: Corners::new(store, &rest.corners),
         })
     }
 
@@ -90,33 +78,17 @@ impl System {
         let corner_forces = g.transient::<Vec4>("corner forces", 4 * self.tets.len());
         bind(g.pass(elastic))
             .read("tets", self.tets)
-            .read("positions", self.positions)
+            .read("positions", self.state.positions)
             .read("displacement", displacement)
             .write("corner_forces", corner_forces)
             .over(self.tets.len());
-        let forces = g.transient("forces", loads.len());
-        g.pass(&kernel("soft_body/gather_forces"))
-            .read("starts", self.corner_starts)
-            .read("corners", self.corners)
-            .read("corner_forces", corner_forces)
-            .read("loads", loads)
-            .read("displacement", displacement)
-            .write("forces", forces)
-            .over(forces.len());
+        let forces = self.corners.gather(g, corner_forces, loads, displacement);
         Iterate { loads, displacement, forces }
     }
 
     /// Completes the matrix from its entries off the diagonal, and refreshes the solver.
     pub fn complete_matrix(&self, g: &mut Graph, loads: Buffer<Vec4>) {
-        let matrix = self.solver.matrix();
-        g.pass(&matrix.kernel("soft_body/assemble_diagonal"))
-            .read("rows", matrix.rows)
-            .read("loads", loads)
-            .read("springs", self.contact.springs)
-            .update("entries", matrix.entries)
-            .write("row_sums", self.row_sums)
-            .over(matrix.size());
-        self.solver.refresh(g);
+        self.equations.complete_matrix(g, loads, self.contact.springs);
     }
 }
 

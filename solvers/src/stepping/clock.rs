@@ -9,29 +9,40 @@ use passflow_shaders::kernel;
 use super::Environment;
 use super::environment::Timing;
 
+/// More substeps than this are replayed by a loop, since recording each would take too long.
+const MOST_UNROLLED: usize = 100;
+
 /// As in `clock.glsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct ClockState {
-    gravity: Vec3,
     step: f32,
     start: f32,
     end: f32,
     next_substep: u32,
-    padding: u32,
+    gravity: Vec3,
+    elapsed: f32,
 }
-element!(ClockState { gravity, step, start, end, next_substep });
+element!(ClockState { step, start, end, next_substep, gravity, elapsed });
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Clock {
     pub state: Buffer<ClockState>,
     pub timing: Param<Timing>,
     pub substeps: usize,
+    /// The substeps of the frame that have not started.
+    left: Buffer<u32>,
 }
 
 impl Clock {
     pub fn new(store: &mut Store, environment: &Environment, substeps: usize) -> Self {
-        Self { state: store.zeroed("clock", 1), timing: environment.timing, substeps }
+        let (state, left) = (store.zeroed("clock", 1), store.zeroed("substeps left", 1));
+        Self { state, timing: environment.timing, substeps, left }
+    }
+
+    /// A buffer whose first element is the length of the current substep, in s.
+    pub fn step(&self) -> Buffer<f32> {
+        self.state.cast()
     }
 
     /// Starts the next substep.
@@ -39,7 +50,19 @@ impl Clock {
         g.pass(&kernel("stepping/tick"))
             .param("timing", self.timing)
             .update("clock", self.state)
+            .write("left", self.left)
             .constant("substeps", self.substeps as u32)
             .over(1);
+    }
+
+    /// Runs `substep`, which must tick, for a whole frame.
+    pub fn repeat(&self, g: &mut Graph, substep: impl FnOnce(&mut Graph)) {
+        if self.substeps <= MOST_UNROLLED {
+            return g.repeat("step", self.substeps, substep);
+        }
+        g.repeat_until("step", self.substeps, |g| {
+            substep(g);
+            self.left.is_zero()
+        });
     }
 }

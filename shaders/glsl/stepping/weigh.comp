@@ -1,7 +1,7 @@
 // One invocation starts a vertex's external force at its weight.
 #version 450
 #include <passflow/each.glsl>
-#include "../stepping/clock.glsl"
+#include "clock.glsl"
 
 readonly buffer ClockBlock { Clock clock; };
 readonly buffer Masses { float masses[]; };

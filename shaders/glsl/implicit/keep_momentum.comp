@@ -1,5 +1,4 @@
-// One invocation shifts a vertex of a body that touches nothing, so that its momentum is exact
-// however roughly the step was solved.
+// One invocation shifts a vertex of a body that touches nothing, so that its momentum is exact.
 #version 450
 #include <passflow/each.glsl>
 

@@ -1,7 +1,7 @@
 // One invocation takes the trial length that lowers the energy most, if any does.
 #version 450
 #include <passflow/each.glsl>
-#include "../stepping/line_search.glsl"
+#include "line_search.glsl"
 #include "vertex_sums.glsl"
 
 readonly buffer Remainders { vec4 remainders; };

@@ -1,7 +1,7 @@
 // One invocation moves a vertex along Newton's direction.
 #version 450
 #include <passflow/each.glsl>
-#include "../stepping/line_search.glsl"
+#include "line_search.glsl"
 
 readonly buffer Direction { vec4 direction[]; };
 buffer Displacement { vec4 displacement[]; };

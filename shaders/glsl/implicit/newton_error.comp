@@ -3,7 +3,7 @@
 #version 450
 #include <passflow/each.glsl>
 #include <passflow/float.glsl>
-#include "../stepping/line_search.glsl"
+#include "line_search.glsl"
 #include "vertex_sums.glsl"
 
 // The squared depth inside colliders, the number of contacts, and the number that slide.

@@ -1,0 +1,80 @@
+//! The forces and the matrix of a step.
+
+use glam::{Vec3, Vec4};
+use passflow_core::{Buffer, Lists, Result, Store};
+use passflow_graph::Graph;
+use passflow_shaders::kernel;
+
+use crate::linear::{
+    BlockShape, LinearMethod, LinearSolver, MultigridSettings, Pattern, SparseMatrix,
+};
+
+/// For each vertex, the corners of elements whose forces act on it.
+pub(crate) struct Corners {
+    pub starts: Buffer<u32>,
+    pub corners: Buffer<u32>,
+}
+
+impl Corners {
+    pub fn new(store: &mut Store, corners: &Lists<u32>) -> Self {
+        let starts = store.upload("corner starts", &corners.starts);
+        Self { starts, corners: store.upload("corners", &corners.items) }
+    }
+
+    /// The forces that are out of balance at `displacement`, from `corner_forces` and `loads`.
+    pub fn gather(
+        &self,
+        g: &mut Graph,
+        corner_forces: Buffer<Vec4>,
+        loads: Buffer<Vec4>,
+        displacement: Buffer<Vec4>,
+    ) -> Buffer<Vec4> {
+        let forces = g.transient("forces", loads.len());
+        g.pass(&kernel("implicit/gather_forces"))
+            .read("starts", self.starts)
+            .read("corners", self.corners)
+            .read("corner_forces", corner_forces)
+            .read("loads", loads)
+            .read("displacement", displacement)
+            .write("forces", forces)
+            .over(forces.len());
+        forces
+    }
+}
+
+pub(crate) struct Equations {
+    /// A pinned vertex's row holds only its diagonal, so its unknown stays at zero.
+    pub solver: LinearSolver<Vec4>,
+    pub row_sums: Buffer<f32>,
+}
+
+impl Equations {
+    /// Equations that couple each of the `points` to its `neighbours`.
+    pub fn new(
+        store: &mut Store,
+        points: &[Vec3],
+        neighbours: &Lists<u32>,
+        shape: BlockShape,
+        method: LinearMethod,
+        multigrid: &MultigridSettings,
+    ) -> Result<Self> {
+        let mut matrix = SparseMatrix::zeroed(store, Pattern::new(neighbours, 1)?, shape);
+        let row_sums = store.zeroed("row sums", matrix.size() * shape.floats());
+        matrix.row_sums = Some(row_sums);
+        Ok(Self { solver: LinearSolver::new(store, &matrix, points, method, multigrid)?, row_sums })
+    }
+
+    /// Completes the matrix from its entries off the diagonal, and refreshes the solver.
+    /// `springs` has a block for each vertex, which ties it to the world.
+    pub fn complete_matrix(&self, g: &mut Graph, loads: Buffer<Vec4>, springs: Buffer<f32>) {
+        let matrix = self.solver.matrix();
+        g.pass(&matrix.kernel("implicit/assemble_diagonal"))
+            .read("rows", matrix.rows)
+            .read("loads", loads)
+            .read("springs", springs)
+            .update("entries", matrix.entries)
+            .write("row_sums", self.row_sums)
+            .over(matrix.size());
+        self.solver.refresh(g);
+    }
+}

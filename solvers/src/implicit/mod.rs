@@ -1,0 +1,9 @@
+//! The parts of an implicit Euler step that do not depend on the material.
+
+mod equations;
+mod links;
+mod newton;
+
+pub(crate) use equations::{Corners, Equations};
+pub(crate) use links::{LinkLists, Links};
+pub(crate) use newton::{NewtonStep, keep_momentum};

@@ -1,0 +1,129 @@
+//! The vertices of a deformable body, and the passes that open and close each of its steps.
+
+use glam::{Vec3, Vec4};
+use passflow_core::{Buffer, Kernel, Store};
+use passflow_graph::{Graph, Readback};
+use passflow_shaders::kernel;
+
+use super::{Clock, Particles, Pins};
+use crate::ops::{expect_len, sum_terms};
+
+/// How a body's vertices start.
+pub(crate) struct Start<'a> {
+    pub positions: &'a [Vec3],
+    pub masses: &'a [f32],
+    pub velocity: Vec3,
+    /// Drag on velocity, in 1/s.
+    pub damping: f32,
+    /// Whether steps are so short that their motion would be lost in rounding the positions.
+    pub has_tiny_steps: bool,
+}
+
+pub(crate) struct State {
+    pub clock: Clock,
+    pub positions: Buffer<Vec4>,
+    pub velocities: Buffer<Vec4>,
+    pub masses: Buffer<f32>,
+    pub pins: Pins,
+    /// What rounding has left out of each position. The next displacement starts from it.
+    pub residues: Option<Buffer<Vec4>>,
+    /// As `masses`, but zero for pinned vertices.
+    free_masses: Buffer<f32>,
+    damping: f32,
+}
+
+/// As `predict.comp` describes them.
+#[derive(Clone, Copy)]
+pub(crate) struct Prediction {
+    pub loads: Buffer<Vec4>,
+    pub coasting: Buffer<Vec4>,
+    pub falling: Buffer<Vec4>,
+}
+
+impl State {
+    pub fn new(store: &mut Store, clock: Clock, pins: Pins, start: &Start) -> Self {
+        let positions: Vec<_> = start.positions.iter().map(|at| at.extend(0.0)).collect();
+        let freedom = || pins.holds.iter().map(|&is_held| f32::from(!is_held));
+        let velocities: Vec<_> = freedom().map(|free| start.velocity.extend(0.0) * free).collect();
+        let free_masses: Vec<_> =
+            freedom().zip(start.masses).map(|(free, mass)| free * mass).collect();
+        Self {
+            clock,
+            positions: store.upload("positions", &positions),
+            velocities: store.upload("velocities", &velocities),
+            masses: store.upload("masses", start.masses),
+            residues: start.has_tiny_steps.then(|| store.zeroed("residues", positions.len())),
+            free_masses: store.upload("free masses", &free_masses),
+            pins,
+            damping: start.damping,
+        }
+    }
+
+    pub fn particles(&self) -> Particles {
+        let Self { clock, positions, velocities, free_masses, .. } = *self;
+        Particles { clock, positions, velocities, masses: free_masses }
+    }
+
+    /// Starts a substep, and returns each vertex's weight.
+    pub fn begin(&self, g: &mut Graph) -> Buffer<Vec4> {
+        self.clock.tick(g);
+        let forces = g.transient("external forces", self.masses.len());
+        g.pass(&kernel("stepping/weigh"))
+            .read("clock", self.clock.state)
+            .read("masses", self.masses)
+            .write("forces", forces)
+            .over(forces.len());
+        forces
+    }
+
+    pub fn predict(&self, g: &mut Graph, forces: Buffer<Vec4>) -> Prediction {
+        let len = self.masses.len();
+        expect_len(g, "solve", "forces", forces.len(), len);
+        let [loads, coasting, falling] =
+            ["loads", "displacement", "free fall"].map(|name| g.transient(name, len));
+        let pass = g.pass(&self.kernel("stepping/predict"));
+        (self.residues.into_iter().fold(pass, |pass, residues| pass.read("residues", residues)))
+            .read("clock", self.clock.state)
+            .read("free_masses", self.free_masses)
+            .read("velocities", self.velocities)
+            .read("forces", forces)
+            .write("loads", loads)
+            .write("coasting", coasting)
+            .write("falling", falling)
+            .constant("damping", self.damping)
+            .over(len);
+        Prediction { loads, coasting, falling }
+    }
+
+    /// Sets the pinned vertices' `displacement`. Returns what that changed, if there are any.
+    pub fn move_pins(&self, g: &mut Graph, displacement: Buffer<Vec4>) -> Option<Buffer<Vec4>> {
+        let Self { pins, clock, positions, .. } = self;
+        (!pins.is_empty()).then(|| pins.displace(g, clock, *positions, displacement))
+    }
+
+    pub fn finish(&self, g: &mut Graph, displacement: Buffer<Vec4>) {
+        expect_len(g, "finish", "displacement", displacement.len(), self.masses.len());
+        let pass = g.pass(&self.kernel("stepping/move"));
+        (self.residues.into_iter().fold(pass, |pass, residues| pass.update("residues", residues)))
+            .read("clock", self.clock.state)
+            .read("displacement", displacement)
+            .update("positions", self.positions)
+            .write("velocities", self.velocities)
+            .over(displacement.len());
+    }
+
+    /// Sends back the kinetic energy and then the potential energy, in J.
+    pub fn measure(&self, g: &mut Graph) -> Readback<Vec4> {
+        let sums = sum_terms(g, kernel("stepping/measure_particles"), self.masses.len(), |pass| {
+            pass.param("timing", self.clock.timing)
+                .read("masses", self.masses)
+                .read("positions", self.positions)
+                .read("velocities", self.velocities)
+        });
+        g.readback(sums)
+    }
+
+    fn kernel(&self, path: &'static str) -> Kernel {
+        if self.residues.is_some() { kernel(path).define("RESIDUES", "1") } else { kernel(path) }
+    }
+}
