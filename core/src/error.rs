@@ -111,6 +111,9 @@ impl std::error::Error for Error {}
 pub fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
     let likeness = |other: &str| strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase());
+    if let Some(longer) = known.iter().find(|other| other.ends_with(&format!("_{name}"))) {
+        return format!("did you mean `{longer}`?");
+    }
     match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
         None => "there are none to choose from".into(),
         Some(nearest) if likeness(nearest) > 0.8 => format!("did you mean `{nearest}`?"),

@@ -3,6 +3,7 @@
 //!
 //! This package is internal and may change in any release. Use the `passflow` crate.
 
+mod cast;
 mod file;
 mod formats;
 mod objects;
@@ -11,5 +12,5 @@ pub mod picture;
 mod world;
 
 pub use file::{BUILT_IN_SCENES, Scene};
-pub use formats::{Loaded, load_tet_mesh, load_triangle_mesh};
+pub use formats::{Loaded, load_curve, load_tet_mesh, load_triangle_mesh};
 pub use world::World;

@@ -1,23 +1,20 @@
 //! A scene on the device: all its objects in one program.
 
 use std::ops::Range;
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use glam::Vec3;
-use passflow_core::{Error, ErrorKind, Result, Store, suggest};
+use passflow_core::{Error, ErrorKind, Result, suggest};
 use passflow_graph::{CompileOptions, Frame, Graph};
-use passflow_solvers::Environment;
 use passflow_vk::{Gpu, Program};
 
 use crate::Scene;
-use crate::objects::{ColliderObject, Object, Probe, Snapshot, SoftBodyObject};
-
-type Objects = Vec<(String, Box<dyn Object>)>;
+use crate::objects::{Object, Probe, Snapshot};
+use crate::cast::Cast;
 
 /// A [`Scene`] on the device, ready to step.
 pub struct World {
-    objects: Objects,
+    objects: Vec<(String, Box<dyn Object>)>,
     graph: Graph,
     program: Program,
     metrics: Metrics,
@@ -43,7 +40,7 @@ impl World {
     /// # Errors
     /// As for [`new`](Self::new).
     pub fn with_options(gpu: &mut Gpu, scene: &Scene, options: CompileOptions) -> Result<Self> {
-        let (objects, notes) = build_objects(gpu, scene)?;
+        let Cast { objects, notes } = Cast::new(gpu, scene)?;
         let (mut graph, mut at_start) = (Graph::new(), Graph::new());
         let (mut metrics, mut first_probes) = (Metrics::default(), Vec::new());
         for (name, object) in &objects {
@@ -153,37 +150,6 @@ impl World {
     fn time_of(&self, frame: usize) -> f64 {
         frame as f64 / self.fps
     }
-}
-
-fn build_objects(
-    store: &mut Store,
-    Scene { keys, source }: &Scene,
-) -> Result<(Objects, Vec<String>)> {
-    let colliders =
-        keys.collider.values().map(|keys| keys.collider()).collect::<Result<Vec<_>>>()?;
-    let environment = Environment::new(store, (1.0 / keys.fps) as f32, keys.gravity, &colliders)
-        .map_err(|error| source.blame(&[], error))?;
-    let (mut objects, mut notes, mut corners) = (Objects::new(), Vec::new(), Vec::new());
-    for (name, keys) in &keys.soft_body {
-        let blame = |error| source.blame(&["soft_body", name], error);
-        let resolve = |key: &str, file: &Path| source.resolve(&["soft_body", name, key], file);
-        let loaded = keys.load(&resolve).map_err(blame)?;
-        notes.extend(loaded.repairs.iter().map(|repair| format!("{name}: {repair}")));
-        corners.extend(<[Vec3; 2]>::from(loaded.mesh.bounds()));
-        let object =
-            SoftBodyObject::new(store, keys, loaded.mesh, &environment, &resolve).map_err(blame)?;
-        objects.push((name.clone(), Box::new(object)));
-    }
-    if objects.len() > 1 {
-        notes.push("soft bodies collide with colliders, but pass through each other".to_owned());
-    }
-    let around = passflow_core::mesh::bounds(&corners);
-    for (index, (name, keys)) in keys.collider.iter().enumerate() {
-        let object = ColliderObject::new(keys, &environment, index, around);
-        let object = object.map_err(|error| source.blame(&["collider", name], error))?;
-        objects.push((name.clone(), Box::new(object)));
-    }
-    Ok((objects, notes))
 }
 
 #[derive(Default)]

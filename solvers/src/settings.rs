@@ -1,5 +1,13 @@
 //! What the solvers' settings share.
 
+use passflow_core::{Result, require};
+
+/// Checks the settings that end an iteration.
+pub(crate) fn check_stepping(tolerance: f32, iterations: usize) -> Result<()> {
+    require((1e-12..1.0).contains(&tolerance), "tolerance", "from 1e-12 to under 1", tolerance)?;
+    require(iterations > 0, "iterations", "at least 1", iterations)
+}
+
 /// Defines a struct of settings with a default and a setter for each, so that later releases can
 /// add more. An optional setting is absent until its setter is called.
 macro_rules! settings {

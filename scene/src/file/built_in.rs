@@ -4,7 +4,8 @@ use std::path::Path;
 
 use passflow_core::Result;
 
-use crate::load_tet_mesh;
+use crate::formats::is_surface;
+use crate::{load_tet_mesh, load_triangle_mesh};
 
 macro_rules! scenes {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../scenes/", $name, ".toml")))),*] };
@@ -12,16 +13,19 @@ macro_rules! scenes {
 
 /// The name and text of each built-in scene, the default one first. A text's first line is a
 /// comment that describes it.
-pub const BUILT_IN_SCENES: &[(&str, &str)] = scenes!("jelly", "cantilever", "twist", "crush");
+pub const BUILT_IN_SCENES: &[(&str, &str)] = scenes!("jelly", "cantilever", "twist", "crush", "flag", "drape");
 
-/// A scene that drops the mesh at `path`, 1 m long, from a little above a floor.
+/// A scene that drops the mesh at `path`, 1 m long, from a little above a floor. A surface is cloth.
 pub(super) fn around_mesh(path: &Path) -> Result<String> {
-    let (min, max) = load_tet_mesh(path)?.mesh.bounds();
+    let (kind, (min, max)) = match is_surface(path) {
+        true => ("cloth", load_triangle_mesh(path)?.mesh.bounds()),
+        false => ("soft_body", load_tet_mesh(path)?.mesh.bounds()),
+    };
     let underside = min.midpoint(max).with_y(min.y) / (max - min).max_element();
     let position = (glam::Vec3::Y * 0.25 - underside).to_array();
     let mesh = toml::Value::from(path.to_string_lossy().into_owned());
     Ok(format!(
         "frames = 60\n\n[collider.floor]\nshape = {{ plane = [0, 1, 0] }}\n\n\
-         [soft_body.body]\nmesh = {mesh}\nfit = 1\nposition = {position:?}\n"
+         [{kind}.body]\nmesh = {mesh}\nfit = 1\nposition = {position:?}\n"
     ))
 }

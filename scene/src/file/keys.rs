@@ -1,6 +1,6 @@
 //! The top of a scene file, and the keys that several kinds of object share.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use indexmap::IndexMap;
 use passflow_core::mesh::Shape;
 use passflow_core::{Error, Result, require, require_finite};
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::names;
 use super::source::Source;
-use crate::objects::{ColliderKeys, SoftBodyKeys};
+use crate::objects::{ClothKeys, ColliderKeys, SoftBodyKeys};
 use crate::picture::keys::CameraKeys;
 
 const VERSION: i64 = 1;
@@ -24,6 +24,7 @@ pub(crate) struct SceneKeys {
     pub camera: CameraKeys,
     pub collider: IndexMap<String, ColliderKeys>,
     pub soft_body: IndexMap<String, SoftBodyKeys>,
+    pub cloth: IndexMap<String, ClothKeys>,
 }
 
 impl Default for SceneKeys {
@@ -36,6 +37,7 @@ impl Default for SceneKeys {
             camera: CameraKeys::default(),
             collider: IndexMap::new(),
             soft_body: IndexMap::new(),
+cloth: IndexMap::new(),
         }
     }
 }
@@ -49,16 +51,19 @@ impl SceneKeys {
         self.camera.check().map_err(|error| source.blame(&["camera"], error))?;
         let colliders = self.collider.iter().map(|(name, keys)| ("collider", name, keys.check()));
         let bodies = self.soft_body.iter().map(|(name, keys)| ("soft_body", name, keys.check()));
+        let cloths = self.cloth.iter().map(|(name, keys)| {
+            ("cloth", name, keys.check(&|key, file| source.resolve(&["cloth", name, key], file)))
+        });
         let mut earlier = Vec::new();
-        for (kind, name, checked) in colliders.chain(bodies) {
+        for (kind, name, checked) in colliders.chain(bodies).chain(cloths) {
             names::check(name, &earlier)
                 .and(checked)
                 .map_err(|e| source.blame(&[kind, name], e))?;
             earlier.push(name.as_str());
         }
-        if self.soft_body.is_empty() {
+        if self.soft_body.is_empty() && self.cloth.is_empty() {
             let error = Error::input("the scene has nothing to simulate");
-            return Err(source.blame(&[], error.help("add a table such as [soft_body.NAME]")));
+            return Err(source.blame(&[], error.help("add a table such as [soft_body.NAME] or [cloth.NAME]")));
         }
         Ok(())
     }
@@ -82,7 +87,7 @@ pub(super) fn check_version(table: &toml::Table) -> Result<()> {
 macro_rules! choice {
     ($name:ident for $target:ident { $($word:literal => $variant:ident),* $(,)? }) => {
         #[derive(Clone, Copy, Debug)]
-        struct $name($target);
+        pub(crate) struct $name(pub $target);
 
         impl serde::Serialize for $name {
             fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
@@ -116,6 +121,8 @@ pub(crate) struct ShapeKeys {
     capsule: Option<CapsuleKeys>,
     #[serde(skip_serializing_if = "Option::is_none")]
     plane: Option<Vec3>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sheet: Option<Vec2>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
@@ -134,10 +141,11 @@ impl ShapeKeys {
             self.sphere.map(Shape::Sphere),
             capsule,
             self.plane.map(Shape::Plane),
+self.sheet.map(Shape::Sheet),
         ];
         match given.into_iter().flatten().collect::<Vec<_>>()[..] {
             [shape] => shape.check(),
-            _ => Err(Error::input("give one of `box`, `sphere`, `capsule` and `plane`")),
+            _ => Err(Error::input("give one of `box`, `sphere`, `capsule`, `sheet` and `plane`")),
         }
         .map_err(|error| error.about("shape"))
     }

@@ -120,6 +120,7 @@ fn reword(message: &str) -> Error {
         ("invalid type:", "found"),
         ("invalid value:", "found"),
         ("a sequence of 3 f32 values", "three numbers, as [x, y, z]"),
+        ("a sequence of 2 f32 values", "two numbers, as [x, z]"),
         ("expected f32", "expected a number"),
         ("expected f64", "expected a number"),
         ("expected i64", "expected a whole number"),

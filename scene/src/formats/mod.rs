@@ -1,10 +1,11 @@
-//! Mesh files.
+//! Mesh files, and fabrics' curves.
 //!
 //! The Gmsh and TetGen readers are our own: no crate reads TetGen, and the one for Gmsh reads only
 //! version 4.1 and cannot say on which line a file is wrong. So is the OBJ reader: tobj gives no
 //! line numbers, drops unknown lines without a count, and renumbers vertices.
 
 mod cursor;
+mod curve;
 mod gmsh;
 mod obj;
 mod repair;
@@ -16,7 +17,7 @@ use std::path::Path;
 use passflow_core::mesh::{TetMesh, TriangleMesh};
 use passflow_core::{Error, Result};
 
-pub(crate) use self::repair::keep_used;
+pub use self::curve::load_curve;
 
 /// A mesh from a file.
 #[derive(Clone, Debug)]

@@ -84,7 +84,7 @@ pub(super) fn counted<const N: usize>(repairs: [(usize, &str); N]) -> Vec<String
 }
 
 /// The vertices that `corners` use, in their order, with `corners` renumbered to match.
-pub(crate) fn keep_used(vertices: Vec<Vec3>, corners: &mut [u32]) -> Vec<Vec3> {
+pub(super) fn keep_used(vertices: Vec<Vec3>, corners: &mut [u32]) -> Vec<Vec3> {
     let mut renumbered = vec![None; vertices.len()];
     corners.iter().for_each(|&corner| renumbered[corner as usize] = Some(0));
     (0..).zip(renumbered.iter_mut().flatten()).for_each(|(next, index)| *index = next);

@@ -1,24 +1,27 @@
 //! `[collider.NAME]`
 
+use std::path::PathBuf;
+
 use glam::Vec3;
-use passflow_core::mesh::{Shape, TetMesh};
-use passflow_core::{Error, Motion, Pose, Result, Store};
+use passflow_core::mesh::{Shape, TriangleMesh};
+use passflow_core::{Motion, Pose, Result, Store, require_non_negative};
 use passflow_solvers::{Collider, Environment};
 use passflow_vk::Gpu;
 use serde::{Deserialize, Serialize};
 
 use super::keyframes::{self, Keyframe};
-use super::placement::Placement;
-use super::{Appearance, Cells, Object, Snapshot};
+use super::placement::{self, Placement};
+use super::{Appearance, Cells, Object, Resolve, Snapshot};
 use crate::file::keys::ShapeKeys;
-use crate::formats::keep_used;
+use crate::{Loaded, load_triangle_mesh};
 
 /// The vertices along a curved collider's mesh, which is only for show.
-const SHOWN_RESOLUTION: usize = 17;
+const SHOWN_RESOLUTION: usize = 25;
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields, expecting = "a table, such as [collider.NAME]")]
 pub(crate) struct ColliderKeys {
+    mesh: Option<PathBuf>,
     shape: Option<ShapeKeys>,
     scale: Option<f32>,
     fit: Option<f32>,
@@ -31,7 +34,8 @@ pub(crate) struct ColliderKeys {
 impl Default for ColliderKeys {
     fn default() -> Self {
         Self {
-            shape: None,
+            mesh: None,
+shape: None,
             scale: None,
             fit: None,
             rotation: Vec3::ZERO,
@@ -42,22 +46,44 @@ impl Default for ColliderKeys {
     }
 }
 
+/// In the collider's own frame, and to scale.
+pub(crate) enum Form {
+    Shape(Shape),
+    Mesh(TriangleMesh),
+}
+
 impl ColliderKeys {
     pub fn check(&self) -> Result<()> {
-        self.collider()?.check()
+        self.placement().check()?;
+        self.shape.iter().try_for_each(|shape| shape.shape().map(drop))?;
+        require_non_negative("friction", self.friction)?;
+        self.motion().map(drop)
     }
 
-    pub fn collider(&self) -> Result<Collider> {
-        Ok(Collider::new(self.shape()?).pose(self.motion()?.pose(0.0)).friction(self.friction))
+    pub fn load(&self, resolve: Resolve) -> Result<Loaded<Form>> {
+        let scaling = Placement { rotation: Vec3::ZERO, position: Vec3::ZERO, ..self.placement() };
+        let load = |file| {
+            let Loaded { mesh, repairs } = load_triangle_mesh(file)?;
+            let mesh = scaling.place(mesh.bounds(), |place| mesh.mapped(place))?;
+            Ok(Loaded { mesh: Form::Mesh(mesh), repairs })
+        };
+        let scale = |shape: Shape| {
+            shape.scaled(scaling.factor(shape.sides().unwrap_or(Vec3::ONE))).check().map(Form::Shape)
+        };
+        placement::geometry(self.mesh.as_deref().map(|file| resolve("mesh", file)), self.shape, load, scale)
     }
 
-    fn shape(&self) -> Result<Shape> {
+    pub fn collider(&self, form: &Form) -> Result<Collider> {
+        let collider = match form {
+            Form::Shape(shape) => Collider::new(*shape),
+            Form::Mesh(mesh) => Collider::from_mesh(mesh.clone()),
+        };
+        Ok(collider.pose(self.motion()?.pose(0.0)).friction(self.friction))
+    }
+
+    fn placement(&self) -> Placement {
         let Self { scale, fit, rotation, position, .. } = *self;
-        let placement = Placement { scale, fit, rotation, position };
-        placement.check()?;
-        let shape =
-            self.shape.ok_or_else(|| Error::input("a collider needs a `shape`"))?.shape()?;
-        Ok(shape.scaled(placement.factor(shape.sides().unwrap_or(Vec3::ONE))))
+        Placement { scale, fit, rotation, position }
     }
 
     fn motion(&self) -> Result<Motion> {
@@ -68,55 +94,42 @@ impl ColliderKeys {
 pub(crate) struct ColliderObject {
     environment: Environment,
     index: usize,
-    shape: Shape,
     motion: Motion,
-    points: Vec<Vec3>,
-    triangles: Vec<[u32; 3]>,
+    shown: TriangleMesh,
+    /// The normal, if it is a plane.
+    plane: Option<Vec3>,
 }
 
 impl ColliderObject {
     /// A plane is shown as a square that covers the box `around`, with room to spare.
     pub fn new(
         keys: &ColliderKeys,
+        form: Form,
         environment: &Environment,
         index: usize,
         around: (Vec3, Vec3),
     ) -> Result<Self> {
-        let motion = keys.motion()?;
-        let (points, triangles) = match keys.shape()? {
-            Shape::Plane(normal) => {
-                let (normal, pose) = (normal.normalize(), motion.pose(0.0));
-                let middle =
-                    pose.rotation.inverse() * (around.0.midpoint(around.1) - pose.position);
+        let (motion, mut plane) = (keys.motion()?, None);
+        let shown = match form {
+            Form::Mesh(mesh) => mesh,
+            Form::Shape(Shape::Plane(normal)) => {
+                let (normal, pose) = (*plane.insert(normal.normalize()), motion.pose(0.0));
+                let middle = pose.rotation.inverse() * (around.0.midpoint(around.1) - pose.position);
                 let across = normal.any_orthonormal_vector() * 2.0 * around.0.distance(around.1);
                 let along = normal.cross(across);
                 let corners = [across + along, along - across, -across - along, across - along];
-                (
-                    corners.map(|to| middle.reject_from(normal) + to).to_vec(),
-                    vec![[0, 1, 2], [0, 2, 3]],
-                )
+                let corners = corners.map(|to| middle.reject_from(normal) + to);
+                TriangleMesh::new(corners.to_vec(), vec![[0, 1, 2], [0, 2, 3]])?
             }
-            shape => {
-                let is_box = matches!(shape, Shape::Box(_));
-                let sides = shape.sides().unwrap_or(Vec3::ONE);
+            Form::Shape(flat @ (Shape::Box(_) | Shape::Sheet(_))) => TriangleMesh::from_shape(flat, 2)?,
+            Form::Shape(round) => {
                 // A long capsule needs more along its axis to stay round across it.
+                let sides = round.sides().unwrap_or(Vec3::ONE);
                 let slenderness = (sides.y / sides.x).clamp(1.0, 50.0) as usize;
-                let solid = TetMesh::from_shape(
-                    shape,
-                    if is_box { 2 } else { SHOWN_RESOLUTION * slenderness },
-                )?;
-                let mut triangles = solid.boundary();
-                (keep_used(solid.vertices().to_vec(), triangles.as_flattened_mut()), triangles)
+                TriangleMesh::from_shape(round, SHOWN_RESOLUTION * slenderness)?
             }
         };
-        Ok(Self {
-            environment: environment.clone(),
-            index,
-            shape: keys.shape()?,
-            motion,
-            points,
-            triangles,
-        })
+        Ok(Self { environment: environment.clone(), index, motion, shown, plane })
     }
 }
 
@@ -131,10 +144,8 @@ impl Object for ColliderObject {
     }
 
     fn appearance(&self) -> Appearance<'_> {
-        match self.shape {
-            Shape::Plane(normal) => Appearance::Plane(normal),
-            _ => Appearance::Rigid { points: &self.points, triangles: &self.triangles },
-        }
+        let (points, triangles) = (self.shown.vertices(), self.shown.triangles());
+        self.plane.map_or(Appearance::Rigid { points, triangles }, Appearance::Plane)
     }
 
     fn pose(&self, time: f32) -> Pose {
@@ -146,7 +157,7 @@ impl Object for ColliderObject {
         let rate = if to > from { 1.0 / (to - from) } else { 0.0 };
         let moved =
             |&point: &Vec3| (after.apply(point), (after.apply(point) - before.apply(point)) * rate);
-        let (points, velocities) = self.points.iter().map(moved).unzip();
-        Ok(Snapshot { points, velocities, cells: Cells::Triangles(&self.triangles) })
+        let (points, velocities) = self.shown.vertices().iter().map(moved).unzip();
+        Ok(Snapshot { points, velocities, cells: Cells::Triangles(self.shown.triangles()) })
     }
 }

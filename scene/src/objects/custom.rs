@@ -1,6 +1,6 @@
 //! The `forces` and `constraints` of an object: GLSL files with parameters.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use indexmap::IndexMap;
 use passflow_core::{Error, Result};
@@ -27,7 +27,7 @@ pub(super) fn passes(
     list: &[CustomKeys],
     key: &'static str,
     make: fn(&str, &str) -> CustomPass,
-    resolve: &dyn Fn(&str, &Path) -> PathBuf,
+    resolve: super::Resolve,
 ) -> Result<Vec<CustomPass>> {
     let pass = |keys: &CustomKeys| {
         let path = resolve(key, &keys.file);

@@ -1,18 +1,27 @@
 //! The kinds of object in a scene: each one's keys, and how it takes part in a world.
 
+mod cloth;
 mod collider;
 mod custom;
 mod keyframes;
 mod pins;
 mod placement;
+mod script;
 mod soft_body;
+mod solver;
 
+use std::path::{Path, PathBuf};
+
+pub(crate) use cloth::{ClothKeys, ClothObject};
 pub(crate) use collider::{ColliderKeys, ColliderObject};
 use glam::{Vec3, Vec4};
 use passflow_core::{Buffer, Pose, Result, Store};
-use passflow_graph::{Frame, Graph};
+use passflow_graph::{Ending, Frame, Graph, Loop};
 use passflow_vk::Gpu;
 pub(crate) use soft_body::{SoftBodyKeys, SoftBodyObject};
+
+/// Finds the file that one of an object's keys names.
+pub(crate) type Resolve<'a> = &'a dyn Fn(&str, &Path) -> PathBuf;
 
 pub(crate) trait Object: Send {
     /// Sets the parameters for a frame that runs between two times, in s.
@@ -60,6 +69,17 @@ impl Probe {
         Self { quantities, read: Box::new(read) }
     }
 
+    /// How the iterations of an implicit step went.
+    fn of_loops(outer: Loop, linear: Loop) -> Self {
+        Self::new(&["iterations", "linear_iterations", "residual", "capped_steps"], move |frame| {
+            let (outcome, linear) = (frame.outcome(outer)?, frame.outcome(linear)?);
+            let residual = if outcome.ending == Ending::NonFinite { f32::NAN } else { outcome.value };
+            let [iterations, linear, capped] =
+                [outcome.total_iterations, linear.total_iterations, outcome.capped_runs].map(|n| n as f32);
+            Ok([iterations, linear, residual, capped])
+        })
+    }
+
     fn none() -> Self {
         Self::new(&[], |_| Ok([]))
     }
@@ -70,6 +90,13 @@ pub(crate) struct Snapshot<'a> {
     pub points: Vec<Vec3>,
     pub velocities: Vec<Vec3>,
     pub cells: Cells<'a>,
+}
+
+impl<'a> Snapshot<'a> {
+    fn read(gpu: &mut Gpu, positions: Buffer<Vec4>, velocities: Buffer<Vec4>, cells: Cells<'a>) -> Result<Self> {
+        let mut read = |buffer| gpu.read(buffer).map(|all| all.into_iter().map(Vec4::truncate).collect());
+        Ok(Self { points: read(positions)?, velocities: read(velocities)?, cells })
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -91,4 +118,14 @@ pub(crate) enum Appearance<'a> {
     },
     /// With this normal, through the origin.
     Plane(Vec3),
+}
+
+impl Appearance<'_> {
+    /// The lowest and highest corners of the box around a body at rest.
+    pub fn body_corners(&self) -> Option<[Vec3; 2]> {
+        match self {
+            Self::Body { rest, .. } => Some(passflow_core::mesh::bounds(rest).into()),
+            _ => None,
+        }
+    }
 }

@@ -1,7 +1,28 @@
-//! `scale` or `fit`, `rotation` and `position`, applied in that order about the origin.
+//! An object's `mesh` or `shape`, and its `scale` or `fit`, `rotation` and `position`,
+//! applied in that order about the origin.
+
+use std::path::PathBuf;
 
 use glam::Vec3;
+use passflow_core::mesh::Shape;
 use passflow_core::{Error, Pose, Result, require_finite, require_positive};
+
+use crate::Loaded;
+use crate::file::keys::ShapeKeys;
+
+/// What `load` makes of the file, or `generate` of the shape.
+pub(super) fn geometry<M>(
+    file: Option<PathBuf>,
+    shape: Option<ShapeKeys>,
+    load: impl FnOnce(PathBuf) -> Result<Loaded<M>>,
+    generate: impl FnOnce(Shape) -> Result<M>,
+) -> Result<Loaded<M>> {
+    match (file, shape) {
+        (Some(file), None) => load(file).map_err(|error| error.about("mesh")),
+        (None, Some(shape)) => Ok(Loaded { mesh: generate(shape.shape()?)?, repairs: Vec::new() }),
+        _ => Err(Error::input("give either a `mesh` or a `shape`")),
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Placement {
@@ -27,7 +48,14 @@ impl Placement {
         self.fit.map(|fit| fit / sides.max_element()).or(self.scale).unwrap_or(1.0)
     }
 
-    pub fn pose(&self) -> Pose {
-        Pose::from_degrees(self.position, self.rotation)
+    /// What `map` makes of a mesh with these bounds, given where each of its points goes.
+    pub fn place<M>(
+        &self,
+        (min, max): (Vec3, Vec3),
+        map: impl FnOnce(&dyn Fn(Vec3) -> Vec3) -> Result<M>,
+    ) -> Result<M> {
+        let (factor, pose) = (self.factor(max - min), Pose::from_degrees(self.position, self.rotation));
+        let help = "in 32-bit numbers it is too small, too large, or too far from the origin";
+        map(&|point| pose.apply(point * factor)).map_err(|error| error.at("once placed").help(help))
     }
 }

@@ -9,7 +9,7 @@ use crate::file::keys::choice;
 
 /// What bodies are coloured by.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Colouring {
+pub(crate) enum Colouring {
     Object,
     Speed,
     Displacement,

@@ -86,7 +86,7 @@ void each(uint i) {
         float drag = length(response.friction);
         if (response.sticks || drag == 0) continue;
 
-        float slip = length(tangential(contact, moved + shift - contact.surface_motion));
+        float slip = length(slip_after(contact, moved + shift));
         mat3 resisted = mat3(1) - across;
         // A vertex that has only now touched has no trustworthy pressure, and one that has
         // overshot would do so again.

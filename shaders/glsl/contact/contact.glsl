@@ -1,7 +1,10 @@
-// A vertex against a collider, for one step. Colliders are convex, so a tangent plane stands in
-// for each: what stays in front of the plane stays outside the collider.
+// A vertex against a tangent plane of a collider, for one step. What stays in front of the plane
+// stays outside a convex collider.
 #ifndef CONTACT_GLSL
 #define CONTACT_GLSL
+
+// The gap of a slot that holds no plane.
+const float NO_GAP = 1e30;
 
 struct Contact {
     vec3 normal;
@@ -26,6 +29,15 @@ float gap_after(Contact contact, vec3 displacement) {
 
 vec3 tangential(Contact contact, vec3 v) {
     return v - contact.normal * dot(contact.normal, v);
+}
+
+vec3 slip_after(Contact contact, vec3 displacement) {
+    return tangential(contact, displacement - contact.surface_motion);
+}
+
+// As much of the tangential `force` as friction can give under `pressure`.
+vec3 within_cone(Contact contact, vec3 force, float pressure) {
+    return force * min(contact.friction * pressure / max(length(force), 1e-30), 1);
 }
 
 #endif

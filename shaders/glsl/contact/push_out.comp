@@ -15,5 +15,5 @@ void each(uint i) {
             moved -= contact.normal * min(gap_after(contact, moved), 0);
         }
     }
-    displacement[surface[i]] = vec4(moved, 0);
+    displacement[surface[i]].xyz = moved;
 }

@@ -10,8 +10,10 @@ struct Clock {
     float end;
     uint next_substep;
     vec3 gravity;
-    // The time at which the frame starts, in s.
-    float elapsed;
+    // The time since the first substep started, when this one ends, in s.
+    float time;
+    // The same when the frame started. Summing tiny steps would lose them.
+    float frame_start;
 };
 
 #endif

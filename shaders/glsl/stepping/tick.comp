@@ -11,7 +11,7 @@ layout(push_constant) uniform Constants { uint substeps; };
 void each(uint) {
     uint substep = clock.next_substep;
     float start = float(substep) / substeps, end = float(substep + 1) / substeps;
-    float elapsed = clock.elapsed + (substep == 0 ? clock.step * substeps : 0);
-    clock = Clock(timing.frame_time / substeps, start, end, (substep + 1) % substeps, timing.gravity, elapsed);
+    float frame_start = substep == 0 ? clock.time : clock.frame_start, time = frame_start + end * timing.frame_time;
+    clock = Clock(timing.frame_time / substeps, start, end, (substep + 1) % substeps, timing.gravity, time, frame_start);
     left = substeps - 1 - substep;
 }

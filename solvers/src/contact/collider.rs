@@ -1,29 +1,55 @@
-//! Solid shapes that push on bodies and are not pushed back.
+//! Shapes that push on bodies and are not pushed back.
+
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
-use passflow_core::mesh::Shape;
-use passflow_core::{Pose, Result, element, require_non_negative};
+use passflow_core::mesh::{Shape, TriangleMesh};
+use passflow_core::{Buffer, Pose, Result, Store, element, require_non_negative};
+use passflow_graph::PassBuilder;
 
-/// A solid shape that pushes on bodies and is not pushed back.
+use super::hierarchy::{Face, Hierarchies, Node};
+
+/// The least gap kept from a mesh, as a share of its extent: a hundred roundings.
+const MESH_MARGIN: f32 = 1e-5;
+
+/// A shape or a mesh that pushes on bodies and is not pushed back.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Collider {
-    shape: Shape,
+    form: Form,
     pub(crate) pose: Pose,
     friction: f32,
 }
 
-/// As in `find_planes.comp`.
+#[derive(Clone, Debug, PartialEq)]
+enum Form {
+    Shape(Shape),
+    Mesh(Arc<TriangleMesh>),
+}
+
+/// As in `colliders.glsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct ColliderRecord {
+pub(crate) struct Record {
     size: Vec3,
     kind: u32,
-    padding: Vec3,
     friction: f32,
+    root: u32,
+    margin: f32,
+    padding: u32,
 }
-element!(ColliderRecord { size, kind, padding, friction });
+element!(Record { size, kind, friction, root, margin });
+
+/// As in `colliders.glsl`.
+enum Kind {
+    Plane,
+    Sphere,
+    Box,
+    Capsule,
+    OpenMesh,
+    ClosedMesh,
+}
 
 impl Collider {
     /// The Coulomb coefficient of a collider or a body that is not given one.
@@ -31,7 +57,13 @@ impl Collider {
 
     /// A collider at the origin.
     pub fn new(shape: Shape) -> Self {
-        Self { shape, pose: Pose::IDENTITY, friction: Self::DEFAULT_FRICTION }
+        Self::of(Form::Shape(shape))
+    }
+
+    /// A collider with the surface of `mesh`, which may be concave. A closed mesh is solid, and
+    /// an open one stops what comes from either side.
+    pub fn from_mesh(mesh: TriangleMesh) -> Self {
+        Self::of(Form::Mesh(Arc::new(mesh)))
     }
 
     /// Where it starts.
@@ -49,18 +81,66 @@ impl Collider {
     /// # Errors
     /// If the shape has no size, or the friction is negative.
     pub fn check(&self) -> Result<()> {
-        self.shape.check().map_err(|error| error.about("shape"))?;
+        if let Form::Shape(shape) = self.form {
+            shape.check().map_err(|error| error.about("shape"))?;
+        }
         require_non_negative("friction", self.friction)
     }
 
-    pub(crate) fn record(&self) -> Result<ColliderRecord> {
+    fn of(form: Form) -> Self {
+        Self { form, pose: Pose::IDENTITY, friction: Self::DEFAULT_FRICTION }
+    }
+
+    fn record(&self, hierarchies: &mut Hierarchies) -> Result<Record> {
         self.check()?;
-        let (kind, size) = match self.shape {
-            Shape::Plane(normal) => (0, normal.normalize()),
-            Shape::Sphere(radius) => (1, Vec3::splat(radius)),
-            Shape::Capsule { radius, length } => (3, Vec3::new(radius, length / 2.0, 0.0)),
-            boxed => (2, boxed.sides().unwrap_or_default() / 2.0),
+        let shaped = |kind: Kind, size| Record { size, kind: kind as u32, ..Record::zeroed() };
+        let mut meshed = |mesh: &TriangleMesh| {
+            let ((low, high), volume) = (mesh.bounds(), mesh.volume());
+            let margin = MESH_MARGIN * low.abs().max(high.abs()).max_element();
+            let root = hierarchies.add(mesh, volume < Some(0.0), margin);
+            let kind = if volume.is_some() { Kind::ClosedMesh } else { Kind::OpenMesh };
+            Record { root, margin, ..shaped(kind, Vec3::ZERO) }
         };
-        Ok(ColliderRecord { size, kind, padding: Vec3::ZERO, friction: self.friction })
+        let record = match self.form {
+            Form::Mesh(ref mesh) => meshed(mesh),
+            Form::Shape(sheet @ Shape::Sheet(_)) => meshed(&TriangleMesh::from_shape(sheet, 2)?),
+            Form::Shape(Shape::Plane(normal)) => shaped(Kind::Plane, normal.normalize()),
+            Form::Shape(Shape::Sphere(radius)) => shaped(Kind::Sphere, Vec3::splat(radius)),
+            Form::Shape(Shape::Capsule { radius, length }) => {
+                shaped(Kind::Capsule, Vec3::new(radius, length / 2.0, 0.0))
+            }
+            Form::Shape(boxed) => shaped(Kind::Box, boxed.sides().unwrap_or_default() / 2.0),
+        };
+        Ok(Record { friction: self.friction, ..record })
+    }
+}
+
+/// All the colliders' shapes, on the device.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Colliders {
+    pub records: Buffer<Record>,
+    nodes: Buffer<Node>,
+    faces: Buffer<Face>,
+}
+
+impl Colliders {
+    pub fn new(store: &mut Store, colliders: &[Collider]) -> Result<Self> {
+        let mut hierarchies = Hierarchies::default();
+        let records = colliders.iter().map(|collider| collider.record(&mut hierarchies));
+        Ok(Self {
+            records: store.upload("colliders", &records.collect::<Result<Vec<_>>>()?),
+            nodes: store.upload("collider nodes", &hierarchies.nodes),
+            faces: store.upload("collider faces", &hierarchies.faces),
+        })
+    }
+
+    pub fn has_meshes(&self) -> bool {
+        !self.faces.is_empty()
+    }
+
+    /// Binds the shapes, and the blocks of `mesh.glsl` if there are meshes.
+    pub fn bind<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
+        let pass = pass.read("colliders", self.records);
+        if self.has_meshes() { pass.read("nodes", self.nodes).read("faces", self.faces) } else { pass }
     }
 }

@@ -1,8 +1,13 @@
 //! Contact with colliders.
 
+mod active_set;
+mod augmented;
 mod collider;
-mod implicit;
+mod hierarchy;
+mod planes;
 
+pub(crate) use active_set::Friction;
+pub(crate) use augmented::Reactions;
 pub use collider::Collider;
-pub(crate) use collider::ColliderRecord;
-pub(crate) use implicit::{ColliderContact, Contacts, Friction, Iterate, Skin};
+pub(crate) use collider::Colliders;
+pub(crate) use planes::{ColliderContact, Contacts, Skin};

@@ -9,6 +9,18 @@ use crate::linear::{
     BlockShape, LinearMethod, LinearSolver, MultigridSettings, Pattern, SparseMatrix,
 };
 
+/// The state of a solver's iteration.
+#[derive(Clone, Copy)]
+pub(crate) struct Iterate {
+    /// The inertia of each vertex is in `w`.
+    pub loads: Buffer<Vec4>,
+    pub displacement: Buffer<Vec4>,
+    /// The forces that are out of balance.
+    pub forces: Buffer<Vec4>,
+    /// What ties each vertex to the world, such as contact, as a block of nine floats.
+    pub springs: Buffer<f32>,
+}
+
 /// For each vertex, the corners of elements whose forces act on it.
 pub(crate) struct Corners {
     pub starts: Buffer<u32>,
@@ -65,7 +77,6 @@ impl Equations {
     }
 
     /// Completes the matrix from its entries off the diagonal, and refreshes the solver.
-    /// `springs` has a block for each vertex, which ties it to the world.
     pub fn complete_matrix(&self, g: &mut Graph, loads: Buffer<Vec4>, springs: Buffer<f32>) {
         let matrix = self.solver.matrix();
         g.pass(&matrix.kernel("implicit/assemble_diagonal"))

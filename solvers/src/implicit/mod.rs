@@ -4,6 +4,6 @@ mod equations;
 mod links;
 mod newton;
 
-pub(crate) use equations::{Corners, Equations};
+pub(crate) use equations::{Corners, Equations, Iterate};
 pub(crate) use links::{LinkLists, Links};
 pub(crate) use newton::{NewtonStep, keep_momentum};

@@ -5,15 +5,14 @@ use passflow_core::Buffer;
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
-use super::Equations;
-use crate::contact::Iterate;
+use super::{Equations, Iterate};
 use crate::ops::{self, sum_terms, zeros};
 
 /// These reach down to a length of 1/2048. Nearly always the first is enough.
 const SEARCH_ROUNDS: usize = 3;
 
 pub(crate) struct NewtonStep {
-    direction: Buffer<Vec4>,
+    pub direction: Buffer<Vec4>,
     /// As in `vertex_sums.glsl`.
     sums: Buffer<Vec4>,
     /// As in `line_search.glsl`.
@@ -47,6 +46,22 @@ impl NewtonStep {
             let remainders = remainders(g);
             let (next, found) = (g.transient("search", 1), g.transient::<u32>("found", 1));
             g.pass(&kernel("implicit/choose_length"))
+                .read("search", self.search)
+                .read("sums", self.sums)
+                .read("remainders", remainders)
+                .write("next", next)
+                .write("found", found)
+                .over(1);
+            ops::copy(g, next, self.search);
+            found.is_nonzero()
+        });
+    }
+
+    pub fn search_x(&self, g: &mut Graph, allowance: Buffer<f32>, remainders: impl FnOnce(&mut Graph) -> Buffer<Vec4>) {
+        g.repeat_until("line search", SEARCH_ROUNDS, |g| {
+            let remainders = remainders(g);
+            let (next, found) = (g.transient("search", 1), g.transient::<u32>("found", 1));
+            g.pass(&crate::knobs(kernel("implicit/choose_x"))).update("allowance", allowance)
                 .read("search", self.search)
                 .read("sums", self.sums)
                 .read("remainders", remainders)

@@ -150,7 +150,7 @@ impl SoftBody {
             let overlap = self.system.contact.overlap(g, problem.contacts, problem.displacement);
             keep_momentum(g, problem.loads, overlap, problem.displacement);
         }
-        self.system.contact.push_out(g, problem.contacts, problem.displacement);
+        self.system.contact.push_out(g, &self.system.state, problem.contacts, problem.displacement);
         SoftBodySolution { displacement: problem.displacement, loops }
     }
 
@@ -162,7 +162,7 @@ impl SoftBody {
     fn pose_problem(&self, g: &mut Graph, forces: Buffer<Vec4>) -> Problem {
         let System { state, contact, .. } = &self.system;
         let Prediction { loads, coasting: displacement, falling } = state.predict(g, forces);
-        let contacts = contact.find(g, &state.clock, state.positions, falling);
+        let contacts = contact.find(g, state, falling);
         let (overlap, reach) =
             (contact.overlap(g, contacts, falling), contact.reach(g, contacts, displacement));
         g.pass(&kernel("soft_body/guess"))

@@ -9,8 +9,8 @@ use super::jerk::Jerk;
 use super::rest::Rest;
 use super::system::{Problem, System};
 use super::{SoftBodyLoops, SoftBodySettings};
-use crate::contact::{Friction, Iterate};
-use crate::implicit::{LinkLists, Links, NewtonStep};
+use crate::contact::Friction;
+use crate::implicit::{Iterate, LinkLists, Links, NewtonStep};
 use crate::linear::Stop;
 use crate::ops::{sum_terms, zeros};
 

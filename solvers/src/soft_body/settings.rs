@@ -4,7 +4,7 @@ use glam::Vec3;
 use passflow_core::{Result, require, require_finite, require_non_negative, require_positive};
 
 use crate::linear::{LinearMethod, MultigridSettings};
-use crate::settings::settings;
+use crate::settings::{check_stepping, settings};
 
 /// How a soft body takes a step. Both methods are implicit Euler with lumped mass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,14 +68,8 @@ impl SoftBodySettings {
         require_non_negative("damping", self.damping)?;
         require_non_negative("friction", self.friction)?;
         require_finite("velocity", self.velocity)?;
-        require(
-            (1e-12..1.0).contains(&tolerance),
-            "tolerance",
-            "from 1e-12 to under 1",
-            tolerance,
-        )?;
+        check_stepping(tolerance, iterations)?;
         require((1..=1000).contains(&substeps), "substeps", "from 1 to 1000", substeps)?;
-        require(iterations > 0, "iterations", "at least 1", iterations)?;
         self.multigrid.check()
     }
 

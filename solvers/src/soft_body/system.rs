@@ -8,13 +8,10 @@ use passflow_graph::{Graph, PassBuilder};
 use super::rest::{Rest, Tet};
 use super::{SoftBodyMethod, SoftBodySettings};
 use crate::Environment;
-use crate::contact::{ColliderContact, Contacts, Iterate, Skin};
-use crate::implicit::{Corners, Equations};
+use crate::contact::{ColliderContact, Contacts, Skin};
+use crate::implicit::{Corners, Equations, Iterate};
 use crate::linear::BlockShape;
 use crate::stepping::{Clock, Pins, Start, State};
-
-/// A body that starts inside a collider comes out by its own radius in this many seconds.
-const SEPARATION_TIME: f32 = 0.5;
 
 /// One substep's minimisation.
 #[derive(Clone, Copy)]
@@ -36,6 +33,7 @@ pub(super) struct System {
     /// The mean length of an edge, in m.
     pub spacing: f32,
     corners: Corners,
+    springs: Buffer<f32>,
 }
 
 impl System {
@@ -62,6 +60,7 @@ impl System {
             equations: Equations::new(store, positions, &rest.neighbours(), shape, linear_method, multigrid)?,
             spacing: rest.spacing,
             corners: Corners::new(store, &rest.corners),
+springs: store.zeroed("contact springs", 9 * positions.len()),
         })
     }
 
@@ -83,12 +82,12 @@ impl System {
             .write("corner_forces", corner_forces)
             .over(self.tets.len());
         let forces = self.corners.gather(g, corner_forces, loads, displacement);
-        Iterate { loads, displacement, forces }
+        Iterate { loads, displacement, forces, springs: self.springs }
     }
 
     /// Completes the matrix from its entries off the diagonal, and refreshes the solver.
     pub fn complete_matrix(&self, g: &mut Graph, loads: Buffer<Vec4>) {
-        self.equations.complete_matrix(g, loads, self.contact.springs);
+        self.equations.complete_matrix(g, loads, self.springs);
     }
 }
 
@@ -99,7 +98,7 @@ fn surface_contact(
     settings: &SoftBodySettings,
     environment: &Environment,
 ) -> ColliderContact {
-    let faces = if environment.colliders.is_empty() { Vec::new() } else { mesh.boundary() };
+    let faces = if environment.colliders.records.is_empty() { Vec::new() } else { mesh.boundary() };
     let mut vertices = faces.into_flattened();
     vertices.retain(|&vertex| !rest.corners[vertex as usize].is_empty());
     vertices.sort_unstable();
@@ -115,7 +114,8 @@ fn surface_contact(
         elasticity: &vertices.iter().map(of_vertex).collect::<Vec<_>>(),
         spacing: rest.spacing,
         friction: settings.friction,
-        separation_speed: rest.radius / SEPARATION_TIME,
+        radius: 0.0,
+size: rest.radius,
     };
-    ColliderContact::new(store, environment, mesh.vertices().len(), &skin)
+    ColliderContact::new(store, environment, &skin)
 }

@@ -21,9 +21,11 @@ pub(crate) struct ClockState {
     end: f32,
     next_substep: u32,
     gravity: Vec3,
-    elapsed: f32,
+    time: f32,
+    frame_start: f32,
+    padding: [u32; 3],
 }
-element!(ClockState { step, start, end, next_substep, gravity, elapsed });
+element!(ClockState { step, start, end, next_substep, gravity, time, frame_start });
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Clock {
@@ -56,13 +58,15 @@ impl Clock {
     }
 
     /// Runs `substep`, which must tick, for a whole frame.
-    pub fn repeat(&self, g: &mut Graph, substep: impl FnOnce(&mut Graph)) {
+    pub fn repeat<R>(&self, g: &mut Graph, substep: impl FnOnce(&mut Graph) -> R) -> R {
         if self.substeps <= MOST_UNROLLED {
             return g.repeat("step", self.substeps, substep);
         }
+        let mut result = None;
         g.repeat_until("step", self.substeps, |g| {
-            substep(g);
+            result = Some(substep(g));
             self.left.is_zero()
         });
+        result.expect("a loop builds its body once")
     }
 }

@@ -2,10 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
-use passflow_core::{Buffer, Param, Pose, Result, Store, element, require, require_finite};
+use passflow_core::{Param, Pose, Result, Store, element, require, require_finite};
 
 use super::travel::Travels;
-use crate::contact::{Collider, ColliderRecord};
+use crate::contact::{Collider, Colliders};
 
 /// A vertex tests every collider, in loops that older lavapipe drivers would cut short.
 const MAX_COLLIDERS: usize = 2000;
@@ -37,7 +37,9 @@ impl Timing {
 #[derive(Clone, Debug)]
 pub struct Environment {
     pub(crate) timing: Param<Timing>,
-    pub(crate) colliders: Buffer<ColliderRecord>,
+    pub(crate) colliders: Colliders,
+    /// As it was at first, in s. Solvers choose their substeps for it.
+    pub(crate) frame_time: f32,
     pub(crate) travels: Travels,
 }
 
@@ -62,10 +64,10 @@ impl Environment {
             &format!("at most {MAX_COLLIDERS} in number"),
             count,
         )?;
-        let records = colliders.iter().map(Collider::record).collect::<Result<Vec<_>>>()?;
         Ok(Self {
             timing: store.param("timing", Timing::new(frame_time, gravity)?),
-            colliders: store.upload("colliders", &records),
+            colliders: Colliders::new(store, colliders)?,
+frame_time,
             travels: Travels::at_rest(store, "collider", colliders.iter().map(|it| it.pose))?,
         })
     }

@@ -1,0 +1,80 @@
+//! All of a scene's objects, built from its keys.
+
+use std::path::Path;
+
+use glam::Vec3;
+use passflow_core::mesh::bounds;
+use passflow_core::{Result, Store};
+use passflow_solvers::Environment;
+
+use crate::Scene;
+use crate::file::source::Source;
+use crate::objects::{ClothObject, ColliderObject, Object, Resolve, SoftBodyObject};
+
+#[derive(Default)]
+pub(crate) struct Cast {
+    /// With their names. Colliders come last.
+    pub objects: Vec<(String, Box<dyn Object>)>,
+    pub notes: Vec<String>,
+}
+
+impl Cast {
+    pub fn new(store: &mut Store, Scene { keys, source }: &Scene) -> Result<Self> {
+        let (mut cast, mut colliders, mut forms) = (Self::default(), Vec::new(), Vec::new());
+        for (name, keys) in &keys.collider {
+            forms.push(cast.build(source, ["collider", name], |resolve| {
+                let loaded = keys.load(resolve)?;
+                colliders.push(keys.collider(&loaded.mesh)?);
+                Ok((loaded.mesh, loaded.repairs))
+            })?);
+        }
+        let environment = Environment::new(store, (1.0 / keys.fps) as f32, keys.gravity, &colliders)
+            .map_err(|error| source.blame(&[], error))?;
+        for (name, keys) in &keys.soft_body {
+            cast.add(source, ["soft_body", name], |resolve| SoftBodyObject::new(store, keys, &environment, resolve))?;
+        }
+        for (name, keys) in &keys.cloth {
+            cast.add(source, ["cloth", name], |resolve| ClothObject::new(store, keys, &environment, resolve))?;
+        }
+        if cast.objects.len() > 1 {
+            cast.notes.push("soft bodies and cloth collide with colliders, but pass through each other".into());
+        }
+        let around = cast.bounds();
+        for (index, ((name, keys), form)) in keys.collider.iter().zip(forms).enumerate() {
+            cast.add(source, ["collider", name], |_| {
+                Ok((ColliderObject::new(keys, form, &environment, index, around)?, Vec::new()))
+            })?;
+        }
+        Ok(cast)
+    }
+
+    /// What `make` gives for the table `[kind.name]`, which its files, errors and notes belong to.
+    fn build<T>(
+        &mut self,
+        source: &Source,
+        [kind, name]: [&str; 2],
+        make: impl FnOnce(Resolve) -> Result<(T, Vec<String>)>,
+    ) -> Result<T> {
+        let resolve = |key: &str, file: &Path| source.resolve(&[kind, name, key], file);
+        let (made, notes) = make(&resolve).map_err(|error| source.blame(&[kind, name], error))?;
+        self.notes.extend(notes.iter().map(|note| format!("{name}: {note}")));
+        Ok(made)
+    }
+
+    fn add<T: Object + 'static>(
+        &mut self,
+        source: &Source,
+        table: [&str; 2],
+        make: impl FnOnce(Resolve) -> Result<(T, Vec<String>)>,
+    ) -> Result<()> {
+        let object = self.build(source, table, make)?;
+        self.objects.push((table[1].to_owned(), Box::new(object)));
+        Ok(())
+    }
+
+    /// The box around the simulated objects at the start.
+    fn bounds(&self) -> (Vec3, Vec3) {
+        let looks = self.objects.iter().map(|(_, object)| object.appearance());
+        bounds(&looks.filter_map(|look| look.body_corners()).flatten().collect::<Vec<_>>())
+    }
+}

@@ -1,0 +1,231 @@
+//! The keys of `[cloth.NAME]`.
+
+use std::path::PathBuf;
+
+use glam::Vec3;
+use passflow_core::mesh::TriangleMesh;
+use passflow_core::{Error, Result};
+use passflow_solvers::cloth::{Air, ClothMethod, ClothSettings, Curve, Fabric, Integrator, PbdStiffness};
+use passflow_solvers::constraints::Projection;
+use serde::{Deserialize, Serialize};
+
+use crate::file::keys::{ShapeKeys, choice};
+use crate::objects::Resolve;
+use crate::objects::custom::CustomKeys;
+use crate::objects::pins::PinKeys;
+use crate::objects::placement::{self, Placement};
+use crate::objects::solver::{MultigridKeys, SolverKey};
+use crate::{Loaded, load_curve, load_triangle_mesh};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Preset {
+    Silk,
+    Cotton,
+    Denim,
+    Knit,
+}
+
+choice!(PresetKey for Preset { "silk" => Silk, "cotton" => Cotton, "denim" => Denim, "knit" => Knit });
+choice!(MethodKey for ClothMethod { "fem" => Fem, "springs" => Springs, "xpbd" => Xpbd });
+choice!(IntegratorKey for Integrator { "implicit" => Implicit, "explicit" => Explicit });
+choice!(ProjectionKey for Projection { "coloured" => Coloured, "colored" => Coloured, "jacobi" => Jacobi });
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table, such as [cloth.NAME]")]
+pub(crate) struct ClothKeys {
+    mesh: Option<PathBuf>,
+    shape: Option<ShapeKeys>,
+    resolution: usize,
+    scale: Option<f32>,
+    fit: Option<f32>,
+    rotation: Vec3,
+    position: Vec3,
+    fabric: PresetKey,
+    area_density: Option<f32>,
+    weft: Option<CurveKey>,
+    warp: Option<CurveKey>,
+    shear: Option<CurveKey>,
+    bending: Option<f32>,
+    viscosity: Option<f32>,
+    thickness: Option<f32>,
+    self_collision: bool,
+    velocity: Vec3,
+    friction: f32,
+    damping: f32,
+    pub(super) pins: Vec<PinKeys>,
+    pub(super) forces: Vec<CustomKeys>,
+    pub(super) constraints: Vec<CustomKeys>,
+    wind: Option<Vec3>,
+    gusts: Option<f32>,
+    air_density: Option<f32>,
+    drag: Option<f32>,
+    lift: Option<f32>,
+    method: MethodKey,
+    integrator: IntegratorKey,
+    substeps: Option<usize>,
+    iterations: Option<usize>,
+    tolerance: f32,
+    solver: SolverKey,
+    multigrid: MultigridKeys,
+    projection: ProjectionKey,
+    tethers: bool,
+    pbd: Option<PbdKeys>,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(untagged, expecting = "expected a stiffness in N/m, a list of [strain, stress] points, or a CSV file")]
+enum CurveKey {
+    Stiffness(f32),
+    Points(Vec<[f32; 2]>),
+    File(PathBuf),
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields, expecting = "a table, such as { stretch = 1, shear = 0.5, bending = 0.001 }")]
+struct PbdKeys {
+    stretch: Option<f32>,
+    shear: Option<f32>,
+    bending: Option<f32>,
+}
+
+impl Default for ClothKeys {
+    fn default() -> Self {
+        let defaults = ClothSettings::default();
+        Self {
+            mesh: None,
+            shape: None,
+            resolution: 41,
+            scale: None,
+            fit: None,
+            rotation: Vec3::ZERO,
+            position: Vec3::ZERO,
+            fabric: PresetKey(Preset::Cotton),
+            area_density: None,
+            weft: None,
+            warp: None,
+            shear: None,
+            bending: None,
+            viscosity: None,
+            thickness: defaults.thickness,
+            self_collision: false,
+            velocity: defaults.velocity,
+            friction: defaults.friction,
+            damping: defaults.damping,
+            pins: Vec::new(),
+            forces: Vec::new(),
+            constraints: Vec::new(),
+            wind: None,
+            gusts: None,
+            air_density: None,
+            drag: None,
+            lift: None,
+            method: MethodKey(defaults.method),
+            integrator: IntegratorKey(defaults.integrator),
+            substeps: defaults.substeps,
+            iterations: defaults.iterations,
+            tolerance: defaults.tolerance,
+            solver: SolverKey(defaults.linear_method),
+            multigrid: MultigridKeys::default(),
+            projection: ProjectionKey(defaults.projection),
+            tethers: defaults.tethers,
+            pbd: None,
+        }
+    }
+}
+
+impl ClothKeys {
+    pub fn check(&self, resolve: Resolve) -> Result<()> {
+        if self.self_collision {
+            let error = Error::input("cloth cannot collide with itself in this version");
+            return Err(error.help("leave `self_collision` out").about("self_collision"));
+        }
+        self.placement().check()?;
+        self.settings(resolve)?.check()
+    }
+
+    /// The mesh at rest, in world space.
+    pub fn load(&self, resolve: Resolve) -> Result<Loaded<TriangleMesh>> {
+        let Loaded { mesh, repairs } = placement::geometry(
+            self.mesh.as_deref().map(|file| resolve("mesh", file)),
+            self.shape,
+            load_triangle_mesh,
+            |shape| TriangleMesh::from_shape(shape, self.resolution),
+        )?;
+        Ok(Loaded { mesh: self.placement().place(mesh.bounds(), |place| mesh.mapped(place))?, repairs })
+    }
+
+    pub(super) fn settings(&self, resolve: Resolve) -> Result<ClothSettings> {
+        let mut settings = ClothSettings::default()
+            .method(self.method.0)
+            .integrator(self.integrator.0)
+            .fabric(self.fabric(resolve)?)
+            .damping(self.damping)
+            .friction(self.friction)
+            .velocity(self.velocity)
+            .tolerance(self.tolerance)
+            .linear_method(self.solver.0)
+            .multigrid(self.multigrid.settings())
+            .projection(self.projection.0)
+            .tethers(self.tethers);
+        settings.thickness = self.thickness;
+        settings.substeps = self.substeps;
+        settings.iterations = self.iterations;
+        settings.air = self.air();
+        settings.pbd = self.pbd.map(PbdKeys::stiffness);
+        Ok(settings)
+    }
+
+    fn placement(&self) -> Placement {
+        let Self { scale, fit, rotation, position, .. } = *self;
+        Placement { scale, fit, rotation, position }
+    }
+
+    fn fabric(&self, resolve: Resolve) -> Result<Fabric> {
+        let preset = match self.fabric.0 {
+            Preset::Silk => Fabric::silk(),
+            Preset::Cotton => Fabric::cotton(),
+            Preset::Denim => Fabric::denim(),
+            Preset::Knit => Fabric::knit(),
+        };
+        let curve = |name: &'static str, key: &Option<CurveKey>, usual: Curve| {
+            let curve = match key {
+                None => Ok(usual),
+                Some(CurveKey::Stiffness(stiffness)) => Ok(Curve::linear(*stiffness)),
+                Some(CurveKey::Points(points)) => Curve::from_points(points),
+                Some(CurveKey::File(file)) => load_curve(resolve(name, file)),
+            };
+            curve.map_err(|error| error.about(name))
+        };
+        Ok(Fabric::default()
+            .area_density(self.area_density.unwrap_or(preset.area_density))
+            .weft(curve("weft", &self.weft, preset.weft)?)
+            .warp(curve("warp", &self.warp, preset.warp)?)
+            .shear(curve("shear", &self.shear, preset.shear)?)
+            .bending(self.bending.unwrap_or(preset.bending))
+            .viscosity(self.viscosity.unwrap_or(preset.viscosity)))
+    }
+
+    /// There is air if any of its keys is given.
+    fn air(&self) -> Option<Air> {
+        let (Self { wind, gusts, air_density, drag, lift, .. }, usual) = (self, Air::default());
+        let is_given = wind.is_some() || gusts.or(*air_density).or(*drag).or(*lift).is_some();
+        is_given.then(|| {
+            Air::default()
+                .wind(wind.unwrap_or(usual.wind))
+                .gusts(gusts.unwrap_or(usual.gusts))
+                .density(air_density.unwrap_or(usual.density))
+                .drag(drag.unwrap_or(usual.drag))
+                .lift(lift.unwrap_or(usual.lift))
+        })
+    }
+}
+
+impl PbdKeys {
+    fn stiffness(self) -> PbdStiffness {
+        let usual = PbdStiffness::default();
+        PbdStiffness::default()
+            .stretch(self.stretch.unwrap_or(usual.stretch))
+            .shear(self.shear.unwrap_or(usual.shear))
+            .bending(self.bending.unwrap_or(usual.bending))
+    }
+}

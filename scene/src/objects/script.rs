@@ -1,0 +1,59 @@
+//! What a scene does to a deformable object as it runs: moving pins, forces and constraints.
+
+use glam::{Vec2, Vec3, Vec4};
+use passflow_core::{Buffer, Motion, Param, Pose, Result, Store};
+use passflow_graph::Graph;
+use passflow_solvers::{CustomPass, Particles};
+
+use super::Resolve;
+use super::custom::{self, CustomKeys};
+use super::pins::{self, PinKeys};
+
+pub(super) struct Script {
+    /// The vertices of each pin.
+    pub pins: Vec<Vec<u32>>,
+    pin_motions: Vec<Motion>,
+    forces: Vec<CustomPass>,
+    constraints: Vec<CustomPass>,
+    /// When the frame starts and ends, for those.
+    times: Param<Vec2>,
+}
+
+impl Script {
+    pub fn new(
+        store: &mut Store,
+        points: &[Vec3],
+        pins: &[PinKeys],
+        [forces, constraints]: [&[CustomKeys]; 2],
+        resolve: Resolve,
+    ) -> Result<Self> {
+        let (pins, pin_motions) = pins::resolve(pins, points)?;
+        Ok(Self {
+            pins,
+            pin_motions,
+            forces: custom::passes(forces, "forces", CustomPass::force, resolve)?,
+            constraints: custom::passes(constraints, "constraints", CustomPass::constraint, resolve)?,
+            times: store.param("times", Vec2::ZERO),
+        })
+    }
+
+    /// Sets the parameters for a frame that runs between two times, in s.
+    pub fn prepare(
+        &self,
+        store: &mut Store,
+        [from, to]: [f32; 2],
+        move_pin: impl Fn(&mut Store, usize, Pose, Pose) -> Result<()>,
+    ) -> Result<()> {
+        store.set(self.times, Vec2::new(from, to));
+        let mut motions = self.pin_motions.iter().enumerate();
+        motions.try_for_each(|(pin, motion)| move_pin(store, pin, motion.pose(from), motion.pose(to)))
+    }
+
+    pub fn add_forces(&self, g: &mut Graph, particles: Particles, forces: Buffer<Vec4>) {
+        self.forces.iter().for_each(|pass| pass.apply(g, particles, self.times, forces));
+    }
+
+    pub fn constrain(&self, g: &mut Graph, particles: Particles, displacement: Buffer<Vec4>) {
+        self.constraints.iter().for_each(|pass| pass.apply(g, particles, self.times, displacement));
+    }
+}

@@ -1,0 +1,27 @@
+// One invocation keeps a vertex within reach of its two nearest pins.
+#version 450
+#include <passflow/each.glsl>
+#include "../stepping/clock.glsl"
+
+struct Tether { uvec2 anchors; vec2 lengths; uint vertex; float give; };
+
+readonly buffer ClockBlock { Clock clock; };
+readonly buffer Tethers { Tether tethers[]; };
+readonly buffer Positions { vec4 positions[]; };
+// The anchors are pinned, so no invocation changes theirs.
+buffer Displacement { vec4 displacement[]; };
+
+void each(uint index) {
+    Tether tether = tethers[index];
+    vec3 position = positions[tether.vertex].xyz, moved = displacement[tether.vertex].xyz, anchors[2];
+    for (uint i = 0; i < 2; i++) {
+        anchors[i] = (positions[tether.anchors[i]].xyz - position) + displacement[tether.anchors[i]].xyz;
+    }
+    // Pins that have moved apart stretch the tethers, which could not both hold otherwise.
+    float scale = max(distance(anchors[0], anchors[1]) / (tether.lengths.x + tether.lengths.y), 1);
+    for (uint i = 0; i < 2; i++) {
+        float reach = scale * tether.lengths[i] + tether.give * length(clock.gravity);
+        moved += (anchors[i] - moved) * max(1 - reach / max(distance(anchors[i], moved), 1e-30), 0);
+    }
+    displacement[tether.vertex].xyz = moved;
+}

@@ -1,0 +1,47 @@
+// Contact by an augmented Lagrangian: a contact's force is its multipliers, `pressure` and `drag`,
+// plus a spring's. The multipliers follow each linear solve, so the springs end unstretched.
+#include "contact.glsl"
+
+readonly buffer Surface { uint surface[]; };
+readonly buffer Elasticity { float elasticity[]; };
+readonly buffer Loads { vec4 loads[]; };
+
+// Stiffer springs hold better within one iteration, but let go over more of them.
+#ifndef KNOB_KN
+#define KNOB_KN 300
+#endif
+#ifndef KNOB_KT
+#define KNOB_KT 100
+#endif
+#ifndef KNOB_KE
+#define KNOB_KE 0.01
+#endif
+const float NORMAL_RATIO = KNOB_KN, TANGENT_RATIO = KNOB_KT, ELASTIC_SHARE = KNOB_KE;
+
+// A contact's force at some displacement, and how fast that falls with more.
+struct Linearised {
+    vec3 force;
+    mat3 spring;
+};
+
+// Across the surface and along it, in N/m.
+vec2 spring_stiffnesses(uint i) {
+    return vec2(NORMAL_RATIO, TANGENT_RATIO) * loads[surface[i]].w + ELASTIC_SHARE * elasticity[i];
+}
+
+Linearised linearise(Contact contact, vec3 moved, vec2 stiffnesses) {
+    float pressure = contact.pressure - stiffnesses.x * gap_after(contact, moved);
+    if (pressure <= 0) return Linearised(vec3(0), mat3(0));
+
+    mat3 across = outerProduct(contact.normal, contact.normal), along = mat3(1) - across;
+    vec3 holding = contact.drag - stiffnesses.y * slip_after(contact, moved);
+    float limit = contact.friction * contact.pressure, needed = length(holding);
+    float share = needed < limit ? 1 : limit / max(needed, 1e-30);
+    if (share > 0 && share < 1) {
+        // Sliding has no stiffness along the slip. That is trusted only as far as the last
+        // iteration's friction agrees, or a vertex that should stop would shoot back and forth.
+        vec3 direction = holding / needed;
+        along -= outerProduct(direction, direction) * clamp(dot(contact.drag, direction) / limit, 0, 1);
+    }
+    return Linearised(pressure * contact.normal + share * holding, stiffnesses.x * across + share * stiffnesses.y * along);
+}

@@ -1,0 +1,29 @@
+// One invocation guesses a vertex's contact forces: those of the last step if it touched then,
+// and otherwise what would stop its own fall.
+#version 450
+#include <passflow/each.glsl>
+#include "contact.glsl"
+
+readonly buffer Surface { uint surface[]; };
+readonly buffer Loads { vec4 loads[]; };
+readonly buffer Falling { vec4 falling[]; };
+readonly buffer Reactions { vec4 reactions[]; };
+buffer Contacts { Contact contacts[]; };
+
+void each(uint i) {
+    uint vertex = surface[i];
+    vec3 reaction = reactions[i].xyz;
+    if (reaction == vec3(0)) {
+        Contact first = contacts[SLOTS * i];
+        reaction = first.normal * (loads[vertex].w * max(-gap_after(first, falling[vertex].xyz), 0));
+    }
+    for (uint at = SLOTS * i; at < SLOTS * (i + 1); at++) {
+        Contact contact = contacts[at];
+        if (contact.gap == NO_GAP || gap_after(contact, falling[vertex].xyz) > 0) continue;
+        float pressure = max(dot(reaction, contact.normal), 0);
+        vec3 drag = within_cone(contact, tangential(contact, reaction), pressure);
+        contacts[at].pressure = pressure;
+        contacts[at].drag = drag;
+        reaction -= pressure * contact.normal + drag;
+    }
+}

@@ -1,0 +1,135 @@
+//! Bending that does not depend on the mesh.
+//!
+//! Each hinge's angle, spread over the two triangles beside it, is a curvature across its edge. A
+//! triangle's three add up to a curvature tensor (Grinspun et al. 2006), and its energy is that of
+//! a plate with no Poisson effect. An energy for each hinge alone would be stiffer in some
+//! directions than others, and would twist a narrow strip.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat3, UVec3, Vec3};
+use passflow_core::element;
+use passflow_core::mesh::TriangleMesh;
+
+use super::rest::Triangle;
+
+/// A sliver turns so fast that it would be far stiffer than its neighbours. Its hinges are eased
+/// where it is thinner than this share of the edge.
+const SLIVER: f32 = 0.05;
+
+/// As in `bend.glsl`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Bend {
+    tips: UVec3,
+    padding0: u32,
+    rest_angles: Vec3,
+    padding1: u32,
+    stiffness_diagonal: Vec3,
+    padding2: u32,
+    stiffness_off: Vec3,
+    padding3: u32,
+}
+element!(Bend { tips, rest_angles, stiffness_diagonal, stiffness_off });
+
+pub(super) struct Hinge {
+    /// The two ends of the edge, then the two tips.
+    pub vertices: [u32; 4],
+    pub rest_angle: f32,
+    /// Of the hinge when it alone turns, in N·m.
+    pub stiffness: f32,
+    /// With these, separate hinges are at least as stiff as the triangles' energy.
+    pub stiffness_bound: f32,
+    /// At least the length of its angle's gradient at each vertex, in 1/m.
+    pub leverage: [f32; 4],
+}
+
+pub(super) struct Bending {
+    pub bends: Vec<Bend>,
+    /// As in `corner_forces.glsl`.
+    pub twins: Vec<u32>,
+    pub hinges: Vec<Hinge>,
+}
+
+impl Bending {
+    pub fn new(mesh: &TriangleMesh, triangles: &[Triangle], rigidity: f32, pinned: &[bool]) -> Self {
+        let sides = mesh.sides();
+        let twins = sides.twins();
+        let tip = |side: usize| mesh.triangles()[side / 3][side % 3];
+        let height = |side: usize| 1.0 / triangles[side / 3].gradients()[side % 3].length();
+        let is_clamp = |side: usize| mesh.triangles()[side / 3].iter().all(|&it| pinned[it as usize]);
+        let point = |vertex: u32| mesh.vertices()[vertex as usize];
+        let vertices = |side: usize, twin| [sides.ends[side][0], sides.ends[side][1], tip(side), tip(twin)];
+        let curvature_per_angle = |side: usize, twin: usize| {
+            let length = 2.0 * triangles[side / 3].area / height(side);
+            let easing = (height(side).min(height(twin)) / (SLIVER * length)).min(1.0);
+            // A wholly pinned triangle cannot curve, so the clamp is right at its edge.
+            2.0 * easing / (height(side) + if is_clamp(twin) { 0.0 } else { height(twin) })
+        };
+
+        // For each side, its triangle's share in the hinge's stiffness and in the bound.
+        let (mut bends, mut shares) = (Vec::new(), Vec::new());
+        for (first, triangle) in (0..).step_by(3).zip(triangles) {
+            let own = [first, first + 1, first + 2];
+            let across = own.map(|side| twins[side].unwrap_or(side));
+            let factors = own.map(|side| twins[side].map_or(0.0, |twin| curvature_per_angle(side, twin)));
+            let plate = if is_clamp(first) { 0.0 } else { rigidity * triangle.area };
+            let coupling = coupling(triangle, own.map(|side| twins[side].is_none()));
+            let factors = Vec3::from(factors);
+            let stiffness = Mat3::from_diagonal(factors) * coupling * Mat3::from_diagonal(factors) * plate;
+            shares.extend((0..3).map(|side| {
+                let alone = plate * factors[side] * factors[side];
+                (alone, alone * coupling.col(side).abs().element_sum())
+            }));
+            bends.push(Bend {
+                tips: across.map(tip).into(),
+                rest_angles: [0, 1, 2].map(|at| angle(vertices(own[at], across[at]).map(point))).into(),
+                stiffness_diagonal: Vec3::new(stiffness.x_axis.x, stiffness.y_axis.y, stiffness.z_axis.z),
+                stiffness_off: Vec3::new(stiffness.y_axis.z, stiffness.z_axis.x, stiffness.x_axis.y),
+                ..Bend::zeroed()
+            });
+        }
+
+        let pairs = twins.iter().enumerate().filter_map(|(side, &twin)| Some((side, twin?)));
+        let hinge = |(side, twin): (usize, usize)| {
+            let [own, other] = [side, twin].map(|side| triangles[side / 3].gradients());
+            let at_ends = [1, 2].map(|step| {
+                let mirrored = if sides.agree(side, twin) { 3 - step } else { step };
+                own[(side + step) % 3].dot(own[side % 3]).abs() * height(side)
+                    + other[(twin + mirrored) % 3].dot(other[twin % 3]).abs() * height(twin)
+            });
+            Hinge {
+                vertices: vertices(side, twin),
+                rest_angle: bends[side / 3].rest_angles[side % 3],
+                stiffness: shares[side].0 + shares[twin].0,
+                stiffness_bound: shares[side].1 + shares[twin].1,
+                leverage: [at_ends[0], at_ends[1], 1.0 / height(side), 1.0 / height(twin)],
+            }
+        };
+        let hinges = pairs.filter(|&(side, twin)| side < twin && tip(side) != tip(twin)).map(hinge).collect();
+        let code = |(side, twin): (usize, &Option<usize>)| {
+            let twin = twin.unwrap_or(side);
+            2 * twin as u32 + u32::from(!sides.agree(side, twin))
+        };
+        Self { twins: twins.iter().enumerate().map(code).collect(), bends, hinges }
+    }
+}
+
+/// The squared norm of the curvature tensor, as a form in the curvatures across the three sides.
+/// Across a side that `is_free`, the curvature is whatever leaves no moment there.
+fn coupling(triangle: &Triangle, is_free: [bool; 3]) -> Mat3 {
+    let across = triangle.gradients().map(glam::Vec2::normalize);
+    let mut form = Mat3::from_cols_array_2d(&across.map(|a| across.map(|b| a.dot(b).powi(2))));
+    for side in (0..3).filter(|&side| is_free[side]) {
+        let column = form.col(side);
+        let scaled = column / column[side].max(1e-4);
+        form -= Mat3::from_cols(column * scaled.x, column * scaled.y, column * scaled.z);
+    }
+    form
+}
+
+/// As `hinge_angle` in `hinge.glsl`.
+fn angle([start, end, own_tip, other_tip]: [Vec3; 4]) -> f32 {
+    let [edge, own_tip, other_tip] = [end, own_tip, other_tip].map(|at| (at - start).as_dvec3());
+    let normal = edge.cross(own_tip);
+    (edge.length() * normal.dot(other_tip)).atan2(normal.dot(other_tip.cross(edge))) as f32
+}

@@ -1,0 +1,220 @@
+//! Cloth: finite elements with measured curves, springs, or position-based constraints.
+
+mod bending;
+mod curve;
+mod elasticity;
+mod explicit;
+mod fabric;
+mod measures;
+mod newton;
+mod rest;
+mod settings;
+mod system;
+mod tethers;
+mod xpbd;
+
+pub use curve::Curve;
+pub use fabric::Fabric;
+use glam::{Vec3, Vec4};
+pub use measures::{ClothGauge, ClothMeasures};
+use passflow_core::mesh::TriangleMesh;
+use passflow_core::{Buffer, Error, Pose, Result, Store, require_finite};
+use passflow_graph::{Graph, Loop};
+pub use settings::{Air, ClothMethod, ClothSettings, Integrator, PbdStiffness};
+
+use self::newton::Newton;
+use self::rest::Rest;
+use self::system::System;
+use self::xpbd::Xpbd;
+use crate::Environment;
+use crate::constraints::Constraints;
+use crate::linear::LinearSolver;
+use crate::stepping::{Clock, Pins, Start, State};
+
+/// A piece of cloth made of triangles.
+///
+/// [`step`](Self::step) appends a whole frame. It is [`begin`](Self::begin),
+/// [`solve`](Self::solve) and [`finish`](Self::finish) for each substep, and a graph may call
+/// those itself, within [`for_each_substep`](Self::for_each_substep), to put passes between them.
+pub struct Cloth {
+    system: System,
+    method: Method,
+}
+
+enum Method {
+    Newton(Box<Newton>),
+    Explicit,
+    Xpbd(Xpbd),
+}
+
+/// The loops of an implicit step, which a frame can be asked about.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ClothLoops {
+    /// Newton's iterations. The value that it tests is the relative error.
+    pub iterations: Loop,
+    /// The linear solver's iterations.
+    pub linear_iterations: Loop,
+}
+
+/// What [`Cloth::solve`] found.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ClothSolution {
+    /// How far each vertex moves in the substep, in `xyz`, in m, in a transient.
+    pub displacement: Buffer<Vec4>,
+    /// The loops that found it. XPBD and the explicit step have none.
+    pub loops: Option<ClothLoops>,
+}
+
+impl Cloth {
+    /// A cloth whose rest shape, and starting place, is `mesh`. Default substeps are chosen for
+    /// the frame time that `environment` was made with.
+    ///
+    /// # Errors
+    /// If a setting is out of range, a pin names a vertex that the mesh lacks, or an explicit frame
+    /// would need over 100,000 substeps.
+    pub fn new(
+        store: &mut Store,
+        mesh: &TriangleMesh,
+        settings: &ClothSettings,
+        environment: &Environment,
+    ) -> Result<Self> {
+        settings.check()?;
+        let (mut settings, frame_time) = (settings.clone(), environment.frame_time);
+        let pins = Pins::new(store, mesh.vertices(), &settings.pins)?;
+        let rest = Rest::new(mesh, &settings.fabric, &pins.holds);
+        let is_xpbd = settings.method == ClothMethod::Xpbd;
+        let is_explicit = settings.integrator == Integrator::Explicit;
+        let usual = if is_xpbd { xpbd::default_substeps(&rest, frame_time) } else { 1 };
+        let mut substeps = settings.substeps.unwrap_or(usual);
+        if is_explicit {
+            substeps = substeps.max(explicit::stable_substeps(&rest, &settings, frame_time)?);
+            settings.fabric.viscosity += explicit::VISCOUS_STEPS * frame_time / substeps as f32;
+        }
+
+        let start = Start {
+            positions: mesh.vertices(),
+            masses: &rest.masses,
+            velocity: settings.velocity,
+            damping: settings.damping,
+            has_tiny_steps: is_xpbd || is_explicit,
+        };
+        let clock = Clock::new(store, environment, substeps);
+        let state = State::new(store, clock, pins, &start);
+        let system = System::new(store, state, &rest, &settings, environment);
+        let method = if is_xpbd {
+            Method::Xpbd(Xpbd::new(store, mesh, &rest, &system.state.pins.holds, &settings)?)
+        } else if is_explicit {
+            Method::Explicit
+        } else {
+            Method::Newton(Newton::new(store, mesh.vertices(), &rest, &system, &settings)?.into())
+        };
+        Ok(Self { system, method })
+    }
+
+    /// The position of each vertex in `xyz`, in m.
+    pub fn positions(&self) -> Buffer<Vec4> {
+        self.system.state.positions
+    }
+
+    /// The velocity of each vertex in `xyz`, in m/s.
+    pub fn velocities(&self) -> Buffer<Vec4> {
+        self.system.state.velocities
+    }
+
+    /// The mass of each vertex, in kg, for kernels to read.
+    pub fn masses(&self) -> Buffer<f32> {
+        self.system.state.masses
+    }
+
+    /// The number of substeps in a frame.
+    pub fn substeps(&self) -> usize {
+        self.system.state.clock.substeps
+    }
+
+    /// The solver of an implicit step's linear systems, through which a smoother can be replaced.
+    pub fn linear_solver(&mut self) -> Option<&mut LinearSolver<Vec4>> {
+        match &mut self.method {
+            Method::Newton(newton) => Some(&mut newton.equations.solver),
+            _ => None,
+        }
+    }
+
+    /// Adds constraints on its vertices to XPBD's iterations, in the graphs built from now on.
+    ///
+    /// # Errors
+    /// If the method is not XPBD.
+    pub fn add_constraints(&mut self, constraints: Constraints) -> Result<()> {
+        let Method::Xpbd(xpbd) = &mut self.method else {
+            return Err(Error::input("only cloth with the method `Xpbd` takes constraints"));
+        };
+        xpbd.constraints.push(constraints);
+        Ok(())
+    }
+
+    /// Makes a pin move from one pose to another during each run that follows. A pose turns the
+    /// pin's vertices about their centre, and then shifts them from where they started.
+    ///
+    /// # Errors
+    /// If there is no such pin, or a pose is not finite.
+    pub fn move_pin(&self, store: &mut Store, index: usize, from: Pose, to: Pose) -> Result<()> {
+        self.system.state.pins.travels.set(store, index, from, to)
+    }
+
+    /// Changes the wind, in m/s, for the runs that follow.
+    ///
+    /// # Errors
+    /// If its settings had no air, or the wind is not finite.
+    pub fn set_wind(&self, store: &mut Store, wind: Vec3) -> Result<()> {
+        require_finite("wind", wind)?;
+        let no_air = || Error::input("the cloth has no air").help("give its settings `air`");
+        store.set(self.system.wind.as_ref().ok_or_else(no_air)?.velocity, wind);
+        Ok(())
+    }
+
+    #[doc(hidden)]
+    pub fn particles(&self) -> crate::Particles {
+        self.system.state.particles()
+    }
+
+    /// Appends one frame.
+    pub fn step(&self, g: &mut Graph) -> Option<ClothLoops> {
+        self.for_each_substep(g, |g| {
+            let forces = self.begin(g);
+            let solution = self.solve(g, forces);
+            self.finish(g, solution.displacement);
+            solution.loops
+        })
+    }
+
+    /// Repeats the passes of `substep` for a whole frame. It must call [`begin`](Self::begin) once.
+    pub fn for_each_substep<R>(&self, g: &mut Graph, substep: impl FnOnce(&mut Graph) -> R) -> R {
+        self.system.state.clock.repeat(g, substep)
+    }
+
+    /// Starts a substep. Returns the external force on each vertex, in N, in a transient: so far
+    /// its weight. Passes may add to it.
+    pub fn begin(&self, g: &mut Graph) -> Buffer<Vec4> {
+        self.system.state.begin(g)
+    }
+
+    /// Finds where the substep takes each vertex, under the external `forces` and the air.
+    pub fn solve(&self, g: &mut Graph, forces: Buffer<Vec4>) -> ClothSolution {
+        let problem = self.system.pose_problem(g, forces);
+        let (displacement, loops) = match &self.method {
+            Method::Newton(newton) => {
+                let (displacement, loops) = newton.advance(g, &self.system, problem);
+                (displacement, Some(loops))
+            }
+            Method::Explicit => (explicit::advance(g, &self.system, problem), None),
+            Method::Xpbd(xpbd) => (xpbd.advance(g, &self.system, problem), None),
+        };
+        ClothSolution { displacement, loops }
+    }
+
+    /// Ends a substep: moves the vertices by `displacement`, and sets their velocities from it.
+    pub fn finish(&self, g: &mut Graph, displacement: Buffer<Vec4>) {
+        self.system.state.finish(g, displacement);
+    }
+}

@@ -1,0 +1,167 @@
+//! Vertices against colliders, each of which a tangent plane stands in for during a step.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec3, Vec4};
+use passflow_core::{Buffer, Kernel, Store, element};
+use passflow_graph::{Graph, PassBuilder};
+use passflow_shaders::kernel;
+
+use crate::Environment;
+use crate::ops::{sum_terms, zeros};
+use crate::stepping::State;
+
+/// Three planes meet in a corner, and fix a vertex entirely.
+const MAX_SLOTS: usize = 3;
+
+/// A body that starts inside a collider comes out by its own radius in this many seconds.
+const SEPARATION_TIME: f32 = 0.5;
+
+/// As in `contact.glsl`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Contact {
+    normal: Vec3,
+    gap: f32,
+    surface_motion: Vec3,
+    friction: f32,
+    drag: Vec3,
+    pressure: f32,
+    has_reversed: u32,
+    releases: u32,
+    padding: [u32; 2],
+}
+element!(Contact { normal, gap, surface_motion, friction, drag, pressure, has_reversed, releases });
+
+/// The part of a body that can touch: nothing, if there are no colliders.
+pub(crate) struct Skin<'a> {
+    pub vertices: &'a [u32],
+    /// How stiffly the body holds each of those vertices, in N/m.
+    pub elasticity: &'a [f32],
+    /// The mean length of their edges, in m.
+    pub spacing: f32,
+    /// How far they stay from a collider, in m.
+    pub radius: f32,
+    pub friction: f32,
+    /// The body's radius, in m.
+    pub size: f32,
+}
+
+/// The planes that a body's vertices may meet in one step.
+#[derive(Clone, Copy)]
+pub(crate) struct Contacts(pub(super) Buffer<Contact>);
+
+pub(crate) struct ColliderContact {
+    pub(super) surface: Buffer<u32>,
+    pub(super) elasticity: Buffer<f32>,
+    pub(super) spacing: f32,
+    environment: Environment,
+    radius: f32,
+    friction: f32,
+    separation_speed: f32,
+}
+
+impl ColliderContact {
+    pub fn new(store: &mut Store, environment: &Environment, skin: &Skin) -> Self {
+        Self {
+            surface: store.upload("surface vertices", skin.vertices),
+            elasticity: store.upload("surface elasticity", skin.elasticity),
+            spacing: skin.spacing,
+            environment: environment.clone(),
+            radius: skin.radius,
+            friction: skin.friction,
+            separation_speed: skin.size / SEPARATION_TIME,
+        }
+    }
+
+    pub fn can_touch(&self) -> bool {
+        !self.surface.is_empty()
+    }
+
+    /// Finds the planes near each vertex's `predicted` path.
+    pub fn find(&self, g: &mut Graph, state: &State, predicted: Buffer<Vec4>) -> Contacts {
+        let contacts = g.transient("contacts", self.slots() * self.surface.len());
+        self.for_each_vertex(g, "contact/find_planes", |pass| {
+            (self.bind_colliders(pass, state))
+                .read("predicted", predicted)
+                .write("contacts", contacts)
+                .constant("friction", self.friction)
+                .constant("spacing", self.spacing)
+                .constant("separation_speed", self.separation_speed)
+        });
+        Contacts(contacts)
+    }
+
+    /// One element: the sum of the squared depths after `displacement`, then the number of
+    /// contacts that press, then the number that slide.
+    pub fn overlap(
+        &self,
+        g: &mut Graph,
+        contacts: Contacts,
+        displacement: Buffer<Vec4>,
+    ) -> Buffer<Vec4> {
+        if !self.can_touch() {
+            return zeros(g, "overlap", 1);
+        }
+        sum_terms(g, self.kernel("contact/overlap"), self.surface.len(), |pass| {
+            pass.read("surface", self.surface)
+                .read("displacement", displacement)
+                .read("contacts", contacts.0)
+        })
+    }
+
+    /// One iteration of position-based contact, with friction.
+    pub fn project(&self, g: &mut Graph, contacts: Contacts, displacement: Buffer<Vec4>) {
+        self.for_each_vertex(g, "contact/project", |pass| {
+            pass.update("contacts", contacts.0).update("displacement", displacement)
+        });
+    }
+
+    /// Changes `displacement` so that no vertex ends behind one of its planes or crosses a mesh.
+    pub fn push_out(
+        &self,
+        g: &mut Graph,
+        state: &State,
+        contacts: Contacts,
+        displacement: Buffer<Vec4>,
+    ) {
+        self.for_each_vertex(g, "contact/push_out", |pass| {
+            pass.read("contacts", contacts.0).update("displacement", displacement)
+        });
+        if self.environment.colliders.has_meshes() {
+            self.for_each_vertex(g, "contact/stop_at_meshes", |pass| {
+                self.bind_colliders(pass, state).update("displacement", displacement)
+            });
+        }
+    }
+
+    /// Runs the kernel at `path` over the vertices that can touch, if there are any.
+    pub(super) fn for_each_vertex(
+        &self,
+        g: &mut Graph,
+        path: &'static str,
+        bind: impl FnOnce(PassBuilder) -> PassBuilder,
+    ) {
+        if self.can_touch() {
+            bind(g.pass(&self.kernel(path))).read("surface", self.surface).over(self.surface.len());
+        }
+    }
+
+    pub(super) fn kernel(&self, path: &'static str) -> Kernel {
+        let kernel = kernel(path).define("SLOTS", self.slots().to_string()).define("MAT3_BLOCKS", "1");
+        let kernel = crate::knobs(kernel);
+        if self.environment.colliders.has_meshes() { kernel.define("MESHES", "1") } else { kernel }
+    }
+
+    fn bind_colliders<'g>(&self, pass: PassBuilder<'g>, state: &State) -> PassBuilder<'g> {
+        (self.environment.colliders.bind(pass))
+            .param("travels", self.environment.travels.param)
+            .read("clock", state.clock.state)
+            .read("positions", state.positions)
+            .constant("radius", self.radius)
+    }
+
+    fn slots(&self) -> usize {
+        let colliders = &self.environment.colliders;
+        if colliders.has_meshes() { MAX_SLOTS } else { colliders.records.len().min(MAX_SLOTS) }
+    }
+}
