@@ -15,14 +15,3 @@ mod stepping;
 
 pub use contact::Collider;
 pub use stepping::{CustomPass, Environment, Particles};
-
-// TEMPORARY
-fn knobs(mut kernel: passflow_core::Kernel) -> passflow_core::Kernel {
-    for (name, value) in std::env::vars().filter(|(name, _)| name.starts_with("KNOB_")) {
-        kernel = kernel.define(name, value);
-    }
-    kernel
-}
-fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |it| it.parse().unwrap())
-}

@@ -1,6 +1,7 @@
 //! What a picture shows, and the passes that draw it.
 
 use glam::{Mat4, Vec3, Vec4};
+use passflow_core::mesh::Sides;
 use passflow_core::{Buffer, Error, Lists, Param, Pose, Result, Store, require, require_positive};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
@@ -14,6 +15,9 @@ const SAMPLES: u32 = 2;
 const MAX_SIDE: u32 = 4096;
 const MAX_PIXELS: u32 = 3840 * 2160;
 const SHADOW_SIDE: u32 = 1024;
+/// The cosines at which triangles meet in a crease. An open surface has tight folds that are smooth.
+const SOLID_CREASE: f32 = 0.72;
+const CLOTH_CREASE: f32 = 0.1;
 
 /// How an object is coloured.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +30,7 @@ pub enum Paint {
 }
 
 enum Form {
-    Mesh { corners: Buffer<u32>, starts: Buffer<u32>, around: Buffer<u32> },
+    Mesh { corners: Buffer<u32>, starts: Buffer<u32>, around: Buffer<u32>, crease_cosine: f32 },
     Spheres(f32),
 }
 
@@ -84,10 +88,12 @@ impl Painter {
         }
         let uses = corners.iter().zip(0_u32..).map(|(&point, corner)| (point, corner / 3));
         let around = Lists::group(positions.len(), uses);
+        let is_solid = Sides::new(positions.len(), triangles).are_closed();
         let form = Form::Mesh {
             corners: store.upload("triangles", corners),
             starts: store.upload("triangle starts", &around.starts),
             around: store.upload("triangles around", &around.items),
+crease_cosine: if is_solid { SOLID_CREASE } else { CLOTH_CREASE },
         };
         self.add(store, positions, form, paint, triangles.len())
     }
@@ -204,7 +210,7 @@ impl Painter {
                 Form::Spheres(radius) => {
                     g.pass(&kernel("picture/spheres")).constant("radius", radius)
                 }
-                Form::Mesh { corners, starts, around } => (g.pass(&kernel("picture/triangles")))
+                Form::Mesh { corners, starts, around, crease_cosine } => (g.pass(&kernel("picture/triangles").specialize("CREASE_COSINE", crease_cosine)))
                     .read("corners", corners)
                     .read("starts", starts)
                     .read("around", around)

@@ -4,17 +4,11 @@
 #include "../linear/block.glsl"
 #include "corner_forces.glsl"
 
-// What the last iteration added to the displacement.
-readonly buffer LastStep { vec4 last_step[]; };
 // For each side, the block between its two ends.
 writeonly buffer Blocks { float blocks[]; };
 
 // A least tension, relative to the stiffness, so that rounding cannot make the matrix indefinite.
 const float LEAST_TENSION = 1e-6;
-
-#ifndef KNOB_MIP
-#define KNOB_MIP 1.0
-#endif
 
 mat2 without_compression(vec3 stress) {
     float mean = (stress.x + stress.y) / 2, spread = length(vec2(stress.x - mean, stress.z));
@@ -29,15 +23,11 @@ void each(uint index) {
     mat2x3 f = deformation_of(triangle, start), change = deformation_of(triangle, moved);
     vec3 growth = strain_change(f, change);
     Response response = respond(modes, strain_of(f) + growth, growth, clock.step);
-    store_forces(index, triangle, start + moved, modes.measures * response.stress);
+    vec3 stress = modes.measures * response.stress;
+    store_forces(index, triangle, start + moved, stress);
 
-    // A straight step that turns the cloth also stretches it. That tension will be gone after this
-    // iteration, and left in the matrix it would resist all further turning.
-    mat2x3 last = deformation_of(triangle, SIDES(triangle, last_step));
-    vec3 meant = growth - KNOB_MIP * 0.5 * strain_rate(last, last);
-    vec3 stress = respond(modes, strain_of(f) + meant, meant, clock.step).stress;
     vec3 stiffness = max(response.stiffness, 0);
-    mat2 tension = without_compression(modes.measures * stress) + mat2(LEAST_TENSION * dot(stiffness, vec3(1)));
+    mat2 tension = without_compression(stress) + mat2(LEAST_TENSION * dot(stiffness, vec3(1)));
 
     // For each corner, the gradient of each mode's strain, scaled by the root of its stiffness.
     mat3x2 shapes = shape_gradients(triangle);

@@ -6,17 +6,9 @@ readonly buffer Surface { uint surface[]; };
 readonly buffer Elasticity { float elasticity[]; };
 readonly buffer Loads { vec4 loads[]; };
 
-// Stiffer springs hold better within one iteration, but let go over more of them.
-#ifndef KNOB_KN
-#define KNOB_KN 300
-#endif
-#ifndef KNOB_KT
-#define KNOB_KT 100
-#endif
-#ifndef KNOB_KE
-#define KNOB_KE 0.01
-#endif
-const float NORMAL_RATIO = KNOB_KN, TANGENT_RATIO = KNOB_KT, ELASTIC_SHARE = KNOB_KE;
+// Of the vertex's inertia, and of its elasticity. Stiffer springs hold better within one iteration,
+// but let go over more of them.
+const float NORMAL_RATIO = 300, TANGENT_RATIO = 100, ELASTIC_SHARE = 0.01;
 
 // A contact's force at some displacement, and how fast that falls with more.
 struct Linearised {

@@ -10,6 +10,7 @@ readonly buffer Direction { vec4 direction[]; };
 readonly buffer Forces { vec4 forces[]; };
 readonly buffer RowSums { float row_sums[]; };
 layout(constant_id = 0) const float TOLERANCE = 1;
+layout(constant_id = 1) const float LEAST_SCALE = 0;
 
 vec4 term(uint vertex) {
     vec3 d = direction[vertex].xyz;
@@ -17,5 +18,5 @@ vec4 term(uint vertex) {
         dot(forces[vertex].xyz, d),
         dot(d, LOAD_BLOCK(row_sums, vertex) * d),
         dot(d, d),
-        squared_scale(positions[vertex].xyz, displacement[vertex].xyz + d, TOLERANCE));
+        squared_scale(positions[vertex].xyz, displacement[vertex].xyz + d, TOLERANCE) + LEAST_SCALE * LEAST_SCALE);
 }

@@ -8,7 +8,8 @@ readonly buffer Corners { uint corners[]; };
 readonly buffer Starts { uint starts[]; };
 readonly buffer Around { uint around[]; };
 
-const float CREASE_COSINE = 0.72;
+// Triangles whose normals have a smaller cosine than this meet in a crease.
+layout(constant_id = 0) const float CREASE_COSINE = 0.72;
 
 vec3 normal_of(uint triangle) {
     vec3 a = placed(corners[3 * triangle]);

@@ -96,7 +96,7 @@ impl Elasticity {
     }
 
     fn kernel(&self, path: &'static str) -> Kernel {
-        let kernel = crate::knobs(kernel(path).define("MAT3_BLOCKS", "1"));
+        let kernel = kernel(path).define("MAT3_BLOCKS", "1");
         match self.segments {
             Some(_) => kernel.define("CURVES", "1"),
             None if self.has_springs => kernel.define("SPRINGS", "1"),

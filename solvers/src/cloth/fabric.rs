@@ -14,13 +14,13 @@ settings! {
         /// The mass of a square metre, in kg.
         area_density: f32 = 0.15,
         /// How it resists stretching along its weft.
-        weft: Curve = Curve::linear(2000.0),
+        weft: Curve = Curve::linear(600.0),
         /// How it resists stretching along its warp.
-        warp: Curve = Curve::linear(2000.0),
+        warp: Curve = Curve::linear(1000.0),
         /// How it resists a change of the angle between the two.
-        shear: Curve = Curve::linear(50.0),
+        shear: Curve = Curve::linear(30.0),
         /// The moment per width that a curvature of 1/m takes, in N·m.
-        bending: f32 = 1e-5,
+        bending: f32 = 2e-5,
         /// In s: a rate of strain meets a stress of this times the rate times the stiffness near rest.
         viscosity: f32 = 0.0,
     }
@@ -29,7 +29,7 @@ settings! {
 impl Fabric {
     /// Light and limp.
     pub fn silk() -> Self {
-        Self::woven(0.06, [1000.0, 1500.0, 10.0], 1e-6)
+        Self::woven(0.06, [300.0, 500.0, 8.0], 2e-6)
     }
 
     /// As for a shirt or a sheet.
@@ -39,12 +39,12 @@ impl Fabric {
 
     /// Heavy and stiff.
     pub fn denim() -> Self {
-        Self::woven(0.42, [4000.0, 8000.0, 250.0], 1.2e-4)
+        Self::woven(0.42, [1500.0, 3000.0, 150.0], 2e-4)
     }
 
     /// A jersey, which stretches easily, most of all along its weft.
     pub fn knit() -> Self {
-        Self::woven(0.18, [40.0, 100.0, 20.0], 3e-6)
+        Self::woven(0.18, [40.0, 100.0, 15.0], 5e-6)
     }
 
     fn woven(area_density: f32, stiffnesses: [f32; 3], bending: f32) -> Self {

@@ -9,12 +9,16 @@ use super::rest::Rest;
 use super::system::{Problem, System};
 use super::{ClothLoops, ClothSettings};
 use crate::contact::{Contacts, Reactions};
-use crate::implicit::{Equations, Iterate, LinkLists, Links, NewtonStep, keep_momentum};
+use crate::implicit::{Accuracy, Equations, LINEAR_CAP, LINEAR_TOLERANCE, Iterate, LinkLists, Links, NewtonStep, keep_momentum};
 use crate::linear::{BlockShape, Stop};
 use crate::ops::{self, zeros};
 use crate::stepping::Prediction;
 
-const DEFAULT_ITERATIONS: usize = 20;
+const DEFAULT_ITERATIONS: usize = 40;
+
+/// Errors are measured against at least this share of the cloth's size. Folds that have nearly
+/// settled would otherwise cost the most iterations of all.
+const LEAST_SCALE: f32 = 0.005;
 
 pub(super) struct Newton {
     pub equations: Equations,
@@ -22,7 +26,7 @@ pub(super) struct Newton {
     hinges: Buffer<UVec4>,
     hinge_stiffnesses: Buffer<f32>,
     reactions: Reactions,
-    tolerance: f32,
+    accuracy: Accuracy,
     cap: usize,
 }
 
@@ -69,7 +73,7 @@ impl Newton {
             hinges: store.upload("hinges", &hinges.into_iter().map(UVec4::from).collect::<Vec<_>>()),
             hinge_stiffnesses: store.upload("hinge stiffnesses", &stiffnesses),
             reactions: system.contact.reactions(store),
-            tolerance,
+            accuracy: Accuracy { tolerance, least_scale: LEAST_SCALE * rest.size },
             cap: settings.iterations.unwrap_or(DEFAULT_ITERATIONS),
         })
     }
@@ -80,18 +84,16 @@ impl Newton {
         let contacts = contact.find(g, state, falling);
         contact.start_multipliers(g, contacts, self.reactions, problem.prediction);
         state.move_pins(g, displacement);
-        let (last_step, last_size) = (zeros(g, "last step", loads.len()), zeros(g, "last size", 1));
-        ops::axpy(g, crate::knob("FIRST", 1.414), displacement, last_step);
-        let allowance = zeros::<f32>(g, "allowance", 1);
+        let last_size = zeros(g, "last step", 1);
 
         let mut linear_iterations = None;
         let iterations = g.repeat_until("newton", self.cap, |g| {
-            let (iterate, corner_forces) = self.linearise(g, system, problem, contacts, last_step);
-            let stop = Stop::at(crate::knob("LIN", 0.1), 1000);
+            let (iterate, corner_forces) = self.linearise(g, system, problem, contacts);
+            let stop = Stop::at(LINEAR_TOLERANCE, LINEAR_CAP);
             let direction = self.equations.solver.solve(g, iterate.forces, stop);
             linear_iterations = Some(direction.iterations);
-            let step = NewtonStep::new(g, &self.equations, state.positions, iterate, direction.x, self.tolerance);
-            step.search_x(g, allowance, |g| {
+            let step = NewtonStep::new(g, &self.equations, state.positions, iterate, direction.x, self.accuracy);
+            step.search(g, |g| {
                 elasticity.sum(g, state, "cloth/trial_triangles", |pass| {
                     pass.read("clock", state.clock.state)
                         .read("displacement", displacement)
@@ -101,11 +103,9 @@ impl Newton {
                 })
             });
             contact.update_multipliers(g, contacts, self.reactions, iterate, &step);
-            ops::zero(g, last_step);
-            step.take(g, last_step);
             step.take(g, displacement);
             let overlap = contact.overlap(g, contacts, displacement);
-            step.error(g, overlap, last_size).below(self.tolerance)
+            step.error(g, overlap, last_size).below(self.accuracy.tolerance)
         });
         if state.pins.is_empty() && problem.air_springs.is_none() {
             let overlap = contact.overlap(g, contacts, displacement);
@@ -122,12 +122,11 @@ impl Newton {
         System { state, elasticity, contact, .. }: &System,
         problem: Problem,
         contacts: Contacts,
-        last_step: Buffer<Vec4>,
     ) -> (Iterate, Buffer<Vec4>) {
         let Prediction { loads, coasting: displacement, .. } = problem.prediction;
         let blocks = g.transient::<f32>("blocks", 27 * elasticity.triangles.len());
         let corner_forces = elasticity.corner_forces(g, state, displacement, "cloth/linearise", |pass| {
-            pass.read("last_step", last_step).write("blocks", blocks)
+            pass.write("blocks", blocks)
         });
         let gradients = g.transient::<Vec4>("hinge gradients", 4 * self.hinges.len());
         g.pass(&kernel("cloth/linearise_hinges"))

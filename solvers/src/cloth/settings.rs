@@ -75,8 +75,8 @@ settings! {
         velocity: Vec3 = Vec3::ZERO,
         /// The vertices of each pin. A vertex that is in several follows the first.
         pins: Vec<Vec<u32>> = Vec::new(),
-        /// The error that an implicit step may leave, relative to its displacement. The default is 0.02.
-        tolerance: f32 = 0.02,
+        /// The error that an implicit step may leave, relative to its displacement. The default is 0.005.
+        tolerance: f32 = 0.005,
         /// How an implicit step's linear systems are solved. The default is multigrid CG.
         linear_method: LinearMethod = LinearMethod::MultigridCg,
         /// The hierarchy, for the multigrid methods.
@@ -92,7 +92,7 @@ settings! {
             /// The steps in a frame. By default an implicit frame is one step, and XPBD takes more
             /// on a finer mesh. An explicit frame never has fewer than stability needs.
             substeps: usize,
-            /// The most iterations in an implicit step, 20 by default. XPBD always takes this many:
+            /// The most iterations in an implicit step, 40 by default. XPBD always takes this many:
             /// by default 1, or 4 with Jacobi projection.
             iterations: usize,
             /// By default there is no air, and cloth moves as in a vacuum.

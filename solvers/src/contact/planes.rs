@@ -148,7 +148,6 @@ impl ColliderContact {
 
     pub(super) fn kernel(&self, path: &'static str) -> Kernel {
         let kernel = kernel(path).define("SLOTS", self.slots().to_string()).define("MAT3_BLOCKS", "1");
-        let kernel = crate::knobs(kernel);
         if self.environment.colliders.has_meshes() { kernel.define("MESHES", "1") } else { kernel }
     }
 

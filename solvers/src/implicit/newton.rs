@@ -8,8 +8,21 @@ use passflow_shaders::kernel;
 use super::{Equations, Iterate};
 use crate::ops::{self, sum_terms, zeros};
 
+/// The linearisation is rough itself, so solving it more exactly would gain little.
+pub(crate) const LINEAR_TOLERANCE: f32 = 0.1;
+/// Multigrid needs a handful. This is for the methods that are there to compare with.
+pub(crate) const LINEAR_CAP: usize = 1000;
+
 /// These reach down to a length of 1/2048. Nearly always the first is enough.
 const SEARCH_ROUNDS: usize = 3;
+
+/// The error that a step may leave: `tolerance` times its displacement, or times `least_scale`, in
+/// m, if that is more.
+#[derive(Clone, Copy)]
+pub(crate) struct Accuracy {
+    pub tolerance: f32,
+    pub least_scale: f32,
+}
 
 pub(crate) struct NewtonStep {
     pub direction: Buffer<Vec4>,
@@ -26,10 +39,11 @@ impl NewtonStep {
         positions: Buffer<Vec4>,
         iterate: Iterate,
         direction: Buffer<Vec4>,
-        tolerance: f32,
+        accuracy: Accuracy,
     ) -> Self {
         let terms = equations.solver.matrix().kernel("implicit/trial_vertices");
-        let sums = sum_terms(g, terms.specialize("TOLERANCE", tolerance), direction.len(), |pass| {
+        let terms = terms.specialize("TOLERANCE", accuracy.tolerance).specialize("LEAST_SCALE", accuracy.least_scale);
+let sums = sum_terms(g, terms, direction.len(), |pass| {
             pass.read("positions", positions)
                 .read("displacement", iterate.displacement)
                 .read("direction", direction)
@@ -46,22 +60,6 @@ impl NewtonStep {
             let remainders = remainders(g);
             let (next, found) = (g.transient("search", 1), g.transient::<u32>("found", 1));
             g.pass(&kernel("implicit/choose_length"))
-                .read("search", self.search)
-                .read("sums", self.sums)
-                .read("remainders", remainders)
-                .write("next", next)
-                .write("found", found)
-                .over(1);
-            ops::copy(g, next, self.search);
-            found.is_nonzero()
-        });
-    }
-
-    pub fn search_x(&self, g: &mut Graph, allowance: Buffer<f32>, remainders: impl FnOnce(&mut Graph) -> Buffer<Vec4>) {
-        g.repeat_until("line search", SEARCH_ROUNDS, |g| {
-            let remainders = remainders(g);
-            let (next, found) = (g.transient("search", 1), g.transient::<u32>("found", 1));
-            g.pass(&crate::knobs(kernel("implicit/choose_x"))).update("allowance", allowance)
                 .read("search", self.search)
                 .read("sums", self.sums)
                 .read("remainders", remainders)

@@ -10,16 +10,12 @@ use super::rest::Rest;
 use super::system::{Problem, System};
 use super::{SoftBodyLoops, SoftBodySettings};
 use crate::contact::Friction;
-use crate::implicit::{Iterate, LinkLists, Links, NewtonStep};
+use crate::implicit::{Accuracy, Iterate, LINEAR_CAP, LINEAR_TOLERANCE, LinkLists, Links, NewtonStep};
 use crate::linear::Stop;
 use crate::ops::{sum_terms, zeros};
 
-/// The linearisation is rough itself, so solving it more exactly would gain little.
-const LINEAR_TOLERANCE: f32 = 0.1;
 /// Contact springs take most of a solve's energy, and the next contacts depend on the rest.
 const CONTACT_TOLERANCE: f32 = 0.02;
-/// Multigrid needs a handful. This is for the methods that are there to compare with.
-const LINEAR_CAP: usize = 1000;
 
 /// The `Stiffness` of `stiffness.glsl`, which only kernels look into.
 type Stiffness = [Vec4; 8];
@@ -54,6 +50,7 @@ impl Newton {
         let last_size = zeros(g, "last step", 1);
         let tolerance = if contact.can_touch() { CONTACT_TOLERANCE } else { LINEAR_TOLERANCE };
         let stop = Stop::at(tolerance, LINEAR_CAP);
+        let accuracy = Accuracy { tolerance: self.tolerance, least_scale: 0.0 };
         let jerk =
             problem.pin_shift.map(|shift| Jerk::hold_back(g, system, shift, problem.displacement));
         let mut linear_iterations = None;
@@ -63,7 +60,7 @@ impl Newton {
             let direction = equations.solver.solve(g, iterate.forces, stop);
             linear_iterations = Some(direction.iterations);
             let step =
-                NewtonStep::new(g, equations, state.positions, iterate, direction.x, self.tolerance);
+                NewtonStep::new(g, equations, state.positions, iterate, direction.x, accuracy);
             step.search(g, |g| remainders(g, system, problem, direction.x, step.search));
             jerk.iter().for_each(|jerk| jerk.complete(g, step.search, problem.displacement));
             step.take(g, problem.displacement);
