@@ -1,6 +1,11 @@
 //! The library, through its facade, against closed forms and f64 references.
 
+mod cloth;
+mod cloth_contact;
+mod cloth_rig;
+mod constraints;
 mod contact;
+mod fabric;
 mod glsl;
 mod linear;
 mod lists;

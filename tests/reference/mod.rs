@@ -5,6 +5,7 @@
 pub mod elasticity;
 pub mod hanging;
 pub mod implicit_euler;
+pub mod membrane;
 
 use passflow::glam::{DVec3, Vec4};
 

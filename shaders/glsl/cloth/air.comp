@@ -35,6 +35,8 @@ vec3 wind_at(vec3 point) {
 void each(uint vertex) {
     vec3 air = wind_at(positions[vertex].xyz);
     mat3 resistance = mat3(0);
+    // What would make the resistance indefinite.
+    vec3 thrust = vec3(0);
     for (uint at = starts[vertex], end = starts[vertex + 1]; at < end; at++) {
         Triangle triangle = triangles[corners[at] / 3];
         uvec3 around = triangle.corners;
@@ -42,10 +44,13 @@ void each(uint vertex) {
         mat2x3 sides = SIDES(triangle, positions);
         vec3 area = cross(sides[0], sides[1]) / 6, normal = area / max(length(area), 1e-30);
         float facing = abs(dot(flow, normal)), speed = length(flow);
-        // Drag acts along the flow and lift across it. If they are equal, the sum is along the normal.
-        mat3 along_normal = outerProduct(normal, normal) * (lift * speed);
-        resistance += (along_normal + mat3((drag - lift) * facing + SKIN_FRICTION * speed)) * (0.5 * density * length(area));
+        // Drag on the area that faces the flow, and lift across it: a push along the normal, less
+        // that push's part along the flow.
+        float scale = 0.5 * density * length(area);
+        float along_flow = scale * (facing * (drag - lift * facing / max(speed, 1e-20)) + SKIN_FRICTION * speed);
+        resistance += outerProduct(normal, normal) * (scale * lift * speed) + mat3(max(along_flow, 0));
+        thrust += flow * min(along_flow, 0);
     }
-    loads[vertex].xyz += resistance * air;
+    loads[vertex].xyz += resistance * air + thrust;
     STORE_BLOCK(springs, vertex, resistance / clock.step);
 }

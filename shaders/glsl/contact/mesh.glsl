@@ -58,11 +58,14 @@ Spot nearest_spot(Collider mesh, vec3 point, float reach) {
     return spot;
 }
 
-// Where `path` first crosses the mesh. Faces are widened a little, so nothing slips between two.
+// Where `path` first crosses the mesh, or ends too near it to tell its side afterwards. Faces are
+// widened a little, so nothing slips between two.
 Spot first_crossing(Collider mesh, vec3 start, vec3 path, bool only_inward) {
     Spot spot = Spot(false, start, vec3(0));
     vec3 slowness = 1 / mix(path, vec3(1e-20), lessThan(abs(path), vec3(1e-20)));
     float share = 1, tolerance = mesh.margin / 4;
+    // A path that starts right on an open mesh is on neither side yet.
+    float least_height = mesh.kind == CLOSED_MESH ? -tolerance : tolerance;
     for (uint at = mesh.root, end = nodes[at].after; at < end;) {
         Node node = nodes[at];
         vec3 to_low = (node.low - start) * slowness, to_high = (node.high - start) * slowness;
@@ -73,10 +76,12 @@ Spot first_crossing(Collider mesh, vec3 start, vec3 path, bool only_inward) {
 
         Face face = face_of(node);
         float closing = -dot(face.normal, path), height = sign(closing) * dot(face.normal, start - face.a);
-        if (height < -tolerance || height >= share * abs(closing) || closing == 0 || (only_inward && closing < 0)) continue;
-        float reached = max(height, 0) / abs(closing);
-        if (is_over(face, start + reached * path, tolerance)) {
-            spot = Spot(true, start + reached * path, face.normal), share = reached;
+        if (height < least_height || height - abs(closing) > 2 * tolerance || closing == 0) continue;
+        float reached = clamp(height / abs(closing), 0, 1);
+        if (reached <= share && (closing > 0 || !only_inward) && is_over(face, start + reached * path, tolerance)) {
+            vec3 point = start + reached * path;
+            spot = Spot(true, point - face.normal * dot(face.normal, point - face.a), face.normal);
+            share = reached;
         }
     }
     return spot;

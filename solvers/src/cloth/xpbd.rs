@@ -7,17 +7,20 @@ use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
 use super::rest::{Rest, Triangle};
+use super::settings::MAX_SUBSTEPS;
 use super::system::{Problem, System};
 use super::tethers::Tethers;
-use super::{ClothSettings, bending::Hinge};
+use super::ClothSettings;
+use super::bending::Hinge;
 use crate::Environment;
 use crate::constraints::{Constraint, Constraints, MovingParticles, Projection};
 use crate::ops::{axpy, zeros};
 
 /// A substep passes a pull on by about one edge, so too few leave the cloth stretchy. The default
 /// keeps that stretch near this share, under the cloth's own weight and before tethers.
-const FALSE_STRAIN: f32 = 0.05;
-const DEFAULT_SUBSTEPS: [f32; 2] = [20.0, 400.0];
+const FALSE_STRAIN: f32 = 0.015;
+/// The fewest and the most substeps in a second, by default.
+const SUBSTEP_RATES: [f32; 2] = [1200.0, 24_000.0];
 
 pub(super) struct Xpbd {
     pub constraints: Vec<Constraints>,
@@ -27,8 +30,8 @@ pub(super) struct Xpbd {
 
 pub(super) fn default_substeps(rest: &Rest, frame_time: f32) -> usize {
     let speed = (Environment::EARTH_GRAVITY.length() * rest.size / FALSE_STRAIN).sqrt();
-    let [fewest, most] = DEFAULT_SUBSTEPS;
-    (frame_time * speed / rest.spacing).clamp(fewest, most).ceil() as usize
+    let [fewest, most] = SUBSTEP_RATES;
+    ((frame_time * (speed / rest.spacing).clamp(fewest, most)).round() as usize).clamp(1, MAX_SUBSTEPS)
 }
 
 impl Xpbd {

@@ -1,0 +1,73 @@
+//! Constraint projection on its own.
+
+use passflow::constraints::{Constraint, Constraints, MovingParticles, Projection};
+use passflow::glam::{Vec3, Vec4};
+use passflow::{Gpu, Kernel, Result};
+
+use crate::evaluate;
+
+const DISTANCE: &str = "
+    #version 450
+    #define Parameters float
+    #include <passflow/constraint.glsl>
+    float constraint(uint row, vec3 x[2], float rest, out vec3 gradients[2]) {
+        gradients[1] = normalize(x[1] - x[0]);
+        gradients[0] = -gradients[1];
+        return distance(x[0], x[1]) - rest;
+    }";
+
+/// Projects particles 1 m apart along x, with these inverse masses, for a step of 0.5 s.
+fn shifts(kernel: &Kernel, inverse_masses: &[f32], constraints: &[Constraint<f32, 2>], projection: Projection) -> Result<Vec<f32>> {
+    let mut gpu = Gpu::open()?;
+    let count = inverse_masses.len();
+    let positions: Vec<_> = (0..count).map(|at| Vec4::X * at as f32).collect();
+    let moved: Vec<_> = inverse_masses.iter().map(|&it| Vec3::ZERO.extend(it)).collect();
+    let particles = MovingParticles::new(gpu.upload("x", &positions), gpu.upload("u", &moved), gpu.upload("h", &[0.5]));
+    let constraints = Constraints::new(&mut gpu, kernel, count, constraints, projection)?;
+    let moved = evaluate(&mut gpu, |g| {
+        constraints.restart(g);
+        g.repeat("project", 60, |g| constraints.project(g, particles));
+        particles.displacement
+    })?;
+    Ok(moved.iter().map(|it| it.x).collect())
+}
+
+#[test]
+fn both_projections_reach_the_implicit_euler_step_and_keep_momentum() -> Result<()> {
+    // Springs of 4 N/m, each 0.5 m too long, between masses of 1, 2 and 1 kg: 4 u = 4 (0.5 − u).
+    let springs = [[0, 1], [1, 2]].map(|ends| Constraint::new(ends, 0.5).compliance([0.25]));
+    let rods = [[0, 1], [1, 2]].map(|ends| Constraint::new(ends, 0.5));
+    for projection in [Projection::Coloured, Projection::Jacobi] {
+        for (inverse_masses, constraints, exact) in [
+            ([1.0, 0.5, 1.0], springs, [0.25, 0.0, -0.25]),
+            ([1.0, 1.0, 0.5], rods, [0.625, 0.125, -0.375]),
+            ([0.0, 1.0, 1.0], rods, [0.0, -0.5, -1.0]),
+        ] {
+            let found = shifts(&Kernel::glsl("distance", DISTANCE), &inverse_masses, &constraints, projection)?;
+            assert!(Vec3::from_slice(&found).abs_diff_eq(exact.into(), 1e-4), "{projection:?}: {found:?}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_one_sided_constraint_pushes_and_never_pulls() -> Result<()> {
+    let kernel = Kernel::glsl("distance", DISTANCE).define("CONSTRAINT_ONE_SIDED", "1");
+    let struts = [Constraint::new([0, 1], 2.0), Constraint::new([2, 3], 0.5)];
+    assert_eq!(shifts(&kernel, &[1.0; 4], &struts, Projection::Coloured)?, [-0.5, 0.5, 0.0, 0.0]);
+    Ok(())
+}
+
+#[test]
+fn a_wrong_constraint_is_named() {
+    for (constraint, fault) in [
+        (Constraint::new([0, 2], 1.0), "names a particle that is not there"),
+        (Constraint::new([1, 1], 1.0), "names a particle twice"),
+        (Constraint::new([0, 1], 1.0).compliance([f32::NAN]), "needs a compliance of zero or more"),
+        (Constraint::new([0, 1], 1.0).pbd_stiffness([1.5], 2), "or a stiffness from 0 to 1"),
+    ] {
+        let error = shifts(&Kernel::glsl("distance", DISTANCE), &[1.0; 2], &[constraint], Projection::Jacobi);
+        let message = error.unwrap_err().to_string();
+        assert!(message.starts_with("distance: constraint 0") && message.contains(fault), "{message}");
+    }
+}
