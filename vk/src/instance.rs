@@ -10,6 +10,10 @@ use crate::error::{Doing, no_device};
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 
+/// The loader, once it is loaded. Starting or ending an instance loads or unloads drivers, and a
+/// thread that overlaps with another can then find none, so they take turns under this lock.
+static LOADER: Mutex<Option<ash::Entry>> = Mutex::new(None);
+
 type Messages = Mutex<Vec<String>>;
 
 pub(crate) struct Instance {
@@ -21,15 +25,15 @@ pub(crate) struct Instance {
     messenger: Option<(ext::debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
     /// Boxed, because the messenger holds its address.
     messages: Box<Messages>,
-    /// Keeps the loader loaded.
-    _entry: ash::Entry,
 }
 
 impl Instance {
     pub fn new(validate: bool) -> Result<Self> {
+        let mut loader = LOADER.lock().unwrap_or_else(PoisonError::into_inner);
         // SAFETY: loading the system's Vulkan loader runs only its own initialisers.
-        let entry = unsafe { ash::Entry::load() }
+        let entry = (loader.clone().map_or_else(|| unsafe { ash::Entry::load() }, Ok))
             .map_err(|error| no_device(format!("the Vulkan loader is missing ({error})")))?;
+        *loader = Some(entry.clone());
         // SAFETY: these are queries with no preconditions.
         let (version, layers, offered) = unsafe {
             let version = entry.try_enumerate_instance_version().doing("starting Vulkan")?;
@@ -46,6 +50,7 @@ impl Instance {
         }
         let version = version.min(vk::API_VERSION_1_3);
         let raw = create(&entry, version, &offered, validate)?;
+        drop(loader);
         let has_labels =
             validate || optional_extensions(&offered).0.contains(&ext::debug_utils::NAME);
         let mut instance = Self {
@@ -54,10 +59,9 @@ impl Instance {
             has_labels,
             messenger: None,
             messages: Box::default(),
-            _entry: entry,
         };
         if validate {
-            instance.listen()?;
+            instance.listen(&entry)?;
         }
         Ok(instance)
     }
@@ -72,9 +76,9 @@ impl Instance {
         Err(Error::new(ErrorKind::Validation, message))
     }
 
-    fn listen(&mut self) -> Result<()> {
+    fn listen(&mut self, entry: &ash::Entry) -> Result<()> {
         use vk::DebugUtilsMessageSeverityFlagsEXT as Severity;
-        let utils = ext::debug_utils::Instance::new(&self._entry, &self.raw);
+        let utils = ext::debug_utils::Instance::new(entry, &self.raw);
         let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
             .message_severity(Severity::ERROR)
             .message_type(vk::DebugUtilsMessageTypeFlagsEXT::VALIDATION)
@@ -89,6 +93,7 @@ impl Instance {
 
 impl Drop for Instance {
     fn drop(&mut self) {
+        let _turn = LOADER.lock().unwrap_or_else(PoisonError::into_inner);
         // SAFETY: a device owns its instance and is destroyed first, so nothing else remains.
         unsafe {
             if let Some((utils, messenger)) = &self.messenger {
