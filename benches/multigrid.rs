@@ -2,19 +2,20 @@
 //!
 //! It uses `armadillo_13k.msh` if `PASSFLOW_MESHES` names its folder, and a generated column if not.
 
+mod common;
 #[path = "../tests/reference/mod.rs"]
 mod reference;
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
-use criterion::{Criterion, SamplingMode};
+use criterion::Criterion;
 use passflow::glam::Vec3;
 use passflow::linear::{LinearMethod, LinearSolver, Stop};
 use passflow::mesh::{Shape, TetMesh, load_tet_mesh};
 use passflow::soft_body::{SoftBody, SoftBodySettings};
 use passflow::{Environment, Gpu, Graph, Result, Store};
 
+use self::common::median;
 use self::reference::hanging::{Hanging, one_metre_tall, top};
 
 fn main() -> Result<()> {
@@ -23,10 +24,7 @@ fn main() -> Result<()> {
         None => TetMesh::from_shape(Shape::Box(Vec3::new(0.3, 1.0, 0.3)), 48)?,
     };
     let mesh = one_metre_tall(&mesh)?;
-    let mut criterion = Criterion::default()
-        .sample_size(10)
-        .warm_up_time(Duration::from_secs(1))
-        .configure_from_args();
+    let mut criterion = common::criterion();
     set_up(&mut criterion, &mesh)?;
     solve(&mut criterion, &mesh)
 }
@@ -73,26 +71,4 @@ fn set_up(criterion: &mut Criterion, mesh: &TetMesh) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// Benchmarks `work`, and returns its median time in s, which criterion does not.
-fn median(
-    criterion: &mut Criterion,
-    group: &str,
-    name: &str,
-    mut work: impl FnMut() -> Result<()>,
-) -> f64 {
-    let mut samples = Vec::new();
-    criterion.benchmark_group(group).sampling_mode(SamplingMode::Flat).bench_function(
-        name,
-        |bencher| {
-            bencher.iter(|| {
-                let start = Instant::now();
-                work().unwrap();
-                samples.push(start.elapsed());
-            });
-        },
-    );
-    samples.sort_unstable();
-    samples.get(samples.len() / 2).map_or(f64::NAN, Duration::as_secs_f64)
 }

@@ -21,7 +21,13 @@ fn main() -> Result<()> {
     let cord: Constraint<f32, 3> = Constraint::new(threaded, CORD_LENGTH).compliance([0.01]);
     let kernel = Kernel::glsl("cord", include_str!("cord.comp"));
     let count = mesh.vertices().len();
-    cloth.add_constraints(Constraints::new(&mut gpu, &kernel, count, &[cord], Projection::Coloured)?)?;
+    cloth.add_constraints(Constraints::new(
+        &mut gpu,
+        &kernel,
+        count,
+        &[cord],
+        Projection::Coloured,
+    )?)?;
 
     let mut graph = Graph::new();
     cloth.step(&mut graph);
@@ -30,7 +36,8 @@ fn main() -> Result<()> {
         gpu.run(&mut program)?;
     }
     let positions = gpu.read(cloth.positions())?;
-    let [left, ring, right]: [Vec3; 3] = threaded.map(|vertex| positions[vertex as usize].truncate());
+    let [left, ring, right]: [Vec3; 3] =
+        threaded.map(|vertex| positions[vertex as usize].truncate());
     let length = left.distance(ring) + ring.distance(right);
     println!("the corners hang at {left:.2} and {right:.2}, on {length:.3} m of cord");
     assert!((length - CORD_LENGTH).abs() < 0.01);

@@ -28,16 +28,23 @@ impl Cast {
                 Ok((loaded.mesh, loaded.repairs))
             })?);
         }
-        let environment = Environment::new(store, (1.0 / keys.fps) as f32, keys.gravity, &colliders)
-            .map_err(|error| source.blame(&[], error))?;
+        let environment =
+            Environment::new(store, (1.0 / keys.fps) as f32, keys.gravity, &colliders)
+                .map_err(|error| source.blame(&[], error))?;
         for (name, keys) in &keys.soft_body {
-            cast.add(source, ["soft_body", name], |resolve| SoftBodyObject::new(store, keys, &environment, resolve))?;
+            cast.add(source, ["soft_body", name], |resolve| {
+                SoftBodyObject::new(store, keys, &environment, resolve)
+            })?;
         }
         for (name, keys) in &keys.cloth {
-            cast.add(source, ["cloth", name], |resolve| ClothObject::new(store, keys, &environment, resolve))?;
+            cast.add(source, ["cloth", name], |resolve| {
+                ClothObject::new(store, keys, &environment, resolve)
+            })?;
         }
         if cast.objects.len() > 1 {
-            cast.notes.push("soft bodies and cloth collide with colliders, but pass through each other".into());
+            cast.notes.push(
+                "soft bodies and cloth collide with colliders, but pass through each other".into(),
+            );
         }
         let around = cast.bounds();
         for (index, ((name, keys), form)) in keys.collider.iter().zip(forms).enumerate() {

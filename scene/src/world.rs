@@ -9,8 +9,8 @@ use passflow_graph::{CompileOptions, Frame, Graph};
 use passflow_vk::{Gpu, Program};
 
 use crate::Scene;
-use crate::objects::{Object, Probe, Snapshot};
 use crate::cast::Cast;
+use crate::objects::{Object, Probe, Snapshot};
 
 /// A [`Scene`] on the device, ready to step.
 pub struct World {

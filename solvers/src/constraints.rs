@@ -90,7 +90,11 @@ pub struct MovingParticles {
 
 impl MovingParticles {
     /// From the fields of the same names.
-    pub fn new(positions: Buffer<Vec4>, displacement: Buffer<Vec4>, time_step: Buffer<f32>) -> Self {
+    pub fn new(
+        positions: Buffer<Vec4>,
+        displacement: Buffer<Vec4>,
+        time_step: Buffer<f32>,
+    ) -> Self {
         Self { positions, displacement, time_step }
     }
 }
@@ -114,7 +118,11 @@ pub struct Constraints {
 enum Schedule {
     Coloured(Vec<Range<usize>>),
     /// For each particle, its places in `particles`.
-    Jacobi { count: usize, starts: Buffer<u32>, uses: Buffer<u32> },
+    Jacobi {
+        count: usize,
+        starts: Buffer<u32>,
+        uses: Buffer<u32>,
+    },
 }
 
 impl Constraints {

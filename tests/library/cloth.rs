@@ -13,7 +13,12 @@ use crate::rig::GRAVITY;
 
 pub fn each_method() -> [ClothSettings; 4] {
     let usual = ClothSettings::default;
-    [usual().method(Fem), usual().method(Springs), usual().method(Xpbd), usual().integrator(Integrator::Explicit)]
+    [
+        usual().method(Fem),
+        usual().method(Springs),
+        usual().method(Xpbd),
+        usual().integrator(Integrator::Explicit),
+    ]
 }
 
 #[test]
@@ -21,13 +26,17 @@ fn a_hung_sheet_swings_without_stretching_or_gaining_energy_and_repeats_to_the_b
     let jacobi = ClothSettings::default().method(Xpbd).projection(Projection::Jacobi);
     for settings in each_method().into_iter().chain([jacobi]) {
         let (mesh, settings) = hung_sheet(12, settings)?;
-        let [mut rig, mut twin] = [(); 2].map(|()| ClothRig::new(&mesh, &settings, 60.0, GRAVITY, &[]).unwrap());
+        let [mut rig, mut twin] =
+            [(); 2].map(|()| ClothRig::new(&mesh, &settings, 60.0, GRAVITY, &[]).unwrap());
         rig.program.check_hazards()?;
         assert_eq!(rig.run(3)?, twin.run(3)?);
         assert!(rig.positions()? == twin.positions()?);
         for frame in 4..45 {
             let measures = rig.run(1)?;
-            assert!(measures.energy() < 0.0 && measures.mean_stretch < 0.012, "{frame}: {measures:?} {settings:?}");
+            assert!(
+                measures.energy() < 0.0 && measures.mean_stretch < 0.012,
+                "{frame}: {measures:?} {settings:?}"
+            );
         }
         assert!(rig.centre()?.0.z < -0.7, "{settings:?}");
     }
@@ -38,7 +47,8 @@ fn a_hung_sheet_swings_without_stretching_or_gaining_energy_and_repeats_to_the_b
 fn free_cloth_keeps_its_curved_shape_and_falls_as_a_point_does() -> Result<()> {
     let dome = sheet(0.5, 0.5, 6)?.mapped(|at| at.with_y(at.length_squared()) + 3.0)?;
     for settings in each_method() {
-        let mut rig = ClothRig::new(&dome, &settings.velocity(Vec3::X).damping(2.0), 100.0, GRAVITY, &[])?;
+        let mut rig =
+            ClothRig::new(&dome, &settings.velocity(Vec3::X).damping(2.0), 100.0, GRAVITY, &[])?;
         assert!(rig.run(20)?.mean_stretch < 1e-4);
         let decay = (-0.4_f64).exp();
         let exact = DVec3::new(decay, -9.81 / 2.0 * (1.0 - decay), 0.0);
@@ -74,7 +84,8 @@ fn a_pin_carries_and_turns_the_cloth() -> Result<()> {
 #[test]
 fn in_still_air_a_level_sheet_reaches_its_terminal_speed() -> Result<()> {
     for settings in each_method() {
-        let settings = settings.fabric(fabric(50.0).area_density(0.02)).air(Air::default().drag(1.5));
+        let settings =
+            settings.fabric(fabric(50.0).area_density(0.02)).air(Air::default().drag(1.5));
         let mut rig = ClothRig::new(&sheet(1.0, 1.0, 4)?, &settings, 60.0, GRAVITY, &[])?;
         rig.run(25)?;
         // Skin friction adds 0.03 to the coefficient.
@@ -88,7 +99,9 @@ fn wind_drags_a_slanted_sheet_along_and_lifts_it_across() -> Result<()> {
     let (sin, cos) = 0.5_f32.sin_cos();
     let mesh = sheet(1.0, 1.0, 3)?.mapped(|at| Vec3::new(at.x * cos, -at.x * sin, at.z))?;
     for settings in each_method() {
-        let settings = settings.fabric(fabric(50.0).area_density(100.0)).air(Air::default().drag(1.0).lift(0.6));
+        let settings = settings
+            .fabric(fabric(50.0).area_density(100.0))
+            .air(Air::default().drag(1.0).lift(0.6));
         let mut rig = ClothRig::new(&mesh, &settings, 100.0, Vec3::ZERO, &[])?;
         rig.cloth.set_wind(&mut rig.gpu, Vec3::X * 10.0)?;
         rig.run(1)?;
@@ -112,7 +125,8 @@ fn xpbd_sag(settings: ClothSettings) -> Result<f64> {
 #[test]
 fn xpbd_sag_converges_to_the_closed_form_with_iterations_and_with_substeps() -> Result<()> {
     let loose = || ClothSettings::default().tethers(false);
-    let (rough, tethered) = (xpbd_sag(loose().substeps(1))?, xpbd_sag(ClothSettings::default().substeps(1))?);
+    let (rough, tethered) =
+        (xpbd_sag(loose().substeps(1))?, xpbd_sag(ClothSettings::default().substeps(1))?);
     assert!(rough > 3.0 && tethered < 0.7 * rough, "{rough} {tethered}");
     for settings in [
         loose().substeps(4).iterations(40),
@@ -146,7 +160,13 @@ fn slivers_fins_and_a_crushed_start_stay_finite_and_recover() -> Result<()> {
     let mesh = TriangleMesh::new(vertices, triangles)?;
     for method in [Fem, Springs, Xpbd] {
         let settings = ClothSettings::default().method(method).damping(10.0);
-        let mut rig = ClothRig::new(&mesh, &settings.fabric(fabric(50.0).shear(Curve::linear(20.0))), 60.0, Vec3::ZERO, &[])?;
+        let mut rig = ClothRig::new(
+            &mesh,
+            &settings.fabric(fabric(50.0).shear(Curve::linear(20.0))),
+            60.0,
+            Vec3::ZERO,
+            &[],
+        )?;
         let squeezed = |at: &Vec3| at.as_dvec3() * DVec3::new(1.0, 1.0, 1e-4);
         rig.place(&mesh.vertices().iter().map(squeezed).collect::<Vec<_>>())?;
         assert_near(rig.run(30)?.area, mesh.area(), 0.02);

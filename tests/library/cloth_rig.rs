@@ -24,7 +24,10 @@ pub fn fabric(stretch: f32) -> Fabric {
 }
 
 /// A 1 m sheet of 0.2 kg at 2,000 N/m, level and pinned by two corners.
-pub fn hung_sheet(resolution: usize, settings: ClothSettings) -> Result<(TriangleMesh, ClothSettings)> {
+pub fn hung_sheet(
+    resolution: usize,
+    settings: ClothSettings,
+) -> Result<(TriangleMesh, ClothSettings)> {
     let pins = vec![vec![0], vec![resolution as u32 - 1]];
     Ok((sheet(1.0, 1.0, resolution)?, settings.fabric(fabric(2000.0)).pins(pins)))
 }
@@ -92,7 +95,8 @@ impl ClothRig {
     pub fn centre(&mut self) -> Result<(DVec3, DVec3)> {
         let masses = self.masses()?;
         let total: f64 = masses.iter().sum();
-        let mean = |all: Vec<DVec3>| all.iter().zip(&masses).map(|(it, mass)| it * mass / total).sum();
+        let mean =
+            |all: Vec<DVec3>| all.iter().zip(&masses).map(|(it, mass)| it * mass / total).sum();
         Ok((mean(self.positions()?), mean(self.velocities()?)))
     }
 
@@ -133,7 +137,8 @@ pub fn cantilever_strip(cells: usize) -> Result<TriangleMesh> {
 /// The drop of such a strip's tip over its reach, when weight over stiffness is `gamma`.
 pub fn cantilever(strip: &TriangleMesh, gamma: f32, settings: ClothSettings) -> Result<f64> {
     let fabric = fabric(2000.0).bending(0.2 * 9.81 * 1e-3 / gamma);
-    let settings = settings.fabric(fabric).damping(20.0).pins(vec![pin_where(strip, |at| at.x < 1e-6)]);
+    let settings =
+        settings.fabric(fabric).damping(20.0).pins(vec![pin_where(strip, |at| at.x < 1e-6)]);
     let mut rig = ClothRig::new(strip, &settings, 60.0, GRAVITY, &[])?;
     rig.run(50)?;
     let tip = rig.mean_of(&pin_where(strip, |at| at.x > 0.0999))?;
@@ -150,7 +155,8 @@ pub fn catenary_error(resolution: usize, settings: ClothSettings) -> Result<f64>
     let settings = settings.fabric(fabric(2000.0).bending(1e-7)).damping(8.0).pins(ends.to_vec());
     let mut rig = ClothRig::new(&mesh, &settings, 30.0, GRAVITY, &[])?;
     for frame in 0..75 {
-        let [from, to] = [frame, frame + 1].map(|it| Pose::at(Vec3::X * -0.2 * (it as f32 / 30.0).min(1.0)));
+        let [from, to] =
+            [frame, frame + 1].map(|it| Pose::at(Vec3::X * -0.2 * (it as f32 / 30.0).min(1.0)));
         rig.cloth.move_pin(&mut rig.gpu, 1, from, to)?;
         rig.run(1)?;
     }

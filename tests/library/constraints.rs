@@ -17,12 +17,21 @@ const DISTANCE: &str = "
     }";
 
 /// Projects particles 1 m apart along x, with these inverse masses, for a step of 0.5 s.
-fn shifts(kernel: &Kernel, inverse_masses: &[f32], constraints: &[Constraint<f32, 2>], projection: Projection) -> Result<Vec<f32>> {
+fn shifts(
+    kernel: &Kernel,
+    inverse_masses: &[f32],
+    constraints: &[Constraint<f32, 2>],
+    projection: Projection,
+) -> Result<Vec<f32>> {
     let mut gpu = Gpu::open()?;
     let count = inverse_masses.len();
     let positions: Vec<_> = (0..count).map(|at| Vec4::X * at as f32).collect();
     let moved: Vec<_> = inverse_masses.iter().map(|&it| Vec3::ZERO.extend(it)).collect();
-    let particles = MovingParticles::new(gpu.upload("x", &positions), gpu.upload("u", &moved), gpu.upload("h", &[0.5]));
+    let particles = MovingParticles::new(
+        gpu.upload("x", &positions),
+        gpu.upload("u", &moved),
+        gpu.upload("h", &[0.5]),
+    );
     let constraints = Constraints::new(&mut gpu, kernel, count, constraints, projection)?;
     let moved = evaluate(&mut gpu, |g| {
         constraints.restart(g);
@@ -43,8 +52,16 @@ fn both_projections_reach_the_implicit_euler_step_and_keep_momentum() -> Result<
             ([1.0, 1.0, 0.5], rods, [0.625, 0.125, -0.375]),
             ([0.0, 1.0, 1.0], rods, [0.0, -0.5, -1.0]),
         ] {
-            let found = shifts(&Kernel::glsl("distance", DISTANCE), &inverse_masses, &constraints, projection)?;
-            assert!(Vec3::from_slice(&found).abs_diff_eq(exact.into(), 1e-4), "{projection:?}: {found:?}");
+            let found = shifts(
+                &Kernel::glsl("distance", DISTANCE),
+                &inverse_masses,
+                &constraints,
+                projection,
+            )?;
+            assert!(
+                Vec3::from_slice(&found).abs_diff_eq(exact.into(), 1e-4),
+                "{projection:?}: {found:?}"
+            );
         }
     }
     Ok(())
@@ -66,8 +83,16 @@ fn a_wrong_constraint_is_named() {
         (Constraint::new([0, 1], 1.0).compliance([f32::NAN]), "needs a compliance of zero or more"),
         (Constraint::new([0, 1], 1.0).pbd_stiffness([1.5], 2), "or a stiffness from 0 to 1"),
     ] {
-        let error = shifts(&Kernel::glsl("distance", DISTANCE), &[1.0; 2], &[constraint], Projection::Jacobi);
+        let error = shifts(
+            &Kernel::glsl("distance", DISTANCE),
+            &[1.0; 2],
+            &[constraint],
+            Projection::Jacobi,
+        );
         let message = error.unwrap_err().to_string();
-        assert!(message.starts_with("distance: constraint 0") && message.contains(fault), "{message}");
+        assert!(
+            message.starts_with("distance: constraint 0") && message.contains(fault),
+            "{message}"
+        );
     }
 }

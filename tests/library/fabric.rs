@@ -11,7 +11,8 @@ use crate::reference::membrane::{spring_energy, woven_energy};
 use crate::reference::{dot, minus, narrow, relative_error, widen};
 use crate::{assert_near, evaluate};
 
-const STIFFENING: [[f32; 2]; 5] = [[0.01, 2.0], [0.03, 10.0], [0.06, 50.0], [0.1, 200.0], [0.2, 900.0]];
+const STIFFENING: [[f32; 2]; 5] =
+    [[0.01, 2.0], [0.03, 10.0], [0.06, 50.0], [0.1, 200.0], [0.2, 900.0]];
 const INSTANT: f32 = 1e-6;
 
 fn noise(seed: u64, count: usize) -> Vec<DVec3> {
@@ -27,10 +28,17 @@ fn pattern(point: Vec3) -> Vec2 {
 /// Uneven triangles, some wound the other way, with UVs at another scale than the geometry.
 fn swatch() -> Result<TriangleMesh> {
     let even = sheet(0.5, 0.5, 6)?;
-    let moved = even.vertices().iter().zip(noise(1, 36)).map(|(at, by)| at + by.as_vec3().with_y(0.0) * 0.02);
-    let turned = (0..).zip(even.triangles()).map(|(n, &[a, b, c])| if n % 3 == 0 { [a, c, b] } else { [a, b, c] });
+    let moved = even
+        .vertices()
+        .iter()
+        .zip(noise(1, 36))
+        .map(|(at, by)| at + by.as_vec3().with_y(0.0) * 0.02);
+    let turned = (0..)
+        .zip(even.triangles())
+        .map(|(n, &[a, b, c])| if n % 3 == 0 { [a, c, b] } else { [a, b, c] });
     let mesh = TriangleMesh::new(moved.collect(), turned.collect())?;
-    let uvs = mesh.triangles().iter().map(|it| it.map(|at| pattern(mesh.vertices()[at as usize]) * 3.0));
+    let uvs =
+        mesh.triangles().iter().map(|it| it.map(|at| pattern(mesh.vertices()[at as usize]) * 3.0));
     mesh.clone().with_uvs(uvs.collect())
 }
 
@@ -57,7 +65,10 @@ impl Gauge {
         self.0.place(positions)?;
         let energy = self.0.run(1)?.elastic_energy.into();
         let impulses = self.0.velocities()?.into_iter().zip(self.0.masses()?);
-        Ok((energy, impulses.map(|(velocity, mass)| velocity * mass / f64::from(INSTANT)).collect()))
+        Ok((
+            energy,
+            impulses.map(|(velocity, mass)| velocity * mass / f64::from(INSTANT)).collect(),
+        ))
     }
 }
 
@@ -70,9 +81,12 @@ fn curved_fabric() -> Result<Fabric> {
 fn forces_are_the_finite_differences_of_an_f64_energy() -> Result<()> {
     let mesh = swatch()?;
     let (positions, stiffnesses) = (deformed(&mesh, 0.02), DVec3::new(600.0, 1000.0, 30.0));
-    for (method, of_triangle) in [(Fem, woven_energy as fn(_, _) -> f64), (Springs, spring_energy)] {
+    for (method, of_triangle) in [(Fem, woven_energy as fn(_, _) -> f64), (Springs, spring_energy)]
+    {
         let energy = |points: &[DVec3]| -> f64 {
-            let corner = |at: u32| -> (DVec2, DVec3) { (pattern(mesh.vertices()[at as usize]).into(), points[at as usize]) };
+            let corner = |at: u32| -> (DVec2, DVec3) {
+                (pattern(mesh.vertices()[at as usize]).into(), points[at as usize])
+            };
             mesh.triangles().iter().map(|it| of_triangle(it.map(corner), stiffnesses)).sum()
         };
         let force = |vertex: usize, axis: DVec3| {
@@ -83,8 +97,10 @@ fn forces_are_the_finite_differences_of_an_f64_energy() -> Result<()> {
             });
             (behind - ahead) / 2e-6
         };
-        let exact: Vec<_> = (0..36).map(|vertex| DVec3::AXES.map(|axis| force(vertex, axis)).into()).collect();
-        let settings = ClothSettings::default().method(method).fabric(Fabric::cotton().bending(0.0));
+        let exact: Vec<_> =
+            (0..36).map(|vertex| DVec3::AXES.map(|axis| force(vertex, axis)).into()).collect();
+        let settings =
+            ClothSettings::default().method(method).fabric(Fabric::cotton().bending(0.0));
         let (measured, forces) = Gauge::new(&mesh, settings)?.energy_and_forces(&positions)?;
         assert!(relative_error(&forces, &exact) < 1e-4, "{method:?}");
         assert_near(measured, energy(&positions), 1e-4);
@@ -102,7 +118,8 @@ fn curves_and_bending_give_the_finite_differences_of_their_energy() -> Result<()
         let (energy, forces) = gauge.energy_and_forces(&positions)?;
         assert!(gauge.energy_and_forces(&rest)?.0 < 1e-6 * energy);
         for direction in [noise(3, 36), noise(4, 36), noise(5, 36)] {
-            let mut energy = |step| gauge.energy_and_forces(&along(&positions, &direction, step)).map(|it| it.0);
+            let mut energy =
+                |step| gauge.energy_and_forces(&along(&positions, &direction, step)).map(|it| it.0);
             let work = (energy(-5e-5)? - energy(5e-5)?) / 1e-4;
             assert!((dot(&forces, &direction) - work).abs() < 2e-3 * dot(&forces, &forces).sqrt());
         }
@@ -115,16 +132,20 @@ fn the_matrix_is_the_finite_difference_of_the_forces_in_taut_cloth() -> Result<(
     let mesh = swatch()?;
     let (positions, direction) = (deformed(&mesh, 0.001), noise(3, 36));
     for method in [Fem, Springs] {
-        let settings = ClothSettings::default().method(method).fabric(curved_fabric()?.bending(0.0));
+        let settings =
+            ClothSettings::default().method(method).fabric(curved_fabric()?.bending(0.0));
         let mut gauge = Gauge::new(&mesh, settings.clone())?;
-        let mut forces = |step| gauge.energy_and_forces(&along(&positions, &direction, step)).map(|it| it.1);
-        let exact: Vec<_> = minus(&forces(-5e-5)?, &forces(5e-5)?).iter().map(|it| it / 1e-4).collect();
+        let mut forces =
+            |step| gauge.energy_and_forces(&along(&positions, &direction, step)).map(|it| it.1);
+        let exact: Vec<_> =
+            minus(&forces(-5e-5)?, &forces(5e-5)?).iter().map(|it| it / 1e-4).collect();
 
         // One iteration leaves the matrix of its start, and a long step leaves out inertia.
         let mut rig = ClothRig::new(&mesh, &settings.iterations(1), 0.5, Vec3::ZERO, &[])?;
         rig.place(&positions)?;
         rig.run(1)?;
-        let (matrix, x) = (rig.cloth.linear_solver().unwrap().matrix(), rig.gpu.upload("x", &narrow(&direction)));
+        let (matrix, x) =
+            (rig.cloth.linear_solver().unwrap().matrix(), rig.gpu.upload("x", &narrow(&direction)));
         let product = evaluate(&mut rig.gpu, |g: &mut Graph| matrix.multiply(g, x))?;
         let error = relative_error(&widen(&product), &exact);
         assert!(error < 2e-3, "{method:?}: {error}");

@@ -3,6 +3,7 @@
 mod cloth;
 mod cloth_contact;
 mod cloth_rig;
+mod cloth_scenes;
 mod constraints;
 mod contact;
 mod fabric;

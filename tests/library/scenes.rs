@@ -16,10 +16,17 @@ fn simulate(gpu: &mut Gpu, scene: &Scene, name: &str, frames: usize) -> Result<V
 #[test]
 fn each_built_in_scene_is_free_of_hazards_and_gives_the_same_bits_twice() -> Result<()> {
     let mut gpus = [Gpu::open()?, Gpu::open()?];
-    for (scene, body) in
-        [("jelly", "jelly"), ("cantilever", "beam"), ("twist", "bar"), ("crush", "cube")]
-    {
-        let scene = Scene::built_in(scene, &["fps=8"])?;
+    for (scene, body) in [
+        ("jelly", "jelly"),
+        ("cantilever", "beam"),
+        ("twist", "bar"),
+        ("crush", "cube"),
+        ("flag", "flag"),
+        ("drape", "sheet"),
+    ] {
+        // Long steps bring a soft body to its contacts.
+        let is_cloth = ["flag", "drape"].contains(&scene);
+        let scene = Scene::built_in(scene, &[if is_cloth { "fps=60" } else { "fps=8" }])?;
         let [first, second] = gpus.each_mut().map(|gpu| simulate(gpu, &scene, body, 2));
         let bits = |points: Vec<Vec3>| passflow::bytemuck::cast_slice::<_, u32>(&points).to_vec();
         assert!(bits(first?) == bits(second?), "{body}");

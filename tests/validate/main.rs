@@ -1,6 +1,9 @@
 //! Full-size physics checks. They take minutes, so they are ignored unless `scripts/validate`
 //! asks for them. Each prints its figures.
 
+mod cloth;
+#[path = "../library/cloth_rig.rs"]
+mod cloth_rig;
 mod multigrid;
 #[path = "../reference/mod.rs"]
 mod reference;
@@ -23,4 +26,12 @@ fn real_file(name: &str) -> PathBuf {
 /// A mesh from there, scaled to 1 m tall.
 fn real_mesh(name: &str) -> Result<TetMesh> {
     reference::hanging::one_metre_tall(&load_tet_mesh(real_file(name))?.mesh)
+}
+
+/// The rows of a table in the folder `reference`, which lies beside that one.
+fn reference_rows(name: &str) -> Vec<csv::StringRecord> {
+    let reader = csv::ReaderBuilder::new()
+        .comment(Some(b'#'))
+        .from_path(real_file("../reference").join(name));
+    reader.expect("the table is missing").into_records().map(|row| row.unwrap()).collect()
 }

@@ -53,13 +53,8 @@ impl Instance {
         drop(loader);
         let has_labels =
             validate || optional_extensions(&offered).0.contains(&ext::debug_utils::NAME);
-        let mut instance = Self {
-            raw,
-            version,
-            has_labels,
-            messenger: None,
-            messages: Box::default(),
-        };
+        let mut instance =
+            Self { raw, version, has_labels, messenger: None, messages: Box::default() };
         if validate {
             instance.listen(&entry)?;
         }

@@ -36,8 +36,8 @@ pub(super) fn from_uvs(mesh: &TriangleMesh, uvs: &[[Vec2; 3]]) -> Vec<Option<Vec
     while let Some((triangle, blend)) = front.pop_front() {
         let [first, second] = sides_of(mesh.face(triangle));
         let weft = first * f64::from(blend.x) + second * f64::from(blend.y);
-        for side in 3 * triangle..3 * triangle + 3 {
-            let Some(twin) = twins[side].filter(|twin| grain[twin / 3].is_none()) else { continue };
+        for (side, twin) in (3 * triangle..).zip(&twins[3 * triangle..][..3]) {
+            let Some(twin) = twin.filter(|twin| grain[twin / 3].is_none()) else { continue };
             // Carried over the edge as if the two triangles were unfolded.
             let [from, to] = sides.ends[side].map(|end| mesh.vertices()[end as usize].as_dvec3());
             let along = (to - from).normalize();

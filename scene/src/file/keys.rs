@@ -37,7 +37,7 @@ impl Default for SceneKeys {
             camera: CameraKeys::default(),
             collider: IndexMap::new(),
             soft_body: IndexMap::new(),
-cloth: IndexMap::new(),
+            cloth: IndexMap::new(),
         }
     }
 }
@@ -63,7 +63,8 @@ impl SceneKeys {
         }
         if self.soft_body.is_empty() && self.cloth.is_empty() {
             let error = Error::input("the scene has nothing to simulate");
-            return Err(source.blame(&[], error.help("add a table such as [soft_body.NAME] or [cloth.NAME]")));
+            return Err(source
+                .blame(&[], error.help("add a table such as [soft_body.NAME] or [cloth.NAME]")));
         }
         Ok(())
     }
@@ -141,7 +142,7 @@ impl ShapeKeys {
             self.sphere.map(Shape::Sphere),
             capsule,
             self.plane.map(Shape::Plane),
-self.sheet.map(Shape::Sheet),
+            self.sheet.map(Shape::Sheet),
         ];
         match given.into_iter().flatten().collect::<Vec<_>>()[..] {
             [shape] => shape.check(),

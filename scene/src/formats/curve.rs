@@ -43,16 +43,23 @@ fn parse(name: &str, text: &str) -> Result<Curve> {
 
     let point = |row: &Row| {
         let [strain, stress] = &row.cells[..] else {
-            let message = format!("expected a strain and a stress, but found {} cells", row.cells.len());
-            return Err(Error::input(message).help("with decimal commas, split cells by semicolons"));
+            let message =
+                format!("expected a strain and a stress, but found {} cells", row.cells.len());
+            return Err(
+                Error::input(message).help("with decimal commas, split cells by semicolons")
+            );
         };
         let (strain, stress) = if is_swapped { (stress, strain) } else { (strain, stress) };
         let [x, y] = [strain, stress].map(|cell| match number(cell) {
             _ if has_points && cell.contains(',') => {
-                let error = Error::input(format!("`{cell}` is ambiguous: the file has both . and , in numbers"));
+                let error = Error::input(format!(
+                    "`{cell}` is ambiguous: the file has both . and , in numbers"
+                ));
                 Err(error.help("save numbers without thousands separators"))
             }
-            found => found.ok_or_else(|| Error::input(format!("expected a number, but found `{cell}`"))),
+            found => {
+                found.ok_or_else(|| Error::input(format!("expected a number, but found `{cell}`")))
+            }
         });
         let unit = if is_percent || strain.ends_with('%') { 0.01 } else { 1.0 };
         Ok([(x? * unit) as f32, y? as f32])
@@ -69,9 +76,11 @@ fn rows(text: &str) -> Vec<Row> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim_start().starts_with('#'));
     // The last line that holds a digit is data, where the first may be a title.
-    let sample = lines.clone().filter(|(_, line)| line.contains(|c: char| c.is_ascii_digit())).last();
+    let sample =
+        lines.clone().filter(|(_, line)| line.contains(|c: char| c.is_ascii_digit())).last();
     let sample = sample.unwrap_or_default().1.trim();
-    let delimiter = [b';', b'\t', b'|', b','].into_iter().find(|&it| sample.contains(char::from(it)));
+    let delimiter =
+        [b';', b'\t', b'|', b','].into_iter().find(|&it| sample.contains(char::from(it)));
     let mut reader = ReaderBuilder::new();
     reader.delimiter(delimiter.unwrap_or(b' ')).has_headers(false).trim(Trim::All);
     let row = |(line, text): (usize, &str)| {

@@ -140,8 +140,8 @@ impl RawSurface {
             differs[seed] = Some(false);
             let (mut piece, mut next) = (vec![(seed, false)], 0);
             while let Some(&(triangle, is_other)) = piece.get(next) {
-                for side in 3 * triangle..3 * triangle + 3 {
-                    if let Some(twin) = twins[side].filter(|twin| differs[twin / 3].is_none()) {
+                for (side, twin) in (3 * triangle..).zip(&twins[3 * triangle..][..3]) {
+                    if let Some(twin) = twin.filter(|twin| differs[twin / 3].is_none()) {
                         let is_other = is_other == sides.agree(side, twin);
                         differs[twin / 3] = Some(is_other);
                         piece.push((twin / 3, is_other));

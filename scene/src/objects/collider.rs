@@ -35,7 +35,7 @@ impl Default for ColliderKeys {
     fn default() -> Self {
         Self {
             mesh: None,
-shape: None,
+            shape: None,
             scale: None,
             fit: None,
             rotation: Vec3::ZERO,
@@ -68,9 +68,17 @@ impl ColliderKeys {
             Ok(Loaded { mesh: Form::Mesh(mesh), repairs })
         };
         let scale = |shape: Shape| {
-            shape.scaled(scaling.factor(shape.sides().unwrap_or(Vec3::ONE))).check().map(Form::Shape)
+            shape
+                .scaled(scaling.factor(shape.sides().unwrap_or(Vec3::ONE)))
+                .check()
+                .map(Form::Shape)
         };
-        placement::geometry(self.mesh.as_deref().map(|file| resolve("mesh", file)), self.shape, load, scale)
+        placement::geometry(
+            self.mesh.as_deref().map(|file| resolve("mesh", file)),
+            self.shape,
+            load,
+            scale,
+        )
     }
 
     pub fn collider(&self, form: &Form) -> Result<Collider> {
@@ -114,14 +122,17 @@ impl ColliderObject {
             Form::Mesh(mesh) => mesh,
             Form::Shape(Shape::Plane(normal)) => {
                 let (normal, pose) = (*plane.insert(normal.normalize()), motion.pose(0.0));
-                let middle = pose.rotation.inverse() * (around.0.midpoint(around.1) - pose.position);
+                let middle =
+                    pose.rotation.inverse() * (around.0.midpoint(around.1) - pose.position);
                 let across = normal.any_orthonormal_vector() * 2.0 * around.0.distance(around.1);
                 let along = normal.cross(across);
                 let corners = [across + along, along - across, -across - along, across - along];
                 let corners = corners.map(|to| middle.reject_from(normal) + to);
                 TriangleMesh::new(corners.to_vec(), vec![[0, 1, 2], [0, 2, 3]])?
             }
-            Form::Shape(flat @ (Shape::Box(_) | Shape::Sheet(_))) => TriangleMesh::from_shape(flat, 2)?,
+            Form::Shape(flat @ (Shape::Box(_) | Shape::Sheet(_))) => {
+                TriangleMesh::from_shape(flat, 2)?
+            }
             Form::Shape(round) => {
                 // A long capsule needs more along its axis to stay round across it.
                 let sides = round.sides().unwrap_or(Vec3::ONE);

@@ -73,9 +73,11 @@ impl Probe {
     fn of_loops(outer: Loop, linear: Loop) -> Self {
         Self::new(&["iterations", "linear_iterations", "residual", "capped_steps"], move |frame| {
             let (outcome, linear) = (frame.outcome(outer)?, frame.outcome(linear)?);
-            let residual = if outcome.ending == Ending::NonFinite { f32::NAN } else { outcome.value };
+            let residual =
+                if outcome.ending == Ending::NonFinite { f32::NAN } else { outcome.value };
             let [iterations, linear, capped] =
-                [outcome.total_iterations, linear.total_iterations, outcome.capped_runs].map(|n| n as f32);
+                [outcome.total_iterations, linear.total_iterations, outcome.capped_runs]
+                    .map(|n| n as f32);
             Ok([iterations, linear, residual, capped])
         })
     }
@@ -93,8 +95,14 @@ pub(crate) struct Snapshot<'a> {
 }
 
 impl<'a> Snapshot<'a> {
-    fn read(gpu: &mut Gpu, positions: Buffer<Vec4>, velocities: Buffer<Vec4>, cells: Cells<'a>) -> Result<Self> {
-        let mut read = |buffer| gpu.read(buffer).map(|all| all.into_iter().map(Vec4::truncate).collect());
+    fn read(
+        gpu: &mut Gpu,
+        positions: Buffer<Vec4>,
+        velocities: Buffer<Vec4>,
+        cells: Cells<'a>,
+    ) -> Result<Self> {
+        let mut read =
+            |buffer| gpu.read(buffer).map(|all| all.into_iter().map(Vec4::truncate).collect());
         Ok(Self { points: read(positions)?, velocities: read(velocities)?, cells })
     }
 }

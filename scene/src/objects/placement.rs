@@ -54,7 +54,8 @@ impl Placement {
         (min, max): (Vec3, Vec3),
         map: impl FnOnce(&dyn Fn(Vec3) -> Vec3) -> Result<M>,
     ) -> Result<M> {
-        let (factor, pose) = (self.factor(max - min), Pose::from_degrees(self.position, self.rotation));
+        let (factor, pose) =
+            (self.factor(max - min), Pose::from_degrees(self.position, self.rotation));
         let help = "in 32-bit numbers it is too small, too large, or too far from the origin";
         map(&|point| pose.apply(point * factor)).map_err(|error| error.at("once placed").help(help))
     }

@@ -32,7 +32,12 @@ impl Script {
             pins,
             pin_motions,
             forces: custom::passes(forces, "forces", CustomPass::force, resolve)?,
-            constraints: custom::passes(constraints, "constraints", CustomPass::constraint, resolve)?,
+            constraints: custom::passes(
+                constraints,
+                "constraints",
+                CustomPass::constraint,
+                resolve,
+            )?,
             times: store.param("times", Vec2::ZERO),
         })
     }
@@ -46,7 +51,8 @@ impl Script {
     ) -> Result<()> {
         store.set(self.times, Vec2::new(from, to));
         let mut motions = self.pin_motions.iter().enumerate();
-        motions.try_for_each(|(pin, motion)| move_pin(store, pin, motion.pose(from), motion.pose(to)))
+        motions
+            .try_for_each(|(pin, motion)| move_pin(store, pin, motion.pose(from), motion.pose(to)))
     }
 
     pub fn add_forces(&self, g: &mut Graph, particles: Particles, forces: Buffer<Vec4>) {

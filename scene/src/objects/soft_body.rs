@@ -89,8 +89,12 @@ impl SoftBodyKeys {
     fn load(&self, resolve: Resolve) -> Result<Loaded<TetMesh>> {
         let file = self.mesh.as_deref().map(|file| resolve("mesh", file));
         let generate = |shape| TetMesh::from_shape(shape, self.resolution);
-        let Loaded { mesh, repairs } = placement::geometry(file, self.shape, load_tet_mesh, generate)?;
-        Ok(Loaded { mesh: self.placement().place(mesh.bounds(), |place| mesh.mapped(place))?, repairs })
+        let Loaded { mesh, repairs } =
+            placement::geometry(file, self.shape, load_tet_mesh, generate)?;
+        Ok(Loaded {
+            mesh: self.placement().place(mesh.bounds(), |place| mesh.mapped(place))?,
+            repairs,
+        })
     }
 
     fn placement(&self) -> Placement {
@@ -132,14 +136,17 @@ impl SoftBodyObject {
         let Loaded { mesh, repairs } = keys.load(resolve)?;
         let custom = [&keys.forces[..], &keys.constraints];
         let script = Script::new(store, mesh.vertices(), &keys.pins, custom, resolve)?;
-        let body = SoftBody::new(store, &mesh, &keys.settings().pins(script.pins.clone()), environment)?;
+        let body =
+            SoftBody::new(store, &mesh, &keys.settings().pins(script.pins.clone()), environment)?;
         Ok((Self { body, mesh, script }, repairs))
     }
 }
 
 impl Object for SoftBodyObject {
     fn prepare(&self, store: &mut Store, from: f32, to: f32) -> Result<()> {
-        self.script.prepare(store, [from, to], |store, pin, from, to| self.body.move_pin(store, pin, from, to))
+        self.script.prepare(store, [from, to], |store, pin, from, to| {
+            self.body.move_pin(store, pin, from, to)
+        })
     }
 
     fn step(&self, g: &mut Graph) -> Probe {
@@ -190,6 +197,11 @@ impl Object for SoftBodyObject {
     }
 
     fn snapshot(&self, gpu: &mut Gpu, _from: f32, _to: f32) -> Result<Snapshot<'_>> {
-        Snapshot::read(gpu, self.body.positions(), self.body.velocities(), Cells::Tets(self.mesh.tets()))
+        Snapshot::read(
+            gpu,
+            self.body.positions(),
+            self.body.velocities(),
+            Cells::Tets(self.mesh.tets()),
+        )
     }
 }

@@ -93,7 +93,7 @@ impl Painter {
             corners: store.upload("triangles", corners),
             starts: store.upload("triangle starts", &around.starts),
             around: store.upload("triangles around", &around.items),
-crease_cosine: if is_solid { SOLID_CREASE } else { CLOTH_CREASE },
+            crease_cosine: if is_solid { SOLID_CREASE } else { CLOTH_CREASE },
         };
         self.add(store, positions, form, paint, triangles.len())
     }
@@ -210,11 +210,12 @@ crease_cosine: if is_solid { SOLID_CREASE } else { CLOTH_CREASE },
                 Form::Spheres(radius) => {
                     g.pass(&kernel("picture/spheres")).constant("radius", radius)
                 }
-                Form::Mesh { corners, starts, around, crease_cosine } => (g.pass(&kernel("picture/triangles").specialize("CREASE_COSINE", crease_cosine)))
-                    .read("corners", corners)
-                    .read("starts", starts)
-                    .read("around", around)
-                    .constant("radius", 0.0),
+                Form::Mesh { corners, starts, around, crease_cosine } => (g
+                    .pass(&kernel("picture/triangles").specialize("CREASE_COSINE", crease_cosine)))
+                .read("corners", corners)
+                .read("starts", starts)
+                .read("around", around)
+                .constant("radius", 0.0),
             };
             pass.param("placement", item.placement)
                 .read("positions", item.positions)

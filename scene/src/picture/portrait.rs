@@ -132,7 +132,8 @@ fn upload(gpu: &mut Gpu, points: &[Vec3]) -> Buffer<Vec4> {
 
 /// The bodies, with the colliders that are near them and not much larger, and the ground below.
 fn opening_frame(world: &World, looks: &[Appearance]) -> (Vec3, Vec3) {
-    let mut corners: Vec<Vec3> = looks.iter().filter_map(Appearance::body_corners).flatten().collect();
+    let mut corners: Vec<Vec3> =
+        looks.iter().filter_map(Appearance::body_corners).flatten().collect();
     let (min, max) = bounds(&corners);
     let (centre, reach) = (min.midpoint(max), 3.0 * min.distance(max));
     for (look, object) in looks.iter().zip(world.objects()) {

@@ -32,7 +32,6 @@ vec3 moments_of(Bend bend, vec3 angles) {
     return symmetric_matrix(bend.stiffness_diagonal, bend.stiffness_off) * angles;
 }
 
-float bending_energy(Bend bend, mat2x3 sides, mat3 tips) {
-    vec3 angles = angles_of(bend, sides, tips);
+float bending_energy(Bend bend, vec3 angles) {
     return 0.5 * dot(angles, moments_of(bend, angles));
 }

@@ -12,7 +12,7 @@ vec4 term(uint index) {
     Bend bend = bends[index];
     mat2x3 sides = SIDES(triangle, positions), f = deformation_of(triangle, sides);
     float energy = triangle.area * dot(respond(modes_of(triangle), strain_of(f)).energy, vec3(1))
-                 + bending_energy(bend, sides, TIPS(triangle, bend, positions));
+                 + bending_energy(bend, angles_of(bend, sides, TIPS(triangle, bend, positions)));
     float stretch = 0;
     for (uint side = 0; side < 3; side++) {
         vec2 across = normalize(shape_gradients(triangle)[side]);

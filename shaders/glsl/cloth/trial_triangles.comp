@@ -22,7 +22,7 @@ vec4 term(uint index) {
     mat2x3 f = deformation_of(triangle, start), change = deformation_of(triangle, moved);
     vec3 growth = strain_change(f, change), strain = strain_of(f) + growth;
     vec3 stretching = respond(modes, strain, growth, clock.step).energy;
-    float bending = bending_energy(bend, start + moved, tips);
+    vec3 angles = angles_of(bend, start + moved, tips);
     float work = dot(corner_forces[3 * index + 1].xyz, turn[0]) + dot(corner_forces[3 * index + 2].xyz, turn[1]);
 
     vec4 lengths = trial_lengths(), rises = lengths * work;
@@ -30,7 +30,10 @@ vec4 term(uint index) {
         float s = lengths[trial];
         vec3 more = strain_change(f + change, deformation_of(triangle, s * turn));
         rises[trial] += triangle.area * dot(respond(modes, strain + more, growth + more, clock.step).energy - stretching, vec3(1));
-        rises[trial] += bending_energy(bend, start + moved + s * turn, tips + s * tip_turn) - bending;
+        // An angle jumps where a fold closes right through itself, and the search would stall there.
+        vec3 turned = angles_of(bend, start + moved + s * turn, tips + s * tip_turn) - angles;
+        turned -= TURN * round(turned / TURN);
+        rises[trial] += dot(turned, moments_of(bend, angles + turned / 2));
     }
     return rises;
 }

@@ -9,6 +9,8 @@ readonly buffer Loads { vec4 loads[]; };
 readonly buffer Falling { vec4 falling[]; };
 readonly buffer Reactions { vec4 reactions[]; };
 buffer Contacts { Contact contacts[]; };
+// A plane further than this is not one that the vertex touched.
+layout(push_constant) uniform Constants { float nearness; };
 
 void each(uint i) {
     uint vertex = surface[i];
@@ -19,7 +21,7 @@ void each(uint i) {
     }
     for (uint at = SLOTS * i; at < SLOTS * (i + 1); at++) {
         Contact contact = contacts[at];
-        if (contact.gap == NO_GAP || gap_after(contact, falling[vertex].xyz) > 0) continue;
+        if (min(contact.gap, gap_after(contact, falling[vertex].xyz)) > nearness) continue;
         float pressure = max(dot(reaction, contact.normal), 0);
         vec3 drag = within_cone(contact, tangential(contact, reaction), pressure);
         contacts[at].pressure = pressure;

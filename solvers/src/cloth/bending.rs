@@ -51,14 +51,21 @@ pub(super) struct Bending {
 }
 
 impl Bending {
-    pub fn new(mesh: &TriangleMesh, triangles: &[Triangle], rigidity: f32, pinned: &[bool]) -> Self {
+    pub fn new(
+        mesh: &TriangleMesh,
+        triangles: &[Triangle],
+        rigidity: f32,
+        pinned: &[bool],
+    ) -> Self {
         let sides = mesh.sides();
         let twins = sides.twins();
         let tip = |side: usize| mesh.triangles()[side / 3][side % 3];
         let height = |side: usize| 1.0 / triangles[side / 3].gradients()[side % 3].length();
-        let is_clamp = |side: usize| mesh.triangles()[side / 3].iter().all(|&it| pinned[it as usize]);
+        let is_clamp =
+            |side: usize| mesh.triangles()[side / 3].iter().all(|&it| pinned[it as usize]);
         let point = |vertex: u32| mesh.vertices()[vertex as usize];
-        let vertices = |side: usize, twin| [sides.ends[side][0], sides.ends[side][1], tip(side), tip(twin)];
+        let vertices =
+            |side: usize, twin| [sides.ends[side][0], sides.ends[side][1], tip(side), tip(twin)];
         let curvature_per_angle = |side: usize, twin: usize| {
             let length = 2.0 * triangles[side / 3].area / height(side);
             let easing = (height(side).min(height(twin)) / (SLIVER * length)).min(1.0);
@@ -71,20 +78,32 @@ impl Bending {
         for (first, triangle) in (0..).step_by(3).zip(triangles) {
             let own = [first, first + 1, first + 2];
             let across = own.map(|side| twins[side].unwrap_or(side));
-            let factors = own.map(|side| twins[side].map_or(0.0, |twin| curvature_per_angle(side, twin)));
+            let factors =
+                own.map(|side| twins[side].map_or(0.0, |twin| curvature_per_angle(side, twin)));
             let plate = if is_clamp(first) { 0.0 } else { rigidity * triangle.area };
             let coupling = coupling(triangle, own.map(|side| twins[side].is_none()));
             let factors = Vec3::from(factors);
-            let stiffness = Mat3::from_diagonal(factors) * coupling * Mat3::from_diagonal(factors) * plate;
+            let stiffness =
+                Mat3::from_diagonal(factors) * coupling * Mat3::from_diagonal(factors) * plate;
             shares.extend((0..3).map(|side| {
                 let alone = plate * factors[side] * factors[side];
                 (alone, alone * coupling.col(side).abs().element_sum())
             }));
             bends.push(Bend {
                 tips: across.map(tip).into(),
-                rest_angles: [0, 1, 2].map(|at| angle(vertices(own[at], across[at]).map(point))).into(),
-                stiffness_diagonal: Vec3::new(stiffness.x_axis.x, stiffness.y_axis.y, stiffness.z_axis.z),
-                stiffness_off: Vec3::new(stiffness.y_axis.z, stiffness.z_axis.x, stiffness.x_axis.y),
+                rest_angles: [0, 1, 2]
+                    .map(|at| angle(vertices(own[at], across[at]).map(point)))
+                    .into(),
+                stiffness_diagonal: Vec3::new(
+                    stiffness.x_axis.x,
+                    stiffness.y_axis.y,
+                    stiffness.z_axis.z,
+                ),
+                stiffness_off: Vec3::new(
+                    stiffness.y_axis.z,
+                    stiffness.z_axis.x,
+                    stiffness.x_axis.y,
+                ),
                 ..Bend::zeroed()
             });
         }
@@ -105,7 +124,10 @@ impl Bending {
                 leverage: [at_ends[0], at_ends[1], 1.0 / height(side), 1.0 / height(twin)],
             }
         };
-        let hinges = pairs.filter(|&(side, twin)| side < twin && tip(side) != tip(twin)).map(hinge).collect();
+        let hinges = pairs
+            .filter(|&(side, twin)| side < twin && tip(side) != tip(twin))
+            .map(hinge)
+            .collect();
         let code = |(side, twin): (usize, &Option<usize>)| {
             let twin = twin.unwrap_or(side);
             2 * twin as u32 + u32::from(!sides.agree(side, twin))

@@ -70,7 +70,9 @@ impl Curve {
             } else if y < last_y {
                 format!("the curve must not decrease, but its stress falls from {last_y} to {y}")
             } else if x * y < 0.0 || (x == 0.0 && y != 0.0) {
-                format!("the curve must pass through [0, 0] and not decrease, but it has [{x}, {y}]")
+                format!(
+                    "the curve must pass through [0, 0] and not decrease, but it has [{x}, {y}]"
+                )
             } else {
                 return None;
             };
@@ -82,7 +84,9 @@ impl Curve {
     pub fn stiffness(&self) -> f32 {
         match &self.0 {
             Form::Linear(stiffness) => *stiffness,
-            Form::Points(points) => points.iter().find(|it| it.y > 0.0).map_or(0.0, |it| it.y / it.x),
+            Form::Points(points) => {
+                points.iter().find(|it| it.y > 0.0).map_or(0.0, |it| it.y / it.x)
+            }
         }
     }
 
@@ -107,7 +111,8 @@ impl Curve {
             // A cubic that bends down is steepest at its inflection. Its ends are others' anchors.
             if cube < 0.0 { slope - square * square / (3.0 * cube) } else { slope }
         };
-        let secants = self.knots(false).windows(2).map(|it| secant(it[0], it[1])).fold(0.0, f64::max);
+        let secants =
+            self.knots(false).windows(2).map(|it| secant(it[0], it[1])).fold(0.0, f64::max);
         // No monotone cubic is over three times as steep as its secant.
         self.segments(false).iter().map(of_segment).fold(0.0, f32::max).min(3.0 * secants as f32)
     }
@@ -122,7 +127,8 @@ impl Curve {
             let (mut segments, mut integral) = (Vec::new(), 0.0);
             for (place, &near) in outward.iter().enumerate() {
                 let far = outward.get(place + 1).copied();
-                let (anchor, mut cubic) = (knots[near].x, DVec4::new(knots[near].y, slopes[near], 0.0, 0.0));
+                let (anchor, mut cubic) =
+                    (knots[near].x, DVec4::new(knots[near].y, slopes[near], 0.0, 0.0));
                 let width = far.map_or(0.0, |far| knots[far].x - anchor);
                 if let Some(far) = far {
                     let secant = secant(knots[near], knots[far]);
@@ -136,7 +142,10 @@ impl Curve {
                     integral: integral as f32,
                     padding: 0.0,
                 });
-                integral += width * (cubic.x + width * (cubic.y / 2.0 + width * (cubic.z / 3.0 + width * cubic.w / 4.0)));
+                integral += width
+                    * (cubic.x
+                        + width
+                            * (cubic.y / 2.0 + width * (cubic.z / 3.0 + width * cubic.w / 4.0)));
             }
             segments
         };
@@ -179,7 +188,10 @@ mod tests {
         let it = segments[segments[1..].partition_point(|segment| segment.start <= x)];
         let t = x - it.anchor;
         let terms = it.coefficients * Vec4::new(1.0, t, t * t, t * t * t);
-        [it.integral + t * (terms / Vec4::new(1.0, 2.0, 3.0, 4.0)).element_sum(), terms.element_sum()]
+        [
+            it.integral + t * (terms / Vec4::new(1.0, 2.0, 3.0, 4.0)).element_sum(),
+            terms.element_sum(),
+        ]
     }
 
     #[test]
@@ -188,14 +200,19 @@ mod tests {
         let curve = Curve::from_points(&points)?;
         let segments = curve.segments(true);
         for [x, y] in points {
-            assert!((follow(&segments, x)[1] - y).abs() < 1e-3 && (follow(&segments, -x)[1] + y).abs() < 1e-3);
+            assert!(
+                (follow(&segments, x)[1] - y).abs() < 1e-3
+                    && (follow(&segments, -x)[1] + y).abs() < 1e-3
+            );
         }
         let (mut area, mut last) = (0.0, 0.0);
         for x in (1..2000).map(|step| step as f32 * 1e-4) {
             let [integral, stress] = follow(&segments, x);
             area += (stress + last) * 0.5e-4;
             assert!(stress >= last - 1e-4 && stress - last <= curve.steepest() * 1.01e-4, "{x}");
-            assert!((integral - area).abs() < 1e-3 && (follow(&segments, -x)[0] - area).abs() < 1e-3);
+            assert!(
+                (integral - area).abs() < 1e-3 && (follow(&segments, -x)[0] - area).abs() < 1e-3
+            );
             last = stress;
         }
         assert!((follow(&curve.segments(false), -0.5)[1] + 50.0).abs() < 1e-3);

@@ -37,9 +37,14 @@ pub(super) struct Elasticity {
 
 impl Elasticity {
     pub fn new(store: &mut Store, rest: &Rest, fabric: &Fabric, method: ClothMethod) -> Self {
-        let splines = [fabric.weft.segments(false), fabric.warp.segments(false), fabric.shear.segments(true)];
+        let splines =
+            [fabric.weft.segments(false), fabric.warp.segments(false), fabric.shear.segments(true)];
         let first_segments = [0, 1, 2, 3].map(|mode| splines[..mode].concat().len() as u32).into();
-        let record = FabricRecord { stiffnesses: fabric.stiffnesses(), viscosity: fabric.viscosity, first_segments };
+        let record = FabricRecord {
+            stiffnesses: fabric.stiffnesses(),
+            viscosity: fabric.viscosity,
+            first_segments,
+        };
         let is_curved = fabric.curves().iter().any(|curve| curve.points().is_some());
         Self {
             triangles: store.upload("triangles", &rest.triangles),
@@ -47,7 +52,8 @@ impl Elasticity {
             bends: store.upload("bends", &rest.bending.bends),
             twins: store.upload("twin sides", &rest.bending.twins),
             fabric: store.param("fabric", record),
-            segments: (is_curved && method == ClothMethod::Fem).then(|| store.upload("splines", &splines.concat())),
+            segments: (is_curved && method == ClothMethod::Fem)
+                .then(|| store.upload("splines", &splines.concat())),
             has_springs: method == ClothMethod::Springs,
         }
     }

@@ -30,7 +30,11 @@ pub(super) fn advance(g: &mut Graph, system: &System, problem: Problem) -> Buffe
 }
 
 /// The fewest substeps that keep a frame stable, however far along its curves the fabric goes.
-pub(super) fn stable_substeps(rest: &Rest, settings: &ClothSettings, frame_time: f32) -> Result<usize> {
+pub(super) fn stable_substeps(
+    rest: &Rest,
+    settings: &ClothSettings,
+    frame_time: f32,
+) -> Result<usize> {
     let fabric = &settings.fabric;
     let [weft, warp, shear] = fabric.curves().map(Curve::steepest);
     let modulus = |triangle: &Triangle| match settings.method {
@@ -51,14 +55,17 @@ pub(super) fn stable_substeps(rest: &Rest, settings: &ClothSettings, frame_time:
     let mut rows: Vec<f32> = (0..rest.masses.len()).map(row_of).collect();
     for hinge in &rest.bending.hinges {
         for (vertex, leverage) in hinge.vertices.into_iter().zip(hinge.leverage) {
-            rows[vertex as usize] += hinge.stiffness_bound * leverage * hinge.leverage.iter().sum::<f32>();
+            rows[vertex as usize] +=
+                hinge.stiffness_bound * leverage * hinge.leverage.iter().sum::<f32>();
         }
     }
-    let frequency = rows.iter().zip(&rest.masses).map(|(row, mass)| row / mass).fold(0.0, f32::max).sqrt();
+    let frequency =
+        rows.iter().zip(&rest.masses).map(|(row, mass)| row / mass).fold(0.0, f32::max).sqrt();
     let damping = fabric.viscosity * frequency / 2.0;
     let needed = frame_time * frequency * (damping.hypot(1.0) + damping) / (2.0 * SAFETY);
     if needed > MAX_SUBSTEPS as f32 {
-        let message = format!("an explicit frame would need {needed:.1e} substeps, and 100,000 are allowed");
+        let message =
+            format!("an explicit frame would need {needed:.1e} substeps, and 100,000 are allowed");
         let help = "step implicitly, or use a softer fabric or a mesh without tiny triangles";
         return Err(Error::input(message).help(help).about("integrator"));
     }

@@ -86,7 +86,8 @@ impl Cloth {
         let rest = Rest::new(mesh, &settings.fabric, &pins.holds);
         let is_xpbd = settings.method == ClothMethod::Xpbd;
         let is_explicit = settings.integrator == Integrator::Explicit;
-        let usual = if is_xpbd { xpbd::default_substeps(&rest, frame_time) } else { 1 };
+        let usual =
+            if is_xpbd { xpbd::default_substeps(&rest, &settings.fabric, frame_time) } else { 1 };
         let mut substeps = settings.substeps.unwrap_or(usual);
         if is_explicit {
             substeps = substeps.max(explicit::stable_substeps(&rest, &settings, frame_time)?);

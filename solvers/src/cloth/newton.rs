@@ -9,7 +9,10 @@ use super::rest::Rest;
 use super::system::{Problem, System};
 use super::{ClothLoops, ClothSettings};
 use crate::contact::{Contacts, Reactions};
-use crate::implicit::{Accuracy, Equations, LINEAR_CAP, LINEAR_TOLERANCE, Iterate, LinkLists, Links, NewtonStep, keep_momentum};
+use crate::implicit::{
+    Accuracy, Equations, Iterate, LINEAR_CAP, LINEAR_TOLERANCE, LinkLists, Links, NewtonStep,
+    keep_momentum,
+};
 use crate::linear::{BlockShape, Stop};
 use crate::ops::{self, zeros};
 use crate::stepping::Prediction;
@@ -62,7 +65,8 @@ impl Newton {
         let others = couplings.iter().map(|row| row.iter().map(|&(other, _)| other));
         let neighbours = others.collect::<Lists<u32>>().sorted_unique();
         let ClothSettings { linear_method, ref multigrid, tolerance, .. } = *settings;
-        let equations = Equations::new(store, points, &neighbours, BlockShape::Mat3, linear_method, multigrid)?;
+        let equations =
+            Equations::new(store, points, &neighbours, BlockShape::Mat3, linear_method, multigrid)?;
         let mut links = LinkLists::default();
         for (vertex, row) in couplings.iter().enumerate() {
             links.add_row(&equations.solver.matrix().pattern, vertex, &mut row.to_vec());
@@ -70,7 +74,8 @@ impl Newton {
         Ok(Self {
             equations,
             links: links.upload(store),
-            hinges: store.upload("hinges", &hinges.into_iter().map(UVec4::from).collect::<Vec<_>>()),
+            hinges: store
+                .upload("hinges", &hinges.into_iter().map(UVec4::from).collect::<Vec<_>>()),
             hinge_stiffnesses: store.upload("hinge stiffnesses", &stiffnesses),
             reactions: system.contact.reactions(store),
             accuracy: Accuracy { tolerance, least_scale: LEAST_SCALE * rest.size },
@@ -78,7 +83,12 @@ impl Newton {
         })
     }
 
-    pub fn advance(&self, g: &mut Graph, system: &System, problem: Problem) -> (Buffer<Vec4>, ClothLoops) {
+    pub fn advance(
+        &self,
+        g: &mut Graph,
+        system: &System,
+        problem: Problem,
+    ) -> (Buffer<Vec4>, ClothLoops) {
         let System { state, elasticity, contact, .. } = system;
         let Prediction { loads, coasting: displacement, falling } = problem.prediction;
         let contacts = contact.find(g, state, falling);
@@ -92,15 +102,24 @@ impl Newton {
             let stop = Stop::at(LINEAR_TOLERANCE, LINEAR_CAP);
             let direction = self.equations.solver.solve(g, iterate.forces, stop);
             linear_iterations = Some(direction.iterations);
-            let step = NewtonStep::new(g, &self.equations, state.positions, iterate, direction.x, self.accuracy);
+            let step = NewtonStep::new(
+                g,
+                &self.equations,
+                state.positions,
+                iterate,
+                direction.x,
+                self.accuracy,
+            );
             step.search(g, |g| {
-                elasticity.sum(g, state, "cloth/trial_triangles", |pass| {
+                let remainders = elasticity.sum(g, state, "cloth/trial_triangles", |pass| {
                     pass.read("clock", state.clock.state)
                         .read("displacement", displacement)
                         .read("direction", direction.x)
                         .read("corner_forces", corner_forces)
                         .read("search", step.search)
-                })
+                });
+                contact.add_missed_springs(g, contacts, iterate, &step, remainders);
+                remainders
             });
             contact.update_multipliers(g, contacts, self.reactions, iterate, &step);
             step.take(g, displacement);
@@ -112,7 +131,10 @@ impl Newton {
             keep_momentum(g, loads, overlap, displacement);
         }
         contact.push_out(g, state, contacts, displacement);
-        (displacement, ClothLoops { iterations, linear_iterations: linear_iterations.unwrap_or(iterations) })
+        (
+            displacement,
+            ClothLoops { iterations, linear_iterations: linear_iterations.unwrap_or(iterations) },
+        )
     }
 
     /// Sets the matrix at the current displacement. Returns the iterate and its corner forces.
@@ -125,9 +147,10 @@ impl Newton {
     ) -> (Iterate, Buffer<Vec4>) {
         let Prediction { loads, coasting: displacement, .. } = problem.prediction;
         let blocks = g.transient::<f32>("blocks", 27 * elasticity.triangles.len());
-        let corner_forces = elasticity.corner_forces(g, state, displacement, "cloth/linearise", |pass| {
-            pass.write("blocks", blocks)
-        });
+        let corner_forces =
+            elasticity.corner_forces(g, state, displacement, "cloth/linearise", |pass| {
+                pass.write("blocks", blocks)
+            });
         let gradients = g.transient::<Vec4>("hinge gradients", 4 * self.hinges.len());
         g.pass(&kernel("cloth/linearise_hinges"))
             .read("hinges", self.hinges)
@@ -169,7 +192,10 @@ fn couplings(rest: &Rest, hinges: &[[u32; 4]]) -> Lists<(u32, u32)> {
     let of_hinges = (0..).zip(hinges).flat_map(|(hinge, vertices)| {
         let pairs = (0..16).map(|pair| (pair / 4, pair % 4)).filter(|(from, to)| from != to);
         pairs.map(move |(from, to)| {
-            (vertices[from as usize], (vertices[to as usize], Term::Hinge { hinge, from, to }.code()))
+            (
+                vertices[from as usize],
+                (vertices[to as usize], Term::Hinge { hinge, from, to }.code()),
+            )
         })
     });
     let is_free = |&(vertex, _): &(u32, _)| !rest.corners[vertex as usize].is_empty();

@@ -27,7 +27,12 @@ impl Triangle {
         let flat = |side: glam::DVec3| DVec2::new(side.dot(warp.cross(normal)), side.dot(warp));
         let sides = DMat2::from_cols(flat(first), flat(second));
         let [gradient1, gradient2] = [0, 1].map(|row| sides.inverse().row(row).as_vec2());
-        Self { corners: corners.into(), area: sides.determinant() as f32 / 2.0, gradient1, gradient2 }
+        Self {
+            corners: corners.into(),
+            area: sides.determinant() as f32 / 2.0,
+            gradient1,
+            gradient2,
+        }
     }
 
     /// The gradient of each corner's shape function, along the weft and the warp, in 1/m.
@@ -60,12 +65,14 @@ impl Rest {
             }
         }
         let uses = mesh.triangles().as_flattened().iter().copied().zip(0..);
-        let perimeter = |[a, b, c]: [Vec3; 3]| f64::from(a.distance(b) + b.distance(c) + c.distance(a));
+        let perimeter =
+            |[a, b, c]: [Vec3; 3]| f64::from(a.distance(b) + b.distance(c) + c.distance(a));
         let (low, high) = mesh.bounds();
         Self {
             bending: Bending::new(mesh, &triangles, fabric.bending, pinned),
             corners: Lists::group(masses.len(), uses.filter(|&(it, _)| !pinned[it as usize])),
-            spacing: (mesh.faces().map(perimeter).sum::<f64>() / (3 * triangles.len()) as f64) as f32,
+            spacing: (mesh.faces().map(perimeter).sum::<f64>() / (3 * triangles.len()) as f64)
+                as f32,
             size: low.distance(high),
             triangles,
             masses,
@@ -74,6 +81,8 @@ impl Rest {
 
     /// The triangles around an unpinned vertex, each with the corner that the vertex is.
     pub fn around(&self, vertex: usize) -> impl Iterator<Item = (&Triangle, usize)> {
-        self.corners[vertex].iter().map(|&code| (&self.triangles[code as usize / 3], code as usize % 3))
+        self.corners[vertex]
+            .iter()
+            .map(|&code| (&self.triangles[code as usize / 3], code as usize % 3))
     }
 }

@@ -75,7 +75,8 @@ impl System {
         start: Option<Buffer<Vec4>>,
     ) -> Buffer<Vec4> {
         let mut kernel = kernel("cloth/integrate").define("MAT3_BLOCKS", "1");
-        for (option, is_on) in [("START", start.is_some()), ("AIR", problem.air_springs.is_some())] {
+        for (option, is_on) in [("START", start.is_some()), ("AIR", problem.air_springs.is_some())]
+        {
             if is_on {
                 kernel = kernel.define(option, "1");
             }
@@ -128,7 +129,10 @@ fn contact(
     let stiffness = settings.fabric.stiffnesses().max_element();
     let of_vertex = |&vertex: &u32| {
         let around = rest.around(vertex as usize);
-        stiffness * around.map(|(it, corner)| it.area * it.gradients()[corner].length_squared()).sum::<f32>()
+        stiffness
+            * around
+                .map(|(it, corner)| it.area * it.gradients()[corner].length_squared())
+                .sum::<f32>()
     };
     let usual = (THICKNESS_PER_EDGE * rest.spacing).min(THICKNESS_PER_SIZE * rest.size);
     let skin = Skin {

@@ -42,15 +42,28 @@ const NO_WAY: Way = Way { length: f64::INFINITY, anchor: 0 };
 pub(super) struct Tethers(Buffer<Tether>);
 
 impl Tethers {
-    pub fn new(store: &mut Store, mesh: &TriangleMesh, rest: &Rest, pinned: &[bool], fabric: &Fabric) -> Self {
+    pub fn new(
+        store: &mut Store,
+        mesh: &TriangleMesh,
+        rest: &Rest,
+        pinned: &[bool],
+        fabric: &Fabric,
+    ) -> Self {
         let ways = nearest_ways(mesh, pinned, rest.spacing.into());
         let lengths = ways.iter().map(|[first, _]| first.length).filter(|it| it.is_finite());
         let longest = lengths.fold(0.0, f64::max) as f32;
-        let give = fabric.area_density * longest * longest / fabric.stiffnesses().truncate().min_element();
+        let give =
+            fabric.area_density * longest * longest / fabric.stiffnesses().truncate().min_element();
         let tether = |(vertex, &[first, second]): (u32, &[Way; 2])| {
             let both = [first, if second.length.is_finite() { second } else { first }];
-            let (anchors, lengths) = (both.map(|way| way.anchor).into(), both.map(|way| way.length as f32).into());
-            (first.length.is_finite() && !pinned[vertex as usize]).then_some(Tether { anchors, lengths, vertex, give })
+            let (anchors, lengths) =
+                (both.map(|way| way.anchor).into(), both.map(|way| way.length as f32).into());
+            (first.length.is_finite() && !pinned[vertex as usize]).then_some(Tether {
+                anchors,
+                lengths,
+                vertex,
+                give,
+            })
         };
         Self(store.upload("tethers", &(0..).zip(&ways).filter_map(tether).collect::<Vec<_>>()))
     }
@@ -68,7 +81,8 @@ impl Tethers {
 /// For each vertex, the ways to the two nearest patches of pinned vertices.
 fn nearest_ways(mesh: &TriangleMesh, pinned: &[bool], spacing: f64) -> Vec<[Way; 2]> {
     let opposite = |&[a, b, c]: &[u32; 3]| [(a, [b, c]), (b, [c, a]), (c, [a, b])];
-    let fans: Lists<[u32; 2]> = Lists::group(pinned.len(), mesh.triangles().iter().flat_map(opposite));
+    let fans: Lists<[u32; 2]> =
+        Lists::group(pinned.len(), mesh.triangles().iter().flat_map(opposite));
     let (mut nearest, mut is_left) = (vec![[NO_WAY; 2]; pinned.len()], pinned.to_vec());
     for seed in 0..pinned.len() {
         let (mut patch, mut unseen) = (Vec::new(), vec![seed as u32]);
@@ -100,7 +114,8 @@ fn spread(
     limit: impl Fn(u32) -> f64,
 ) -> HashMap<u32, Way> {
     let point = |vertex: u32| mesh.vertices()[vertex as usize].as_dvec3();
-    let mut ways: HashMap<_, _> = anchors.iter().map(|&anchor| (anchor, Way { length: 0.0, anchor })).collect();
+    let mut ways: HashMap<_, _> =
+        anchors.iter().map(|&anchor| (anchor, Way { length: 0.0, anchor })).collect();
     let mut front: BinaryHeap<_> = anchors.iter().map(|&anchor| Reverse((0, anchor))).collect();
     while let Some(Reverse((bits, vertex))) = front.pop() {
         let own = ways[&vertex];

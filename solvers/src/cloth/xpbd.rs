@@ -6,19 +6,21 @@ use passflow_core::{Buffer, Result, Store};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
+use super::bending::Hinge;
 use super::rest::{Rest, Triangle};
 use super::settings::MAX_SUBSTEPS;
 use super::system::{Problem, System};
 use super::tethers::Tethers;
-use super::ClothSettings;
-use super::bending::Hinge;
+use super::{ClothSettings, Fabric};
 use crate::Environment;
 use crate::constraints::{Constraint, Constraints, MovingParticles, Projection};
 use crate::ops::{axpy, zeros};
 
 /// A substep passes a pull on by about one edge, so too few leave the cloth stretchy. The default
 /// keeps that stretch near this share, under the cloth's own weight and before tethers.
-const FALSE_STRAIN: f32 = 0.015;
+const FALSE_STRAIN: f32 = 0.02;
+/// They leave it limp too. This many go into the time that a bend takes to cross an edge.
+const STEPS_PER_BEND: f32 = 10.0;
 /// The fewest and the most substeps in a second, by default.
 const SUBSTEP_RATES: [f32; 2] = [1200.0, 24_000.0];
 
@@ -28,10 +30,13 @@ pub(super) struct Xpbd {
     iterations: usize,
 }
 
-pub(super) fn default_substeps(rest: &Rest, frame_time: f32) -> usize {
+pub(super) fn default_substeps(rest: &Rest, fabric: &Fabric, frame_time: f32) -> usize {
     let speed = (Environment::EARTH_GRAVITY.length() * rest.size / FALSE_STRAIN).sqrt();
+    let to_bend =
+        STEPS_PER_BEND * (fabric.bending / fabric.area_density).sqrt() / rest.spacing.powi(2);
     let [fewest, most] = SUBSTEP_RATES;
-    ((frame_time * (speed / rest.spacing).clamp(fewest, most)).round() as usize).clamp(1, MAX_SUBSTEPS)
+    ((frame_time * to_bend.max(speed / rest.spacing).clamp(fewest, most)).round() as usize)
+        .clamp(1, MAX_SUBSTEPS)
 }
 
 impl Xpbd {
@@ -43,13 +48,18 @@ impl Xpbd {
         settings: &ClothSettings,
     ) -> Result<Self> {
         let ClothSettings { ref fabric, ref pbd, projection, .. } = *settings;
-        let iterations = settings.iterations.unwrap_or(if projection == Projection::Jacobi { 4 } else { 1 });
+        let iterations =
+            settings.iterations.unwrap_or(if projection == Projection::Jacobi { 4 } else { 1 });
         let stretch = |triangle: &Triangle| {
             let [_, first, second] = triangle.gradients();
             let constraint = Constraint::new(triangle.corners.into(), Vec4::from((first, second)));
             match pbd {
-                Some(pbd) => constraint.pbd_stiffness([pbd.stretch, pbd.stretch, pbd.shear], iterations),
-                None => constraint.compliance((fabric.stiffnesses() * triangle.area).recip().into()),
+                Some(pbd) => {
+                    constraint.pbd_stiffness([pbd.stretch, pbd.stretch, pbd.shear], iterations)
+                }
+                None => {
+                    constraint.compliance((fabric.stiffnesses() * triangle.area).recip().into())
+                }
             }
         };
         let bend = |hinge: &Hinge| {
@@ -64,8 +74,20 @@ impl Xpbd {
         let bends: Vec<_> = hinges.map(bend).collect();
         Ok(Self {
             constraints: vec![
-                Constraints::new(store, &kernel("cloth/dihedral"), pinned.len(), &bends, projection)?,
-                Constraints::new(store, &kernel("cloth/stretch"), pinned.len(), &stretches, projection)?,
+                Constraints::new(
+                    store,
+                    &kernel("cloth/dihedral"),
+                    pinned.len(),
+                    &bends,
+                    projection,
+                )?,
+                Constraints::new(
+                    store,
+                    &kernel("cloth/stretch"),
+                    pinned.len(),
+                    &stretches,
+                    projection,
+                )?,
             ],
             tethers: settings.tethers.then(|| Tethers::new(store, mesh, rest, pinned, fabric)),
             iterations,

@@ -75,7 +75,8 @@ impl ColliderContact {
         remainders: Buffer<Vec4>,
     ) {
         if self.can_touch() {
-            let terms = self.kernel("contact/trial_contacts").specialize("SLACK", SLACK * self.spacing);
+            let terms =
+                self.kernel("contact/trial_contacts").specialize("SLACK", SLACK * self.spacing);
             let missed = sum_terms(g, terms, self.surface.len(), |pass| {
                 pass.read("surface", self.surface)
                     .read("displacement", displacement)

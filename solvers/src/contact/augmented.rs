@@ -2,11 +2,15 @@
 
 use glam::Vec4;
 use passflow_core::{Buffer, Store};
-use passflow_graph::Graph;
+use passflow_graph::{Graph, PassBuilder};
 
 use super::{ColliderContact, Contacts};
 use crate::implicit::{Iterate, NewtonStep};
+use crate::ops::{axpy, sum_terms};
 use crate::stepping::Prediction;
+
+/// As in `start_multipliers.comp`, in edge lengths.
+const NEARNESS: f32 = 0.05;
 
 /// The force of contact on each vertex that can touch, kept from one step to start the next.
 #[derive(Clone, Copy)]
@@ -29,6 +33,7 @@ impl ColliderContact {
                 .read("falling", prediction.falling)
                 .read("reactions", reactions.0)
                 .update("contacts", contacts.0)
+                .constant("nearness", NEARNESS * self.spacing)
         });
     }
 
@@ -44,6 +49,26 @@ impl ColliderContact {
         });
     }
 
+    /// Adds to a line search's `remainders` the springs that its `step` would press.
+    pub fn add_missed_springs(
+        &self,
+        g: &mut Graph,
+        contacts: Contacts,
+        iterate: Iterate,
+        step: &NewtonStep,
+        remainders: Buffer<Vec4>,
+    ) {
+        if self.can_touch() {
+            let missed =
+                sum_terms(g, self.kernel("contact/trial_springs"), self.surface.len(), |pass| {
+                    self.bind_step(pass, iterate, step)
+                        .read("surface", self.surface)
+                        .read("contacts", contacts.0)
+                });
+            axpy(g, 1.0, missed, remainders);
+        }
+    }
+
     /// Comes before the iterate takes its `step`.
     pub fn update_multipliers(
         &self,
@@ -54,13 +79,22 @@ impl ColliderContact {
         step: &NewtonStep,
     ) {
         self.for_each_vertex(g, "contact/update_multipliers", |pass| {
-            pass.read("elasticity", self.elasticity)
-                .read("loads", iterate.loads)
-                .read("displacement", iterate.displacement)
-                .read("direction", step.direction)
-                .read("search", step.search)
+            self.bind_step(pass, iterate, step)
                 .update("contacts", contacts.0)
                 .write("reactions", reactions.0)
         });
+    }
+
+    fn bind_step<'g>(
+        &self,
+        pass: PassBuilder<'g>,
+        iterate: Iterate,
+        step: &NewtonStep,
+    ) -> PassBuilder<'g> {
+        pass.read("elasticity", self.elasticity)
+            .read("loads", iterate.loads)
+            .read("displacement", iterate.displacement)
+            .read("direction", step.direction)
+            .read("search", step.search)
     }
 }

@@ -141,6 +141,10 @@ impl Colliders {
     /// Binds the shapes, and the blocks of `mesh.glsl` if there are meshes.
     pub fn bind<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
         let pass = pass.read("colliders", self.records);
-        if self.has_meshes() { pass.read("nodes", self.nodes).read("faces", self.faces) } else { pass }
+        if self.has_meshes() {
+            pass.read("nodes", self.nodes).read("faces", self.faces)
+        } else {
+            pass
+        }
     }
 }

@@ -37,7 +37,12 @@ impl LinkLists {
             let (other, first_term) = (terms[0].0 as usize, self.terms.len() as u32);
             self.terms.extend(terms.iter().map(|&(_, term)| term));
             let (slot, mirror_slot) = (slot(vertex, other), slot(other, vertex));
-            self.links.push(Link { first_term, end_term: self.terms.len() as u32, slot, mirror_slot });
+            self.links.push(Link {
+                first_term,
+                end_term: self.terms.len() as u32,
+                slot,
+                mirror_slot,
+            });
         }
     }
 

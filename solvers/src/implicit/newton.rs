@@ -42,8 +42,10 @@ impl NewtonStep {
         accuracy: Accuracy,
     ) -> Self {
         let terms = equations.solver.matrix().kernel("implicit/trial_vertices");
-        let terms = terms.specialize("TOLERANCE", accuracy.tolerance).specialize("LEAST_SCALE", accuracy.least_scale);
-let sums = sum_terms(g, terms, direction.len(), |pass| {
+        let terms = terms
+            .specialize("TOLERANCE", accuracy.tolerance)
+            .specialize("LEAST_SCALE", accuracy.least_scale);
+        let sums = sum_terms(g, terms, direction.len(), |pass| {
             pass.read("positions", positions)
                 .read("displacement", iterate.displacement)
                 .read("direction", direction)
@@ -80,7 +82,12 @@ let sums = sum_terms(g, terms, direction.len(), |pass| {
     }
 
     /// The relative error that is left. `last_size` carries the size of this step to the next.
-    pub fn error(&self, g: &mut Graph, overlap: Buffer<Vec4>, last_size: Buffer<f32>) -> Buffer<f32> {
+    pub fn error(
+        &self,
+        g: &mut Graph,
+        overlap: Buffer<Vec4>,
+        last_size: Buffer<f32>,
+    ) -> Buffer<f32> {
         let error = g.transient("error", 1);
         g.pass(&kernel("implicit/newton_error"))
             .read("sums", self.sums)

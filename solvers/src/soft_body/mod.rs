@@ -21,8 +21,8 @@ use self::projective::Projective;
 use self::rest::Rest;
 use self::system::{Problem, System};
 use crate::Environment;
-use crate::linear::LinearSolver;
 use crate::implicit::keep_momentum;
+use crate::linear::LinearSolver;
 use crate::stepping::{Pins, Prediction};
 
 /// An elastic solid made of tetrahedra.

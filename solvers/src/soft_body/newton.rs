@@ -10,7 +10,9 @@ use super::rest::Rest;
 use super::system::{Problem, System};
 use super::{SoftBodyLoops, SoftBodySettings};
 use crate::contact::Friction;
-use crate::implicit::{Accuracy, Iterate, LINEAR_CAP, LINEAR_TOLERANCE, LinkLists, Links, NewtonStep};
+use crate::implicit::{
+    Accuracy, Iterate, LINEAR_CAP, LINEAR_TOLERANCE, LinkLists, Links, NewtonStep,
+};
 use crate::linear::Stop;
 use crate::ops::{sum_terms, zeros};
 

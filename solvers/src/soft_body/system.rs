@@ -57,10 +57,17 @@ impl System {
             state: State::new(store, clock, pins, &start),
             tets: store.upload("tets", &rest.tets),
             contact,
-            equations: Equations::new(store, positions, &rest.neighbours(), shape, linear_method, multigrid)?,
+            equations: Equations::new(
+                store,
+                positions,
+                &rest.neighbours(),
+                shape,
+                linear_method,
+                multigrid,
+            )?,
             spacing: rest.spacing,
             corners: Corners::new(store, &rest.corners),
-springs: store.zeroed("contact springs", 9 * positions.len()),
+            springs: store.zeroed("contact springs", 9 * positions.len()),
         })
     }
 
@@ -115,7 +122,7 @@ fn surface_contact(
         spacing: rest.spacing,
         friction: settings.friction,
         radius: 0.0,
-size: rest.radius,
+        size: rest.radius,
     };
     ColliderContact::new(store, environment, &skin)
 }

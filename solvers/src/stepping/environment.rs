@@ -67,7 +67,7 @@ impl Environment {
         Ok(Self {
             timing: store.param("timing", Timing::new(frame_time, gravity)?),
             colliders: Colliders::new(store, colliders)?,
-frame_time,
+            frame_time,
             travels: Travels::at_rest(store, "collider", colliders.iter().map(|it| it.pose))?,
         })
     }

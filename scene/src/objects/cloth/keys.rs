@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use glam::Vec3;
 use passflow_core::mesh::TriangleMesh;
 use passflow_core::{Error, Result};
-use passflow_solvers::cloth::{Air, ClothMethod, ClothSettings, Curve, Fabric, Integrator, PbdStiffness};
+use passflow_solvers::cloth::{
+    Air, ClothMethod, ClothSettings, Curve, Fabric, Integrator, PbdStiffness,
+};
 use passflow_solvers::constraints::Projection;
 use serde::{Deserialize, Serialize};
 
@@ -73,7 +75,10 @@ pub(crate) struct ClothKeys {
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
-#[serde(untagged, expecting = "expected a stiffness in N/m, a list of [strain, stress] points, or a CSV file")]
+#[serde(
+    untagged,
+    expecting = "expected a stiffness in N/m, a list of [strain, stress] points, or a CSV file"
+)]
 enum CurveKey {
     Stiffness(f32),
     Points(Vec<[f32; 2]>),
@@ -81,7 +86,10 @@ enum CurveKey {
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
-#[serde(deny_unknown_fields, expecting = "a table, such as { stretch = 1, shear = 0.5, bending = 0.001 }")]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a table, such as { stretch = 1, shear = 0.5, bending = 0.001 }"
+)]
 struct PbdKeys {
     stretch: Option<f32>,
     shear: Option<f32>,
@@ -151,7 +159,10 @@ impl ClothKeys {
             load_triangle_mesh,
             |shape| TriangleMesh::from_shape(shape, self.resolution),
         )?;
-        Ok(Loaded { mesh: self.placement().place(mesh.bounds(), |place| mesh.mapped(place))?, repairs })
+        Ok(Loaded {
+            mesh: self.placement().place(mesh.bounds(), |place| mesh.mapped(place))?,
+            repairs,
+        })
     }
 
     pub(super) fn settings(&self, resolve: Resolve) -> Result<ClothSettings> {

@@ -41,9 +41,11 @@ impl ClothObject {
 /// Where the cloth does not do just what its settings say.
 fn departures(settings: &ClothSettings, cloth: &Cloth) -> impl Iterator<Item = String> {
     let (fabric, substeps) = (&settings.fabric, cloth.substeps());
-    let is_curved = [&fabric.weft, &fabric.warp, &fabric.shear].iter().any(|it| it.points().is_some());
-    let straightened = (is_curved && settings.method != ClothMethod::Fem)
-        .then(|| "only `fem` follows a curve; this method takes its stiffness near rest".to_owned());
+    let is_curved =
+        [&fabric.weft, &fabric.warp, &fabric.shear].iter().any(|it| it.points().is_some());
+    let straightened = (is_curved && settings.method != ClothMethod::Fem).then(|| {
+        "only `fem` follows a curve; this method takes its stiffness near rest".to_owned()
+    });
     let inviscid = (fabric.viscosity > 0.0 && settings.method == ClothMethod::Xpbd)
         .then(|| "`xpbd` has no `viscosity`; it has `damping`".to_owned());
     let raised = (settings.substeps.is_some_and(|asked| asked < substeps))
@@ -53,7 +55,9 @@ fn departures(settings: &ClothSettings, cloth: &Cloth) -> impl Iterator<Item = S
 
 impl Object for ClothObject {
     fn prepare(&self, store: &mut Store, from: f32, to: f32) -> Result<()> {
-        self.script.prepare(store, [from, to], |store, pin, from, to| self.cloth.move_pin(store, pin, from, to))
+        self.script.prepare(store, [from, to], |store, pin, from, to| {
+            self.cloth.move_pin(store, pin, from, to)
+        })
     }
 
     fn step(&self, g: &mut Graph) -> Probe {
@@ -75,10 +79,24 @@ impl Object for ClothObject {
 
     fn measure(&self, g: &mut Graph) -> Probe {
         let gauge = self.cloth.measure(g);
-        let quantities = &["energy", "kinetic_energy", "potential_energy", "elastic_energy", "area", "mean_stretch"];
+        let quantities = &[
+            "energy",
+            "kinetic_energy",
+            "potential_energy",
+            "elastic_energy",
+            "area",
+            "mean_stretch",
+        ];
         Probe::new(quantities, move |frame| {
             let it = gauge.read(frame)?;
-            Ok([it.energy(), it.kinetic_energy, it.potential_energy, it.elastic_energy, it.area, it.mean_stretch])
+            Ok([
+                it.energy(),
+                it.kinetic_energy,
+                it.potential_energy,
+                it.elastic_energy,
+                it.area,
+                it.mean_stretch,
+            ])
         })
     }
 
