@@ -155,13 +155,13 @@ fn a_stiff_tube_pulled_tight_over_two_balls_stops_shaking() -> Result<()> {
     for settings in each_method() {
         let mut rig = ClothRig::new(
             &tube,
-            &settings.fabric(fabric(2000.0)).damping(4.0),
+            &settings.clone().fabric(fabric(2000.0)).damping(4.0),
             60.0,
             GRAVITY,
             &balls,
         )?;
-        let rest = rig.run(60)?;
-        assert!(rest.kinetic_energy < 2e-6, "{rest:?}");
+        let rest = rig.run(120)?;
+        assert!(rest.kinetic_energy < 2e-7, "{rest:?} {settings:?}");
         assert!(rig.positions()?.iter().all(|at| at.with_z(at.z.abs() - 0.24).length() > 0.2));
     }
     Ok(())

@@ -12,9 +12,35 @@ struct Row {
     cells: Vec<String>,
 }
 
+/// Where the strains and stresses are.
+struct Columns {
+    count: usize,
+    strain: usize,
+    stress: usize,
+    is_percent: bool,
+}
+
+impl Columns {
+    /// As the header says, or else two in the usual order.
+    fn named_by(header: &[String]) -> Self {
+        let has = |column: usize, word: &str| header[column].to_lowercase().contains(word);
+        let find = |words: [&str; 2]| {
+            words.iter().find_map(|word| (0..header.len()).find(|&at| has(at, word)))
+        };
+        let (count, strain, stress) =
+            match (find(["elongation", "strain"]), find(["force", "stress"])) {
+                (Some(strain), Some(stress)) if strain != stress => (header.len(), strain, stress),
+                _ => (2, 0, 1),
+            };
+        let is_percent = header.len() == count && (has(strain, "%") || has(strain, "percent"));
+        Self { count, strain, stress, is_percent }
+    }
+}
+
 /// Reads a strain-stress curve from a CSV file: a column of strains, then one of stresses in N/m.
 ///
-/// Titles and a header may come first. Cells may be split by commas, semicolons, tabs or spaces, and
+/// Titles may come first, and a header, which may name the two among more columns.
+/// Cells may be split by commas, semicolons, tabs or spaces, and
 /// numbers may have decimal commas. Strains are in percent if their header or they themselves say so.
 ///
 /// # Errors
@@ -28,40 +54,35 @@ pub fn load_curve(path: impl AsRef<Path>) -> Result<Curve> {
 fn parse(name: &str, text: &str) -> Result<Curve> {
     let at = |row: &Row, error: Error| error.at(format_args!("{name}:{}", row.line));
     let rows = rows(text);
-    let starts_data = |row: &Row| number(&row.cells[0]).is_some() && row.cells.len() > 1;
-    let Some(first) = rows.iter().position(starts_data) else {
+    let is_text = |row: &Row| row.cells.iter().all(|cell| number(cell).is_none());
+    let is_point = |row: &Row| row.cells.iter().filter_map(|cell| number(cell)).count() > 1;
+    let Some(first_point) = rows.iter().position(is_point) else {
         return Err(Error::input("there is no row of two numbers, a strain and a stress").at(name));
     };
-    let (header, data) = (rows[..first].last().map(|row| &row.cells[..]), &rows[first..]);
-    let header: Vec<_> = header.unwrap_or_default().iter().map(|it| it.to_lowercase()).collect();
-    let names = |column: usize, words: &[&str]| {
-        header.len() == 2 && words.iter().any(|word| header[column].contains(word))
-    };
-    let is_swapped = names(0, &["force", "stress"]) && names(1, &["elongation", "strain"]);
-    let is_percent = names(is_swapped.into(), &["%", "percent"]);
+    // A row between the header and the first good point is a damaged point, not a title.
+    let header = rows[..first_point].iter().rposition(is_text);
+    let data = &rows[header.map_or(0, |header| header + 1)..];
+    let columns = Columns::named_by(header.map_or(&[], |header| &rows[header].cells));
     let has_points = data.iter().flat_map(|row| &row.cells).any(|cell| cell.contains('.'));
 
-    let point = |row: &Row| {
-        let [strain, stress] = &row.cells[..] else {
-            let message =
-                format!("expected a strain and a stress, but found {} cells", row.cells.len());
-            return Err(
-                Error::input(message).help("with decimal commas, split cells by semicolons")
-            );
-        };
-        let (strain, stress) = if is_swapped { (stress, strain) } else { (strain, stress) };
-        let [x, y] = [strain, stress].map(|cell| match number(cell) {
-            _ if has_points && cell.contains(',') => {
-                let error = Error::input(format!(
-                    "`{cell}` is ambiguous: the file has both . and , in numbers"
-                ));
-                Err(error.help("save numbers without thousands separators"))
-            }
-            found => {
-                found.ok_or_else(|| Error::input(format!("expected a number, but found `{cell}`")))
-            }
-        });
-        let unit = if is_percent || strain.ends_with('%') { 0.01 } else { 1.0 };
+    let point = |Row { cells, .. }: &Row| {
+        if cells.len() != columns.count {
+            let message = format!("expected {} cells, but found {}", columns.count, cells.len());
+            let help = "give a strain and a stress; with decimal commas, split them by semicolons";
+            return Err(Error::input(message).help(help));
+        }
+        let [x, y] =
+            [&cells[columns.strain], &cells[columns.stress]].map(|cell| match number(cell) {
+                Some(_) if has_points && cell.contains(',') => {
+                    let error =
+                        Error::input(format!("`{cell}` is ambiguous: numbers have both . and ,"));
+                    Err(error.help("save them without thousands separators"))
+                }
+                found => found
+                    .ok_or_else(|| Error::input(format!("expected a number, but found `{cell}`"))),
+            });
+        let unit =
+            if columns.is_percent || cells[columns.strain].ends_with('%') { 0.01 } else { 1.0 };
         Ok([(x? * unit) as f32, y? as f32])
     };
     let points = data.iter().map(|row| point(row).map_err(|error| at(row, error)));
@@ -111,6 +132,7 @@ mod tests {
             "\"0,01\",\"1,5\"\r\"0,025\",1200",
             "  0.01   1.5\n  0.025  1200",
             "FORCE (N/m)\tStrain (%)\n1.5\t1\n1200\t2.5",
+            "run,elongation,force,note\n1,0.01,1.5,a\n2,0.025,1200,b",
             "1%,1.5\n2.5 %,1200",
         ] {
             assert_eq!(parse("a.csv", text)?, clean, "{text}");
@@ -123,11 +145,12 @@ mod tests {
         for (text, expected) in [
             ("e,f\n\n0.01,2\n0.02,1", "a.csv:4: the curve must not decrease"),
             ("0.02,1\n0.01,2", "a.csv:2: the points must be sorted"),
-            ("0,01,1,5", "a.csv:1: expected a strain and a stress, but found 4 cells"),
+            ("0,01,1,5", "a.csv:1: expected 2 cells, but found 4"),
             ("0,01;1\n0,02;1.200", "a.csv:1: `0,01` is ambiguous"),
             ("0.01,n/a\n0.02,3", "a.csv:1: expected a number, but found `n/a`"),
             ("0.01,1\n0.02,nan", "a.csv:2: the numbers must be finite"),
-            ("weft,0.01,2", "a.csv: there is no row of two numbers"),
+            ("e,f\nn/a,1\n0.02,3", "a.csv:2: expected a number"),
+            ("weft,2", "a.csv: there is no row of two numbers"),
             ("0,0", "a.csv: a curve needs a point"),
         ] {
             let message = parse("a.csv", text).unwrap_err().to_string();
