@@ -60,6 +60,26 @@ fn free_cloth_keeps_its_curved_shape_and_falls_as_a_point_does() -> Result<()> {
 }
 
 #[test]
+fn thousands_of_tiny_steps_leave_a_free_flight_as_it_is() -> Result<()> {
+    let velocity = Vec3::new(0.7, 1.3, 1e-4);
+    for settings in &each_method()[2..] {
+        let settings = settings.clone().velocity(velocity).substeps(777);
+        let mut rig = ClothRig::new(
+            &sheet(1.0, 1.0, 2)?.mapped(|at| at + 2.0)?,
+            &settings,
+            60.0,
+            Vec3::ZERO,
+            &[],
+        )?;
+        rig.run(3)?;
+        let (centre, kept) = rig.centre()?;
+        assert!(kept.abs_diff_eq(velocity.into(), 1e-5), "{kept}");
+        assert!(centre.abs_diff_eq(velocity.as_dvec3() / 20.0 + 2.0, 1e-6), "{centre}");
+    }
+    Ok(())
+}
+
+#[test]
 fn a_pin_carries_and_turns_the_cloth() -> Result<()> {
     let mesh = sheet(0.3, 0.3, 5)?.mapped(|at| Vec3::new(at.x, -at.z - 0.15, 0.0))?;
     let pose = |frame: u8| {

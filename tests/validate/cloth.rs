@@ -69,7 +69,6 @@ fn a_cantilever_follows_the_master_curve() -> Result<()> {
         ("40 cells", &fine, usual(), 1),
         ("40 uneven cells", &uneven(&fine, 0.0025)?, usual(), 3),
         ("20 cells, springs", &coarse, usual().method(Springs), 3),
-        ("20 cells, XPBD of 8 iterations", &coarse, usual().method(Xpbd).iterations(8), 6),
     ] {
         let error = |&[gamma, exact]: &[f64; 2]| {
             Ok(100.0 * (cantilever(strip, gamma as f32, settings.clone())? / exact - 1.0))

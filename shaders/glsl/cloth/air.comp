@@ -14,7 +14,9 @@ readonly buffer Starts { uint starts[]; };
 readonly buffer Corners { uint corners[]; };
 readonly buffer Positions { vec4 positions[]; };
 readonly buffer Velocities { vec4 velocities[]; };
-buffer Loads { vec4 loads[]; };
+readonly buffer Forces { vec4 forces[]; };
+// The forces with the wind's, on a vertex that stays still.
+writeonly buffer Blown { vec4 blown[]; };
 writeonly buffer Springs { float springs[]; };
 layout(push_constant) uniform Constants { float density; float drag; float lift; float gusts; float eddy_size; };
 
@@ -51,6 +53,6 @@ void each(uint vertex) {
         resistance += outerProduct(normal, normal) * (scale * lift * speed) + mat3(max(along_flow, 0));
         thrust += flow * min(along_flow, 0);
     }
-    loads[vertex].xyz += resistance * air + thrust;
+    blown[vertex] = vec4(forces[vertex].xyz + resistance * air + thrust, 0);
     STORE_BLOCK(springs, vertex, resistance / clock.step);
 }

@@ -1,12 +1,11 @@
 // One invocation ends a step for a vertex.
 #version 450
 #include <passflow/each.glsl>
-#include "clock.glsl"
+#include "coast.glsl"
 
-readonly buffer ClockBlock { Clock clock; };
 readonly buffer Displacement { vec4 displacement[]; };
 buffer Positions { vec4 positions[]; };
-writeonly buffer Velocities { vec4 velocities[]; };
+buffer Velocities { vec4 velocities[]; };
 #ifdef RESIDUES
 buffer Residues { vec4 residues[]; };
 #endif
@@ -16,9 +15,10 @@ void each(uint vertex) {
     precise vec3 end = start + moved;
     positions[vertex].xyz = end;
 #ifdef RESIDUES
-    precise vec3 lost = moved - (end - start);
-    moved -= residues[vertex].xyz;
+    precise vec3 change = moved - coast(residues[vertex].xyz, velocities[vertex].xyz), lost = moved - (end - start);
+    velocities[vertex].xyz += change / clock.step;
     residues[vertex] = vec4(lost, 0);
-#endif
+#else
     velocities[vertex] = vec4(moved / clock.step, 0);
+#endif
 }

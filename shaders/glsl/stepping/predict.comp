@@ -2,9 +2,8 @@
 // inertia and external forces come to load.xyz − load.w · u. A pinned vertex has no load.
 #version 450
 #include <passflow/each.glsl>
-#include "clock.glsl"
+#include "coast.glsl"
 
-readonly buffer ClockBlock { Clock clock; };
 // Zero for a pinned vertex.
 readonly buffer FreeMasses { float free_masses[]; };
 readonly buffer Velocities { vec4 velocities[]; };
@@ -13,19 +12,12 @@ writeonly buffer Loads { vec4 loads[]; };
 // Where it would go if it kept its velocity, and if it fell freely as well.
 writeonly buffer Coasting { vec4 coasting[]; };
 writeonly buffer Falling { vec4 falling[]; };
-#ifdef RESIDUES
-readonly buffer Residues { vec4 residues[]; };
-#endif
 layout(push_constant) uniform Constants { float damping; };
 
 void each(uint vertex) {
     float h = clock.step, mass = free_masses[vertex];
-    // Implicit drag, sized so that a free velocity decays exactly exponentially.
-    float drag = exp(min(damping * h, 20));
+    float drag = 1 + drag_growth(damping);
     vec3 velocity = velocities[vertex].xyz;
-#ifdef RESIDUES
-    velocity += residues[vertex].xyz * (drag / h);
-#endif
     loads[vertex] = mass > 0 ? vec4(mass * velocity / h + forces[vertex].xyz, mass * drag / (h * h)) : vec4(0);
     coasting[vertex] = vec4(h * velocity / drag, 0);
     falling[vertex] = vec4(h * (velocity + h * clock.gravity) / drag, 0);

@@ -17,12 +17,12 @@ const SAFETY: f32 = 0.75;
 
 pub(super) fn advance(g: &mut Graph, system: &System, problem: Problem) -> Buffer<Vec4> {
     let System { state, elasticity, contact, .. } = system;
-    let start = state.residues.unwrap_or(problem.prediction.coasting);
-    let corner_forces = elasticity.corner_forces(g, state, start, "cloth/forces", |pass| {
-        pass.read("velocities", state.velocities)
-    });
-    let forces = elasticity.corners.gather(g, corner_forces, problem.prediction.loads, start);
-    let displacement = system.integrate(g, problem, forces, Some(start));
+    let corner_forces =
+        elasticity.corner_forces(g, state, state.residues, "cloth/forces", |pass| {
+            pass.read("velocities", state.velocities)
+        });
+    let forces = elasticity.corners.gather(g, corner_forces, problem.forces, state.residues);
+    let displacement = state.integrate(g, forces, problem.air_springs);
     let contacts = contact.find(g, state, displacement);
     contact.project(g, contacts, displacement);
     contact.push_out(g, state, contacts, displacement);

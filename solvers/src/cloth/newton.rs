@@ -90,15 +90,17 @@ impl Newton {
         problem: Problem,
     ) -> (Buffer<Vec4>, ClothLoops) {
         let System { state, elasticity, contact, .. } = system;
-        let Prediction { loads, coasting: displacement, falling } = problem.prediction;
+        let prediction @ Prediction { loads, coasting: displacement, falling } =
+            state.predict(g, problem.forces);
         let contacts = contact.find(g, state, falling);
-        contact.start_multipliers(g, contacts, self.reactions, problem.prediction);
+        contact.start_multipliers(g, contacts, self.reactions, prediction);
         state.move_pins(g, displacement);
         let last_size = zeros(g, "last step", 1);
 
         let mut linear_iterations = None;
         let iterations = g.repeat_until("newton", self.cap, |g| {
-            let (iterate, corner_forces) = self.linearise(g, system, problem, contacts);
+            let (iterate, corner_forces) =
+                self.linearise(g, system, prediction, problem.air_springs, contacts);
             let stop = Stop::at(LINEAR_TOLERANCE, LINEAR_CAP);
             let direction = self.equations.solver.solve(g, iterate.forces, stop);
             linear_iterations = Some(direction.iterations);
@@ -142,10 +144,10 @@ impl Newton {
         &self,
         g: &mut Graph,
         System { state, elasticity, contact, .. }: &System,
-        problem: Problem,
+        Prediction { loads, coasting: displacement, .. }: Prediction,
+        air_springs: Option<Buffer<f32>>,
         contacts: Contacts,
     ) -> (Iterate, Buffer<Vec4>) {
-        let Prediction { loads, coasting: displacement, .. } = problem.prediction;
         let blocks = g.transient::<f32>("blocks", 27 * elasticity.triangles.len());
         let corner_forces =
             elasticity.corner_forces(g, state, displacement, "cloth/linearise", |pass| {
@@ -166,7 +168,7 @@ impl Newton {
 
         let forces = elasticity.corners.gather(g, corner_forces, loads, displacement);
         let springs = zeros(g, "springs", 9 * loads.len());
-        if let Some(air_springs) = problem.air_springs {
+        if let Some(air_springs) = air_springs {
             ops::copy(g, air_springs, springs);
             g.pass(&matrix.kernel("cloth/pull_springs"))
                 .read("springs", air_springs)

@@ -10,7 +10,8 @@ use super::rest::Rest;
 use super::{Air, ClothSettings};
 use crate::Environment;
 use crate::contact::{ColliderContact, Skin};
-use crate::stepping::{Prediction, State};
+use crate::ops::expect_len;
+use crate::stepping::State;
 
 /// The default thickness, in edge lengths, and its limit as a share of the cloth's size.
 const THICKNESS_PER_EDGE: f32 = 0.2;
@@ -33,7 +34,8 @@ pub(super) struct Wind {
 /// What acts on each vertex alone in a substep.
 #[derive(Clone, Copy)]
 pub(super) struct Problem {
-    pub prediction: Prediction,
+    /// The external forces, on a vertex that stays still.
+    pub forces: Buffer<Vec4>,
     /// The air's resistance, as a block for each vertex.
     pub air_springs: Option<Buffer<f32>>,
 }
@@ -59,43 +61,12 @@ impl System {
         }
     }
 
+    /// Adds the air, if there is any, to the external `forces`.
     pub fn pose_problem(&self, g: &mut Graph, forces: Buffer<Vec4>) -> Problem {
-        let prediction = self.state.predict(g, forces);
-        let air_springs = self.wind.as_ref().map(|wind| self.blow(g, wind, prediction.loads));
-        Problem { prediction, air_springs }
-    }
-
-    /// Moves each vertex alone, under the `forces` that are out of balance if it moves by `start`,
-    /// or else not at all. The result has the inverse masses in `w`.
-    pub fn integrate(
-        &self,
-        g: &mut Graph,
-        problem: Problem,
-        forces: Buffer<Vec4>,
-        start: Option<Buffer<Vec4>>,
-    ) -> Buffer<Vec4> {
-        let mut kernel = kernel("cloth/integrate").define("MAT3_BLOCKS", "1");
-        for (option, is_on) in [("START", start.is_some()), ("AIR", problem.air_springs.is_some())]
-        {
-            if is_on {
-                kernel = kernel.define(option, "1");
-            }
-        }
-        let displacement = g.transient("displacement", forces.len());
-        let pass = start.into_iter().fold(g.pass(&kernel), |pass, start| pass.read("start", start));
-        (problem.air_springs.into_iter().fold(pass, |pass, springs| pass.read("springs", springs)))
-            .read("clock", self.state.clock.state)
-            .read("loads", problem.prediction.loads)
-            .read("forces", forces)
-            .write("displacement", displacement)
-            .over(forces.len());
-        self.state.move_pins(g, displacement);
-        displacement
-    }
-
-    /// Adds the wind to `loads`, and returns the air's springs.
-    fn blow(&self, g: &mut Graph, wind: &Wind, loads: Buffer<Vec4>) -> Buffer<f32> {
-        let springs = g.transient("air springs", 9 * loads.len());
+        let len = self.state.masses.len();
+        expect_len(g, "solve", "forces", forces.len(), len);
+        let Some(wind) = &self.wind else { return Problem { forces, air_springs: None } };
+        let (blown, springs) = (g.transient("blown", len), g.transient("air springs", 9 * len));
         g.pass(&kernel("cloth/air").define("MAT3_BLOCKS", "1"))
             .param("wind", wind.velocity)
             .read("clock", self.state.clock.state)
@@ -104,15 +75,16 @@ impl System {
             .read("corners", self.elasticity.corners.corners)
             .read("positions", self.state.positions)
             .read("velocities", self.state.velocities)
-            .update("loads", loads)
+            .read("forces", forces)
+            .write("blown", blown)
             .write("springs", springs)
             .constant("density", wind.air.density)
             .constant("drag", wind.air.drag)
             .constant("lift", wind.air.lift)
             .constant("gusts", wind.air.gusts)
             .constant("eddy_size", wind.eddy_size)
-            .over(loads.len());
-        springs
+            .over(len);
+        Problem { forces: blown, air_springs: Some(springs) }
     }
 }
 

@@ -96,7 +96,7 @@ impl Xpbd {
 
     pub fn advance(&self, g: &mut Graph, system: &System, problem: Problem) -> Buffer<Vec4> {
         let System { state, contact, .. } = system;
-        let displacement = system.integrate(g, problem, problem.prediction.loads, None);
+        let displacement = state.integrate(g, problem.forces, problem.air_springs);
         let particles = MovingParticles::new(state.positions, displacement, state.clock.step());
         let contacts = contact.find(g, state, displacement);
         self.constraints.iter().for_each(|constraints| constraints.restart(g));

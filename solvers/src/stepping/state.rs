@@ -1,7 +1,7 @@
 //! The vertices of a deformable body, and the passes that open and close each of its steps.
 
 use glam::{Vec3, Vec4};
-use passflow_core::{Buffer, Kernel, Store};
+use passflow_core::{Buffer, Store};
 use passflow_graph::{Graph, Readback};
 use passflow_shaders::kernel;
 
@@ -25,8 +25,9 @@ pub(crate) struct State {
     pub velocities: Buffer<Vec4>,
     pub masses: Buffer<f32>,
     pub pins: Pins,
-    /// What rounding has left out of each position. The next displacement starts from it.
-    pub residues: Option<Buffer<Vec4>>,
+    /// With tiny steps, what rounding has left out of each position. The next displacement starts
+    /// from it.
+    pub residues: Buffer<Vec4>,
     /// As `masses`, but zero for pinned vertices.
     free_masses: Buffer<f32>,
     damping: f32,
@@ -52,7 +53,8 @@ impl State {
             positions: store.upload("positions", &positions),
             velocities: store.upload("velocities", &velocities),
             masses: store.upload("masses", start.masses),
-            residues: start.has_tiny_steps.then(|| store.zeroed("residues", positions.len())),
+            residues: store
+                .zeroed("residues", if start.has_tiny_steps { positions.len() } else { 0 }),
             free_masses: store.upload("free masses", &free_masses),
             pins,
             damping: start.damping,
@@ -76,13 +78,13 @@ impl State {
         forces
     }
 
+    /// Opens an implicit step.
     pub fn predict(&self, g: &mut Graph, forces: Buffer<Vec4>) -> Prediction {
         let len = self.masses.len();
         expect_len(g, "solve", "forces", forces.len(), len);
         let [loads, coasting, falling] =
             ["loads", "displacement", "free fall"].map(|name| g.transient(name, len));
-        let pass = g.pass(&self.kernel("stepping/predict"));
-        (self.residues.into_iter().fold(pass, |pass, residues| pass.read("residues", residues)))
+        g.pass(&kernel("stepping/predict"))
             .read("clock", self.clock.state)
             .read("free_masses", self.free_masses)
             .read("velocities", self.velocities)
@@ -95,6 +97,35 @@ impl State {
         Prediction { loads, coasting, falling }
     }
 
+    /// Opens a tiny step: moves each vertex alone, under `forces` and against any `springs` that
+    /// tie it to where it is. The result has the inverse masses in `w`.
+    pub fn integrate(
+        &self,
+        g: &mut Graph,
+        forces: Buffer<Vec4>,
+        springs: Option<Buffer<f32>>,
+    ) -> Buffer<Vec4> {
+        expect_len(g, "solve", "forces", forces.len(), self.masses.len());
+        let (kernel, displacement) = (
+            kernel("stepping/integrate").define("MAT3_BLOCKS", "1"),
+            g.transient("displacement", forces.len()),
+        );
+        let pass = match springs {
+            Some(springs) => g.pass(&kernel.define("SPRINGS", "1")).read("springs", springs),
+            None => g.pass(&kernel),
+        };
+        pass.read("clock", self.clock.state)
+            .read("free_masses", self.free_masses)
+            .read("velocities", self.velocities)
+            .read("residues", self.residues)
+            .read("forces", forces)
+            .write("displacement", displacement)
+            .constant("damping", self.damping)
+            .over(forces.len());
+        self.move_pins(g, displacement);
+        displacement
+    }
+
     /// Sets the pinned vertices' `displacement`. Returns what that changed, if there are any.
     pub fn move_pins(&self, g: &mut Graph, displacement: Buffer<Vec4>) -> Option<Buffer<Vec4>> {
         let Self { pins, clock, positions, .. } = self;
@@ -103,12 +134,15 @@ impl State {
 
     pub fn finish(&self, g: &mut Graph, displacement: Buffer<Vec4>) {
         expect_len(g, "finish", "displacement", displacement.len(), self.masses.len());
-        let pass = g.pass(&self.kernel("stepping/move"));
-        (self.residues.into_iter().fold(pass, |pass, residues| pass.update("residues", residues)))
-            .read("clock", self.clock.state)
+        let kernel = kernel("stepping/move");
+        let pass = match self.residues.is_empty() {
+            true => g.pass(&kernel),
+            false => g.pass(&kernel.define("RESIDUES", "1")).update("residues", self.residues),
+        };
+        pass.read("clock", self.clock.state)
             .read("displacement", displacement)
             .update("positions", self.positions)
-            .write("velocities", self.velocities)
+            .update("velocities", self.velocities)
             .over(displacement.len());
     }
 
@@ -121,9 +155,5 @@ impl State {
                 .read("velocities", self.velocities)
         });
         g.readback(sums)
-    }
-
-    fn kernel(&self, path: &'static str) -> Kernel {
-        if self.residues.is_some() { kernel(path).define("RESIDUES", "1") } else { kernel(path) }
     }
 }
