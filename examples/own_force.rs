@@ -23,7 +23,7 @@ fn main() -> Result<()> {
     let anchor = gpu.param("anchor", Vec3::ZERO);
 
     let mut graph = Graph::new();
-    graph.repeat("step", body.substeps(), |g| {
+    body.for_each_substep(&mut graph, |g| {
         let forces = body.begin(g);
         g.pass(&Kernel::glsl("attract", ATTRACT))
             .param("anchor", anchor)

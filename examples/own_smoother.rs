@@ -59,9 +59,10 @@ fn main() -> Result<()> {
 
     let built_in = SoftBody::new(&mut gpu, &mesh, &settings, &environment)?;
     let mut ours = SoftBody::new(&mut gpu, &mesh, &settings, &environment)?;
-    let matrix = ours.linear_solver().matrix().clone();
+    let solver = ours.linear_solver().expect("the default method is implicit");
+    let matrix = solver.matrix().clone();
     let smoother = HeavyBall { diagonal: InverseDiagonal::new(&mut gpu, &matrix), matrix };
-    if let Some(multigrid) = ours.linear_solver().multigrid() {
+    if let Some(multigrid) = solver.multigrid() {
         multigrid.set_smoother(0, smoother)?;
     }
 

@@ -30,8 +30,8 @@
 //! # Ok::<(), passflow::Error>(())
 //! ```
 //!
-//! [`ops`], [`linear`] and [`constraints`] hold operators to compose, [`soft_body`] and [`cloth`]
-//! are solvers built from them, and [`scene`] runs scene files. Units are SI, with y up.
+//! [`ops`], [`linear`] and [`constraints`] hold operators to compose, [`soft_body`], [`shell_body`]
+//! and [`cloth`] are solvers built from them, and [`scene`] runs scene files. Units are SI, with y up.
 
 pub use passflow_core::{
     Buffer, Condition, Element, Error, ErrorKind, Kernel, Param, Pose, Result, ScalarValue, Store,
@@ -41,7 +41,9 @@ pub use passflow_graph::profile::{Profile, ProfileEntry};
 pub use passflow_graph::{
     CompileOptions, Ending, Frame, Graph, Issued, Loop, Outcome, PassBuilder, Readback, Timing,
 };
-pub use passflow_solvers::{Collider, Environment, constraints, linear, ops, soft_body};
+pub use passflow_solvers::{
+    Collider, Environment, constraints, linear, ops, shell_body, soft_body,
+};
 pub use passflow_vk::{DeviceInfo, DeviceKind, Gpu, GpuOptions, Program};
 pub use {bytemuck, glam};
 

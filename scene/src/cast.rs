@@ -9,7 +9,9 @@ use passflow_solvers::Environment;
 
 use crate::Scene;
 use crate::file::source::Source;
-use crate::objects::{ClothObject, ColliderObject, Object, Resolve, SoftBodyObject};
+use crate::objects::{
+    ClothObject, ColliderObject, Object, Resolve, ShellBodyObject, SoftBodyObject,
+};
 
 #[derive(Default)]
 pub(crate) struct Cast {
@@ -36,6 +38,11 @@ impl Cast {
                 SoftBodyObject::new(store, keys, &environment, resolve)
             })?;
         }
+        for (name, keys) in &keys.shell_body {
+            cast.add(source, ["shell_body", name], |resolve| {
+                ShellBodyObject::new(store, keys, &environment, resolve)
+            })?;
+        }
         for (name, keys) in &keys.cloth {
             cast.add(source, ["cloth", name], |resolve| {
                 ClothObject::new(store, keys, &environment, resolve)
@@ -43,7 +50,7 @@ impl Cast {
         }
         if cast.objects.len() > 1 {
             cast.notes.push(
-                "soft bodies and cloth collide with colliders, but pass through each other".into(),
+                "bodies and cloth collide with colliders, but pass through each other".into(),
             );
         }
         let around = cast.bounds();

@@ -10,6 +10,7 @@ mod implicit;
 pub mod linear;
 pub mod ops;
 mod settings;
+pub mod shell_body;
 pub mod soft_body;
 mod stepping;
 

@@ -2,10 +2,25 @@
 
 use passflow_core::{Result, require};
 
-/// Checks the settings that end an iteration.
-pub(crate) fn check_stepping(tolerance: f32, iterations: usize) -> Result<()> {
+pub(crate) const MAX_SUBSTEPS: usize = 100_000;
+
+/// Checks the settings of an implicit step.
+pub(crate) fn check_stepping(
+    substeps: Option<usize>,
+    iterations: Option<usize>,
+    tolerance: f32,
+) -> Result<()> {
+    let (substeps, iterations) = (substeps.unwrap_or(1), iterations.unwrap_or(1));
     require((1e-12..1.0).contains(&tolerance), "tolerance", "from 1e-12 to under 1", tolerance)?;
+    require((1..=MAX_SUBSTEPS).contains(&substeps), "substeps", "from 1 to 100,000", substeps)?;
     require(iterations > 0, "iterations", "at least 1", iterations)
+}
+
+/// Checks those of a position-based step, whose iterations are all recorded.
+pub(crate) fn check_projecting(substeps: Option<usize>, iterations: Option<usize>) -> Result<()> {
+    check_stepping(substeps, iterations, 0.5)?;
+    let iterations = iterations.unwrap_or(1);
+    require(iterations <= 10_000, "iterations", "at most 10,000", iterations)
 }
 
 /// Defines a struct of settings with a default and a setter for each, so that later releases can

@@ -36,7 +36,7 @@ pub struct Rig {
     pub outcome: Option<Outcome>,
     pub program: Program,
     masses: Vec<f64>,
-    loops: SoftBodyLoops,
+    loops: Option<SoftBodyLoops>,
     gauge: SoftBodyGauge,
 }
 
@@ -73,7 +73,7 @@ impl Rig {
             self.gpu.run(&mut self.program)?;
         }
         let frame = self.gpu.run(&mut self.program)?;
-        self.outcome = Some(frame.outcome(self.loops.iterations)?);
+        self.outcome = self.loops.map(|loops| frame.outcome(loops.iterations)).transpose()?;
         self.gauge.read(&frame)
     }
 

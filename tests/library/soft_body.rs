@@ -65,7 +65,7 @@ fn at_rest_the_matrix_is_that_of_linear_elasticity_in_any_orientation() -> Resul
     let field: Vec<_> =
         mesh.vertices().iter().map(|x| (x * 40.0).map(f32::sin).as_dvec3()).collect();
     let (x, matrix) =
-        (rig.gpu.upload::<Vec4>("x", &narrow(&field)), rig.body.linear_solver().matrix());
+        (rig.gpu.upload::<Vec4>("x", &narrow(&field)), rig.body.linear_solver().unwrap().matrix());
     let product = evaluate(&mut rig.gpu, |g| matrix.multiply(g, x))?;
     let reference =
         Matrix::linear_elastic(&mesh.mapped(|x| turn * x)?, &[], 1.0 / 30.0, lame(1e6, 0.4));

@@ -20,7 +20,7 @@ fn iterations_and_memory(mesh: &TetMesh, error: f64) -> Result<(usize, u64)> {
     let mut rig = Rig::new(mesh, &settings, 1.0 / STEP as f32, Vec3::ZERO, &[])?;
     rig.run(1)?;
     let bytes = rig.gpu.memory_bytes() / mesh.tets().len() as u64;
-    Ok((problem.iterations_to(&mut rig.gpu, rig.body.linear_solver(), error, 40)?, bytes))
+    Ok((problem.iterations_to(&mut rig.gpu, rig.body.linear_solver().unwrap(), error, 40)?, bytes))
 }
 
 #[test]

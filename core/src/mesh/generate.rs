@@ -23,6 +23,9 @@ impl TetMesh {
                 Error::input("a sheet has no inside to fill with tetrahedra").about("shape")
             );
         }
+        if let Shape::Torus { .. } = shape {
+            return Self::from_surface(&shape.smooth_surface()?, resolution);
+        }
         let (_, cells) = cells_of(shape, resolution)?;
         let total = cells.as_dvec3().element_product();
         if total > MAX_CELLS {

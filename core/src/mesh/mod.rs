@@ -1,16 +1,24 @@
 //! Meshes on the host, for set-up and output.
 
+mod fill;
 mod generate;
 mod grain;
+mod hierarchy;
+mod pieces;
 mod shape;
 mod sides;
+mod solid;
 mod surfaces;
 mod tet;
 mod triangle;
 
+pub use fill::{Embedded, embed};
 use glam::Vec3;
+pub use hierarchy::{Crossing, Hierarchy, Node};
+pub use pieces::{pieces, roots};
 pub use shape::Shape;
 pub use sides::Sides;
+pub use solid::Solid;
 pub use tet::{TET_EDGES, TetMesh};
 pub use triangle::TriangleMesh;
 
@@ -20,6 +28,17 @@ use crate::{Error, Result};
 pub fn bounds(points: &[Vec3]) -> (Vec3, Vec3) {
     let grow = |(min, max): (Vec3, Vec3), &point| (min.min(point), max.max(point));
     points.iter().fold((Vec3::INFINITY, Vec3::NEG_INFINITY), grow)
+}
+
+/// The vertices that `corners` use, in their order, with `corners` renumbered to match.
+pub fn keep_used(vertices: Vec<Vec3>, corners: &mut [u32]) -> Vec<Vec3> {
+    let mut renumbered = vec![None; vertices.len()];
+    corners.iter().for_each(|&corner| renumbered[corner as usize] = Some(0));
+    (0..).zip(renumbered.iter_mut().flatten()).for_each(|(next, index)| *index = next);
+    corners
+        .iter_mut()
+        .for_each(|corner| *corner = renumbered[*corner as usize].unwrap_or_default());
+    vertices.into_iter().zip(renumbered).filter_map(|(vertex, kept)| kept.map(|_| vertex)).collect()
 }
 
 /// Checks that every vertex is finite and is used, and that every corner is a vertex.

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
+use super::TriangleMesh;
 use crate::{Error, Result};
 
 /// A primitive shape, centred on the origin. Sizes are in m.
@@ -23,6 +24,13 @@ pub enum Shape {
     },
     /// A rectangle in the xz-plane, with these full sides along x and z.
     Sheet(Vec2),
+    /// A ring around the y axis.
+    Torus {
+        /// From the axis to the middle of the tube.
+        radius: f32,
+        /// The tube's own radius, which is less.
+        tube: f32,
+    },
 }
 
 impl Shape {
@@ -45,6 +53,10 @@ impl Shape {
             Self::Sheet(sides) => {
                 (positive(sides.x) && positive(sides.y), "a sheet's sides must be positive")
             }
+            Self::Torus { radius, tube } => (
+                positive(tube) && positive(radius - tube),
+                "a torus's tube must be positive, and less than its radius",
+            ),
         };
         if valid { Ok(self) } else { Err(Error::input(rule)) }
     }
@@ -57,7 +69,18 @@ impl Shape {
             Self::Box(sides) => Some(sides),
             Self::Capsule { radius, length } => Some(Vec3::splat(2.0 * radius) + Vec3::Y * length),
             Self::Sheet(sides) => Some(Vec3::new(sides.x, 0.0, sides.y)),
+            Self::Torus { radius, tube } => Some(2.0 * (Vec3::new(radius, 0.0, radius) + tube)),
         }
+    }
+
+    /// A mesh of it that looks smooth.
+    #[doc(hidden)]
+    pub fn smooth_surface(self) -> Result<TriangleMesh> {
+        // A slender shape needs more vertices along it to stay round across it.
+        let sides = self.sides().unwrap_or(Vec3::ONE);
+        let slenderness = (sides.max_element() / sides.min_element()).min(50.0);
+        let is_flat = matches!(self, Self::Box(_) | Self::Sheet(_));
+        TriangleMesh::from_shape(self, if is_flat { 2 } else { 13 + (12.0 * slenderness) as usize })
     }
 
     /// The shape with its sizes multiplied by `factor`.
@@ -68,6 +91,9 @@ impl Shape {
             Self::Sphere(radius) => Self::Sphere(radius * factor),
             Self::Box(sides) => Self::Box(sides * factor),
             Self::Sheet(sides) => Self::Sheet(sides * factor),
+            Self::Torus { radius, tube } => {
+                Self::Torus { radius: radius * factor, tube: tube * factor }
+            }
             Self::Capsule { radius, length } => {
                 Self::Capsule { radius: radius * factor, length: length * factor }
             }

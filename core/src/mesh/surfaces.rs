@@ -1,8 +1,9 @@
 //! Triangle meshes of primitive shapes.
 
 use std::collections::HashMap;
+use std::f32::consts::{PI, TAU};
 
-use glam::{UVec3, Vec3, Vec3Swizzles};
+use glam::{UVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::generate::{cells_of, place_in, refuse_count};
 use super::{Shape, TriangleMesh};
@@ -26,6 +27,9 @@ impl TriangleMesh {
         let count = if is_sheet { 2.0 * squares.z } else { 4.0 * squares.element_sum() };
         if count > MAX_TRIANGLES {
             return Err(refuse_count(resolution, count, "triangles"));
+        }
+        if let Shape::Torus { radius, tube } = shape {
+            return torus(radius, tube, sides.x / cells.x);
         }
         let cells = cells.as_uvec3();
         let place = |node: UVec3| place_in(shape, node.as_vec3() / cells.as_vec3() * 2.0 - 1.0);
@@ -52,6 +56,20 @@ impl TriangleMesh {
     }
 }
 
+fn torus(radius: f32, tube: f32, spacing: f32) -> Result<TriangleMesh> {
+    // Even counts let the diagonals alternate all the way round.
+    let [across, around] = [tube, radius].map(|it| 2 * ((PI * it / spacing).round() as u32).max(3));
+    let place = |at: u32| {
+        let [small, large] = [(at % across, across), (at / across, around)]
+            .map(|(step, count)| Vec2::from_angle(TAU * step as f32 / count as f32));
+        let level = large * (radius + tube * small.y);
+        Vec3::new(level.x, -tube * small.x, -level.y)
+    };
+    let index = |node: UVec3| node.x % across + across * (node.z % around);
+    let triangles = wall(UVec3::new(across, 1, around), 1, 0).map(|face| face.map(index));
+    TriangleMesh::new((0..across * around).map(place).collect(), triangles.collect())
+}
+
 /// The triangles of a grid's nodes at `level` along `axis`, facing along it. Their diagonals
 /// alternate, so that cloth folds as easily one way as the other.
 fn wall(cells: UVec3, axis: usize, level: u32) -> impl Iterator<Item = [UVec3; 3]> {
@@ -67,8 +85,6 @@ fn wall(cells: UVec3, axis: usize, level: u32) -> impl Iterator<Item = [UVec3; 3
 
 #[cfg(test)]
 mod tests {
-    use glam::Vec2;
-
     use super::*;
 
     #[test]
@@ -84,11 +100,14 @@ mod tests {
 
     #[test]
     fn solids_have_closed_outward_surfaces() -> Result<()> {
+        let ring = Shape::Torus { radius: 1.0, tube: 0.5 };
         let ball = 4.0 / 3.0 * std::f64::consts::PI;
-        for (shape, exact) in
-            [(Shape::Box(Vec3::new(1.0, 2.0, 3.0)), 6.0), (Shape::Sphere(1.0), ball)]
-        {
-            let volume = TriangleMesh::from_shape(shape, 16)?.volume().unwrap_or_default();
+        for (shape, exact) in [
+            (Shape::Box(Vec3::new(1.0, 2.0, 3.0)), 6.0),
+            (Shape::Sphere(1.0), ball),
+            (ring, 2.0 * 9.8696 * 0.25),
+        ] {
+            let volume = TriangleMesh::from_shape(shape, 32)?.volume().unwrap_or_default();
             assert!((volume / exact - 1.0).abs() < 0.01, "{shape:?}: {volume}");
         }
         Ok(())

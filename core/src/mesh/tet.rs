@@ -101,6 +101,12 @@ impl TetMesh {
         boundary
     }
 
+    /// The tets around each vertex.
+    pub(super) fn stars(&self) -> Lists<u32> {
+        let uses = (0..).zip(&self.tets).flat_map(|(tet, corners)| corners.map(|at| (at, tet)));
+        Lists::group(self.vertices.len(), uses)
+    }
+
     /// The mesh with each tet split into eight. The old vertices keep their indices.
     ///
     /// # Errors

@@ -1,10 +1,10 @@
 //! Triangle meshes.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec2Swizzles, Vec3};
 
 use super::grain;
 use super::sides::Sides;
-use crate::{Error, Result};
+use crate::{Error, Lists, Result};
 
 /// A triangle is flat when its height is under this share of its longest side.
 const FLAT: f64 = 1e-7;
@@ -105,6 +105,17 @@ impl TriangleMesh {
         mesh.check().map(|()| mesh)
     }
 
+    /// The mesh with the flagged triangles wound the other way.
+    pub(super) fn turned(&self, is_turned: &[bool]) -> Self {
+        let mut mesh = self.clone();
+        for triangle in (0..self.triangles.len()).filter(|&triangle| is_turned[triangle]) {
+            mesh.triangles[triangle].swap(1, 2);
+            mesh.uvs.iter_mut().for_each(|uvs| uvs[triangle].swap(1, 2));
+            mesh.grain[triangle] = mesh.grain[triangle].yx();
+        }
+        mesh
+    }
+
     fn check(&self) -> Result<()> {
         if self.triangles.is_empty() {
             return Err(Error::input("the mesh has no triangles"));
@@ -131,6 +142,29 @@ impl TriangleMesh {
 
     pub fn sides(&self) -> Sides {
         Sides::new(self.vertices.len(), &self.triangles)
+    }
+
+    /// For each vertex, the far side of each triangle around it.
+    pub fn fans(&self) -> Lists<[u32; 2]> {
+        let far_sides = |&[a, b, c]: &[u32; 3]| [(a, [b, c]), (b, [c, a]), (c, [a, b])];
+        Lists::group(self.vertices.len(), self.triangles.iter().flat_map(far_sides))
+    }
+
+    /// A third of the area of the triangles around each vertex, in m².
+    pub fn vertex_areas(&self) -> Vec<f32> {
+        let mut areas = vec![0.0; self.vertices.len()];
+        for (corners, [a, b, c]) in self.triangles.iter().zip(self.faces()) {
+            let third = (b - a).as_dvec3().cross((c - a).as_dvec3()).length() as f32 / 6.0;
+            corners.iter().for_each(|&corner| areas[corner as usize] += third);
+        }
+        areas
+    }
+
+    /// In m.
+    pub fn mean_edge_length(&self) -> f32 {
+        let perimeter =
+            |[a, b, c]: [Vec3; 3]| f64::from(a.distance(b) + b.distance(c) + c.distance(a));
+        (self.faces().map(perimeter).sum::<f64>() / (3 * self.triangles.len()) as f64) as f32
     }
 
     /// Whether a triangle's height is at most `share` of its longest side, plus `least`.

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use passflow_core::Result;
+use passflow_core::mesh::Solid;
 
 use crate::formats::is_surface;
 use crate::{load_tet_mesh, load_triangle_mesh};
@@ -14,12 +15,16 @@ macro_rules! scenes {
 /// The name and text of each built-in scene, the default one first. A text's first line is a
 /// comment that describes it.
 pub const BUILT_IN_SCENES: &[(&str, &str)] =
-    scenes!("jelly", "cantilever", "twist", "crush", "flag", "drape");
+    scenes!("jelly", "cantilever", "twist", "crush", "flag", "drape", "rings");
 
-/// A scene that drops the mesh at `path`, 1 m long, from a little above a floor. A surface is cloth.
+/// A scene that drops the mesh at `path`, 1 m long, from a little above a floor. A surface with no
+/// inside is cloth.
 pub(super) fn around_mesh(path: &Path) -> Result<String> {
     let (kind, (min, max)) = match is_surface(path) {
-        true => ("cloth", load_triangle_mesh(path)?.mesh.bounds()),
+        true => {
+            let mesh = load_triangle_mesh(path)?.mesh;
+            (if Solid::new(&mesh).is_ok() { "soft_body" } else { "cloth" }, mesh.bounds())
+        }
         false => ("soft_body", load_tet_mesh(path)?.mesh.bounds()),
     };
     let underside = min.midpoint(max).with_y(min.y) / (max - min).max_element();

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::names;
 use super::source::Source;
-use crate::objects::{ClothKeys, ColliderKeys, SoftBodyKeys};
+use crate::objects::{ClothKeys, ColliderKeys, ShellBodyKeys, SoftBodyKeys};
 use crate::picture::keys::CameraKeys;
 
 const VERSION: i64 = 1;
@@ -24,6 +24,7 @@ pub(crate) struct SceneKeys {
     pub camera: CameraKeys,
     pub collider: IndexMap<String, ColliderKeys>,
     pub soft_body: IndexMap<String, SoftBodyKeys>,
+    pub shell_body: IndexMap<String, ShellBodyKeys>,
     pub cloth: IndexMap<String, ClothKeys>,
 }
 
@@ -37,6 +38,7 @@ impl Default for SceneKeys {
             camera: CameraKeys::default(),
             collider: IndexMap::new(),
             soft_body: IndexMap::new(),
+            shell_body: IndexMap::new(),
             cloth: IndexMap::new(),
         }
     }
@@ -51,17 +53,18 @@ impl SceneKeys {
         self.camera.check().map_err(|error| source.blame(&["camera"], error))?;
         let colliders = self.collider.iter().map(|(name, keys)| ("collider", name, keys.check()));
         let bodies = self.soft_body.iter().map(|(name, keys)| ("soft_body", name, keys.check()));
+        let shells = self.shell_body.iter().map(|(name, keys)| ("shell_body", name, keys.check()));
         let cloths = self.cloth.iter().map(|(name, keys)| {
             ("cloth", name, keys.check(&|key, file| source.resolve(&["cloth", name, key], file)))
         });
         let mut earlier = Vec::new();
-        for (kind, name, checked) in colliders.chain(bodies).chain(cloths) {
+        for (kind, name, checked) in colliders.chain(bodies).chain(shells).chain(cloths) {
             names::check(name, &earlier)
                 .and(checked)
                 .map_err(|e| source.blame(&[kind, name], e))?;
             earlier.push(name.as_str());
         }
-        if self.soft_body.is_empty() && self.cloth.is_empty() {
+        if earlier.len() == self.collider.len() {
             let error = Error::input("the scene has nothing to simulate");
             return Err(source
                 .blame(&[], error.help("add a table such as [soft_body.NAME] or [cloth.NAME]")));
@@ -124,6 +127,8 @@ pub(crate) struct ShapeKeys {
     plane: Option<Vec3>,
     #[serde(skip_serializing_if = "Option::is_none")]
     sheet: Option<Vec2>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    torus: Option<TorusKeys>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
@@ -131,6 +136,13 @@ pub(crate) struct ShapeKeys {
 struct CapsuleKeys {
     radius: f32,
     length: f32,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields, expecting = "{ radius = R, tube = T }")]
+struct TorusKeys {
+    radius: f32,
+    tube: f32,
 }
 
 impl ShapeKeys {
@@ -143,10 +155,13 @@ impl ShapeKeys {
             capsule,
             self.plane.map(Shape::Plane),
             self.sheet.map(Shape::Sheet),
+            self.torus.map(|TorusKeys { radius, tube }| Shape::Torus { radius, tube }),
         ];
         match given.into_iter().flatten().collect::<Vec<_>>()[..] {
             [shape] => shape.check(),
-            _ => Err(Error::input("give one of `box`, `sphere`, `capsule`, `sheet` and `plane`")),
+            _ => Err(Error::input(
+                "give one of `box`, `sphere`, `capsule`, `torus`, `sheet` and `plane`",
+            )),
         }
         .map_err(|error| error.about("shape"))
     }

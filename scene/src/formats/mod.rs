@@ -2,19 +2,22 @@
 //!
 //! The Gmsh and TetGen readers are our own: no crate reads TetGen, and the one for Gmsh reads only
 //! version 4.1 and cannot say on which line a file is wrong. So is the OBJ reader: tobj gives no
-//! line numbers, drops unknown lines without a count, and renumbers vertices.
+//! line numbers, drops unknown lines without a count, and renumbers vertices. And so is the STL
+//! reader: stl_io takes a binary file for text if its header starts with `solid `.
 
 mod cursor;
 mod curve;
 mod gmsh;
 mod obj;
+mod ply;
 mod repair;
+mod stl;
 mod surface;
 mod tetgen;
 
 use std::path::Path;
 
-use passflow_core::mesh::{TetMesh, TriangleMesh};
+use passflow_core::mesh::{Solid, TetMesh, TriangleMesh};
 use passflow_core::{Error, Result};
 
 pub use self::curve::load_curve;
@@ -29,6 +32,12 @@ pub struct Loaded<M> {
     pub repairs: Vec<String>,
 }
 
+impl<M> Loaded<M> {
+    pub(crate) fn try_map<T>(self, change: impl FnOnce(M) -> Result<T>) -> Result<Loaded<T>> {
+        Ok(Loaded { mesh: change(self.mesh)?, repairs: self.repairs })
+    }
+}
+
 /// Reads a tetrahedral mesh: Gmsh 2.2 or 4.1, as text or binary (`.msh`), or TetGen (`.node` or
 /// `.ele`, with the other beside it). A clean mesh keeps its order of vertices and tets.
 ///
@@ -39,23 +48,45 @@ pub fn load_tet_mesh(path: impl AsRef<Path>) -> Result<Loaded<TetMesh>> {
     let raw = match extension(path).as_str() {
         "msh" => gmsh::parse(&path.display().to_string(), &read(path)?)?,
         "node" | "ele" => tetgen::load(path)?,
-        _ => return Err(unreadable(path, "tetrahedral", "Gmsh (.msh) or TetGen (.node and .ele)")),
+        _ => {
+            return Err(unreadable(
+                path,
+                "tetrahedral",
+                "Gmsh (.msh) or TetGen (.node and .ele), or fill an OBJ, PLY or STL surface",
+            ));
+        }
     };
     raw.repair().map_err(|error| error.at(path.display()))
 }
 
-/// Reads a surface from a Wavefront OBJ file, with its UVs. Polygons become triangles, and a clean
+/// Reads a surface from an OBJ, PLY or STL file, with its UVs. Polygons become triangles, and a clean
 /// mesh keeps its order of vertices.
 ///
 /// # Errors
 /// If the file cannot be read, is malformed, or holds no faces. The message gives the line.
 pub fn load_triangle_mesh(path: impl AsRef<Path>) -> Result<Loaded<TriangleMesh>> {
     let path = path.as_ref();
-    if !is_surface(path) {
-        return Err(unreadable(path, "triangle", "Wavefront OBJ (.obj)"));
-    }
-    let raw = obj::parse(&path.display().to_string(), &read(path)?)?;
+    let parse = match extension(path).as_str() {
+        "obj" => obj::parse,
+        "ply" => ply::parse,
+        "stl" => stl::parse,
+        _ => return Err(unreadable(path, "triangle", "OBJ, PLY or STL")),
+    };
+    let raw = parse(&path.display().to_string(), &read(path)?)?;
     raw.repair().map_err(|error| error.at(path.display()))
+}
+
+/// Reads a surface that is to be the outside of a solid, so that a fault is placed in the file's
+/// own coordinates.
+pub(crate) fn load_solid_surface(path: impl AsRef<Path>) -> Result<Loaded<TriangleMesh>> {
+    let Loaded { mesh, mut repairs } = load_triangle_mesh(&path)?;
+    let solid = Solid::new(&mesh).map_err(|error| error.at(path.as_ref().display()))?;
+    let turned = mesh.triangles().iter().zip(solid.surface.triangles()).filter(|(a, b)| a != b);
+    repairs.extend(repair::counted([
+        (turned.count(), "triangles were turned to face outward"),
+        (solid.open_edges, "open edges lie around small holes, which count as covered"),
+    ]));
+    Ok(Loaded { mesh: solid.surface, repairs })
 }
 
 fn unreadable(path: &Path, kind: &str, formats: &str) -> Error {
@@ -64,7 +95,7 @@ fn unreadable(path: &Path, kind: &str, formats: &str) -> Error {
 }
 
 pub(crate) fn is_surface(path: &Path) -> bool {
-    extension(path) == "obj"
+    ["obj", "ply", "stl"].contains(&extension(path).as_str())
 }
 
 pub(crate) fn is_mesh(path: &Path) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use glam::Vec3;
-use passflow_core::mesh::TetMesh;
+use passflow_core::mesh::{TetMesh, keep_used};
 use passflow_core::{Error, Result};
 
 use super::Loaded;
@@ -81,15 +81,4 @@ impl RawMesh {
 pub(super) fn counted<const N: usize>(repairs: [(usize, &str); N]) -> Vec<String> {
     let made = repairs.into_iter().filter(|&(count, _)| count > 0);
     made.map(|(count, what)| format!("{count} {what}")).collect()
-}
-
-/// The vertices that `corners` use, in their order, with `corners` renumbered to match.
-pub(super) fn keep_used(vertices: Vec<Vec3>, corners: &mut [u32]) -> Vec<Vec3> {
-    let mut renumbered = vec![None; vertices.len()];
-    corners.iter().for_each(|&corner| renumbered[corner as usize] = Some(0));
-    (0..).zip(renumbered.iter_mut().flatten()).for_each(|(next, index)| *index = next);
-    corners
-        .iter_mut()
-        .for_each(|corner| *corner = renumbered[*corner as usize].unwrap_or_default());
-    vertices.into_iter().zip(renumbered).filter_map(|(vertex, kept)| kept.map(|_| vertex)).collect()
 }

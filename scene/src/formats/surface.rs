@@ -2,15 +2,18 @@
 
 use std::collections::{HashMap, HashSet};
 
-use glam::{Vec2, Vec3};
-use passflow_core::mesh::{Sides, TriangleMesh};
+use glam::{BVec3, IVec3, Vec2, Vec3};
+use passflow_core::mesh::{Sides, TriangleMesh, bounds, keep_used};
 use passflow_core::{Error, Result};
 
 use super::Loaded;
-use super::repair::{counted, keep_used};
+use super::repair::counted;
 
 /// A triangle is dropped if its height is under this share of its longest side.
 const FLAT: f64 = 1e-5;
+
+/// Vertices are welded within this share of the seams' extent.
+const WELD: f32 = 2e-6;
 
 #[derive(Clone, Copy)]
 pub(super) struct Corner {
@@ -50,8 +53,9 @@ impl RawSurface {
 
     pub fn repair(mut self) -> Result<Loaded<TriangleMesh>> {
         let stored = self.vertices.len();
-        let welded = self.weld_seams();
-        let (flat, repeated) = (self.drop_flat(), self.drop_repeated());
+        // Dropping triangles can open a seam, and welding one can flatten more.
+        let (flat, welded) = (self.drop_flat(), self.weld_seams());
+        let (flat, repeated) = (flat + self.drop_flat(), self.drop_repeated());
         if self.faces.is_empty() {
             return Err(Error::input(format!(
                 "there are no faces with an area, and {flat} without"
@@ -85,20 +89,33 @@ impl RawSurface {
         self.faces.iter().map(|face| face.map(|corner| corner.vertex)).collect()
     }
 
-    /// Joins equal vertices on open edges only, so that closed parts which touch stay apart.
+    /// Joins nearly equal vertices on open edges only, so that closed parts which touch stay apart.
     fn weld_seams(&mut self) -> usize {
         let sides = Sides::new(self.vertices.len(), &self.triangles());
         let open = sides.edges.iter().filter(|sides| sides.len() == 1);
         let mut on_seams: Vec<u32> = open.flat_map(|open| sides.ends[open[0] as usize]).collect();
         on_seams.sort_unstable();
         on_seams.dedup();
-        let (mut first_at, mut replacements) = (HashMap::new(), HashMap::new());
+        let point = |vertex: u32| self.vertices[vertex as usize];
+        let (low, high) = bounds(&on_seams.iter().copied().map(point).collect::<Vec<_>>());
+        let tolerance = WELD * low.distance(high);
+
+        // A cell is far wider than the tolerance, so most vertices need look in only one.
+        let cell = |point: Vec3| ((point - low) / (16.0 * tolerance)).floor().as_ivec3();
+        let (mut kept, mut replacements) = (HashMap::<IVec3, Vec<u32>>::new(), HashMap::new());
         for vertex in on_seams {
-            // Adding zero makes -0 equal to 0.
-            let place = (self.vertices[vertex as usize] + 0.0).to_array().map(f32::to_bits);
-            let first = *first_at.entry(place).or_insert(vertex);
-            if first != vertex {
-                replacements.insert(vertex, first);
+            let (own, first, last) =
+                (point(vertex), cell(point(vertex) - tolerance), cell(point(vertex) + tolerance));
+            let mut cells: Vec<_> = (0..8)
+                .map(|at| {
+                    IVec3::select(BVec3::new(at & 1 > 0, at & 2 > 0, at & 4 > 0), last, first)
+                })
+                .collect();
+            cells.dedup();
+            let mut near = cells.iter().filter_map(|cell| kept.get(cell)).flatten();
+            match near.find(|&&other| point(other).distance(own) <= tolerance) {
+                Some(&other) => _ = replacements.insert(vertex, other),
+                None => kept.entry(cell(own)).or_default().push(vertex),
             }
         }
         for corner in self.faces.as_flattened_mut() {

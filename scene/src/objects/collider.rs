@@ -15,9 +15,6 @@ use super::{Appearance, Cells, Object, Resolve, Snapshot};
 use crate::file::keys::ShapeKeys;
 use crate::{Loaded, load_triangle_mesh};
 
-/// The vertices along a curved collider's mesh, which is only for show.
-const SHOWN_RESOLUTION: usize = 25;
-
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields, expecting = "a table, such as [collider.NAME]")]
 pub(crate) struct ColliderKeys {
@@ -63,9 +60,7 @@ impl ColliderKeys {
     pub fn load(&self, resolve: Resolve) -> Result<Loaded<Form>> {
         let scaling = Placement { rotation: Vec3::ZERO, position: Vec3::ZERO, ..self.placement() };
         let load = |file| {
-            let Loaded { mesh, repairs } = load_triangle_mesh(file)?;
-            let mesh = scaling.place(mesh.bounds(), |place| mesh.mapped(place))?;
-            Ok(Loaded { mesh: Form::Mesh(mesh), repairs })
+            load_triangle_mesh(file)?.try_map(|it| scaling.place_surface(&it).map(Form::Mesh))
         };
         let scale = |shape: Shape| {
             shape
@@ -130,15 +125,7 @@ impl ColliderObject {
                 let corners = corners.map(|to| middle.reject_from(normal) + to);
                 TriangleMesh::new(corners.to_vec(), vec![[0, 1, 2], [0, 2, 3]])?
             }
-            Form::Shape(flat @ (Shape::Box(_) | Shape::Sheet(_))) => {
-                TriangleMesh::from_shape(flat, 2)?
-            }
-            Form::Shape(round) => {
-                // A long capsule needs more along its axis to stay round across it.
-                let sides = round.sides().unwrap_or(Vec3::ONE);
-                let slenderness = (sides.y / sides.x).clamp(1.0, 50.0) as usize;
-                TriangleMesh::from_shape(round, SHOWN_RESOLUTION * slenderness)?
-            }
+            Form::Shape(shape) => shape.smooth_surface()?,
         };
         Ok(Self { environment: environment.clone(), index, motion, shown, plane })
     }
@@ -169,6 +156,11 @@ impl Object for ColliderObject {
         let moved =
             |&point: &Vec3| (after.apply(point), (after.apply(point) - before.apply(point)) * rate);
         let (points, velocities) = self.shown.vertices().iter().map(moved).unzip();
-        Ok(Snapshot { points, velocities, cells: Cells::Triangles(self.shown.triangles()) })
+        Ok(Snapshot {
+            points,
+            velocities,
+            cells: Cells::Triangles(self.shown.triangles()),
+            uvs: None,
+        })
     }
 }

@@ -7,6 +7,7 @@ mod keyframes;
 mod pins;
 mod placement;
 mod script;
+mod shell_body;
 mod soft_body;
 mod solver;
 
@@ -14,10 +15,12 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use cloth::{ClothKeys, ClothObject};
 pub(crate) use collider::{ColliderKeys, ColliderObject};
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
+use passflow_core::mesh::{TriangleMesh, bounds};
 use passflow_core::{Buffer, Pose, Result, Store};
 use passflow_graph::{Ending, Frame, Graph, Loop};
 use passflow_vk::Gpu;
+pub(crate) use shell_body::{ShellBodyKeys, ShellBodyObject};
 pub(crate) use soft_body::{SoftBodyKeys, SoftBodyObject};
 
 /// Finds the file that one of an object's keys names.
@@ -82,6 +85,10 @@ impl Probe {
         })
     }
 
+    fn of_substeps(substeps: usize) -> Self {
+        Self::new(&["substeps"], move |_| Ok([substeps as f32]))
+    }
+
     fn none() -> Self {
         Self::new(&[], |_| Ok([]))
     }
@@ -92,6 +99,8 @@ pub(crate) struct Snapshot<'a> {
     pub points: Vec<Vec3>,
     pub velocities: Vec<Vec3>,
     pub cells: Cells<'a>,
+    /// For the corners of each triangle.
+    pub uvs: Option<&'a [[Vec2; 3]]>,
 }
 
 impl<'a> Snapshot<'a> {
@@ -103,7 +112,20 @@ impl<'a> Snapshot<'a> {
     ) -> Result<Self> {
         let mut read =
             |buffer| gpu.read(buffer).map(|all| all.into_iter().map(Vec4::truncate).collect());
-        Ok(Self { points: read(positions)?, velocities: read(velocities)?, cells })
+        Ok(Self { points: read(positions)?, velocities: read(velocities)?, cells, uvs: None })
+    }
+
+    /// The buffers start with the vertices of `mesh`.
+    fn of_surface(
+        gpu: &mut Gpu,
+        positions: Buffer<Vec4>,
+        velocities: Buffer<Vec4>,
+        mesh: &'a TriangleMesh,
+    ) -> Result<Self> {
+        let mut all = Self::read(gpu, positions, velocities, Cells::Triangles(mesh.triangles()))?;
+        all.points.truncate(mesh.vertices().len());
+        all.velocities.truncate(mesh.vertices().len());
+        Ok(Self { uvs: mesh.uvs(), ..all })
     }
 }
 
@@ -128,11 +150,24 @@ pub(crate) enum Appearance<'a> {
     Plane(Vec3),
 }
 
-impl Appearance<'_> {
+impl<'a> Appearance<'a> {
+    fn of_surface(
+        positions: Buffer<Vec4>,
+        velocities: Buffer<Vec4>,
+        mesh: &'a TriangleMesh,
+    ) -> Self {
+        Self::Body {
+            positions,
+            velocities,
+            rest: mesh.vertices(),
+            triangles: mesh.triangles().to_vec(),
+        }
+    }
+
     /// The lowest and highest corners of the box around a body at rest.
     pub fn body_corners(&self) -> Option<[Vec3; 2]> {
         match self {
-            Self::Body { rest, .. } => Some(passflow_core::mesh::bounds(rest).into()),
+            Self::Body { rest, .. } => Some(bounds(rest).into()),
             _ => None,
         }
     }

@@ -4,7 +4,7 @@
 use std::path::PathBuf;
 
 use glam::Vec3;
-use passflow_core::mesh::Shape;
+use passflow_core::mesh::{Shape, TetMesh, TriangleMesh};
 use passflow_core::{Error, Pose, Result, require_finite, require_positive};
 
 use crate::Loaded;
@@ -48,8 +48,16 @@ impl Placement {
         self.fit.map(|fit| fit / sides.max_element()).or(self.scale).unwrap_or(1.0)
     }
 
+    pub fn place_surface(&self, mesh: &TriangleMesh) -> Result<TriangleMesh> {
+        self.place(mesh.bounds(), |place| mesh.mapped(place))
+    }
+
+    pub fn place_tets(&self, mesh: &TetMesh) -> Result<TetMesh> {
+        self.place(mesh.bounds(), |place| mesh.mapped(place))
+    }
+
     /// What `map` makes of a mesh with these bounds, given where each of its points goes.
-    pub fn place<M>(
+    fn place<M>(
         &self,
         (min, max): (Vec3, Vec3),
         map: impl FnOnce(&dyn Fn(Vec3) -> Vec3) -> Result<M>,

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use glam::Vec3;
-use passflow_core::mesh::TetMesh;
-use passflow_core::{Result, Store};
+use glam::{Vec3, Vec4};
+use passflow_core::mesh::{Shape, TetMesh, TriangleMesh};
+use passflow_core::{Buffer, Result, Store};
 use passflow_graph::Graph;
 use passflow_solvers::Environment;
 use passflow_solvers::soft_body::{SoftBody, SoftBodyMethod, SoftBodySettings};
@@ -15,19 +15,29 @@ use super::custom::CustomKeys;
 use super::pins::PinKeys;
 use super::placement::{self, Placement};
 use super::script::Script;
-use super::solver::{MultigridKeys, SolverKey};
+use super::solver::{MultigridKeys, ProjectionKey, SolverKey};
 use super::{Appearance, Cells, Object, Probe, Resolve, Snapshot};
 use crate::file::keys::{ShapeKeys, choice};
+use crate::formats::{is_surface, load_solid_surface};
 use crate::{Loaded, load_tet_mesh};
 
-choice!(MethodKey for SoftBodyMethod { "newton" => Newton, "projective" => Projective });
+/// The default `resolution` of a primitive's own grid of tets, and of a filled surface.
+const GRID_RESOLUTION: usize = 12;
+const FILL_RESOLUTION: usize = 18;
+
+enum Geometry {
+    Tets(TetMesh),
+    Surface(TriangleMesh),
+}
+
+choice!(MethodKey for SoftBodyMethod { "newton" => Newton, "projective" => Projective, "xpbd" => Xpbd, "shape_matching" => ShapeMatching });
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields, expecting = "a table, such as [soft_body.NAME]")]
 pub(crate) struct SoftBodyKeys {
     mesh: Option<PathBuf>,
     shape: Option<ShapeKeys>,
-    resolution: usize,
+    resolution: Option<usize>,
     scale: Option<f32>,
     fit: Option<f32>,
     rotation: Vec3,
@@ -42,8 +52,10 @@ pub(crate) struct SoftBodyKeys {
     young_modulus: f32,
     poisson_ratio: f32,
     density: f32,
-    substeps: usize,
-    iterations: usize,
+    internal_damping: Option<f32>,
+    projection: ProjectionKey,
+    substeps: Option<usize>,
+    iterations: Option<usize>,
     tolerance: f32,
     solver: SolverKey,
     multigrid: MultigridKeys,
@@ -55,7 +67,7 @@ impl Default for SoftBodyKeys {
         Self {
             mesh: None,
             shape: None,
-            resolution: 12,
+            resolution: None,
             scale: None,
             fit: None,
             rotation: Vec3::ZERO,
@@ -70,6 +82,8 @@ impl Default for SoftBodyKeys {
             young_modulus: defaults.young_modulus,
             poisson_ratio: defaults.poisson_ratio,
             density: defaults.density,
+            internal_damping: defaults.internal_damping,
+            projection: ProjectionKey(defaults.projection),
             substeps: defaults.substeps,
             iterations: defaults.iterations,
             tolerance: defaults.tolerance,
@@ -86,15 +100,24 @@ impl SoftBodyKeys {
     }
 
     /// The mesh at rest, in world space.
-    fn load(&self, resolve: Resolve) -> Result<Loaded<TetMesh>> {
-        let file = self.mesh.as_deref().map(|file| resolve("mesh", file));
-        let generate = |shape| TetMesh::from_shape(shape, self.resolution);
-        let Loaded { mesh, repairs } =
-            placement::geometry(file, self.shape, load_tet_mesh, generate)?;
-        Ok(Loaded {
-            mesh: self.placement().place(mesh.bounds(), |place| mesh.mapped(place))?,
-            repairs,
-        })
+    fn load(&self, resolve: Resolve) -> Result<Loaded<Geometry>> {
+        let placement = self.placement();
+        let tets = |mesh| placement.place_tets(&mesh).map(Geometry::Tets);
+        let surface = |mesh| placement.place_surface(&mesh).map(Geometry::Surface);
+        let load = |file: PathBuf| match is_surface(&file) {
+            true => load_solid_surface(file)?.try_map(surface),
+            false => load_tet_mesh(file)?.try_map(tets),
+        };
+        let generate = |shape| match shape {
+            Shape::Torus { .. } => surface(shape.smooth_surface()?),
+            _ => tets(TetMesh::from_shape(shape, self.resolution.unwrap_or(GRID_RESOLUTION))?),
+        };
+        placement::geometry(
+            self.mesh.as_deref().map(|file| resolve("mesh", file)),
+            self.shape,
+            load,
+            generate,
+        )
     }
 
     fn placement(&self) -> Placement {
@@ -103,7 +126,7 @@ impl SoftBodyKeys {
     }
 
     fn settings(&self) -> SoftBodySettings {
-        SoftBodySettings::default()
+        let mut settings = SoftBodySettings::default()
             .method(self.method.0)
             .young_modulus(self.young_modulus)
             .poisson_ratio(self.poisson_ratio)
@@ -111,17 +134,19 @@ impl SoftBodyKeys {
             .damping(self.damping)
             .friction(self.friction)
             .velocity(self.velocity)
-            .substeps(self.substeps)
-            .iterations(self.iterations)
+            .projection(self.projection.0)
             .tolerance(self.tolerance)
             .linear_method(self.solver.0)
-            .multigrid(self.multigrid.settings())
+            .multigrid(self.multigrid.settings());
+        (settings.substeps, settings.iterations) = (self.substeps, self.iterations);
+        settings.internal_damping = self.internal_damping;
+        settings
     }
 }
 
 pub(crate) struct SoftBodyObject {
     body: SoftBody,
-    mesh: TetMesh,
+    geometry: Geometry,
     script: Script,
 }
 
@@ -133,12 +158,29 @@ impl SoftBodyObject {
         environment: &Environment,
         resolve: Resolve,
     ) -> Result<(Self, Vec<String>)> {
-        let Loaded { mesh, repairs } = keys.load(resolve)?;
-        let custom = [&keys.forces[..], &keys.constraints];
-        let script = Script::new(store, mesh.vertices(), &keys.pins, custom, resolve)?;
-        let body =
-            SoftBody::new(store, &mesh, &keys.settings().pins(script.pins.clone()), environment)?;
-        Ok((Self { body, mesh, script }, repairs))
+        let Loaded { mesh: geometry, repairs } = keys.load(resolve)?;
+        let points = match &geometry {
+            Geometry::Tets(mesh) => mesh.vertices(),
+            Geometry::Surface(mesh) => mesh.vertices(),
+        };
+        let script =
+            Script::new(store, points, &keys.pins, [&keys.forces, &keys.constraints], resolve)?;
+        let (settings, resolution) =
+            (keys.settings().pins(script.pins.clone()), keys.resolution.unwrap_or(FILL_RESOLUTION));
+        let body = match &geometry {
+            Geometry::Tets(mesh) => SoftBody::new(store, mesh, &settings, environment),
+            Geometry::Surface(mesh) => {
+                SoftBody::from_surface(store, mesh, resolution, &settings, environment)
+            }
+        };
+        Ok((Self { body: body?, geometry, script }, repairs))
+    }
+
+    /// The positions and velocities of the geometry's own vertices.
+    fn shown(&self) -> (Buffer<Vec4>, Buffer<Vec4>) {
+        let carried =
+            self.body.surface().map(|surface| (surface.positions(), surface.velocities()));
+        carried.unwrap_or((self.body.positions(), self.body.velocities()))
     }
 }
 
@@ -151,7 +193,7 @@ impl Object for SoftBodyObject {
 
     fn step(&self, g: &mut Graph) -> Probe {
         let Self { body, script, .. } = self;
-        let loops = g.repeat("step", body.substeps(), |g| {
+        let loops = body.for_each_substep(g, |g| {
             let forces = body.begin(g);
             script.add_forces(g, body.particles(), forces);
             let solution = body.solve(g, forces);
@@ -159,7 +201,12 @@ impl Object for SoftBodyObject {
             body.finish(g, solution.displacement);
             solution.loops
         });
-        Probe::of_loops(loops.iterations, loops.linear_iterations.unwrap_or(loops.iterations))
+        match loops {
+            Some(it) => {
+                Probe::of_loops(it.iterations, it.linear_iterations.unwrap_or(it.iterations))
+            }
+            None => Probe::of_substeps(body.substeps()),
+        }
     }
 
     fn measure(&self, g: &mut Graph) -> Probe {
@@ -187,21 +234,25 @@ impl Object for SoftBodyObject {
     }
 
     fn appearance(&self) -> Appearance<'_> {
-        let (positions, velocities) = (self.body.positions(), self.body.velocities());
-        Appearance::Body {
-            positions,
-            velocities,
-            rest: self.mesh.vertices(),
-            triangles: self.mesh.boundary(),
+        let (positions, velocities) = self.shown();
+        match &self.geometry {
+            Geometry::Tets(mesh) => Appearance::Body {
+                positions,
+                velocities,
+                rest: mesh.vertices(),
+                triangles: mesh.boundary(),
+            },
+            Geometry::Surface(mesh) => Appearance::of_surface(positions, velocities, mesh),
         }
     }
 
     fn snapshot(&self, gpu: &mut Gpu, _from: f32, _to: f32) -> Result<Snapshot<'_>> {
-        Snapshot::read(
-            gpu,
-            self.body.positions(),
-            self.body.velocities(),
-            Cells::Tets(self.mesh.tets()),
-        )
+        let (positions, velocities) = self.shown();
+        match &self.geometry {
+            Geometry::Tets(mesh) => {
+                Snapshot::read(gpu, positions, velocities, Cells::Tets(mesh.tets()))
+            }
+            Geometry::Surface(mesh) => Snapshot::of_surface(gpu, positions, velocities, mesh),
+        }
     }
 }

@@ -1,5 +1,6 @@
-//! The `solver` and `multigrid` of an object that steps implicitly.
+//! An object's `solver`, `multigrid` and `projection`.
 
+use passflow_solvers::constraints::Projection;
 use passflow_solvers::linear::{Cycle, LinearMethod, MultigridSettings, NodeKind, Smoothing};
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +14,7 @@ choice!(SolverKey for LinearMethod {
     "chebyshev" => Chebyshev,
     "gauss_seidel" => GaussSeidel,
 });
+choice!(ProjectionKey for Projection { "coloured" => Coloured, "colored" => Coloured, "jacobi" => Jacobi });
 choice!(CycleKey for Cycle { "v" => V, "w" => W });
 choice!(NodesKey for NodeKind { "affine" => Affine, "positional" => Positional });
 choice!(SmootherKey for Smoothing {

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use bytemuck::Pod;
+use glam::Vec2;
 use passflow_core::Result;
 
 use super::files::{create_folder, unwritable, write_whole};
@@ -53,7 +54,7 @@ impl Series {
     }
 }
 
-fn grid(Snapshot { points, velocities, cells }: &Snapshot) -> String {
+fn grid(Snapshot { points, velocities, cells, uvs }: &Snapshot) -> String {
     const TRIANGLE: u8 = 5;
     const TETRAHEDRON: u8 = 10;
     let (kind, size, corners) = match cells {
@@ -65,6 +66,8 @@ fn grid(Snapshot { points, velocities, cells }: &Snapshot) -> String {
     let byte_order = if cfg!(target_endian = "little") { "LittleEndian" } else { "BigEndian" };
     let vectors = |name, data| array(r#"type="Float32" NumberOfComponents="3""#, name, data);
     let (points, velocities) = (vectors("Points", points), vectors("velocity", velocities));
+    let (point_uvs, corner_uvs) =
+        uvs.map(|uvs| uv_arrays(uvs, corners, point_count)).unwrap_or_default();
     let corners = array(r#"type="Int32""#, "connectivity", corners);
     let ends = array(r#"type="Int32""#, "offsets", &ends);
     let kinds = array(r#"type="UInt8""#, "types", &vec![kind; cell_count]);
@@ -73,7 +76,8 @@ fn grid(Snapshot { points, velocities, cells }: &Snapshot) -> String {
 <VTKFile type="UnstructuredGrid" version="1.0" byte_order="{byte_order}" header_type="UInt64">
 <UnstructuredGrid>
 <Piece NumberOfPoints="{point_count}" NumberOfCells="{cell_count}">
-<PointData Vectors="velocity">{velocities}</PointData>
+<PointData Vectors="velocity">{velocities}{point_uvs}</PointData>
+<CellData>{corner_uvs}</CellData>
 <Points>{points}</Points>
 <Cells>{corners}{ends}{kinds}</Cells>
 </Piece>
@@ -81,6 +85,14 @@ fn grid(Snapshot { points, velocities, cells }: &Snapshot) -> String {
 </VTKFile>
 "#
     )
+}
+
+/// A point on a seam has several UVs and VTK allows it one, so the cells carry them all.
+fn uv_arrays(uvs: &[[Vec2; 3]], corners: &[u32], point_count: usize) -> (String, String) {
+    let mut first = vec![Vec2::ZERO; point_count];
+    corners.iter().zip(uvs.as_flattened()).rev().for_each(|(&at, &uv)| first[at as usize] = uv);
+    let attributes = |count: usize| format!(r#"type="Float32" NumberOfComponents="{count}""#);
+    (array(&attributes(2), "uv", &first), array(&attributes(6), "corner_uvs", uvs))
 }
 
 fn array<T: Pod>(attributes: &str, name: &str, data: &[T]) -> String {

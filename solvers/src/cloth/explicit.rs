@@ -5,9 +5,9 @@ use passflow_core::{Buffer, Error, Result};
 use passflow_graph::Graph;
 
 use super::rest::{Rest, Triangle};
-use super::settings::MAX_SUBSTEPS;
 use super::system::{Problem, System};
 use super::{ClothMethod, ClothSettings, Curve};
+use crate::settings::MAX_SUBSTEPS;
 
 /// A viscosity of this many steps quietens the mesh's own highest modes, and little else.
 pub(super) const VISCOUS_STEPS: f32 = 0.2;
@@ -23,9 +23,7 @@ pub(super) fn advance(g: &mut Graph, system: &System, problem: Problem) -> Buffe
         });
     let forces = elasticity.corners.gather(g, corner_forces, problem.forces, state.residues);
     let displacement = state.integrate(g, forces, problem.air_springs);
-    let contacts = contact.find(g, state, displacement);
-    contact.project(g, contacts, displacement);
-    contact.push_out(g, state, contacts, displacement);
+    contact.iterate(g, state, displacement, 1, |_| ());
     displacement
 }
 

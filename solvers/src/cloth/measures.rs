@@ -63,7 +63,7 @@ impl Cloth {
         g.scope("measure", |g| {
             let triangles = elasticity.sum(g, state, "cloth/measure_triangles", |pass| pass);
             let held = match &self.method {
-                Method::Xpbd(xpbd) => Some(xpbd.energy(g, &self.system)),
+                Method::Xpbd(xpbd) => Some(xpbd.projection.energy(g, state)),
                 _ => None,
             };
             ClothGauge {

@@ -86,8 +86,11 @@ impl Cloth {
         let rest = Rest::new(mesh, &settings.fabric, &pins.holds);
         let is_xpbd = settings.method == ClothMethod::Xpbd;
         let is_explicit = settings.integrator == Integrator::Explicit;
-        let usual =
-            if is_xpbd { xpbd::default_substeps(&rest, &settings.fabric, frame_time) } else { 1 };
+        let usual = if is_xpbd {
+            environment.substeps_at(xpbd::substep_rate(&rest, &settings.fabric))
+        } else {
+            1
+        };
         let mut substeps = settings.substeps.unwrap_or(usual);
         if is_explicit {
             substeps = substeps.max(explicit::stable_substeps(&rest, &settings, frame_time)?);
@@ -150,7 +153,7 @@ impl Cloth {
         let Method::Xpbd(xpbd) = &mut self.method else {
             return Err(Error::input("only cloth with the method `Xpbd` takes constraints"));
         };
-        xpbd.constraints.push(constraints);
+        xpbd.projection.constraints.push(constraints);
         Ok(())
     }
 

@@ -11,13 +11,11 @@ use super::{ClothLoops, ClothSettings};
 use crate::contact::{Contacts, Reactions};
 use crate::implicit::{
     Accuracy, Equations, Iterate, LINEAR_CAP, LINEAR_TOLERANCE, LinkLists, Links, NewtonStep,
-    keep_momentum,
+    USUAL_CAP, keep_momentum,
 };
 use crate::linear::{BlockShape, Stop};
 use crate::ops::{self, zeros};
 use crate::stepping::Prediction;
-
-const DEFAULT_ITERATIONS: usize = 40;
 
 /// Errors are measured against at least this share of the cloth's size. Folds that have nearly
 /// settled would otherwise cost the most iterations of all.
@@ -79,7 +77,7 @@ impl Newton {
             hinge_stiffnesses: store.upload("hinge stiffnesses", &stiffnesses),
             reactions: system.contact.reactions(store),
             accuracy: Accuracy { tolerance, least_scale: LEAST_SCALE * rest.size },
-            cap: settings.iterations.unwrap_or(DEFAULT_ITERATIONS),
+            cap: settings.iterations.unwrap_or(USUAL_CAP),
         })
     }
 
@@ -92,7 +90,7 @@ impl Newton {
         let System { state, elasticity, contact, .. } = system;
         let prediction @ Prediction { loads, coasting: displacement, falling } =
             state.predict(g, problem.forces);
-        let contacts = contact.find(g, state, falling);
+        let contacts = contact.find(g, state.start(), falling);
         contact.start_multipliers(g, contacts, self.reactions, prediction);
         state.move_pins(g, displacement);
         let last_size = zeros(g, "last step", 1);
@@ -132,7 +130,7 @@ impl Newton {
             let overlap = contact.overlap(g, contacts, displacement);
             keep_momentum(g, loads, overlap, displacement);
         }
-        contact.push_out(g, state, contacts, displacement);
+        contact.push_out(g, state.start(), contacts, displacement);
         (
             displacement,
             ClothLoops { iterations, linear_iterations: linear_iterations.unwrap_or(iterations) },

@@ -58,21 +58,14 @@ impl Rest {
         let shapes = mesh.triangles().iter().zip(mesh.faces()).zip(mesh.wefts());
         let triangles: Vec<_> =
             shapes.map(|((&corners, face), weft)| Triangle::new(corners, face, weft)).collect();
-        let mut masses = vec![0.0; mesh.vertices().len()];
-        for Triangle { corners, area, .. } in &triangles {
-            for corner in corners.to_array() {
-                masses[corner as usize] += fabric.area_density * area / 3.0;
-            }
-        }
+        let masses: Vec<_> =
+            mesh.vertex_areas().iter().map(|area| area * fabric.area_density).collect();
         let uses = mesh.triangles().as_flattened().iter().copied().zip(0..);
-        let perimeter =
-            |[a, b, c]: [Vec3; 3]| f64::from(a.distance(b) + b.distance(c) + c.distance(a));
         let (low, high) = mesh.bounds();
         Self {
             bending: Bending::new(mesh, &triangles, fabric.bending, pinned),
             corners: Lists::group(masses.len(), uses.filter(|&(it, _)| !pinned[it as usize])),
-            spacing: (mesh.faces().map(perimeter).sum::<f64>() / (3 * triangles.len()) as f64)
-                as f32,
+            spacing: mesh.mean_edge_length(),
             size: low.distance(high),
             triangles,
             masses,

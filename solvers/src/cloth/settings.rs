@@ -6,7 +6,7 @@ use passflow_core::{Error, Result, require, require_finite, require_non_negative
 use super::Fabric;
 use crate::constraints::Projection;
 use crate::linear::{LinearMethod, MultigridSettings};
-use crate::settings::{check_stepping, settings};
+use crate::settings::{check_projecting, check_stepping, settings};
 
 /// How cloth resists strain, and is solved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,9 +114,7 @@ impl ClothSettings {
         require_non_negative("friction", self.friction)?;
         require_non_negative("thickness", self.thickness.unwrap_or(0.0))?;
         require_finite("velocity", self.velocity)?;
-        check_stepping(self.tolerance, self.iterations.unwrap_or(1))?;
-        let substeps = self.substeps.unwrap_or(1);
-        require((1..=MAX_SUBSTEPS).contains(&substeps), "substeps", "from 1 to 100,000", substeps)?;
+        check_stepping(self.substeps, self.iterations, self.tolerance)?;
         self.air.iter().try_for_each(Air::check)?;
         self.check_method()?;
         self.multigrid.check()
@@ -131,14 +129,11 @@ impl ClothSettings {
             let error = Error::input("the method `xpbd` has no explicit step");
             return Err(error.help("use `fem` or `springs`").about("integrator"));
         }
-        let iterations = self.iterations.unwrap_or(1);
-        require(iterations <= 10_000, "iterations", "at most 10,000", iterations)?;
+        check_projecting(self.substeps, self.iterations)?;
         let mut shares = self.pbd.iter().flat_map(|pbd| [pbd.stretch, pbd.shear, pbd.bending]);
         shares.try_for_each(|it| require((0.0..=1.0).contains(&it), "pbd", "from 0 to 1", it))
     }
 }
-
-pub(super) const MAX_SUBSTEPS: usize = 100_000;
 
 impl Air {
     fn check(&self) -> Result<()> {

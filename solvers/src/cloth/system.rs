@@ -94,10 +94,8 @@ fn contact(
     settings: &ClothSettings,
     environment: &Environment,
 ) -> ColliderContact {
-    let can_touch = |&vertex: &u32| {
-        !environment.colliders.records.is_empty() && !rest.corners[vertex as usize].is_empty()
-    };
-    let vertices: Vec<u32> = (0..rest.masses.len() as u32).filter(can_touch).collect();
+    let free = (0..rest.masses.len() as u32).filter(|&it| !rest.corners[it as usize].is_empty());
+    let vertices = environment.touching(free.collect());
     let stiffness = settings.fabric.stiffnesses().max_element();
     let of_vertex = |&vertex: &u32| {
         let around = rest.around(vertex as usize);

@@ -1,8 +1,7 @@
 //! Tethers from each vertex to its nearest pins, after Kim, Chentanez and Müller (2012).
 //!
 //! A tether is as long as the way through the cloth, plus twice what a hanging strip of that fabric
-//! would really stretch. So it removes the stretch that too few iterations leave, and not the
-//! fabric's own.
+//! would really stretch. So a strip keeps its own stretch, and loses what too few iterations add.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
@@ -80,9 +79,7 @@ impl Tethers {
 
 /// For each vertex, the ways to the two nearest patches of pinned vertices.
 fn nearest_ways(mesh: &TriangleMesh, pinned: &[bool], spacing: f64) -> Vec<[Way; 2]> {
-    let opposite = |&[a, b, c]: &[u32; 3]| [(a, [b, c]), (b, [c, a]), (c, [a, b])];
-    let fans: Lists<[u32; 2]> =
-        Lists::group(pinned.len(), mesh.triangles().iter().flat_map(opposite));
+    let fans = mesh.fans();
     let (mut nearest, mut is_left) = (vec![[NO_WAY; 2]; pinned.len()], pinned.to_vec());
     for seed in 0..pinned.len() {
         let (mut patch, mut unseen) = (Vec::new(), vec![seed as u32]);

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
-use passflow_core::mesh::{Shape, TriangleMesh};
+use passflow_core::mesh::{Node, Shape, Solid, TriangleMesh};
 use passflow_core::{Buffer, Pose, Result, Store, element, require_non_negative};
 use passflow_graph::PassBuilder;
 
-use super::hierarchy::{Face, Hierarchies, Node};
+use super::hierarchy::{Face, Hierarchies};
 
 /// The least gap kept from a mesh, as a share of its extent: a hundred roundings.
 const MESH_MARGIN: f32 = 1e-5;
@@ -95,15 +95,18 @@ impl Collider {
         self.check()?;
         let shaped = |kind: Kind, size| Record { size, kind: kind as u32, ..Record::zeroed() };
         let mut meshed = |mesh: &TriangleMesh| {
-            let ((low, high), volume) = (mesh.bounds(), mesh.volume());
+            let (low, high) = mesh.bounds();
             let margin = MESH_MARGIN * low.abs().max(high.abs()).max_element();
-            let root = hierarchies.add(mesh, volume < Some(0.0), margin);
-            let kind = if volume.is_some() { Kind::ClosedMesh } else { Kind::OpenMesh };
+            let solid = mesh.volume().and_then(|_| Solid::new(mesh).ok());
+            let root = hierarchies.add(solid.as_ref().map_or(mesh, |it| &it.surface), margin);
+            let kind = if solid.is_some() { Kind::ClosedMesh } else { Kind::OpenMesh };
             Record { root, margin, ..shaped(kind, Vec3::ZERO) }
         };
         let record = match self.form {
             Form::Mesh(ref mesh) => meshed(mesh),
-            Form::Shape(sheet @ Shape::Sheet(_)) => meshed(&TriangleMesh::from_shape(sheet, 2)?),
+            Form::Shape(shape @ (Shape::Sheet(_) | Shape::Torus { .. })) => {
+                meshed(&shape.smooth_surface()?)
+            }
             Form::Shape(Shape::Plane(normal)) => shaped(Kind::Plane, normal.normalize()),
             Form::Shape(Shape::Sphere(radius)) => shaped(Kind::Sphere, Vec3::splat(radius)),
             Form::Shape(Shape::Capsule { radius, length }) => {

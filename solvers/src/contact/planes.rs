@@ -8,7 +8,7 @@ use passflow_shaders::kernel;
 
 use crate::Environment;
 use crate::ops::{sum_terms, zeros};
-use crate::stepping::State;
+use crate::stepping::{Clock, State};
 
 /// Three planes meet in a corner, and fix a vertex entirely.
 const MAX_SLOTS: usize = 3;
@@ -33,9 +33,10 @@ pub(super) struct Contact {
 element!(Contact { normal, gap, surface_motion, friction, drag, pressure, has_reversed, releases });
 
 /// The part of a body that can touch: nothing, if there are no colliders.
+#[derive(Default)]
 pub(crate) struct Skin<'a> {
     pub vertices: &'a [u32],
-    /// How stiffly the body holds each of those vertices, in N/m.
+    /// How stiffly the body holds each of those vertices, in N/m, for an implicit step.
     pub elasticity: &'a [f32],
     /// The mean length of their edges, in m.
     pub spacing: f32,
@@ -77,11 +78,16 @@ impl ColliderContact {
         !self.surface.is_empty()
     }
 
-    /// Finds the planes near each vertex's `predicted` path.
-    pub fn find(&self, g: &mut Graph, state: &State, predicted: Buffer<Vec4>) -> Contacts {
+    /// Finds the planes near each vertex's `predicted` path, from its `start`.
+    pub fn find(
+        &self,
+        g: &mut Graph,
+        start: (&Clock, Buffer<Vec4>),
+        predicted: Buffer<Vec4>,
+    ) -> Contacts {
         let contacts = g.transient("contacts", self.slots() * self.surface.len());
         self.for_each_vertex(g, "contact/find_planes", |pass| {
-            (self.bind_colliders(pass, state))
+            (self.bind_colliders(pass, start))
                 .read("predicted", predicted)
                 .write("contacts", contacts)
                 .constant("friction", self.friction)
@@ -109,18 +115,33 @@ impl ColliderContact {
         })
     }
 
-    /// One iteration of position-based contact, with friction.
-    pub fn project(&self, g: &mut Graph, contacts: Contacts, displacement: Buffer<Vec4>) {
-        self.for_each_vertex(g, "contact/project", |pass| {
-            pass.update("contacts", contacts.0).update("displacement", displacement)
+    /// Runs the passes of `project` for some `iterations`, with position-based contact after each.
+    pub fn iterate(
+        &self,
+        g: &mut Graph,
+        state: &State,
+        displacement: Buffer<Vec4>,
+        iterations: usize,
+        project: impl FnOnce(&mut Graph),
+    ) {
+        let contacts = self.find(g, state.start(), displacement);
+        g.repeat("project", iterations, |g| {
+            project(g);
+            self.for_each_vertex(g, "contact/project", |pass| {
+                pass.update("contacts", contacts.0).update("displacement", displacement)
+            });
         });
+        // A lone plane has been met already.
+        if self.slots() > 1 {
+            self.push_out(g, state.start(), contacts, displacement);
+        }
     }
 
     /// Changes `displacement` so that no vertex ends behind one of its planes or crosses a mesh.
     pub fn push_out(
         &self,
         g: &mut Graph,
-        state: &State,
+        start: (&Clock, Buffer<Vec4>),
         contacts: Contacts,
         displacement: Buffer<Vec4>,
     ) {
@@ -129,7 +150,7 @@ impl ColliderContact {
         });
         if self.environment.colliders.has_meshes() {
             self.for_each_vertex(g, "contact/stop_at_meshes", |pass| {
-                self.bind_colliders(pass, state).update("displacement", displacement)
+                self.bind_colliders(pass, start).update("displacement", displacement)
             });
         }
     }
@@ -152,11 +173,15 @@ impl ColliderContact {
         if self.environment.colliders.has_meshes() { kernel.define("MESHES", "1") } else { kernel }
     }
 
-    fn bind_colliders<'g>(&self, pass: PassBuilder<'g>, state: &State) -> PassBuilder<'g> {
+    fn bind_colliders<'g>(
+        &self,
+        pass: PassBuilder<'g>,
+        (clock, positions): (&Clock, Buffer<Vec4>),
+    ) -> PassBuilder<'g> {
         (self.environment.colliders.bind(pass))
             .param("travels", self.environment.travels.param)
-            .read("clock", state.clock.state)
-            .read("positions", state.positions)
+            .read("clock", clock.state)
+            .read("positions", positions)
             .constant("radius", self.radius)
     }
 

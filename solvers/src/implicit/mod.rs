@@ -6,4 +6,6 @@ mod newton;
 
 pub(crate) use equations::{Corners, Equations, Iterate};
 pub(crate) use links::{LinkLists, Links};
-pub(crate) use newton::{Accuracy, LINEAR_CAP, LINEAR_TOLERANCE, NewtonStep, keep_momentum};
+pub(crate) use newton::{
+    Accuracy, LINEAR_CAP, LINEAR_TOLERANCE, NewtonStep, USUAL_CAP, keep_momentum,
+};

@@ -13,6 +13,9 @@ pub(crate) const LINEAR_TOLERANCE: f32 = 0.1;
 /// Multigrid needs a handful. This is for the methods that are there to compare with.
 pub(crate) const LINEAR_CAP: usize = 1000;
 
+/// The most iterations in a step, by default.
+pub(crate) const USUAL_CAP: usize = 40;
+
 /// These reach down to a length of 1/2048. Nearly always the first is enough.
 const SEARCH_ROUNDS: usize = 3;
 

@@ -8,6 +8,7 @@ mod elementwise;
 mod neighbours;
 mod reduce;
 mod scan;
+mod segments;
 mod sort;
 
 pub use elementwise::{axpy, copy, fill, zero};
@@ -18,6 +19,7 @@ use passflow_graph::Graph;
 pub(crate) use reduce::sum_terms;
 pub use reduce::{dot, max, max_abs, min, sum};
 pub use scan::{Compacted, Scan, compact, scan};
+pub(crate) use segments::Segments;
 pub use sort::sort;
 
 /// What vectors are made of: `f32`, or `Vec4` for three-dimensional unknowns with a zero `w`.

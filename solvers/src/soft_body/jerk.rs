@@ -8,7 +8,7 @@ use glam::{Vec2, Vec4};
 use passflow_core::{Buffer, Condition};
 use passflow_graph::Graph;
 
-use super::system::System;
+use super::system::{Body, System};
 use crate::ops;
 
 /// A move is sudden when it departs from the pins' velocity by this many edge lengths.
@@ -25,12 +25,12 @@ impl Jerk {
     /// Takes `shift` back out of `displacement` if it is sudden.
     pub fn hold_back(
         g: &mut Graph,
-        system: &System,
+        body: &Body,
         shift: Buffer<Vec4>,
         displacement: Buffer<Vec4>,
     ) -> Self {
         let size = ops::max_abs(g, shift);
-        let is_pending = size.above(SUDDEN * system.spacing);
+        let is_pending = size.above(SUDDEN * body.spacing);
         g.when("jerk", is_pending, |g| ops::axpy(g, -1.0, shift, displacement));
         Self { shift, size, is_pending }
     }

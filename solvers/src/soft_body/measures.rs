@@ -16,9 +16,11 @@ pub struct SoftBodyMeasures {
     pub kinetic_energy: f32,
     /// In gravity, in J, from the origin's height.
     pub potential_energy: f32,
-    /// In J.
+    /// In J. For a position-based body it is that of
+    /// [`Constraints::energy`](crate::constraints::Constraints::energy).
     pub elastic_energy: f32,
-    /// In m³. Inverted tets count against it.
+    /// In m³: of the carried surface if there is one, or else of the tets, with inverted ones
+    /// counted against it.
     pub volume: f32,
     /// The number of tets that are flat or inverted.
     pub inverted_tets: u32,
@@ -36,6 +38,8 @@ impl SoftBodyMeasures {
 pub struct SoftBodyGauge {
     vertices: Readback<Vec4>,
     tets: Readback<Vec4>,
+    constraints: Option<Readback<f32>>,
+    enclosed: Option<Readback<f32>>,
 }
 
 impl SoftBodyGauge {
@@ -45,11 +49,14 @@ impl SoftBodyGauge {
     /// If the frame is of another graph.
     pub fn read(&self, frame: &Frame) -> Result<SoftBodyMeasures> {
         let (vertices, tets) = (frame.get(self.vertices)?[0], frame.get(self.tets)?[0]);
+        let either = |better: Option<Readback<f32>>, usual| {
+            better.map_or(Ok(usual), |it| frame.get(it).map(|it| it[0]))
+        };
         Ok(SoftBodyMeasures {
             kinetic_energy: vertices.x,
             potential_energy: vertices.y,
-            elastic_energy: tets.x,
-            volume: tets.y,
+            elastic_energy: either(self.constraints, tets.x)?,
+            volume: either(self.enclosed, tets.y)?,
             inverted_tets: tets.z as u32,
         })
     }
@@ -58,16 +65,25 @@ impl SoftBodyGauge {
 impl SoftBody {
     /// Appends passes that sum the body's energies and volume, and send them to the host.
     pub fn measure(&self, g: &mut Graph) -> SoftBodyGauge {
-        let (positions, tets) = (self.positions(), self.system.tets);
+        let (positions, tets) = (self.positions(), self.body.tets);
         let of_tets = match self.method {
-            Method::Newton(_) => kernel("soft_body/measure_tets"),
-            Method::Projective(_) => kernel("soft_body/measure_tets").define("COROTATED", "1"),
+            Method::Projective(..) => kernel("soft_body/measure_tets").define("COROTATED", "1"),
+            _ => kernel("soft_body/measure_tets"),
         };
         g.scope("measure", |g| {
             let tets = sum_terms(g, of_tets, tets.len(), |pass| {
                 pass.read("tets", tets).read("positions", positions)
             });
-            SoftBodyGauge { vertices: self.system.state.measure(g), tets: g.readback(tets) }
+            let held = match &self.method {
+                Method::PositionBased(method) => Some(method.energy(g, &self.body.state)),
+                _ => None,
+            };
+            SoftBodyGauge {
+                vertices: self.body.state.measure(g),
+                tets: g.readback(tets),
+                constraints: held.map(|energy| g.readback(energy)),
+                enclosed: self.surface().map(|it| it.enclosure.measure(g, it.positions())),
+            }
         })
     }
 }

@@ -1,46 +1,51 @@
-//! Tetrahedral finite-element solids, stepped implicitly with multigrid.
+//! Tetrahedral solids: finite elements stepped implicitly with multigrid, or position-based.
 
 mod jerk;
 mod measures;
 mod newton;
+mod position_based;
 mod projective;
 mod rest;
 mod settings;
+mod surface;
 mod system;
 
 use glam::Vec4;
 pub use measures::{SoftBodyGauge, SoftBodyMeasures};
-use passflow_core::mesh::TetMesh;
-use passflow_core::{Buffer, Pose, Result, Store};
+use passflow_core::mesh::{Embedded, Solid, TetMesh, TriangleMesh, embed, pieces};
+use passflow_core::{Buffer, Error, Pose, Result, Store};
 use passflow_graph::{Graph, Loop};
-use passflow_shaders::kernel;
 pub use settings::{SoftBodyMethod, SoftBodySettings};
+pub use surface::CarriedSurface;
 
 use self::newton::Newton;
 use self::projective::Projective;
 use self::rest::Rest;
-use self::system::{Problem, System};
+use self::system::{Body, System};
 use crate::Environment;
-use crate::implicit::keep_momentum;
+use crate::constraints::Constraints;
 use crate::linear::LinearSolver;
-use crate::stepping::{Pins, Prediction};
+use crate::stepping::{InternalDamping, Pins, PositionBased};
 
 /// An elastic solid made of tetrahedra.
 ///
 /// [`step`](Self::step) appends a whole frame. It is [`begin`](Self::begin),
 /// [`solve`](Self::solve) and [`finish`](Self::finish) for each substep, and a graph may call
-/// those itself to put passes between them.
+/// those itself, within [`for_each_substep`](Self::for_each_substep), to put passes between them.
 pub struct SoftBody {
-    system: System,
+    body: Body,
     method: Method,
+    internal_damping: Option<InternalDamping>,
+    surface: Option<CarriedSurface>,
 }
 
 enum Method {
-    Newton(Newton),
-    Projective(Projective),
+    Newton(System, Newton),
+    Projective(System, Projective),
+    PositionBased(PositionBased),
 }
 
-/// The loops of a step, which a frame can be asked about.
+/// The loops of an implicit step, which a frame can be asked about.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct SoftBodyLoops {
@@ -54,10 +59,10 @@ pub struct SoftBodyLoops {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct SoftBodySolution {
-    /// How far each vertex moves in the substep, in m, in a transient.
+    /// How far each vertex moves in the substep, in `xyz`, in m, in a transient.
     pub displacement: Buffer<Vec4>,
-    /// The loops that found it.
-    pub loops: SoftBodyLoops,
+    /// The loops that found it. The position-based methods have none.
+    pub loops: Option<SoftBodyLoops>,
 }
 
 impl SoftBody {
@@ -73,40 +78,93 @@ impl SoftBody {
     ) -> Result<Self> {
         settings.check()?;
         let pins = Pins::new(store, mesh.vertices(), &settings.pins)?;
-        let rest = Rest::new(mesh, settings, &pins.holds);
-        let system = System::new(store, mesh, &rest, pins, settings, environment)?;
-        let method = match settings.method {
-            SoftBodyMethod::Newton => Method::Newton(Newton::new(store, &rest, &system, settings)),
-            SoftBodyMethod::Projective => {
-                Method::Projective(Projective::new(store, &rest, &system, settings)?)
-            }
+        Self::with_pins(store, mesh, pins, settings, environment)
+    }
+
+    /// A body that fills `surface`, as [`TetMesh::from_surface`] does, and carries it along. Its
+    /// mass is that of the surface's own volume. Pins name vertices of the surface, and hold the
+    /// tets that carry those.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new) and [`TetMesh::from_surface`].
+    pub fn from_surface(
+        store: &mut Store,
+        surface: &TriangleMesh,
+        resolution: usize,
+        settings: &SoftBodySettings,
+        environment: &Environment,
+    ) -> Result<Self> {
+        settings.check()?;
+        let solid = Solid::new(surface)?;
+        let mesh = TetMesh::from_solid(&solid, resolution)?;
+        let embedded = embed(&mesh, surface.vertices());
+        let carriers = |vertex: u32| embedded[vertex as usize].corners.to_array();
+        let pins =
+            Pins::through(store, surface.vertices(), &settings.pins, mesh.vertices(), carriers)?;
+        let velocity = |point: &Embedded| {
+            let freedom = point.corners.to_array().map(|at| f32::from(!pins.holds[at as usize]));
+            settings.velocity.extend(0.0) * point.weights.dot(freedom.into())
         };
-        Ok(Self { system, method })
+        let velocities: Vec<_> = embedded.iter().map(velocity).collect();
+        let settings =
+            settings.clone().density(settings.density * (solid.volume / mesh.volume()) as f32);
+        let body = Self::with_pins(store, &mesh, pins, &settings, environment)?;
+        let surface = CarriedSurface::new(
+            store,
+            solid,
+            &embedded,
+            &velocities,
+            body.body.spacing,
+            environment,
+        );
+        Ok(Self { surface: Some(surface), ..body })
     }
 
-    /// The position of each vertex in `xyz`, in m. With the velocities, it is the whole state.
+    /// The position of each of the tets' vertices in `xyz`, in m.
     pub fn positions(&self) -> Buffer<Vec4> {
-        self.system.state.positions
+        self.body.state.positions
     }
 
-    /// The velocity of each vertex in `xyz`, in m/s.
+    /// The velocity of each in `xyz`, in m/s.
     pub fn velocities(&self) -> Buffer<Vec4> {
-        self.system.state.velocities
+        self.body.state.velocities
     }
 
-    /// The mass of each vertex, in kg, for kernels to read.
+    /// The mass of each, in kg, for kernels to read.
     pub fn masses(&self) -> Buffer<f32> {
-        self.system.state.masses
+        self.body.state.masses
+    }
+
+    /// The surface that it was made from, if it was.
+    pub fn surface(&self) -> Option<&CarriedSurface> {
+        self.surface.as_ref()
     }
 
     /// The number of substeps in a frame.
     pub fn substeps(&self) -> usize {
-        self.system.state.clock.substeps
+        self.body.state.clock.substeps
     }
 
-    /// The solver of its linear systems, through which a multigrid smoother can be replaced.
-    pub fn linear_solver(&mut self) -> &mut LinearSolver<Vec4> {
-        &mut self.system.equations.solver
+    /// The solver of an implicit step's linear systems, through which a smoother can be replaced.
+    pub fn linear_solver(&mut self) -> Option<&mut LinearSolver<Vec4>> {
+        match &mut self.method {
+            Method::Newton(system, _) | Method::Projective(system, _) => {
+                Some(&mut system.equations.solver)
+            }
+            Method::PositionBased(_) => None,
+        }
+    }
+
+    /// Adds constraints on its vertices to the iterations, in the graphs built from now on.
+    ///
+    /// # Errors
+    /// If the method is not position-based.
+    pub fn add_constraints(&mut self, constraints: Constraints) -> Result<()> {
+        let Method::PositionBased(method) = &mut self.method else {
+            return Err(Error::input("only a position-based soft body takes constraints"));
+        };
+        method.constraints.push(constraints);
+        Ok(())
     }
 
     /// Makes a pin move from one pose to another during each run that follows. A pose turns the
@@ -115,17 +173,17 @@ impl SoftBody {
     /// # Errors
     /// If there is no such pin, or a pose is not finite.
     pub fn move_pin(&self, store: &mut Store, index: usize, from: Pose, to: Pose) -> Result<()> {
-        self.system.state.pins.travels.set(store, index, from, to)
+        self.body.state.pins.travels.set(store, index, from, to)
     }
 
     #[doc(hidden)]
     pub fn particles(&self) -> crate::Particles {
-        self.system.state.particles()
+        self.body.state.particles()
     }
 
     /// Appends one frame.
-    pub fn step(&self, g: &mut Graph) -> SoftBodyLoops {
-        g.repeat("step", self.substeps(), |g| {
+    pub fn step(&self, g: &mut Graph) -> Option<SoftBodyLoops> {
+        self.for_each_substep(g, |g| {
             let forces = self.begin(g);
             let solution = self.solve(g, forces);
             self.finish(g, solution.displacement);
@@ -133,45 +191,71 @@ impl SoftBody {
         })
     }
 
+    /// Repeats the passes of `substep` for a whole frame, and then ends the frame. They must
+    /// include those of [`begin`](Self::begin) once.
+    pub fn for_each_substep<R>(&self, g: &mut Graph, substep: impl FnOnce(&mut Graph) -> R) -> R {
+        let state = &self.body.state;
+        let result = state.clock.repeat(g, substep);
+        self.internal_damping.iter().for_each(|damping| damping.apply(g, state));
+        self.surface.iter().for_each(|surface| surface.follow(g, state));
+        result
+    }
+
     /// Starts a substep. Returns the external force on each vertex, in N, in a transient: so far
     /// its weight. Passes may add to it.
     pub fn begin(&self, g: &mut Graph) -> Buffer<Vec4> {
-        self.system.state.begin(g)
+        self.body.state.begin(g)
     }
 
     /// Finds where the substep takes each vertex, under the external `forces`.
     pub fn solve(&self, g: &mut Graph, forces: Buffer<Vec4>) -> SoftBodySolution {
-        let problem = self.pose_problem(g, forces);
-        let loops = match &self.method {
-            Method::Newton(newton) => newton.minimise(g, &self.system, problem),
-            Method::Projective(projective) => projective.minimise(g, &self.system, problem),
-        };
-        if problem.pin_shift.is_none() {
-            let overlap = self.system.contact.overlap(g, problem.contacts, problem.displacement);
-            keep_momentum(g, problem.loads, overlap, problem.displacement);
+        let body = &self.body;
+        match &self.method {
+            Method::Newton(system, newton) => body
+                .step_implicitly(g, forces, |g, problem| newton.minimise(g, body, system, problem)),
+            Method::Projective(system, projective) => {
+                body.step_implicitly(g, forces, |g, problem| {
+                    projective.minimise(g, body, system, problem)
+                })
+            }
+            Method::PositionBased(method) => {
+                let displacement = body.state.integrate(g, forces, None);
+                method.project(g, &body.state, &body.contact, displacement, |_| ());
+                SoftBodySolution { displacement, loops: None }
+            }
         }
-        self.system.contact.push_out(g, &self.system.state, problem.contacts, problem.displacement);
-        SoftBodySolution { displacement: problem.displacement, loops }
     }
 
     /// Ends a substep: moves the vertices by `displacement`, and sets their velocities from it.
     pub fn finish(&self, g: &mut Graph, displacement: Buffer<Vec4>) {
-        self.system.state.finish(g, displacement);
+        self.body.state.finish(g, displacement);
     }
 
-    fn pose_problem(&self, g: &mut Graph, forces: Buffer<Vec4>) -> Problem {
-        let System { state, contact, .. } = &self.system;
-        let Prediction { loads, coasting: displacement, falling } = state.predict(g, forces);
-        let contacts = contact.find(g, state, falling);
-        let (overlap, reach) =
-            (contact.overlap(g, contacts, falling), contact.reach(g, contacts, displacement));
-        g.pass(&kernel("soft_body/guess"))
-            .read("overlap", overlap)
-            .read("reach", reach)
-            .read("falling", falling)
-            .update("displacement", displacement)
-            .constant("is_pinned", !state.pins.is_empty())
-            .over(loads.len());
-        Problem { loads, contacts, displacement, pin_shift: state.move_pins(g, displacement) }
+    fn with_pins(
+        store: &mut Store,
+        mesh: &TetMesh,
+        pins: Pins,
+        settings: &SoftBodySettings,
+        environment: &Environment,
+    ) -> Result<Self> {
+        let rest = Rest::new(mesh, settings, &pins.holds);
+        let body = Body::new(store, mesh, &rest, pins, settings, environment);
+        let method = if settings.is_position_based() {
+            Method::PositionBased(position_based::constraints(store, mesh, &rest, settings)?)
+        } else {
+            let system = System::new(store, mesh, &rest, &body, settings)?;
+            if settings.method == SoftBodyMethod::Newton {
+                let newton = Newton::new(store, &rest, &system, settings);
+                Method::Newton(system, newton)
+            } else {
+                let projective = Projective::new(store, &rest, &system, settings)?;
+                Method::Projective(system, projective)
+            }
+        };
+        let usual = if settings.is_position_based() { InternalDamping::USUAL_RATE } else { 0.0 };
+        let rate = settings.internal_damping.unwrap_or(usual);
+        let internal_damping =
+            InternalDamping::new(store, rate, || pieces(rest.masses.len(), mesh.tets()));
+        Ok(Self { body, method, internal_damping, surface: None })
     }
 }

@@ -10,9 +10,10 @@ use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
 use super::rest::Rest;
-use super::system::{Problem, System};
+use super::system::{Body, Problem, System};
 use super::{SoftBodyLoops, SoftBodySettings};
 use crate::contact::Friction;
+use crate::implicit::USUAL_CAP;
 use crate::linear::BlockShape;
 use crate::ops::{self, sum_terms, zeros};
 
@@ -54,17 +55,23 @@ impl Projective {
             matrix_step: store.zeroed("matrix step", 1),
             rotation_stiffness: 3.0 * weight / (settings.density * rest.radius * rest.radius),
             tolerance: settings.tolerance,
-            cap: settings.iterations,
+            cap: settings.iterations.unwrap_or(USUAL_CAP),
         })
     }
 
-    pub fn minimise(&self, g: &mut Graph, system: &System, problem: Problem) -> SoftBodyLoops {
+    pub fn minimise(
+        &self,
+        g: &mut Graph,
+        body: &Body,
+        system: &System,
+        problem: Problem,
+    ) -> SoftBodyLoops {
         let Problem { loads, contacts, displacement, .. } = problem;
         let (ahead, streak) = (g.transient("ahead", loads.len()), zeros::<f32>(g, "streak", 1));
         ops::copy(g, displacement, ahead);
         let changed = g.transient::<u32>("matrix changed", 1);
         g.pass(&kernel("soft_body/note_step"))
-            .read("clock", system.state.clock.state)
+            .read("clock", body.state.clock.state)
             .update("matrix_step", self.matrix_step)
             .write("changed", changed)
             .over(1);
@@ -72,15 +79,15 @@ impl Projective {
             g.when("matrix", changed.is_nonzero(), |g| system.complete_matrix(g, loads));
             ops::zero(g, changed);
         };
-        if !system.contact.can_touch() {
+        if !body.contact.can_touch() {
             refresh(g);
         }
 
         let iterations = g.repeat_until("projective", self.cap, |g| {
             let iterate =
-                system.balance(g, loads, ahead, &kernel("soft_body/project"), |pass| pass);
-            if system.contact.can_touch() {
-                system.contact.constrain(g, contacts, iterate, Friction::Secant, changed);
+                system.balance(g, body, loads, ahead, &kernel("soft_body/project"), |pass| pass);
+            if body.contact.can_touch() {
+                body.contact.constrain(g, contacts, iterate, Friction::Secant, changed);
                 refresh(g);
             }
             let correction = system.equations.solver.approximate(g, iterate.forces);
@@ -88,17 +95,17 @@ impl Projective {
             let steering =
                 self.kernel("soft_body/momentum_sums").specialize("TOLERANCE", self.tolerance);
             let sums: Buffer<Vec4> = sum_terms(g, steering, loads.len(), |pass| {
-                pass.read("clock", system.state.clock.state)
-                    .read("positions", system.state.positions)
+                pass.read("clock", body.state.clock.state)
+                    .read("positions", body.state.positions)
                     .read("ahead", ahead)
                     .read("correction", correction)
                     .read("forces", iterate.forces)
                     .read("displacement", displacement)
             });
-            let overlap = system.contact.overlap(g, contacts, ahead);
+            let overlap = body.contact.overlap(g, contacts, ahead);
             let error = g.transient::<f32>("error", 1);
             g.pass(&self.kernel("soft_body/projective_error"))
-                .read("clock", system.state.clock.state)
+                .read("clock", body.state.clock.state)
                 .read("sums", sums)
                 .read("overlap", overlap)
                 .update("streak", streak)

@@ -13,7 +13,7 @@ use super::SoftBodySettings;
 pub(super) struct Tet {
     corners: UVec4,
     gradient1: Vec3,
-    volume: f32,
+    pub volume: f32,
     gradient2: Vec3,
     lame_mu: f32,
     gradient3: Vec3,
@@ -22,9 +22,14 @@ pub(super) struct Tet {
 element!(Tet { corners, gradient1, volume, gradient2, lame_mu, gradient3, lame_lambda });
 
 impl Tet {
+    /// Of the shape functions of corners 1, 2 and 3, in 1/m.
+    pub fn gradients(&self) -> [Vec3; 3] {
+        [self.gradient1, self.gradient2, self.gradient3]
+    }
+
     /// The entry of its Laplacian between two corners, in m.
     pub fn laplacian(&self, a: usize, b: usize) -> f32 {
-        let others = [self.gradient1, self.gradient2, self.gradient3];
+        let others = self.gradients();
         let gradient = |corner: usize| match corner {
             0 => -others.iter().sum::<Vec3>(),
             _ => others[corner - 1],

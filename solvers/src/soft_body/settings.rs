@@ -3,10 +3,11 @@
 use glam::Vec3;
 use passflow_core::{Result, require, require_finite, require_non_negative, require_positive};
 
+use crate::constraints::Projection;
 use crate::linear::{LinearMethod, MultigridSettings};
-use crate::settings::{check_stepping, settings};
+use crate::settings::{check_projecting, check_stepping, settings};
 
-/// How a soft body takes a step. Both methods are implicit Euler with lumped mass.
+/// How a soft body takes a step. The first two methods are implicit Euler with lumped mass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SoftBodyMethod {
@@ -15,6 +16,10 @@ pub enum SoftBodyMethod {
     /// Projective dynamics on a corotated linear material. Its iterations are cheaper, but a
     /// stiff body needs many of them, and turns too slowly without.
     Projective,
+    /// Position-based: constraints on each tet's strain, which converge to the same material.
+    Xpbd,
+    /// Position-based: each tet is pulled toward its rest shape, turned to fit best.
+    ShapeMatching,
 }
 
 settings! {
@@ -36,16 +41,25 @@ settings! {
         velocity: Vec3 = Vec3::ZERO,
         /// The vertices of each pin. A vertex that is in several follows the first.
         pins: Vec<Vec<u32>> = Vec::new(),
-        /// The steps in a frame. The default is 1.
-        substeps: usize = 1,
-        /// The error that a step may leave, relative to its displacement. The default is 0.005.
+        /// The error that an implicit step may leave, relative to its displacement. The default is 0.005.
         tolerance: f32 = 5e-3,
-        /// The most iterations in a step. The default is 40.
-        iterations: usize = 40,
         /// How linear systems are solved. The default is multigrid CG.
         linear_method: LinearMethod = LinearMethod::MultigridCg,
         /// The hierarchy, for the multigrid methods.
         multigrid: MultigridSettings = MultigridSettings::default(),
+        /// How a position-based method orders its constraints. The default is coloured.
+        projection: Projection = Projection::Coloured,
+        @optional {
+            /// The steps in a frame. By default an implicit frame is one step, and a position-based
+            /// one takes more for a stiffer or finer body.
+            substeps: usize,
+            /// The most iterations in an implicit step, 40 by default. A position-based step always
+            /// takes this many: by default 1, or 4 with Jacobi projection.
+            iterations: usize,
+            /// Drag on all but each piece's rigid motion, in 1/s. By default it is 20 for the
+            /// position-based methods, and none for the implicit ones, which damp enough.
+            internal_damping: f32,
+        }
     }
 }
 
@@ -68,9 +82,16 @@ impl SoftBodySettings {
         require_non_negative("damping", self.damping)?;
         require_non_negative("friction", self.friction)?;
         require_finite("velocity", self.velocity)?;
-        check_stepping(tolerance, iterations)?;
-        require((1..=1000).contains(&substeps), "substeps", "from 1 to 1000", substeps)?;
+        require_non_negative("internal_damping", self.internal_damping.unwrap_or(0.0))?;
+        check_stepping(substeps, iterations, tolerance)?;
+        if self.is_position_based() {
+            check_projecting(substeps, iterations)?;
+        }
         self.multigrid.check()
+    }
+
+    pub(super) fn is_position_based(&self) -> bool {
+        matches!(self.method, SoftBodyMethod::Xpbd | SoftBodyMethod::ShapeMatching)
     }
 
     /// Lamé's μ and λ, in Pa.

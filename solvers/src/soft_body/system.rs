@@ -1,19 +1,20 @@
-//! The equations of an implicit step, in the parts that both methods share.
+//! The parts of a step that the methods share.
 
 use glam::Vec4;
 use passflow_core::mesh::TetMesh;
 use passflow_core::{Buffer, Kernel, Result, Store};
 use passflow_graph::{Graph, PassBuilder};
+use passflow_shaders::kernel;
 
 use super::rest::{Rest, Tet};
-use super::{SoftBodyMethod, SoftBodySettings};
+use super::{SoftBodyLoops, SoftBodyMethod, SoftBodySettings, SoftBodySolution, position_based};
 use crate::Environment;
 use crate::contact::{ColliderContact, Contacts, Skin};
-use crate::implicit::{Corners, Equations, Iterate};
+use crate::implicit::{Corners, Equations, Iterate, keep_momentum};
 use crate::linear::BlockShape;
-use crate::stepping::{Clock, Pins, Start, State};
+use crate::stepping::{Clock, Pins, Prediction, Start, State};
 
-/// One substep's minimisation.
+/// One implicit substep's minimisation.
 #[derive(Clone, Copy)]
 pub(super) struct Problem {
     /// As `predict.comp` describes them.
@@ -25,13 +26,83 @@ pub(super) struct Problem {
     pub pin_shift: Option<Buffer<Vec4>>,
 }
 
-pub(super) struct System {
+/// What every method has.
+pub(super) struct Body {
     pub state: State,
     pub tets: Buffer<Tet>,
     pub contact: ColliderContact,
-    pub equations: Equations,
     /// The mean length of an edge, in m.
     pub spacing: f32,
+}
+
+impl Body {
+    pub fn new(
+        store: &mut Store,
+        mesh: &TetMesh,
+        rest: &Rest,
+        pins: Pins,
+        settings: &SoftBodySettings,
+        environment: &Environment,
+    ) -> Self {
+        let SoftBodySettings { velocity, damping, .. } = *settings;
+        let (positions, masses, has_tiny_steps) =
+            (mesh.vertices(), &rest.masses, settings.is_position_based());
+        let usual = if has_tiny_steps {
+            environment.substeps_at(position_based::substep_rate(rest, settings))
+        } else {
+            1
+        };
+        let clock = Clock::new(store, environment, settings.substeps.unwrap_or(usual));
+        Self {
+            state: State::new(
+                store,
+                clock,
+                pins,
+                &Start { positions, masses, velocity, damping, has_tiny_steps },
+            ),
+            tets: store.upload("tets", &rest.tets),
+            contact: surface_contact(store, mesh, rest, settings, environment),
+            spacing: rest.spacing,
+        }
+    }
+
+    /// An implicit step under the external `forces`, whose problem `minimise` solves.
+    pub fn step_implicitly(
+        &self,
+        g: &mut Graph,
+        forces: Buffer<Vec4>,
+        minimise: impl FnOnce(&mut Graph, Problem) -> SoftBodyLoops,
+    ) -> SoftBodySolution {
+        let problem @ Problem { loads, contacts, displacement, .. } = self.pose_problem(g, forces);
+        let loops = minimise(g, problem);
+        if self.state.pins.is_empty() {
+            let overlap = self.contact.overlap(g, contacts, displacement);
+            keep_momentum(g, loads, overlap, displacement);
+        }
+        self.contact.push_out(g, self.state.start(), contacts, displacement);
+        SoftBodySolution { displacement, loops: Some(loops) }
+    }
+
+    fn pose_problem(&self, g: &mut Graph, forces: Buffer<Vec4>) -> Problem {
+        let Self { state, contact, .. } = self;
+        let Prediction { loads, coasting: displacement, falling } = state.predict(g, forces);
+        let contacts = contact.find(g, state.start(), falling);
+        let (overlap, reach) =
+            (contact.overlap(g, contacts, falling), contact.reach(g, contacts, displacement));
+        g.pass(&kernel("soft_body/guess"))
+            .read("overlap", overlap)
+            .read("reach", reach)
+            .read("falling", falling)
+            .update("displacement", displacement)
+            .constant("is_pinned", !state.pins.is_empty())
+            .over(loads.len());
+        Problem { loads, contacts, displacement, pin_shift: state.move_pins(g, displacement) }
+    }
+}
+
+/// What the implicit methods have besides.
+pub(super) struct System {
+    pub equations: Equations,
     corners: Corners,
     springs: Buffer<f32>,
 }
@@ -41,33 +112,24 @@ impl System {
         store: &mut Store,
         mesh: &TetMesh,
         rest: &Rest,
-        pins: Pins,
+        body: &Body,
         settings: &SoftBodySettings,
-        environment: &Environment,
     ) -> Result<Self> {
-        let SoftBodySettings { velocity, damping, linear_method, ref multigrid, .. } = *settings;
-        let contact = surface_contact(store, mesh, rest, settings, environment);
+        let SoftBodySettings { method, linear_method, ref multigrid, .. } = *settings;
         // Without contact springs, projective dynamics has the same matrix along every axis.
-        let is_scalar = settings.method == SoftBodyMethod::Projective && !contact.can_touch();
+        let is_scalar = method == SoftBodyMethod::Projective && !body.contact.can_touch();
         let shape = if is_scalar { BlockShape::Scalar } else { BlockShape::Mat3 };
-        let (positions, masses) = (mesh.vertices(), &rest.masses);
-        let start = Start { positions, masses, velocity, damping, has_tiny_steps: false };
-        let clock = Clock::new(store, environment, settings.substeps);
         Ok(Self {
-            state: State::new(store, clock, pins, &start),
-            tets: store.upload("tets", &rest.tets),
-            contact,
             equations: Equations::new(
                 store,
-                positions,
+                mesh.vertices(),
                 &rest.neighbours(),
                 shape,
                 linear_method,
                 multigrid,
             )?,
-            spacing: rest.spacing,
             corners: Corners::new(store, &rest.corners),
-            springs: store.zeroed("contact springs", 9 * positions.len()),
+            springs: store.zeroed("contact springs", 9 * rest.masses.len()),
         })
     }
 
@@ -76,18 +138,19 @@ impl System {
     pub fn balance(
         &self,
         g: &mut Graph,
+        body: &Body,
         loads: Buffer<Vec4>,
         displacement: Buffer<Vec4>,
         elastic: &Kernel,
         bind: impl FnOnce(PassBuilder) -> PassBuilder,
     ) -> Iterate {
-        let corner_forces = g.transient::<Vec4>("corner forces", 4 * self.tets.len());
+        let corner_forces = g.transient::<Vec4>("corner forces", 4 * body.tets.len());
         bind(g.pass(elastic))
-            .read("tets", self.tets)
-            .read("positions", self.state.positions)
+            .read("tets", body.tets)
+            .read("positions", body.state.positions)
             .read("displacement", displacement)
             .write("corner_forces", corner_forces)
-            .over(self.tets.len());
+            .over(body.tets.len());
         let forces = self.corners.gather(g, corner_forces, loads, displacement);
         Iterate { loads, displacement, forces, springs: self.springs }
     }

@@ -42,6 +42,18 @@ impl Clock {
         Self { state, timing: environment.timing, substeps, left }
     }
 
+    /// A clock that always shows the end of the frame.
+    pub fn stopped(store: &mut Store, environment: &Environment) -> Self {
+        let state =
+            store.upload("frame end", &[ClockState { start: 1.0, end: 1.0, ..Zeroable::zeroed() }]);
+        Self {
+            state,
+            timing: environment.timing,
+            substeps: 0,
+            left: store.zeroed("substeps left", 0),
+        }
+    }
+
     /// A buffer whose first element is the length of the current substep, in s.
     pub fn step(&self) -> Buffer<f32> {
         self.state.cast()

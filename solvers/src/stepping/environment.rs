@@ -6,9 +6,13 @@ use passflow_core::{Param, Pose, Result, Store, element, require, require_finite
 
 use super::travel::Travels;
 use crate::contact::{Collider, Colliders};
+use crate::settings::MAX_SUBSTEPS;
 
 /// A vertex tests every collider, in loops that older lavapipe drivers would cut short.
 const MAX_COLLIDERS: usize = 2000;
+
+/// The fewest and the most substeps in a second that a position-based solver takes by default.
+const SUBSTEP_RATES: [f32; 2] = [1200.0, 24_000.0];
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -94,5 +98,16 @@ impl Environment {
         to: Pose,
     ) -> Result<()> {
         self.travels.set(store, index, from, to)
+    }
+
+    /// A position-based solver's substeps in a frame, if it would like `rate` of them a second.
+    pub(crate) fn substeps_at(&self, rate: f32) -> usize {
+        let [fewest, most] = SUBSTEP_RATES;
+        ((self.frame_time * rate.clamp(fewest, most)).round() as usize).clamp(1, MAX_SUBSTEPS)
+    }
+
+    /// Those of a body's `vertices` that can touch: none, if there are no colliders.
+    pub(crate) fn touching(&self, vertices: Vec<u32>) -> Vec<u32> {
+        if self.colliders.records.is_empty() { Vec::new() } else { vertices }
     }
 }

@@ -3,12 +3,18 @@
 mod clock;
 mod custom;
 mod environment;
+mod pieces;
 mod pins;
+mod position_based;
 mod state;
 mod travel;
+mod volume;
 
 pub(crate) use clock::Clock;
 pub use custom::{CustomPass, Particles};
 pub use environment::Environment;
+pub(crate) use pieces::{InternalDamping, Pieces};
 pub(crate) use pins::Pins;
+pub(crate) use position_based::PositionBased;
 pub(crate) use state::{Prediction, Start, State};
+pub(crate) use volume::Enclosure;

@@ -31,18 +31,27 @@ pub(crate) struct Pins {
 impl Pins {
     /// A vertex that is in several pins follows the first.
     pub fn new(store: &mut Store, vertices: &[Vec3], pins: &[Vec<u32>]) -> Result<Self> {
+        Self::through(store, vertices, pins, vertices, |vertex| [vertex])
+    }
+
+    /// Pins that name some of `points`, each of which holds its `carriers` among the `vertices`.
+    pub fn through<C: IntoIterator<Item = u32>>(
+        store: &mut Store,
+        points: &[Vec3],
+        pins: &[Vec<u32>],
+        vertices: &[Vec3],
+        carriers: impl Fn(u32) -> C,
+    ) -> Result<Self> {
         let (mut holds, mut pinned) = (vec![false; vertices.len()], Vec::new());
         for (pin, members) in (0..).zip(pins) {
-            if let Some(vertex) = members.iter().find(|&&vertex| vertex as usize >= vertices.len())
-            {
-                let last = vertices.len() - 1;
-                let message = format!("`pins` has vertex {vertex}, and the last is {last}");
+            if let Some(point) = members.iter().find(|&&point| point as usize >= points.len()) {
+                let message =
+                    format!("`pins` has vertex {point}, and the last is {}", points.len() - 1);
                 return Err(Error::input(message).about("pins"));
             }
-            let sum: DVec3 =
-                members.iter().map(|&vertex| vertices[vertex as usize].as_dvec3()).sum();
+            let sum: DVec3 = members.iter().map(|&point| points[point as usize].as_dvec3()).sum();
             let centre = (sum / members.len() as f64).as_vec3();
-            for &vertex in members {
+            for vertex in members.iter().flat_map(|&point| carriers(point)) {
                 if !std::mem::replace(&mut holds[vertex as usize], true) {
                     let start = vertices[vertex as usize];
                     pinned.push(Pinned { start, vertex, arm: start - centre, pin });

@@ -61,6 +61,11 @@ impl State {
         }
     }
 
+    /// Where a substep starts from.
+    pub fn start(&self) -> (&Clock, Buffer<Vec4>) {
+        (&self.clock, self.positions)
+    }
+
     pub fn particles(&self) -> Particles {
         let Self { clock, positions, velocities, free_masses, .. } = *self;
         Particles { clock, positions, velocities, masses: free_masses }

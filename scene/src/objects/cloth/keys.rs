@@ -8,7 +8,6 @@ use passflow_core::{Error, Result};
 use passflow_solvers::cloth::{
     Air, ClothMethod, ClothSettings, Curve, Fabric, Integrator, PbdStiffness,
 };
-use passflow_solvers::constraints::Projection;
 use serde::{Deserialize, Serialize};
 
 use crate::file::keys::{ShapeKeys, choice};
@@ -16,7 +15,7 @@ use crate::objects::Resolve;
 use crate::objects::custom::CustomKeys;
 use crate::objects::pins::PinKeys;
 use crate::objects::placement::{self, Placement};
-use crate::objects::solver::{MultigridKeys, SolverKey};
+use crate::objects::solver::{MultigridKeys, ProjectionKey, SolverKey};
 use crate::{Loaded, load_curve, load_triangle_mesh};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,7 +29,6 @@ pub(crate) enum Preset {
 choice!(PresetKey for Preset { "silk" => Silk, "cotton" => Cotton, "denim" => Denim, "knit" => Knit });
 choice!(MethodKey for ClothMethod { "fem" => Fem, "springs" => Springs, "xpbd" => Xpbd });
 choice!(IntegratorKey for Integrator { "implicit" => Implicit, "explicit" => Explicit });
-choice!(ProjectionKey for Projection { "coloured" => Coloured, "colored" => Coloured, "jacobi" => Jacobi });
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields, expecting = "a table, such as [cloth.NAME]")]
@@ -159,10 +157,7 @@ impl ClothKeys {
             load_triangle_mesh,
             |shape| TriangleMesh::from_shape(shape, self.resolution),
         )?;
-        Ok(Loaded {
-            mesh: self.placement().place(mesh.bounds(), |place| mesh.mapped(place))?,
-            repairs,
-        })
+        Ok(Loaded { mesh: self.placement().place_surface(&mesh)?, repairs })
     }
 
     pub(super) fn settings(&self, resolve: Resolve) -> Result<ClothSettings> {

@@ -11,7 +11,7 @@ use passflow_solvers::cloth::{Cloth, ClothMethod, ClothSettings};
 use passflow_vk::Gpu;
 
 use super::script::Script;
-use super::{Appearance, Cells, Object, Probe, Resolve, Snapshot};
+use super::{Appearance, Object, Probe, Resolve, Snapshot};
 use crate::Loaded;
 
 pub(crate) struct ClothObject {
@@ -70,10 +70,9 @@ impl Object for ClothObject {
             cloth.finish(g, solution.displacement);
             solution.loops
         });
-        let substeps = cloth.substeps() as f32;
         match loops {
             Some(loops) => Probe::of_loops(loops.iterations, loops.linear_iterations),
-            None => Probe::new(&["substeps"], move |_| Ok([substeps])),
+            None => Probe::of_substeps(cloth.substeps()),
         }
     }
 
@@ -101,13 +100,10 @@ impl Object for ClothObject {
     }
 
     fn appearance(&self) -> Appearance<'_> {
-        let (positions, velocities) = (self.cloth.positions(), self.cloth.velocities());
-        let (rest, triangles) = (self.mesh.vertices(), self.mesh.triangles().to_vec());
-        Appearance::Body { positions, velocities, rest, triangles }
+        Appearance::of_surface(self.cloth.positions(), self.cloth.velocities(), &self.mesh)
     }
 
     fn snapshot(&self, gpu: &mut Gpu, _from: f32, _to: f32) -> Result<Snapshot<'_>> {
-        let cells = Cells::Triangles(self.mesh.triangles());
-        Snapshot::read(gpu, self.cloth.positions(), self.cloth.velocities(), cells)
+        Snapshot::of_surface(gpu, self.cloth.positions(), self.cloth.velocities(), &self.mesh)
     }
 }

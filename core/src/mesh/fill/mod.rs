@@ -1,0 +1,36 @@
+//! Fills a surface with tetrahedra, after Molino, Bridson, Teran and Fedkiw (2003).
+//!
+//! It chooses tets from a regular lattice, and then presses their boundary onto the surface as far
+//! as their shapes allow. Parts that are thinner than a cell keep the tets that cover them, so they
+//! come out too thick and are not lost.
+
+mod choose;
+mod embed;
+mod lattice;
+mod press;
+
+pub use embed::{Embedded, embed};
+
+use self::lattice::Lattice;
+use super::{Solid, TetMesh, TriangleMesh, keep_used};
+use crate::Result;
+
+impl TetMesh {
+    /// Fills a surface with well-shaped tets, with about `resolution` vertices along its longest
+    /// side. The surface may face either way and have small holes. Gaps of under a cell are bridged.
+    ///
+    /// # Errors
+    /// If the surface is too open to have an inside, or the resolution is under 2 or too large.
+    pub fn from_surface(surface: &TriangleMesh, resolution: usize) -> Result<Self> {
+        Self::from_solid(&Solid::new(surface)?, resolution)
+    }
+
+    #[doc(hidden)]
+    pub fn from_solid(solid: &Solid, resolution: usize) -> Result<Self> {
+        let lattice = Lattice::around(solid.surface.bounds(), resolution)?;
+        let mut tets = choose::tets(&lattice, solid);
+        let nodes = (0..lattice.node_count()).map(|node| lattice.position(node)).collect();
+        let rough = Self::new(keep_used(nodes, tets.as_flattened_mut()), tets)?;
+        Self::new(press::onto(solid, &rough, lattice.spacing), rough.tets().to_vec())
+    }
+}

@@ -1,0 +1,78 @@
+//! STL, as text or binary.
+
+use glam::Vec3;
+use passflow_core::Result;
+
+use super::cursor::Cursor;
+use super::surface::{Corner, RawSurface};
+
+const HEADER: usize = 84;
+const RECORD: usize = 50;
+
+pub(super) fn parse(name: &str, bytes: &[u8]) -> Result<RawSurface> {
+    let (mut cursor, mut surface) = (Cursor::new(name, bytes), RawSurface::default());
+    // Many binary files start with `solid` too, but only they hold zeros.
+    let is_text = !bytes.contains(&0) && cursor.word().eq_ignore_ascii_case(b"solid");
+    if is_text { text(&mut cursor, &mut surface) } else { binary(name, bytes, &mut surface) }?;
+    Ok(surface)
+}
+
+fn text(cursor: &mut Cursor, surface: &mut RawSurface) -> Result<()> {
+    let mut facet = Vec::new();
+    cursor.skip_line();
+    while cursor.skip_blank() {
+        let word = cursor.word();
+        match &word.to_ascii_lowercase()[..] {
+            b"vertex" => {
+                let [x, y, z] = [(); 3]
+                    .map(|()| cursor.number("a coordinate").and_then(|it| cursor.coordinate(it)));
+                facet.push(Vec3::new(x?, y?, z?));
+            }
+            b"endloop" if facet.len() < 3 => {
+                return Err(cursor.error("a facet needs three vertices"));
+            }
+            b"endloop" => add_facet(surface, &std::mem::take(&mut facet)),
+            b"normal" => (0..3).for_each(|_| _ = cursor.word_in_line()),
+            b"solid" | b"endsolid" | b"color" => cursor.skip_line(),
+            b"facet" | b"outer" | b"loop" | b"endfacet" => {}
+            _ => return Err(cursor.unexpected(word, "a word of STL, such as `vertex`")),
+        }
+    }
+    if facet.is_empty() { Ok(()) } else { Err(cursor.unexpected(&[], "`endloop`")) }
+}
+
+fn binary(name: &str, bytes: &[u8], surface: &mut RawSurface) -> Result<()> {
+    let mut cursor = Cursor::new(name, bytes);
+    cursor.binary::<80>("the header of an STL file")?;
+    let (promised, held) =
+        (u32::from_le_bytes(cursor.binary("a count")?) as usize, (bytes.len() - HEADER) / RECORD);
+    if promised > held {
+        return Err(
+            cursor.error(format!("{promised} triangles are promised, but the file holds {held}"))
+        );
+    }
+    // A program that streams its output may leave the count at zero.
+    for _ in 0..if promised == 0 { held } else { promised } {
+        let record = cursor.binary::<RECORD>("a triangle")?;
+        let numbers = record[12..48]
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&it| cursor.coordinate(f32::from_le_bytes(it).into()));
+        let numbers = numbers.collect::<Result<Vec<_>>>()?;
+        add_facet(surface, &[0, 3, 6].map(|at| Vec3::from_slice(&numbers[at..])));
+    }
+    if promised > 0 && held > promised {
+        surface.notes.push(format!(
+            "{} bytes after the last triangle were left out",
+            bytes.len() - HEADER - RECORD * promised
+        ));
+    }
+    Ok(())
+}
+
+fn add_facet(surface: &mut RawSurface, points: &[Vec3]) {
+    let numbers = (surface.vertices.len() as u32..).take(points.len());
+    surface.vertices.extend(points);
+    surface.add_polygon(&numbers.map(|vertex| Corner { vertex, uv: None }).collect::<Vec<_>>());
+}

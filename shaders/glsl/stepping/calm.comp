@@ -1,0 +1,25 @@
+// One invocation takes a vertex's velocity toward the rigid motion of its piece, for a frame.
+#version 450
+#include <passflow/each.glsl>
+#include <passflow/matrix3.glsl>
+#include "../linear/block.glsl"
+
+uniform Timing { vec3 gravity; float frame_time; } timing;
+// As in `piece_motion.comp`.
+readonly buffer Labels { uvec2 labels[]; };
+readonly buffer Sums { mat4 sums[]; };
+// Zero for a pinned vertex.
+readonly buffer FreeMasses { float free_masses[]; };
+readonly buffer Positions { vec4 positions[]; };
+buffer Velocities { vec4 velocities[]; };
+layout(push_constant) uniform Constants { float rate; };
+
+void each(uint vertex) {
+    if (free_masses[vertex] == 0) return;
+    mat4 means = sums[labels[vertex].x] / sums[labels[vertex].x][3].w;
+    vec3 centre = means[0].xyz, drift = means[1].xyz;
+    mat3 spread = symmetric_matrix(means[3].xyz, transpose(means)[3].xyz) - outerProduct(centre, centre);
+    vec3 spin = pseudo_inverse(mat3(trace(spread) * 1.000001) - spread) * (means[2].xyz - cross(centre, drift));
+    vec3 rigid = drift + cross(spin, (positions[vertex] - positions[labels[vertex].y]).xyz - centre);
+    velocities[vertex].xyz = mix(rigid, velocities[vertex].xyz, exp(-rate * timing.frame_time));
+}

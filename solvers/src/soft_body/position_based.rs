@@ -1,0 +1,65 @@
+//! Position-based solids: a constraint on each tet.
+
+use glam::{Vec3, Vec4};
+use passflow_core::mesh::TetMesh;
+use passflow_core::{Result, Store};
+use passflow_shaders::kernel;
+
+use super::rest::{Rest, Tet};
+use super::{SoftBodyMethod, SoftBodySettings};
+use crate::constraints::{Constraint, Constraints};
+use crate::stepping::PositionBased;
+
+/// By default, this many substeps go into the time that sound takes to cross an edge.
+const STEPS_PER_CROSSING: f32 = 3.0;
+
+/// The default substeps in a second.
+pub(super) fn substep_rate(rest: &Rest, settings: &SoftBodySettings) -> f32 {
+    let (mu, lambda) = settings.lame();
+    STEPS_PER_CROSSING * ((2.0 * mu + lambda) / settings.density).sqrt() / rest.spacing
+}
+
+pub(super) fn constraints(
+    store: &mut Store,
+    mesh: &TetMesh,
+    rest: &Rest,
+    settings: &SoftBodySettings,
+) -> Result<PositionBased> {
+    let ((mu, lambda), count, projection) =
+        (settings.lame(), rest.masses.len(), settings.projection);
+    let tets = mesh.tets().iter().copied().zip(&rest.tets);
+    let constraints = if settings.method == SoftBodyMethod::Xpbd {
+        let strain = |(corners, tet): ([u32; 4], &Tet)| {
+            let mut moduli = [2.0 * mu; 6];
+            moduli[5] = lambda + 2.0 * mu / 3.0;
+            let compliance = moduli.map(|modulus| 1.0 / (modulus * tet.volume));
+            Constraint::new(corners, tet.gradients().map(|it| it.extend(0.0)))
+                .compliance(compliance)
+        };
+        Constraints::new(
+            store,
+            &kernel("soft_body/strain"),
+            count,
+            &tets.map(strain).collect::<Vec<_>>(),
+            projection,
+        )
+    } else {
+        let shape = |(corners, tet): ([u32; 4], &Tet)| {
+            let points = corners
+                .map(|at| mesh.vertices()[at as usize] - mesh.vertices()[corners[0] as usize]);
+            let centre = points.iter().sum::<Vec3>() / 4.0;
+            let arms: [Vec4; 3] = [1, 2, 3].map(|corner| (points[corner] - centre).extend(0.0));
+            Constraint::new(corners, arms)
+                .compliance([2.0 * mu, lambda].map(|modulus| 1.0 / (modulus * tet.volume)))
+        };
+        Constraints::new(
+            store,
+            &kernel("soft_body/match_shape"),
+            count,
+            &tets.map(shape).collect::<Vec<_>>(),
+            projection,
+        )
+    };
+    let iterations = settings.iterations.unwrap_or(PositionBased::usual_iterations(projection));
+    Ok(PositionBased { constraints: vec![constraints?], iterations })
+}

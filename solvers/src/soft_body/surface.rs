@@ -1,0 +1,91 @@
+//! A detailed surface that a body's tets carry along.
+
+use glam::{UVec4, Vec4};
+use passflow_core::mesh::{Embedded, Solid, TriangleMesh};
+use passflow_core::{Buffer, Store};
+use passflow_graph::Graph;
+use passflow_shaders::kernel;
+
+use crate::Environment;
+use crate::contact::{ColliderContact, Skin};
+use crate::ops;
+use crate::stepping::{Clock, Enclosure, State};
+
+/// The surface of a [`SoftBody`](super::SoftBody) that was filled with tets.
+///
+/// It follows the tets after each frame. Where it sticks out of them and into a collider, it is
+/// flattened against that.
+pub struct CarriedSurface {
+    pub(super) enclosure: Enclosure,
+    mesh: TriangleMesh,
+    embedded: Buffer<Embedded>,
+    positions: Buffer<Vec4>,
+    velocities: Buffer<Vec4>,
+    contact: ColliderContact,
+    frame_end: Clock,
+}
+
+impl CarriedSurface {
+    pub(super) fn new(
+        store: &mut Store,
+        solid: Solid,
+        embedded: &[Embedded],
+        velocities: &[Vec4],
+        spacing: f32,
+        environment: &Environment,
+    ) -> Self {
+        let nearest_first = |point: &Embedded| {
+            let mut order = [0, 1, 2, 3];
+            order.swap(0, point.weights.max_position());
+            let corners = UVec4::from(order.map(|at| point.corners[at]));
+            Embedded { corners, weights: order.map(|at| point.weights[at]).into() }
+        };
+        let positions: Vec<_> = solid.surface.vertices().iter().map(|at| at.extend(0.0)).collect();
+        let vertices = environment.touching((0..positions.len() as u32).collect());
+        let skin = Skin { vertices: &vertices, spacing, ..Skin::default() };
+        Self {
+            enclosure: Enclosure::new(store, &solid),
+            embedded: store
+                .upload("embedded", &embedded.iter().map(nearest_first).collect::<Vec<_>>()),
+            positions: store.upload("carried positions", &positions),
+            velocities: store.upload("carried velocities", velocities),
+            contact: ColliderContact::new(store, environment, &skin),
+            frame_end: Clock::stopped(store, environment),
+            mesh: solid.surface,
+        }
+    }
+
+    /// The surface at rest, with its vertices in the order given and its triangles facing outward.
+    pub fn mesh(&self) -> &TriangleMesh {
+        &self.mesh
+    }
+
+    /// The position of each vertex in `xyz`, in m.
+    pub fn positions(&self) -> Buffer<Vec4> {
+        self.positions
+    }
+
+    /// The velocity of each vertex in `xyz`, in m/s.
+    pub fn velocities(&self) -> Buffer<Vec4> {
+        self.velocities
+    }
+
+    pub(super) fn follow(&self, g: &mut Graph, state: &State) {
+        g.scope("surface", |g| {
+            let ways = g.transient("ways", self.positions.len());
+            g.pass(&kernel("soft_body/carry"))
+                .read("embedded", self.embedded)
+                .read("positions", state.positions)
+                .read("velocities", state.velocities)
+                .write("anchors", self.positions)
+                .write("ways", ways)
+                .write("carried_velocities", self.velocities)
+                .over(ways.len());
+            // An anchor is on the right side of every collider, so the way from it must stay there.
+            let start = (&self.frame_end, self.positions);
+            let contacts = self.contact.find(g, start, ways);
+            self.contact.push_out(g, start, contacts, ways);
+            ops::axpy(g, 1.0, ways, self.positions);
+        });
+    }
+}

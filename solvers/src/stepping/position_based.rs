@@ -1,0 +1,48 @@
+//! A substep of XPBD, for any kinds of constraint.
+
+use glam::Vec4;
+use passflow_core::Buffer;
+use passflow_graph::Graph;
+
+use super::State;
+use crate::constraints::{Constraints, MovingParticles, Projection};
+use crate::contact::ColliderContact;
+use crate::ops::{axpy, zeros};
+
+pub(crate) struct PositionBased {
+    pub constraints: Vec<Constraints>,
+    pub iterations: usize,
+}
+
+impl PositionBased {
+    pub fn usual_iterations(projection: Projection) -> usize {
+        if projection == Projection::Jacobi { 4 } else { 1 }
+    }
+
+    /// Projects `displacement`. Each iteration starts with the passes of `first`.
+    pub fn project(
+        &self,
+        g: &mut Graph,
+        state: &State,
+        contact: &ColliderContact,
+        displacement: Buffer<Vec4>,
+        first: impl FnOnce(&mut Graph),
+    ) {
+        let particles = MovingParticles::new(state.positions, displacement, state.clock.step());
+        self.constraints.iter().for_each(|constraints| constraints.restart(g));
+        contact.iterate(g, state, displacement, self.iterations, |g| {
+            first(g);
+            self.constraints.iter().for_each(|constraints| constraints.project(g, particles));
+        });
+    }
+
+    /// One element: what the constraints hold, in J.
+    pub fn energy(&self, g: &mut Graph, state: &State) -> Buffer<f32> {
+        let total = zeros(g, "energy", 1);
+        for constraints in &self.constraints {
+            let energy = constraints.energy(g, state.clock.step());
+            axpy(g, 1.0, energy, total);
+        }
+        total
+    }
+}
