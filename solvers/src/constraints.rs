@@ -113,6 +113,15 @@ pub struct Constraints {
     softness: Buffer<Vec2>,
     multipliers: Buffer<f32>,
     schedule: Schedule,
+    creep: Option<Creep>,
+}
+
+/// As in `creep.comp`.
+#[derive(Clone, Copy)]
+struct Creep {
+    crept: Buffer<f32>,
+    ratio: f32,
+    time: f32,
 }
 
 enum Schedule {
@@ -174,12 +183,33 @@ impl Constraints {
             softness: store.upload("constraint softness", &softness),
             multipliers: store.zeroed("constraint multipliers", softness.len()),
             schedule,
+            creep: None,
         })
     }
 
+    /// Makes each row viscoelastic: under a steady force it creeps on over `time`, in s, by `ratio`
+    /// times what it gave at once. Unlike a dashpot on its own, that needs no more iterations.
+    pub(crate) fn with_creep(self, store: &mut Store, ratio: f32, time: f32) -> Self {
+        let creep = (ratio > 0.0).then(|| Creep {
+            crept: store.zeroed("creep", self.multipliers.len()),
+            ratio,
+            time,
+        });
+        Self { creep, ..self }
+    }
+
     /// Starts a step, by forgetting the forces of the last.
-    pub fn restart(&self, g: &mut Graph) {
-        ops::zero(g, self.multipliers);
+    pub fn restart(&self, g: &mut Graph, particles: MovingParticles) {
+        let Some(Creep { crept, ratio, time }) = self.creep else {
+            return ops::zero(g, self.multipliers);
+        };
+        g.pass(&kernel("constraints/creep"))
+            .read("time_step", particles.time_step)
+            .update("multipliers", self.multipliers)
+            .update("crept", crept)
+            .constant("ratio", ratio)
+            .constant("time", time)
+            .over(crept.len());
     }
 
     /// Appends one iteration, which changes the particles' displacement.
@@ -213,11 +243,18 @@ impl Constraints {
     /// The energy, in J, that compliant rows hold when they bear the forces of the last step, in a
     /// transient of one element. Stretch that is left over from too few iterations is not in it.
     pub fn energy(&self, g: &mut Graph, time_step: Buffer<f32>) -> Buffer<f32> {
-        sum_terms(g, kernel("constraints/energy"), self.multipliers.len(), |pass| {
-            pass.read("softness", self.softness)
-                .read("multipliers", self.multipliers)
-                .read("time_step", time_step)
-        })
+        let (crept, ratio) = self.creep.map_or((self.multipliers, 0.0), |it| (it.crept, it.ratio));
+        sum_terms(
+            g,
+            kernel("constraints/energy").specialize("RATIO", ratio),
+            self.multipliers.len(),
+            |pass| {
+                pass.read("softness", self.softness)
+                    .read("multipliers", self.multipliers)
+                    .read("crept", crept)
+                    .read("time_step", time_step)
+            },
+        )
     }
 
     fn pass<'g>(&self, g: &'g mut Graph, moving: MovingParticles, first: usize) -> PassBuilder<'g> {

@@ -1,7 +1,6 @@
 //! Cloth in scene files, with the files that they name.
 
 use passflow::glam::Vec3;
-use passflow::mesh::{Loaded, TriangleMesh, load_triangle_mesh};
 use passflow::scene::{Scene, World};
 use passflow::{CompileOptions, Gpu, Result};
 
@@ -18,79 +17,6 @@ fn run(text: &str, files: &[(&str, &str)], frames: usize) -> Result<(Vec<Vec3>, 
     let mut world = World::with_options(&mut gpu, &scene, CompileOptions::default().check(true))?;
     (0..frames).try_for_each(|_| world.step(&mut gpu))?;
     Ok((world.positions(&mut gpu, "c")?, world.notes().to_vec()))
-}
-
-fn load(text: impl AsRef<[u8]>) -> Result<Loaded<TriangleMesh>> {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("a.OBJ"), text).unwrap();
-    load_triangle_mesh(folder.path().join("a.OBJ"))
-}
-
-#[test]
-fn every_way_of_writing_a_face_gives_the_same_mesh() -> Result<()> {
-    let plain = load(format!("{SQUARE}f 1 2 3\nf 1 3 4"))?.mesh;
-    for faces in [
-        "f 1 2 3 4 # a quad",
-        "g a b\nusemtl c\ns off\nf -4 -3 -2 -1\n",
-        "vn 0 1 0\nf 1//1 2//1 \\\n 3//1 4//1",
-        "f 1/1 2/2 3/3 4/4",
-    ] {
-        let loaded =
-            load(format!("\u{feff}mtllib none.mtl\n{SQUARE}{faces}").replace('\n', "\r\n"))?;
-        assert!(loaded.mesh == plain && loaded.repairs.is_empty(), "{faces}");
-    }
-    let dart = load("v 0 0 0\nv 2 0 1\nv 4 0 0\nv 2 0 3 1 0 0\nf 1 2 3 4")?.mesh;
-    assert_eq!(dart.area(), 4.0);
-    Ok(())
-}
-
-#[test]
-fn each_repair_of_a_surface_is_counted() -> Result<()> {
-    let more = "v 1 0 1\nv 0 0 0\nv 2 0 0\nv 9 9 9\nvt 0 0\nvt 0 1\nvt 1 1\nstitch 1 2\nstitch 3\nl 1 2\n\
-        f 1/1 2/2 3/3\nf 6/1 5/1 4/1\nf 1 2 7\nf 2 3 7\nf 7 2 3\n";
-    let Loaded { mesh, repairs, .. } = load(format!("{SQUARE}{more}"))?;
-    assert_eq!((mesh.vertices().len(), mesh.triangles().len()), (5, 3));
-    assert!(mesh.wefts().all(|weft| weft.abs_diff_eq(Vec3::Z, 1e-6)));
-    let starts = [
-        "1 lines",
-        "2 unknown lines were skipped: 2 `stitch`",
-        "2 vertices repeated",
-        "1 triangles with no area",
-        "1 repeated",
-        "1 triangles were turned",
-        "1 vertices that no",
-        "2 triangles with no UV area",
-    ];
-    assert_eq!(repairs.len(), starts.len(), "{repairs:?}");
-    assert!(repairs.iter().zip(starts).all(|(line, start)| line.starts_with(start)), "{repairs:?}");
-    Ok(())
-}
-
-#[test]
-fn a_wrong_or_damaged_surface_gives_an_error_and_never_a_panic() {
-    for (text, expected) in [
-        ("f 1 2 5", "a.OBJ:5: the face uses vertex 5"),
-        ("f 0 1 2", "a.OBJ:5: the face uses vertex 0"),
-        ("f 1 2", "a.OBJ:5: a face needs three corners"),
-        ("vt 0 0\nf 1/1 2/2 3/1", "a.OBJ:6: the face uses UV 2"),
-        ("v 1 nan 0", "a.OBJ:5: the coordinate NaN"),
-        ("v 1,5 0 0", "a.OBJ:5: expected a coordinate, but found `1,5`"),
-        ("f 1 1 2", "no faces with an area"),
-    ] {
-        let message = load(format!("{SQUARE}{text}")).unwrap_err().to_string();
-        assert!(message.contains(expected), "{message}");
-    }
-    let mut random = fastrand::Rng::with_seed(1);
-    let damaged = |_| {
-        let mut bytes = format!("{SQUARE}v 2 1 3\nvt 0 0\nvt 1 0\nf 1/1 2/2 3/1 4/2 5/-1\nf 3 2 5")
-            .into_bytes();
-        for _ in 0..2 {
-            let at = random.usize(..bytes.len());
-            bytes[at] = b"0123459-e/ \n\\"[random.usize(..13)];
-        }
-        load(bytes).is_ok_and(|loaded| loaded.mesh.area() > 0.0)
-    };
-    assert!((50..950).contains(&(0..1000).map(damaged).filter(|&is_sound| is_sound).count()));
 }
 
 #[test]

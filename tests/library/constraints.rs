@@ -34,7 +34,7 @@ fn shifts(
     );
     let constraints = Constraints::new(&mut gpu, kernel, count, constraints, projection)?;
     let moved = evaluate(&mut gpu, |g| {
-        constraints.restart(g);
+        constraints.restart(g, particles);
         g.repeat("project", 60, |g| constraints.project(g, particles));
         particles.displacement
     })?;

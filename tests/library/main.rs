@@ -16,7 +16,11 @@ mod pictures;
 mod reference;
 mod rig;
 mod scenes;
+mod shell_body;
+mod shell_rig;
 mod soft_body;
+mod solids;
+mod surfaces;
 
 use passflow::{Buffer, Element, Gpu, Graph, Result};
 

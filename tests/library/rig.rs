@@ -107,3 +107,13 @@ impl Rig {
         Ok(self.positions()?.iter().map(|position| position.y).fold(f64::INFINITY, f64::min))
     }
 }
+
+/// How far the tip of a clamped bar of 0.3 m × 0.1 m × 0.1 m sinks under its weight, in m.
+pub fn bar_sag(resolution: usize, settings: SoftBodySettings) -> Result<f64> {
+    let mesh = block([0.3, 0.1, 0.1], resolution, Vec3::ZERO)?;
+    let settings = settings.damping(30.0).pins(vec![vertices_where(&mesh, |at| at.x < -0.149)]);
+    let mut rig = Rig::new(&mesh, &settings, 60.0, GRAVITY, &[])?;
+    rig.run(30)?;
+    let (positions, tip) = (rig.positions()?, vertices_where(&mesh, |at| at.x > 0.149));
+    Ok(0.05 - tip.iter().map(|&it| positions[it as usize].y).sum::<f64>() / tip.len() as f64)
+}

@@ -23,10 +23,11 @@ fn each_built_in_scene_is_free_of_hazards_and_gives_the_same_bits_twice() -> Res
         ("crush", "cube"),
         ("flag", "flag"),
         ("drape", "sheet"),
+        ("rings", "shell"),
     ] {
         // Long steps bring a soft body to its contacts.
-        let is_cloth = ["flag", "drape"].contains(&scene);
-        let scene = Scene::built_in(scene, &[if is_cloth { "fps=60" } else { "fps=8" }])?;
+        let is_costly = ["flag", "drape", "rings"].contains(&scene);
+        let scene = Scene::built_in(scene, &[if is_costly { "fps=60" } else { "fps=8" }])?;
         let [first, second] = gpus.each_mut().map(|gpu| simulate(gpu, &scene, body, 2));
         let bits = |points: Vec<Vec3>| passflow::bytemuck::cast_slice::<_, u32>(&points).to_vec();
         assert!(bits(first?) == bits(second?), "{body}");

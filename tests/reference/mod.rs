@@ -6,6 +6,8 @@ pub mod elasticity;
 pub mod hanging;
 pub mod implicit_euler;
 pub mod membrane;
+pub mod shell;
+pub mod surface;
 
 use passflow::glam::{DVec3, Vec4};
 

@@ -9,7 +9,10 @@ mod multigrid;
 mod reference;
 #[path = "../library/rig.rs"]
 mod rig;
+#[path = "../library/shell_rig.rs"]
+mod shell_rig;
 mod soft_body;
+mod surfaces;
 mod tools;
 
 use std::path::PathBuf;

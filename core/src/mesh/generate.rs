@@ -24,7 +24,7 @@ impl TetMesh {
             );
         }
         if let Shape::Torus { .. } = shape {
-            return Self::from_surface(&shape.smooth_surface()?, resolution);
+            return Self::from_surface(&shape.smooth_surface()?, Some(resolution));
         }
         let (_, cells) = cells_of(shape, resolution)?;
         let total = cells.as_dvec3().element_product();

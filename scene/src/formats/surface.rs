@@ -80,7 +80,10 @@ impl RawSurface {
             (repeated, "repeated triangles were dropped"),
             (turned, "triangles were turned to face as their neighbours do"),
             (unused, "vertices that no triangle uses were dropped"),
-            (mesh.count_without_uv_area(), "triangles with no UV area take a neighbour's weft"),
+            (
+                mesh.count_without_uv_area(),
+                "triangles have no UV area; as cloth they take a neighbour's weft",
+            ),
         ]));
         Ok(Loaded { mesh, repairs: self.notes })
     }

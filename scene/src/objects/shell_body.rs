@@ -39,6 +39,7 @@ pub(crate) struct ShellBodyKeys {
     friction: f32,
     damping: f32,
     internal_damping: f32,
+    rolling_friction: f32,
     pins: Vec<PinKeys>,
     forces: Vec<CustomKeys>,
     constraints: Vec<CustomKeys>,
@@ -66,6 +67,7 @@ impl Default for ShellBodyKeys {
             friction: defaults.friction,
             damping: defaults.damping,
             internal_damping: defaults.internal_damping,
+            rolling_friction: defaults.rolling_friction,
             pins: Vec::new(),
             forces: Vec::new(),
             constraints: Vec::new(),
@@ -95,6 +97,7 @@ impl ShellBodyKeys {
             .density(self.density)
             .damping(self.damping)
             .internal_damping(self.internal_damping)
+            .rolling_friction(self.rolling_friction)
             .friction(self.friction)
             .velocity(self.velocity);
         (settings.shell_spacing, settings.substeps) = (self.shell_spacing, self.substeps);

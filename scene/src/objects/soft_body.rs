@@ -21,9 +21,8 @@ use crate::file::keys::{ShapeKeys, choice};
 use crate::formats::{is_surface, load_solid_surface};
 use crate::{Loaded, load_tet_mesh};
 
-/// The default `resolution` of a primitive's own grid of tets, and of a filled surface.
+/// The default `resolution` of a primitive's own grid of tets.
 const GRID_RESOLUTION: usize = 12;
-const FILL_RESOLUTION: usize = 18;
 
 enum Geometry {
     Tets(TetMesh),
@@ -52,7 +51,9 @@ pub(crate) struct SoftBodyKeys {
     young_modulus: f32,
     poisson_ratio: f32,
     density: f32,
-    internal_damping: Option<f32>,
+    internal_damping: f32,
+    rolling_friction: f32,
+    creep: f32,
     projection: ProjectionKey,
     substeps: Option<usize>,
     iterations: Option<usize>,
@@ -83,6 +84,8 @@ impl Default for SoftBodyKeys {
             poisson_ratio: defaults.poisson_ratio,
             density: defaults.density,
             internal_damping: defaults.internal_damping,
+            rolling_friction: defaults.rolling_friction,
+            creep: defaults.creep,
             projection: ProjectionKey(defaults.projection),
             substeps: defaults.substeps,
             iterations: defaults.iterations,
@@ -134,12 +137,14 @@ impl SoftBodyKeys {
             .damping(self.damping)
             .friction(self.friction)
             .velocity(self.velocity)
+            .creep(self.creep)
+            .internal_damping(self.internal_damping)
+            .rolling_friction(self.rolling_friction)
             .projection(self.projection.0)
             .tolerance(self.tolerance)
             .linear_method(self.solver.0)
             .multigrid(self.multigrid.settings());
         (settings.substeps, settings.iterations) = (self.substeps, self.iterations);
-        settings.internal_damping = self.internal_damping;
         settings
     }
 }
@@ -165,8 +170,7 @@ impl SoftBodyObject {
         };
         let script =
             Script::new(store, points, &keys.pins, [&keys.forces, &keys.constraints], resolve)?;
-        let (settings, resolution) =
-            (keys.settings().pins(script.pins.clone()), keys.resolution.unwrap_or(FILL_RESOLUTION));
+        let (settings, resolution) = (keys.settings().pins(script.pins.clone()), keys.resolution);
         let body = match &geometry {
             Geometry::Tets(mesh) => SoftBody::new(store, mesh, &settings, environment),
             Geometry::Surface(mesh) => {

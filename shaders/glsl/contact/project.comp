@@ -7,6 +7,8 @@
 readonly buffer Surface { uint surface[]; };
 buffer Contacts { Contact contacts[]; };
 buffer Displacement { vec4 displacement[]; };
+// Set to one for a vertex that is pushed.
+writeonly buffer Touched { float touched[]; };
 
 void each(uint i) {
     vec3 moved = displacement[surface[i]].xyz;
@@ -18,6 +20,7 @@ void each(uint i) {
         moved += contact.normal * (pressure - contact.pressure) + drag - contact.drag;
         contacts[at].pressure = pressure;
         contacts[at].drag = drag;
+        touched[surface[i]] = 1;
     }
     displacement[surface[i]].xyz = moved;
 }

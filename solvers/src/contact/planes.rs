@@ -128,7 +128,9 @@ impl ColliderContact {
         g.repeat("project", iterations, |g| {
             project(g);
             self.for_each_vertex(g, "contact/project", |pass| {
-                pass.update("contacts", contacts.0).update("displacement", displacement)
+                pass.update("contacts", contacts.0)
+                    .update("displacement", displacement)
+                    .write("touched", state.touched)
             });
         });
         // A lone plane has been met already.

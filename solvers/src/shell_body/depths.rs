@@ -16,18 +16,41 @@ const SHRINKING: f32 = 0.7;
 /// A surface that crosses itself would go on offending for ever.
 const MAX_REPAIR_ROUNDS: usize = 14;
 
+/// What lies under each vertex.
+pub(super) struct Beneath {
+    normals: Vec<Vec3>,
+    /// The way to the far side, in m.
+    pub thicknesses: Vec<f32>,
+}
+
+impl Beneath {
+    /// For layers that go about this many `edges` deep. No thickness is over `reach`.
+    pub fn new(solid: &Solid, edges: f32, reach: f32) -> Self {
+        let normals = normals(solid, (edges * edges).min(MAX_SMOOTHING_ROUNDS) as usize);
+        let thickness = |(vertex, (&point, &normal)): (u32, (&Vec3, &Vec3))| {
+            let crossings = solid.hierarchy.crossings(point, point - normal * reach);
+            let others = crossings.iter().filter(|it| !solid.closed[it.face].contains(&vertex));
+            reach * others.map(|it| it.share as f32).fold(1.0, f32::min)
+        };
+        let thicknesses =
+            (0..).zip(solid.surface.vertices().iter().zip(&normals)).map(thickness).collect();
+        Self { normals, thicknesses }
+    }
+}
+
 /// For each vertex, the way to its place in the innermost layer, at most `depth` long.
-pub(super) fn inward_offsets(solid: &Solid, depth: f32, spacing: f32, layers: usize) -> Vec<Vec3> {
+pub(super) fn inward_offsets(
+    solid: &Solid,
+    beneath: &Beneath,
+    depth: f32,
+    layers: usize,
+) -> Vec<Vec3> {
     let points = solid.surface.vertices();
-    let normals = normals(solid, (depth / spacing).powi(2).min(MAX_SMOOTHING_ROUNDS) as usize);
-    let limited = |(vertex, (&point, &normal)): (u32, (&Vec3, &Vec3))| {
-        let crossings =
-            solid.hierarchy.crossings(point, point - normal * depth / SHARE_OF_THICKNESS);
-        let others = crossings.iter().filter(|it| !solid.closed[it.face].contains(&vertex));
-        -normal * depth * others.map(|it| it.share as f32).fold(1.0, f32::min)
-    };
-    let mut offsets: Vec<Vec3> = (0..).zip(points.iter().zip(&normals)).map(limited).collect();
-    for round in 0..=MAX_REPAIR_ROUNDS {
+    let limited =
+        |(normal, thickness): (&Vec3, &f32)| -normal * depth.min(SHARE_OF_THICKNESS * thickness);
+    let mut offsets: Vec<Vec3> =
+        beneath.normals.iter().zip(&beneath.thicknesses).map(limited).collect();
+    for round in (0..=MAX_REPAIR_ROUNDS).filter(|_| layers > 1) {
         let is_outside = |vertex: usize| {
             (1..layers).any(|layer| {
                 !solid.holds(points[vertex] + offsets[vertex] * layer as f32 / (layers - 1) as f32)

@@ -4,10 +4,15 @@ use glam::{Mat3, Vec3};
 use passflow_core::mesh::{Solid, TriangleMesh, pieces};
 use passflow_core::{Error, ErrorKind, Lists, Result};
 
+use super::depths::Beneath;
 use super::{ShellSettings, depths, links};
 
 /// The default gap between layers, as a share of the body's volume over its area.
 const USUAL_SPACING: f32 = 0.4;
+
+/// A vertex's mass follows the thickness under it, between these multiples of volume over area.
+const LIGHTEST: f32 = 0.1;
+const HEAVIEST: f32 = 4.0;
 
 /// A particle walks its list three times, in loops that older lavapipe drivers would cut short.
 const MAX_LINKS: usize = 10_000;
@@ -20,6 +25,7 @@ const MAX_LINKS: usize = 10_000;
 pub struct Layers {
     surface: TriangleMesh,
     points: Vec<Vec3>,
+    pub(super) masses: Vec<f32>,
     pub(super) links: Lists<u32>,
     /// The mean length of an edge, in m.
     pub(super) edge_length: f32,
@@ -36,19 +42,29 @@ impl Layers {
             ));
         }
         let (mut points, edge_length) = (surface.vertices().to_vec(), surface.mean_edge_length());
-        if count > 1 {
-            let spacing = settings
-                .shell_spacing
-                .unwrap_or(USUAL_SPACING * (solid.volume / surface.area()) as f32);
-            let offsets =
-                depths::inward_offsets(solid, spacing * (count - 1) as f32, edge_length, count);
-            for share in (1..count).map(|layer| layer as f32 / (count - 1) as f32) {
-                points.extend(
-                    surface.vertices().iter().zip(&offsets).map(|(at, offset)| at + offset * share),
-                );
-            }
+        let typical = (solid.volume / surface.area()) as f32;
+        let depth = settings.shell_spacing.unwrap_or(USUAL_SPACING * typical) * (count - 1) as f32;
+        let beneath =
+            Beneath::new(solid, depth / edge_length, (3.0 * depth).max(HEAVIEST * typical));
+        let offsets = depths::inward_offsets(solid, &beneath, depth, count);
+        for share in (1..count).map(|layer| layer as f32 / (count - 1) as f32) {
+            points.extend(
+                surface.vertices().iter().zip(&offsets).map(|(at, offset)| at + offset * share),
+            );
         }
-        Ok(Self { surface, points, links, edge_length })
+
+        // By area alone an ear would weigh as much as a flank, and fold under its own weight.
+        let bulk = |(area, thickness): (&f32, &f32)| {
+            area * (thickness / typical).clamp(LIGHTEST, HEAVIEST)
+        };
+        let bulks: Vec<_> =
+            surface.vertex_areas().iter().zip(&beneath.thicknesses).map(bulk).collect();
+        let total = bulks.iter().copied().map(f64::from).sum::<f64>() * count as f64;
+        let masses: Vec<_> = bulks
+            .iter()
+            .map(|bulk| bulk * settings.density * (solid.volume / total) as f32)
+            .collect();
+        Ok(Self { surface, points, masses: masses.repeat(count), links, edge_length })
     }
 
     /// The outer layer, with its vertices in the order given and its triangles facing outward.
@@ -86,13 +102,6 @@ impl Layers {
         };
         let sum: Mat3 = self.linked_to(particle).map(outer).sum();
         sum.to_cols_array().iter().map(|entry| entry * entry).sum::<f32>().sqrt().max(1.0)
-    }
-
-    /// Shares out `total` by the area around each vertex, and equally among the layers.
-    pub(super) fn masses(&self, total: f32) -> Vec<f32> {
-        let (areas, count) = (self.surface.vertex_areas(), self.points.len() / self.links.len());
-        let per_area = total / (self.surface.area() as f32 * count as f32);
-        areas.iter().map(|area| area * per_area).collect::<Vec<_>>().repeat(count)
     }
 
     /// The vertices of each separate piece of the surface.

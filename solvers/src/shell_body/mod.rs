@@ -17,14 +17,14 @@ pub use settings::ShellSettings;
 use self::pressure::Pressure;
 use crate::Environment;
 use crate::contact::{ColliderContact, Skin};
-use crate::stepping::{Clock, Enclosure, InternalDamping, Pins, Start, State};
+use crate::stepping::{Calming, Clock, Enclosure, Pins, Start, State};
 
 /// Verlet steps stay stable while an iteration overshoots by less than a third.
 const OVERSHOOT: f32 = 1.3;
 
 /// A substep passes a push on by about one edge. By default that makes this many times the speed
 /// of a fall through the body's own size.
-const SIGNAL_SPEED: f32 = 10.0;
+const SIGNAL_SPEED: f32 = 15.0;
 
 /// A soft body that needs only a closed surface, and no material constants.
 ///
@@ -40,7 +40,7 @@ pub struct ShellBody {
     starts: Buffer<u32>,
     neighbours: Buffer<u32>,
     pressure: Option<Pressure>,
-    internal_damping: Option<InternalDamping>,
+    calming: Calming,
     enclosure: Enclosure,
     stiffness: f32,
     iterations: usize,
@@ -93,8 +93,7 @@ impl ShellBody {
         let ShellSettings { velocity, damping, friction, stiffness, iterations, .. } = *settings;
         let solid = Solid::new(surface)?;
         let layers = Layers::new(&solid, settings)?;
-        let (positions, masses) =
-            (layers.points(), layers.masses(settings.density * solid.volume as f32));
+        let (positions, masses) = (layers.points(), &layers.masses);
         let pins = Pins::through(store, surface.vertices(), &settings.pins, positions, |it| {
             layers.copies(&[it])
         })?;
@@ -121,13 +120,13 @@ impl ShellBody {
             size: low.distance(high) / 4.0,
             ..Skin::default()
         };
-        let pieces = || layers.pieces().iter().map(|piece| layers.copies(piece)).collect();
+        let pieces = layers.pieces().iter().map(|piece| layers.copies(piece)).collect();
         Ok(Self {
             state: State::new(
                 store,
                 clock,
                 pins,
-                &Start { positions, masses: &masses, velocity, damping, has_tiny_steps: true },
+                &Start { positions, masses, velocity, damping, has_tiny_steps: true },
             ),
             contact: ColliderContact::new(store, environment, &skin),
             rest,
@@ -137,7 +136,12 @@ impl ShellBody {
                 .preserve_volume
                 .then(|| Pressure::new(store, &solid, &layers))
                 .transpose()?,
-            internal_damping: InternalDamping::new(store, settings.internal_damping, pieces),
+            calming: Calming::new(
+                store,
+                &pieces,
+                settings.internal_damping,
+                settings.rolling_friction,
+            ),
             enclosure: Enclosure::new(store, &solid),
             stiffness,
             iterations,
@@ -197,7 +201,7 @@ impl ShellBody {
     /// include those of [`begin`](Self::begin) once.
     pub fn for_each_substep<R>(&self, g: &mut Graph, substep: impl FnOnce(&mut Graph) -> R) -> R {
         let result = self.state.clock.repeat(g, substep);
-        self.internal_damping.iter().for_each(|damping| damping.apply(g, &self.state));
+        self.calming.apply(g, &self.state);
         result
     }
 

@@ -4,7 +4,7 @@ use glam::Vec3;
 use passflow_core::{Result, require, require_finite, require_non_negative, require_positive};
 
 use crate::settings::{check_projecting, settings};
-use crate::stepping::InternalDamping;
+use crate::stepping::Calming;
 
 settings! {
     /// The layers and the solver of a [`ShellBody`](super::ShellBody).
@@ -22,7 +22,9 @@ settings! {
         /// Drag on velocity, in 1/s. The default is none.
         damping: f32 = 0.0,
         /// Drag on all but each piece's rigid motion, in 1/s. The default is 20.
-        internal_damping: f32 = InternalDamping::USUAL_RATE,
+        internal_damping: f32 = Calming::USUAL_RATE,
+        /// The torque against rolling on a collider, over its weight and radius. The default is 0.08.
+        rolling_friction: f32 = Calming::USUAL_ROLLING_FRICTION,
         /// The Coulomb coefficient. The default is 0.5.
         friction: f32 = crate::Collider::DEFAULT_FRICTION,
         /// The velocity at the start, in m/s.
@@ -52,6 +54,7 @@ impl ShellSettings {
         require_non_negative("damping", self.damping)?;
         require_non_negative("internal_damping", self.internal_damping)?;
         require_non_negative("friction", self.friction)?;
+        require_non_negative("rolling_friction", self.rolling_friction)?;
         require_finite("velocity", self.velocity)?;
         check_projecting(self.substeps, Some(self.iterations))
     }

@@ -25,7 +25,7 @@ use self::system::{Body, System};
 use crate::Environment;
 use crate::constraints::Constraints;
 use crate::linear::LinearSolver;
-use crate::stepping::{InternalDamping, Pins, PositionBased};
+use crate::stepping::{Calming, Pins, PositionBased};
 
 /// An elastic solid made of tetrahedra.
 ///
@@ -35,7 +35,7 @@ use crate::stepping::{InternalDamping, Pins, PositionBased};
 pub struct SoftBody {
     body: Body,
     method: Method,
-    internal_damping: Option<InternalDamping>,
+    calming: Option<Calming>,
     surface: Option<CarriedSurface>,
 }
 
@@ -90,7 +90,7 @@ impl SoftBody {
     pub fn from_surface(
         store: &mut Store,
         surface: &TriangleMesh,
-        resolution: usize,
+        resolution: Option<usize>,
         settings: &SoftBodySettings,
         environment: &Environment,
     ) -> Result<Self> {
@@ -196,7 +196,7 @@ impl SoftBody {
     pub fn for_each_substep<R>(&self, g: &mut Graph, substep: impl FnOnce(&mut Graph) -> R) -> R {
         let state = &self.body.state;
         let result = state.clock.repeat(g, substep);
-        self.internal_damping.iter().for_each(|damping| damping.apply(g, state));
+        self.calming.iter().for_each(|calming| calming.apply(g, state));
         self.surface.iter().for_each(|surface| surface.follow(g, state));
         result
     }
@@ -252,10 +252,10 @@ impl SoftBody {
                 Method::Projective(system, projective)
             }
         };
-        let usual = if settings.is_position_based() { InternalDamping::USUAL_RATE } else { 0.0 };
-        let rate = settings.internal_damping.unwrap_or(usual);
-        let internal_damping =
-            InternalDamping::new(store, rate, || pieces(rest.masses.len(), mesh.tets()));
-        Ok(Self { body, method, internal_damping, surface: None })
+        let calming = settings.is_position_based().then(|| {
+            let pieces = pieces(rest.masses.len(), mesh.tets());
+            Calming::new(store, &pieces, settings.internal_damping, settings.rolling_friction)
+        });
+        Ok(Self { body, method, calming, surface: None })
     }
 }

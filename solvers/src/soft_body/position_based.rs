@@ -13,6 +13,10 @@ use crate::stepping::PositionBased;
 /// By default, this many substeps go into the time that sound takes to cross an edge.
 const STEPS_PER_CROSSING: f32 = 3.0;
 
+/// Creep takes this many times as long as sound takes to cross the body's radius. That damps most at
+/// about the frequency of a bounce.
+const CREEP_CROSSINGS: f32 = 4.0;
+
 /// The default substeps in a second.
 pub(super) fn substep_rate(rest: &Rest, settings: &SoftBodySettings) -> f32 {
     let (mu, lambda) = settings.lame();
@@ -27,12 +31,13 @@ pub(super) fn constraints(
 ) -> Result<PositionBased> {
     let ((mu, lambda), count, projection) =
         (settings.lame(), rest.masses.len(), settings.projection);
+    let at_once = 1.0 - settings.creep;
     let tets = mesh.tets().iter().copied().zip(&rest.tets);
     let constraints = if settings.method == SoftBodyMethod::Xpbd {
         let strain = |(corners, tet): ([u32; 4], &Tet)| {
             let mut moduli = [2.0 * mu; 6];
             moduli[5] = lambda + 2.0 * mu / 3.0;
-            let compliance = moduli.map(|modulus| 1.0 / (modulus * tet.volume));
+            let compliance = moduli.map(|modulus| at_once / (modulus * tet.volume));
             Constraint::new(corners, tet.gradients().map(|it| it.extend(0.0)))
                 .compliance(compliance)
         };
@@ -50,7 +55,7 @@ pub(super) fn constraints(
             let centre = points.iter().sum::<Vec3>() / 4.0;
             let arms: [Vec4; 3] = [1, 2, 3].map(|corner| (points[corner] - centre).extend(0.0));
             Constraint::new(corners, arms)
-                .compliance([2.0 * mu, lambda].map(|modulus| 1.0 / (modulus * tet.volume)))
+                .compliance([2.0 * mu, lambda].map(|modulus| at_once / (modulus * tet.volume)))
         };
         Constraints::new(
             store,
@@ -61,5 +66,7 @@ pub(super) fn constraints(
         )
     };
     let iterations = settings.iterations.unwrap_or(PositionBased::usual_iterations(projection));
-    Ok(PositionBased { constraints: vec![constraints?], iterations })
+    let time = CREEP_CROSSINGS * rest.radius * (settings.density / settings.young_modulus).sqrt();
+    let constraints = constraints?.with_creep(store, settings.creep / at_once, time);
+    Ok(PositionBased { constraints: vec![constraints], iterations })
 }

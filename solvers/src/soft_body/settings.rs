@@ -6,6 +6,7 @@ use passflow_core::{Result, require, require_finite, require_non_negative, requi
 use crate::constraints::Projection;
 use crate::linear::{LinearMethod, MultigridSettings};
 use crate::settings::{check_projecting, check_stepping, settings};
+use crate::stepping::Calming;
 
 /// How a soft body takes a step. The first two methods are implicit Euler with lumped mass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +50,15 @@ settings! {
         multigrid: MultigridSettings = MultigridSettings::default(),
         /// How a position-based method orders its constraints. The default is coloured.
         projection: Projection = Projection::Coloured,
+        /// The share of a position-based body's strain that comes late, which damps its bounces. It
+        /// does not change the shape at rest. The default is 0.8, and 0 is purely elastic.
+        creep: f32 = 0.8,
+        /// Drag on all but the rigid motion of each piece of a position-based body, in 1/s. The
+        /// default is 20.
+        internal_damping: f32 = Calming::USUAL_RATE,
+        /// The torque against a position-based body's rolling on a collider, over its weight and
+        /// radius. The default is 0.08.
+        rolling_friction: f32 = Calming::USUAL_ROLLING_FRICTION,
         @optional {
             /// The steps in a frame. By default an implicit frame is one step, and a position-based
             /// one takes more for a stiffer or finer body.
@@ -56,9 +66,6 @@ settings! {
             /// The most iterations in an implicit step, 40 by default. A position-based step always
             /// takes this many: by default 1, or 4 with Jacobi projection.
             iterations: usize,
-            /// Drag on all but each piece's rigid motion, in 1/s. By default it is 20 for the
-            /// position-based methods, and none for the implicit ones, which damp enough.
-            internal_damping: f32,
         }
     }
 }
@@ -82,7 +89,9 @@ impl SoftBodySettings {
         require_non_negative("damping", self.damping)?;
         require_non_negative("friction", self.friction)?;
         require_finite("velocity", self.velocity)?;
-        require_non_negative("internal_damping", self.internal_damping.unwrap_or(0.0))?;
+        require_non_negative("internal_damping", self.internal_damping)?;
+        require_non_negative("rolling_friction", self.rolling_friction)?;
+        require((0.0..=0.95).contains(&self.creep), "creep", "from 0 to 0.95", self.creep)?;
         check_stepping(substeps, iterations, tolerance)?;
         if self.is_position_based() {
             check_projecting(substeps, iterations)?;

@@ -13,7 +13,7 @@ mod volume;
 pub(crate) use clock::Clock;
 pub use custom::{CustomPass, Particles};
 pub use environment::Environment;
-pub(crate) use pieces::{InternalDamping, Pieces};
+pub(crate) use pieces::{Calming, Pieces};
 pub(crate) use pins::Pins;
 pub(crate) use position_based::PositionBased;
 pub(crate) use state::{Prediction, Start, State};

@@ -1,4 +1,4 @@
-//! The separate pieces of a body, and damping that leaves each one's rigid motion alone.
+//! The separate pieces of a body, and the damping that brings each to rest.
 
 use glam::{Mat4, UVec2};
 use passflow_core::{Buffer, Lists, Store};
@@ -6,7 +6,7 @@ use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
 use super::State;
-use crate::ops::Segments;
+use crate::ops::{Segments, zero};
 
 pub(crate) struct Pieces {
     pub segments: Segments,
@@ -25,20 +25,21 @@ impl Pieces {
     }
 }
 
-/// After Müller et al. (2007). Short steps lose so little energy that a body would ring on.
-pub(crate) struct InternalDamping {
+/// Short steps lose so little energy that a body would ring and rock on for minutes. This damps all
+/// but its rigid motion, after Müller et al. (2007), and adds rolling friction.
+pub(crate) struct Calming {
     pieces: Pieces,
     /// In 1/s.
     rate: f32,
+    rolling_friction: f32,
 }
 
-impl InternalDamping {
-    /// What position-based bodies have by default, in 1/s.
+impl Calming {
     pub const USUAL_RATE: f32 = 20.0;
+    pub const USUAL_ROLLING_FRICTION: f32 = 0.08;
 
-    /// None if the `rate` is zero.
-    pub fn new(store: &mut Store, rate: f32, pieces: impl FnOnce() -> Lists<u32>) -> Option<Self> {
-        (rate > 0.0).then(|| Self { pieces: Pieces::new(store, &pieces()), rate })
+    pub fn new(store: &mut Store, pieces: &Lists<u32>, rate: f32, rolling_friction: f32) -> Self {
+        Self { pieces: Pieces::new(store, pieces), rate, rolling_friction }
     }
 
     /// Appends the damping of a whole frame.
@@ -52,14 +53,21 @@ impl InternalDamping {
                         .read("positions", state.positions)
                         .read("velocities", state.velocities)
                 });
+            let touches: Buffer<f32> =
+                segments.sum(g, "float", kernel("ops/sum_segments"), |pass| {
+                    pass.read("partials", state.touched)
+                });
+            zero(g, state.touched);
             g.pass(&kernel("stepping/calm").define("MAT3_BLOCKS", "1"))
                 .param("timing", state.clock.timing)
                 .read("labels", *labels)
                 .read("sums", sums)
+                .read("touches", touches)
                 .read("free_masses", state.particles().masses)
                 .read("positions", state.positions)
                 .update("velocities", state.velocities)
                 .constant("rate", self.rate)
+                .constant("rolling_friction", self.rolling_friction)
                 .over(labels.len());
         });
     }

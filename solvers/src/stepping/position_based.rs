@@ -29,7 +29,7 @@ impl PositionBased {
         first: impl FnOnce(&mut Graph),
     ) {
         let particles = MovingParticles::new(state.positions, displacement, state.clock.step());
-        self.constraints.iter().for_each(|constraints| constraints.restart(g));
+        self.constraints.iter().for_each(|constraints| constraints.restart(g, particles));
         contact.iterate(g, state, displacement, self.iterations, |g| {
             first(g);
             self.constraints.iter().for_each(|constraints| constraints.project(g, particles));

@@ -28,6 +28,8 @@ pub(crate) struct State {
     /// With tiny steps, what rounding has left out of each position. The next displacement starts
     /// from it.
     pub residues: Buffer<Vec4>,
+    /// One for each vertex that position-based contact has pushed, until that is cleared.
+    pub touched: Buffer<f32>,
     /// As `masses`, but zero for pinned vertices.
     free_masses: Buffer<f32>,
     damping: f32,
@@ -55,6 +57,7 @@ impl State {
             masses: store.upload("masses", start.masses),
             residues: store
                 .zeroed("residues", if start.has_tiny_steps { positions.len() } else { 0 }),
+            touched: store.zeroed("touched", positions.len()),
             free_masses: store.upload("free masses", &free_masses),
             pins,
             damping: start.damping,

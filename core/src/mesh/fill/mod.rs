@@ -15,19 +15,30 @@ use self::lattice::Lattice;
 use super::{Solid, TetMesh, TriangleMesh, keep_used};
 use crate::Result;
 
+/// The default resolution aims at this many tets, but a thin wall does not take it past the second.
+const USUAL_TETS: f64 = 8000.0;
+const USUAL_MOST: usize = 64;
+
 impl TetMesh {
     /// Fills a surface with well-shaped tets, with about `resolution` vertices along its longest
-    /// side. The surface may face either way and have small holes. Gaps of under a cell are bridged.
+    /// side, or by default with about 8,000 tets. The surface may face either way and have small
+    /// holes. Gaps of under a cell are bridged.
     ///
     /// # Errors
     /// If the surface is too open to have an inside, or the resolution is under 2 or too large.
-    pub fn from_surface(surface: &TriangleMesh, resolution: usize) -> Result<Self> {
+    pub fn from_surface(surface: &TriangleMesh, resolution: Option<usize>) -> Result<Self> {
         Self::from_solid(&Solid::new(surface)?, resolution)
     }
 
     #[doc(hidden)]
-    pub fn from_solid(solid: &Solid, resolution: usize) -> Result<Self> {
-        let lattice = Lattice::around(solid.surface.bounds(), resolution)?;
+    pub fn from_solid(solid: &Solid, resolution: Option<usize>) -> Result<Self> {
+        let (low, high) = solid.surface.bounds();
+        let usual =
+            f64::from((high - low).max_element()) / (12.0 * solid.volume / USUAL_TETS).cbrt();
+        let lattice = Lattice::around(
+            (low, high),
+            resolution.unwrap_or((usual as usize + 1).min(USUAL_MOST)),
+        )?;
         let mut tets = choose::tets(&lattice, solid);
         let nodes = (0..lattice.node_count()).map(|node| lattice.position(node)).collect();
         let rough = Self::new(keep_used(nodes, tets.as_flattened_mut()), tets)?;
