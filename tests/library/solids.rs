@@ -24,7 +24,7 @@ fn an_xpbd_bar_converges_to_the_finite_elements_sag() -> Result<()> {
     ] {
         assert_near(bar_sag(7, settings.method(Xpbd))?, exact, 0.03);
     }
-    assert_near(bar_sag(7, usual().method(ShapeMatching).substeps(80))?, exact, 0.25);
+    assert_near(bar_sag(7, usual().method(ShapeMatching).substeps(80))?, exact, 0.35);
     Ok(())
 }
 

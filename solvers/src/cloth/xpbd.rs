@@ -31,7 +31,7 @@ pub(super) fn substep_rate(rest: &Rest, fabric: &Fabric) -> f32 {
     let speed = (Environment::EARTH_GRAVITY.length() * rest.size / FALSE_STRAIN).sqrt();
     let to_bend =
         STEPS_PER_BEND * (fabric.bending / fabric.area_density).sqrt() / rest.spacing.powi(2);
-    to_bend.max(speed / rest.spacing)
+    to_bend.max(speed / rest.spacing).max(PositionBased::LEAST_RATE)
 }
 
 impl Xpbd {

@@ -93,15 +93,15 @@ fn normals(solid: &Solid, smoothing_rounds: usize) -> Vec<Vec3> {
     let first_normal = |vertex: usize| {
         let weighted =
             sides(vertex).zip(&facing[vertex]).map(|([a, b], normal)| normal * a.angle_between(b));
+        let mean = weighted.sum::<Vec3>().normalize_or(Vec3::Y);
         // At a sharp saddle the mean can point through one of the triangles.
-        (2..40).fold(weighted.sum::<Vec3>().normalize_or(Vec3::Y), |normal, step| {
-            let worst = most_averted(vertex, normal);
-            if worst.dot(normal) < LEAST_COSINE {
-                (normal + worst / step as f32).normalize()
-            } else {
-                normal
-            }
-        })
+        let clearance = |normal: Vec3| most_averted(vertex, normal).dot(normal);
+        let (mut normal, mut best) = (mean, mean);
+        for step in (2..100).take_while(|_| clearance(mean) < LEAST_COSINE) {
+            normal = (normal + most_averted(vertex, normal) / step as f32).normalize();
+            best = if clearance(normal) > clearance(best) { normal } else { best };
+        }
+        best
     };
     (0..smoothing_rounds).fold(
         (0..points.len()).map(first_normal).collect(),

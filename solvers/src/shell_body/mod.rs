@@ -25,6 +25,8 @@ const OVERSHOOT: f32 = 1.3;
 /// A substep passes a push on by about one edge. By default that makes this many times the speed
 /// of a fall through the body's own size.
 const SIGNAL_SPEED: f32 = 15.0;
+/// The fewest substeps in a second, by default.
+const LEAST_RATE: f32 = 360.0;
 
 /// A soft body that needs only a closed surface, and no material constants.
 ///
@@ -106,10 +108,11 @@ impl ShellBody {
         let ((low, high), spacing) = (surface.bounds(), layers.edge_length);
         let speed =
             SIGNAL_SPEED * (Environment::EARTH_GRAVITY.length() * low.distance(high)).sqrt();
+        let rate = (speed / spacing).max(LEAST_RATE);
         let clock = Clock::new(
             store,
             environment,
-            settings.substeps.unwrap_or(environment.substeps_at(speed / spacing)),
+            settings.substeps.unwrap_or(environment.substeps_at(rate)),
         );
         let free = (0..positions.len() as u32).filter(|&it| !pins.holds[it as usize]);
         let vertices = environment.touching(free.collect());

@@ -20,7 +20,8 @@ const CREEP_CROSSINGS: f32 = 4.0;
 /// The default substeps in a second.
 pub(super) fn substep_rate(rest: &Rest, settings: &SoftBodySettings) -> f32 {
     let (mu, lambda) = settings.lame();
-    STEPS_PER_CROSSING * ((2.0 * mu + lambda) / settings.density).sqrt() / rest.spacing
+    let speed = ((2.0 * mu + lambda) / settings.density).sqrt();
+    (STEPS_PER_CROSSING * speed / rest.spacing).max(PositionBased::LEAST_RATE)
 }
 
 pub(super) fn constraints(

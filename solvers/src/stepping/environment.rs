@@ -11,8 +11,8 @@ use crate::settings::MAX_SUBSTEPS;
 /// A vertex tests every collider, in loops that older lavapipe drivers would cut short.
 const MAX_COLLIDERS: usize = 2000;
 
-/// The fewest and the most substeps in a second that a position-based solver takes by default.
-const SUBSTEP_RATES: [f32; 2] = [1200.0, 24_000.0];
+/// The most substeps in a second that a position-based solver takes by default.
+const MAX_SUBSTEP_RATE: f32 = 24_000.0;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -102,8 +102,7 @@ impl Environment {
 
     /// A position-based solver's substeps in a frame, if it would like `rate` of them a second.
     pub(crate) fn substeps_at(&self, rate: f32) -> usize {
-        let [fewest, most] = SUBSTEP_RATES;
-        ((self.frame_time * rate.clamp(fewest, most)).round() as usize).clamp(1, MAX_SUBSTEPS)
+        ((self.frame_time * rate.min(MAX_SUBSTEP_RATE)).round() as usize).clamp(1, MAX_SUBSTEPS)
     }
 
     /// Those of a body's `vertices` that can touch: none, if there are no colliders.

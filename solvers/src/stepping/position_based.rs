@@ -15,6 +15,9 @@ pub(crate) struct PositionBased {
 }
 
 impl PositionBased {
+    /// The fewest substeps in a second, by default.
+    pub const LEAST_RATE: f32 = 1200.0;
+
     pub fn usual_iterations(projection: Projection) -> usize {
         if projection == Projection::Jacobi { 4 } else { 1 }
     }
