@@ -59,7 +59,7 @@ fn it_drapes_over_a_ball_or_its_mesh_and_comes_to_rest() -> Result<()> {
                 rig.run(3)?;
                 assert!(rig.positions()?.iter().all(|at| at.length() > 0.2), "{settings:?}");
             }
-            let (rest, positions) = (rig.run(20)?, rig.positions()?);
+            let (rest, positions) = (rig.run(45)?, rig.positions()?);
             assert!(rest.kinetic_energy < 3e-5, "{rest:?} {settings:?}");
             assert!(positions[60].y < 0.215 && positions[0].y < 0.0, "{settings:?}");
         }

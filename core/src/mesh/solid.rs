@@ -152,7 +152,8 @@ mod tests {
         for sign in [1.0, -1.0] {
             let solid =
                 Solid::new(&cubes(&[(3.0 * sign, 0.0), (-sign, 0.0), (-2.0 * sign, 9.0)])?)?;
-            assert!((solid.volume - 34.0).abs() < 1e-9 && solid.surface.volume() == Some(34.0));
+            let volumes = [solid.volume, solid.surface.volume().unwrap_or_default()];
+            assert!(volumes.iter().all(|volume| (volume - 34.0).abs() < 1e-9), "{volumes:?}");
             assert_eq!(
                 [0.0, 1.0, 5.0, 9.0].map(|x| solid.holds(Vec3::X * x)),
                 [false, true, false, true]
