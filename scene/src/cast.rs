@@ -6,17 +6,19 @@ use glam::Vec3;
 use passflow_core::mesh::bounds;
 use passflow_core::{Result, Store};
 use passflow_solvers::Environment;
+use passflow_solvers::collision::Collisions;
 
 use crate::Scene;
 use crate::file::source::Source;
 use crate::objects::{
-    ClothObject, ColliderObject, Object, Resolve, ShellBodyObject, SoftBodyObject,
+    ClothObject, ColliderObject, Named, Object, Resolve, ShellBodyObject, SoftBodyObject,
 };
 
 #[derive(Default)]
 pub(crate) struct Cast {
     /// With their names. Colliders come last.
-    pub objects: Vec<(String, Box<dyn Object>)>,
+    pub objects: Vec<Named>,
+    pub collisions: Option<Collisions>,
     pub notes: Vec<String>,
 }
 
@@ -33,7 +35,15 @@ impl Cast {
         let environment =
             Environment::new(store, (1.0 / keys.fps) as f32, keys.gravity, &colliders)
                 .map_err(|error| source.blame(&[], error))?;
+        let has_collisions = keys.has_collisions();
         for (name, keys) in &keys.soft_body {
+            let changed = keys.fit_to_collide().filter(|_| has_collisions);
+            if changed.is_some() {
+                cast.notes.push(format!(
+                    "{name}: it steps by `newton`, since `projective` meets only colliders"
+                ));
+            }
+            let keys = changed.as_ref().unwrap_or(keys);
             cast.add(source, ["soft_body", name], |resolve| {
                 SoftBodyObject::new(store, keys, &environment, resolve)
             })?;
@@ -48,10 +58,9 @@ impl Cast {
                 ClothObject::new(store, keys, &environment, resolve)
             })?;
         }
-        if cast.objects.len() > 1 {
-            cast.notes.push(
-                "bodies and cloth collide with colliders, but pass through each other".into(),
-            );
+        if has_collisions {
+            let collisions = keys.contact.collisions(store, &cast.objects, &environment);
+            cast.collisions = Some(collisions.map_err(|error| source.blame(&["contact"], error))?);
         }
         let around = cast.bounds();
         for (index, ((name, keys), form)) in keys.collider.iter().zip(forms).enumerate() {

@@ -4,8 +4,10 @@
 //! This package is internal and may change in any release. Use the `passflow` crate.
 
 mod cast;
+mod contact;
 mod file;
 mod formats;
+mod metrics;
 mod objects;
 pub mod output;
 pub mod picture;

@@ -1,22 +1,25 @@
 //! A scene on the device: all its objects in one program.
 
-use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use glam::Vec3;
 use passflow_core::{Error, ErrorKind, Result, suggest};
-use passflow_graph::{CompileOptions, Frame, Graph};
+use passflow_graph::{CompileOptions, Graph};
+use passflow_solvers::collision::{Collisions, Intersections};
 use passflow_vk::{Gpu, Program};
 
 use crate::Scene;
 use crate::cast::Cast;
-use crate::objects::{Object, Probe, Snapshot};
+use crate::contact::{count_probe, deformables, step_together};
+use crate::metrics::{Metrics, Probes};
+use crate::objects::{Named, Object, Probe, Snapshot};
 
 /// A [`Scene`] on the device, ready to step.
 pub struct World {
-    objects: Vec<(String, Box<dyn Object>)>,
+    stage: Stage,
     graph: Graph,
     program: Program,
+    probes: Probes,
     metrics: Metrics,
     notes: Vec<String>,
     fps: f64,
@@ -40,23 +43,21 @@ impl World {
     /// # Errors
     /// As for [`new`](Self::new).
     pub fn with_options(gpu: &mut Gpu, scene: &Scene, options: CompileOptions) -> Result<Self> {
-        let Cast { objects, notes } = Cast::new(gpu, scene)?;
-        let (mut graph, mut at_start) = (Graph::new(), Graph::new());
-        let (mut metrics, mut first_probes) = (Metrics::default(), Vec::new());
-        for (name, object) in &objects {
-            let (step, measure) = graph.scope(name, |g| (object.step(g), object.measure(g)));
-            let columns = metrics.add(name, measure);
-            metrics.add(name, step);
-            first_probes.push((at_start.scope(name, |g| object.measure(g)), columns));
-        }
-        let program = gpu.compile_with(&graph, options)?;
+        let Cast { objects, collisions, notes } = Cast::new(gpu, scene)?;
+        let intersections = options.check.then(|| Intersections::new(gpu, &deformables(&objects)));
+        let stage = Stage { objects, collisions, intersections, options };
+        let (graph, probes) = stage.frame_graph();
+        let (program, mut metrics) = (gpu.compile_with(&graph, options)?, Metrics::new(&probes));
+        let mut at_start = Graph::new();
+        let first_probes = Probes::new(&stage.objects, stage.measure(&mut at_start));
         let mut first_program = gpu.compile(&at_start)?;
-        read_probes(&first_probes, &gpu.run(&mut first_program)?, &mut metrics.values)?;
+        metrics.read(&first_probes, &gpu.run(&mut first_program)?)?;
         let (fps, step_time) = (scene.keys.fps, Duration::ZERO);
         Ok(Self {
-            objects,
+            stage,
             graph,
             program,
+            probes,
             metrics,
             notes,
             fps,
@@ -70,15 +71,15 @@ impl World {
     ///
     /// # Errors
     /// With [`ErrorKind::Simulation`], naming the object and the frame, if its state is no longer
-    /// finite. Otherwise as for [`Gpu::run`].
+    /// finite, and with [`ErrorKind::Limit`] if contacts need more than their `memory_limit`.
+    /// Otherwise as for [`Gpu::run`].
     pub fn step(&mut self, gpu: &mut Gpu) -> Result<()> {
         let start = Instant::now();
         let next = self.frame + 1;
         let (from, to) = (self.time_of(self.frame) as f32, self.time_of(next) as f32);
-        self.objects.iter().try_for_each(|(_, object)| object.prepare(gpu, from, to))?;
-        let frame = gpu.run(&mut self.program).map_err(|e| e.at(format_args!("frame {next}")))?;
-        read_probes(&self.metrics.probes, &frame, &mut self.metrics.values)?;
-        (self.step_time, self.dispatches) = (start.elapsed(), frame.issued().dispatches);
+        self.stage.objects.iter().try_for_each(|(_, object)| object.prepare(gpu, from, to))?;
+        self.run(gpu).map_err(|error| error.at(format_args!("frame {next}")))?;
+        self.step_time = start.elapsed();
         if let Some(column) = self.metrics.values.iter().position(|value| !value.is_finite()) {
             let (object, _) = self.metrics.names[column].rsplit_once('.').unwrap_or_default();
             let message = format!("the state of `{object}` is not finite in frame {next}");
@@ -109,7 +110,7 @@ impl World {
 
     /// The objects' names.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.objects.iter().map(|(name, _)| name.as_str())
+        self.stage.objects.iter().map(|(name, _)| name.as_str())
     }
 
     /// Each `NAME.QUANTITY`, as in `metrics.csv`, with its value after the last frame.
@@ -136,15 +137,36 @@ impl World {
     }
 
     pub(crate) fn objects(&self) -> impl Iterator<Item = &dyn Object> {
-        self.objects.iter().map(|(_, object)| &**object)
+        self.stage.objects.iter().map(|(_, object)| &**object)
     }
 
     pub(crate) fn snapshot(&self, gpu: &mut Gpu, name: &str) -> Result<Snapshot<'_>> {
-        let Some((_, object)) = self.objects.iter().find(|(known, _)| known == name) else {
+        let Some((_, object)) = self.stage.objects.iter().find(|(known, _)| known == name) else {
             let error = Error::input(format!("the scene has no object `{name}`"));
             return Err(error.help(suggest(name, self.names())));
         };
         object.snapshot(gpu, self.time_of(self.frame.saturating_sub(1)) as f32, self.time() as f32)
+    }
+
+    /// Runs the frame, again and with more room for as long as its contacts do not fit.
+    fn run(&mut self, gpu: &mut Gpu) -> Result<()> {
+        loop {
+            let error = match gpu.run(&mut self.program) {
+                Ok(frame) => {
+                    self.dispatches = frame.issued().dispatches;
+                    return self.metrics.read(&self.probes, &frame);
+                }
+                Err(error) => error,
+            };
+            let (ErrorKind::Overflow { needed }, Some(collisions)) =
+                (error.kind(), &mut self.stage.collisions)
+            else {
+                return Err(error);
+            };
+            collisions.grow(gpu, needed)?;
+            (self.graph, self.probes) = self.stage.frame_graph();
+            self.program = gpu.compile_with(&self.graph, self.stage.options)?;
+        }
     }
 
     fn time_of(&self, frame: usize) -> f64 {
@@ -152,24 +174,36 @@ impl World {
     }
 }
 
-#[derive(Default)]
-struct Metrics {
-    names: Vec<String>,
-    values: Vec<f64>,
-    probes: Vec<(Probe, Range<usize>)>,
+/// What a world's graphs are built from.
+struct Stage {
+    objects: Vec<Named>,
+    collisions: Option<Collisions>,
+    intersections: Option<Intersections>,
+    options: CompileOptions,
 }
 
-impl Metrics {
-    /// Adds a probe's quantities, and returns their columns.
-    fn add(&mut self, object: &str, probe: Probe) -> Range<usize> {
-        let first = self.names.len();
-        self.names.extend(probe.quantities.iter().map(|quantity| format!("{object}.{quantity}")));
-        self.values.resize(self.names.len(), 0.0);
-        self.probes.push((probe, first..self.names.len()));
-        first..self.names.len()
+impl Stage {
+    fn frame_graph(&self) -> (Graph, Probes) {
+        let (mut graph, objects) = (Graph::new(), &self.objects);
+        let steps = match &self.collisions {
+            Some(collisions) => step_together(&mut graph, collisions, objects),
+            None => {
+                objects.iter().map(|(name, it)| vec![graph.scope(name, |g| it.step(g))]).collect()
+            }
+        };
+        let mut probes = self.measure(&mut graph);
+        probes.iter_mut().zip(steps).for_each(|(probes, step)| probes.extend(step));
+        (graph, Probes::new(objects, probes))
     }
-}
 
-fn read_probes(probes: &[(Probe, Range<usize>)], frame: &Frame, values: &mut [f64]) -> Result<()> {
-    probes.iter().try_for_each(|(probe, columns)| (probe.read)(frame, &mut values[columns.clone()]))
+    /// Returns the probes of each object.
+    fn measure(&self, g: &mut Graph) -> Vec<Vec<Probe>> {
+        let crossings = self.intersections.as_ref().map(|it| it.count(g));
+        let of_object = |(index, (name, object)): (usize, &Named)| {
+            let crossings = crossings.filter(|_| object.deformable().is_some());
+            let crossings = crossings.map(|counts| count_probe(&["intersections"], counts, index));
+            [g.scope(name, |g| object.measure(g))].into_iter().chain(crossings).collect()
+        };
+        self.objects.iter().enumerate().map(of_object).collect()
+    }
 }

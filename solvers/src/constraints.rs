@@ -257,6 +257,11 @@ impl Constraints {
         )
     }
 
+    /// What one step leaves for the next.
+    pub(crate) fn history(&self) -> impl Iterator<Item = Buffer<u32>> {
+        self.creep.into_iter().flat_map(|creep| [creep.crept.cast(), self.multipliers.cast()])
+    }
+
     fn pass<'g>(&self, g: &'g mut Graph, moving: MovingParticles, first: usize) -> PassBuilder<'g> {
         (self.bind_parameters)(g.pass(&self.kernel))
             .read("passflow_particles", self.particles)

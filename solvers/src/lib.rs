@@ -4,6 +4,7 @@
 //! This package is internal and may change in any release. Use the `passflow` crate.
 
 pub mod cloth;
+pub mod collision;
 pub mod constraints;
 mod contact;
 mod implicit;

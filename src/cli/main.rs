@@ -1,6 +1,7 @@
 //! The `passflow` program.
 
 mod console;
+mod findings;
 mod graph;
 mod list;
 mod run;

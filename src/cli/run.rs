@@ -1,6 +1,5 @@
 //! `passflow run`
 
-use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -13,6 +12,7 @@ use passflow::{CompileOptions, Error, Gpu, Result, Timing};
 use passflow_scene::output::{Format, Output, RunEnding, holds_a_run};
 
 use crate::console::{Progress, say};
+use crate::findings::Findings;
 use crate::scene_args::SceneArgs;
 
 const INTERRUPTED_STATUS: u8 = 130;
@@ -45,7 +45,7 @@ pub struct RunArgs {
     #[arg(long, value_name = "WHAT", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "passes")]
     profile: Option<TimingArg>,
-    /// Look for faults, and name the first pass that writes a NaN or an infinity
+    /// Count intersections, look for faults, and name the first pass that writes a NaN or an infinity
     #[arg(long)]
     check: bool,
     /// Replace an earlier run in the folder
@@ -147,7 +147,8 @@ fn simulate(
     every: usize,
 ) -> Result<()> {
     let mut progress = Progress::new(frames);
-    let mut capped = BTreeMap::new();
+    let mut findings = Findings::default();
+    findings.watch(world);
     output.log(world)?;
     output.write_frame(gpu, world)?;
     while world.frame() < frames && !INTERRUPTED.load(Ordering::Relaxed) {
@@ -161,17 +162,11 @@ fn simulate(
         if world.frame().is_multiple_of(every) {
             output.write_frame(gpu, world)?;
         }
-        for (name, steps) in world.metrics().filter(|&(_, steps)| steps > 0.0) {
-            if let Some(object) = name.strip_suffix(".capped_steps") {
-                *capped.entry(object.to_owned()).or_insert(0.0) += steps;
-            }
-        }
+        findings.watch(world);
         progress.advance();
     }
     drop(progress);
-    for (object, steps) in capped {
-        say(format_args!("note: {object}: {steps} steps reached `iterations` before `tolerance`"));
-    }
+    findings.lines().for_each(say);
     output.write_frame(gpu, world)
 }
 

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::names;
 use super::source::Source;
+use crate::contact::ContactKeys;
 use crate::objects::{ClothKeys, ColliderKeys, ShellBodyKeys, SoftBodyKeys};
 use crate::picture::keys::CameraKeys;
 
@@ -22,6 +23,7 @@ pub(crate) struct SceneKeys {
     pub frames: usize,
     pub gravity: Vec3,
     pub camera: CameraKeys,
+    pub contact: ContactKeys,
     pub collider: IndexMap<String, ColliderKeys>,
     pub soft_body: IndexMap<String, SoftBodyKeys>,
     pub shell_body: IndexMap<String, ShellBodyKeys>,
@@ -36,6 +38,7 @@ impl Default for SceneKeys {
             frames: 120,
             gravity: Environment::EARTH_GRAVITY,
             camera: CameraKeys::default(),
+            contact: ContactKeys::default(),
             collider: IndexMap::new(),
             soft_body: IndexMap::new(),
             shell_body: IndexMap::new(),
@@ -45,12 +48,22 @@ impl Default for SceneKeys {
 }
 
 impl SceneKeys {
+    /// Whether any body can meet another, or itself.
+    pub fn has_collisions(&self) -> bool {
+        let meet_themselves: Vec<_> = (self.soft_body.values().map(|it| it.self_collision))
+            .chain(self.shell_body.values().map(|it| it.self_collision))
+            .chain(self.cloth.values().map(|it| it.self_collision))
+            .collect();
+        meet_themselves != [false]
+    }
+
     /// Checks all that can be checked without reading a mesh.
     pub fn check(&self, source: &Source) -> Result<()> {
         require((1e-3..=1e7).contains(&self.fps), "fps", "from 0.001 to 1e7", self.fps)
             .and(require_finite("gravity", self.gravity))
             .map_err(|error| source.blame(&[], error))?;
         self.camera.check().map_err(|error| source.blame(&["camera"], error))?;
+        self.contact.settings().check().map_err(|error| source.blame(&["contact"], error))?;
         let colliders = self.collider.iter().map(|(name, keys)| ("collider", name, keys.check()));
         let bodies = self.soft_body.iter().map(|(name, keys)| ("soft_body", name, keys.check()));
         let shells = self.shell_body.iter().map(|(name, keys)| ("shell_body", name, keys.check()));

@@ -19,6 +19,7 @@ use glam::{Vec2, Vec3, Vec4};
 use passflow_core::mesh::{TriangleMesh, bounds};
 use passflow_core::{Buffer, Pose, Result, Store};
 use passflow_graph::{Ending, Frame, Graph, Loop};
+use passflow_solvers::collision::{Deformable, Phase};
 use passflow_vk::Gpu;
 pub(crate) use shell_body::{ShellBodyKeys, ShellBodyObject};
 pub(crate) use soft_body::{SoftBodyKeys, SoftBodyObject};
@@ -26,11 +27,21 @@ pub(crate) use soft_body::{SoftBodyKeys, SoftBodyObject};
 /// Finds the file that one of an object's keys names.
 pub(crate) type Resolve<'a> = &'a dyn Fn(&str, &Path) -> PathBuf;
 
+pub(crate) type Named = (String, Box<dyn Object>);
+
 pub(crate) trait Object: Send {
     /// Sets the parameters for a frame that runs between two times, in s.
     fn prepare(&self, store: &mut Store, from: f32, to: f32) -> Result<()>;
 
-    /// Appends a frame, and returns what reads how it went.
+    /// The body that it collides by, if it is one.
+    fn deformable(&self) -> Option<Deformable<'_>> {
+        None
+    }
+
+    /// Appends the scene's own passes for a phase of that body's substep.
+    fn extend(&self, _g: &mut Graph, _phase: Phase) {}
+
+    /// Appends a frame in which it meets only colliders, and returns what reads how it went.
     fn step(&self, _g: &mut Graph) -> Probe {
         Probe::none()
     }
@@ -61,7 +72,7 @@ pub(crate) struct Probe {
 }
 
 impl Probe {
-    fn new<const N: usize>(
+    pub fn new<const N: usize>(
         quantities: &'static [&'static str; N],
         read: impl Fn(&Frame) -> Result<[f32; N]> + Send + 'static,
     ) -> Self {
@@ -73,7 +84,7 @@ impl Probe {
     }
 
     /// How the iterations of an implicit step went.
-    fn of_loops(outer: Loop, linear: Loop) -> Self {
+    pub fn of_loops(outer: Loop, linear: Loop) -> Self {
         Self::new(&["iterations", "linear_iterations", "residual", "capped_steps"], move |frame| {
             let (outcome, linear) = (frame.outcome(outer)?, frame.outcome(linear)?);
             let residual =
@@ -85,7 +96,7 @@ impl Probe {
         })
     }
 
-    fn of_substeps(substeps: usize) -> Self {
+    pub fn of_substeps(substeps: usize) -> Self {
         Self::new(&["substeps"], move |_| Ok([substeps as f32]))
     }
 

@@ -1,8 +1,9 @@
 //! What a scene does to a deformable object as it runs: moving pins, forces and constraints.
 
-use glam::{Vec2, Vec3, Vec4};
-use passflow_core::{Buffer, Motion, Param, Pose, Result, Store};
+use glam::{Vec2, Vec3};
+use passflow_core::{Motion, Param, Pose, Result, Store};
 use passflow_graph::Graph;
+use passflow_solvers::collision::Phase;
 use passflow_solvers::{CustomPass, Particles};
 
 use super::Resolve;
@@ -55,11 +56,12 @@ impl Script {
             .try_for_each(|(pin, motion)| move_pin(store, pin, motion.pose(from), motion.pose(to)))
     }
 
-    pub fn add_forces(&self, g: &mut Graph, particles: Particles, forces: Buffer<Vec4>) {
-        self.forces.iter().for_each(|pass| pass.apply(g, particles, self.times, forces));
-    }
-
-    pub fn constrain(&self, g: &mut Graph, particles: Particles, displacement: Buffer<Vec4>) {
-        self.constraints.iter().for_each(|pass| pass.apply(g, particles, self.times, displacement));
+    pub fn extend(&self, g: &mut Graph, particles: Particles, phase: Phase) {
+        let (passes, buffer) = match phase {
+            Phase::Forces(forces) => (&self.forces, forces),
+            Phase::Displacement(displacement) => (&self.constraints, displacement),
+            _ => return,
+        };
+        passes.iter().for_each(|pass| pass.apply(g, particles, self.times, buffer));
     }
 }

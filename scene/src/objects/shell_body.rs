@@ -7,6 +7,7 @@ use passflow_core::mesh::TriangleMesh;
 use passflow_core::{Result, Store};
 use passflow_graph::Graph;
 use passflow_solvers::Environment;
+use passflow_solvers::collision::{Deformable, Phase};
 use passflow_solvers::shell_body::{ShellBody, ShellSettings};
 use passflow_vk::Gpu;
 use serde::{Deserialize, Serialize};
@@ -37,6 +38,8 @@ pub(crate) struct ShellBodyKeys {
     density: f32,
     velocity: Vec3,
     friction: f32,
+    thickness: Option<f32>,
+    pub self_collision: bool,
     damping: f32,
     internal_damping: f32,
     rolling_friction: f32,
@@ -65,6 +68,8 @@ impl Default for ShellBodyKeys {
             density: defaults.density,
             velocity: defaults.velocity,
             friction: defaults.friction,
+            thickness: defaults.thickness,
+            self_collision: defaults.self_collision,
             damping: defaults.damping,
             internal_damping: defaults.internal_damping,
             rolling_friction: defaults.rolling_friction,
@@ -99,8 +104,10 @@ impl ShellBodyKeys {
             .internal_damping(self.internal_damping)
             .rolling_friction(self.rolling_friction)
             .friction(self.friction)
+            .self_collision(self.self_collision)
             .velocity(self.velocity);
         (settings.shell_spacing, settings.substeps) = (self.shell_spacing, self.substeps);
+        settings.thickness = self.thickness;
         settings
     }
 }
@@ -143,13 +150,21 @@ impl Object for ShellBodyObject {
         })
     }
 
+    fn deformable(&self) -> Option<Deformable<'_>> {
+        Some((&self.body).into())
+    }
+
+    fn extend(&self, g: &mut Graph, phase: Phase) {
+        self.script.extend(g, self.body.particles(), phase);
+    }
+
     fn step(&self, g: &mut Graph) -> Probe {
-        let Self { body, script } = self;
+        let body = &self.body;
         body.for_each_substep(g, |g| {
             let forces = body.begin(g);
-            script.add_forces(g, body.particles(), forces);
+            self.extend(g, Phase::Forces(forces));
             let displacement = body.solve(g, forces);
-            script.constrain(g, body.particles(), displacement);
+            self.extend(g, Phase::Displacement(displacement));
             body.finish(g, displacement);
         });
         Probe::of_substeps(body.substeps())

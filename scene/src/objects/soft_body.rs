@@ -7,6 +7,7 @@ use passflow_core::mesh::{Shape, TetMesh, TriangleMesh};
 use passflow_core::{Buffer, Result, Store};
 use passflow_graph::Graph;
 use passflow_solvers::Environment;
+use passflow_solvers::collision::{Deformable, Phase};
 use passflow_solvers::soft_body::{SoftBody, SoftBodyMethod, SoftBodySettings};
 use passflow_vk::Gpu;
 use serde::{Deserialize, Serialize};
@@ -43,6 +44,8 @@ pub(crate) struct SoftBodyKeys {
     position: Vec3,
     velocity: Vec3,
     friction: f32,
+    thickness: Option<f32>,
+    pub self_collision: bool,
     damping: f32,
     pins: Vec<PinKeys>,
     forces: Vec<CustomKeys>,
@@ -75,6 +78,8 @@ impl Default for SoftBodyKeys {
             position: Vec3::ZERO,
             velocity: defaults.velocity,
             friction: defaults.friction,
+            thickness: defaults.thickness,
+            self_collision: defaults.self_collision,
             damping: defaults.damping,
             pins: Vec::new(),
             forces: Vec::new(),
@@ -100,6 +105,12 @@ impl SoftBodyKeys {
     pub fn check(&self) -> Result<()> {
         self.placement().check()?;
         self.settings().check()
+    }
+
+    /// These keys with Newton's method, if theirs cannot share a solve with other bodies.
+    pub fn fit_to_collide(&self) -> Option<Self> {
+        let method = MethodKey(SoftBodyMethod::Newton);
+        (self.method.0 == SoftBodyMethod::Projective).then(|| Self { method, ..self.clone() })
     }
 
     /// The mesh at rest, in world space.
@@ -136,6 +147,7 @@ impl SoftBodyKeys {
             .density(self.density)
             .damping(self.damping)
             .friction(self.friction)
+            .self_collision(self.self_collision)
             .velocity(self.velocity)
             .creep(self.creep)
             .internal_damping(self.internal_damping)
@@ -145,6 +157,7 @@ impl SoftBodyKeys {
             .linear_method(self.solver.0)
             .multigrid(self.multigrid.settings());
         (settings.substeps, settings.iterations) = (self.substeps, self.iterations);
+        settings.thickness = self.thickness;
         settings
     }
 }
@@ -195,13 +208,21 @@ impl Object for SoftBodyObject {
         })
     }
 
+    fn deformable(&self) -> Option<Deformable<'_>> {
+        Some((&self.body).into())
+    }
+
+    fn extend(&self, g: &mut Graph, phase: Phase) {
+        self.script.extend(g, self.body.particles(), phase);
+    }
+
     fn step(&self, g: &mut Graph) -> Probe {
-        let Self { body, script, .. } = self;
+        let body = &self.body;
         let loops = body.for_each_substep(g, |g| {
             let forces = body.begin(g);
-            script.add_forces(g, body.particles(), forces);
+            self.extend(g, Phase::Forces(forces));
             let solution = body.solve(g, forces);
-            script.constrain(g, body.particles(), solution.displacement);
+            self.extend(g, Phase::Displacement(solution.displacement));
             body.finish(g, solution.displacement);
             solution.loops
         });

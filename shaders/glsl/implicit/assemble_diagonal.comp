@@ -6,6 +6,9 @@
 
 readonly buffer Loads { vec4 loads[]; };
 readonly buffer Springs { float springs[]; };
+#ifdef COUPLED
+readonly buffer Coupled { float coupled[]; };
+#endif
 buffer Entries { float entries[]; };
 writeonly buffer RowSums { float row_sums[]; };
 
@@ -19,5 +22,8 @@ void each(uint place) {
     Block sum = inertia > 0 ? Block(inertia) + LOAD_BLOCK(springs, row.index) : Block(1);
     STORE_BLOCK(row_sums, row.index, sum);
     for (uint slot = row.first + SLICE; slot < row.end; slot += SLICE) sum -= LOAD_BLOCK(entries, slot);
+#ifdef COUPLED
+    sum += LOAD_BLOCK(coupled, row.index);
+#endif
     STORE_BLOCK(entries, row.first, inflated(sum, INFLATION));
 }

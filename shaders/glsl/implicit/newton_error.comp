@@ -6,7 +6,8 @@
 #include "line_search.glsl"
 #include "vertex_sums.glsl"
 
-// The squared depth inside colliders, the number of contacts, and the number that slide.
+// The squared depth inside colliders, the number of contacts, the number that slide, and whether
+// two bodies are too deep in each other.
 readonly buffer Overlap { vec4 overlap; };
 buffer LastStep { float last_step; };
 writeonly buffer Error { float error; };
@@ -21,7 +22,7 @@ void each(uint) {
     if (overlap.y > 0 || search.found < 1) left = max(left, 1);
     float estimate = (left * size + sqrt(overlap.x)) / max(sqrt(sums.squared_scale), 1e-30);
     // The first iteration takes friction's secant, which hides how far a slip would go.
-    if (last_step == 0 && size > 0 && overlap.z > 0) estimate = max(estimate, 1);
+    if (last_step == 0 && size > 0 && overlap.z > 0 || overlap.w > 0) estimate = max(estimate, 1);
     last_step = size;
     error = is_finite(sums.descent) ? estimate : INFINITY;
 }

@@ -9,9 +9,9 @@ readonly buffer Overlap { vec4 overlap; };
 readonly buffer Reach { float reach; };
 readonly buffer Falling { vec4 falling[]; };
 buffer Displacement { vec4 displacement[]; };
-layout(push_constant) uniform Constants { uint is_pinned; };
+layout(push_constant) uniform Constants { uint may_be_held; };
 
 void each(uint vertex) {
-    bool is_free = is_pinned == 0 && overlap.x == 0;
+    bool is_free = may_be_held == 0 && overlap.x == 0;
     displacement[vertex] = is_free ? falling[vertex] : reach * displacement[vertex];
 }

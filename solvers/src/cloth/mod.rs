@@ -1,6 +1,7 @@
 //! Cloth: finite elements with measured curves, springs, or position-based constraints.
 
 mod bending;
+mod colliding;
 mod curve;
 mod elasticity;
 mod explicit;
@@ -27,7 +28,9 @@ use self::rest::Rest;
 use self::system::System;
 use self::xpbd::Xpbd;
 use crate::Environment;
+use crate::collision::Exterior;
 use crate::constraints::Constraints;
+use crate::implicit::minimise;
 use crate::linear::LinearSolver;
 use crate::stepping::{Clock, Pins, Start, State};
 
@@ -39,6 +42,8 @@ use crate::stepping::{Clock, Pins, Start, State};
 pub struct Cloth {
     system: System,
     method: Method,
+    mesh: TriangleMesh,
+    exterior: Exterior,
 }
 
 enum Method {
@@ -114,7 +119,7 @@ impl Cloth {
         } else {
             Method::Newton(Newton::new(store, mesh.vertices(), &rest, &system, &settings)?.into())
         };
-        Ok(Self { system, method })
+        Ok(Self { system, method, mesh: mesh.clone(), exterior: settings.exterior() })
     }
 
     /// The position of each vertex in `xyz`, in m.
@@ -208,8 +213,10 @@ impl Cloth {
         let problem = self.system.pose_problem(g, forces);
         let (displacement, loops) = match &self.method {
             Method::Newton(newton) => {
-                let (displacement, loops) = newton.advance(g, &self.system, problem);
-                (displacement, Some(loops))
+                let step = newton.pose(g, &self.system, problem);
+                let displacement = step.unknowns().displacement;
+                let [iterations, linear_iterations] = minimise(g, &mut [step], None);
+                (displacement, Some(ClothLoops { iterations, linear_iterations }))
             }
             Method::Explicit => (explicit::advance(g, &self.system, problem), None),
             Method::Xpbd(xpbd) => (xpbd.advance(g, &self.system, problem), None),

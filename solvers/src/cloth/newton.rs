@@ -5,15 +5,15 @@ use passflow_core::{Buffer, Lists, Result, Store};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
+use super::ClothSettings;
 use super::rest::Rest;
 use super::system::{Problem, System};
-use super::{ClothLoops, ClothSettings};
 use crate::contact::{Contacts, Reactions};
 use crate::implicit::{
-    Accuracy, Equations, Iterate, LINEAR_CAP, LINEAR_TOLERANCE, LinkLists, Links, NewtonStep,
-    USUAL_CAP, keep_momentum,
+    Accuracy, Couple, Energy, Equations, Iterate, LINEAR_TOLERANCE, LinkLists, Links, NewtonStep,
+    USUAL_CAP, Unknowns,
 };
-use crate::linear::{BlockShape, Stop};
+use crate::linear::BlockShape;
 use crate::ops::{self, zeros};
 use crate::stepping::Prediction;
 
@@ -21,14 +21,16 @@ use crate::stepping::Prediction;
 /// settled would otherwise cost the most iterations of all.
 const LEAST_SCALE: f32 = 0.005;
 
+/// A collider's springs take a hundredth of the elasticity, and must outweigh other bodies'.
+const COUPLED_RATIO: f32 = 200.0;
+
 pub(super) struct Newton {
     pub equations: Equations,
     links: Links,
     hinges: Buffer<UVec4>,
     hinge_stiffnesses: Buffer<f32>,
-    reactions: Reactions,
+    pub reactions: Reactions,
     accuracy: Accuracy,
-    cap: usize,
 }
 
 /// A block that couples two vertices, as `assemble_links.comp` reads it.
@@ -76,76 +78,41 @@ impl Newton {
                 .upload("hinges", &hinges.into_iter().map(UVec4::from).collect::<Vec<_>>()),
             hinge_stiffnesses: store.upload("hinge stiffnesses", &stiffnesses),
             reactions: system.contact.reactions(store),
-            accuracy: Accuracy { tolerance, least_scale: LEAST_SCALE * rest.size },
-            cap: settings.iterations.unwrap_or(USUAL_CAP),
+            accuracy: Accuracy {
+                tolerance,
+                least_scale: LEAST_SCALE * rest.size,
+                linear_tolerance: LINEAR_TOLERANCE,
+                cap: settings.iterations.unwrap_or(USUAL_CAP),
+            },
         })
     }
 
-    pub fn advance(
-        &self,
+    /// Opens a step.
+    pub fn pose<'a>(
+        &'a self,
         g: &mut Graph,
-        system: &System,
+        system: &'a System,
         problem: Problem,
-    ) -> (Buffer<Vec4>, ClothLoops) {
-        let System { state, elasticity, contact, .. } = system;
-        let prediction @ Prediction { loads, coasting: displacement, falling } =
-            state.predict(g, problem.forces);
-        let contacts = contact.find(g, state.start(), falling);
+    ) -> Box<dyn Energy + 'a> {
+        let System { state, contact, .. } = system;
+        let prediction = state.predict(g, problem.forces);
+        let contacts = contact.find(g, state.start(), prediction.falling);
         contact.start_multipliers(g, contacts, self.reactions, prediction);
-        state.move_pins(g, displacement);
-        let last_size = zeros(g, "last step", 1);
-
-        let mut linear_iterations = None;
-        let iterations = g.repeat_until("newton", self.cap, |g| {
-            let (iterate, corner_forces) =
-                self.linearise(g, system, prediction, problem.air_springs, contacts);
-            let stop = Stop::at(LINEAR_TOLERANCE, LINEAR_CAP);
-            let direction = self.equations.solver.solve(g, iterate.forces, stop);
-            linear_iterations = Some(direction.iterations);
-            let step = NewtonStep::new(
-                g,
-                &self.equations,
-                state.positions,
-                iterate,
-                direction.x,
-                self.accuracy,
-            );
-            step.search(g, |g| {
-                let remainders = elasticity.sum(g, state, "cloth/trial_triangles", |pass| {
-                    pass.read("clock", state.clock.state)
-                        .read("displacement", displacement)
-                        .read("direction", direction.x)
-                        .read("corner_forces", corner_forces)
-                        .read("search", step.search)
-                });
-                contact.add_missed_springs(g, contacts, iterate, &step, remainders);
-                remainders
-            });
-            contact.update_multipliers(g, contacts, self.reactions, iterate, &step);
-            step.take(g, displacement);
-            let overlap = contact.overlap(g, contacts, displacement);
-            step.error(g, overlap, last_size).below(self.accuracy.tolerance)
-        });
-        if state.pins.is_empty() && problem.air_springs.is_none() {
-            let overlap = contact.overlap(g, contacts, displacement);
-            keep_momentum(g, loads, overlap, displacement);
-        }
-        contact.push_out(g, state.start(), contacts, displacement);
-        (
-            displacement,
-            ClothLoops { iterations, linear_iterations: linear_iterations.unwrap_or(iterations) },
-        )
+        state.move_pins(g, prediction.coasting);
+        let air_springs = problem.air_springs;
+        Box::new(Step {
+            newton: self,
+            system,
+            prediction,
+            air_springs,
+            contacts,
+            corner_forces: problem.forces,
+        })
     }
 
-    /// Sets the matrix at the current displacement. Returns the iterate and its corner forces.
-    fn linearise(
-        &self,
-        g: &mut Graph,
-        System { state, elasticity, contact, .. }: &System,
-        Prediction { loads, coasting: displacement, .. }: Prediction,
-        air_springs: Option<Buffer<f32>>,
-        contacts: Contacts,
-    ) -> (Iterate, Buffer<Vec4>) {
+    /// Sets the matrix's entries off the diagonal. Returns the forces on the triangles' corners.
+    fn assemble(&self, g: &mut Graph, system: &System, displacement: Buffer<Vec4>) -> Buffer<Vec4> {
+        let System { state, elasticity, .. } = system;
         let blocks = g.transient::<f32>("blocks", 27 * elasticity.triangles.len());
         let corner_forces =
             elasticity.corner_forces(g, state, displacement, "cloth/linearise", |pass| {
@@ -159,25 +126,88 @@ impl Newton {
             .read("displacement", displacement)
             .write("gradients", gradients)
             .over(self.hinges.len());
-        let matrix = self.equations.solver.matrix();
-        self.links.assemble(g, matrix, "cloth/assemble_links", |pass| {
+        self.links.assemble(g, self.equations.solver.matrix(), "cloth/assemble_links", |pass| {
             pass.read("blocks", blocks).read("gradients", gradients)
         });
+        corner_forces
+    }
+}
 
-        let forces = elasticity.corners.gather(g, corner_forces, loads, displacement);
+struct Step<'a> {
+    newton: &'a Newton,
+    system: &'a System,
+    prediction: Prediction,
+    air_springs: Option<Buffer<f32>>,
+    contacts: Contacts,
+    /// Of the last linearisation.
+    corner_forces: Buffer<Vec4>,
+}
+
+impl Energy for Step<'_> {
+    fn unknowns(&self) -> Unknowns<'_> {
+        let Self { newton, system: System { state, .. }, prediction, .. } = self;
+        Unknowns {
+            equations: &newton.equations,
+            positions: state.positions,
+            loads: prediction.loads,
+            displacement: prediction.coasting,
+            accuracy: newton.accuracy,
+            is_free: state.pins.is_empty() && self.air_springs.is_none(),
+        }
+    }
+
+    fn linearise(&mut self, g: &mut Graph, couple: Couple) -> Iterate {
+        let (System { elasticity, contact, .. }, equations) = (self.system, &self.newton.equations);
+        let Prediction { loads, coasting: displacement, .. } = self.prediction;
+        self.corner_forces = self.newton.assemble(g, self.system, displacement);
+        let forces = elasticity.corners.gather(g, self.corner_forces, loads, displacement);
         let springs = zeros(g, "springs", 9 * loads.len());
-        if let Some(air_springs) = air_springs {
+        if let Some(air_springs) = self.air_springs {
             ops::copy(g, air_springs, springs);
-            g.pass(&matrix.kernel("cloth/pull_springs"))
+            g.pass(&equations.solver.matrix().kernel("cloth/pull_springs"))
                 .read("springs", air_springs)
                 .read("displacement", displacement)
                 .update("forces", forces)
                 .over(forces.len());
         }
-        let iterate = Iterate { loads, displacement, forces, springs };
-        contact.add_springs(g, contacts, iterate);
-        self.equations.complete_matrix(g, loads, springs);
-        (iterate, corner_forces)
+        let coupled = couple(g, forces);
+        let elasticity = contact.elasticity(g, coupled, COUPLED_RATIO);
+        let iterate = Iterate { loads, displacement, forces, springs, elasticity };
+        contact.add_springs(g, self.contacts, iterate);
+        equations.complete_matrix(g, loads, springs, coupled);
+        iterate
+    }
+
+    fn remainders(&self, g: &mut Graph, iterate: Iterate, step: NewtonStep) -> Buffer<Vec4> {
+        let System { state, elasticity, contact, .. } = self.system;
+        let remainders = elasticity.sum(g, state, "cloth/trial_triangles", |pass| {
+            pass.read("clock", state.clock.state)
+                .read("displacement", iterate.displacement)
+                .read("direction", step.direction)
+                .read("corner_forces", self.corner_forces)
+                .read("search", step.search)
+        });
+        contact.add_missed_springs(g, self.contacts, iterate, step, remainders);
+        remainders
+    }
+
+    fn before_step(&self, g: &mut Graph, iterate: Iterate, step: NewtonStep) {
+        self.system.contact.update_multipliers(
+            g,
+            self.contacts,
+            self.newton.reactions,
+            iterate,
+            step,
+        );
+    }
+
+    fn overlap(&self, g: &mut Graph) -> Buffer<Vec4> {
+        self.system.contact.overlap(g, self.contacts, self.prediction.coasting)
+    }
+
+    fn push_out(&self, g: &mut Graph) {
+        let System { state, contact, .. } = self.system;
+        contact.push_out(g, state.start(), self.contacts, self.prediction.coasting);
     }
 }
 

@@ -4,6 +4,7 @@ use glam::Vec3;
 use passflow_core::{Error, Result, require, require_finite, require_non_negative};
 
 use super::Fabric;
+use crate::collision::Exterior;
 use crate::constraints::Projection;
 use crate::linear::{LinearMethod, MultigridSettings};
 use crate::settings::{check_projecting, check_stepping, settings};
@@ -85,8 +86,11 @@ settings! {
         projection: Projection = Projection::Coloured,
         /// Whether XPBD keeps each vertex within reach of its nearest pins. The default is true.
         tethers: bool = true,
+        /// Whether it meets itself, when [`Collisions`](crate::collision::Collisions) steps it. The
+        /// default is true.
+        self_collision: bool = true,
         @optional {
-            /// In m. Vertices stay half of it from colliders. By default it is a fifth of the mean
+            /// In m. It stays half of this from colliders, and adds as much to other bodies' gaps. By default it is a fifth of the mean
             /// edge, and at most 0.5% of the cloth's size.
             thickness: f32,
             /// The steps in a frame. By default an implicit frame is one step, and XPBD takes more
@@ -104,6 +108,14 @@ settings! {
 }
 
 impl ClothSettings {
+    pub(super) fn exterior(&self) -> Exterior {
+        Exterior {
+            thickness: self.thickness,
+            friction: self.friction,
+            meets_itself: self.self_collision,
+        }
+    }
+
     /// Checks every setting that does not depend on the mesh.
     ///
     /// # Errors

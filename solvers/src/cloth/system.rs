@@ -13,10 +13,6 @@ use crate::contact::{ColliderContact, Skin};
 use crate::ops::expect_len;
 use crate::stepping::State;
 
-/// The default thickness, in edge lengths, and its limit as a share of the cloth's size.
-const THICKNESS_PER_EDGE: f32 = 0.2;
-const THICKNESS_PER_SIZE: f32 = 0.005;
-
 pub(super) struct System {
     pub state: State,
     pub elasticity: Elasticity,
@@ -104,12 +100,11 @@ fn contact(
                 .map(|(it, corner)| it.area * it.gradients()[corner].length_squared())
                 .sum::<f32>()
     };
-    let usual = (THICKNESS_PER_EDGE * rest.spacing).min(THICKNESS_PER_SIZE * rest.size);
     let skin = Skin {
         vertices: &vertices,
         elasticity: &vertices.iter().map(of_vertex).collect::<Vec<_>>(),
         spacing: rest.spacing,
-        radius: settings.thickness.unwrap_or(usual) / 2.0,
+        radius: settings.exterior().thickness(rest.spacing, rest.size) / 2.0,
         friction: settings.friction,
         size: rest.size / 2.0,
     };

@@ -31,7 +31,7 @@ impl ColliderContact {
         changed: Buffer<u32>,
     ) {
         self.for_each_vertex(g, "contact/constrain", |pass| {
-            pass.read("elasticity", self.elasticity)
+            pass.read("elasticity", iterate.elasticity)
                 .read("loads", iterate.loads)
                 .read("displacement", iterate.displacement)
                 .update("contacts", contacts.0)

@@ -14,7 +14,7 @@ const NEARNESS: f32 = 0.05;
 
 /// The force of contact on each vertex that can touch, kept from one step to start the next.
 #[derive(Clone, Copy)]
-pub(crate) struct Reactions(Buffer<Vec4>);
+pub(crate) struct Reactions(pub Buffer<Vec4>);
 
 impl ColliderContact {
     pub fn reactions(&self, store: &mut Store) -> Reactions {
@@ -40,7 +40,7 @@ impl ColliderContact {
     /// Adds contact to the iterate's forces and springs.
     pub fn add_springs(&self, g: &mut Graph, contacts: Contacts, iterate: Iterate) {
         self.for_each_vertex(g, "contact/add_springs", |pass| {
-            pass.read("elasticity", self.elasticity)
+            pass.read("elasticity", iterate.elasticity)
                 .read("loads", iterate.loads)
                 .read("displacement", iterate.displacement)
                 .read("contacts", contacts.0)
@@ -55,7 +55,7 @@ impl ColliderContact {
         g: &mut Graph,
         contacts: Contacts,
         iterate: Iterate,
-        step: &NewtonStep,
+        step: NewtonStep,
         remainders: Buffer<Vec4>,
     ) {
         if self.can_touch() {
@@ -76,7 +76,7 @@ impl ColliderContact {
         contacts: Contacts,
         reactions: Reactions,
         iterate: Iterate,
-        step: &NewtonStep,
+        step: NewtonStep,
     ) {
         self.for_each_vertex(g, "contact/update_multipliers", |pass| {
             self.bind_step(pass, iterate, step)
@@ -89,9 +89,9 @@ impl ColliderContact {
         &self,
         pass: PassBuilder<'g>,
         iterate: Iterate,
-        step: &NewtonStep,
+        step: NewtonStep,
     ) -> PassBuilder<'g> {
-        pass.read("elasticity", self.elasticity)
+        pass.read("elasticity", iterate.elasticity)
             .read("loads", iterate.loads)
             .read("displacement", iterate.displacement)
             .read("direction", step.direction)

@@ -53,7 +53,7 @@ pub(crate) struct Contacts(pub(super) Buffer<Contact>);
 
 pub(crate) struct ColliderContact {
     pub(super) surface: Buffer<u32>,
-    pub(super) elasticity: Buffer<f32>,
+    elasticity: Buffer<f32>,
     pub(super) spacing: f32,
     environment: Environment,
     radius: f32,
@@ -76,6 +76,24 @@ impl ColliderContact {
 
     pub fn can_touch(&self) -> bool {
         !self.surface.is_empty()
+    }
+
+    /// The elasticity of each vertex that can touch, plus `ratio` times its `coupled` stiffness.
+    pub fn elasticity(
+        &self,
+        g: &mut Graph,
+        coupled: Option<Buffer<f32>>,
+        ratio: f32,
+    ) -> Buffer<f32> {
+        let Some(coupled) = coupled else { return self.elasticity };
+        let stiffened = g.transient("stiffened", self.surface.len());
+        self.for_each_vertex(g, "contact/stiffen", |pass| {
+            pass.read("elasticity", self.elasticity)
+                .read("coupled", coupled)
+                .write("stiffened", stiffened)
+                .constant("ratio", ratio)
+        });
+        stiffened
     }
 
     /// Finds the planes near each vertex's `predicted` path, from its `start`.

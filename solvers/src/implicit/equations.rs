@@ -19,6 +19,8 @@ pub(crate) struct Iterate {
     pub forces: Buffer<Vec4>,
     /// What ties each vertex to the world, such as contact, as a block of nine floats.
     pub springs: Buffer<f32>,
+    /// How stiffly a collider must hold each vertex that can touch one, in N/m.
+    pub elasticity: Buffer<f32>,
 }
 
 /// For each vertex, the corners of elements whose forces act on it.
@@ -76,11 +78,22 @@ impl Equations {
         Ok(Self { solver: LinearSolver::new(store, &matrix, points, method, multigrid)?, row_sums })
     }
 
-    /// Completes the matrix from its entries off the diagonal, and refreshes the solver.
-    pub fn complete_matrix(&self, g: &mut Graph, loads: Buffer<Vec4>, springs: Buffer<f32>) {
+    /// Completes the matrix from its entries off the diagonal, and refreshes the solver. Only the
+    /// preconditioner sees the `coupled` blocks.
+    pub fn complete_matrix(
+        &self,
+        g: &mut Graph,
+        loads: Buffer<Vec4>,
+        springs: Buffer<f32>,
+        coupled: Option<Buffer<f32>>,
+    ) {
         let matrix = self.solver.matrix();
-        g.pass(&matrix.kernel("implicit/assemble_diagonal"))
-            .read("rows", matrix.rows)
+        let kernel = matrix.kernel("implicit/assemble_diagonal");
+        let pass = match coupled {
+            Some(coupled) => g.pass(&kernel.define("COUPLED", "1")).read("coupled", coupled),
+            None => g.pass(&kernel),
+        };
+        pass.read("rows", matrix.rows)
             .read("loads", loads)
             .read("springs", springs)
             .update("entries", matrix.entries)

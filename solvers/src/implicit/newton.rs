@@ -5,8 +5,8 @@ use passflow_core::Buffer;
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
-use super::{Equations, Iterate};
-use crate::ops::{self, sum_terms, zeros};
+use super::{Iterate, Unknowns};
+use crate::ops::{self, sum_terms};
 
 /// The linearisation is rough itself, so solving it more exactly would gain little.
 pub(crate) const LINEAR_TOLERANCE: f32 = 0.1;
@@ -25,98 +25,120 @@ const SEARCH_ROUNDS: usize = 3;
 pub(crate) struct Accuracy {
     pub tolerance: f32,
     pub least_scale: f32,
+    pub linear_tolerance: f32,
+    /// The most iterations.
+    pub cap: usize,
 }
 
+impl Accuracy {
+    /// For a body that asks nothing of a solve that it shares.
+    pub const NONE: Self = Self { tolerance: 1.0, least_scale: 0.0, linear_tolerance: 1.0, cap: 1 };
+
+    /// What serves both.
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            tolerance: self.tolerance.min(other.tolerance),
+            least_scale: self.least_scale.min(other.least_scale),
+            linear_tolerance: self.linear_tolerance.min(other.linear_tolerance),
+            cap: self.cap.max(other.cap),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
 pub(crate) struct NewtonStep {
     pub direction: Buffer<Vec4>,
-    /// As in `vertex_sums.glsl`.
-    sums: Buffer<Vec4>,
     /// As in `line_search.glsl`.
     pub search: Buffer<Vec2>,
 }
 
 impl NewtonStep {
-    pub fn new(
-        g: &mut Graph,
-        equations: &Equations,
-        positions: Buffer<Vec4>,
-        iterate: Iterate,
-        direction: Buffer<Vec4>,
-        accuracy: Accuracy,
-    ) -> Self {
-        let terms = equations.solver.matrix().kernel("implicit/trial_vertices");
-        let terms = terms
+    /// One element, as in `vertex_sums.glsl`.
+    pub(super) fn sums(&self, g: &mut Graph, unknowns: Unknowns, iterate: Iterate) -> Buffer<Vec4> {
+        let Unknowns { equations, positions, accuracy, .. } = unknowns;
+        let terms = (equations.solver.matrix().kernel("implicit/trial_vertices"))
             .specialize("TOLERANCE", accuracy.tolerance)
             .specialize("LEAST_SCALE", accuracy.least_scale);
-        let sums = sum_terms(g, terms, direction.len(), |pass| {
+        sum_terms(g, terms, positions.len(), |pass| {
             pass.read("positions", positions)
                 .read("displacement", iterate.displacement)
-                .read("direction", direction)
+                .read("direction", self.direction)
                 .read("forces", iterate.forces)
                 .read("row_sums", equations.row_sums)
-        });
-        Self { direction, sums, search: zeros(g, "search", 1) }
+        })
     }
 
-    /// Finds how far to go. `remainders` sums, for each trial length, the rise in the elements'
-    /// energy less its linear part.
-    pub fn search(&self, g: &mut Graph, remainders: impl FnOnce(&mut Graph) -> Buffer<Vec4>) {
-        g.repeat_until("line search", SEARCH_ROUNDS, |g| {
-            let remainders = remainders(g);
-            let (next, found) = (g.transient("search", 1), g.transient::<u32>("found", 1));
-            g.pass(&kernel("implicit/choose_length"))
-                .read("search", self.search)
-                .read("sums", self.sums)
-                .read("remainders", remainders)
-                .write("next", next)
-                .write("found", found)
-                .over(1);
-            ops::copy(g, next, self.search);
-            found.is_nonzero()
-        });
-    }
-
-    pub fn take(&self, g: &mut Graph, displacement: Buffer<Vec4>) {
+    pub(super) fn take(&self, g: &mut Graph, displacement: Buffer<Vec4>) {
         g.pass(&kernel("implicit/newton_step"))
             .read("search", self.search)
             .read("direction", self.direction)
             .update("displacement", displacement)
             .over(displacement.len());
     }
-
-    /// The relative error that is left. `last_size` carries the size of this step to the next.
-    pub fn error(
-        &self,
-        g: &mut Graph,
-        overlap: Buffer<Vec4>,
-        last_size: Buffer<f32>,
-    ) -> Buffer<f32> {
-        let error = g.transient("error", 1);
-        g.pass(&kernel("implicit/newton_error"))
-            .read("sums", self.sums)
-            .read("search", self.search)
-            .read("overlap", overlap)
-            .update("last_step", last_size)
-            .write("error", error)
-            .over(1);
-        error
-    }
 }
 
-/// Shifts a body that has no pins, unless `overlap` says that it touches something, so that its
+/// Finds how far to go. `remainders` sums, for each trial length, the rise in the elements' energy
+/// less its linear part.
+pub(super) fn search(
+    g: &mut Graph,
+    search: Buffer<Vec2>,
+    sums: Buffer<Vec4>,
+    remainders: impl FnOnce(&mut Graph) -> Buffer<Vec4>,
+) {
+    g.repeat_until("line search", SEARCH_ROUNDS, |g| {
+        let remainders = remainders(g);
+        let (next, found) = (g.transient("search", 1), g.transient::<u32>("found", 1));
+        g.pass(&kernel("implicit/choose_length"))
+            .read("search", search)
+            .read("sums", sums)
+            .read("remainders", remainders)
+            .write("next", next)
+            .write("found", found)
+            .over(1);
+        ops::copy(g, next, search);
+        found.is_nonzero()
+    });
+}
+
+/// The relative error that is left. `last_size` carries the size of this step to the next.
+pub(super) fn error(
+    g: &mut Graph,
+    sums: Buffer<Vec4>,
+    search: Buffer<Vec2>,
+    overlap: Buffer<Vec4>,
+    last_size: Buffer<f32>,
+) -> Buffer<f32> {
+    let error = g.transient("error", 1);
+    g.pass(&kernel("implicit/newton_error"))
+        .read("sums", sums)
+        .read("search", search)
+        .read("overlap", overlap)
+        .update("last_step", last_size)
+        .write("error", error)
+        .over(1);
+    error
+}
+
+/// Shifts bodies that have no pins, unless `overlap` says that they touch a collider, so that their
 /// momentum is exact however roughly the step was solved.
 pub(crate) fn keep_momentum(
     g: &mut Graph,
-    loads: Buffer<Vec4>,
+    loads: &[Buffer<Vec4>],
     overlap: Buffer<Vec4>,
-    displacement: Buffer<Vec4>,
+    displacements: &[Buffer<Vec4>],
 ) {
-    let imbalance: Buffer<Vec4> = sum_terms(g, kernel("implicit/imbalance"), loads.len(), |pass| {
-        pass.read("loads", loads).read("displacement", displacement)
-    });
-    g.pass(&kernel("implicit/keep_momentum"))
-        .read("overlap", overlap)
-        .read("imbalance", imbalance)
-        .update("displacement", displacement)
-        .over(loads.len());
+    let of_body = |(&loads, &displacement): (&Buffer<Vec4>, _)| {
+        sum_terms(g, kernel("implicit/imbalance"), loads.len(), |pass| {
+            pass.read("loads", loads).read("displacement", displacement)
+        })
+    };
+    let imbalances: Vec<Buffer<Vec4>> = loads.iter().zip(displacements).map(of_body).collect();
+    let imbalance = ops::total(g, &imbalances);
+    for &displacement in displacements {
+        g.pass(&kernel("implicit/keep_momentum"))
+            .read("overlap", overlap)
+            .read("imbalance", imbalance)
+            .update("displacement", displacement)
+            .over(displacement.len());
+    }
 }

@@ -41,7 +41,7 @@ pub enum LinearMethod {
 pub struct LinearSolver<V> {
     matrix: SparseMatrix<V>,
     inverse: Approximation<V>,
-    uses_cg: bool,
+    pub(crate) uses_cg: bool,
 }
 
 /// An approximate inverse of the matrix.

@@ -1,6 +1,6 @@
 //! Operators that treat each element alone.
 
-use glam::UVec4;
+use glam::{UVec4, Vec4};
 use passflow_core::{Buffer, Element, Error};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
@@ -62,4 +62,32 @@ pub fn axpy<V: Value>(g: &mut Graph, factor: f32, x: Buffer<V>, y: Buffer<V>) {
         .update("y", y)
         .constant("factor", factor)
         .over(y.len());
+}
+
+/// A copy of `from`, in a new transient.
+pub(crate) fn copied<T: Element>(g: &mut Graph, name: &str, from: Buffer<T>) -> Buffer<T> {
+    let to = g.transient(name, from.len());
+    copy(g, from, to);
+    to
+}
+
+/// Copies `len` elements. Each buffer comes with the first of its elements to use.
+pub(crate) fn copy_range(
+    g: &mut Graph,
+    from: (Buffer<Vec4>, usize),
+    to: (Buffer<Vec4>, usize),
+    len: usize,
+) {
+    g.pass(&kernel("ops/copy_range"))
+        .read("from", from.0)
+        .write("to", to.0)
+        .constant("from_first", from.1 as u32)
+        .constant("to_first", to.1 as u32)
+        .over(len);
+}
+
+/// Adds the other `terms`, of which there must be one at least, to the first, and returns that.
+pub(crate) fn total<V: Value>(g: &mut Graph, terms: &[Buffer<V>]) -> Buffer<V> {
+    terms[1..].iter().for_each(|&term| axpy(g, 1.0, term, terms[0]));
+    terms[0]
 }

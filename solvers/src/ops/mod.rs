@@ -3,6 +3,7 @@
 //! Arguments that do not fit each other, such as buffers of different lengths, are reported when
 //! the graph is compiled.
 
+mod bvh;
 pub(crate) mod colouring;
 mod elementwise;
 mod neighbours;
@@ -11,7 +12,9 @@ mod scan;
 mod segments;
 mod sort;
 
+pub use bvh::{Bvh, FittedBvh, SweptBox};
 pub use elementwise::{axpy, copy, fill, zero};
+pub(crate) use elementwise::{copied, copy_range, total};
 use glam::Vec4;
 pub use neighbours::NeighbourGrid;
 use passflow_core::{Element, Error, ErrorKind, Kernel};

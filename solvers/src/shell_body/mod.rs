@@ -1,5 +1,6 @@
 //! Shell bodies: a closed surface, held in shape by layers of particles beneath it.
 
+mod colliding;
 mod depths;
 mod layers;
 mod links;
@@ -16,6 +17,7 @@ pub use settings::ShellSettings;
 
 use self::pressure::Pressure;
 use crate::Environment;
+use crate::collision::Exterior;
 use crate::contact::{ColliderContact, Skin};
 use crate::stepping::{Calming, Clock, Enclosure, Pins, Start, State};
 
@@ -46,6 +48,7 @@ pub struct ShellBody {
     enclosure: Enclosure,
     stiffness: f32,
     iterations: usize,
+    exterior: Exterior,
 }
 
 /// Totals over a shell body at one moment.
@@ -149,6 +152,7 @@ impl ShellBody {
             stiffness,
             iterations,
             layers,
+            exterior: settings.exterior(),
         })
     }
 
@@ -217,15 +221,7 @@ impl ShellBody {
     /// Takes a Verlet step under the external `forces`, and relaxes it. Returns how far each
     /// particle moves, in `xyz`, in m, in a transient.
     pub fn solve(&self, g: &mut Graph, forces: Buffer<Vec4>) -> Buffer<Vec4> {
-        let displacement = self.state.integrate(g, forces, None);
-        self.contact.iterate(g, &self.state, displacement, self.iterations, |g| {
-            if let Some(pressure) = &self.pressure {
-                let placed = self.place(g, displacement);
-                pressure.project(g, placed, displacement);
-            }
-            self.relax(g, displacement);
-        });
-        displacement
+        self.advance(g, forces, self.stiffness)
     }
 
     /// Ends a substep: moves the particles by `displacement`, and sets their velocities from it.
@@ -241,7 +237,19 @@ impl ShellBody {
         })
     }
 
-    fn relax(&self, g: &mut Graph, displacement: Buffer<Vec4>) {
+    fn advance(&self, g: &mut Graph, forces: Buffer<Vec4>, stiffness: f32) -> Buffer<Vec4> {
+        let displacement = self.state.integrate(g, forces, None);
+        self.contact.iterate(g, &self.state, displacement, self.iterations, |g| {
+            if let Some(pressure) = &self.pressure {
+                let placed = self.place(g, displacement);
+                pressure.project(g, placed, displacement);
+            }
+            self.relax(g, displacement, stiffness);
+        });
+        displacement
+    }
+
+    fn relax(&self, g: &mut Graph, displacement: Buffer<Vec4>, stiffness: f32) {
         let (placed, shells) =
             (self.place(g, displacement), self.rest.len() / self.layers.links.len());
         g.pass(&kernel("shell_body/relax").specialize("SHELLS", shells as u32))
@@ -250,7 +258,7 @@ impl ShellBody {
             .read("rest", self.rest)
             .read("placed", placed)
             .update("displacement", displacement)
-            .constant("share", OVERSHOOT * self.stiffness)
+            .constant("share", OVERSHOOT * stiffness)
             .over(placed.len());
     }
 

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use passflow_core::{Result, require, require_finite, require_non_negative, require_positive};
 
+use crate::collision::Exterior;
 use crate::settings::{check_projecting, settings};
 use crate::stepping::Calming;
 
@@ -31,7 +32,13 @@ settings! {
         velocity: Vec3 = Vec3::ZERO,
         /// The surface's vertices in each pin. Their copies in the other layers are held too.
         pins: Vec<Vec<u32>> = Vec::new(),
+        /// Whether it meets itself, when [`Collisions`](crate::collision::Collisions) steps it. The
+        /// default is false.
+        self_collision: bool = false,
         @optional {
+            /// In m. It stays half of this, and half of theirs, from other bodies. By default it is a
+            /// fifth of its surface's mean edge, and at most 0.5% of its size.
+            thickness: f32,
             /// The gap between layers, in m, where the body is thick enough. By default it is 0.4
             /// times the volume over the area, which is 0.13 of a ball's radius.
             shell_spacing: f32,
@@ -42,6 +49,14 @@ settings! {
 }
 
 impl ShellSettings {
+    pub(super) fn exterior(&self) -> Exterior {
+        Exterior {
+            thickness: self.thickness,
+            friction: self.friction,
+            meets_itself: self.self_collision,
+        }
+    }
+
     /// Checks every setting that does not depend on the mesh.
     ///
     /// # Errors
@@ -55,6 +70,7 @@ impl ShellSettings {
         require_non_negative("internal_damping", self.internal_damping)?;
         require_non_negative("friction", self.friction)?;
         require_non_negative("rolling_friction", self.rolling_friction)?;
+        require_non_negative("thickness", self.thickness.unwrap_or(0.0))?;
         require_finite("velocity", self.velocity)?;
         check_projecting(self.substeps, Some(self.iterations))
     }

@@ -1,5 +1,6 @@
 //! Tetrahedral solids: finite elements stepped implicitly with multigrid, or position-based.
 
+mod colliding;
 mod jerk;
 mod measures;
 mod newton;
@@ -24,6 +25,7 @@ use self::rest::Rest;
 use self::system::{Body, System};
 use crate::Environment;
 use crate::constraints::Constraints;
+use crate::implicit::minimise;
 use crate::linear::LinearSolver;
 use crate::stepping::{Calming, Pins, PositionBased};
 
@@ -37,6 +39,8 @@ pub struct SoftBody {
     method: Method,
     calming: Option<Calming>,
     surface: Option<CarriedSurface>,
+    mesh: TetMesh,
+    settings: SoftBodySettings,
 }
 
 enum Method {
@@ -211,12 +215,17 @@ impl SoftBody {
     pub fn solve(&self, g: &mut Graph, forces: Buffer<Vec4>) -> SoftBodySolution {
         let body = &self.body;
         match &self.method {
-            Method::Newton(system, newton) => body
-                .step_implicitly(g, forces, |g, problem| newton.minimise(g, body, system, problem)),
+            Method::Newton(system, newton) => {
+                let problem = body.pose_problem(g, forces, true);
+                let step = newton.pose(g, body, system, problem);
+                let [iterations, linear] = minimise(g, &mut [step], None);
+                let loops = SoftBodyLoops { iterations, linear_iterations: Some(linear) };
+                SoftBodySolution { displacement: problem.displacement, loops: Some(loops) }
+            }
             Method::Projective(system, projective) => {
-                body.step_implicitly(g, forces, |g, problem| {
-                    projective.minimise(g, body, system, problem)
-                })
+                let problem = body.pose_problem(g, forces, true);
+                let loops = projective.minimise(g, body, system, problem);
+                SoftBodySolution { displacement: problem.displacement, loops: Some(loops) }
             }
             Method::PositionBased(method) => {
                 let displacement = body.state.integrate(g, forces, None);
@@ -256,6 +265,13 @@ impl SoftBody {
             let pieces = pieces(rest.masses.len(), mesh.tets());
             Calming::new(store, &pieces, settings.internal_damping, settings.rolling_friction)
         });
-        Ok(Self { body, method, calming, surface: None })
+        Ok(Self {
+            body,
+            method,
+            calming,
+            surface: None,
+            mesh: mesh.clone(),
+            settings: settings.clone(),
+        })
     }
 }

@@ -1,19 +1,19 @@
 //! Newton's method on the stable Neo-Hookean material.
 
-use glam::{Vec2, Vec4};
+use glam::Vec4;
 use passflow_core::{Buffer, Store};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
+use super::SoftBodySettings;
 use super::jerk::Jerk;
 use super::rest::Rest;
 use super::system::{Body, Problem, System};
-use super::{SoftBodyLoops, SoftBodySettings};
 use crate::contact::Friction;
 use crate::implicit::{
-    Accuracy, Iterate, LINEAR_CAP, LINEAR_TOLERANCE, LinkLists, Links, NewtonStep, USUAL_CAP,
+    Accuracy, Couple, Energy, Iterate, LINEAR_TOLERANCE, LinkLists, Links, NewtonStep, USUAL_CAP,
+    Unknowns,
 };
-use crate::linear::Stop;
 use crate::ops::{sum_terms, zeros};
 
 /// Contact springs take most of a solve's energy, and the next contacts depend on the rest.
@@ -51,71 +51,92 @@ impl Newton {
         }
     }
 
-    pub fn minimise(
-        &self,
+    /// Opens a step.
+    pub fn pose<'a>(
+        &'a self,
         g: &mut Graph,
-        body: &Body,
-        system: &System,
+        body: &'a Body,
+        system: &'a System,
         problem: Problem,
-    ) -> SoftBodyLoops {
-        let (Body { contact, state, .. }, equations) = (body, &system.equations);
-        let last_size = zeros(g, "last step", 1);
-        let tolerance = if contact.can_touch() { CONTACT_TOLERANCE } else { LINEAR_TOLERANCE };
-        let stop = Stop::at(tolerance, LINEAR_CAP);
-        let accuracy = Accuracy { tolerance: self.tolerance, least_scale: 0.0 };
+    ) -> Box<dyn Energy + 'a> {
         let jerk =
             problem.pin_shift.map(|shift| Jerk::hold_back(g, body, shift, problem.displacement));
-        let mut linear_iterations = None;
-        let iterations = g.repeat_until("newton", self.cap, |g| {
-            let iterate = self.linearise(g, body, system, problem);
-            jerk.iter().for_each(|jerk| jerk.add_forces(g, system, iterate.forces));
-            let direction = equations.solver.solve(g, iterate.forces, stop);
-            linear_iterations = Some(direction.iterations);
-            let step =
-                NewtonStep::new(g, equations, state.positions, iterate, direction.x, accuracy);
-            step.search(g, |g| remainders(g, body, problem, direction.x, step.search));
-            jerk.iter().for_each(|jerk| jerk.complete(g, step.search, problem.displacement));
-            step.take(g, problem.displacement);
-            let overlap = contact.overlap(g, problem.contacts, problem.displacement);
-            step.error(g, overlap, last_size).below(self.tolerance)
-        });
-        SoftBodyLoops { iterations, linear_iterations }
+        Box::new(Step { newton: self, body, system, problem, jerk })
+    }
+}
+
+struct Step<'a> {
+    newton: &'a Newton,
+    body: &'a Body,
+    system: &'a System,
+    problem: Problem,
+    jerk: Option<Jerk>,
+}
+
+impl Energy for Step<'_> {
+    fn unknowns(&self) -> Unknowns<'_> {
+        let Self { newton: &Newton { tolerance, cap, .. }, body, system, problem, .. } = *self;
+        let linear_tolerance =
+            if body.contact.can_touch() { CONTACT_TOLERANCE } else { LINEAR_TOLERANCE };
+        Unknowns {
+            equations: &system.equations,
+            positions: body.state.positions,
+            loads: problem.loads,
+            displacement: problem.displacement,
+            accuracy: Accuracy { tolerance, least_scale: 0.0, linear_tolerance, cap },
+            is_free: body.state.pins.is_empty(),
+        }
     }
 
-    /// Sets the matrix, and returns the forces, at the current displacement.
-    fn linearise(&self, g: &mut Graph, body: &Body, system: &System, problem: Problem) -> Iterate {
+    fn linearise(&mut self, g: &mut Graph, couple: Couple) -> Iterate {
+        let Self { newton, body, system, problem, .. } = *self;
         let stiffnesses = g.transient::<Stiffness>("stiffnesses", body.tets.len());
         let elastic = kernel("soft_body/linearise");
         let iterate =
             system.balance(g, body, problem.loads, problem.displacement, &elastic, |pass| {
                 pass.write("stiffnesses", stiffnesses)
             });
+        let coupled = couple(g, iterate.forces);
+        let iterate = Iterate { elasticity: body.contact.elasticity(g, coupled, 1.0), ..iterate };
         let changed = zeros(g, "springs changed", 1);
         body.contact.constrain(g, problem.contacts, iterate, Friction::Exact, changed);
         let matrix = system.equations.solver.matrix();
-        self.edges.assemble(g, matrix, "soft_body/assemble_edges", |pass| {
+        newton.edges.assemble(g, matrix, "soft_body/assemble_edges", |pass| {
             pass.read("stiffnesses", stiffnesses)
         });
-        system.complete_matrix(g, problem.loads);
+        system.complete_matrix(g, problem.loads, coupled);
+        self.jerk.iter().for_each(|jerk| jerk.add_forces(g, system, iterate.forces));
         iterate
     }
-}
 
-/// What the tets and the contacts add to a line search along `direction`.
-fn remainders(
-    g: &mut Graph,
-    body: &Body,
-    Problem { contacts, displacement, .. }: Problem,
-    direction: Buffer<Vec4>,
-    search: Buffer<Vec2>,
-) -> Buffer<Vec4> {
-    let remainders = sum_terms(g, kernel("soft_body/trial_tets"), body.tets.len(), |pass| {
-        pass.read("tets", body.tets)
-            .read("positions", body.state.positions)
-            .read("displacement", displacement)
-            .read("direction", direction)
-            .read("search", search)
-    });
-    body.contact.add_remainders(g, contacts, displacement, direction, search, remainders);
-    remainders
+    fn remainders(
+        &self,
+        g: &mut Graph,
+        _: Iterate,
+        NewtonStep { direction, search }: NewtonStep,
+    ) -> Buffer<Vec4> {
+        let (body, Problem { contacts, displacement, .. }) = (self.body, self.problem);
+        let remainders = sum_terms(g, kernel("soft_body/trial_tets"), body.tets.len(), |pass| {
+            pass.read("tets", body.tets)
+                .read("positions", body.state.positions)
+                .read("displacement", displacement)
+                .read("direction", direction)
+                .read("search", search)
+        });
+        body.contact.add_remainders(g, contacts, displacement, direction, search, remainders);
+        remainders
+    }
+
+    fn before_step(&self, g: &mut Graph, iterate: Iterate, step: NewtonStep) {
+        self.jerk.iter().for_each(|jerk| jerk.complete(g, step.search, iterate.displacement));
+    }
+
+    fn overlap(&self, g: &mut Graph) -> Buffer<Vec4> {
+        self.body.contact.overlap(g, self.problem.contacts, self.problem.displacement)
+    }
+
+    fn push_out(&self, g: &mut Graph) {
+        let Self { body, problem, .. } = self;
+        body.contact.push_out(g, body.state.start(), problem.contacts, problem.displacement);
+    }
 }

@@ -13,7 +13,7 @@ use super::rest::Rest;
 use super::system::{Body, Problem, System};
 use super::{SoftBodyLoops, SoftBodySettings};
 use crate::contact::Friction;
-use crate::implicit::USUAL_CAP;
+use crate::implicit::{USUAL_CAP, keep_momentum};
 use crate::linear::BlockShape;
 use crate::ops::{self, sum_terms, zeros};
 
@@ -76,7 +76,7 @@ impl Projective {
             .write("changed", changed)
             .over(1);
         let refresh = |g: &mut Graph| {
-            g.when("matrix", changed.is_nonzero(), |g| system.complete_matrix(g, loads));
+            g.when("matrix", changed.is_nonzero(), |g| system.complete_matrix(g, loads, None));
             ops::zero(g, changed);
         };
         if !body.contact.can_touch() {
@@ -119,6 +119,11 @@ impl Projective {
                 .over(loads.len());
             error.below(self.tolerance)
         });
+        if body.state.pins.is_empty() {
+            let overlap = body.contact.overlap(g, contacts, displacement);
+            keep_momentum(g, &[loads], overlap, &[displacement]);
+        }
+        body.contact.push_out(g, body.state.start(), contacts, displacement);
         SoftBodyLoops { iterations, linear_iterations: None }
     }
 

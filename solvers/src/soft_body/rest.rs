@@ -93,6 +93,13 @@ impl Rest {
         codes.zip(rings).map(|(code, &vertices)| (code / 4, code % 4, vertices))
     }
 
+    /// How stiffly the tets around an unpinned vertex hold it, in N/m.
+    pub fn elasticity(&self, vertex: usize, settings: &SoftBodySettings) -> f32 {
+        let (mu, lambda) = settings.lame();
+        let laplacian = self.around(vertex).map(|(tet, own, _)| self.tets[tet].laplacian(own, own));
+        (2.0 * mu + lambda) * laplacian.sum::<f32>()
+    }
+
     /// The vertices that share an edge with each unpinned one.
     pub fn neighbours(&self) -> Lists<u32> {
         let of_vertex = |vertex| {

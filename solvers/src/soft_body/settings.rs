@@ -3,6 +3,7 @@
 use glam::Vec3;
 use passflow_core::{Result, require, require_finite, require_non_negative, require_positive};
 
+use crate::collision::Exterior;
 use crate::constraints::Projection;
 use crate::linear::{LinearMethod, MultigridSettings};
 use crate::settings::{check_projecting, check_stepping, settings};
@@ -59,7 +60,13 @@ settings! {
         /// The torque against a position-based body's rolling on a collider, over its weight and
         /// radius. The default is 0.08.
         rolling_friction: f32 = Calming::USUAL_ROLLING_FRICTION,
+        /// Whether it meets itself, when [`Collisions`](crate::collision::Collisions) steps it. The
+        /// default is false.
+        self_collision: bool = false,
         @optional {
+            /// In m. It stays half of this, and half of theirs, from other bodies. By default it is a
+            /// fifth of its surface's mean edge, and at most 0.5% of its size.
+            thickness: f32,
             /// The steps in a frame. By default an implicit frame is one step, and a position-based
             /// one takes more for a stiffer or finer body.
             substeps: usize,
@@ -71,6 +78,14 @@ settings! {
 }
 
 impl SoftBodySettings {
+    pub(super) fn exterior(&self) -> Exterior {
+        Exterior {
+            thickness: self.thickness,
+            friction: self.friction,
+            meets_itself: self.self_collision,
+        }
+    }
+
     /// Checks every setting that does not depend on the mesh.
     ///
     /// # Errors
@@ -88,6 +103,7 @@ impl SoftBodySettings {
         require_positive("density", self.density)?;
         require_non_negative("damping", self.damping)?;
         require_non_negative("friction", self.friction)?;
+        require_non_negative("thickness", self.thickness.unwrap_or(0.0))?;
         require_finite("velocity", self.velocity)?;
         require_non_negative("internal_damping", self.internal_damping)?;
         require_non_negative("rolling_friction", self.rolling_friction)?;

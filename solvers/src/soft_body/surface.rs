@@ -18,6 +18,7 @@ use crate::stepping::{Clock, Enclosure, State};
 pub struct CarriedSurface {
     pub(super) enclosure: Enclosure,
     mesh: TriangleMesh,
+    pub(super) carriers: Vec<Embedded>,
     embedded: Buffer<Embedded>,
     positions: Buffer<Vec4>,
     velocities: Buffer<Vec4>,
@@ -44,6 +45,7 @@ impl CarriedSurface {
         let vertices = environment.touching((0..positions.len() as u32).collect());
         let skin = Skin { vertices: &vertices, spacing, ..Skin::default() };
         Self {
+            carriers: embedded.to_vec(),
             enclosure: Enclosure::new(store, &solid),
             embedded: store
                 .upload("embedded", &embedded.iter().map(nearest_first).collect::<Vec<_>>()),
@@ -72,20 +74,31 @@ impl CarriedSurface {
 
     pub(super) fn follow(&self, g: &mut Graph, state: &State) {
         g.scope("surface", |g| {
-            let ways = g.transient("ways", self.positions.len());
-            g.pass(&kernel("soft_body/carry"))
-                .read("embedded", self.embedded)
-                .read("positions", state.positions)
-                .read("velocities", state.velocities)
-                .write("anchors", self.positions)
-                .write("ways", ways)
-                .write("carried_velocities", self.velocities)
-                .over(ways.len());
+            let ways = self.carry(g, state, self.positions);
             // An anchor is on the right side of every collider, so the way from it must stay there.
             let start = (&self.frame_end, self.positions);
             let contacts = self.contact.find(g, start, ways);
             self.contact.push_out(g, start, contacts, ways);
             ops::axpy(g, 1.0, ways, self.positions);
         });
+    }
+
+    /// Sets its velocities, and the `anchors` of its vertices. Returns their ways from those.
+    pub(super) fn carry(
+        &self,
+        g: &mut Graph,
+        state: &State,
+        anchors: Buffer<Vec4>,
+    ) -> Buffer<Vec4> {
+        let ways = g.transient("ways", anchors.len());
+        g.pass(&kernel("soft_body/carry"))
+            .read("embedded", self.embedded)
+            .read("positions", state.positions)
+            .read("velocities", state.velocities)
+            .write("anchors", anchors)
+            .write("ways", ways)
+            .write("carried_velocities", self.velocities)
+            .over(ways.len());
+        ways
     }
 }

@@ -7,10 +7,10 @@ use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
 use super::rest::{Rest, Tet};
-use super::{SoftBodyLoops, SoftBodyMethod, SoftBodySettings, SoftBodySolution, position_based};
+use super::{SoftBodyMethod, SoftBodySettings, position_based};
 use crate::Environment;
 use crate::contact::{ColliderContact, Contacts, Skin};
-use crate::implicit::{Corners, Equations, Iterate, keep_momentum};
+use crate::implicit::{Corners, Equations, Iterate};
 use crate::linear::BlockShape;
 use crate::stepping::{Clock, Pins, Prediction, Start, State};
 
@@ -66,24 +66,8 @@ impl Body {
         }
     }
 
-    /// An implicit step under the external `forces`, whose problem `minimise` solves.
-    pub fn step_implicitly(
-        &self,
-        g: &mut Graph,
-        forces: Buffer<Vec4>,
-        minimise: impl FnOnce(&mut Graph, Problem) -> SoftBodyLoops,
-    ) -> SoftBodySolution {
-        let problem @ Problem { loads, contacts, displacement, .. } = self.pose_problem(g, forces);
-        let loops = minimise(g, problem);
-        if self.state.pins.is_empty() {
-            let overlap = self.contact.overlap(g, contacts, displacement);
-            keep_momentum(g, loads, overlap, displacement);
-        }
-        self.contact.push_out(g, self.state.start(), contacts, displacement);
-        SoftBodySolution { displacement, loops: Some(loops) }
-    }
-
-    fn pose_problem(&self, g: &mut Graph, forces: Buffer<Vec4>) -> Problem {
+    /// Opens an implicit step under the external `forces`. A body that `is_alone` may fall freely.
+    pub fn pose_problem(&self, g: &mut Graph, forces: Buffer<Vec4>, is_alone: bool) -> Problem {
         let Self { state, contact, .. } = self;
         let Prediction { loads, coasting: displacement, falling } = state.predict(g, forces);
         let contacts = contact.find(g, state.start(), falling);
@@ -94,7 +78,7 @@ impl Body {
             .read("reach", reach)
             .read("falling", falling)
             .update("displacement", displacement)
-            .constant("is_pinned", !state.pins.is_empty())
+            .constant("may_be_held", !(is_alone && state.pins.is_empty()))
             .over(loads.len());
         Problem { loads, contacts, displacement, pin_shift: state.move_pins(g, displacement) }
     }
@@ -152,12 +136,18 @@ impl System {
             .write("corner_forces", corner_forces)
             .over(body.tets.len());
         let forces = self.corners.gather(g, corner_forces, loads, displacement);
-        Iterate { loads, displacement, forces, springs: self.springs }
+        let elasticity = body.contact.elasticity(g, None, 0.0);
+        Iterate { loads, displacement, forces, springs: self.springs, elasticity }
     }
 
     /// Completes the matrix from its entries off the diagonal, and refreshes the solver.
-    pub fn complete_matrix(&self, g: &mut Graph, loads: Buffer<Vec4>) {
-        self.equations.complete_matrix(g, loads, self.springs);
+    pub fn complete_matrix(
+        &self,
+        g: &mut Graph,
+        loads: Buffer<Vec4>,
+        coupled: Option<Buffer<f32>>,
+    ) {
+        self.equations.complete_matrix(g, loads, self.springs, coupled);
     }
 }
 
@@ -173,12 +163,7 @@ fn surface_contact(
     vertices.retain(|&vertex| !rest.corners[vertex as usize].is_empty());
     vertices.sort_unstable();
     vertices.dedup();
-    let (mu, lambda) = settings.lame();
-    let of_vertex = |&vertex: &u32| {
-        let laplacian =
-            rest.around(vertex as usize).map(|(tet, own, _)| rest.tets[tet].laplacian(own, own));
-        (2.0 * mu + lambda) * laplacian.sum::<f32>()
-    };
+    let of_vertex = |&vertex: &u32| rest.elasticity(vertex as usize, settings);
     let skin = Skin {
         vertices: &vertices,
         elasticity: &vertices.iter().map(of_vertex).collect::<Vec<_>>(),

@@ -54,6 +54,11 @@ impl Clock {
         }
     }
 
+    /// The same clock, with another number of substeps in a frame.
+    pub fn with_substeps(self, substeps: usize) -> Self {
+        Self { substeps, ..self }
+    }
+
     /// A buffer whose first element is the length of the current substep, in s.
     pub fn step(&self) -> Buffer<f32> {
         self.state.cast()
@@ -71,11 +76,34 @@ impl Clock {
 
     /// Runs `substep`, which must tick, for a whole frame.
     pub fn repeat<R>(&self, g: &mut Graph, substep: impl FnOnce(&mut Graph) -> R) -> R {
-        if self.substeps <= MOST_UNROLLED {
-            return g.repeat("step", self.substeps, substep);
+        self.repeat_some(g, "step", self.substeps, substep)
+    }
+
+    /// Runs it `count` times, which must not pass the end of the frame.
+    pub fn repeat_some<R>(
+        &self,
+        g: &mut Graph,
+        name: &str,
+        count: usize,
+        substep: impl FnOnce(&mut Graph) -> R,
+    ) -> R {
+        if count <= MOST_UNROLLED {
+            g.repeat(name, count, substep)
+        } else {
+            self.replay(g, name, count, substep)
         }
+    }
+
+    /// The same, by a loop.
+    pub fn replay<R>(
+        &self,
+        g: &mut Graph,
+        name: &str,
+        count: usize,
+        substep: impl FnOnce(&mut Graph) -> R,
+    ) -> R {
         let mut result = None;
-        g.repeat_until("step", self.substeps, |g| {
+        g.repeat_until(name, count, |g| {
             result = Some(substep(g));
             self.left.is_zero()
         });

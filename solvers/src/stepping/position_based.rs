@@ -39,6 +39,11 @@ impl PositionBased {
         });
     }
 
+    /// What one step leaves for the next.
+    pub fn history(&self) -> Vec<Buffer<u32>> {
+        self.constraints.iter().flat_map(Constraints::history).collect()
+    }
+
     /// One element: what the constraints hold, in J.
     pub fn energy(&self, g: &mut Graph, state: &State) -> Buffer<f32> {
         let total = zeros(g, "energy", 1);

@@ -31,7 +31,9 @@ pub(crate) struct State {
     /// One for each vertex that position-based contact has pushed, until that is cleared.
     pub touched: Buffer<f32>,
     /// As `masses`, but zero for pinned vertices.
-    free_masses: Buffer<f32>,
+    pub free_masses: Buffer<f32>,
+    /// The same on the host.
+    pub host_masses: Vec<f32>,
     damping: f32,
 }
 
@@ -59,6 +61,7 @@ impl State {
                 .zeroed("residues", if start.has_tiny_steps { positions.len() } else { 0 }),
             touched: store.zeroed("touched", positions.len()),
             free_masses: store.upload("free masses", &free_masses),
+            host_masses: free_masses,
             pins,
             damping: start.damping,
         }
@@ -76,7 +79,12 @@ impl State {
 
     /// Starts a substep, and returns each vertex's weight.
     pub fn begin(&self, g: &mut Graph) -> Buffer<Vec4> {
-        self.clock.tick(g);
+        self.begin_one_of(g, self.clock.substeps)
+    }
+
+    /// The same, in a frame of so many `substeps`.
+    pub fn begin_one_of(&self, g: &mut Graph, substeps: usize) -> Buffer<Vec4> {
+        self.clock.with_substeps(substeps).tick(g);
         let forces = g.transient("external forces", self.masses.len());
         g.pass(&kernel("stepping/weigh"))
             .read("clock", self.clock.state)
@@ -152,6 +160,26 @@ impl State {
             .update("positions", self.positions)
             .update("velocities", self.velocities)
             .over(displacement.len());
+    }
+
+    /// Moves the vertices by `shifts`, as if they had done so in the step that `clock` shows.
+    pub fn nudge(&self, g: &mut Graph, clock: &Clock, shifts: Buffer<Vec4>) {
+        g.pass(&kernel("stepping/nudge"))
+            .read("clock", clock.state)
+            .read("shifts", shifts)
+            .update("positions", self.positions)
+            .update("velocities", self.velocities)
+            .over(shifts.len());
+    }
+
+    /// What one step leaves for the next.
+    pub fn history(&self) -> [Buffer<u32>; 4] {
+        [
+            self.positions.cast(),
+            self.velocities.cast(),
+            self.residues.cast(),
+            self.clock.state.cast(),
+        ]
     }
 
     /// Sends back the kinetic energy and then the potential energy, in J.

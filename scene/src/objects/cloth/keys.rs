@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use glam::Vec3;
+use passflow_core::Result;
 use passflow_core::mesh::TriangleMesh;
-use passflow_core::{Error, Result};
 use passflow_solvers::cloth::{
     Air, ClothMethod, ClothSettings, Curve, Fabric, Integrator, PbdStiffness,
 };
@@ -48,7 +48,7 @@ pub(crate) struct ClothKeys {
     bending: Option<f32>,
     viscosity: Option<f32>,
     thickness: Option<f32>,
-    self_collision: bool,
+    pub self_collision: bool,
     velocity: Vec3,
     friction: f32,
     damping: f32,
@@ -113,7 +113,7 @@ impl Default for ClothKeys {
             bending: None,
             viscosity: None,
             thickness: defaults.thickness,
-            self_collision: false,
+            self_collision: defaults.self_collision,
             velocity: defaults.velocity,
             friction: defaults.friction,
             damping: defaults.damping,
@@ -141,10 +141,6 @@ impl Default for ClothKeys {
 
 impl ClothKeys {
     pub fn check(&self, resolve: Resolve) -> Result<()> {
-        if self.self_collision {
-            let error = Error::input("cloth cannot collide with itself in this version");
-            return Err(error.help("leave `self_collision` out").about("self_collision"));
-        }
         self.placement().check()?;
         self.settings(resolve)?.check()
     }
@@ -167,6 +163,7 @@ impl ClothKeys {
             .fabric(self.fabric(resolve)?)
             .damping(self.damping)
             .friction(self.friction)
+            .self_collision(self.self_collision)
             .velocity(self.velocity)
             .tolerance(self.tolerance)
             .linear_method(self.solver.0)

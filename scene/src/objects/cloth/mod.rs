@@ -8,6 +8,7 @@ use passflow_core::{Result, Store};
 use passflow_graph::Graph;
 use passflow_solvers::Environment;
 use passflow_solvers::cloth::{Cloth, ClothMethod, ClothSettings};
+use passflow_solvers::collision::{Deformable, Phase};
 use passflow_vk::Gpu;
 
 use super::script::Script;
@@ -60,13 +61,21 @@ impl Object for ClothObject {
         })
     }
 
+    fn deformable(&self) -> Option<Deformable<'_>> {
+        Some((&self.cloth).into())
+    }
+
+    fn extend(&self, g: &mut Graph, phase: Phase) {
+        self.script.extend(g, self.cloth.particles(), phase);
+    }
+
     fn step(&self, g: &mut Graph) -> Probe {
-        let Self { cloth, script, .. } = self;
+        let cloth = &self.cloth;
         let loops = cloth.for_each_substep(g, |g| {
             let forces = cloth.begin(g);
-            script.add_forces(g, cloth.particles(), forces);
+            self.extend(g, Phase::Forces(forces));
             let solution = cloth.solve(g, forces);
-            script.constrain(g, cloth.particles(), solution.displacement);
+            self.extend(g, Phase::Displacement(solution.displacement));
             cloth.finish(g, solution.displacement);
             solution.loops
         });

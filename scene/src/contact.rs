@@ -1,0 +1,79 @@
+//! `[contact]`, and the bodies of a scene stepped together.
+
+use passflow_core::{Result, Store};
+use passflow_graph::{Graph, Readback};
+use passflow_solvers::Environment;
+use passflow_solvers::collision::{CollisionSettings, Collisions, Deformable};
+use serde::{Deserialize, Serialize};
+
+use crate::objects::{Named, Probe};
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub(crate) struct ContactKeys {
+    memory_limit: f32,
+    capacity: Option<usize>,
+    steps: Option<usize>,
+}
+
+impl Default for ContactKeys {
+    fn default() -> Self {
+        let CollisionSettings { memory_limit, capacity, steps, .. } = CollisionSettings::default();
+        Self { memory_limit, capacity, steps }
+    }
+}
+
+impl ContactKeys {
+    pub fn settings(&self) -> CollisionSettings {
+        let mut settings = CollisionSettings::default().memory_limit(self.memory_limit);
+        (settings.capacity, settings.steps) = (self.capacity, self.steps);
+        settings
+    }
+
+    /// The collisions of the deformable `objects`.
+    pub fn collisions(
+        &self,
+        store: &mut Store,
+        objects: &[Named],
+        environment: &Environment,
+    ) -> Result<Collisions> {
+        let mut collisions =
+            Collisions::new(store, &deformables(objects), &self.settings(), environment)?;
+        objects.iter().enumerate().for_each(|(index, (name, _))| collisions.set_name(index, name));
+        Ok(collisions)
+    }
+}
+
+/// They come first among the objects, so their indices are the same.
+pub(crate) fn deformables(objects: &[Named]) -> Vec<Deformable<'_>> {
+    objects.iter().map_while(|(_, object)| object.deformable()).collect()
+}
+
+/// Appends a frame of the deformable `objects`. Returns what reads how it went for each.
+pub(crate) fn step_together(
+    g: &mut Graph,
+    collisions: &Collisions,
+    objects: &[Named],
+) -> Vec<Vec<Probe>> {
+    let bodies = deformables(objects);
+    let report =
+        collisions.step_with(g, &bodies, |g, index, phase| objects[index].1.extend(g, phase));
+    let probes = |(index, &body): (usize, &Deformable)| {
+        let solver =
+            match report.iterations.zip(report.linear_iterations).filter(|_| body.is_implicit()) {
+                Some((iterations, linear)) => Probe::of_loops(iterations, linear),
+                None => Probe::of_substeps(collisions.substeps(body)),
+            };
+        vec![solver, count_probe(&["contacts"], report.contacts, index)]
+    };
+    bodies.iter().enumerate().map(probes).collect()
+}
+
+/// Reads the count of the body at `index`.
+pub(crate) fn count_probe(
+    name: &'static [&'static str; 1],
+    counts: Readback<u32>,
+    index: usize,
+) -> Probe {
+    Probe::new(name, move |frame| Ok([frame.get(counts)?[index] as f32]))
+}

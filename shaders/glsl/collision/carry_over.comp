@@ -1,0 +1,30 @@
+// One invocation ends a step for a pair: it counts it, and sets what the next step starts from.
+#version 450
+#include <passflow/each.glsl>
+#include "../stepping/clock.glsl"
+#include "node.glsl"
+#include "pair.glsl"
+
+readonly buffer ClockBlock { Clock clock; };
+readonly buffer Paths { vec4 paths[]; };
+buffer Pairs { Pair pairs[]; };
+// For each body.
+buffer Contacts { uint contacts[]; };
+// For each node, the bits of its deepest pair's depth, in clearances.
+buffer Depths { uint depths[]; };
+
+// In thicknesses a second.
+const float PARTING_SPEED = 10;
+
+void each(uint index) {
+    Pair pair = pairs[index];
+    if (is_pull(pair)) return;
+    Strain strain = strain_after(pair, RELATIVE(paths, pair));
+    pairs[index].anchor = strain.held * strain.stretch;
+    pairs[index].clearance = min(pair.clearance + PARTING_SPEED * clock.step * pair.thickness, pair.thickness);
+    if (!(strain.depth > 0)) return;
+    uint first = nodes[pair.nodes.x].body, second = nodes[pair.nodes.w].body;
+    atomicAdd(contacts[first], 1);
+    if (second != first) atomicAdd(contacts[second], 1);
+    for (int corner = 0; corner < 4; corner++) atomicMax(depths[pair.nodes[corner]], floatBitsToUint(strain.depth / pair.clearance));
+}

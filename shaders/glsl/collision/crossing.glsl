@@ -1,0 +1,41 @@
+// Edges that pass through triangles.
+#include "triangle.glsl"
+
+readonly buffer Places { vec4 places[]; };
+
+struct Crossing {
+    bool is_found;
+    uvec2 ends;
+    uvec3 face;
+    vec3 normal;
+    // Of the ends, over the face.
+    vec2 heights;
+    // Of the face's corners, at the crossing.
+    vec3 weights;
+};
+
+// `which` is one of the sides of `a`, and then of `b`.
+Crossing crossing_of(Triangle a, Triangle b, uint which) {
+    uvec2 ends = which < 3 ? side_of(a, which) : side_of(b, which - 3);
+    uvec3 face = which < 3 ? b.corners : a.corners;
+    vec3 origin = places[face.x].xyz, first = places[face.y].xyz - origin, second = places[face.z].xyz - origin;
+    vec3 from = places[ends.x].xyz - origin, to = places[ends.y].xyz - origin, normal = cross(first, second);
+    float area = max(length(normal), 1e-30);
+    normal /= area;
+    vec2 heights = normal * mat2x3(from, to);
+    vec3 point = mix(from, to, abs(heights.x) / max(abs(heights.x - heights.y), 1e-30));
+    vec2 at = normal * mat2x3(cross(point, second), cross(first, point)) / area;
+    vec3 weights = vec3(1 - at.x - at.y, at);
+    // An edge that runs through a side or a corner must not slip between two faces.
+    bool is_found = (heights.x > 0) != (heights.y > 0) && all(greaterThan(weights, vec3(-1e-5)));
+    return Crossing(is_found, ends, face, normal, heights, weights);
+}
+
+// A bit for each side, numbered as above, that passes through the other triangle.
+uint crossing_sides(Triangle a, Triangle b) {
+    uint found = 0;
+    for (uint left = sides_apart(a, b) | sides_apart(b, a) << 3; left != 0; left &= left - 1) {
+        if (crossing_of(a, b, findLSB(left)).is_found) found |= 1 << findLSB(left);
+    }
+    return found;
+}

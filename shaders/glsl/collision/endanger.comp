@@ -1,0 +1,22 @@
+// One invocation lists a pair unless its features are proved not to meet along their paths.
+#version 450
+#include <passflow/each.glsl>
+#include "press.glsl"
+
+// In thicknesses: how near is dangerous, where an impulse aims, and where they may come no nearer.
+const float DANGER = 0.08, AIM = 0.3, LAST_STAND = 0.02;
+
+void each(uint index) {
+    Pair pair = pairs[index];
+    if (is_pull(pair)) return;
+    bool is_edges = is_between_edges(pair);
+    mat3 start = SHAPE_OF(places, pair.nodes, is_edges), motion = SHAPE_OF(paths, pair.nodes, is_edges);
+    float apart = distance_of(start, is_edges);
+    if (motion == mat3(0) || apart < touching_distance(pair, places[pair.nodes.x].xyz)) return;
+    float stop = min(DANGER * pair.thickness, apart * (apart > LAST_STAND * pair.thickness ? 0.7 : 0.99));
+    Approach found = approach(start, motion, is_edges, stop, stop, 1);
+    // Pins go where they are told, even through each other.
+    if (!found.has_stopped || OF_FOUR(mobility, pair.nodes) == vec4(0)) return;
+    set_plane(index, pair, found, start, min(AIM * pair.thickness, 4 * apart));
+    press(index, pair);
+}

@@ -1,0 +1,25 @@
+// One invocation sums the forces of a node's springs, and their stiffness if it moved alone.
+#version 450
+#include <passflow/each.glsl>
+#include "../linear/block.glsl"
+#include "spring.glsl"
+#include "uses.glsl"
+
+readonly buffer Pairs { Pair pairs[]; };
+readonly buffer Springs { Spring springs[]; };
+writeonly buffer Forces { vec4 forces[]; };
+writeonly buffer Blocks { float blocks[]; };
+
+void each(uint node) {
+    vec3 force = vec3(0);
+    mat3 block = mat3(0);
+    for (uint at = use_starts[node], end = use_starts[node + 1]; at < end; at++) {
+        Pair pair = pairs[uses[at] / 4];
+        Spring spring = springs[uses[at] / 4];
+        float weight = pair.weights[uses[at] % 4];
+        force += weight * spring.stiffness * push_of(pair, strain_of(spring));
+        block += abs(weight) * block_of(spring, pair.normal);
+    }
+    forces[node] = vec4(force, 0);
+    STORE_BLOCK(blocks, node, block);
+}

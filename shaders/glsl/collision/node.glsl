@@ -1,0 +1,28 @@
+// A vertex of a colliding surface. All bodies' nodes are numbered together.
+#ifndef NODE_GLSL
+#define NODE_GLSL
+
+struct Node {
+    vec3 rest;
+    // Half its body's thickness.
+    float radius;
+    // How far it may stray from the path that pairs were found for.
+    float margin;
+    // The least height of the triangles around it.
+    float fineness;
+    float friction;
+    // Its inverse mass, or zero if it is pinned.
+    float mobility;
+    // The same, as position-based bodies feel it.
+    float felt_mobility;
+    // How stiffly its body holds it, in N/m.
+    float elasticity;
+    uint body;
+    uint is_implicit;
+};
+
+readonly buffer Nodes { Node nodes[]; };
+
+#define OF_FOUR(field, at) vec4(nodes[at.x].field, nodes[at.y].field, nodes[at.z].field, nodes[at.w].field)
+
+#endif

@@ -1,0 +1,13 @@
+// One invocation takes back firmness that a node no longer needs.
+#version 450
+#include <passflow/each.glsl>
+
+// Of each node's deepest pair, in clearances.
+readonly buffer Depths { float depths[]; };
+buffer Firmness { float firmness[]; };
+
+const float SHALLOW = 0.1;
+
+void each(uint node) {
+    firmness[node] *= clamp(depths[node] / SHALLOW, 0.3, 1);
+}

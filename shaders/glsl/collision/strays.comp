@@ -1,0 +1,15 @@
+// One invocation sees whether a node has strayed from the path that pairs were found for.
+#version 450
+#include <passflow/each.glsl>
+#include "node.glsl"
+
+readonly buffer Places { vec4 places[]; };
+readonly buffer Paths { vec4 paths[]; };
+readonly buffer KnownPlaces { vec4 known_places[]; };
+readonly buffer KnownPaths { vec4 known_paths[]; };
+buffer IsStale { uint is_stale; };
+
+void each(uint node) {
+    vec3 first = places[node].xyz - known_places[node].xyz, last = first + paths[node].xyz - known_paths[node].xyz;
+    if (max(length(first), length(last)) > nodes[node].margin && is_stale == 0) atomicOr(is_stale, 1);
+}

@@ -1,0 +1,48 @@
+// The surfaces' triangles, and the features that two of them can meet by.
+#ifndef TRIANGLE_GLSL
+#define TRIANGLE_GLSL
+#include "features.glsl"
+
+struct Triangle {
+    uvec3 corners;
+    // Each vertex and edge is owned by one triangle, so no pair of them is found twice. Three bits
+    // for its corners, three for the sides that start at them, and then its rank in the tree.
+    uint owned_and_rank;
+};
+
+readonly buffer Triangles { Triangle triangles[]; };
+
+uint rank_of(Triangle triangle) {
+    return triangle.owned_and_rank >> 6;
+}
+
+uint owned_sides(Triangle triangle) {
+    return triangle.owned_and_rank >> 3 & 7;
+}
+
+uvec2 side_of(Triangle triangle, uint side) {
+    return uvec2(triangle.corners[side], triangle.corners.yzx[side]);
+}
+
+bool has_corner(Triangle triangle, uint node) {
+    return any(equal(triangle.corners, uvec3(node)));
+}
+
+// A bit for each corner of `a` that `b` lacks.
+uint corners_apart(Triangle a, Triangle b) {
+    return uint(!has_corner(b, a.corners.x)) | uint(!has_corner(b, a.corners.y)) << 1 | uint(!has_corner(b, a.corners.z)) << 2;
+}
+
+// A bit for each side of `a` that it owns, and that shares no end with `b`.
+uint sides_apart(Triangle a, Triangle b) {
+    uint apart = corners_apart(a, b);
+    return owned_sides(a) & apart & (apart >> 1 | apart << 2);
+}
+
+uvec4 feature_nodes(Triangle a, Triangle b, uint feature) {
+    if (feature < 3) return uvec4(a.corners[feature], b.corners);
+    if (feature < FIRST_EDGES) return uvec4(b.corners[feature - 3], a.corners);
+    return uvec4(side_of(a, (feature - FIRST_EDGES) / 3), side_of(b, (feature - FIRST_EDGES) % 3));
+}
+
+#endif

@@ -1,0 +1,173 @@
+//! How values pass between a body's vertices and its nodes.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec4;
+use passflow_core::mesh::Embedded;
+use passflow_core::{Buffer, Kernel, Lists, Store, element};
+use passflow_graph::{Graph, PassBuilder};
+use passflow_shaders::kernel;
+
+use super::Hull;
+use crate::ops::{axpy, copy_range};
+use crate::stepping::State;
+
+/// As in `carried.glsl`.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+struct Carried {
+    node: u32,
+    weight: f32,
+}
+element!(Carried { node, weight });
+
+pub(super) struct Attachment {
+    /// The body's own.
+    pub positions: Buffer<Vec4>,
+    /// As in [`Hull`].
+    pub own_positions: Option<Buffer<Vec4>>,
+    /// The inverse mass of each of its nodes. Each vertex splits its mass among those that it carries.
+    pub mobilities: Vec<f32>,
+    first_node: usize,
+    carriers: Buffer<Embedded>,
+    carried_starts: Buffer<u32>,
+    /// What a vertex takes of each node's force, and of its shift.
+    force_shares: Buffer<Carried>,
+    shift_shares: Buffer<Carried>,
+}
+
+impl Attachment {
+    pub fn new(store: &mut Store, hull: &Hull, state: &State, first_node: usize) -> Self {
+        let masses = &state.host_masses;
+        let of_point = |(point, it): (u32, &Embedded)| {
+            let shares = it.corners.to_array().into_iter().zip(it.weights.to_array());
+            shares
+                .filter(|(_, weight)| *weight != 0.0)
+                .map(move |(vertex, weight)| (vertex, Carried { node: point, weight }))
+        };
+        let carried = Lists::group(masses.len(), (0..).zip(&hull.carriers).flat_map(of_point));
+        let mut mobilities = vec![0.0; hull.points.len()];
+        for (points, &mass) in carried.iter().zip(masses).filter(|(_, mass)| **mass > 0.0) {
+            let load: f32 = points.iter().map(|it| it.weight.abs()).sum();
+            points
+                .iter()
+                .for_each(|it| mobilities[it.node as usize] += it.weight.abs() * load / mass);
+        }
+        let mut shares = |name, share: &dyn Fn(Carried, f32) -> f32| {
+            let of_vertex = |(points, &mass): (&[Carried], &f32)| -> Vec<_> {
+                points
+                    .iter()
+                    .map(|&it| Carried {
+                        node: first_node as u32 + it.node,
+                        weight: share(it, mass),
+                    })
+                    .collect()
+            };
+            store.upload(name, &carried.iter().zip(masses).flat_map(of_vertex).collect::<Vec<_>>())
+        };
+        let force_shares =
+            shares("force shares", &|it, mass| if mass > 0.0 { it.weight } else { 0.0 });
+        let shift_shares = shares("shift shares", &|it, mass| match hull.own_positions {
+            None => 1.0,
+            Some(_) if mass > 0.0 => it.weight / (mass * mobilities[it.node as usize]),
+            Some(_) => 0.0,
+        });
+        Self {
+            positions: state.positions,
+            own_positions: hull.own_positions,
+            first_node,
+            carriers: store.upload("carriers", &hull.carriers),
+            carried_starts: store.upload("carried starts", &carried.starts),
+            force_shares,
+            shift_shares,
+            mobilities,
+        }
+    }
+
+    /// Writes where its nodes are.
+    pub fn place(&self, g: &mut Graph, places: Buffer<Vec4>) {
+        match self.own_positions {
+            Some(own) => copy_range(g, (own, 0), (places, self.first_node), own.len()),
+            None => self.gather(g, self.positions, places),
+        }
+    }
+
+    /// Writes its nodes' values, from its vertices' `values`.
+    pub fn gather(&self, g: &mut Graph, values: Buffer<Vec4>, gathered: Buffer<Vec4>) {
+        self.gather_with(g.pass(&self.gathering()), values, gathered);
+    }
+
+    /// Writes the `paths` that take its nodes from their `places` to where a `displacement` would.
+    pub fn trace(
+        &self,
+        g: &mut Graph,
+        displacement: Buffer<Vec4>,
+        places: Buffer<Vec4>,
+        paths: Buffer<Vec4>,
+    ) {
+        let pass = g.pass(&self.gathering().define("PATHS", "1"));
+        self.gather_with(
+            pass.read("positions", self.positions).read("places", places),
+            displacement,
+            paths,
+        );
+    }
+
+    /// Adds its nodes' `forces` to its free vertices' `sums`.
+    pub fn add_forces(&self, g: &mut Graph, forces: Buffer<Vec4>, sums: Buffer<Vec4>) {
+        self.scatter(g, self.force_shares, forces, sums);
+    }
+
+    /// Adds to `sums` the shifts of its vertices that have the momentum of its nodes' `shifts`.
+    pub fn add_shifts(&self, g: &mut Graph, shifts: Buffer<Vec4>, sums: Buffer<Vec4>) {
+        self.scatter(g, self.shift_shares, shifts, sums);
+    }
+
+    /// The stiffness of each vertex, from its nodes' `blocks`.
+    pub fn lump(&self, g: &mut Graph, blocks: Buffer<f32>) -> Buffer<f32> {
+        let sums = g.transient("coupled", 9 * self.positions.len());
+        g.pass(&kernel("collision/scatter_blocks").define("MAT3_BLOCKS", "1"))
+            .read("carried_starts", self.carried_starts)
+            .read("carried", self.force_shares)
+            .read("blocks", blocks)
+            .write("sums", sums)
+            .over(self.positions.len());
+        sums
+    }
+
+    /// Takes its own positions, if it has any, along the `paths`.
+    pub fn follow(&self, g: &mut Graph, paths: Buffer<Vec4>) {
+        if let Some(own) = self.own_positions {
+            let own_paths = g.transient("own paths", own.len());
+            copy_range(g, (paths, self.first_node), (own_paths, 0), own.len());
+            axpy(g, 1.0, own_paths, own);
+        }
+    }
+
+    fn gathering(&self) -> Kernel {
+        kernel("collision/gather")
+            .specialize("CARRIERS", if self.own_positions.is_some() { 4_u32 } else { 1 })
+    }
+
+    fn gather_with(&self, pass: PassBuilder, values: Buffer<Vec4>, gathered: Buffer<Vec4>) {
+        pass.read("carriers", self.carriers)
+            .read("values", values)
+            .write("gathered", gathered)
+            .constant("first", self.first_node as u32)
+            .over(self.carriers.len());
+    }
+
+    fn scatter(
+        &self,
+        g: &mut Graph,
+        shares: Buffer<Carried>,
+        values: Buffer<Vec4>,
+        sums: Buffer<Vec4>,
+    ) {
+        g.pass(&kernel("collision/scatter"))
+            .read("carried_starts", self.carried_starts)
+            .read("carried", shares)
+            .read("values", values)
+            .update("sums", sums)
+            .over(sums.len());
+    }
+}

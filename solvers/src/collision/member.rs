@@ -1,0 +1,104 @@
+//! What a body must give to collide with others.
+
+use glam::{UVec4, Vec3, Vec4};
+use passflow_core::Buffer;
+use passflow_core::mesh::{Embedded, keep_used};
+use passflow_graph::Graph;
+
+use crate::implicit::Energy;
+use crate::stepping::State;
+
+/// The default thickness, in edge lengths, and its limit as a share of the body's size.
+const THICKNESS_PER_EDGE: f32 = 0.2;
+const THICKNESS_PER_SIZE: f32 = 0.005;
+
+/// A cloth, a soft body or a shell body. Make one with `(&body).into()`.
+#[derive(Clone, Copy)]
+pub struct Deformable<'a>(pub(crate) &'a dyn Member);
+
+impl Deformable<'_> {
+    /// Whether it steps by implicit Euler, and not in short substeps.
+    pub fn is_implicit(self) -> bool {
+        self.0.solver() != Solver::ShortSteps
+    }
+}
+
+pub(crate) trait Member {
+    fn state(&self) -> &State;
+
+    fn hull(&self) -> Hull;
+
+    fn solver(&self) -> Solver;
+
+    /// What one step leaves for the next, besides its state.
+    fn history(&self) -> Vec<Buffer<u32>>;
+
+    /// Takes up the external `forces` of one of the `substeps` in a frame.
+    fn open_step(&self, g: &mut Graph, forces: Buffer<Vec4>, substeps: usize) -> Stepping<'_>;
+
+    fn end_frame(&self, _g: &mut Graph) {}
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Solver {
+    Newton,
+    Projective,
+    /// Position-based or explicit.
+    ShortSteps,
+}
+
+pub(crate) enum Stepping<'a> {
+    /// A short step's displacement.
+    Solved(Buffer<Vec4>),
+    Posed(Box<dyn Energy + 'a>),
+}
+
+/// A body's settings for contact.
+#[derive(Clone, Copy)]
+pub(crate) struct Exterior {
+    pub thickness: Option<f32>,
+    pub friction: f32,
+    pub meets_itself: bool,
+}
+
+impl Exterior {
+    /// In m, for a surface with this mean edge and size.
+    pub fn thickness(&self, spacing: f32, size: f32) -> f32 {
+        self.thickness.unwrap_or((THICKNESS_PER_EDGE * spacing).min(THICKNESS_PER_SIZE * size))
+    }
+}
+
+/// The surface that a body collides by, at rest.
+pub(crate) struct Hull {
+    pub points: Vec<Vec3>,
+    pub triangles: Vec<[u32; 3]>,
+    /// The body's vertices that carry each point.
+    pub carriers: Vec<Embedded>,
+    /// Where the points are kept, unless they are vertices of the body.
+    pub own_positions: Option<Buffer<Vec4>>,
+    /// How stiffly a solid holds each of its vertices, in N/m.
+    pub elasticity: Vec<f32>,
+    pub exterior: Exterior,
+}
+
+impl Hull {
+    /// Made of `triangles` between some of a body's own `vertices`.
+    pub fn of_vertices(
+        vertices: &[Vec3],
+        mut triangles: Vec<[u32; 3]>,
+        exterior: Exterior,
+    ) -> Self {
+        let mut used = triangles.concat();
+        used.sort_unstable();
+        used.dedup();
+        let carrier = |vertex| Embedded { corners: UVec4::splat(vertex), weights: Vec4::X };
+        Self {
+            points: keep_used(vertices.to_vec(), triangles.as_flattened_mut()),
+            triangles,
+            carriers: used.into_iter().map(carrier).collect(),
+            own_positions: None,
+            elasticity: Vec::new(),
+            exterior,
+        }
+    }
+}

@@ -1,0 +1,261 @@
+//! Contact between cloth, soft bodies and shell bodies, and of each with itself.
+//!
+//! A body that steps alone meets only colliders. [`Collisions`] steps several together, or one
+//! against itself, so that no step ends with surfaces crossed that did not start so.
+//!
+//! Each step finds the pairs of features that may touch. Those that press become springs in the
+//! implicit bodies' one linear system, and constraints in the other bodies' substeps. Continuous
+//! tests then stop whatever would still cross.
+
+mod attachment;
+mod inertia;
+mod intersections;
+mod member;
+mod pace;
+mod pairs;
+mod pressed;
+mod rewind;
+mod safety;
+mod sets;
+mod settings;
+mod springs;
+mod step;
+mod surfaces;
+mod tangles;
+
+use glam::Vec4;
+pub use intersections::Intersections;
+pub use member::Deformable;
+pub(crate) use member::{Exterior, Hull, Member, Solver, Stepping};
+use passflow_core::{Buffer, Error, ErrorKind, Result, Store};
+use passflow_graph::{Graph, Loop, Readback};
+pub use settings::CollisionSettings;
+
+use self::inertia::Inertia;
+use self::pace::Pace;
+use self::pairs::{Capacity, PairLists};
+use self::rewind::Rewind;
+use self::step::Step;
+use self::surfaces::Surfaces;
+use crate::Environment;
+use crate::contact::{ColliderContact, Skin};
+use crate::implicit::Vectors;
+use crate::stepping::Clock;
+
+/// A flat, regular mesh has about 9 candidates for each triangle.
+const CANDIDATES_PER_PAIR: usize = 16;
+const LEAST_USUAL_CAPACITY: usize = 16_384;
+/// Growing takes a new program, so it should be rare.
+const GROWTH: usize = 3;
+
+/// Bodies that step together, and collide.
+///
+/// ```no_run
+/// # use passflow_core::{Result, Store};
+/// # use passflow_graph::Graph;
+/// # use passflow_solvers::{Environment, cloth::Cloth, collision::*, soft_body::SoftBody};
+/// # fn example(gpu: &mut Store, cloth: Cloth, jelly: SoftBody, environment: Environment) -> Result<()> {
+/// let bodies = [(&cloth).into(), (&jelly).into()];
+/// let collisions = Collisions::new(gpu, &bodies, &CollisionSettings::default(), &environment)?;
+/// let mut graph = Graph::new();
+/// collisions.step(&mut graph, &bodies);
+/// # Ok(()) }
+/// ```
+///
+/// A run whose contacts do not fit ends with [`ErrorKind::Overflow`]: see [`grow`](Self::grow).
+pub struct Collisions {
+    surfaces: Surfaces,
+    lists: PairLists,
+    /// Keeps what contact shifts out of the colliders.
+    colliders: ColliderContact,
+    pace: Pace,
+    clock: Clock,
+    /// For each position-based body, if any body is implicit.
+    inertias: Vec<Option<Inertia>>,
+    /// As in `firmness.glsl`.
+    firmness: Buffer<f32>,
+    /// For each body.
+    contacts: Buffer<u32>,
+    names: Vec<String>,
+    rewind: Rewind,
+    memory_limit: f32,
+}
+
+/// What a frame of [`Collisions`] can be asked about.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct CollisionReport {
+    /// For each body, the pairs of features that pressed on it in the last step.
+    pub contacts: Readback<u32>,
+    /// Newton's iterations, which all the implicit bodies share, if there are any.
+    pub iterations: Option<Loop>,
+    /// Their linear solver's iterations.
+    pub linear_iterations: Option<Loop>,
+}
+
+/// A moment in a body's substep at which [`Collisions::step_with`] takes more passes.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Phase {
+    /// Passes may add to the external force on each vertex, in N.
+    Forces(Buffer<Vec4>),
+    /// Passes may change the `xyz` of how far each vertex moves, in m. Contact has the last word.
+    Displacement(Buffer<Vec4>),
+}
+
+/// The nodes' straight paths through one step.
+#[derive(Clone, Copy)]
+struct Sweep<'a> {
+    surfaces: &'a Surfaces,
+    lists: &'a PairLists,
+    clock: &'a Clock,
+    places: Buffer<Vec4>,
+    paths: Buffer<Vec4>,
+}
+
+impl Sweep<'_> {
+    /// Sets the paths to end where the bodies' `displacements` would take them.
+    fn trace(self, g: &mut Graph, displacements: &Vectors) {
+        for (attachment, &displacement) in self.surfaces.attachments.iter().zip(displacements) {
+            attachment.trace(g, displacement, self.places, self.paths);
+        }
+    }
+}
+
+impl Collisions {
+    /// Makes the `bodies`, which must share `environment`, meet each other. Each meets itself if its
+    /// `self_collision` is set.
+    ///
+    /// # Errors
+    /// If a setting is out of range, there is no body, one is given twice, or one's method is projective.
+    pub fn new(
+        store: &mut Store,
+        bodies: &[Deformable],
+        settings: &CollisionSettings,
+        environment: &Environment,
+    ) -> Result<Self> {
+        settings.check()?;
+        check_bodies(bodies)?;
+        let pace = Pace::new(bodies, settings.steps, environment);
+        let clock = Clock::new(store, environment, pace.steps);
+        let surfaces =
+            Surfaces::new(store, bodies, environment.frame_time / pace.steps as f32, false);
+        let is_mixed = bodies.iter().any(|body| body.is_implicit());
+        let inertia = |body: &Deformable| {
+            let is_needed = is_mixed && !body.is_implicit();
+            is_needed.then(|| Inertia::new(store, body.0.state().positions.len())).transpose()
+        };
+        let inertias = bodies.iter().map(inertia).collect::<Result<_>>()?;
+
+        let pairs = settings.capacity.unwrap_or(surfaces.triangles.len().max(LEAST_USUAL_CAPACITY));
+        let wanted = Capacity { candidates: CANDIDATES_PER_PAIR * pairs, pairs };
+        let share = (1e6 * settings.memory_limit / wanted.bytes() as f32).min(1.0);
+        let [candidates, pairs] =
+            [wanted.candidates, pairs].map(|it| ((it as f32 * share) as usize).max(1));
+        let vertices = environment.touching(surfaces.free_nodes.clone());
+        let skin =
+            Skin { vertices: &vertices, spacing: surfaces.extremes.spacing, ..Skin::default() };
+        let firmness = store.zeroed("firmness", surfaces.nodes.len());
+        let own_positions =
+            surfaces.attachments.iter().filter_map(|it| Some(it.own_positions?.cast()));
+        let history = (bodies
+            .iter()
+            .flat_map(|body| body.0.state().history().into_iter().chain(body.0.history())))
+        .chain(own_positions)
+        .chain([firmness.cast(), clock.state.cast()]);
+        Ok(Self {
+            rewind: Rewind::new(store, history),
+            lists: PairLists::new(store, surfaces.nodes.len(), Capacity { candidates, pairs }),
+            colliders: ColliderContact::new(store, environment, &skin),
+            contacts: store.zeroed("contacts", bodies.len()),
+            names: (0..bodies.len()).map(|index| format!("body {index}")).collect(),
+            memory_limit: settings.memory_limit,
+            surfaces,
+            pace,
+            clock,
+            inertias,
+            firmness,
+        })
+    }
+
+    /// Names the scope of the passes of the body at `index`, if there is one.
+    pub fn set_name(&mut self, index: usize, name: &str) {
+        self.names.get_mut(index).into_iter().for_each(|own| name.clone_into(own));
+    }
+
+    /// The substeps that one of its bodies takes in a frame: at least as many as it would alone.
+    pub fn substeps(&self, body: Deformable) -> usize {
+        self.pace.of(body)
+    }
+
+    /// Appends one frame of the `bodies` that it was made for, in place of their own steps.
+    pub fn step(&self, g: &mut Graph, bodies: &[Deformable]) -> CollisionReport {
+        self.step_with(g, bodies, |_, _, _| ())
+    }
+
+    /// As [`step`](Self::step), with the passes of `extend` at each [`Phase`] of each body's
+    /// substep. It is given the body's index.
+    pub fn step_with(
+        &self,
+        g: &mut Graph,
+        bodies: &[Deformable],
+        extend: impl Fn(&mut Graph, usize, Phase),
+    ) -> CollisionReport {
+        let mut loops = None;
+        if self.surfaces.are_of(g, bodies) {
+            self.rewind.start_frame(g);
+            let step = Step { collisions: self, bodies, extend: &extend };
+            loops = match self.pace.steps {
+                1 => g.scope("step", |g| step.append(g)),
+                steps => self.clock.replay(g, "step", steps, |g| step.append(g)),
+            };
+            bodies
+                .iter()
+                .zip(&self.names)
+                .for_each(|(body, name)| g.scope(name, |g| body.0.end_frame(g)));
+        }
+        let [iterations, linear_iterations] = [0, 1].map(|which| loops.map(|it| it[which]));
+        CollisionReport { contacts: g.readback(self.contacts), iterations, linear_iterations }
+    }
+
+    /// Makes room after a run has ended with [`ErrorKind::Overflow`], which says what was `needed`.
+    /// Build and compile the graph again: its first run then repeats that frame from its start.
+    ///
+    /// # Errors
+    /// With [`ErrorKind::Limit`] if the lists would pass `memory_limit`.
+    pub fn grow(&mut self, store: &mut Store, needed: usize) -> Result<()> {
+        let now = self.lists.capacity();
+        // If it was the pairs, and they are more than the candidates too, the next run will say so.
+        let with = |room| {
+            if needed > now.candidates {
+                Capacity { candidates: room, ..now }
+            } else {
+                Capacity { pairs: room.max(now.pairs), ..now }
+            }
+        };
+        let fits = |capacity: &Capacity| capacity.bytes() as f32 <= 1e6 * self.memory_limit;
+        let Some(capacity) =
+            [GROWTH * needed, needed + needed / 4, needed].map(with).into_iter().find(fits)
+        else {
+            let (limit, megabytes) = (self.memory_limit, with(needed).bytes() as f32 / 1e6);
+            let message =
+                format!("{needed} contacts need {megabytes:.1} MB, and `memory_limit` is {limit}");
+            let help = "raise the contact's `memory_limit`, or use a smaller `thickness` or coarser meshes";
+            return Err(Error::new(ErrorKind::Limit, message).help(help).about("memory_limit"));
+        };
+        self.lists.grow(store, capacity)?;
+        self.rewind.ask(store)
+    }
+}
+
+fn check_bodies(bodies: &[Deformable]) -> Result<()> {
+    let positions: Vec<_> = bodies.iter().map(|body| body.0.state().positions.raw()).collect();
+    if bodies.is_empty() || (0..bodies.len()).any(|at| positions[..at].contains(&positions[at])) {
+        return Err(Error::input("collisions need at least one body, and each only once"));
+    }
+    if bodies.iter().any(|body| body.0.solver() == Solver::Projective) {
+        let error = Error::input("a projective soft body cannot collide with bodies");
+        return Err(error.help("use Newton's method"));
+    }
+    Ok(())
+}

@@ -1,0 +1,38 @@
+//! How a frame is divided for bodies that step together.
+
+use super::Deformable;
+use crate::Environment;
+
+/// Short steps bend the nodes' paths, so pairs are found this many times a second.
+const STEP_RATE: f32 = 240.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Pace {
+    /// In a frame. Each is one step of the implicit bodies, and ends with nothing crossed.
+    pub steps: usize,
+    /// The substeps of the other bodies in each of those, or zero if there are none.
+    pub substeps: usize,
+}
+
+impl Pace {
+    /// No body takes fewer steps than it would alone.
+    pub fn new(bodies: &[Deformable], asked: Option<usize>, environment: &Environment) -> Self {
+        let most = |is_short: bool| {
+            let kind = bodies.iter().filter(|body| body.is_implicit() != is_short);
+            kind.map(|body| body.0.state().clock.substeps).max().unwrap_or(0)
+        };
+        let (implicit, short) = (most(false), most(true));
+        let least = if short == 0 { 1 } else { environment.substeps_at(STEP_RATE) };
+        let usual = match implicit {
+            0 => (least..2 * least).find(|steps| short % steps == 0).unwrap_or(least).min(short),
+            _ => least,
+        };
+        let steps = asked.unwrap_or(usual).max(implicit);
+        Self { steps, substeps: short.div_ceil(steps) }
+    }
+
+    /// The steps in a frame of one of the bodies.
+    pub fn of(self, body: Deformable) -> usize {
+        if body.is_implicit() { self.steps } else { self.steps * self.substeps }
+    }
+}

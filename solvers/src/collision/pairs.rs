@@ -1,0 +1,188 @@
+//! The lists of what may touch, which are made anew whenever a node strays from its known path.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec2, UVec4, Vec3, Vec4};
+use passflow_core::{Buffer, Kernel, Result, Store, element};
+use passflow_graph::{Graph, PassBuilder};
+use passflow_shaders::kernel;
+
+use super::Sweep;
+use super::tangles::Tangles;
+use crate::ops::{self, scan, zeros};
+
+/// Crossed surfaces are drawn apart at this many of the largest body's sizes a second.
+const PULL_SPEED: f32 = 0.7;
+
+/// As in `pair.glsl`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Pair {
+    nodes: UVec4,
+    weights: Vec4,
+    normal: Vec3,
+    gap: f32,
+    anchor: Vec3,
+    clearance: f32,
+    key: UVec2,
+    thickness: f32,
+    friction: f32,
+}
+element!(Pair { nodes, weights, normal, gap, anchor, clearance, key, thickness, friction });
+
+/// As in `memory.glsl`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct Memory {
+    anchor: Vec3,
+    clearance: f32,
+    key: UVec2,
+    padding: UVec2,
+}
+element!(Memory { anchor, clearance, key });
+
+/// The room in the two lists.
+#[derive(Clone, Copy)]
+pub(super) struct Capacity {
+    pub candidates: usize,
+    pub pairs: usize,
+}
+
+impl Capacity {
+    /// With the transients that are as long as the lists.
+    pub fn bytes(self) -> u64 {
+        20 * self.candidates as u64 + 200 * self.pairs as u64
+    }
+}
+
+pub(super) struct PairLists {
+    pub pairs: Buffer<Pair>,
+    /// Triangles whose boxes meet.
+    pub candidates: Buffer<UVec2>,
+    pair_count: Buffer<u32>,
+    candidate_count: Buffer<u32>,
+    /// What the lists were made for.
+    known_places: Buffer<Vec4>,
+    known_paths: Buffer<Vec4>,
+    /// Whether they must be made anew, wherever the nodes go.
+    is_stale: Buffer<u32>,
+    /// Whether the step may have started with crossings.
+    pub is_tangled: Buffer<u32>,
+}
+
+impl PairLists {
+    pub fn new(store: &mut Store, node_count: usize, capacity: Capacity) -> Self {
+        Self {
+            pairs: store.zeroed("contact pairs", capacity.pairs),
+            candidates: store.zeroed("contact candidates", capacity.candidates),
+            pair_count: store.zeroed("contact pair count", 1),
+            candidate_count: store.zeroed("contact candidate count", 1),
+            known_places: store.zeroed("known places", node_count),
+            known_paths: store.zeroed("known paths", node_count),
+            is_stale: store.upload("is stale", &[1]),
+            is_tangled: store.upload("is tangled", &[1]),
+        }
+    }
+
+    pub fn capacity(&self) -> Capacity {
+        Capacity { candidates: self.candidates.len(), pairs: self.pairs.len() }
+    }
+
+    /// Starts again from empty lists, with more room.
+    pub fn grow(&mut self, store: &mut Store, capacity: Capacity) -> Result<()> {
+        store.free(self.pairs)?;
+        store.free(self.candidates)?;
+        self.pairs = store.zeroed("contact pairs", capacity.pairs);
+        self.candidates = store.zeroed("contact candidates", capacity.candidates);
+        store.write(self.pair_count, &[0])?;
+        store.write(self.is_tangled, &[1])?;
+        store.write(self.is_stale, &[1])
+    }
+
+    pub fn for_each_pair(
+        &self,
+        g: &mut Graph,
+        kernel: &Kernel,
+        bind: impl FnOnce(PassBuilder) -> PassBuilder,
+    ) {
+        bind(g.pass(kernel)).over_count(self.pair_count, self.pairs.len());
+    }
+
+    pub fn for_each_candidate(
+        &self,
+        g: &mut Graph,
+        path: &'static str,
+        bind: impl FnOnce(PassBuilder) -> PassBuilder,
+    ) {
+        (bind(g.pass(&kernel(path))).read("candidates", self.candidates))
+            .over_count(self.candidate_count, self.candidates.len());
+    }
+
+    /// Makes sure that the lists hold all that can touch along the sweep.
+    pub fn cover(&self, g: &mut Graph, sweep: Sweep) {
+        g.pass(&kernel("collision/strays"))
+            .read("nodes", sweep.surfaces.nodes)
+            .read("places", sweep.places)
+            .read("paths", sweep.paths)
+            .read("known_places", self.known_places)
+            .read("known_paths", self.known_paths)
+            .update("is_stale", self.is_stale)
+            .over(sweep.places.len());
+        g.when("detect", self.is_stale.is_nonzero(), |g| self.detect(g, sweep));
+        ops::zero(g, self.is_stale);
+    }
+
+    /// Looks for crossings at the `places` where a step has ended.
+    pub fn find_tangles(&self, g: &mut Graph, sweep: Sweep, places: Buffer<Vec4>) {
+        ops::copy(g, self.is_tangled, self.is_stale);
+        ops::zero(g, self.is_tangled);
+        self.for_each_candidate(g, "collision/find_tangles", |pass| {
+            pass.read("triangles", sweep.surfaces.triangles)
+                .read("places", places)
+                .accumulate("is_tangled", self.is_tangled)
+                .accumulate("is_stale", self.is_stale)
+        });
+    }
+
+    fn detect(&self, g: &mut Graph, sweep: Sweep) {
+        let Sweep { surfaces, places, paths, clock, .. } = sweep;
+        ops::copy(g, places, self.known_places);
+        ops::copy(g, paths, self.known_paths);
+        let memories = g.transient::<Memory>("memories", self.pairs.len());
+        self.for_each_pair(g, &kernel("collision/remember"), |pass| {
+            pass.read("pairs", self.pairs).write("memories", memories)
+        });
+
+        let count = surfaces.refit(g, places, paths).find_pairs(g, self.candidates);
+        ops::copy(g, count, self.candidate_count);
+        let tangles = Tangles::find(g, sweep);
+        let chosen = g.transient::<u32>("chosen", self.candidates.len());
+        let counts = zeros(g, "chosen counts", self.candidates.len());
+        self.for_each_candidate(g, "collision/select", |pass| {
+            pass.read("nodes", surfaces.nodes)
+                .read("triangles", surfaces.triangles)
+                .read("places", places)
+                .read("paths", paths)
+                .read("is_tangled", self.is_tangled)
+                .read("loose", tangles.loose)
+                .write("chosen", chosen)
+                .write("counts", counts)
+        });
+
+        let starts = scan(g, counts);
+        self.for_each_candidate(g, "collision/list_pairs", |pass| {
+            pass.read("nodes", surfaces.nodes)
+                .read("triangles", surfaces.triangles)
+                .read("wings", surfaces.wings)
+                .read("places", places)
+                .read("clock", clock.state)
+                .read("parts", tangles.parts)
+                .read("chosen", chosen)
+                .read("starts", starts.before)
+                .read("memories", memories)
+                .read("memory_count", self.pair_count)
+                .write("pairs", self.pairs)
+                .constant("pull_speed", PULL_SPEED * surfaces.extremes.size)
+        });
+        ops::copy(g, starts.total, self.pair_count);
+    }
+}

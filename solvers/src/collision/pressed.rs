@@ -1,0 +1,135 @@
+//! The pairs that press at one moment, and the shifts that part them.
+
+use glam::{IVec4, Vec4};
+use passflow_core::{Buffer, Kernel};
+use passflow_graph::{Graph, PassBuilder};
+use passflow_shaders::kernel;
+
+use super::Sweep;
+use crate::ops::{zero, zeros};
+use crate::stepping::Clock;
+
+/// As in `press.glsl`, where shifts split a node's mass among its pairs.
+const CROWD_STEPS: f32 = 64.0;
+
+/// As in `press.glsl`.
+#[derive(Clone, Copy)]
+pub(super) struct Pressed {
+    indices: Buffer<u32>,
+    pub count: Buffer<u32>,
+    /// With a last element of zero, so that its scan ends with the total.
+    pub crowds: Buffer<u32>,
+}
+
+/// Sums of shifts in fixed point, as in `project.comp`.
+#[derive(Clone, Copy)]
+pub(super) struct Totals {
+    sums: Buffer<IVec4>,
+    range: f32,
+}
+
+impl Pressed {
+    pub fn new(g: &mut Graph, sweep: Sweep) -> Self {
+        Self {
+            indices: g.transient("pressed", sweep.lists.pairs.len()),
+            count: zeros(g, "pressed count", 1),
+            crowds: zeros(g, "crowds", sweep.places.len() + 1),
+        }
+    }
+
+    /// Lists the pairs that press on position-based bodies, at the end of the substep `now`.
+    pub fn find_short(self, g: &mut Graph, sweep: Sweep, now: &Clock) {
+        let linearise = kernel("collision/linearise").specialize("CROWD_STEPS", CROWD_STEPS);
+        self.find(g, sweep, &linearise, |pass| {
+            pass.read("whole", sweep.clock.state)
+                .read("now", now.state)
+                .constant("is_implicit", false)
+        });
+    }
+
+    /// Lists those that press on implicit bodies. The crowds are then each node's number of them.
+    pub fn find_implicit(self, g: &mut Graph, sweep: Sweep) {
+        self.find(g, sweep, &kernel("collision/linearise"), |pass| {
+            pass.read("whole", sweep.clock.state)
+                .read("now", sweep.clock.state)
+                .constant("is_implicit", true)
+        });
+    }
+
+    /// Lists those that may cross.
+    pub fn find_dangers(self, g: &mut Graph, sweep: Sweep) {
+        self.find(
+            g,
+            sweep,
+            &kernel("collision/endanger").specialize("CROWD_STEPS", CROWD_STEPS),
+            |pass| pass,
+        );
+    }
+
+    /// Runs the kernel at `path` over the list.
+    pub fn for_each(
+        self,
+        g: &mut Graph,
+        sweep: Sweep,
+        path: &'static str,
+        bind: impl FnOnce(PassBuilder) -> PassBuilder,
+    ) {
+        bind(g.pass(&kernel(path)))
+            .read("pairs", sweep.lists.pairs)
+            .read("pressed", self.indices)
+            .over_count(self.count, self.indices.len());
+    }
+
+    /// Adds to `totals` the shifts that part the pairs.
+    pub fn project(self, g: &mut Graph, sweep: Sweep, totals: Totals, is_impulse: bool) {
+        self.for_each(g, sweep, "collision/project", |pass| {
+            pass.read("nodes", sweep.surfaces.nodes)
+                .read("crowds", self.crowds)
+                .read("paths", sweep.paths)
+                .accumulate("totals", totals.sums)
+                .constant("range", totals.range)
+                .constant("crowd_steps", CROWD_STEPS)
+                .constant("is_impulse", is_impulse)
+        });
+    }
+
+    fn find(
+        self,
+        g: &mut Graph,
+        sweep: Sweep,
+        kernel: &Kernel,
+        bind: impl FnOnce(PassBuilder) -> PassBuilder,
+    ) {
+        zero(g, self.count);
+        zero(g, self.crowds);
+        sweep.lists.for_each_pair(g, kernel, |pass| {
+            bind(pass)
+                .read("nodes", sweep.surfaces.nodes)
+                .read("places", sweep.places)
+                .read("paths", sweep.paths)
+                .update("pairs", sweep.lists.pairs)
+                .write("pressed", self.indices)
+                .update("pressed_count", self.count)
+                .accumulate("crowds", self.crowds)
+        });
+    }
+}
+
+impl Totals {
+    /// For shifts of up to so many `edges`.
+    pub fn new(g: &mut Graph, sweep: Sweep, edges: f32) -> Self {
+        Self {
+            sums: zeros(g, "totals", 2 * sweep.places.len()),
+            range: 4.0 * edges * sweep.surfaces.extremes.spacing,
+        }
+    }
+
+    /// Adds them to the `paths` by a variant of `shift.comp`, and empties them.
+    pub fn take(self, shift: PassBuilder, paths: Buffer<Vec4>) {
+        shift
+            .update("totals", self.sums)
+            .update("paths", paths)
+            .constant("range", self.range)
+            .over(paths.len());
+    }
+}

@@ -1,0 +1,166 @@
+//! Contact within an implicit step: a spring for each pair that presses.
+
+use glam::{Vec2, Vec4};
+use passflow_core::Buffer;
+use passflow_graph::{Graph, PassBuilder};
+use passflow_shaders::kernel;
+
+use super::Sweep;
+use super::pressed::Pressed;
+use crate::implicit::{Coupling, Vectors};
+use crate::ops::{self, scan, zeros};
+
+/// The `Spring` of `spring.glsl`, which only kernels look into.
+type Spring = [Vec4; 2];
+
+pub(super) struct Springs<'a> {
+    sweep: Sweep<'a>,
+    /// As in `firmness.glsl`.
+    firmness: Buffer<f32>,
+    pressed: Pressed,
+    /// By the index of their pairs.
+    springs: Buffer<Spring>,
+    /// As in `uses.glsl`.
+    use_starts: Buffer<u32>,
+    uses: Buffer<u32>,
+    /// For each node, as `forces.comp` gives them.
+    forces: Buffer<Vec4>,
+    blocks: Buffer<f32>,
+}
+
+impl<'a> Springs<'a> {
+    pub fn new(g: &mut Graph, sweep: Sweep<'a>, firmness: Buffer<f32>) -> Self {
+        let (node_count, capacity) = (firmness.len(), sweep.lists.pairs.len());
+        Self {
+            sweep,
+            firmness,
+            pressed: Pressed::new(g, sweep),
+            springs: g.transient("springs", capacity),
+            use_starts: g.transient("use starts", node_count + 1),
+            uses: g.transient("uses", 4 * capacity),
+            forces: g.transient("contact forces", node_count),
+            blocks: g.transient("contact blocks", 9 * node_count),
+        }
+    }
+
+    /// Binds what `firmness.glsl` declares.
+    fn bind_firmness<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
+        let Sweep { surfaces, clock, .. } = self.sweep;
+        pass.read("nodes", surfaces.nodes)
+            .read("clock", clock.state)
+            .constant("heaviest", surfaces.extremes.mass)
+            .constant("stiffest", surfaces.extremes.elasticity)
+    }
+
+    /// Runs the kernel at `path` over the springs, with the nodes' `changes` from the bodies' `vectors`.
+    fn for_each_change(
+        &self,
+        g: &mut Graph,
+        path: &'static str,
+        vectors: &Vectors,
+        bind: impl FnOnce(PassBuilder) -> PassBuilder,
+    ) {
+        let changes = g.transient("changes", self.forces.len());
+        let attachments = self.sweep.surfaces.attachments.iter();
+        attachments
+            .zip(vectors)
+            .for_each(|(attachment, &vector)| attachment.gather(g, vector, changes));
+        self.pressed.for_each(g, self.sweep, path, |pass| {
+            bind(pass).read("springs", self.springs).read("changes", changes)
+        });
+    }
+
+    /// Each node's share of the springs' `results`.
+    fn sum(&self, g: &mut Graph, results: Buffer<Vec4>, is_signed: bool) -> Buffer<Vec4> {
+        let sums = g.transient("spring sums", self.forces.len());
+        g.pass(&kernel("collision/sum_springs").specialize("IS_SIGNED", is_signed))
+            .read("pairs", self.sweep.lists.pairs)
+            .read("use_starts", self.use_starts)
+            .read("uses", self.uses)
+            .read("results", results)
+            .write("sums", sums)
+            .over(sums.len());
+        sums
+    }
+}
+
+impl Coupling for Springs<'_> {
+    fn linearise(&self, g: &mut Graph, displacements: &Vectors) -> Buffer<Vec4> {
+        let Self { sweep, pressed, .. } = *self;
+        g.scope("contact", |g| {
+            sweep.trace(g, displacements);
+            sweep.lists.cover(g, sweep);
+            pressed.find_implicit(g, sweep);
+            let use_starts = scan(g, pressed.crowds).before;
+            ops::copy(g, use_starts, self.use_starts);
+            let (filled, overlap) =
+                (zeros::<u32>(g, "filled", self.forces.len()), zeros(g, "overlap", 1));
+            let unsorted = g.transient::<u32>("unsorted uses", self.uses.len());
+            pressed.for_each(g, sweep, "collision/springs", |pass| {
+                (self.bind_firmness(pass))
+                    .read("paths", sweep.paths)
+                    .read("firmness", self.firmness)
+                    .read("use_starts", use_starts)
+                    .update("filled", filled)
+                    .write("uses", unsorted)
+                    .write("springs", self.springs)
+                    .write("overlap", overlap)
+            });
+            pressed.for_each(g, sweep, "collision/sort_uses", |pass| {
+                pass.read("use_starts", use_starts)
+                    .read("uses", unsorted)
+                    .write("sorted", self.uses)
+            });
+            g.pass(&kernel("collision/forces").define("MAT3_BLOCKS", "1"))
+                .read("pairs", sweep.lists.pairs)
+                .read("springs", self.springs)
+                .read("use_starts", use_starts)
+                .read("uses", self.uses)
+                .write("forces", self.forces)
+                .write("blocks", self.blocks)
+                .over(self.forces.len());
+            overlap
+        })
+    }
+
+    fn add_forces(&self, g: &mut Graph, index: usize, forces: Buffer<Vec4>) -> Buffer<f32> {
+        let attachment = &self.sweep.surfaces.attachments[index];
+        attachment.add_forces(g, self.forces, forces);
+        attachment.lump(g, self.blocks)
+    }
+
+    fn add_products(&self, g: &mut Graph, vectors: &Vectors, products: &Vectors) {
+        g.when("contact", self.pressed.count.is_nonzero(), |g| {
+            let results = g.transient("resistances", self.springs.len());
+            self.for_each_change(g, "collision/resist", vectors, |pass| {
+                pass.write("results", results)
+            });
+            let (sums, attachments) =
+                (self.sum(g, results, true), &self.sweep.surfaces.attachments);
+            attachments
+                .iter()
+                .zip(products)
+                .for_each(|(it, &product)| it.add_forces(g, sums, product));
+        });
+    }
+
+    fn remainders(
+        &self,
+        g: &mut Graph,
+        directions: &Vectors,
+        search: Buffer<Vec2>,
+    ) -> Buffer<Vec4> {
+        let results = g.transient("spring remainders", self.springs.len());
+        self.for_each_change(g, "collision/trial", directions, |pass| {
+            pass.read("search", search).write("results", results)
+        });
+        let of_nodes = self.sum(g, results, false);
+        ops::sum(g, of_nodes)
+    }
+
+    fn before_step(&self, g: &mut Graph, directions: &Vectors) {
+        self.for_each_change(g, "collision/stiffen", directions, |pass| {
+            self.bind_firmness(pass).accumulate("firmness", self.firmness.cast::<u32>())
+        });
+    }
+}

@@ -1,0 +1,244 @@
+//! All the bodies' surfaces as one mesh, whose vertices are called nodes.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec2, UVec3, Vec3, Vec4};
+use passflow_core::mesh::{Sides, bounds};
+use passflow_core::{Buffer, Error, Store, element};
+use passflow_graph::Graph;
+use passflow_shaders::kernel;
+
+use super::attachment::Attachment;
+use super::{Deformable, Hull};
+use crate::ops::{Bvh, FittedBvh};
+
+/// As in `node.glsl`, in edge lengths. A wider one lists more pairs, and a narrower one lists them
+/// more often.
+const MARGIN: f32 = 0.12;
+/// Contact needs some thickness to act in, in edge lengths.
+const LEAST_THICKNESS: f32 = 0.01;
+/// A solid's node may feel this many times as heavy as its share of the whole body.
+const MOST_FELT: f32 = 3.0;
+
+/// As in `node.glsl`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Node {
+    rest: Vec3,
+    radius: f32,
+    margin: f32,
+    fineness: f32,
+    friction: f32,
+    mobility: f32,
+    felt_mobility: f32,
+    elasticity: f32,
+    body: u32,
+    is_implicit: u32,
+}
+element!(Node {
+    rest,
+    radius,
+    margin,
+    fineness,
+    friction,
+    mobility,
+    felt_mobility,
+    elasticity,
+    body,
+    is_implicit
+});
+
+/// As in `triangle.glsl`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Triangle {
+    corners: UVec3,
+    owned_and_rank: u32,
+}
+element!(Triangle { corners, owned_and_rank });
+
+pub(super) struct Surfaces {
+    pub attachments: Vec<Attachment>,
+    pub nodes: Buffer<Node>,
+    pub triangles: Buffer<Triangle>,
+    /// As in `pull.glsl`.
+    pub wings: Buffer<UVec2>,
+    pub free_nodes: Vec<u32>,
+    pub extremes: Extremes,
+    tree: Bvh,
+}
+
+/// The greatest of each, over the bodies or their free nodes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Extremes {
+    /// Mean edge length, in m.
+    pub spacing: f32,
+    /// In m.
+    pub size: f32,
+    /// In kg.
+    pub mass: f32,
+    /// In N/m.
+    pub elasticity: f32,
+}
+
+impl Surfaces {
+    /// For steps that last `step` s. With `all_meet`, every body meets itself.
+    pub fn new(store: &mut Store, bodies: &[Deformable], step: f32, all_meet: bool) -> Self {
+        let (mut attachments, mut nodes, mut corners) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut groups, mut extremes) = (Vec::new(), Extremes::default());
+        for (index, body) in (0..).zip(bodies) {
+            let (hull, first) = (body.0.hull(), nodes.len());
+            let attachment = Attachment::new(store, &hull, body.0.state(), first);
+            let shape = Shape::of(&hull);
+            nodes.extend(
+                shape
+                    .nodes(&hull, &attachment, *body, step)
+                    .map(|node| Node { body: index, ..node }),
+            );
+            corners.extend(hull.triangles.iter().map(|it| it.map(|at| first as u32 + at)));
+            (extremes.spacing, extremes.size) =
+                (extremes.spacing.max(shape.spacing), extremes.size.max(shape.size));
+            groups.push((shape.centres, all_meet || hull.exterior.meets_itself));
+            attachments.push(attachment);
+        }
+        let free = || (0..).zip(&nodes).filter(|(_, node)| node.mobility > 0.0);
+        extremes.mass = free().map(|(_, node)| node.mobility.recip()).fold(0.0, f32::max);
+        extremes.elasticity = free().map(|(_, node)| node.elasticity).fold(0.0, f32::max);
+        let tree =
+            Bvh::of_groups(store, groups.iter().map(|(centres, meets)| (&centres[..], *meets)));
+        let (triangles, wings) = owners(nodes.len(), &corners, &tree.ranks);
+        Self {
+            attachments,
+            free_nodes: free().map(|(index, _)| index).collect(),
+            nodes: store.upload("contact nodes", &nodes),
+            triangles: store.upload("contact triangles", &triangles),
+            wings: store.upload("wings", &wings),
+            extremes,
+            tree,
+        }
+    }
+
+    /// Whether these are the bodies that it was made from. If not, the graph is rejected.
+    pub fn are_of(&self, g: &mut Graph, bodies: &[Deformable]) -> bool {
+        let own = self.attachments.iter().map(|it| it.positions.raw());
+        let are_same = own.eq(bodies.iter().map(|body| body.0.state().positions.raw()));
+        if !are_same {
+            g.reject(
+                Error::input("these are not the bodies that the collisions were made for")
+                    .help("give the same bodies, in the same order"),
+            );
+        }
+        are_same
+    }
+
+    /// Where the nodes are, in a transient.
+    pub fn places(&self, g: &mut Graph) -> Buffer<Vec4> {
+        let places = g.transient("places", self.nodes.len());
+        self.attachments.iter().for_each(|attachment| attachment.place(g, places));
+        places
+    }
+
+    /// The tree around the triangles, as their nodes go from `places` along `paths`.
+    pub fn refit(&self, g: &mut Graph, places: Buffer<Vec4>, paths: Buffer<Vec4>) -> FittedBvh {
+        let boxes = g.transient("boxes", self.triangles.len());
+        g.pass(&kernel("collision/boxes"))
+            .read("nodes", self.nodes)
+            .read("triangles", self.triangles)
+            .read("places", places)
+            .read("paths", paths)
+            .write("boxes", boxes)
+            .over(boxes.len());
+        self.tree.refit(g, boxes)
+    }
+}
+
+/// What a hull's triangles come to.
+struct Shape {
+    centres: Vec<Vec3>,
+    /// For each point, as in `node.glsl`.
+    fineness: Vec<f32>,
+    spacing: f32,
+    size: f32,
+}
+
+impl Shape {
+    fn of(hull: &Hull) -> Self {
+        let (mut centres, mut fineness, mut perimeters) =
+            (Vec::new(), vec![f32::MAX; hull.points.len()], 0.0);
+        for corners in &hull.triangles {
+            let [a, b, c] = corners.map(|at| hull.points[at as usize]);
+            let sides = Vec3::new(a.distance(b), b.distance(c), c.distance(a));
+            let height = (b - a).cross(c - a).length() / sides.max_element();
+            corners
+                .iter()
+                .for_each(|&at| fineness[at as usize] = fineness[at as usize].min(height));
+            centres.push((a + b + c) / 3.0);
+            perimeters += f64::from(sides.element_sum());
+        }
+        let (low, high) = bounds(&hull.points);
+        let spacing = (perimeters / (3 * centres.len()) as f64) as f32;
+        Self { centres, fineness, spacing, size: low.distance(high) }
+    }
+
+    fn nodes(
+        &self,
+        hull: &Hull,
+        attachment: &Attachment,
+        body: Deformable,
+        step: f32,
+    ) -> impl Iterator<Item = Node> {
+        let (masses, is_implicit) = (&body.0.state().host_masses, body.is_implicit());
+        let most_felt = MOST_FELT * masses.iter().sum::<f32>() / hull.points.len() as f32;
+        let thickness =
+            hull.exterior.thickness(self.spacing, self.size).max(LEAST_THICKNESS * self.spacing);
+        (0..hull.points.len()).map(move |point| {
+            let (mobility, carrier) = (attachment.mobilities[point], hull.carriers[point]);
+            let squared_frequency = |&vertex: &u32| {
+                let elasticity =
+                    hull.elasticity.get(vertex as usize).filter(|_| masses[vertex as usize] > 0.0);
+                elasticity.map_or(0.0, |it| it / masses[vertex as usize])
+            };
+            let squared_frequency =
+                carrier.corners.to_array().iter().map(squared_frequency).sum::<f32>() / 4.0;
+            // In one step, a push on a solid moves all that sound can reach.
+            let heaviness =
+                (1.0 + step * squared_frequency.sqrt()).min(most_felt * mobility).max(1.0);
+            Node {
+                rest: hull.points[point],
+                radius: thickness / 2.0,
+                margin: MARGIN * self.spacing,
+                fineness: self.fineness[point],
+                friction: hull.exterior.friction,
+                mobility,
+                felt_mobility: if is_implicit { mobility / heaviness } else { mobility },
+                elasticity: if mobility > 0.0 { squared_frequency / mobility } else { 0.0 },
+                body: 0,
+                is_implicit: is_implicit.into(),
+            }
+        })
+    }
+}
+
+/// The triangles with what they own, and the wings of their sides.
+fn owners(node_count: usize, corners: &[[u32; 3]], ranks: &[u32]) -> (Vec<Triangle>, Vec<UVec2>) {
+    let triangle = |(&corners, rank): (&[u32; 3], &u32)| Triangle {
+        corners: corners.into(),
+        owned_and_rank: rank << 6,
+    };
+    let mut triangles: Vec<_> = corners.iter().zip(ranks).map(triangle).collect();
+    let mut is_owned = vec![false; node_count];
+    for (at, &node) in corners.as_flattened().iter().enumerate() {
+        if !std::mem::replace(&mut is_owned[node as usize], true) {
+            triangles[at / 3].owned_and_rank |= 1 << (at % 3);
+        }
+    }
+    let mut wings = vec![UVec2::MAX; 3 * corners.len()];
+    for sides in Sides::new(node_count, corners).edges.iter() {
+        // `Sides` numbers a side by the corner opposite, and kernels by the corner it starts at.
+        let (triangle, side) = (sides[0] as usize / 3, (sides[0] as usize + 1) % 3);
+        let wing =
+            |at: usize| sides.get(at).map_or(u32::MAX, |&it| corners.as_flattened()[it as usize]);
+        triangles[triangle].owned_and_rank |= 8 << side;
+        wings[3 * triangle + side] = UVec2::new(wing(0), wing(1));
+    }
+    (triangles, wings)
+}

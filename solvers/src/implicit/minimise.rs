@@ -1,0 +1,123 @@
+//! Newton's method on the energy of one implicit step, for one body or for several that touch.
+
+use glam::{Vec2, Vec4};
+use passflow_core::Buffer;
+use passflow_graph::{Graph, Loop};
+
+use super::newton::{self, Accuracy, NewtonStep};
+use super::system::{Vectors, solve_together};
+use super::{Equations, Iterate};
+use crate::ops::{total, zeros};
+
+/// A body's share in the problem.
+#[derive(Clone, Copy)]
+pub(crate) struct Unknowns<'a> {
+    pub equations: &'a Equations,
+    pub positions: Buffer<Vec4>,
+    /// As `predict.comp` describes them.
+    pub loads: Buffer<Vec4>,
+    /// A guess at first, and the answer at last.
+    pub displacement: Buffer<Vec4>,
+    pub accuracy: Accuracy,
+    /// Whether nothing but colliders and its loads can change its momentum.
+    pub is_free: bool,
+}
+
+/// Adds other bodies' forces to a body's own. Returns their stiffness at each of its vertices.
+pub(crate) type Couple<'a> = &'a dyn Fn(&mut Graph, Buffer<Vec4>) -> Option<Buffer<f32>>;
+
+/// One body's energy during one step.
+pub(crate) trait Energy {
+    fn unknowns(&self) -> Unknowns<'_>;
+
+    /// Sets the matrix, and finds the forces, at the current displacement.
+    fn linearise(&mut self, g: &mut Graph, couple: Couple) -> Iterate;
+
+    /// One element: at each trial length, the rise in its elements' energy less the linear part.
+    fn remainders(&self, g: &mut Graph, iterate: Iterate, step: NewtonStep) -> Buffer<Vec4>;
+
+    /// Comes once the length of the step is known, and before it is taken.
+    fn before_step(&self, _g: &mut Graph, _iterate: Iterate, _step: NewtonStep) {}
+
+    /// One element, as `overlap.comp` gives it.
+    fn overlap(&self, g: &mut Graph) -> Buffer<Vec4>;
+
+    /// Removes the overlap with colliders that the solve has left.
+    fn push_out(&self, _g: &mut Graph) {}
+}
+
+/// Springs between the bodies' vertices, whose places in the matrix change from one iteration to the
+/// next. Products include them exactly, and each body's hierarchy holds their blocks on the diagonal.
+pub(crate) trait Coupling {
+    /// Finds the springs at these displacements. Returns what they add to the bodies' overlap.
+    fn linearise(&self, g: &mut Graph, displacements: &Vectors) -> Buffer<Vec4>;
+
+    /// As [`Couple`], for the body at `index`.
+    fn add_forces(&self, g: &mut Graph, index: usize, forces: Buffer<Vec4>) -> Buffer<f32>;
+
+    fn add_products(&self, g: &mut Graph, vectors: &Vectors, products: &Vectors);
+
+    /// As [`Energy::remainders`].
+    fn remainders(&self, g: &mut Graph, directions: &Vectors, search: Buffer<Vec2>)
+    -> Buffer<Vec4>;
+
+    /// As [`Energy::before_step`].
+    fn before_step(&self, g: &mut Graph, directions: &Vectors);
+}
+
+/// Leaves each body's answer in its displacement. Returns Newton's loop and the linear solver's.
+pub(crate) fn minimise(
+    g: &mut Graph,
+    bodies: &mut [Box<dyn Energy + '_>],
+    coupling: Option<&dyn Coupling>,
+) -> [Loop; 2] {
+    let accuracy =
+        bodies.iter().map(|body| body.unknowns().accuracy).fold(Accuracy::NONE, Accuracy::and);
+    let displacements: Vectors = bodies.iter().map(|body| body.unknowns().displacement).collect();
+    let (last_size, mut linear_iterations) = (zeros(g, "last step", 1), None);
+    coupling.map(|coupling| coupling.linearise(g, &displacements));
+
+    let iterations = g.repeat_until("newton", accuracy.cap, |g| {
+        let linearise = |(index, body): (usize, &mut Box<dyn Energy + '_>)| {
+            body.linearise(g, &|g, forces| coupling.map(|it| it.add_forces(g, index, forces)))
+        };
+        let iterates: Vec<_> = bodies.iter_mut().enumerate().map(linearise).collect();
+        let equations: Vec<_> = bodies.iter().map(|body| body.unknowns().equations).collect();
+        let forces: Vectors = iterates.iter().map(|iterate| iterate.forces).collect();
+        let (directions, linear) =
+            solve_together(g, &equations, &forces, accuracy.linear_tolerance, |g, x, products| {
+                coupling.iter().for_each(|coupling| coupling.add_products(g, x, products));
+            });
+        linear_iterations = Some(linear);
+
+        let search = zeros(g, "search", 1);
+        let steps = directions.iter().map(|&direction| NewtonStep { direction, search });
+        let parts = || bodies.iter().zip(iterates.iter().copied().zip(steps.clone()));
+        let sums: Vec<_> =
+            parts().map(|(body, (iterate, step))| step.sums(g, body.unknowns(), iterate)).collect();
+        let sums = total(g, &sums);
+        newton::search(g, search, sums, |g| {
+            let mut all: Vec<_> =
+                parts().map(|(body, (iterate, step))| body.remainders(g, iterate, step)).collect();
+            all.extend(coupling.map(|coupling| coupling.remainders(g, &directions, search)));
+            total(g, &all)
+        });
+        coupling.iter().for_each(|coupling| coupling.before_step(g, &directions));
+        parts().for_each(|(body, (iterate, step))| body.before_step(g, iterate, step));
+        parts().for_each(|(_, (iterate, step))| step.take(g, iterate.displacement));
+
+        let mut overlaps: Vec<_> = bodies.iter().map(|body| body.overlap(g)).collect();
+        overlaps.extend(coupling.map(|coupling| coupling.linearise(g, &displacements)));
+        let overlap = total(g, &overlaps);
+        newton::error(g, sums, search, overlap, last_size).below(accuracy.tolerance)
+    });
+
+    if bodies.iter().all(|body| body.unknowns().is_free) {
+        let overlaps: Vec<_> = bodies.iter().map(|body| body.overlap(g)).collect();
+        let loads: Vectors = bodies.iter().map(|body| body.unknowns().loads).collect();
+        let overlap = total(g, &overlaps);
+        newton::keep_momentum(g, &loads, overlap, &displacements);
+    }
+    bodies.iter().for_each(|body| body.push_out(g));
+    [iterations, linear_iterations.unwrap_or(iterations)]
+}

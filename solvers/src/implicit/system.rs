@@ -1,0 +1,69 @@
+//! The linear system of several bodies at once.
+
+use glam::Vec4;
+use passflow_core::Buffer;
+use passflow_graph::{Graph, Loop};
+
+use super::{Equations, LINEAR_CAP};
+use crate::linear::{Stop, conjugate_gradients, stationary_iteration};
+use crate::ops::copy_range;
+
+/// A vector for each body.
+pub(crate) type Vectors = Vec<Buffer<Vec4>>;
+
+/// Solves the bodies' `equations` together, each preconditioned by its own solver. `couple` adds to
+/// their products what joins them.
+pub(super) fn solve_together(
+    g: &mut Graph,
+    equations: &[&Equations],
+    forces: &[Buffer<Vec4>],
+    tolerance: f32,
+    couple: impl FnOnce(&mut Graph, &Vectors, &Vectors),
+) -> (Vectors, Loop) {
+    let solvers = || equations.iter().map(|it| &it.solver);
+    let multiply = |g: &mut Graph, joined| {
+        let vectors = split(g, joined, forces);
+        let products = solvers().zip(&vectors).map(|(it, &x)| it.matrix().multiply(g, x)).collect();
+        couple(g, &vectors, &products);
+        join(g, &products)
+    };
+    let approximate = |g: &mut Graph, joined| {
+        let vectors = split(g, joined, forces);
+        let results: Vectors =
+            solvers().zip(vectors).map(|(it, rhs)| it.approximate(g, rhs)).collect();
+        join(g, &results)
+    };
+    let (rhs, stop) = (join(g, forces), Stop::at(tolerance, LINEAR_CAP));
+    let solution = match solvers().all(|it| it.uses_cg) {
+        true => conjugate_gradients(g, rhs, stop, multiply, approximate),
+        false => stationary_iteration(g, rhs, stop, multiply, approximate),
+    };
+    (split(g, solution.x, forces), solution.iterations)
+}
+
+fn join(g: &mut Graph, parts: &[Buffer<Vec4>]) -> Buffer<Vec4> {
+    if let [only] = *parts {
+        return only;
+    }
+    let (joined, mut first) = (g.transient("joined", parts.iter().map(|part| part.len()).sum()), 0);
+    for &part in parts {
+        copy_range(g, (part, 0), (joined, first), part.len());
+        first += part.len();
+    }
+    joined
+}
+
+/// Into parts as long as those of `like`.
+fn split(g: &mut Graph, joined: Buffer<Vec4>, like: &[Buffer<Vec4>]) -> Vectors {
+    if like.len() == 1 {
+        return vec![joined];
+    }
+    let mut first = 0;
+    let take = |like: &Buffer<Vec4>| {
+        let part = g.transient("part", like.len());
+        copy_range(g, (joined, first), (part, 0), part.len());
+        first += part.len();
+        part
+    };
+    like.iter().map(take).collect()
+}

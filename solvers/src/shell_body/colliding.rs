@@ -1,0 +1,47 @@
+//! A shell body among others.
+
+use glam::Vec4;
+use passflow_core::Buffer;
+use passflow_graph::Graph;
+
+use super::ShellBody;
+use crate::collision::{Deformable, Hull, Member, Solver, Stepping};
+use crate::stepping::State;
+
+impl<'a> From<&'a ShellBody> for Deformable<'a> {
+    fn from(body: &'a ShellBody) -> Self {
+        Self(body)
+    }
+}
+
+impl Member for ShellBody {
+    fn state(&self) -> &State {
+        &self.state
+    }
+
+    fn hull(&self) -> Hull {
+        Hull::of_vertices(
+            self.layers.points(),
+            self.layers.surface().triangles().to_vec(),
+            self.exterior,
+        )
+    }
+
+    fn solver(&self) -> Solver {
+        Solver::ShortSteps
+    }
+
+    fn history(&self) -> Vec<Buffer<u32>> {
+        Vec::new()
+    }
+
+    fn open_step(&self, g: &mut Graph, forces: Buffer<Vec4>, substeps: usize) -> Stepping<'_> {
+        // Its rigidity grows with the square of its substeps, and must not depend on its company.
+        let share = (self.substeps() as f32 / substeps as f32).powi(2);
+        Stepping::Solved(self.advance(g, forces, share * self.stiffness))
+    }
+
+    fn end_frame(&self, g: &mut Graph) {
+        self.calming.apply(g, &self.state);
+    }
+}

@@ -1,0 +1,71 @@
+//! A soft body among others.
+
+use glam::Vec4;
+use passflow_core::Buffer;
+use passflow_graph::Graph;
+
+use super::rest::Rest;
+use super::{Method, SoftBody};
+use crate::collision::{Deformable, Hull, Member, Solver, Stepping};
+use crate::stepping::State;
+
+impl<'a> From<&'a SoftBody> for Deformable<'a> {
+    fn from(body: &'a SoftBody) -> Self {
+        Self(body)
+    }
+}
+
+impl Member for SoftBody {
+    fn state(&self) -> &State {
+        &self.body.state
+    }
+
+    fn hull(&self) -> Hull {
+        let Self { mesh, settings, .. } = self;
+        let hull = match &self.surface {
+            None => Hull::of_vertices(mesh.vertices(), mesh.boundary(), settings.exterior()),
+            Some(surface) => Hull {
+                points: surface.mesh().vertices().to_vec(),
+                triangles: surface.mesh().triangles().to_vec(),
+                carriers: surface.carriers.clone(),
+                own_positions: Some(surface.positions()),
+                elasticity: Vec::new(),
+                exterior: settings.exterior(),
+            },
+        };
+        let rest = Rest::new(mesh, settings, &self.state().pins.holds);
+        Hull {
+            elasticity: (0..rest.masses.len()).map(|it| rest.elasticity(it, settings)).collect(),
+            ..hull
+        }
+    }
+
+    fn solver(&self) -> Solver {
+        match self.method {
+            Method::Newton(..) => Solver::Newton,
+            Method::Projective(..) => Solver::Projective,
+            Method::PositionBased(_) => Solver::ShortSteps,
+        }
+    }
+
+    fn history(&self) -> Vec<Buffer<u32>> {
+        let Method::PositionBased(method) = &self.method else { return Vec::new() };
+        method.history()
+    }
+
+    fn open_step(&self, g: &mut Graph, forces: Buffer<Vec4>, _substeps: usize) -> Stepping<'_> {
+        let Method::Newton(system, newton) = &self.method else {
+            return Stepping::Solved(self.solve(g, forces).displacement);
+        };
+        let problem = self.body.pose_problem(g, forces, false);
+        Stepping::Posed(newton.pose(g, &self.body, system, problem))
+    }
+
+    fn end_frame(&self, g: &mut Graph) {
+        self.calming.iter().for_each(|calming| calming.apply(g, self.state()));
+        if let Some(surface) = &self.surface {
+            let anchors = g.transient("anchors", surface.positions().len());
+            surface.carry(g, self.state(), anchors);
+        }
+    }
+}

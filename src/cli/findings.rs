@@ -1,0 +1,52 @@
+//! What a run's metrics add up to, to be said at its end.
+
+use std::collections::BTreeMap;
+
+use passflow::scene::World;
+
+#[derive(Default)]
+pub struct Findings {
+    /// By object, as are the others.
+    capped_steps: BTreeMap<String, f64>,
+    crossings: BTreeMap<String, Crossings>,
+    has_counted_crossings: bool,
+}
+
+struct Crossings {
+    first_frame: usize,
+    last_frame: usize,
+    most: f64,
+}
+
+impl Findings {
+    /// Takes in the world's current frame.
+    pub fn watch(&mut self, world: &World) {
+        let frame = world.frame();
+        for (name, value) in world.metrics() {
+            let Some((object, quantity)) = name.rsplit_once('.') else { continue };
+            self.has_counted_crossings |= quantity == "intersections";
+            match quantity {
+                "capped_steps" if value > 0.0 => {
+                    *self.capped_steps.entry(object.into()).or_default() += value
+                }
+                "intersections" if value > 0.0 => {
+                    let first = Crossings { first_frame: frame, last_frame: frame, most: value };
+                    let found = self.crossings.entry(object.into()).or_insert(first);
+                    (found.last_frame, found.most) = (frame, found.most.max(value));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = String> {
+        let capped = self.capped_steps.iter().map(|(object, steps)| {
+            format!("note: {object}: {steps} steps reached `iterations` before `tolerance`")
+        });
+        let crossed = self.crossings.iter().map(|(object, Crossings { first_frame, last_frame, most })| {
+            format!("warning: {object}: up to {most} intersections, from frame {first_frame} to frame {last_frame}")
+        });
+        let is_clear = self.has_counted_crossings && self.crossings.is_empty();
+        capped.chain(crossed).chain(is_clear.then(|| "check: no intersections in any frame".into()))
+    }
+}
