@@ -48,12 +48,13 @@ impl Default for SceneKeys {
 }
 
 impl SceneKeys {
-    /// Whether any body can meet another, or itself.
+    /// Whether any body can meet another, or itself. A lone solid seldom does, so it must ask to.
     pub fn has_collisions(&self) -> bool {
-        let meet_themselves: Vec<_> = (self.soft_body.values().map(|it| it.self_collision))
-            .chain(self.shell_body.values().map(|it| it.self_collision))
-            .chain(self.cloth.values().map(|it| it.self_collision))
-            .collect();
+        let meet_themselves: Vec<_> =
+            (self.soft_body.values().map(|it| it.self_collision == Some(true)))
+                .chain(self.shell_body.values().map(|it| it.self_collision == Some(true)))
+                .chain(self.cloth.values().map(|it| it.self_collision))
+                .collect();
         meet_themselves != [false]
     }
 

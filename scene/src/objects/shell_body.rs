@@ -39,7 +39,7 @@ pub(crate) struct ShellBodyKeys {
     velocity: Vec3,
     friction: f32,
     thickness: Option<f32>,
-    pub self_collision: bool,
+    pub self_collision: Option<bool>,
     damping: f32,
     internal_damping: f32,
     rolling_friction: f32,
@@ -69,7 +69,7 @@ impl Default for ShellBodyKeys {
             velocity: defaults.velocity,
             friction: defaults.friction,
             thickness: defaults.thickness,
-            self_collision: defaults.self_collision,
+            self_collision: None,
             damping: defaults.damping,
             internal_damping: defaults.internal_damping,
             rolling_friction: defaults.rolling_friction,
@@ -104,7 +104,7 @@ impl ShellBodyKeys {
             .internal_damping(self.internal_damping)
             .rolling_friction(self.rolling_friction)
             .friction(self.friction)
-            .self_collision(self.self_collision)
+            .self_collision(self.self_collision != Some(false))
             .velocity(self.velocity);
         (settings.shell_spacing, settings.substeps) = (self.shell_spacing, self.substeps);
         settings.thickness = self.thickness;

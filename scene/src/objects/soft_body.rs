@@ -45,7 +45,7 @@ pub(crate) struct SoftBodyKeys {
     velocity: Vec3,
     friction: f32,
     thickness: Option<f32>,
-    pub self_collision: bool,
+    pub self_collision: Option<bool>,
     damping: f32,
     pins: Vec<PinKeys>,
     forces: Vec<CustomKeys>,
@@ -79,7 +79,7 @@ impl Default for SoftBodyKeys {
             velocity: defaults.velocity,
             friction: defaults.friction,
             thickness: defaults.thickness,
-            self_collision: defaults.self_collision,
+            self_collision: None,
             damping: defaults.damping,
             pins: Vec::new(),
             forces: Vec::new(),
@@ -147,7 +147,7 @@ impl SoftBodyKeys {
             .density(self.density)
             .damping(self.damping)
             .friction(self.friction)
-            .self_collision(self.self_collision)
+            .self_collision(self.self_collision != Some(false))
             .velocity(self.velocity)
             .creep(self.creep)
             .internal_damping(self.internal_damping)

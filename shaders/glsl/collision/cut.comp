@@ -1,7 +1,8 @@
-// One invocation marks the sides by which two triangles cross, and the nodes around them.
+// One invocation marks the sides by which two triangles cross, and joins the corners of each.
 #version 450
 #include <passflow/each.glsl>
 #include "crossing.glsl"
+#include "sets.glsl"
 
 readonly buffer Candidates { uvec2 candidates[]; };
 buffer CutSides { uint cut_sides[]; };
@@ -17,5 +18,7 @@ void each(uint i) {
     for (int corner = 0; corner < 3; corner++) {
         atomicOr(crossed[a.corners[corner]], 1);
         atomicOr(crossed[b.corners[corner]], 1);
+        join(a.corners.x, a.corners[corner]);
+        join(b.corners.x, b.corners[corner]);
     }
 }

@@ -13,8 +13,6 @@ struct Node {
     float friction;
     // Its inverse mass, or zero if it is pinned.
     float mobility;
-    // The same, as position-based bodies feel it.
-    float felt_mobility;
     // How stiffly its body holds it, in N/m.
     float elasticity;
     uint body;

@@ -10,25 +10,23 @@ readonly buffer Pairs { Pair pairs[]; };
 readonly buffer Pressed { uint pressed[]; };
 readonly buffer Crowds { uint crowds[]; };
 readonly buffer Paths { vec4 paths[]; };
-// For each node: from pairs between position-based bodies, and then from the others.
 buffer Totals { ivec4 totals[]; };
-// Impulses against crossing have no friction, and meet each node's own mass.
+// Impulses against crossing have no friction.
 layout(push_constant) uniform Constants { float range; float crowd_steps; uint is_impulse; };
 
 void each(uint i) {
     Pair pair = pairs[pressed[i]];
     uvec4 at = pair.nodes;
     if (is_impulse != 0) pair.friction = 0;
-    vec4 mobility = is_impulse != 0 ? OF_FOUR(mobility, at) : OF_FOUR(felt_mobility, at);
+    vec4 mobility = OF_FOUR(mobility, at);
     vec4 crowd = vec4(crowds[at.x], crowds[at.y], crowds[at.z], crowds[at.w]) / crowd_steps;
     vec3 push = push_of(pair, strain_after(pair, RELATIVE(paths, pair)));
     // Beside pins, a free node that has next to no say must not be thrown far.
     float resistance = dot(mobility * abs(pair.weights), max(crowd, 0.5));
     push *= min(0.25 * range / max(length(push), 1e-30), 1) / max(resistance, 1e-30);
-    uint kind = nodes[at.x].is_implicit | nodes[at.w].is_implicit;
     for (int corner = 0; corner < 4; corner++) {
         ivec3 shift = to_fixed(push * (mobility[corner] * pair.weights[corner]), range);
         if (shift == ivec3(0)) continue;
-        for (int axis = 0; axis < 3; axis++) atomicAdd(totals[2 * at[corner] + kind][axis], shift[axis]);
+        for (int axis = 0; axis < 3; axis++) atomicAdd(totals[at[corner]][axis], shift[axis]);
     }
 }

@@ -4,17 +4,17 @@
 // Witkin and Kass (2003). Where they cut neither, the line along which the surfaces cross is
 // shortened, after Volino and Magnenat-Thalmann (2006).
 #include "../stepping/clock.glsl"
-#include "crossing.glsl"
 #include "node.glsl"
+#include "shortening.glsl"
 
 readonly buffer ClockBlock { Clock clock; };
 // For each node, the size of its part and that part's first node.
 readonly buffer Parts { uvec2 parts[]; };
-// For each side, the far corners of its own triangle and of the one across it, if there is one.
-readonly buffer Wings { uvec2 wings[]; };
+// For each node, the first of those on its side of a line of crossings. There, the sum of the
+// line's `shortening`, in fixed point.
+readonly buffer Banks { uint banks[]; };
+readonly buffer Headings { ivec4 headings[]; };
 layout(push_constant) uniform Constants { float pull_speed; };
-
-const uint NO_NODE = ~0u;
 
 bool is_smaller(uvec2 a, uvec2 b) {
     return a.x < b.x || a.x == b.x && a.y < b.y;
@@ -24,23 +24,12 @@ uvec2 smaller(uvec2 a, uvec2 b) {
     return is_smaller(a, b) ? a : b;
 }
 
-// The direction in which moving the edge shortens the line fastest, times that rate.
-vec3 shortening(Crossing crossing, uint side) {
-    vec3 from = places[crossing.ends.x].xyz, edge = places[crossing.ends.y].xyz - from, sum = vec3(0);
-    for (int wing = 0; wing < 2 && wings[side][wing] != NO_NODE; wing++) {
-        vec3 facing = cross(edge, places[wings[side][wing]].xyz - from), line = cross(crossing.normal, facing);
-        line *= sign(dot(line, cross(facing, edge))) / max(length(line), 1e-30);
-        sum += line - crossing.normal * (dot(edge, line) / (crossing.heights.y - crossing.heights.x));
-    }
-    return sum;
-}
-
 Pair pull(Crossing crossing, uint side, uvec2 key) {
     uvec2 from = parts[crossing.ends.x], to = parts[crossing.ends.y];
     uvec2 a = parts[crossing.face.x], b = parts[crossing.face.y], c = parts[crossing.face.z];
     bool cuts_face = a != b || a != c;
     float thickness = nodes[crossing.ends.x].radius + nodes[crossing.face.x].radius;
-    float reach = min(distance(places[crossing.ends.x].xyz, places[crossing.ends.y].xyz), pull_speed * clock.step), way = 0;
+    float reach = min(1.5 * distance(places[crossing.ends.x].xyz, places[crossing.ends.y].xyz), pull_speed * clock.step), way = 0;
     uint end = uint(abs(crossing.heights.y) < abs(crossing.heights.x));
     vec3 direction = vec3(0);
     if (from != to && !(cuts_face && is_smaller(smaller(smaller(a, b), c), smaller(from, to)))) {
@@ -48,7 +37,9 @@ Pair pull(Crossing crossing, uint side, uvec2 key) {
         direction = crossing.heights[end] > 0 ? -crossing.normal : crossing.normal;
         way = min(abs(crossing.heights[end]) + thickness, reach);
     } else if (from == to && !cuts_face) {
-        direction = shortening(crossing, side);
+        // The whole line moves as one. Each edge by itself would only crumple the cloth.
+        uint own = banks[crossing.ends.x], other = banks[crossing.face.x];
+        direction = own == other ? shortening(crossing, side) : from_fixed(headings[own].xyz - headings[other].xyz, HEADING_RANGE);
         float rate = length(direction);
         direction /= max(rate, 1e-30);
         way = rate > 0.3 ? min(rate, 1) * reach : 0;

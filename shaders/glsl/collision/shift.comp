@@ -7,20 +7,18 @@ buffer Totals { ivec4 totals[]; };
 buffer Paths { vec4 paths[]; };
 #ifdef SUBSTEP
 writeonly buffer Shifts { vec4 shifts[]; };
-// The sum of the shifts that implicit bodies took part in.
-buffer Borrowed { vec4 borrowed[]; };
-// An implicit body's node coasts by this in each substep.
+buffer Shifted { vec4 shifted[]; };
+// The stand-in for an implicit body's node coasts by this in each substep.
 buffer Strides { vec4 strides[]; };
 #endif
 layout(push_constant) uniform Constants { float range; };
 
 void each(uint node) {
-    vec4 mixed = vec4(from_fixed(totals[2 * node + 1].xyz, range), 0);
-    vec4 shift = mixed + vec4(from_fixed(totals[2 * node].xyz, range), 0);
-    totals[2 * node] = totals[2 * node + 1] = ivec4(0);
+    vec4 shift = vec4(from_fixed(totals[node].xyz, range), 0);
+    totals[node] = ivec4(0);
 #ifdef SUBSTEP
     shifts[node] = shift;
-    borrowed[node] += mixed;
+    shifted[node] += shift;
     shift += strides[node] += shift;
 #endif
     paths[node] += shift;

@@ -16,7 +16,7 @@ writeonly buffer Springs { Spring springs[]; };
 writeonly buffer Overlap { vec4 overlap; };
 
 // A pull must move whole sheets by a few of their vertices.
-const float PULL_RATIO = 20;
+const float PULL_RATIO = 2;
 
 void each(uint i) {
     uint index = pressed[i];

@@ -1,10 +1,10 @@
 //! Cloth among other bodies.
 
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 use passflow_core::Buffer;
 use passflow_graph::Graph;
 
-use super::{Cloth, Method};
+use super::{Cloth, Curve, Method};
 use crate::collision::{Deformable, Hull, Member, Solver, Stepping};
 use crate::stepping::State;
 
@@ -20,7 +20,16 @@ impl Member for Cloth {
     }
 
     fn hull(&self) -> Hull {
-        Hull::of_vertices(self.mesh.vertices(), self.mesh.triangles().to_vec(), self.exterior)
+        let (mesh, settings) = (&self.mesh, &self.settings);
+        let tautness = settings.fabric.curves().map(Curve::steepest).iter().sum();
+        Hull {
+            tautness,
+            ..Hull::of_vertices(mesh.vertices(), mesh.triangles().to_vec(), settings.exterior())
+        }
+    }
+
+    fn edges(&self) -> (&[Vec3], Vec<[u32; 2]>) {
+        (self.mesh.vertices(), self.mesh.sides().ends)
     }
 
     fn solver(&self) -> Solver {

@@ -28,7 +28,6 @@ use self::rest::Rest;
 use self::system::System;
 use self::xpbd::Xpbd;
 use crate::Environment;
-use crate::collision::Exterior;
 use crate::constraints::Constraints;
 use crate::implicit::minimise;
 use crate::linear::LinearSolver;
@@ -43,7 +42,7 @@ pub struct Cloth {
     system: System,
     method: Method,
     mesh: TriangleMesh,
-    exterior: Exterior,
+    settings: ClothSettings,
 }
 
 enum Method {
@@ -119,7 +118,7 @@ impl Cloth {
         } else {
             Method::Newton(Newton::new(store, mesh.vertices(), &rest, &system, &settings)?.into())
         };
-        Ok(Self { system, method, mesh: mesh.clone(), exterior: settings.exterior() })
+        Ok(Self { system, method, mesh: mesh.clone(), settings })
     }
 
     /// The position of each vertex in `xyz`, in m.

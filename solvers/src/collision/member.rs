@@ -28,6 +28,9 @@ pub(crate) trait Member {
 
     fn hull(&self) -> Hull;
 
+    /// Its vertices at rest, and the edges between them, which may come more than once.
+    fn edges(&self) -> (&[Vec3], Vec<[u32; 2]>);
+
     fn solver(&self) -> Solver;
 
     /// What one step leaves for the next, besides its state.
@@ -78,6 +81,8 @@ pub(crate) struct Hull {
     pub own_positions: Option<Buffer<Vec4>>,
     /// How stiffly a solid holds each of its vertices, in N/m.
     pub elasticity: Vec<f32>,
+    /// How stiffly a cloth can hold one once it is taut, in N/m.
+    pub tautness: f32,
     pub exterior: Exterior,
 }
 
@@ -98,6 +103,7 @@ impl Hull {
             carriers: used.into_iter().map(carrier).collect(),
             own_positions: None,
             elasticity: Vec::new(),
+            tautness: 0.0,
             exterior,
         }
     }

@@ -8,7 +8,7 @@
 //! tests then stop whatever would still cross.
 
 mod attachment;
-mod inertia;
+mod correction;
 mod intersections;
 mod member;
 mod pace;
@@ -31,7 +31,7 @@ use passflow_core::{Buffer, Error, ErrorKind, Result, Store};
 use passflow_graph::{Graph, Loop, Readback};
 pub use settings::CollisionSettings;
 
-use self::inertia::Inertia;
+use self::correction::Correction;
 use self::pace::Pace;
 use self::pairs::{Capacity, PairLists};
 use self::rewind::Rewind;
@@ -71,7 +71,7 @@ pub struct Collisions {
     pace: Pace,
     clock: Clock,
     /// For each position-based body, if any body is implicit.
-    inertias: Vec<Option<Inertia>>,
+    corrections: Vec<Option<Correction>>,
     /// As in `firmness.glsl`.
     firmness: Buffer<f32>,
     /// For each body.
@@ -138,14 +138,17 @@ impl Collisions {
         check_bodies(bodies)?;
         let pace = Pace::new(bodies, settings.steps, environment);
         let clock = Clock::new(store, environment, pace.steps);
-        let surfaces =
-            Surfaces::new(store, bodies, environment.frame_time / pace.steps as f32, false);
+        let surfaces = Surfaces::new(store, bodies, false);
         let is_mixed = bodies.iter().any(|body| body.is_implicit());
-        let inertia = |body: &Deformable| {
+        let correction = |body: &Deformable| {
             let is_needed = is_mixed && !body.is_implicit();
-            is_needed.then(|| Inertia::new(store, body.0.state().positions.len())).transpose()
+            is_needed
+                .then(|| {
+                    Correction::new(store, *body, environment.frame_time / pace.of(*body) as f32)
+                })
+                .transpose()
         };
-        let inertias = bodies.iter().map(inertia).collect::<Result<_>>()?;
+        let corrections = bodies.iter().map(correction).collect::<Result<_>>()?;
 
         let pairs = settings.capacity.unwrap_or(surfaces.triangles.len().max(LEAST_USUAL_CAPACITY));
         let wanted = Capacity { candidates: CANDIDATES_PER_PAIR * pairs, pairs };
@@ -173,7 +176,7 @@ impl Collisions {
             surfaces,
             pace,
             clock,
-            inertias,
+            corrections,
             firmness,
         })
     }

@@ -11,7 +11,7 @@ use super::tangles::Tangles;
 use crate::ops::{self, scan, zeros};
 
 /// Crossed surfaces are drawn apart at this many of the largest body's sizes a second.
-const PULL_SPEED: f32 = 0.7;
+const PULL_SPEED: f32 = 1.0;
 
 /// As in `pair.glsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -176,6 +176,8 @@ impl PairLists {
                 .read("places", places)
                 .read("clock", clock.state)
                 .read("parts", tangles.parts)
+                .read("banks", tangles.banks)
+                .read("headings", tangles.headings)
                 .read("chosen", chosen)
                 .read("starts", starts.before)
                 .read("memories", memories)

@@ -119,7 +119,7 @@ impl Totals {
     /// For shifts of up to so many `edges`.
     pub fn new(g: &mut Graph, sweep: Sweep, edges: f32) -> Self {
         Self {
-            sums: zeros(g, "totals", 2 * sweep.places.len()),
+            sums: zeros(g, "totals", sweep.places.len()),
             range: 4.0 * edges * sweep.surfaces.extremes.spacing,
         }
     }

@@ -28,11 +28,8 @@ impl Step<'_> {
         clock.tick(g);
         let (places, paths) = (surfaces.places(g), g.transient("paths", surfaces.nodes.len()));
         let sweep = Sweep { surfaces, lists, clock, places, paths };
-        let borrowed = zeros(g, "borrowed", places.len());
-        if self.short().next().is_some() {
-            self.take_short_steps(g, sweep, borrowed);
-        }
-        let (displacements, loops) = self.solve_implicitly(g, sweep, borrowed);
+        let pushes = self.take_short_steps(g, sweep);
+        let (displacements, loops) = self.solve_implicitly(g, sweep, pushes);
         g.scope("contact", |g| {
             self.carry_over(g, sweep);
             self.make_safe(g, sweep, &displacements);
@@ -56,26 +53,31 @@ impl Step<'_> {
         self.bodies.iter().copied().enumerate().filter(|(_, body)| !body.is_implicit())
     }
 
-    fn open(&self, g: &mut Graph, index: usize) -> Stepping<'_> {
+    /// Starts a body's substep, with the `pushes` on its nodes among its forces.
+    fn open(&self, g: &mut Graph, index: usize, pushes: Option<Buffer<Vec4>>) -> Stepping<'_> {
         let body = self.bodies[index];
         let substeps = self.collisions.pace.of(body);
         g.scope(&self.collisions.names[index], |g| {
             let forces = body.0.state().begin_one_of(g, substeps);
             (self.extend)(g, index, Phase::Forces(forces));
+            let attachment = &self.collisions.surfaces.attachments[index];
+            pushes.iter().for_each(|&pushes| attachment.add_forces(g, pushes, forces));
             body.0.open_step(g, forces, substeps)
         })
     }
 
-    /// Meanwhile the implicit bodies' nodes coast, as free particles.
-    fn take_short_steps(&self, g: &mut Graph, sweep: Sweep, borrowed: Buffer<Vec4>) {
+    /// Meanwhile free particles stand in for the implicit bodies' nodes. Returns the forces on those,
+    /// if any body takes short steps.
+    fn take_short_steps(&self, g: &mut Graph, sweep: Sweep) -> Option<Buffer<Vec4>> {
+        let now = self.short().next()?.1.0.state().clock;
         let (substeps, attachments) = (self.collisions.pace.substeps, &sweep.surfaces.attachments);
         let strides = g.scope("contact", |g| self.predict(g, sweep));
         let (pressed, totals) = (Pressed::new(g, sweep), Totals::new(g, sweep, LONGEST_SHIFT));
-        let Some(now) = self.short().map(|(_, body)| body.0.state().clock).next() else { return };
+        let shifted = zeros::<Vec4>(g, "shifted", strides.len());
         now.repeat_some(g, "substep", substeps, |g| {
             let mut solved = Vec::new();
             for (index, body) in self.short() {
-                if let Stepping::Solved(displacement) = self.open(g, index) {
+                if let Stepping::Solved(displacement) = self.open(g, index, None) {
                     (self.extend)(g, index, Phase::Displacement(displacement));
                     solved.push((&attachments[index], body.0.state(), displacement));
                 }
@@ -91,7 +93,7 @@ impl Step<'_> {
                 totals.take(
                     shift
                         .write("shifts", shifts)
-                        .update("borrowed", borrowed)
+                        .update("shifted", shifted)
                         .update("strides", strides),
                     sweep.paths,
                 );
@@ -101,6 +103,15 @@ impl Step<'_> {
             });
             solved.iter().for_each(|&(_, state, displacement)| state.finish(g, displacement));
         });
+        let pushes = g.transient("pushes", shifted.len());
+        g.pass(&kernel("collision/stand_in_forces"))
+            .read("nodes", sweep.surfaces.nodes)
+            .read("clock", sweep.clock.state)
+            .read("shifted", shifted)
+            .write("forces", pushes)
+            .constant("substeps", substeps as f32)
+            .over(pushes.len());
+        Some(pushes)
     }
 
     /// Finds the pairs along the paths that the nodes would coast on. Returns a substep's share of
@@ -134,9 +145,9 @@ impl Step<'_> {
         &self,
         g: &mut Graph,
         sweep: Sweep,
-        borrowed: Buffer<Vec4>,
+        pushes: Option<Buffer<Vec4>>,
     ) -> (Vectors, Option<[Loop; 2]>) {
-        let Collisions { inertias, firmness, pace, .. } = self.collisions;
+        let Collisions { corrections, firmness, .. } = self.collisions;
         if self.short().count() == self.bodies.len() {
             let stay = |body: &Deformable| zeros(g, "correction", body.0.state().positions.len());
             let displacements = self.bodies.iter().map(stay).collect();
@@ -144,19 +155,17 @@ impl Step<'_> {
             return (displacements, None);
         }
         let mut energies = Vec::new();
-        for (index, (body, inertia)) in self.bodies.iter().zip(inertias).enumerate() {
-            if let Some(inertia) = inertia {
-                let own = zeros(g, "borrowed", body.0.state().positions.len());
-                sweep.surfaces.attachments[index].add_shifts(g, borrowed, own);
-                energies.push(inertia.pose(g, body.0.state(), sweep.clock, own, pace.substeps));
-            } else if let Stepping::Posed(energy) = self.open(g, index) {
+        for (index, (body, correction)) in self.bodies.iter().zip(corrections).enumerate() {
+            if let Some(correction) = correction {
+                energies.push(correction.pose(g, body.0.state(), sweep.clock));
+            } else if let Stepping::Posed(energy) = self.open(g, index, pushes) {
                 energies.push(energy);
             }
         }
         let springs = Springs::new(g, sweep, *firmness);
         let loops = minimise(g, &mut energies, Some(&springs));
         let displacements: Vectors = energies.iter().map(|it| it.unknowns().displacement).collect();
-        for index in (0..inertias.len()).filter(|&index| inertias[index].is_none()) {
+        for index in (0..corrections.len()).filter(|&index| corrections[index].is_none()) {
             (self.extend)(g, index, Phase::Displacement(displacements[index]));
         }
         (displacements, Some(loops))

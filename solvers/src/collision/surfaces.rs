@@ -16,8 +16,6 @@ use crate::ops::{Bvh, FittedBvh};
 const MARGIN: f32 = 0.12;
 /// Contact needs some thickness to act in, in edge lengths.
 const LEAST_THICKNESS: f32 = 0.01;
-/// A solid's node may feel this many times as heavy as its share of the whole body.
-const MOST_FELT: f32 = 3.0;
 
 /// As in `node.glsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -29,10 +27,10 @@ pub(super) struct Node {
     fineness: f32,
     friction: f32,
     mobility: f32,
-    felt_mobility: f32,
     elasticity: f32,
     body: u32,
     is_implicit: u32,
+    padding: u32,
 }
 element!(Node {
     rest,
@@ -41,7 +39,6 @@ element!(Node {
     fineness,
     friction,
     mobility,
-    felt_mobility,
     elasticity,
     body,
     is_implicit
@@ -81,8 +78,8 @@ pub(super) struct Extremes {
 }
 
 impl Surfaces {
-    /// For steps that last `step` s. With `all_meet`, every body meets itself.
-    pub fn new(store: &mut Store, bodies: &[Deformable], step: f32, all_meet: bool) -> Self {
+    /// With `all_meet`, every body meets itself.
+    pub fn new(store: &mut Store, bodies: &[Deformable], all_meet: bool) -> Self {
         let (mut attachments, mut nodes, mut corners) = (Vec::new(), Vec::new(), Vec::new());
         let (mut groups, mut extremes) = (Vec::new(), Extremes::default());
         for (index, body) in (0..).zip(bodies) {
@@ -90,19 +87,19 @@ impl Surfaces {
             let attachment = Attachment::new(store, &hull, body.0.state(), first);
             let shape = Shape::of(&hull);
             nodes.extend(
-                shape
-                    .nodes(&hull, &attachment, *body, step)
-                    .map(|node| Node { body: index, ..node }),
+                shape.nodes(&hull, &attachment, *body).map(|node| Node { body: index, ..node }),
             );
             corners.extend(hull.triangles.iter().map(|it| it.map(|at| first as u32 + at)));
             (extremes.spacing, extremes.size) =
                 (extremes.spacing.max(shape.spacing), extremes.size.max(shape.size));
+            extremes.elasticity = extremes.elasticity.max(hull.tautness);
             groups.push((shape.centres, all_meet || hull.exterior.meets_itself));
             attachments.push(attachment);
         }
         let free = || (0..).zip(&nodes).filter(|(_, node)| node.mobility > 0.0);
         extremes.mass = free().map(|(_, node)| node.mobility.recip()).fold(0.0, f32::max);
-        extremes.elasticity = free().map(|(_, node)| node.elasticity).fold(0.0, f32::max);
+        extremes.elasticity =
+            free().map(|(_, node)| node.elasticity).fold(extremes.elasticity, f32::max);
         let tree =
             Bvh::of_groups(store, groups.iter().map(|(centres, meets)| (&centres[..], *meets)));
         let (triangles, wings) = owners(nodes.len(), &corners, &tree.ranks);
@@ -184,10 +181,8 @@ impl Shape {
         hull: &Hull,
         attachment: &Attachment,
         body: Deformable,
-        step: f32,
     ) -> impl Iterator<Item = Node> {
         let (masses, is_implicit) = (&body.0.state().host_masses, body.is_implicit());
-        let most_felt = MOST_FELT * masses.iter().sum::<f32>() / hull.points.len() as f32;
         let thickness =
             hull.exterior.thickness(self.spacing, self.size).max(LEAST_THICKNESS * self.spacing);
         (0..hull.points.len()).map(move |point| {
@@ -199,9 +194,6 @@ impl Shape {
             };
             let squared_frequency =
                 carrier.corners.to_array().iter().map(squared_frequency).sum::<f32>() / 4.0;
-            // In one step, a push on a solid moves all that sound can reach.
-            let heaviness =
-                (1.0 + step * squared_frequency.sqrt()).min(most_felt * mobility).max(1.0);
             Node {
                 rest: hull.points[point],
                 radius: thickness / 2.0,
@@ -209,7 +201,7 @@ impl Shape {
                 fineness: self.fineness[point],
                 friction: hull.exterior.friction,
                 mobility,
-                felt_mobility: if is_implicit { mobility / heaviness } else { mobility },
+                padding: 0,
                 elasticity: if mobility > 0.0 { squared_frequency / mobility } else { 0.0 },
                 body: 0,
                 is_implicit: is_implicit.into(),

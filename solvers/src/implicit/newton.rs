@@ -34,13 +34,13 @@ impl Accuracy {
     /// For a body that asks nothing of a solve that it shares.
     pub const NONE: Self = Self { tolerance: 1.0, least_scale: 0.0, linear_tolerance: 1.0, cap: 1 };
 
-    /// What serves both.
+    /// What serves both. Each keeps its own scale.
     pub fn and(self, other: Self) -> Self {
         Self {
             tolerance: self.tolerance.min(other.tolerance),
-            least_scale: self.least_scale.min(other.least_scale),
             linear_tolerance: self.linear_tolerance.min(other.linear_tolerance),
             cap: self.cap.max(other.cap),
+            ..self
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A shell body among others.
 
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 use passflow_core::Buffer;
 use passflow_graph::Graph;
 
@@ -25,6 +25,15 @@ impl Member for ShellBody {
             self.layers.surface().triangles().to_vec(),
             self.exterior,
         )
+    }
+
+    fn edges(&self) -> (&[Vec3], Vec<[u32; 2]>) {
+        let (points, surface) = (self.layers.points(), self.layers.surface());
+        let (count, size, sides) =
+            (points.len() as u32, surface.vertices().len() as u32, surface.sides());
+        let in_layer = |first: u32| sides.ends.iter().map(move |ends| ends.map(|end| first + end));
+        let inward = (size..count).map(|particle| [particle - size, particle]);
+        (points, (0..count).step_by(size as usize).flat_map(in_layer).chain(inward).collect())
     }
 
     fn solver(&self) -> Solver {

@@ -33,8 +33,8 @@ settings! {
         /// The surface's vertices in each pin. Their copies in the other layers are held too.
         pins: Vec<Vec<u32>> = Vec::new(),
         /// Whether it meets itself, when [`Collisions`](crate::collision::Collisions) steps it. The
-        /// default is false.
-        self_collision: bool = false,
+        /// default is true.
+        self_collision: bool = true,
         @optional {
             /// In m. It stays half of this, and half of theirs, from other bodies. By default it is a
             /// fifth of its surface's mean edge, and at most 0.5% of its size.

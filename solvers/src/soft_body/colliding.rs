@@ -1,7 +1,8 @@
 //! A soft body among others.
 
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 use passflow_core::Buffer;
+use passflow_core::mesh::TET_EDGES;
 use passflow_graph::Graph;
 
 use super::rest::Rest;
@@ -30,6 +31,7 @@ impl Member for SoftBody {
                 carriers: surface.carriers.clone(),
                 own_positions: Some(surface.positions()),
                 elasticity: Vec::new(),
+                tautness: 0.0,
                 exterior: settings.exterior(),
             },
         };
@@ -38,6 +40,11 @@ impl Member for SoftBody {
             elasticity: (0..rest.masses.len()).map(|it| rest.elasticity(it, settings)).collect(),
             ..hull
         }
+    }
+
+    fn edges(&self) -> (&[Vec3], Vec<[u32; 2]>) {
+        let of_tet = |tet: &[u32; 4]| TET_EDGES.map(|ends| ends.map(|corner| tet[corner]));
+        (self.mesh.vertices(), self.mesh.tets().iter().flat_map(of_tet).collect())
     }
 
     fn solver(&self) -> Solver {

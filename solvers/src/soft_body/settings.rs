@@ -61,8 +61,8 @@ settings! {
         /// radius. The default is 0.08.
         rolling_friction: f32 = Calming::USUAL_ROLLING_FRICTION,
         /// Whether it meets itself, when [`Collisions`](crate::collision::Collisions) steps it. The
-        /// default is false.
-        self_collision: bool = false,
+        /// default is true.
+        self_collision: bool = true,
         @optional {
             /// In m. It stays half of this, and half of theirs, from other bodies. By default it is a
             /// fifth of its surface's mean edge, and at most 0.5% of its size.

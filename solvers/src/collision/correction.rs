@@ -1,0 +1,124 @@
+//! A position-based body's part in the implicit step of those that it touches.
+//!
+//! In its own substeps it has pushed on stand-ins for their nodes, and they take over those forces.
+//! Their step then parts what still overlaps, by a correction to this body that has its inertia and
+//! is smooth. A dent in the surface alone would spring back within one substep, and add energy.
+
+use glam::{Mat3, Vec3, Vec4};
+use passflow_core::mesh::bounds;
+use passflow_core::{Buffer, Lists, Result, Store};
+use passflow_graph::Graph;
+use passflow_shaders::kernel;
+
+use super::Deformable;
+use crate::implicit::{Accuracy, Couple, Energy, Equations, Iterate, NewtonStep, Unknowns};
+use crate::linear::{BlockShape, LinearMethod, MultigridSettings};
+use crate::ops::{axpy, sum_terms, zeros};
+use crate::stepping::{Clock, State};
+
+/// How stiffly its edges hold a vertex, in its mass over the square of a substep. No body that steps
+/// explicitly is much stiffer.
+const STIFFNESS: f32 = 2.0;
+/// Errors are measured against at least this share of the body's size.
+const LEAST_SCALE: f32 = 0.005;
+
+pub(super) struct Correction {
+    /// A Laplacian, besides inertia.
+    equations: Equations,
+    accuracy: Accuracy,
+}
+
+impl Correction {
+    /// For a `body` whose substeps last `substep` s.
+    pub fn new(store: &mut Store, body: Deformable, substep: f32) -> Result<Self> {
+        let ((points, edges), masses) = (body.0.edges(), &body.0.state().host_masses);
+        let links = edges.iter().flat_map(|&[a, b]| [(a, b), (b, a)]);
+        let neighbours =
+            Lists::group(points.len(), links.filter(|&(from, _)| masses[from as usize] > 0.0))
+                .sorted_unique();
+        let (method, multigrid) = (LinearMethod::MultigridCg, MultigridSettings::default());
+        let equations =
+            Equations::new(store, points, &neighbours, BlockShape::Mat3, method, &multigrid)?;
+
+        let matrix = equations.solver.matrix();
+        let share = |vertex: usize| match neighbours[vertex].len() {
+            0 => f32::MAX,
+            count => masses[vertex] / count as f32,
+        };
+        let mut entries = vec![Mat3::ZERO.to_cols_array(); matrix.pattern.slot_count];
+        for row in 0..points.len() {
+            for (column, slot) in matrix.pattern.entries(row).skip(1) {
+                let weight = STIFFNESS * share(row).min(share(column)) / (substep * substep);
+                entries[slot] = Mat3::from_diagonal(Vec3::splat(-weight)).to_cols_array();
+            }
+        }
+        store.write(matrix.entries, entries.as_flattened())?;
+        let (low, high) = bounds(points);
+        Ok(Self {
+            equations,
+            accuracy: Accuracy { least_scale: LEAST_SCALE * low.distance(high), ..Accuracy::NONE },
+        })
+    }
+
+    /// Opens the step that `clock` shows.
+    pub fn pose<'a>(
+        &'a self,
+        g: &mut Graph,
+        state: &'a State,
+        clock: &Clock,
+    ) -> Box<dyn Energy + 'a> {
+        let count = state.positions.len();
+        let (loads, displacement) = (g.transient("loads", count), zeros(g, "correction", count));
+        g.pass(&kernel("collision/inertia"))
+            .read("clock", clock.state)
+            .read("free_masses", state.free_masses)
+            .write("loads", loads)
+            .over(count);
+        Box::new(Step { correction: self, state, loads, displacement })
+    }
+}
+
+struct Step<'a> {
+    correction: &'a Correction,
+    state: &'a State,
+    loads: Buffer<Vec4>,
+    displacement: Buffer<Vec4>,
+}
+
+impl Energy for Step<'_> {
+    fn unknowns(&self) -> Unknowns<'_> {
+        let Self {
+            correction: &Correction { ref equations, accuracy },
+            state,
+            loads,
+            displacement,
+        } = *self;
+        let is_free = state.pins.is_empty();
+        Unknowns { equations, positions: state.positions, loads, displacement, accuracy, is_free }
+    }
+
+    fn linearise(&mut self, g: &mut Graph, couple: Couple) -> Iterate {
+        let Self { correction: Correction { equations, .. }, loads, displacement, .. } = *self;
+        let (forces, springs) =
+            (zeros(g, "forces", loads.len()), zeros(g, "springs", 9 * loads.len()));
+        let coupled = couple(g, forces);
+        equations.complete_matrix(g, loads, springs, coupled);
+        let resisting = equations.solver.matrix().multiply(g, displacement);
+        axpy(g, -1.0, resisting, forces);
+        Iterate { loads, displacement, forces, springs, elasticity: springs }
+    }
+
+    fn remainders(&self, g: &mut Graph, _: Iterate, step: NewtonStep) -> Buffer<Vec4> {
+        let product = self.correction.equations.solver.matrix().multiply(g, step.direction);
+        sum_terms(g, kernel("collision/trial_correction"), product.len(), |pass| {
+            pass.read("loads", self.loads)
+                .read("direction", step.direction)
+                .read("product", product)
+                .read("search", step.search)
+        })
+    }
+
+    fn overlap(&self, g: &mut Graph) -> Buffer<Vec4> {
+        zeros(g, "overlap", 1)
+    }
+}
