@@ -33,6 +33,7 @@ void recall(inout Pair pair) {
         else high = middle;
     }
     if (low < count && memories[low].key == pair.key) {
+        pair.pressure = memories[low].pressure;
         pair.anchor = memories[low].anchor;
         pair.clearance = memories[low].clearance;
     }
@@ -41,7 +42,7 @@ void recall(inout Pair pair) {
 Pair contact(uvec4 at, bool is_edges, uvec2 key) {
     float thickness = thickness_of(at, is_edges), friction = sqrt(nodes[at.x].friction * nodes[at.w].friction);
     float clearance = clamp(distance_of(SHAPE_OF(places, at, is_edges), is_edges), LEAST_CLEARANCE * thickness, thickness);
-    Pair pair = Pair(at, vec4(0), vec3(0), 1, vec3(0), clearance, key, thickness, friction);
+    Pair pair = Pair(at, vec4(0), vec3(0), 1, vec3(0), clearance, key, thickness, friction, 0);
     recall(pair);
     return pair;
 }

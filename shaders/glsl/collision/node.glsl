@@ -23,4 +23,9 @@ readonly buffer Nodes { Node nodes[]; };
 
 #define OF_FOUR(field, at) vec4(nodes[at.x].field, nodes[at.y].field, nodes[at.z].field, nodes[at.w].field)
 
+// Whether a force with these `weights` moves a free node of an implicit body, or of another.
+bool moves_kind(uvec4 at, vec4 weights, uint is_implicit) {
+    return dot(vec4(equal(OF_FOUR(is_implicit, at), vec4(is_implicit))) * OF_FOUR(mobility, at), abs(weights)) > 0;
+}
+
 #endif

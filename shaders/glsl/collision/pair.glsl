@@ -19,7 +19,12 @@ struct Pair {
     uvec2 key;
     float thickness;
     float friction;
+    // The normal force, in N, that the last linear solve predicted.
+    float pressure;
 };
+
+// The gap of a pair that has no plane.
+const float FAR = 1e15;
 
 #define RELATIVE(array, pair) (mat3(array[pair.nodes.y].xyz - array[pair.nodes.x].xyz, \
     array[pair.nodes.z].xyz - array[pair.nodes.x].xyz, array[pair.nodes.w].xyz - array[pair.nodes.x].xyz) * pair.weights.yzw)

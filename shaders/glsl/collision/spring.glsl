@@ -7,6 +7,8 @@ struct Spring {
     float held;
     // In N/m.
     float stiffness;
+    // The stretch at which friction gives way.
+    float limit;
 };
 
 // Sliding has no stiffness along the slip, but a little keeps Newton's method from overshooting.

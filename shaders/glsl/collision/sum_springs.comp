@@ -7,15 +7,12 @@
 readonly buffer Pairs { Pair pairs[]; };
 readonly buffer Results { vec4 results[]; };
 writeonly buffer Sums { vec4 sums[]; };
-// If not, each side of a pair takes half.
-layout(constant_id = 0) const bool IS_SIGNED = true;
 
 void each(uint node) {
     vec4 sum = vec4(0);
     for (uint at = use_starts[node], end = use_starts[node + 1]; at < end; at++) {
         uint use = uses[at];
-        float weight = pairs[use / 4].weights[use % 4];
-        sum += (IS_SIGNED ? weight : abs(weight) / 2) * results[use / 4];
+        sum += pairs[use / 4].weights[use % 4] * results[use / 4];
     }
     sums[node] = sum;
 }

@@ -1,33 +1,33 @@
-// One invocation finds the rise in a spring's energy, less its linear part, at each trial length.
+// One workgroup sums, over a block of pairs, the rise in their energy at each trial length, less its
+// linear part. Those that do not press yet count too, or they would let go and come back for ever.
 #version 450
-#include <passflow/each.glsl>
 #include "../implicit/line_search.glsl"
-#include "spring.glsl"
+#include "../ops/reduce.glsl"
+#include "make_spring.glsl"
 
 readonly buffer Pairs { Pair pairs[]; };
-readonly buffer Pressed { uint pressed[]; };
-readonly buffer Springs { Spring springs[]; };
+readonly buffer PairCount { uint pair_count; };
 readonly buffer Changes { vec4 changes[]; };
-writeonly buffer Results { vec4 results[]; };
 
 // Friction's spring gives way beyond `limit`.
 float friction_energy(float stretch, float limit) {
     return stretch < limit ? stretch * stretch / 2 : limit * (stretch - limit / 2);
 }
 
-void each(uint i) {
-    uint index = pressed[i];
+vec4 term(uint index) {
+    if (index >= pair_count || pairs[index].gap == FAR) return vec4(0);
     Pair pair = pairs[index];
-    Spring spring = springs[index];
+    if (!moves_kind(pair.nodes, pair.weights, 1)) return vec4(0);
+    Spring spring = spring_of(pair);
     vec3 change = RELATIVE(changes, pair);
-    float opening = dot(pair.normal, change), limit = pair.friction * spring.depth;
+    float opening = dot(pair.normal, change), depth = max(spring.depth, 0);
     vec3 slip = change - opening * pair.normal;
-    vec4 lengths = trial_lengths(), relief = lengths * opening, pressing = min(relief, spring.depth);
-    vec4 rises = pressing * pressing / 2 + spring.depth * (relief - pressing);
+    vec4 lengths = trial_lengths(), deepening = max(spring.depth - lengths * opening, 0) - depth;
+    vec4 rises = deepening * deepening / 2 + depth * max(lengths * opening - depth, 0);
     for (int trial = 0; trial < 4; trial++) {
         vec3 moved = lengths[trial] * slip;
-        float rise = friction_energy(length(spring.stretch + moved), limit) - friction_energy(length(spring.stretch), limit);
+        float rise = friction_energy(length(spring.stretch + moved), spring.limit) - friction_energy(length(spring.stretch), spring.limit);
         rises[trial] += clamp(rise - spring.held * dot(spring.stretch, moved), 0, dot(moved, moved) / 2);
     }
-    results[index] = spring.stiffness * rises;
+    return spring.stiffness * rises;
 }

@@ -26,8 +26,21 @@ pub(super) struct Pair {
     key: UVec2,
     thickness: f32,
     friction: f32,
+    pressure: f32,
+    padding: [u32; 3],
 }
-element!(Pair { nodes, weights, normal, gap, anchor, clearance, key, thickness, friction });
+element!(Pair {
+    nodes,
+    weights,
+    normal,
+    gap,
+    anchor,
+    clearance,
+    key,
+    thickness,
+    friction,
+    pressure
+});
 
 /// As in `memory.glsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -36,9 +49,10 @@ struct Memory {
     anchor: Vec3,
     clearance: f32,
     key: UVec2,
-    padding: UVec2,
+    pressure: f32,
+    padding: u32,
 }
-element!(Memory { anchor, clearance, key });
+element!(Memory { anchor, clearance, key, pressure });
 
 /// The room in the two lists.
 #[derive(Clone, Copy)]
@@ -50,7 +64,7 @@ pub(super) struct Capacity {
 impl Capacity {
     /// With the transients that are as long as the lists.
     pub fn bytes(self) -> u64 {
-        20 * self.candidates as u64 + 200 * self.pairs as u64
+        20 * self.candidates as u64 + 216 * self.pairs as u64
     }
 }
 
@@ -58,7 +72,7 @@ pub(super) struct PairLists {
     pub pairs: Buffer<Pair>,
     /// Triangles whose boxes meet.
     pub candidates: Buffer<UVec2>,
-    pair_count: Buffer<u32>,
+    pub pair_count: Buffer<u32>,
     candidate_count: Buffer<u32>,
     /// What the lists were made for.
     known_places: Buffer<Vec4>,

@@ -66,7 +66,12 @@ impl Pressed {
         );
     }
 
-    /// Runs the kernel at `path` over the list.
+    /// Runs a kernel over the list.
+    pub fn over(self, pass: PassBuilder) {
+        pass.read("pressed", self.indices).over_count(self.count, self.indices.len());
+    }
+
+    /// Runs the kernel at `path` over the list, with the pairs to read.
     pub fn for_each(
         self,
         g: &mut Graph,
@@ -74,10 +79,7 @@ impl Pressed {
         path: &'static str,
         bind: impl FnOnce(PassBuilder) -> PassBuilder,
     ) {
-        bind(g.pass(&kernel(path)))
-            .read("pairs", sweep.lists.pairs)
-            .read("pressed", self.indices)
-            .over_count(self.count, self.indices.len());
+        self.over(bind(g.pass(&kernel(path))).read("pairs", sweep.lists.pairs));
     }
 
     /// Adds to `totals` the shifts that part the pairs.

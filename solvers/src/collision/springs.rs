@@ -1,14 +1,14 @@
 //! Contact within an implicit step: a spring for each pair that presses.
 
 use glam::{Vec2, Vec4};
-use passflow_core::Buffer;
+use passflow_core::{Buffer, Kernel};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
 use super::Sweep;
 use super::pressed::Pressed;
 use crate::implicit::{Coupling, Vectors};
-use crate::ops::{self, scan, zeros};
+use crate::ops::{self, scan, sum_terms, zeros};
 
 /// The `Spring` of `spring.glsl`, which only kernels look into.
 type Spring = [Vec4; 2];
@@ -43,44 +43,32 @@ impl<'a> Springs<'a> {
         }
     }
 
-    /// Binds what `firmness.glsl` declares.
-    fn bind_firmness<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
-        let Sweep { surfaces, clock, .. } = self.sweep;
-        pass.read("nodes", surfaces.nodes)
-            .read("clock", clock.state)
-            .constant("heaviest", surfaces.extremes.mass)
-            .constant("stiffest", surfaces.extremes.elasticity)
+    /// The kernel at `path`, which includes `firmness.glsl`.
+    fn kernel(&self, path: &'static str) -> Kernel {
+        let extremes = self.sweep.surfaces.extremes;
+        kernel(path)
+            .specialize("HEAVIEST", extremes.mass)
+            .specialize("STIFFEST", extremes.elasticity)
     }
 
-    /// Runs the kernel at `path` over the springs, with the nodes' `changes` from the bodies' `vectors`.
-    fn for_each_change(
-        &self,
-        g: &mut Graph,
-        path: &'static str,
-        vectors: &Vectors,
-        bind: impl FnOnce(PassBuilder) -> PassBuilder,
-    ) {
+    /// Binds the pairs, and what `make_spring.glsl` declares.
+    fn bind_making<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
+        let Sweep { surfaces, lists, clock, paths, .. } = self.sweep;
+        pass.read("pairs", lists.pairs)
+            .read("nodes", surfaces.nodes)
+            .read("clock", clock.state)
+            .read("paths", paths)
+            .read("firmness", self.firmness)
+    }
+
+    /// The nodes' values, from the bodies' `vectors`.
+    fn gather(&self, g: &mut Graph, vectors: &Vectors) -> Buffer<Vec4> {
         let changes = g.transient("changes", self.forces.len());
         let attachments = self.sweep.surfaces.attachments.iter();
         attachments
             .zip(vectors)
             .for_each(|(attachment, &vector)| attachment.gather(g, vector, changes));
-        self.pressed.for_each(g, self.sweep, path, |pass| {
-            bind(pass).read("springs", self.springs).read("changes", changes)
-        });
-    }
-
-    /// Each node's share of the springs' `results`.
-    fn sum(&self, g: &mut Graph, results: Buffer<Vec4>, is_signed: bool) -> Buffer<Vec4> {
-        let sums = g.transient("spring sums", self.forces.len());
-        g.pass(&kernel("collision/sum_springs").specialize("IS_SIGNED", is_signed))
-            .read("pairs", self.sweep.lists.pairs)
-            .read("use_starts", self.use_starts)
-            .read("uses", self.uses)
-            .read("results", results)
-            .write("sums", sums)
-            .over(sums.len());
-        sums
+        changes
     }
 }
 
@@ -96,16 +84,14 @@ impl Coupling for Springs<'_> {
             let (filled, overlap) =
                 (zeros::<u32>(g, "filled", self.forces.len()), zeros(g, "overlap", 1));
             let unsorted = g.transient::<u32>("unsorted uses", self.uses.len());
-            pressed.for_each(g, sweep, "collision/springs", |pass| {
-                (self.bind_firmness(pass))
-                    .read("paths", sweep.paths)
-                    .read("firmness", self.firmness)
+            pressed.over(
+                self.bind_making(g.pass(&self.kernel("collision/springs")))
                     .read("use_starts", use_starts)
                     .update("filled", filled)
                     .write("uses", unsorted)
                     .write("springs", self.springs)
-                    .write("overlap", overlap)
-            });
+                    .write("overlap", overlap),
+            );
             pressed.for_each(g, sweep, "collision/sort_uses", |pass| {
                 pass.read("use_starts", use_starts)
                     .read("uses", unsorted)
@@ -131,16 +117,23 @@ impl Coupling for Springs<'_> {
 
     fn add_products(&self, g: &mut Graph, vectors: &Vectors, products: &Vectors) {
         g.when("contact", self.pressed.count.is_nonzero(), |g| {
-            let results = g.transient("resistances", self.springs.len());
-            self.for_each_change(g, "collision/resist", vectors, |pass| {
-                pass.write("results", results)
+            let (changes, results) =
+                (self.gather(g, vectors), g.transient::<Vec4>("resistances", self.springs.len()));
+            self.pressed.for_each(g, self.sweep, "collision/resist", |pass| {
+                pass.read("springs", self.springs)
+                    .read("changes", changes)
+                    .write("results", results)
             });
-            let (sums, attachments) =
-                (self.sum(g, results, true), &self.sweep.surfaces.attachments);
-            attachments
-                .iter()
-                .zip(products)
-                .for_each(|(it, &product)| it.add_forces(g, sums, product));
+            let sums = g.transient("spring sums", changes.len());
+            g.pass(&kernel("collision/sum_springs"))
+                .read("pairs", self.sweep.lists.pairs)
+                .read("use_starts", self.use_starts)
+                .read("uses", self.uses)
+                .read("results", results)
+                .write("sums", sums)
+                .over(sums.len());
+            let attachments = self.sweep.surfaces.attachments.iter();
+            attachments.zip(products).for_each(|(it, &product)| it.add_forces(g, sums, product));
         });
     }
 
@@ -150,17 +143,26 @@ impl Coupling for Springs<'_> {
         directions: &Vectors,
         search: Buffer<Vec2>,
     ) -> Buffer<Vec4> {
-        let results = g.transient("spring remainders", self.springs.len());
-        self.for_each_change(g, "collision/trial", directions, |pass| {
-            pass.read("search", search).write("results", results)
-        });
-        let of_nodes = self.sum(g, results, false);
-        ops::sum(g, of_nodes)
+        let (changes, lists) = (self.gather(g, directions), self.sweep.lists);
+        sum_terms(g, self.kernel("collision/trial"), lists.pairs.len(), |pass| {
+            self.bind_making(pass)
+                .read("pair_count", lists.pair_count)
+                .read("changes", changes)
+                .read("search", search)
+        })
     }
 
     fn before_step(&self, g: &mut Graph, directions: &Vectors) {
-        self.for_each_change(g, "collision/stiffen", directions, |pass| {
-            self.bind_firmness(pass).accumulate("firmness", self.firmness.cast::<u32>())
-        });
+        let (changes, Sweep { surfaces, lists, clock, .. }) =
+            (self.gather(g, directions), self.sweep);
+        self.pressed.over(
+            g.pass(&self.kernel("collision/stiffen"))
+                .read("nodes", surfaces.nodes)
+                .read("clock", clock.state)
+                .read("springs", self.springs)
+                .read("changes", changes)
+                .update("pairs", lists.pairs)
+                .accumulate("firmness", self.firmness.cast::<u32>()),
+        );
     }
 }
