@@ -1,7 +1,7 @@
 //! `[contact]`, and the bodies of a scene stepped together.
 
 use passflow_core::{Result, Store};
-use passflow_graph::{Graph, Readback};
+use passflow_graph::{Frame, Graph, Readback};
 use passflow_solvers::Environment;
 use passflow_solvers::collision::{CollisionSettings, Collisions, Deformable};
 use serde::{Deserialize, Serialize};
@@ -59,12 +59,18 @@ pub(crate) fn step_together(
     let report =
         collisions.step_with(g, &bodies, |g, index, phase| objects[index].1.extend(g, phase));
     let probes = |(index, &body): (usize, &Deformable)| {
-        let solver =
-            match report.iterations.zip(report.linear_iterations).filter(|_| body.is_implicit()) {
-                Some((iterations, linear)) => Probe::of_loops(iterations, linear),
-                None => Probe::of_substeps(collisions.substeps(body)),
-            };
-        vec![solver, count_probe(&["contacts"], report.contacts, index)]
+        let contacts = count_probe(&["contacts"], report.contacts, index);
+        match report.iterations.zip(report.linear_iterations).filter(|_| body.is_implicit()) {
+            Some((iterations, linear)) => {
+                let substeps = move |frame: &Frame| Ok([frame.outcome(iterations)?.runs as f32]);
+                vec![
+                    Probe::of_loops(iterations, linear),
+                    Probe::new(&["substeps"], substeps),
+                    contacts,
+                ]
+            }
+            None => vec![Probe::of_substeps(collisions.substeps(body)), contacts],
+        }
     };
     bodies.iter().enumerate().map(probes).collect()
 }

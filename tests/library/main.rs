@@ -1,9 +1,12 @@
 //! The library, through its facade, against closed forms and f64 references.
 
+mod clash;
 mod cloth;
 mod cloth_contact;
 mod cloth_rig;
 mod cloth_scenes;
+mod collision;
+mod collision_scenes;
 mod constraints;
 mod contact;
 mod fabric;

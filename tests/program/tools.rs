@@ -87,3 +87,20 @@ fn a_scene_attaches_its_own_force_and_constraint() {
         "{said}"
     );
 }
+
+#[test]
+fn a_checked_run_reports_intersections_and_any_run_counts_contacts() {
+    let (folder, sheet) = (Folder::new(), "shape = { sheet = [1, 1] }\nresolution = 4");
+    folder.write(
+        "x.toml",
+        &format!("frames = 2\n[cloth.a]\n{sheet}\n[cloth.b]\n{sheet}\nrotation = [80, 10, 0]"),
+    );
+    let message = folder.expect(0, "run x.toml --check --format none").1;
+    assert!(
+        message.contains("warning: b: up to") && message.contains("intersections, from frame 0"),
+        "{message}"
+    );
+    assert!(folder.read("out/x/metrics.csv").contains("a.contacts,b.energy"));
+    let message = folder.expect(0, "run x.toml --check --force --set cloth.b.position=[0,2,0]").1;
+    assert!(message.contains("no intersections"), "{message}");
+}

@@ -2,6 +2,7 @@
 
 #![allow(dead_code)]
 
+pub mod crossings;
 pub mod elasticity;
 pub mod hanging;
 pub mod implicit_euler;

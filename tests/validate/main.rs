@@ -1,9 +1,12 @@
 //! Full-size physics checks. They take minutes, so they are ignored unless `scripts/validate`
 //! asks for them. Each prints its figures.
 
+#[path = "../library/clash.rs"]
+mod clash;
 mod cloth;
 #[path = "../library/cloth_rig.rs"]
 mod cloth_rig;
+mod collisions;
 mod multigrid;
 #[path = "../reference/mod.rs"]
 mod reference;

@@ -17,6 +17,7 @@ struct Node {
     float elasticity;
     uint body;
     uint is_implicit;
+    uint is_solid;
 };
 
 readonly buffer Nodes { Node nodes[]; };

@@ -1,6 +1,6 @@
 // Which way to pull an edge that passes through a triangle.
 //
-// Where the crossings cut a surface in two, the smaller part is on the wrong side, as in Baraff,
+// Between solids, what is inside is on the wrong side. Where the crossings cut cloth in two, the smaller part is on the wrong side, as in Baraff,
 // Witkin and Kass (2003). Where they cut neither, the line along which the surfaces cross is
 // shortened, after Volino and Magnenat-Thalmann (2006).
 #include "../stepping/clock.glsl"
@@ -32,8 +32,9 @@ Pair pull(Crossing crossing, uint side, uvec2 key) {
     float reach = min(1.5 * distance(places[crossing.ends.x].xyz, places[crossing.ends.y].xyz), pull_speed * clock.step), way = 0;
     uint end = uint(abs(crossing.heights.y) < abs(crossing.heights.x));
     vec3 direction = vec3(0);
-    if (from != to && !(cuts_face && is_smaller(smaller(smaller(a, b), c), smaller(from, to)))) {
-        end = uint(is_smaller(to, from));
+    bool are_solid = (nodes[crossing.ends.x].is_solid & nodes[crossing.face.x].is_solid) != 0;
+    if (are_solid || from != to && !(cuts_face && is_smaller(smaller(smaller(a, b), c), smaller(from, to)))) {
+        end = uint(are_solid ? crossing.heights.x > 0 : is_smaller(to, from));
         direction = crossing.heights[end] > 0 ? -crossing.normal : crossing.normal;
         way = min(abs(crossing.heights[end]) + thickness, reach);
     } else if (from == to && !cuts_face) {

@@ -6,10 +6,16 @@
 uniform Timing { vec3 gravity; float frame_time; } timing;
 buffer ClockBlock { Clock clock; };
 writeonly buffer Left { uint left; };
-layout(push_constant) uniform Constants { uint substeps; };
+#ifdef DIVIDED
+// What each of the usual substeps is cut into, in this frame.
+readonly buffer Division { uint division; };
+#else
+const uint division = 1;
+#endif
+layout(push_constant) uniform Constants { uint usual_substeps; };
 
 void each(uint) {
-    uint substep = clock.next_substep;
+    uint substep = clock.next_substep, substeps = usual_substeps * division;
     float start = float(substep) / substeps, end = float(substep + 1) / substeps;
     float frame_start = substep == 0 ? clock.time : clock.frame_start, time = frame_start + end * timing.frame_time;
     clock = Clock(timing.frame_time / substeps, start, end, (substep + 1) % substeps, timing.gravity, time, frame_start);

@@ -24,6 +24,7 @@ impl Member for Cloth {
         let tautness = settings.fabric.curves().map(Curve::steepest).iter().sum();
         Hull {
             tautness,
+            is_solid: false,
             ..Hull::of_vertices(mesh.vertices(), mesh.triangles().to_vec(), settings.exterior())
         }
     }
@@ -34,6 +35,10 @@ impl Member for Cloth {
 
     fn solver(&self) -> Solver {
         if matches!(self.method, Method::Newton(_)) { Solver::Newton } else { Solver::ShortSteps }
+    }
+
+    fn may_divide(&self) -> bool {
+        self.settings.substeps.is_none()
     }
 
     fn history(&self) -> Vec<Buffer<u32>> {

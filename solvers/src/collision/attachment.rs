@@ -134,11 +134,12 @@ impl Attachment {
         sums
     }
 
-    /// Takes its own positions, if it has any, along the `paths`.
-    pub fn follow(&self, g: &mut Graph, paths: Buffer<Vec4>) {
+    /// Takes its own positions, if it has any, from the `places` along the `paths`.
+    pub fn follow(&self, g: &mut Graph, places: Buffer<Vec4>, paths: Buffer<Vec4>) {
         if let Some(own) = self.own_positions {
             let own_paths = g.transient("own paths", own.len());
             copy_range(g, (paths, self.first_node), (own_paths, 0), own.len());
+            copy_range(g, (places, self.first_node), (own, 0), own.len());
             axpy(g, 1.0, own_paths, own);
         }
     }

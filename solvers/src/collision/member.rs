@@ -33,6 +33,11 @@ pub(crate) trait Member {
 
     fn solver(&self) -> Solver;
 
+    /// Whether its settings leave its substeps open.
+    fn may_divide(&self) -> bool {
+        false
+    }
+
     /// What one step leaves for the next, besides its state.
     fn history(&self) -> Vec<Buffer<u32>>;
 
@@ -83,11 +88,13 @@ pub(crate) struct Hull {
     pub elasticity: Vec<f32>,
     /// How stiffly a cloth can hold one once it is taut, in N/m.
     pub tautness: f32,
+    /// Whether it has an inside, which its triangles face away from.
+    pub is_solid: bool,
     pub exterior: Exterior,
 }
 
 impl Hull {
-    /// Made of `triangles` between some of a body's own `vertices`.
+    /// A solid's, made of `triangles` between some of its own `vertices`.
     pub fn of_vertices(
         vertices: &[Vec3],
         mut triangles: Vec<[u32; 3]>,
@@ -104,6 +111,7 @@ impl Hull {
             own_positions: None,
             elasticity: Vec::new(),
             tautness: 0.0,
+            is_solid: true,
             exterior,
         }
     }

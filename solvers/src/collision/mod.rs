@@ -20,6 +20,7 @@ mod sets;
 mod settings;
 mod springs;
 mod step;
+mod substeps;
 mod surfaces;
 mod tangles;
 
@@ -165,7 +166,7 @@ impl Collisions {
             .iter()
             .flat_map(|body| body.0.state().history().into_iter().chain(body.0.history())))
         .chain(own_positions)
-        .chain([firmness.cast(), clock.state.cast()]);
+        .chain([firmness.cast(), surfaces.insets.cast(), clock.state.cast()]);
         Ok(Self {
             rewind: Rewind::new(store, history),
             lists: PairLists::new(store, surfaces.nodes.len(), Capacity { candidates, pairs }),
@@ -186,7 +187,7 @@ impl Collisions {
         self.names.get_mut(index).into_iter().for_each(|own| name.clone_into(own));
     }
 
-    /// The substeps that one of its bodies takes in a frame: at least as many as it would alone.
+    /// The substeps that one of its bodies takes in a calm frame: at least as many as it would alone.
     pub fn substeps(&self, body: Deformable) -> usize {
         self.pace.of(body)
     }
@@ -207,11 +208,7 @@ impl Collisions {
         let mut loops = None;
         if self.surfaces.are_of(g, bodies) {
             self.rewind.start_frame(g);
-            let step = Step { collisions: self, bodies, extend: &extend };
-            loops = match self.pace.steps {
-                1 => g.scope("step", |g| step.append(g)),
-                steps => self.clock.replay(g, "step", steps, |g| step.append(g)),
-            };
+            loops = Step::append_frame(g, self, bodies, &extend);
             bodies
                 .iter()
                 .zip(&self.names)

@@ -6,12 +6,17 @@ use crate::Environment;
 /// Short steps bend the nodes' paths, so pairs are found this many times a second.
 const STEP_RATE: f32 = 240.0;
 
+/// The most that a step is cut into.
+pub(super) const MOST_DIVISION: usize = 8;
+
 #[derive(Clone, Copy)]
 pub(super) struct Pace {
     /// In a frame. Each is one step of the implicit bodies, and ends with nothing crossed.
     pub steps: usize,
     /// The substeps of the other bodies in each of those, or zero if there are none.
     pub substeps: usize,
+    /// Whether steps are cut in a frame in which contact will be violent.
+    pub is_adaptive: bool,
 }
 
 impl Pace {
@@ -28,7 +33,9 @@ impl Pace {
             _ => least,
         };
         let steps = asked.unwrap_or(usual).max(implicit);
-        Self { steps, substeps: short.div_ceil(steps) }
+        let is_adaptive =
+            short == 0 && asked.is_none() && bodies.iter().all(|body| body.0.may_divide());
+        Self { steps, substeps: short.div_ceil(steps), is_adaptive }
     }
 
     /// The steps in a frame of one of the bodies.

@@ -5,29 +5,69 @@ use passflow_core::Buffer;
 use passflow_graph::{Graph, Loop};
 use passflow_shaders::kernel;
 
-use super::pressed::{Pressed, Totals};
+use super::pace::MOST_DIVISION;
+use super::pressed::Pressed;
 use super::safety::prevent_crossings;
 use super::springs::Springs;
 use super::{Collisions, Deformable, Phase, Stepping, Sweep};
 use crate::implicit::{Vectors, minimise};
-use crate::ops::{axpy, copied, copy, zero, zeros};
+use crate::ops::{axpy, copied, fill, zero, zeros};
 
-/// The longest shift in a short step, in edge lengths.
-const LONGEST_SHIFT: f32 = 4.0;
+type Extend<'a> = &'a dyn Fn(&mut Graph, usize, Phase);
 
 pub(super) struct Step<'a> {
     pub collisions: &'a Collisions,
-    pub bodies: &'a [Deformable<'a>],
-    pub extend: &'a dyn Fn(&mut Graph, usize, Phase),
+    bodies: &'a [Deformable<'a>],
+    pub extend: Extend<'a>,
+    /// As in `tick.comp`.
+    division: Option<Buffer<u32>>,
 }
 
 impl Step<'_> {
-    /// Returns the loops of the implicit bodies' solve, if there are any.
-    pub fn append(&self, g: &mut Graph) -> Option<[Loop; 2]> {
+    /// Appends a frame's steps. Returns the loops of the implicit bodies' solve, if there are any.
+    pub fn append_frame(
+        g: &mut Graph,
+        collisions: &Collisions,
+        bodies: &[Deformable],
+        extend: Extend,
+    ) -> Option<[Loop; 2]> {
+        let (mut step, pace) =
+            (Step { collisions, bodies, extend, division: None }, collisions.pace);
+        step.division = pace.is_adaptive.then(|| g.scope("pace", |g| step.divide(g)));
+        let most = pace.steps * if pace.is_adaptive { MOST_DIVISION } else { 1 };
+        collisions.clock.replay(g, "step", most, |g| step.append(g))
+    }
+
+    /// Finds what the frame's steps must be cut into, from how deep coasting would take the pairs.
+    fn divide(&self, g: &mut Graph) -> Buffer<u32> {
+        self.collisions.clock.paced(1, None).tick(g);
+        let (sweep, division) = (self.start_sweep(g), g.transient("division", 1));
+        self.coast(g, sweep);
+        sweep.lists.cover(g, sweep);
+        let pressed = Pressed::new(g, sweep);
+        pressed.find_implicit(g, sweep);
+        fill(g, division, 1);
+        pressed.for_each(g, sweep, "collision/divide", |pass| {
+            pass.read("nodes", sweep.surfaces.nodes)
+                .read("paths", sweep.paths)
+                .accumulate("division", division)
+                .constant("steps", self.collisions.pace.steps as f32)
+                .constant("most", MOST_DIVISION as f32)
+        });
+        division
+    }
+
+    fn start_sweep(&self, g: &mut Graph) -> Sweep<'_> {
         let Collisions { surfaces, lists, clock, .. } = self.collisions;
-        clock.tick(g);
         let (places, paths) = (surfaces.places(g), g.transient("paths", surfaces.nodes.len()));
-        let sweep = Sweep { surfaces, lists, clock, places, paths };
+        axpy(g, 1.0, surfaces.insets, places);
+        Sweep { surfaces, lists, clock, places, paths }
+    }
+
+    fn append(&self, g: &mut Graph) -> Option<[Loop; 2]> {
+        self.collisions.clock.paced(self.collisions.pace.steps, self.division).tick(g);
+        let sweep @ Sweep { surfaces, lists, clock, places, paths } = self.start_sweep(g);
+        zero(g, surfaces.insets);
         let pushes = self.take_short_steps(g, sweep);
         let (displacements, loops) = self.solve_implicitly(g, sweep, pushes);
         g.scope("contact", |g| {
@@ -41,7 +81,7 @@ impl Step<'_> {
             }
         }
         g.scope("contact", |g| {
-            surfaces.attachments.iter().for_each(|attachment| attachment.follow(g, paths));
+            surfaces.attachments.iter().for_each(|attachment| attachment.follow(g, places, paths));
             let places = surfaces.places(g);
             lists.find_tangles(g, sweep, places);
         });
@@ -49,16 +89,17 @@ impl Step<'_> {
     }
 
     /// The bodies that take short steps, with their indices.
-    fn short(&self) -> impl Iterator<Item = (usize, Deformable<'_>)> {
+    pub fn short(&self) -> impl Iterator<Item = (usize, Deformable<'_>)> {
         self.bodies.iter().copied().enumerate().filter(|(_, body)| !body.is_implicit())
     }
 
     /// Starts a body's substep, with the `pushes` on its nodes among its forces.
-    fn open(&self, g: &mut Graph, index: usize, pushes: Option<Buffer<Vec4>>) -> Stepping<'_> {
+    pub fn open(&self, g: &mut Graph, index: usize, pushes: Option<Buffer<Vec4>>) -> Stepping<'_> {
         let body = self.bodies[index];
         let substeps = self.collisions.pace.of(body);
         g.scope(&self.collisions.names[index], |g| {
-            let forces = body.0.state().begin_one_of(g, substeps);
+            let state = body.0.state();
+            let forces = state.begin_by(g, state.clock.paced(substeps, self.division));
             (self.extend)(g, index, Phase::Forces(forces));
             let attachment = &self.collisions.surfaces.attachments[index];
             pushes.iter().for_each(|&pushes| attachment.add_forces(g, pushes, forces));
@@ -66,57 +107,8 @@ impl Step<'_> {
         })
     }
 
-    /// Meanwhile free particles stand in for the implicit bodies' nodes. Returns the forces on those,
-    /// if any body takes short steps.
-    fn take_short_steps(&self, g: &mut Graph, sweep: Sweep) -> Option<Buffer<Vec4>> {
-        let now = self.short().next()?.1.0.state().clock;
-        let (substeps, attachments) = (self.collisions.pace.substeps, &sweep.surfaces.attachments);
-        let strides = g.scope("contact", |g| self.predict(g, sweep));
-        let (pressed, totals) = (Pressed::new(g, sweep), Totals::new(g, sweep, LONGEST_SHIFT));
-        let shifted = zeros::<Vec4>(g, "shifted", strides.len());
-        now.repeat_some(g, "substep", substeps, |g| {
-            let mut solved = Vec::new();
-            for (index, body) in self.short() {
-                if let Stepping::Solved(displacement) = self.open(g, index, None) {
-                    (self.extend)(g, index, Phase::Displacement(displacement));
-                    solved.push((&attachments[index], body.0.state(), displacement));
-                }
-            }
-            g.scope("contact", |g| {
-                solved.iter().for_each(|&(it, _, displacement)| {
-                    it.trace(g, displacement, sweep.places, sweep.paths)
-                });
-                pressed.find_short(g, sweep, &now);
-                pressed.project(g, sweep, totals, false);
-                let shifts = g.transient("shifts", strides.len());
-                let shift = g.pass(&kernel("collision/shift").define("SUBSTEP", "1"));
-                totals.take(
-                    shift
-                        .write("shifts", shifts)
-                        .update("shifted", shifted)
-                        .update("strides", strides),
-                    sweep.paths,
-                );
-                solved
-                    .iter()
-                    .for_each(|&(it, _, displacement)| it.add_shifts(g, shifts, displacement));
-            });
-            solved.iter().for_each(|&(_, state, displacement)| state.finish(g, displacement));
-        });
-        let pushes = g.transient("pushes", shifted.len());
-        g.pass(&kernel("collision/stand_in_forces"))
-            .read("nodes", sweep.surfaces.nodes)
-            .read("clock", sweep.clock.state)
-            .read("shifted", shifted)
-            .write("forces", pushes)
-            .constant("substeps", substeps as f32)
-            .over(pushes.len());
-        Some(pushes)
-    }
-
-    /// Finds the pairs along the paths that the nodes would coast on. Returns a substep's share of
-    /// those paths, and leaves the sweep after the first such stride.
-    fn predict(&self, g: &mut Graph, sweep: Sweep) -> Buffer<Vec4> {
+    /// Sets the paths to those that the nodes would coast on.
+    pub fn coast(&self, g: &mut Graph, sweep: Sweep) {
         let coast = |body: &Deformable| {
             let velocities = body.0.state().velocities;
             let displacement = g.transient("coasting", velocities.len());
@@ -129,15 +121,6 @@ impl Step<'_> {
         };
         let displacements: Vectors = self.bodies.iter().map(coast).collect();
         sweep.trace(g, &displacements);
-        let (colliders, start) = (&self.collisions.colliders, (sweep.clock, sweep.places));
-        let planes = colliders.find(g, start, sweep.paths);
-        colliders.push_out(g, start, planes, sweep.paths);
-        sweep.lists.cover(g, sweep);
-
-        let strides = zeros(g, "strides", sweep.paths.len());
-        axpy(g, (self.collisions.pace.substeps as f32).recip(), sweep.paths, strides);
-        copy(g, strides, sweep.paths);
-        strides
     }
 
     /// Returns how far each body has still to go, and leaves the pairs linearised there.

@@ -17,6 +17,9 @@ const MARGIN: f32 = 0.12;
 /// Contact needs some thickness to act in, in edge lengths.
 const LEAST_THICKNESS: f32 = 0.01;
 
+/// In thicknesses.
+const INSET: f32 = 0.1;
+
 /// As in `node.glsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -30,7 +33,7 @@ pub(super) struct Node {
     elasticity: f32,
     body: u32,
     is_implicit: u32,
-    padding: u32,
+    is_solid: u32,
 }
 element!(Node {
     rest,
@@ -41,7 +44,8 @@ element!(Node {
     mobility,
     elasticity,
     body,
-    is_implicit
+    is_implicit,
+    is_solid
 });
 
 /// As in `triangle.glsl`.
@@ -59,6 +63,9 @@ pub(super) struct Surfaces {
     pub triangles: Buffer<Triangle>,
     /// As in `pull.glsl`.
     pub wings: Buffer<UVec2>,
+    /// Solids are often set exactly on each other, and then no pair can tell its sides. So the first
+    /// step starts from this far inside them.
+    pub insets: Buffer<Vec4>,
     pub free_nodes: Vec<u32>,
     pub extremes: Extremes,
     tree: Bvh,
@@ -105,6 +112,7 @@ impl Surfaces {
         let (triangles, wings) = owners(nodes.len(), &corners, &tree.ranks);
         Self {
             attachments,
+            insets: store.upload("insets", &insets(&nodes, &corners)),
             free_nodes: free().map(|(index, _)| index).collect(),
             nodes: store.upload("contact nodes", &nodes),
             triangles: store.upload("contact triangles", &triangles),
@@ -201,7 +209,7 @@ impl Shape {
                 fineness: self.fineness[point],
                 friction: hull.exterior.friction,
                 mobility,
-                padding: 0,
+                is_solid: hull.is_solid.into(),
                 elasticity: if mobility > 0.0 { squared_frequency / mobility } else { 0.0 },
                 body: 0,
                 is_implicit: is_implicit.into(),
@@ -233,4 +241,20 @@ fn owners(node_count: usize, corners: &[[u32; 3]], ranks: &[u32]) -> (Vec<Triang
         wings[3 * triangle + side] = UVec2::new(wing(0), wing(1));
     }
     (triangles, wings)
+}
+
+fn insets(nodes: &[Node], corners: &[[u32; 3]]) -> Vec<Vec4> {
+    let mut normals = vec![Vec3::ZERO; nodes.len()];
+    for &[a, b, c] in corners {
+        for [own, next, last] in [[a, b, c], [b, c, a], [c, a, b]] {
+            let [to_next, to_last] =
+                [next, last].map(|at| nodes[at as usize].rest - nodes[own as usize].rest);
+            normals[own as usize] +=
+                to_next.cross(to_last).normalize_or_zero() * to_next.angle_between(to_last);
+        }
+    }
+    let inset = |(node, normal): (&Node, Vec3)| {
+        normal.normalize_or_zero().extend(0.0) * -(2.0 * INSET * node.radius * node.is_solid as f32)
+    };
+    nodes.iter().zip(normals).map(inset).collect()
 }

@@ -32,6 +32,7 @@ impl Member for SoftBody {
                 own_positions: Some(surface.positions()),
                 elasticity: Vec::new(),
                 tautness: 0.0,
+                is_solid: true,
                 exterior: settings.exterior(),
             },
         };
@@ -53,6 +54,10 @@ impl Member for SoftBody {
             Method::Projective(..) => Solver::Projective,
             Method::PositionBased(_) => Solver::ShortSteps,
         }
+    }
+
+    fn may_divide(&self) -> bool {
+        self.settings.substeps.is_none()
     }
 
     fn history(&self) -> Vec<Buffer<u32>> {

@@ -34,12 +34,14 @@ pub(crate) struct Clock {
     pub substeps: usize,
     /// The substeps of the frame that have not started.
     left: Buffer<u32>,
+    /// As in `tick.comp`.
+    division: Option<Buffer<u32>>,
 }
 
 impl Clock {
     pub fn new(store: &mut Store, environment: &Environment, substeps: usize) -> Self {
         let (state, left) = (store.zeroed("clock", 1), store.zeroed("substeps left", 1));
-        Self { state, timing: environment.timing, substeps, left }
+        Self { state, timing: environment.timing, substeps, left, division: None }
     }
 
     /// A clock that always shows the end of the frame.
@@ -51,12 +53,13 @@ impl Clock {
             timing: environment.timing,
             substeps: 0,
             left: store.zeroed("substeps left", 0),
+            division: None,
         }
     }
 
-    /// The same clock, with another number of substeps in a frame.
-    pub fn with_substeps(self, substeps: usize) -> Self {
-        Self { substeps, ..self }
+    /// The same clock, with other `substeps` in a frame, each cut by the `division` on the device.
+    pub fn paced(self, substeps: usize, division: Option<Buffer<u32>>) -> Self {
+        Self { substeps, division, ..self }
     }
 
     /// A buffer whose first element is the length of the current substep, in s.
@@ -66,11 +69,15 @@ impl Clock {
 
     /// Starts the next substep.
     pub fn tick(&self, g: &mut Graph) {
-        g.pass(&kernel("stepping/tick"))
-            .param("timing", self.timing)
+        let tick = kernel("stepping/tick");
+        let pass = match self.division {
+            Some(division) => g.pass(&tick.define("DIVIDED", "1")).read("division", division),
+            None => g.pass(&tick),
+        };
+        pass.param("timing", self.timing)
             .update("clock", self.state)
             .write("left", self.left)
-            .constant("substeps", self.substeps as u32)
+            .constant("usual_substeps", self.substeps as u32)
             .over(1);
     }
 

@@ -79,12 +79,12 @@ impl State {
 
     /// Starts a substep, and returns each vertex's weight.
     pub fn begin(&self, g: &mut Graph) -> Buffer<Vec4> {
-        self.begin_one_of(g, self.clock.substeps)
+        self.begin_by(g, self.clock)
     }
 
-    /// The same, in a frame of so many `substeps`.
-    pub fn begin_one_of(&self, g: &mut Graph, substeps: usize) -> Buffer<Vec4> {
-        self.clock.with_substeps(substeps).tick(g);
+    /// The same, by its own `clock` at another pace.
+    pub fn begin_by(&self, g: &mut Graph, clock: Clock) -> Buffer<Vec4> {
+        clock.tick(g);
         let forces = g.transient("external forces", self.masses.len());
         g.pass(&kernel("stepping/weigh"))
             .read("clock", self.clock.state)

@@ -1,0 +1,184 @@
+//! Small scenes whose bodies collide. Every frame is searched for crossings in f64.
+
+use passflow::glam::DVec3;
+use passflow::mesh::{Shape, TetMesh, TriangleMesh};
+use passflow::{ErrorKind, Result};
+
+use crate::assert_near;
+use crate::clash::{self, Clash, FLOOR, Part, WEIGHTLESS, sheet};
+
+const METHODS: [&str; 2] = ["", "method = 'xpbd'"];
+
+#[test]
+fn a_sheet_falls_into_a_heap_and_only_crosses_itself_if_told_to() -> Result<()> {
+    for keys in METHODS {
+        let mut heap = clash::heap(0.4, 12, &format!("fabric = 'silk'\ndamping = 1\n{keys}"))?;
+        heap.run(50)?;
+        assert!(heap.centre(0)?.y < 0.05 && heap.total("contacts") > 0.0, "{keys}");
+    }
+    let mut ghost = clash::heap(0.4, 12, "self_collision = false\nmethod = 'xpbd'")?;
+    (0..30).try_for_each(|_| ghost.world.step(&mut ghost.gpu))?;
+    assert!(ghost.crossings()? > 0);
+    Ok(())
+}
+
+#[test]
+fn a_twisted_strip_keeps_its_turn() -> Result<()> {
+    for keys in METHODS {
+        assert_eq!(clash::twist(0.4, 16, 1.0, keys)?.1, 1.0, "{keys}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_sheet_at_20_metres_a_second_hands_on_its_momentum() -> Result<()> {
+    for keys in
+        METHODS.into_iter().chain(["method = 'springs'\nintegrator = 'explicit'", "iterations = 1"])
+    {
+        let (_, [share, error]) = clash::strike(8, 6, keys)?;
+        assert!(share > 0.35 && error < 1e-3, "{share} {error} {keys}");
+    }
+    Ok(())
+}
+
+#[test]
+fn cloth_on_cloth_sticks_and_slides_as_coulomb_says() -> Result<()> {
+    for keys in METHODS {
+        let ([under, _], [over, coulomb]) =
+            (clash::slide(12, -2.0, keys)?, clash::slide(12, 2.0, keys)?);
+        assert!(under < 1e-3, "{under} {keys}");
+        assert_near(over, coulomb, 0.3);
+    }
+    Ok(())
+}
+
+#[test]
+fn crossed_cloth_frees_itself() -> Result<()> {
+    let folder = tempfile::tempdir().unwrap();
+    for keys in METHODS {
+        for (_, parts) in clash::crossed_sheets(0.3, 10, keys) {
+            Clash::new(WEIGHTLESS, parts)?.untangle()?;
+        }
+        Clash::new(WEIGHTLESS, [clash::curl(folder.path(), 20, keys)?])?.untangle()?;
+    }
+    Ok(())
+}
+
+fn block(kind: &'static str, sides: [f32; 3], keys: &str) -> Result<Part> {
+    let shape = Shape::Box(sides.into());
+    let mesh = if kind == "soft_body" {
+        // Only its triangles matter, and those must number the vertices as the tets do.
+        let tets = TetMesh::from_shape(shape, 3)?;
+        let inner = (0..tets.vertices().len() as u32)
+            .filter(|it| !tets.boundary().as_flattened().contains(it));
+        assert_eq!(inner.count(), 0);
+        TriangleMesh::new(tets.vertices().to_vec(), tets.boundary())?
+    } else {
+        TriangleMesh::from_shape(shape, 3)?
+    };
+    Ok(Part(kind, format!("shape = {{ box = {sides:?} }}\nresolution = 3\n{keys}"), mesh))
+}
+
+#[test]
+fn blocks_of_any_method_rest_on_each_other_without_jitter() -> Result<()> {
+    let (stiff, xpbd) = (("soft_body", "young_modulus = 1e7"), ("soft_body", "method = 'xpbd'"));
+    let (shell, projective) =
+        (("shell_body", "shells = 2"), ("soft_body", "method = 'projective'"));
+    for [lower, upper] in [[stiff, projective], [xpbd, shell], [shell, stiff], [stiff, xpbd]] {
+        let parts = [
+            block(lower.0, [0.3, 0.1, 0.3], &format!("position = [0, 0.05, 0]\n{}", lower.1))?,
+            block(
+                upper.0,
+                [0.2, 0.08, 0.2],
+                &format!("position = [0.01, 0.16, 0]\nrotation = [0, 20, 0]\n{}", upper.1),
+            )?,
+        ];
+        let mut stack = Clash::new(FLOOR, parts)?;
+        stack.run(40)?;
+        let (calm, centre) =
+            (stack.total("kinetic_energy") / stack.peak_kinetic_energy, stack.centre(1)?);
+        assert!(
+            calm < 1e-3 && centre.distance(DVec3::new(0.01, 0.14, 0.0)) < 0.01,
+            "{calm} {centre} {lower:?} {upper:?}"
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn a_hammock_holds_a_block_many_times_its_weight() -> Result<()> {
+    let pins = "pins = [{ min = [-1, -1, -1], max = [-0.249, 1, 1] }, { min = [0.249, -1, -1], max = [1, 1, 1] }]";
+    for (cloth, body) in [
+        (METHODS[0], METHODS[0]),
+        (METHODS[0], METHODS[1]),
+        ("method = 'xpbd'\nsubsteps = 60", METHODS[0]),
+    ] {
+        let load = block(
+            "soft_body",
+            [0.15, 0.06, 0.15],
+            &format!("position = [0, 0.04, 0]\ndamping = 8\n{body}"),
+        )?;
+        let mut hammock = Clash::new(
+            "",
+            [load, sheet([0.5, 0.3], 10, &format!("{pins}\ntethers = false\n{cloth}"))],
+        )?;
+        hammock.run(40)?;
+        // Two straight spans of 0.175 m at 600 N/m hold 13 N with a sag of 0.06 to 0.075 m.
+        let sag = 0.03 - hammock.centre(0)?.y;
+        assert!((0.055..0.09).contains(&sag), "{sag} {cloth} {body}");
+    }
+    Ok(())
+}
+
+#[test]
+fn linked_rings_hold() -> Result<()> {
+    let mut rings = clash::linked_rings(["shell_body"; 2], 12, [""; 2])?;
+    assert!(rings.positions(0)?.iter().any(|at| at.x > 0.36));
+    Ok(())
+}
+
+#[test]
+fn bodies_that_start_touching_or_overlapping_part_gently() -> Result<()> {
+    for (height, most_moved) in [(0.1, 0.01), (0.09, 0.25)] {
+        let upper = format!("position = [0.02, {height}, 0.01]");
+        let parts = [
+            block("soft_body", [0.3, 0.1, 0.3], "")?,
+            block("soft_body", [0.2, 0.1, 0.2], &upper)?,
+        ];
+        let mut pair = Clash::new(WEIGHTLESS, parts)?;
+        (0..10).try_for_each(|_| pair.world.step(&mut pair.gpu))?;
+        pair.run(2)?;
+        let rise = pair.centre(1)? - pair.centre(0)?;
+        assert!(
+            rise.y > 0.1 && rise.distance(DVec3::new(0.02, height, 0.01)) < most_moved,
+            "{rise}"
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn full_lists_grow_and_the_frame_is_run_again_up_to_the_limit() -> Result<()> {
+    let pair = |contact: &str| {
+        let upper = "position = [0.01, 0.03, 0]\nrotation = [0, 30, 0]\nvelocity = [0, -1, 0]\nmethod = 'xpbd'";
+        Clash::new(
+            &format!("[contact]\n{contact}\n"),
+            [sheet([0.3; 2], 8, ""), sheet([0.3; 2], 8, upper)],
+        )
+    };
+    let (mut roomy, mut tight) = (pair("")?, pair("capacity = 1")?);
+    roomy.run(4)?;
+    tight.run(4)?;
+    assert!(tight.centre(0)?.y < -0.03, "it has only fallen");
+    assert!(
+        roomy.centre(0)?.distance(tight.centre(0)?) < 1e-4
+            && roomy.centre(1)?.distance(tight.centre(1)?) < 1e-4
+    );
+
+    let error = pair("memory_limit = 0.1")?.run(4).unwrap_err();
+    assert!(
+        error.kind() == ErrorKind::Limit && error.to_string().contains("`memory_limit`"),
+        "{error}"
+    );
+    Ok(())
+}
