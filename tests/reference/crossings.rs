@@ -1,4 +1,4 @@
-//! Edges through triangles, by signed volumes in f64.
+//! Edges through triangles, in f64.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -25,11 +25,14 @@ pub fn crossings(points: &[DVec3], triangles: &[[u32; 3]]) -> usize {
     edges.iter().map(of_edge).sum()
 }
 
+/// Signed volumes about the edge would be noise where all five points lie in one plane.
 fn passes_through([p, q]: [DVec3; 2], [a, b, c]: [DVec3; 3]) -> bool {
-    let volume = |a: DVec3, b: DVec3, c: DVec3, d: DVec3| (b - a).cross(c - a).dot(d - a);
-    let around = [volume(p, q, a, b), volume(p, q, b, c), volume(p, q, c, a)];
-    volume(a, b, c, p) * volume(a, b, c, q) < 0.0
-        && (around.iter().all(|&it| it >= 0.0) || around.iter().all(|&it| it <= 0.0))
+    let normal = (b - a).cross(c - a);
+    let (from, to) = (normal.dot(p - a), normal.dot(q - a));
+    let point = p.lerp(q, from / (from - to));
+    let is_within =
+        |(start, end): (DVec3, DVec3)| (end - start).cross(point - start).dot(normal) >= 0.0;
+    from * to < 0.0 && [(a, b), (b, c), (c, a)].into_iter().all(is_within)
 }
 
 fn cells(corners: &[DVec3], size: f64) -> impl Iterator<Item = IVec3> + use<> {

@@ -64,7 +64,7 @@ pub(super) struct Capacity {
 impl Capacity {
     /// With the transients that are as long as the lists.
     pub fn bytes(self) -> u64 {
-        20 * self.candidates as u64 + 216 * self.pairs as u64
+        20 * self.candidates as u64 + 224 * self.pairs as u64
     }
 }
 
@@ -158,14 +158,9 @@ impl PairLists {
     }
 
     fn detect(&self, g: &mut Graph, sweep: Sweep) {
-        let Sweep { surfaces, places, paths, clock, .. } = sweep;
+        let Sweep { surfaces, places, paths, .. } = sweep;
         ops::copy(g, places, self.known_places);
         ops::copy(g, paths, self.known_paths);
-        let memories = g.transient::<Memory>("memories", self.pairs.len());
-        self.for_each_pair(g, &kernel("collision/remember"), |pass| {
-            pass.read("pairs", self.pairs).write("memories", memories)
-        });
-
         let count = surfaces.refit(g, places, paths).find_pairs(g, self.candidates);
         ops::copy(g, count, self.candidate_count);
         let tangles = Tangles::find(g, sweep);
@@ -182,23 +177,51 @@ impl PairLists {
                 .write("counts", counts)
         });
 
-        let starts = scan(g, counts);
+        let (starts, listed) = (scan(g, counts), g.transient("listed", self.pairs.len()));
         self.for_each_candidate(g, "collision/list_pairs", |pass| {
+            pass.read("chosen", chosen).read("starts", starts.before).write("listed", listed)
+        });
+        self.make_pairs(g, sweep, listed, starts.total, &tangles);
+    }
+
+    /// Replaces the pairs by the first `count` of those `listed`.
+    fn make_pairs(
+        &self,
+        g: &mut Graph,
+        sweep: Sweep,
+        listed: Buffer<UVec2>,
+        count: Buffer<u32>,
+        tangles: &Tangles,
+    ) {
+        let Sweep { surfaces, places, clock, .. } = sweep;
+        let memories = g.transient::<Memory>("memories", self.pairs.len());
+        self.for_each_pair(g, &kernel("collision/remember"), |pass| {
+            pass.read("pairs", self.pairs).write("memories", memories)
+        });
+        let make = |pass: PassBuilder| {
             pass.read("nodes", surfaces.nodes)
                 .read("triangles", surfaces.triangles)
-                .read("wings", surfaces.wings)
                 .read("places", places)
-                .read("clock", clock.state)
-                .read("parts", tangles.parts)
-                .read("banks", tangles.banks)
-                .read("headings", tangles.headings)
-                .read("chosen", chosen)
-                .read("starts", starts.before)
-                .read("memories", memories)
-                .read("memory_count", self.pair_count)
+                .read("listed", listed)
                 .write("pairs", self.pairs)
-                .constant("pull_speed", PULL_SPEED * surfaces.extremes.size)
+                .over_count(count, listed.len());
+        };
+        make(
+            g.pass(&kernel("collision/make_pairs"))
+                .read("memories", memories)
+                .read("memory_count", self.pair_count),
+        );
+        g.when("pulls", self.is_tangled.is_nonzero(), |g| {
+            make(
+                g.pass(&kernel("collision/make_pulls"))
+                    .read("wings", surfaces.wings)
+                    .read("clock", clock.state)
+                    .read("parts", tangles.parts)
+                    .read("banks", tangles.banks)
+                    .read("headings", tangles.headings)
+                    .constant("pull_speed", PULL_SPEED * surfaces.extremes.size),
+            );
         });
-        ops::copy(g, starts.total, self.pair_count);
+        ops::copy(g, count, self.pair_count);
     }
 }

@@ -30,7 +30,7 @@ impl Step<'_> {
                     solved.push((&attachments[index], body.0.state(), displacement));
                 }
             }
-            g.scope("contact", |g| {
+            g.when("contact", sweep.lists.pair_count.is_nonzero(), |g| {
                 solved.iter().for_each(|&(it, _, displacement)| {
                     it.trace(g, displacement, sweep.places, sweep.paths)
                 });

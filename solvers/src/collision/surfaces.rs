@@ -61,7 +61,7 @@ pub(super) struct Surfaces {
     pub attachments: Vec<Attachment>,
     pub nodes: Buffer<Node>,
     pub triangles: Buffer<Triangle>,
-    /// As in `pull.glsl`.
+    /// As in `shortening.glsl`.
     pub wings: Buffer<UVec2>,
     /// Solids are often set exactly on each other, and then no pair can tell its sides. So the first
     /// step starts from this far inside them.

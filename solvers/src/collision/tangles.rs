@@ -1,4 +1,4 @@
-//! The parts that crossings cut the surfaces into, which tell `pull.glsl` which way to pull.
+//! The parts that crossings cut the surfaces into, which tell `make_pulls.comp` which way to pull.
 
 use glam::{IVec4, UVec2};
 use passflow_core::Buffer;
@@ -13,7 +13,7 @@ use crate::ops::{copy, zeros};
 pub(super) struct Tangles {
     /// As in `select.comp`.
     pub loose: Buffer<u32>,
-    /// As in `pull.glsl`.
+    /// As in `make_pulls.comp`.
     pub parts: Buffer<UVec2>,
     pub banks: Buffer<u32>,
     pub headings: Buffer<IVec4>,

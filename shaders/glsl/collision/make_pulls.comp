@@ -1,9 +1,12 @@
-// Which way to pull an edge that passes through a triangle.
+// One invocation chooses which way to pull an edge that passes through a triangle.
 //
-// Between solids, what is inside is on the wrong side. Where the crossings cut cloth in two, the smaller part is on the wrong side, as in Baraff,
-// Witkin and Kass (2003). Where they cut neither, the line along which the surfaces cross is
-// shortened, after Volino and Magnenat-Thalmann (2006).
+// Between solids, what is inside is on the wrong side. Where crossings cut cloth in two, the smaller
+// part is, as in Baraff, Witkin and Kass (2003). Where they cut neither surface, the line along which
+// the two cross is shortened, after Volino and Magnenat-Thalmann (2006).
+#version 450
+#include <passflow/each.glsl>
 #include "../stepping/clock.glsl"
+#include "listed.glsl"
 #include "node.glsl"
 #include "shortening.glsl"
 
@@ -47,4 +50,11 @@ Pair pull(Crossing crossing, uint side, uvec2 key) {
     }
     uvec4 at = uvec4(crossing.ends[end], crossing.face);
     return Pair(at, vec4(1, -crossing.weights), direction, -way, vec3(0), way, key, thickness, 0, 0);
+}
+
+void each(uint i) {
+    Meeting meeting = meeting_at(i);
+    if (meeting.feature < FIRST_CROSSING) return;
+    uint which = meeting.feature - FIRST_CROSSING;
+    pairs[i] = pull(crossing_of(meeting.a, meeting.b, which), 3 * meeting.indices[which / 3] + which % 3, meeting.key);
 }

@@ -1,0 +1,49 @@
+// One invocation makes a pair of two features that may touch, with what it was in the last list.
+#version 450
+#include <passflow/each.glsl>
+#include "listed.glsl"
+#include "memory.glsl"
+#include "node.glsl"
+#include "sweep.glsl"
+
+readonly buffer Places { vec4 places[]; };
+readonly buffer Memories { Memory memories[]; };
+readonly buffer MemoryCount { uint memory_count; };
+
+// Of the thickness, however near a pair starts.
+const float LEAST_CLEARANCE = 0.25;
+
+// Within one body, features keep at most half their distance at rest, so that it is not blown up.
+float thickness_of(uvec4 at, bool is_edges) {
+    float thickness = nodes[at.x].radius + nodes[at.w].radius;
+    if (nodes[at.x].body != nodes[at.w].body) return thickness;
+    mat3 rest = shape_of(nodes[at.x].rest, nodes[at.y].rest, nodes[at.z].rest, nodes[at.w].rest, is_edges);
+    return min(thickness, max(0.5 * distance_of(rest, is_edges), 0.2 * least(OF_FOUR(fineness, at))));
+}
+
+void recall(inout Pair pair) {
+    uint low = 0, count = min(memory_count, memories.length());
+    for (uint high = count; low < high;) {
+        uint middle = (low + high) / 2;
+        uvec2 key = memories[middle].key;
+        if (key.x < pair.key.x || key.x == pair.key.x && key.y < pair.key.y) low = middle + 1;
+        else high = middle;
+    }
+    if (low < count && memories[low].key == pair.key) {
+        pair.pressure = memories[low].pressure;
+        pair.anchor = memories[low].anchor;
+        pair.clearance = memories[low].clearance;
+    }
+}
+
+void each(uint i) {
+    Meeting meeting = meeting_at(i);
+    if (meeting.feature >= FIRST_CROSSING) return;
+    uvec4 at = feature_nodes(meeting.a, meeting.b, meeting.feature);
+    bool is_edges = meeting.feature >= FIRST_EDGES;
+    float thickness = thickness_of(at, is_edges), friction = sqrt(nodes[at.x].friction * nodes[at.w].friction);
+    float clearance = clamp(distance_of(SHAPE_OF(places, at, is_edges), is_edges), LEAST_CLEARANCE * thickness, thickness);
+    Pair pair = Pair(at, vec4(0), vec3(0), FAR, vec3(0), clearance, meeting.key, thickness, friction, 0);
+    recall(pair);
+    pairs[i] = pair;
+}
