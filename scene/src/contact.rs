@@ -59,18 +59,15 @@ pub(crate) fn step_together(
     let report =
         collisions.step_with(g, &bodies, |g, index, phase| objects[index].1.extend(g, phase));
     let probes = |(index, &body): (usize, &Deformable)| {
-        let contacts = count_probe(&["contacts"], report.contacts, index);
-        match report.iterations.zip(report.linear_iterations).filter(|_| body.is_implicit()) {
-            Some((iterations, linear)) => {
-                let substeps = move |frame: &Frame| Ok([frame.outcome(iterations)?.runs as f32]);
-                vec![
-                    Probe::of_loops(iterations, linear),
-                    Probe::new(&["substeps"], substeps),
-                    contacts,
-                ]
-            }
-            None => vec![Probe::of_substeps(collisions.substeps(body)), contacts],
-        }
+        let loops = report.iterations.zip(report.linear_iterations).filter(|_| body.is_implicit());
+        let usual = collisions.substeps(body) as f32;
+        let substeps = move |frame: &Frame| Ok([usual * frame.get(report.division)?[0] as f32]);
+        (loops.into_iter().map(|(iterations, linear)| Probe::of_loops(iterations, linear)))
+            .chain([
+                Probe::new(&["substeps"], substeps),
+                count_probe(&["contacts"], report.contacts, index),
+            ])
+            .collect()
     };
     bodies.iter().enumerate().map(probes).collect()
 }

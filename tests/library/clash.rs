@@ -95,6 +95,9 @@ impl Clash {
         for _ in 0..frames {
             self.world.step(&mut self.gpu)?;
             self.peak_kinetic_energy = self.peak_kinetic_energy.max(self.total("kinetic_energy"));
+            if self.world.frame().is_multiple_of(20) {
+                eprint!("{} ", self.world.frame());
+            }
             assert_eq!(
                 self.crossings()?,
                 0,

@@ -11,6 +11,9 @@ readonly buffer Positions { vec4 positions[]; };
 // The anchors are pinned, so no invocation changes theirs.
 buffer Displacement { vec4 displacement[]; };
 
+// In m/s². A tether knows nothing of what the cloth is wrapped around, so contact must be able to win.
+const float STRONGEST = 2000;
+
 void each(uint index) {
     Tether tether = tethers[index];
     vec3 position = positions[tether.vertex].xyz, moved = displacement[tether.vertex].xyz, anchors[2];
@@ -23,5 +26,6 @@ void each(uint index) {
         float reach = scale * tether.lengths[i] + tether.give * length(clock.gravity);
         moved += (anchors[i] - moved) * max(1 - reach / max(distance(anchors[i], moved), 1e-30), 0);
     }
-    displacement[tether.vertex].xyz = moved;
+    vec3 pull = moved - displacement[tether.vertex].xyz;
+    displacement[tether.vertex].xyz += pull * min(STRONGEST * clock.step * clock.step / max(length(pull), 1e-30), 1);
 }

@@ -17,5 +17,7 @@ void each(uint index) {
     float padding = nodes[at.x].radius + nodes[at.x].margin;
     // A state that is no longer finite must end the run as such, and not by filling the lists.
     if (!is_finite(dot(d + e + f, vec4(1)))) a = b = c = d = e = f = vec4(0), padding = -1e30;
-    boxes[index] = mat4(min(min(a, b), c) - padding, max(max(a, b), c) + padding, min(min(d, e), f) - padding, max(max(d, e), f) + padding);
+    boxes[index] = mat4(
+        min(min(a, b), c) - padding, max(max(a, b), c) + padding,
+        min(min(d, e), f) - padding, max(max(d, e), f) + padding);
 }

@@ -26,5 +26,7 @@ void each(uint index) {
     uint first = nodes[pair.nodes.x].body, second = nodes[pair.nodes.w].body;
     atomicAdd(contacts[first], 1);
     if (second != first) atomicAdd(contacts[second], 1);
-    for (int corner = 0; corner < 4; corner++) atomicMax(depths[pair.nodes[corner]], floatBitsToUint(strain.depth / pair.clearance));
+    for (int corner = 0; corner < 4; corner++) {
+        atomicMax(depths[pair.nodes[corner]], floatBitsToUint(strain.depth / pair.clearance));
+    }
 }

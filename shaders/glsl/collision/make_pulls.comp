@@ -32,7 +32,9 @@ Pair pull(Crossing crossing, uint side, uvec2 key) {
     uvec2 a = parts[crossing.face.x], b = parts[crossing.face.y], c = parts[crossing.face.z];
     bool cuts_face = a != b || a != c;
     float thickness = nodes[crossing.ends.x].radius + nodes[crossing.face.x].radius;
-    float reach = min(1.5 * distance(places[crossing.ends.x].xyz, places[crossing.ends.y].xyz), pull_speed * clock.step), way = 0;
+    float edge = distance(places[crossing.ends.x].xyz, places[crossing.ends.y].xyz);
+    // Much further, and it would run into the contacts beyond the loose nodes.
+    float reach = min(1.5 * edge, pull_speed * clock.step), way = 0;
     uint end = uint(abs(crossing.heights.y) < abs(crossing.heights.x));
     vec3 direction = vec3(0);
     bool are_solid = (nodes[crossing.ends.x].is_solid & nodes[crossing.face.x].is_solid) != 0;
@@ -43,7 +45,8 @@ Pair pull(Crossing crossing, uint side, uvec2 key) {
     } else if (from == to && !cuts_face) {
         // The whole line moves as one. Each edge by itself would only crumple the cloth.
         uint own = banks[crossing.ends.x], other = banks[crossing.face.x];
-        direction = own == other ? shortening(crossing, side) : from_fixed(headings[own].xyz - headings[other].xyz, HEADING_RANGE);
+        vec3 heading = from_fixed(headings[own].xyz - headings[other].xyz, HEADING_RANGE);
+        direction = own == other ? shortening(crossing, side) : heading;
         float rate = length(direction);
         direction /= max(rate, 1e-30);
         way = rate > 0.3 ? min(rate, 1) * reach : 0;

@@ -26,8 +26,11 @@ struct Pair {
 // The gap of a pair that has no plane.
 const float FAR = 1e15;
 
-#define RELATIVE(array, pair) (mat3(array[pair.nodes.y].xyz - array[pair.nodes.x].xyz, \
-    array[pair.nodes.z].xyz - array[pair.nodes.x].xyz, array[pair.nodes.w].xyz - array[pair.nodes.x].xyz) * pair.weights.yzw)
+// The first feature's value less the second's. Differences keep what a common motion would round away.
+#define RELATIVE(array, pair) (mat3( \
+    array[pair.nodes.y].xyz - array[pair.nodes.x].xyz, \
+    array[pair.nodes.z].xyz - array[pair.nodes.x].xyz, \
+    array[pair.nodes.w].xyz - array[pair.nodes.x].xyz) * pair.weights.yzw)
 
 bool is_between_edges(Pair pair) {
     return (pair.key.y & 31) >= FIRST_EDGES;

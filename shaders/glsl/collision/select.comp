@@ -27,7 +27,8 @@ uint distinct_features(Triangle a, Triangle b) {
     uint features = (a.owned_and_rank & corners_apart(a, b)) | (b.owned_and_rank & corners_apart(b, a)) << 3;
     for (uint side = 0; side < 3; side++) {
         uvec2 ends = side_of(a, side);
-        uint apart = corners_apart(b, Triangle(ends.xyy, 0)), others = owned_sides(b) & apart & (apart >> 1 | apart << 2);
+        uint apart = corners_apart(b, Triangle(ends.xyy, 0));
+        uint others = owned_sides(b) & apart & (apart >> 1 | apart << 2);
         features |= (owned_sides(a) >> side & 1) * others << FIRST_EDGES + 3 * side;
     }
     return features;
@@ -35,7 +36,8 @@ uint distinct_features(Triangle a, Triangle b) {
 
 void each(uint i) {
     Triangle a = triangles[candidates[i].x], b = triangles[candidates[i].y];
-    float reach = nodes[a.corners.x].radius + nodes[a.corners.x].margin + nodes[b.corners.x].radius + nodes[b.corners.x].margin;
+    Node first = nodes[a.corners.x], second = nodes[b.corners.x];
+    float reach = first.radius + first.margin + second.radius + second.margin;
     uint features = 0;
     for (uint left = distinct_features(a, b); left != 0; left &= left - 1) {
         uint feature = findLSB(left);

@@ -22,5 +22,6 @@ void each(uint i) {
     Spring spring = springs[index] = spring_of(pair);
     overlap.y = 1;
     if (spring.held < 1 && pair.friction > 0) overlap.z = 1;
-    if (!is_pull(pair) && spring.depth > 1.5 * TOO_DEEP * pair.clearance && spring.stiffness < 0.4 * most_firmness()) overlap.w = 1;
+    bool can_stiffen = !is_pull(pair) && spring.stiffness < 0.4 * most_firmness();
+    if (can_stiffen && spring.depth > 1.5 * TOO_DEEP * pair.clearance) overlap.w = 1;
 }

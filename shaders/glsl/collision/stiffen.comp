@@ -21,7 +21,8 @@ void each(uint i) {
     pairs[pressed[i]].pressure = spring.stiffness * max(depth, 0);
     if (is_pull(pair) || !(depth > TOO_DEEP * pair.clearance)) return;
     float wanted = 2 * spring.stiffness * min(depth / (AIMED_DEPTH * pair.clearance), MOST_GROWTH);
+    uint bits = floatBitsToUint(min(wanted, most_firmness()));
     for (int corner = 0; corner < 4; corner++) {
-        if (pair.weights[corner] != 0) atomicMax(firmness[pair.nodes[corner]], floatBitsToUint(min(wanted, most_firmness())));
+        if (pair.weights[corner] != 0) atomicMax(firmness[pair.nodes[corner]], bits);
     }
 }

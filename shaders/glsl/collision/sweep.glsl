@@ -82,7 +82,8 @@ Approach approach(mat3 start, mat3 motion, bool is_edges, float reach, float mos
         found = Approach(true, true, at, between / max(apart, 1e-30));
         if (apart <= stop) break;
 
-        vec4 heights = corner_heights(shape, found.normal, is_edges), rises = corner_heights(motion, found.normal, is_edges);
+        vec4 heights = corner_heights(shape, found.normal, is_edges);
+        vec4 rises = corner_heights(motion, found.normal, is_edges);
         found.is_near = least(heights + min(rises, 0) * (1 - time)) < reach;
         found.has_stopped = found.is_near && time < 1;
         if (!found.has_stopped) break;

@@ -24,9 +24,10 @@ vec4 term(uint index) {
     vec3 slip = change - opening * pair.normal;
     vec4 lengths = trial_lengths(), deepening = max(spring.depth - lengths * opening, 0) - depth;
     vec4 rises = deepening * deepening / 2 + depth * max(lengths * opening - depth, 0);
+    float before = friction_energy(length(spring.stretch), spring.limit);
     for (int trial = 0; trial < 4; trial++) {
         vec3 moved = lengths[trial] * slip;
-        float rise = friction_energy(length(spring.stretch + moved), spring.limit) - friction_energy(length(spring.stretch), spring.limit);
+        float rise = friction_energy(length(spring.stretch + moved), spring.limit) - before;
         rises[trial] += clamp(rise - spring.held * dot(spring.stretch, moved), 0, dot(moved, moved) / 2);
     }
     return spring.stiffness * rises;

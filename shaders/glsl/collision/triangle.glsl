@@ -30,7 +30,8 @@ bool has_corner(Triangle triangle, uint node) {
 
 // A bit for each corner of `a` that `b` lacks.
 uint corners_apart(Triangle a, Triangle b) {
-    return uint(!has_corner(b, a.corners.x)) | uint(!has_corner(b, a.corners.y)) << 1 | uint(!has_corner(b, a.corners.z)) << 2;
+    uvec3 shared_bits = uvec3(has_corner(b, a.corners.x), has_corner(b, a.corners.y), has_corner(b, a.corners.z));
+    return 7 ^ (shared_bits.x | shared_bits.y << 1 | shared_bits.z << 2);
 }
 
 // A bit for each side of `a` that it owns, and that shares no end with `b`.

@@ -9,7 +9,9 @@ buffer Fitted { SweptBox fitted[]; };
 layout(push_constant) uniform Constants { uint first; };
 
 SweptBox around(SweptBox a, SweptBox b) {
-    return SweptBox(min(a.start_low, b.start_low), max(a.start_high, b.start_high), min(a.end_low, b.end_low), max(a.end_high, b.end_high));
+    return SweptBox(
+        min(a.start_low, b.start_low), max(a.start_high, b.start_high),
+        min(a.end_low, b.end_low), max(a.end_high, b.end_high));
 }
 
 void each(uint i) {

@@ -2,7 +2,9 @@
 // Both ends of a link find the same impulse, so momentum is kept.
 #version 450
 #include <passflow/each.glsl>
+#include "../stepping/clock.glsl"
 
+readonly buffer ClockBlock { Clock clock; };
 // For each vertex of the surface, those that it is linked to.
 readonly buffer Starts { uint starts[]; };
 readonly buffer Neighbours { uint neighbours[]; };
@@ -10,7 +12,7 @@ readonly buffer Neighbours { uint neighbours[]; };
 readonly buffer Rest { vec4 rest[]; };
 readonly buffer Placed { vec4 placed[]; };
 buffer Displacement { vec4 displacement[]; };
-layout(push_constant) uniform Constants { float share; };
+layout(push_constant) uniform Constants { float share; float own_substeps; };
 layout(constant_id = 0) const uint SHELLS = 1;
 
 vec3 here;
@@ -34,5 +36,7 @@ void each(uint particle) {
             impulse += impulse_from(other * layer_size + neighbours[at]);
         }
     }
-    displacement[particle].xyz += impulse * (share * displacement[particle].w);
+    // Rigidity grows with the square of the substeps, and other bodies may make it take more.
+    float pace = own_substeps / round(1 / (clock.end - clock.start));
+    displacement[particle].xyz += impulse * (share * pace * pace * displacement[particle].w);
 }

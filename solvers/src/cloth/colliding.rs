@@ -49,7 +49,7 @@ impl Member for Cloth {
         }
     }
 
-    fn open_step(&self, g: &mut Graph, forces: Buffer<Vec4>, _substeps: usize) -> Stepping<'_> {
+    fn open_step(&self, g: &mut Graph, forces: Buffer<Vec4>) -> Stepping<'_> {
         let Method::Newton(newton) = &self.method else {
             return Stepping::Solved(self.solve(g, forces).displacement);
         };

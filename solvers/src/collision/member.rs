@@ -34,15 +34,13 @@ pub(crate) trait Member {
     fn solver(&self) -> Solver;
 
     /// Whether its settings leave its substeps open.
-    fn may_divide(&self) -> bool {
-        false
-    }
+    fn may_divide(&self) -> bool;
 
     /// What one step leaves for the next, besides its state.
     fn history(&self) -> Vec<Buffer<u32>>;
 
-    /// Takes up the external `forces` of one of the `substeps` in a frame.
-    fn open_step(&self, g: &mut Graph, forces: Buffer<Vec4>, substeps: usize) -> Stepping<'_>;
+    /// Takes up the external `forces` of a substep.
+    fn open_step(&self, g: &mut Graph, forces: Buffer<Vec4>) -> Stepping<'_>;
 
     fn end_frame(&self, _g: &mut Graph) {}
 }

@@ -75,6 +75,9 @@ pub struct Collisions {
     corrections: Vec<Option<Correction>>,
     /// As in `firmness.glsl`.
     firmness: Buffer<f32>,
+    /// As in `adapt.comp`.
+    division: Buffer<u32>,
+    rounds: Buffer<f32>,
     /// For each body.
     contacts: Buffer<u32>,
     names: Vec<String>,
@@ -86,6 +89,8 @@ pub struct Collisions {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct CollisionReport {
+    /// How many times their usual [`substeps`](Collisions::substeps) the bodies took.
+    pub division: Readback<u32>,
     /// For each body, the pairs of features that pressed on it in the last step.
     pub contacts: Readback<u32>,
     /// Newton's iterations, which all the implicit bodies share, if there are any.
@@ -160,13 +165,20 @@ impl Collisions {
         let skin =
             Skin { vertices: &vertices, spacing: surfaces.extremes.spacing, ..Skin::default() };
         let firmness = store.zeroed("firmness", surfaces.nodes.len());
+        let (division, rounds) = (store.upload("division", &[1]), store.zeroed("rounds", 1));
         let own_positions =
             surfaces.attachments.iter().filter_map(|it| Some(it.own_positions?.cast()));
         let history = (bodies
             .iter()
             .flat_map(|body| body.0.state().history().into_iter().chain(body.0.history())))
         .chain(own_positions)
-        .chain([firmness.cast(), surfaces.insets.cast(), clock.state.cast()]);
+        .chain([
+            division,
+            rounds.cast(),
+            firmness.cast(),
+            surfaces.insets.cast(),
+            clock.state.cast(),
+        ]);
         Ok(Self {
             rewind: Rewind::new(store, history),
             lists: PairLists::new(store, surfaces.nodes.len(), Capacity { candidates, pairs }),
@@ -179,6 +191,8 @@ impl Collisions {
             clock,
             corrections,
             firmness,
+            division,
+            rounds,
         })
     }
 
@@ -215,7 +229,12 @@ impl Collisions {
                 .for_each(|(body, name)| g.scope(name, |g| body.0.end_frame(g)));
         }
         let [iterations, linear_iterations] = [0, 1].map(|which| loops.map(|it| it[which]));
-        CollisionReport { contacts: g.readback(self.contacts), iterations, linear_iterations }
+        CollisionReport {
+            division: g.readback(self.division),
+            contacts: g.readback(self.contacts),
+            iterations,
+            linear_iterations,
+        }
     }
 
     /// Makes room after a run has ended with [`ErrorKind::Overflow`], which says what was `needed`.

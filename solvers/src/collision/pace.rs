@@ -33,8 +33,9 @@ impl Pace {
             _ => least,
         };
         let steps = asked.unwrap_or(usual).max(implicit);
-        let is_adaptive =
-            short == 0 && asked.is_none() && bodies.iter().all(|body| body.0.may_divide());
+        let is_adaptive = (short == 0 || implicit == 0)
+            && asked.is_none()
+            && bodies.iter().all(|body| body.0.may_divide());
         Self { steps, substeps: short.div_ceil(steps), is_adaptive }
     }
 

@@ -10,7 +10,7 @@ use passflow_shaders::kernel;
 use super::Sweep;
 use super::pressed::{Pressed, Totals};
 use super::sets::Sets;
-use crate::ops::{copied, zero, zeros};
+use crate::ops::{axpy, copied, fill, zero, zeros};
 
 const IMPULSE_ROUNDS: usize = 12;
 /// Each round shifts the same pairs this often, which costs far less than finding them.
@@ -34,18 +34,24 @@ struct Zone {
 element!(Zone { sums, up, down, heaviest, widest });
 
 /// Changes the sweep's paths so that no two features meet on the way. `push_out` keeps some paths
-/// out of the colliders.
+/// out of the colliders, and each round that it takes adds one to `rounds`.
 pub(super) fn prevent_crossings(
     g: &mut Graph,
     sweep: Sweep,
+    rounds: Buffer<f32>,
     push_out: &dyn Fn(&mut Graph, Buffer<Vec4>),
 ) {
+    let one = g.transient("one", 1);
+    fill(g, one, 1.0);
     let dangers = Pressed::new(g, sweep);
     let until_safe = |g: &mut Graph, name: &str, cap, respond: &dyn Fn(&mut Graph)| {
         g.repeat_until(name, cap, |g| {
             sweep.lists.cover(g, sweep);
             dangers.find_dangers(g, sweep);
-            g.when("respond", dangers.count.is_nonzero(), respond);
+            g.when("respond", dangers.count.is_nonzero(), |g| {
+                respond(g);
+                axpy(g, 1.0, one, rounds);
+            });
             dangers.count.is_zero()
         });
     };

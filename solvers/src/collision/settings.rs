@@ -13,8 +13,8 @@ settings! {
             /// The pairs that there is room for at first. By default, one for each triangle.
             capacity: usize,
             /// The steps in a frame, each of which finds its own contacts. By default there are as
-            /// many as any implicit body has, and 240 a second if any body is position-based. Implicit
-            /// bodies that leave their `substeps` open take up to 8 in a frame of violent contact.
+            /// many as any implicit body has, and 240 a second if any body is position-based. Bodies
+            /// of one kind that leave their `substeps` open take up to 8 times more in hard contact.
             steps: usize,
         }
     }

@@ -19,8 +19,6 @@ pub(super) struct Step<'a> {
     pub collisions: &'a Collisions,
     bodies: &'a [Deformable<'a>],
     pub extend: Extend<'a>,
-    /// As in `tick.comp`.
-    division: Option<Buffer<u32>>,
 }
 
 impl Step<'_> {
@@ -31,17 +29,18 @@ impl Step<'_> {
         bodies: &[Deformable],
         extend: Extend,
     ) -> Option<[Loop; 2]> {
-        let (mut step, pace) =
-            (Step { collisions, bodies, extend, division: None }, collisions.pace);
-        step.division = pace.is_adaptive.then(|| g.scope("pace", |g| step.divide(g)));
+        let (step, pace) = (Step { collisions, bodies, extend }, collisions.pace);
+        if pace.is_adaptive {
+            g.scope("pace", |g| if pace.substeps == 0 { step.foresee(g) } else { step.adapt(g) });
+        }
         let most = pace.steps * if pace.is_adaptive { MOST_DIVISION } else { 1 };
         collisions.clock.replay(g, "step", most, |g| step.append(g))
     }
 
     /// Finds what the frame's steps must be cut into, from how deep coasting would take the pairs.
-    fn divide(&self, g: &mut Graph) -> Buffer<u32> {
+    fn foresee(&self, g: &mut Graph) {
         self.collisions.clock.paced(1, None).tick(g);
-        let (sweep, division) = (self.start_sweep(g), g.transient("division", 1));
+        let (sweep, division) = (self.start_sweep(g), self.collisions.division);
         self.coast(g, sweep);
         sweep.lists.cover(g, sweep);
         let pressed = Pressed::new(g, sweep);
@@ -54,7 +53,16 @@ impl Step<'_> {
                 .constant("steps", self.collisions.pace.steps as f32)
                 .constant("most", MOST_DIVISION as f32)
         });
-        division
+    }
+
+    /// Finds it from how the last frame went, since short steps suffer under load and not speed.
+    fn adapt(&self, g: &mut Graph) {
+        g.pass(&kernel("collision/adapt"))
+            .update("rounds", self.collisions.rounds)
+            .update("division", self.collisions.division)
+            .constant("steps", self.collisions.pace.steps as f32)
+            .constant("most", MOST_DIVISION as u32)
+            .over(1);
     }
 
     fn start_sweep(&self, g: &mut Graph) -> Sweep<'_> {
@@ -65,7 +73,10 @@ impl Step<'_> {
     }
 
     fn append(&self, g: &mut Graph) -> Option<[Loop; 2]> {
-        self.collisions.clock.paced(self.collisions.pace.steps, self.division).tick(g);
+        self.collisions
+            .clock
+            .paced(self.collisions.pace.steps, Some(self.collisions.division))
+            .tick(g);
         let sweep @ Sweep { surfaces, lists, clock, places, paths } = self.start_sweep(g);
         zero(g, surfaces.insets);
         let pushes = self.take_short_steps(g, sweep);
@@ -99,11 +110,12 @@ impl Step<'_> {
         let substeps = self.collisions.pace.of(body);
         g.scope(&self.collisions.names[index], |g| {
             let state = body.0.state();
-            let forces = state.begin_by(g, state.clock.paced(substeps, self.division));
+            let forces =
+                state.begin_by(g, state.clock.paced(substeps, Some(self.collisions.division)));
             (self.extend)(g, index, Phase::Forces(forces));
             let attachment = &self.collisions.surfaces.attachments[index];
             pushes.iter().for_each(|&pushes| attachment.add_forces(g, pushes, forces));
-            body.0.open_step(g, forces, substeps)
+            body.0.open_step(g, forces)
         })
     }
 
@@ -180,7 +192,9 @@ impl Step<'_> {
             (copied(g, "traced", sweep.paths), colliders.find(g, start, sweep.paths));
         colliders.push_out(g, start, planes, sweep.paths);
         let flattened = copied(g, "flattened", sweep.paths);
-        prevent_crossings(g, sweep, &|g, paths| colliders.push_out(g, start, planes, paths));
+        prevent_crossings(g, sweep, self.collisions.rounds, &|g, paths| {
+            colliders.push_out(g, start, planes, paths)
+        });
 
         // Tets do not feel a collider through the surface that they carry.
         let [of_vertices, of_carried] = [traced, flattened].map(|before| {

@@ -23,7 +23,7 @@ impl Member for ShellBody {
         Hull::of_vertices(
             self.layers.points(),
             self.layers.surface().triangles().to_vec(),
-            self.exterior,
+            self.settings.exterior(),
         )
     }
 
@@ -40,14 +40,16 @@ impl Member for ShellBody {
         Solver::ShortSteps
     }
 
+    fn may_divide(&self) -> bool {
+        self.settings.substeps.is_none()
+    }
+
     fn history(&self) -> Vec<Buffer<u32>> {
         Vec::new()
     }
 
-    fn open_step(&self, g: &mut Graph, forces: Buffer<Vec4>, substeps: usize) -> Stepping<'_> {
-        // Its rigidity grows with the square of its substeps, and must not depend on its company.
-        let share = (self.substeps() as f32 / substeps as f32).powi(2);
-        Stepping::Solved(self.advance(g, forces, share * self.stiffness))
+    fn open_step(&self, g: &mut Graph, forces: Buffer<Vec4>) -> Stepping<'_> {
+        Stepping::Solved(self.solve(g, forces))
     }
 
     fn end_frame(&self, g: &mut Graph) {

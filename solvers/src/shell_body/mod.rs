@@ -17,7 +17,6 @@ pub use settings::ShellSettings;
 
 use self::pressure::Pressure;
 use crate::Environment;
-use crate::collision::Exterior;
 use crate::contact::{ColliderContact, Skin};
 use crate::stepping::{Calming, Clock, Enclosure, Pins, Start, State};
 
@@ -46,9 +45,7 @@ pub struct ShellBody {
     pressure: Option<Pressure>,
     calming: Calming,
     enclosure: Enclosure,
-    stiffness: f32,
-    iterations: usize,
-    exterior: Exterior,
+    settings: ShellSettings,
 }
 
 /// Totals over a shell body at one moment.
@@ -95,7 +92,7 @@ impl ShellBody {
         environment: &Environment,
     ) -> Result<Self> {
         settings.check()?;
-        let ShellSettings { velocity, damping, friction, stiffness, iterations, .. } = *settings;
+        let ShellSettings { velocity, damping, friction, .. } = *settings;
         let solid = Solid::new(surface)?;
         let layers = Layers::new(&solid, settings)?;
         let (positions, masses) = (layers.points(), &layers.masses);
@@ -149,10 +146,8 @@ impl ShellBody {
                 settings.rolling_friction,
             ),
             enclosure: Enclosure::new(store, &solid),
-            stiffness,
-            iterations,
             layers,
-            exterior: settings.exterior(),
+            settings: settings.clone(),
         })
     }
 
@@ -221,7 +216,15 @@ impl ShellBody {
     /// Takes a Verlet step under the external `forces`, and relaxes it. Returns how far each
     /// particle moves, in `xyz`, in m, in a transient.
     pub fn solve(&self, g: &mut Graph, forces: Buffer<Vec4>) -> Buffer<Vec4> {
-        self.advance(g, forces, self.stiffness)
+        let displacement = self.state.integrate(g, forces, None);
+        self.contact.iterate(g, &self.state, displacement, self.settings.iterations, |g| {
+            if let Some(pressure) = &self.pressure {
+                let placed = self.place(g, displacement);
+                pressure.project(g, placed, displacement);
+            }
+            self.relax(g, displacement);
+        });
+        displacement
     }
 
     /// Ends a substep: moves the particles by `displacement`, and sets their velocities from it.
@@ -237,19 +240,7 @@ impl ShellBody {
         })
     }
 
-    fn advance(&self, g: &mut Graph, forces: Buffer<Vec4>, stiffness: f32) -> Buffer<Vec4> {
-        let displacement = self.state.integrate(g, forces, None);
-        self.contact.iterate(g, &self.state, displacement, self.iterations, |g| {
-            if let Some(pressure) = &self.pressure {
-                let placed = self.place(g, displacement);
-                pressure.project(g, placed, displacement);
-            }
-            self.relax(g, displacement, stiffness);
-        });
-        displacement
-    }
-
-    fn relax(&self, g: &mut Graph, displacement: Buffer<Vec4>, stiffness: f32) {
+    fn relax(&self, g: &mut Graph, displacement: Buffer<Vec4>) {
         let (placed, shells) =
             (self.place(g, displacement), self.rest.len() / self.layers.links.len());
         g.pass(&kernel("shell_body/relax").specialize("SHELLS", shells as u32))
@@ -258,7 +249,9 @@ impl ShellBody {
             .read("rest", self.rest)
             .read("placed", placed)
             .update("displacement", displacement)
-            .constant("share", OVERSHOOT * stiffness)
+            .constant("share", OVERSHOOT * self.settings.stiffness)
+            .constant("own_substeps", self.substeps() as f32)
+            .read("clock", self.state.clock.state)
             .over(placed.len());
     }
 

@@ -65,7 +65,7 @@ impl Member for SoftBody {
         method.history()
     }
 
-    fn open_step(&self, g: &mut Graph, forces: Buffer<Vec4>, _substeps: usize) -> Stepping<'_> {
+    fn open_step(&self, g: &mut Graph, forces: Buffer<Vec4>) -> Stepping<'_> {
         let Method::Newton(system, newton) = &self.method else {
             return Stepping::Solved(self.solve(g, forces).displacement);
         };
