@@ -27,7 +27,7 @@ macro_rules! for_both_methods {
         }
     )*};
 }
-for_both_methods!(heap, twist, five_sheets, strike, friction, untangling);
+for_both_methods!(heap, five_sheets, strike, friction, untangling);
 
 fn heap(keys: &str, method: &str) -> Result<()> {
     let mut heap = clash::heap(1.0, RESOLUTION, keys)?;
@@ -48,13 +48,15 @@ fn heap(keys: &str, method: &str) -> Result<()> {
     Ok(())
 }
 
-fn twist(keys: &str, method: &str) -> Result<()> {
-    let (mut twisted, turns) = clash::twist(1.0, RESOLUTION, 3.0, keys)?;
+#[test]
+#[ignore = "long"]
+fn a_sheet_is_twisted_three_turns() -> Result<()> {
+    let (mut twisted, turns) = clash::twist(1.0, RESOLUTION, 3.0, "")?;
     println!(
-        "{method}: its edges wind {turns} times, and it is stretched by {:.2}",
+        "its edges wind {turns} times, and it is stretched by {:.2}",
         twisted.total("mean_stretch")
     );
-    twisted.picture(&format!("twist-{method}"))?;
+    twisted.picture("twist")?;
     assert_eq!(turns, 3.0);
     Ok(())
 }

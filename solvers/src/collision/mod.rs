@@ -8,6 +8,7 @@
 //! tests then stop whatever would still cross.
 
 mod attachment;
+mod capacity;
 mod correction;
 mod intersections;
 mod member;
@@ -28,13 +29,14 @@ use glam::Vec4;
 pub use intersections::Intersections;
 pub use member::Deformable;
 pub(crate) use member::{Exterior, Hull, Member, Solver, Stepping};
-use passflow_core::{Buffer, Error, ErrorKind, Result, Store};
+use passflow_core::{Buffer, Error, Result, Store};
 use passflow_graph::{Graph, Loop, Readback};
 pub use settings::CollisionSettings;
 
+use self::capacity::Capacity;
 use self::correction::Correction;
 use self::pace::Pace;
-use self::pairs::{Capacity, PairLists};
+use self::pairs::PairLists;
 use self::rewind::Rewind;
 use self::step::Step;
 use self::surfaces::Surfaces;
@@ -42,12 +44,6 @@ use crate::Environment;
 use crate::contact::{ColliderContact, Skin};
 use crate::implicit::Vectors;
 use crate::stepping::Clock;
-
-/// A flat, regular mesh has about 9 candidates for each triangle.
-const CANDIDATES_PER_PAIR: usize = 16;
-const LEAST_USUAL_CAPACITY: usize = 16_384;
-/// Growing takes a new program, so it should be rare.
-const GROWTH: usize = 3;
 
 /// Bodies that step together, and collide.
 ///
@@ -63,7 +59,7 @@ const GROWTH: usize = 3;
 /// # Ok(()) }
 /// ```
 ///
-/// A run whose contacts do not fit ends with [`ErrorKind::Overflow`]: see [`grow`](Self::grow).
+/// A run whose contacts do not fit ends with [`Overflow`](passflow_core::ErrorKind::Overflow): see [`grow`](Self::grow).
 pub struct Collisions {
     surfaces: Surfaces,
     lists: PairLists,
@@ -156,11 +152,7 @@ impl Collisions {
         };
         let corrections = bodies.iter().map(correction).collect::<Result<_>>()?;
 
-        let pairs = settings.capacity.unwrap_or(surfaces.triangles.len().max(LEAST_USUAL_CAPACITY));
-        let wanted = Capacity { candidates: CANDIDATES_PER_PAIR * pairs, pairs };
-        let share = (1e6 * settings.memory_limit / wanted.bytes() as f32).min(1.0);
-        let [candidates, pairs] =
-            [wanted.candidates, pairs].map(|it| ((it as f32 * share) as usize).max(1));
+        let capacity = Capacity::at_first(surfaces.triangles.len(), settings);
         let vertices = environment.touching(surfaces.free_nodes.clone());
         let skin =
             Skin { vertices: &vertices, spacing: surfaces.extremes.spacing, ..Skin::default() };
@@ -181,7 +173,7 @@ impl Collisions {
         ]);
         Ok(Self {
             rewind: Rewind::new(store, history),
-            lists: PairLists::new(store, surfaces.nodes.len(), Capacity { candidates, pairs }),
+            lists: PairLists::new(store, surfaces.nodes.len(), capacity),
             colliders: ColliderContact::new(store, environment, &skin),
             contacts: store.zeroed("contacts", bodies.len()),
             names: (0..bodies.len()).map(|index| format!("body {index}")).collect(),
@@ -237,31 +229,13 @@ impl Collisions {
         }
     }
 
-    /// Makes room after a run has ended with [`ErrorKind::Overflow`], which says what was `needed`.
+    /// Makes room after a run has ended with [`Overflow`](passflow_core::ErrorKind::Overflow), which says what was `needed`.
     /// Build and compile the graph again: its first run then repeats that frame from its start.
     ///
     /// # Errors
-    /// With [`ErrorKind::Limit`] if the lists would pass `memory_limit`.
+    /// With [`Limit`](passflow_core::ErrorKind::Limit) if the lists would pass `memory_limit`.
     pub fn grow(&mut self, store: &mut Store, needed: usize) -> Result<()> {
-        let now = self.lists.capacity();
-        // If it was the pairs, and they are more than the candidates too, the next run will say so.
-        let with = |room| {
-            if needed > now.candidates {
-                Capacity { candidates: room, ..now }
-            } else {
-                Capacity { pairs: room.max(now.pairs), ..now }
-            }
-        };
-        let fits = |capacity: &Capacity| capacity.bytes() as f32 <= 1e6 * self.memory_limit;
-        let Some(capacity) =
-            [GROWTH * needed, needed + needed / 4, needed].map(with).into_iter().find(fits)
-        else {
-            let (limit, megabytes) = (self.memory_limit, with(needed).bytes() as f32 / 1e6);
-            let message =
-                format!("{needed} contacts need {megabytes:.1} MB, and `memory_limit` is {limit}");
-            let help = "raise the contact's `memory_limit`, or use a smaller `thickness` or coarser meshes";
-            return Err(Error::new(ErrorKind::Limit, message).help(help).about("memory_limit"));
-        };
+        let capacity = self.lists.capacity().grown(needed, self.memory_limit)?;
         self.lists.grow(store, capacity)?;
         self.rewind.ask(store)
     }

@@ -7,6 +7,7 @@ use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
 use super::Sweep;
+use super::capacity::Capacity;
 use super::tangles::Tangles;
 use crate::ops::{self, scan, zeros};
 
@@ -53,20 +54,6 @@ struct Memory {
     padding: u32,
 }
 element!(Memory { anchor, clearance, key, pressure });
-
-/// The room in the two lists.
-#[derive(Clone, Copy)]
-pub(super) struct Capacity {
-    pub candidates: usize,
-    pub pairs: usize,
-}
-
-impl Capacity {
-    /// With the transients that are as long as the lists.
-    pub fn bytes(self) -> u64 {
-        20 * self.candidates as u64 + 224 * self.pairs as u64
-    }
-}
 
 pub(super) struct PairLists {
     pub pairs: Buffer<Pair>,
