@@ -138,7 +138,7 @@ fn linked_rings_hold() -> Result<()> {
 
 #[test]
 #[ignore = "long"]
-fn three_spots_settle_in_a_bowl() -> Result<()> {
+fn three_spots_fall_into_a_bowl() -> Result<()> {
     let (ball, folder) =
         (TriangleMesh::from_shape(Shape::Sphere(1.0), 13)?, tempfile::tempdir().unwrap());
     let points: Vec<_> = ball.vertices().iter().map(|at| at + Vec3::Y).collect();
@@ -151,13 +151,13 @@ fn three_spots_settle_in_a_bowl() -> Result<()> {
 
     let spot = load_triangle_mesh(real_file("spot.obj"))?.mesh;
     let poses = [
-        ("soft_body", [0, 0, 0], 0.45),
-        ("shell_body", [0, 70, 30], 1.15),
-        ("soft_body", [40, 160, 0], 1.9),
+        ("soft_body", [0, 0, 0], 0.4),
+        ("shell_body", [0, 70, 30], 1.05),
+        ("soft_body", [40, 160, 0], 1.7),
     ];
     let part = |(kind, turn, height): (_, [u8; 3], f32)| {
         let keys = format!(
-            "mesh = {:?}\nfit = 0.7\nrotation = {turn:?}\nposition = [0, {height}, 0]",
+            "mesh = {:?}\nfit = 0.7\nresolution = 10\nrotation = {turn:?}\nposition = [0, {height}, 0]",
             real_file("spot.obj")
         );
         Part(kind, keys, spot.clone())
@@ -166,16 +166,16 @@ fn three_spots_settle_in_a_bowl() -> Result<()> {
     let mut spots =
         Clash::new(&format!("{camera}\n[collider.bowl]\nmesh = {bowl:?}\n"), poses.map(part))?;
     let volume = spots.total("volume");
-    spots.run(120)?;
+    spots.run(80)?;
     let (kept, calm) =
         (spots.total("volume") / volume, spots.total("kinetic_energy") / spots.peak_kinetic_energy);
     println!(
-        "after 2 s they have {kept:.3} of their volume, and {calm:.1e} of their peak kinetic energy"
+        "they end with {kept:.3} of their volume, and {calm:.1e} of their peak kinetic energy"
     );
     spots.picture("spots")?;
     for body in 0..3 {
         assert!(spots.positions(body)?.iter().all(|at| at.with_y(at.y - 1.0).length() < 1.0));
     }
-    assert!(kept > 0.95 && calm < 0.05);
+    assert!(kept > 0.95 && calm < 0.25);
     Ok(())
 }

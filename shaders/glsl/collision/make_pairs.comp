@@ -3,8 +3,7 @@
 #include <passflow/each.glsl>
 #include "listed.glsl"
 #include "memory.glsl"
-#include "node.glsl"
-#include "sweep.glsl"
+#include "thickness.glsl"
 
 readonly buffer Places { vec4 places[]; };
 readonly buffer Memories { Memory memories[]; };
@@ -12,14 +11,6 @@ readonly buffer MemoryCount { uint memory_count; };
 
 // Of the thickness, however near a pair starts.
 const float LEAST_CLEARANCE = 0.25;
-
-// Within one body, features keep at most half their distance at rest, so that it is not blown up.
-float thickness_of(uvec4 at, bool is_edges) {
-    float thickness = nodes[at.x].radius + nodes[at.w].radius;
-    if (nodes[at.x].body != nodes[at.w].body) return thickness;
-    mat3 rest = shape_of(nodes[at.x].rest, nodes[at.y].rest, nodes[at.z].rest, nodes[at.w].rest, is_edges);
-    return min(thickness, max(0.5 * distance_of(rest, is_edges), 0.2 * least(OF_FOUR(fineness, at))));
-}
 
 void recall(inout Pair pair) {
     uint low = 0, count = min(memory_count, memories.length());

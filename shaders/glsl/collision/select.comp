@@ -2,8 +2,7 @@
 #version 450
 #include <passflow/each.glsl>
 #include "crossing.glsl"
-#include "node.glsl"
-#include "sweep.glsl"
+#include "thickness.glsl"
 
 readonly buffer Candidates { uvec2 candidates[]; };
 readonly buffer Paths { vec4 paths[]; };
@@ -13,12 +12,13 @@ readonly buffer Loose { uint loose[]; };
 writeonly buffer Chosen { uint chosen[]; };
 writeonly buffer Counts { uint counts[]; };
 
-bool may_touch(uvec4 at, bool is_edges, float reach) {
+bool may_touch(uvec4 at, bool is_edges) {
     if (is_tangled != 0) {
         uvec2 sides = is_edges ? uvec2(loose[at.y], 0) : uvec2(0, loose[at.y]);
         if ((loose[at.x] | sides.x) != 0 && (sides.y | loose[at.z] | loose[at.w]) != 0) return false;
     }
     mat3 start = SHAPE_OF(places, at, is_edges), motion = SHAPE_OF(paths, at, is_edges);
+    float reach = thickness_of(at, is_edges) + 2 * greatest(OF_FOUR(margin, at));
     return approach(start, motion, is_edges, reach, reach / 0.8, 2).is_near;
 }
 
@@ -36,12 +36,10 @@ uint distinct_features(Triangle a, Triangle b) {
 
 void each(uint i) {
     Triangle a = triangles[candidates[i].x], b = triangles[candidates[i].y];
-    Node first = nodes[a.corners.x], second = nodes[b.corners.x];
-    float reach = first.radius + first.margin + second.radius + second.margin;
     uint features = 0;
     for (uint left = distinct_features(a, b); left != 0; left &= left - 1) {
         uint feature = findLSB(left);
-        if (may_touch(feature_nodes(a, b, feature), feature >= FIRST_EDGES, reach)) features |= 1 << feature;
+        if (may_touch(feature_nodes(a, b, feature), feature >= FIRST_EDGES)) features |= 1 << feature;
     }
     if (is_tangled != 0) features |= crossing_sides(a, b) << FIRST_CROSSING;
     chosen[i] = features;

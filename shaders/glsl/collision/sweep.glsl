@@ -55,6 +55,10 @@ float least(vec4 v) {
     return min(min(v.x, v.y), min(v.z, v.w));
 }
 
+float greatest(vec4 v) {
+    return -least(-v);
+}
+
 struct Approach {
     // False if they are proved to stay `reach` apart.
     bool is_near;

@@ -12,7 +12,7 @@ use passflow_shaders::kernel;
 
 use super::Deformable;
 use crate::implicit::{Accuracy, Couple, Energy, Equations, Iterate, NewtonStep, Unknowns};
-use crate::linear::{BlockShape, LinearMethod, MultigridSettings};
+use crate::linear::{BlockShape, LinearMethod, MultigridSettings, NodeKind, Smoothing};
 use crate::ops::{axpy, sum_terms, zeros};
 use crate::stepping::{Clock, State};
 
@@ -36,7 +36,12 @@ impl Correction {
         let neighbours =
             Lists::group(points.len(), links.filter(|&(from, _)| masses[from as usize] > 0.0))
                 .sorted_unique();
-        let (method, multigrid) = (LinearMethod::MultigridCg, MultigridSettings::default());
+        // A Laplacian that inertia screens needs only a light cycle.
+        let multigrid = MultigridSettings::default()
+            .node_kind(NodeKind::Positional)
+            .coarse_smoothing(Smoothing::Jacobi)
+            .coarse_sweeps(2);
+        let method = LinearMethod::MultigridCg;
         let equations =
             Equations::new(store, points, &neighbours, BlockShape::Mat3, method, &multigrid)?;
 

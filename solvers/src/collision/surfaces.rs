@@ -14,6 +14,9 @@ use crate::ops::{Bvh, FittedBvh};
 /// As in `node.glsl`, in edge lengths. A wider one lists more pairs, and a narrower one lists them
 /// more often.
 const MARGIN: f32 = 0.12;
+/// Where the mesh is finer than on average, the margin follows its edges, as this multiple of their
+/// triangles' height.
+const FINENESS_TO_EDGE: f32 = 1.7;
 /// Contact needs some thickness to act in, in edge lengths.
 const LEAST_THICKNESS: f32 = 0.01;
 
@@ -205,7 +208,9 @@ impl Shape {
             Node {
                 rest: hull.points[point],
                 radius: thickness / 2.0,
-                margin: MARGIN * self.spacing,
+                margin: MARGIN
+                    * (FINENESS_TO_EDGE * self.fineness[point])
+                        .clamp(self.spacing / 3.0, self.spacing),
                 fineness: self.fineness[point],
                 friction: hull.exterior.friction,
                 mobility,
