@@ -88,7 +88,7 @@ fn the_devices_count_of_intersections_is_that_of_the_reference() -> Result<()> {
 
 enum Body {
     Cloth(Cloth),
-    Soft(SoftBody),
+    Soft(Box<SoftBody>),
     Shell(ShellBody),
 }
 
@@ -105,21 +105,20 @@ impl Body {
         );
         let (surface, sheet) =
             (TriangleMesh::from_shape(ball, 4)?.mapped(place)?, sheet(0.4, 0.4, 7)?.mapped(place)?);
+        let boxed = |body| Self::Soft(Box::new(body));
         Ok(match kind {
             "fem" => Self::Cloth(Cloth::new(gpu, &sheet, &cloth, environment)?),
             "xpbd" => {
                 Self::Cloth(Cloth::new(gpu, &sheet, &cloth.method(ClothMethod::Xpbd), environment)?)
             }
-            "tets" => Self::Soft(SoftBody::new(
+            "tets" => boxed(SoftBody::new(
                 gpu,
                 &TetMesh::from_shape(ball, 4)?.mapped(place)?,
                 &soft,
                 environment,
             )?),
-            "filled" => {
-                Self::Soft(SoftBody::from_surface(gpu, &surface, Some(3), &soft, environment)?)
-            }
-            "filled xpbd" => Self::Soft(SoftBody::from_surface(
+            "filled" => boxed(SoftBody::from_surface(gpu, &surface, Some(3), &soft, environment)?),
+            "filled xpbd" => boxed(SoftBody::from_surface(
                 gpu,
                 &surface,
                 Some(3),
@@ -138,7 +137,7 @@ impl Body {
     fn parts(&self) -> (Deformable<'_>, Buffer<Vec4>, Buffer<f32>) {
         match self {
             Self::Cloth(it) => (it.into(), it.velocities(), it.masses()),
-            Self::Soft(it) => (it.into(), it.velocities(), it.masses()),
+            Self::Soft(it) => ((&**it).into(), it.velocities(), it.masses()),
             Self::Shell(it) => (it.into(), it.velocities(), it.masses()),
         }
     }
