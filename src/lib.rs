@@ -30,9 +30,9 @@
 //! # Ok::<(), passflow::Error>(())
 //! ```
 //!
-//! [`ops`], [`linear`] and [`constraints`] hold operators to compose, [`soft_body`], [`shell_body`]
-//! and [`cloth`] are solvers built from them, [`collision`] makes those collide, and [`scene`] runs
-//! scene files. Units are SI, with y up.
+//! [`ops`], [`linear`] and [`constraints`] hold operators to compose, [`soft_body`], [`shell_body`],
+//! [`cloth`] and [`liquid`] are solvers built from them, [`collision`] makes bodies collide, and
+//! [`scene`] runs scene files. Units are SI, with y up.
 
 pub use passflow_core::{
     Buffer, Condition, Element, Error, ErrorKind, Kernel, Param, Pose, Result, ScalarValue, Store,
@@ -43,7 +43,7 @@ pub use passflow_graph::{
     CompileOptions, Ending, Frame, Graph, Issued, Loop, Outcome, PassBuilder, Readback, Timing,
 };
 pub use passflow_solvers::{
-    Collider, Environment, collision, constraints, linear, ops, shell_body, soft_body,
+    Collider, Environment, collision, constraints, linear, liquid, ops, shell_body, soft_body,
 };
 pub use passflow_vk::{DeviceInfo, DeviceKind, Gpu, GpuOptions, Program};
 pub use {bytemuck, glam};

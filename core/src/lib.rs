@@ -24,4 +24,4 @@ pub use kernel::{Kernel, KernelSource};
 pub use lists::Lists;
 pub use motion::{Motion, Pose};
 pub use require::{require, require_finite, require_non_negative, require_positive};
-pub use store::{BufferInfo, Contents, Store};
+pub use store::{BufferInfo, Contents, Room, Store};

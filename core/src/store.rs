@@ -40,6 +40,16 @@ pub struct Store {
     params: Vec<ParamInfo>,
     revision: u64,
     misuse: Option<Error>,
+    room: Option<Room>,
+}
+
+/// What a device can hold, in bytes.
+#[derive(Clone, Copy, Debug)]
+pub struct Room {
+    /// In one buffer that a kernel binds.
+    pub binding: u64,
+    /// In all.
+    pub total: u64,
 }
 
 impl Store {
@@ -121,6 +131,23 @@ impl Store {
 /// What the compiler and the back end need.
 #[doc(hidden)]
 impl Store {
+    pub fn with_room(room: Room) -> Self {
+        Self { room: Some(room), ..Self::default() }
+    }
+
+    /// Refuses `what`, before anything is allocated, if its `largest` buffer or its `total` is more
+    /// bytes than the device has.
+    pub fn require_room(&self, what: &str, largest: f64, total: f64) -> Result<()> {
+        let room = self.room.unwrap_or(Room { binding: u32::MAX.into(), total: u64::MAX });
+        let (needed, had, place) = match total <= room.total as f64 {
+            true if largest <= room.binding as f64 => return Ok(()),
+            true => (largest, room.binding, "in one buffer, and the device binds"),
+            false => (total, room.total, "in all, and the device has"),
+        };
+        let (needed, had) = (needed / 1e6, had as f64 / 1e6);
+        Err(Error::input(format!("{what} would take {needed:.0} MB {place} {had:.0} MB")))
+    }
+
     pub fn owner(&self) -> Owner {
         self.owner
     }

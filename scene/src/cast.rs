@@ -11,7 +11,8 @@ use passflow_solvers::collision::Collisions;
 use crate::Scene;
 use crate::file::source::Source;
 use crate::objects::{
-    ClothObject, ColliderObject, Named, Object, Resolve, ShellBodyObject, SoftBodyObject,
+    ClothObject, ColliderObject, LiquidObject, Named, Object, Resolve, ShellBodyObject,
+    SoftBodyObject, SurfaceObject,
 };
 
 #[derive(Default)]
@@ -61,6 +62,22 @@ impl Cast {
         if has_collisions {
             let collisions = keys.contact.collisions(store, &cast.objects, &environment);
             cast.collisions = Some(collisions.map_err(|error| source.blame(&["contact"], error))?);
+        }
+        let moving = cast.objects.len() + keys.liquid.len();
+        for (name, liquid) in &keys.liquid {
+            let (object, surface) = cast.build(source, ["liquid", name], |resolve| {
+                let (object, mut notes) =
+                    LiquidObject::new(store, liquid, &environment, keys.collider.keys(), resolve)?;
+                notes.extend((moving > 1).then(|| {
+                    "a liquid meets only colliders, and passes through other objects".into()
+                }));
+                let surface = liquid.surface.then(|| SurfaceObject::new(store, object.liquid()));
+                Ok(((object, surface.transpose()?), notes))
+            })?;
+            cast.objects.push((name.clone(), Box::new(object)));
+            if let Some(surface) = surface {
+                cast.objects.push((SurfaceObject::name_for(name), Box::new(surface)));
+            }
         }
         let around = cast.bounds();
         for (index, ((name, keys), form)) in keys.collider.iter().zip(forms).enumerate() {

@@ -44,7 +44,9 @@ impl World {
     /// As for [`new`](Self::new).
     pub fn with_options(gpu: &mut Gpu, scene: &Scene, options: CompileOptions) -> Result<Self> {
         let Cast { objects, collisions, notes } = Cast::new(gpu, scene)?;
-        let intersections = options.check.then(|| Intersections::new(gpu, &deformables(&objects)));
+        let bodies =
+            Some(deformables(&objects)).filter(|bodies| options.check && !bodies.is_empty());
+        let intersections = bodies.map(|bodies| Intersections::new(gpu, &bodies));
         let stage = Stage { objects, collisions, intersections, options };
         let (graph, probes) = stage.frame_graph();
         let (program, mut metrics) = (gpu.compile_with(&graph, options)?, Metrics::new(&probes));
@@ -140,11 +142,17 @@ impl World {
         self.stage.objects.iter().map(|(_, object)| &**object)
     }
 
+    /// Brings the objects' appearances up to the current frame.
+    pub(crate) fn refresh(&self, gpu: &mut Gpu) -> Result<()> {
+        self.objects().try_for_each(|object| object.refresh(gpu, self.frame))
+    }
+
     pub(crate) fn snapshot(&self, gpu: &mut Gpu, name: &str) -> Result<Snapshot<'_>> {
         let Some((_, object)) = self.stage.objects.iter().find(|(known, _)| known == name) else {
             let error = Error::input(format!("the scene has no object `{name}`"));
             return Err(error.help(suggest(name, self.names())));
         };
+        object.refresh(gpu, self.frame)?;
         object.snapshot(gpu, self.time_of(self.frame.saturating_sub(1)) as f32, self.time() as f32)
     }
 
@@ -185,12 +193,11 @@ struct Stage {
 impl Stage {
     fn frame_graph(&self) -> (Graph, Probes) {
         let (mut graph, objects) = (Graph::new(), &self.objects);
-        let steps = match &self.collisions {
-            Some(collisions) => step_together(&mut graph, collisions, objects),
-            None => {
-                objects.iter().map(|(name, it)| vec![graph.scope(name, |g| it.step(g))]).collect()
-            }
-        };
+        let together = self.collisions.as_ref().map(|it| step_together(&mut graph, it, objects));
+        let mut steps = together.unwrap_or_default();
+        for (name, object) in &objects[steps.len()..] {
+            steps.push(vec![graph.scope(name, |g| object.step(g))]);
+        }
         let mut probes = self.measure(&mut graph);
         probes.iter_mut().zip(steps).for_each(|(probes, step)| probes.extend(step));
         (graph, Probes::new(objects, probes))

@@ -9,6 +9,7 @@ pub mod constraints;
 mod contact;
 mod implicit;
 pub mod linear;
+pub mod liquid;
 pub mod ops;
 mod settings;
 pub mod shell_body;

@@ -10,6 +10,9 @@ pub struct Findings {
     capped_steps: BTreeMap<String, f64>,
     crossings: BTreeMap<String, Crossings>,
     has_counted_crossings: bool,
+    /// The frames that had too few substeps, and the most that any needed.
+    hurried: BTreeMap<String, (usize, f64)>,
+    withheld: BTreeMap<String, f64>,
 }
 
 struct Crossings {
@@ -29,6 +32,11 @@ impl Findings {
                 "capped_steps" if value > 0.0 => {
                     *self.capped_steps.entry(object.into()).or_default() += value
                 }
+                "needed_substeps" if value > 0.0 => {
+                    let (frames, most) = self.hurried.entry(object.into()).or_default();
+                    (*frames, *most) = (*frames + 1, most.max(value));
+                }
+                "withheld" if value > 0.0 => drop(self.withheld.insert(object.into(), value)),
                 "intersections" if value > 0.0 => {
                     let first = Crossings { first_frame: frame, last_frame: frame, most: value };
                     let found = self.crossings.entry(object.into()).or_insert(first);
@@ -46,7 +54,17 @@ impl Findings {
         let crossed = self.crossings.iter().map(|(object, Crossings { first_frame, last_frame, most })| {
             format!("warning: {object}: up to {most} intersections, from frame {first_frame} to frame {last_frame}")
         });
+        let hurried = self.hurried.iter().map(|(object, (frames, most))| {
+            format!("warning: {object}: {frames} frames reached the cap on substeps, and needed up to {most}; raise `max_substeps` or `substeps`")
+        });
+        let withheld = self.withheld.iter().map(|(object, count)| {
+            format!("warning: {object}: the emitters had no room for {count} particles; raise `capacity`, or add a drain")
+        });
         let is_clear = self.has_counted_crossings && self.crossings.is_empty();
-        capped.chain(crossed).chain(is_clear.then(|| "check: no intersections in any frame".into()))
+        capped
+            .chain(hurried)
+            .chain(withheld)
+            .chain(crossed)
+            .chain(is_clear.then(|| "check: no intersections in any frame".into()))
     }
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use passflow_core::{Buffer, Element, Error, Id, Result, Store};
+use passflow_core::{Buffer, Element, Error, Id, Result, Room, Store};
 use passflow_graph::{CompileOptions, Frame, Graph};
 
 use crate::Program;
@@ -77,7 +77,8 @@ impl GpuOptions {
         let device = Arc::new(Device::new(instance, adapter)?);
         let (buffers, pipelines) =
             (Buffers::new(&device), Pipelines::new(&device, self.kernel_cache)?);
-        Ok(Gpu { store: Store::default(), buffers, pipelines, device })
+        let (binding, total) = (device.limits().storage_bytes, device.adapter.info.memory_bytes);
+        Ok(Gpu { store: Store::with_room(Room { binding, total }), buffers, pipelines, device })
     }
 }
 

@@ -23,7 +23,7 @@ impl TetMesh {
                 Error::input("a sheet has no inside to fill with tetrahedra").about("shape")
             );
         }
-        if let Shape::Torus { .. } = shape {
+        if let Shape::Torus { .. } | Shape::Cup { .. } = shape {
             return Self::from_surface(&shape.smooth_surface()?, Some(resolution));
         }
         let (_, cells) = cells_of(shape, resolution)?;

@@ -31,6 +31,15 @@ pub enum Shape {
         /// The tube's own radius, which is less.
         tube: f32,
     },
+    /// A round glass about the y axis, open at the top.
+    Cup {
+        /// The outer radius.
+        radius: f32,
+        /// The outer height.
+        height: f32,
+        /// The thickness of its side and its base, which is less than either.
+        wall: f32,
+    },
 }
 
 impl Shape {
@@ -57,6 +66,10 @@ impl Shape {
                 positive(tube) && positive(radius - tube),
                 "a torus's tube must be positive, and less than its radius",
             ),
+            Self::Cup { radius, height, wall } => (
+                positive(wall) && positive(radius - wall) && positive(height - wall),
+                "a cup's wall must be positive, and less than its radius and its height",
+            ),
         };
         if valid { Ok(self) } else { Err(Error::input(rule)) }
     }
@@ -70,6 +83,7 @@ impl Shape {
             Self::Capsule { radius, length } => Some(Vec3::splat(2.0 * radius) + Vec3::Y * length),
             Self::Sheet(sides) => Some(Vec3::new(sides.x, 0.0, sides.y)),
             Self::Torus { radius, tube } => Some(2.0 * (Vec3::new(radius, 0.0, radius) + tube)),
+            Self::Cup { radius, height, .. } => Some(Vec3::new(2.0 * radius, height, 2.0 * radius)),
         }
     }
 
@@ -93,6 +107,9 @@ impl Shape {
             Self::Sheet(sides) => Self::Sheet(sides * factor),
             Self::Torus { radius, tube } => {
                 Self::Torus { radius: radius * factor, tube: tube * factor }
+            }
+            Self::Cup { radius, height, wall } => {
+                Self::Cup { radius: radius * factor, height: height * factor, wall: wall * factor }
             }
             Self::Capsule { radius, length } => {
                 Self::Capsule { radius: radius * factor, length: length * factor }

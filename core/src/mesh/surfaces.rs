@@ -31,6 +31,9 @@ impl TriangleMesh {
         if let Shape::Torus { radius, tube } = shape {
             return torus(radius, tube, sides.x / cells.x);
         }
+        if let Shape::Cup { radius, height, wall } = shape {
+            return cup(radius, height, wall, sides.max_element() / cells.max_element());
+        }
         let cells = cells.as_uvec3();
         let place = |node: UVec3| place_in(shape, node.as_vec3() / cells.as_vec3() * 2.0 - 1.0);
         if is_sheet {
@@ -70,6 +73,34 @@ fn torus(radius: f32, tube: f32, spacing: f32) -> Result<TriangleMesh> {
     TriangleMesh::new((0..across * around).map(place).collect(), triangles.collect())
 }
 
+/// Its outline runs from the middle of its underside to that of its floor, and is turned about y.
+fn cup(radius: f32, height: f32, thickness: f32, spacing: f32) -> Result<TriangleMesh> {
+    let (top, inner, floor) = (height / 2.0, radius - thickness, thickness - height / 2.0);
+    let corners =
+        [(0.0, -top), (radius, -top), (radius, top), (inner, top), (inner, floor), (0.0, floor)]
+            .map(Vec2::from);
+    let steps = corners.array_windows().flat_map(|&[from, to]| {
+        let count = (from.distance(to) / spacing).ceil() as u32;
+        (0..count).map(move |step| from.lerp(to, step as f32 / count as f32))
+    });
+    let rings: Vec<_> = steps.skip(1).collect();
+    let (count, around) = (rings.len() as u32, 2 * ((PI * radius / spacing).round() as u32).max(3));
+    let place = |at: u32| {
+        let ring = rings[(at % count) as usize];
+        let level = ring.x * Vec2::from_angle(TAU * (at / count) as f32 / around as f32);
+        Vec3::new(level.x, ring.y, level.y)
+    };
+    let poles = [-top, floor].map(|height| Vec3::Y * height);
+    let index = |node: UVec3| match node.x {
+        0 => count * around,
+        ring if ring > count => count * around + 1,
+        ring => ring - 1 + count * (node.z % around),
+    };
+    let faces = wall(UVec3::new(count + 1, 1, around), 1, 0).map(|[a, b, c]| [a, c, b].map(index));
+    let triangles = faces.filter(|[a, b, c]| a != b && b != c && c != a).collect();
+    TriangleMesh::new((0..count * around).map(place).chain(poles).collect(), triangles)
+}
+
 /// The triangles of a grid's nodes at `level` along `axis`, facing along it. Their diagonals
 /// alternate, so that cloth folds as easily one way as the other.
 fn wall(cells: UVec3, axis: usize, level: u32) -> impl Iterator<Item = [UVec3; 3]> {
@@ -106,6 +137,7 @@ mod tests {
             (Shape::Box(Vec3::new(1.0, 2.0, 3.0)), 6.0),
             (Shape::Sphere(1.0), ball),
             (ring, 2.0 * 9.8696 * 0.25),
+            (Shape::Cup { radius: 1.0, height: 2.0, wall: 0.5 }, 0.75 * ball * 1.625),
         ] {
             let volume = TriangleMesh::from_shape(shape, 32)?.volume().unwrap_or_default();
             assert!((volume / exact - 1.0).abs() < 0.01, "{shape:?}: {volume}");

@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::names;
 use super::source::Source;
 use crate::contact::ContactKeys;
-use crate::objects::{ClothKeys, ColliderKeys, ShellBodyKeys, SoftBodyKeys};
+use crate::objects::{
+    ClothKeys, ColliderKeys, LiquidKeys, ShellBodyKeys, SoftBodyKeys, SurfaceObject,
+};
 use crate::picture::keys::CameraKeys;
 
 const VERSION: i64 = 1;
@@ -28,6 +30,7 @@ pub(crate) struct SceneKeys {
     pub soft_body: IndexMap<String, SoftBodyKeys>,
     pub shell_body: IndexMap<String, ShellBodyKeys>,
     pub cloth: IndexMap<String, ClothKeys>,
+    pub liquid: IndexMap<String, LiquidKeys>,
 }
 
 impl Default for SceneKeys {
@@ -43,6 +46,7 @@ impl Default for SceneKeys {
             soft_body: IndexMap::new(),
             shell_body: IndexMap::new(),
             cloth: IndexMap::new(),
+            liquid: IndexMap::new(),
         }
     }
 }
@@ -55,7 +59,7 @@ impl SceneKeys {
                 .chain(self.shell_body.values().map(|it| it.self_collision == Some(true)))
                 .chain(self.cloth.values().map(|it| it.self_collision))
                 .collect();
-        meet_themselves != [false]
+        !matches!(meet_themselves[..], [] | [false])
     }
 
     /// Checks all that can be checked without reading a mesh.
@@ -71,17 +75,26 @@ impl SceneKeys {
         let cloths = self.cloth.iter().map(|(name, keys)| {
             ("cloth", name, keys.check(&|key, file| source.resolve(&["cloth", name, key], file)))
         });
+        let liquids = self.liquid.iter().map(|(name, keys)| ("liquid", name, keys.check()));
         let mut earlier = Vec::new();
-        for (kind, name, checked) in colliders.chain(bodies).chain(shells).chain(cloths) {
+        for (kind, name, checked) in
+            colliders.chain(bodies).chain(shells).chain(cloths).chain(liquids)
+        {
             names::check(name, &earlier)
                 .and(checked)
                 .map_err(|e| source.blame(&[kind, name], e))?;
             earlier.push(name.as_str());
         }
+        for (name, _) in self.liquid.iter().filter(|(_, keys)| keys.surface) {
+            names::check(&SurfaceObject::name_for(name), &earlier)
+                .map_err(|error| source.blame(&["liquid", name, "surface"], error))?;
+        }
         if earlier.len() == self.collider.len() {
             let error = Error::input("the scene has nothing to simulate");
-            return Err(source
-                .blame(&[], error.help("add a table such as [soft_body.NAME] or [cloth.NAME]")));
+            return Err(source.blame(
+                &[],
+                error.help("add a table such as [soft_body.NAME], [cloth.NAME] or [liquid.NAME]"),
+            ));
         }
         Ok(())
     }
@@ -132,31 +145,41 @@ pub(crate) use choice;
 #[serde(deny_unknown_fields, expecting = "a shape, such as { box = [1, 1, 1] }")]
 pub(crate) struct ShapeKeys {
     #[serde(rename = "box", skip_serializing_if = "Option::is_none")]
-    cuboid: Option<Vec3>,
+    pub cuboid: Option<Vec3>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    sphere: Option<f32>,
+    pub sphere: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    capsule: Option<CapsuleKeys>,
+    pub capsule: Option<CapsuleKeys>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    plane: Option<Vec3>,
+    pub plane: Option<Vec3>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    sheet: Option<Vec2>,
+    pub sheet: Option<Vec2>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    torus: Option<TorusKeys>,
+    pub torus: Option<TorusKeys>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cup: Option<CupKeys>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields, expecting = "{ radius = R, length = L }")]
-struct CapsuleKeys {
+pub(crate) struct CapsuleKeys {
     radius: f32,
     length: f32,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields, expecting = "{ radius = R, tube = T }")]
-struct TorusKeys {
+pub(crate) struct TorusKeys {
     radius: f32,
     tube: f32,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields, expecting = "{ radius = R, height = H, wall = W }")]
+pub(crate) struct CupKeys {
+    radius: f32,
+    height: f32,
+    wall: f32,
 }
 
 impl ShapeKeys {
@@ -170,11 +193,12 @@ impl ShapeKeys {
             self.plane.map(Shape::Plane),
             self.sheet.map(Shape::Sheet),
             self.torus.map(|TorusKeys { radius, tube }| Shape::Torus { radius, tube }),
+            self.cup.map(|CupKeys { radius, height, wall }| Shape::Cup { radius, height, wall }),
         ];
         match given.into_iter().flatten().collect::<Vec<_>>()[..] {
             [shape] => shape.check(),
             _ => Err(Error::input(
-                "give one of `box`, `sphere`, `capsule`, `torus`, `sheet` and `plane`",
+                "give one of `box`, `sphere`, `capsule`, `torus`, `cup`, `sheet` and `plane`",
             )),
         }
         .map_err(|error| error.about("shape"))

@@ -26,6 +26,7 @@ pub(crate) struct ColliderKeys {
     position: Vec3,
     friction: f32,
     keyframes: Vec<Keyframe>,
+    transparent: bool,
 }
 
 impl Default for ColliderKeys {
@@ -39,6 +40,7 @@ impl Default for ColliderKeys {
             position: Vec3::ZERO,
             friction: Collider::DEFAULT_FRICTION,
             keyframes: Vec::new(),
+            transparent: false,
         }
     }
 }
@@ -101,6 +103,7 @@ pub(crate) struct ColliderObject {
     shown: TriangleMesh,
     /// The normal, if it is a plane.
     plane: Option<Vec3>,
+    is_clear: bool,
 }
 
 impl ColliderObject {
@@ -127,7 +130,14 @@ impl ColliderObject {
             }
             Form::Shape(shape) => shape.smooth_surface()?,
         };
-        Ok(Self { environment: environment.clone(), index, motion, shown, plane })
+        Ok(Self {
+            environment: environment.clone(),
+            index,
+            motion,
+            shown,
+            plane,
+            is_clear: keys.transparent,
+        })
     }
 }
 
@@ -143,7 +153,10 @@ impl Object for ColliderObject {
 
     fn appearance(&self) -> Appearance<'_> {
         let (points, triangles) = (self.shown.vertices(), self.shown.triangles());
-        self.plane.map_or(Appearance::Rigid { points, triangles }, Appearance::Plane)
+        self.plane.map_or(
+            Appearance::Rigid { points, triangles, is_clear: self.is_clear },
+            Appearance::Plane,
+        )
     }
 
     fn pose(&self, time: f32) -> Pose {
@@ -159,8 +172,8 @@ impl Object for ColliderObject {
         Ok(Snapshot {
             points,
             velocities,
-            cells: Cells::Triangles(self.shown.triangles()),
-            uvs: None,
+            cells: Cells::Triangles(self.shown.triangles().into()),
+            ..Snapshot::default()
         })
     }
 }

@@ -4,6 +4,7 @@ mod cloth;
 mod collider;
 mod custom;
 mod keyframes;
+mod liquid;
 mod pins;
 mod placement;
 mod script;
@@ -11,15 +12,18 @@ mod shell_body;
 mod soft_body;
 mod solver;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 pub(crate) use cloth::{ClothKeys, ClothObject};
 pub(crate) use collider::{ColliderKeys, ColliderObject};
 use glam::{Vec2, Vec3, Vec4};
+pub(crate) use liquid::{LiquidKeys, LiquidObject, SurfaceObject};
 use passflow_core::mesh::{TriangleMesh, bounds};
 use passflow_core::{Buffer, Pose, Result, Store};
 use passflow_graph::{Ending, Frame, Graph, Loop};
 use passflow_solvers::collision::{Deformable, Phase};
+use passflow_solvers::liquid::{Liquid, Region, Surface};
 use passflow_vk::Gpu;
 pub(crate) use shell_body::{ShellBodyKeys, ShellBodyObject};
 pub(crate) use soft_body::{SoftBodyKeys, SoftBodyObject};
@@ -31,7 +35,9 @@ pub(crate) type Named = (String, Box<dyn Object>);
 
 pub(crate) trait Object: Send {
     /// Sets the parameters for a frame that runs between two times, in s.
-    fn prepare(&self, store: &mut Store, from: f32, to: f32) -> Result<()>;
+    fn prepare(&self, _store: &mut Store, _from: f32, _to: f32) -> Result<()> {
+        Ok(())
+    }
 
     /// The body that it collides by, if it is one.
     fn deformable(&self) -> Option<Deformable<'_>> {
@@ -51,6 +57,11 @@ pub(crate) trait Object: Send {
         Probe::none()
     }
 
+    /// Makes what only pictures and files need, as of `frame`, unless that has been done.
+    fn refresh(&self, _gpu: &mut Gpu, _frame: usize) -> Result<()> {
+        Ok(())
+    }
+
     /// What pictures show of it.
     fn appearance(&self) -> Appearance<'_>;
 
@@ -67,7 +78,7 @@ type ReadValues = dyn Fn(&Frame, &mut [f64]) -> Result<()> + Send;
 
 /// Reads some named quantities from a frame.
 pub(crate) struct Probe {
-    pub quantities: &'static [&'static str],
+    pub quantities: Vec<String>,
     pub read: Box<ReadValues>,
 }
 
@@ -76,8 +87,17 @@ impl Probe {
         quantities: &'static [&'static str; N],
         read: impl Fn(&Frame) -> Result<[f32; N]> + Send + 'static,
     ) -> Self {
+        Self::of_many(quantities.map(String::from).into(), move |frame| {
+            Ok(read(frame)?.map(f64::from))
+        })
+    }
+
+    pub fn of_many<I: IntoIterator<Item = f64>>(
+        quantities: Vec<String>,
+        read: impl Fn(&Frame) -> Result<I> + Send + 'static,
+    ) -> Self {
         let read = move |frame: &Frame, values: &mut [f64]| {
-            values.copy_from_slice(&read(frame)?.map(f64::from));
+            values.iter_mut().zip(read(frame)?).for_each(|(value, read)| *value = read);
             Ok(())
         };
         Self { quantities, read: Box::new(read) }
@@ -106,12 +126,16 @@ impl Probe {
 }
 
 /// An object's geometry at one moment, in world space.
+#[derive(Default)]
 pub(crate) struct Snapshot<'a> {
     pub points: Vec<Vec3>,
     pub velocities: Vec<Vec3>,
     pub cells: Cells<'a>,
     /// For the corners of each triangle.
     pub uvs: Option<&'a [[Vec2; 3]]>,
+    pub normals: Option<Vec<Vec3>>,
+    /// For points that come and go.
+    pub ids: Option<Vec<u32>>,
 }
 
 impl<'a> Snapshot<'a> {
@@ -121,9 +145,19 @@ impl<'a> Snapshot<'a> {
         velocities: Buffer<Vec4>,
         cells: Cells<'a>,
     ) -> Result<Self> {
-        let mut read =
-            |buffer| gpu.read(buffer).map(|all| all.into_iter().map(Vec4::truncate).collect());
-        Ok(Self { points: read(positions)?, velocities: read(velocities)?, cells, uvs: None })
+        Self::of_first(gpu, positions, velocities, positions.len(), cells)
+    }
+
+    fn of_first(
+        gpu: &mut Gpu,
+        positions: Buffer<Vec4>,
+        velocities: Buffer<Vec4>,
+        count: usize,
+        cells: Cells<'a>,
+    ) -> Result<Self> {
+        let (points, velocities) =
+            (read_vectors(gpu, positions, count)?, read_vectors(gpu, velocities, count)?);
+        Ok(Self { points, velocities, cells, ..Self::default() })
     }
 
     /// The buffers start with the vertices of `mesh`.
@@ -133,16 +167,22 @@ impl<'a> Snapshot<'a> {
         velocities: Buffer<Vec4>,
         mesh: &'a TriangleMesh,
     ) -> Result<Self> {
-        let mut all = Self::read(gpu, positions, velocities, Cells::Triangles(mesh.triangles()))?;
-        all.points.truncate(mesh.vertices().len());
-        all.velocities.truncate(mesh.vertices().len());
+        let cells = Cells::Triangles(mesh.triangles().into());
+        let all = Self::of_first(gpu, positions, velocities, mesh.vertices().len(), cells)?;
         Ok(Self { uvs: mesh.uvs(), ..all })
     }
 }
 
-#[derive(Clone, Copy)]
+fn read_vectors(gpu: &mut Gpu, buffer: Buffer<Vec4>, count: usize) -> Result<Vec<Vec3>> {
+    Ok(gpu.read(buffer)?.into_iter().take(count).map(Vec4::truncate).collect())
+}
+
+#[derive(Default)]
 pub(crate) enum Cells<'a> {
-    Triangles(&'a [[u32; 3]]),
+    /// One for each point.
+    #[default]
+    Points,
+    Triangles(Cow<'a, [[u32; 3]]>),
     Tets(&'a [[u32; 4]]),
 }
 
@@ -156,7 +196,12 @@ pub(crate) enum Appearance<'a> {
     Rigid {
         points: &'a [Vec3],
         triangles: &'a [[u32; 3]],
+        is_clear: bool,
     },
+    Particles(&'a Liquid),
+    /// A liquid's mesh, and its domain.
+    Surface(Surface, Region),
+    Hidden,
     /// With this normal, through the origin.
     Plane(Vec3),
 }
@@ -175,10 +220,12 @@ impl<'a> Appearance<'a> {
         }
     }
 
-    /// The lowest and highest corners of the box around a body at rest.
+    /// The lowest and highest corners of the box around a body at rest, or of a liquid's domain.
     pub fn body_corners(&self) -> Option<[Vec3; 2]> {
         match self {
             Self::Body { rest, .. } => Some(bounds(rest).into()),
+            Self::Particles(liquid) => Some([liquid.domain().min, liquid.domain().max]),
+            Self::Surface(_, domain) => Some([domain.min, domain.max]),
             _ => None,
         }
     }

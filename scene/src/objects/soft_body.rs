@@ -123,7 +123,7 @@ impl SoftBodyKeys {
             false => load_tet_mesh(file)?.try_map(tets),
         };
         let generate = |shape| match shape {
-            Shape::Torus { .. } => surface(shape.smooth_surface()?),
+            Shape::Torus { .. } | Shape::Cup { .. } => surface(shape.smooth_surface()?),
             _ => tets(TetMesh::from_shape(shape, self.resolution.unwrap_or(GRID_RESOLUTION))?),
         };
         placement::geometry(

@@ -54,10 +54,16 @@ impl Series {
     }
 }
 
-fn grid(Snapshot { points, velocities, cells, uvs }: &Snapshot) -> String {
+fn grid(Snapshot { points, velocities, cells, uvs, normals, ids }: &Snapshot) -> String {
+    const VERTEX: u8 = 1;
     const TRIANGLE: u8 = 5;
     const TETRAHEDRON: u8 = 10;
+    let each_point: Vec<u32>;
     let (kind, size, corners) = match cells {
+        Cells::Points => {
+            each_point = (0..points.len() as u32).collect();
+            (VERTEX, 1, &each_point[..])
+        }
         Cells::Triangles(triangles) => (TRIANGLE, 3, triangles.as_flattened()),
         Cells::Tets(tets) => (TETRAHEDRON, 4, tets.as_flattened()),
     };
@@ -66,6 +72,9 @@ fn grid(Snapshot { points, velocities, cells, uvs }: &Snapshot) -> String {
     let byte_order = if cfg!(target_endian = "little") { "LittleEndian" } else { "BigEndian" };
     let vectors = |name, data| array(r#"type="Float32" NumberOfComponents="3""#, name, data);
     let (points, velocities) = (vectors("Points", points), vectors("velocity", velocities));
+    let normals_name = if normals.is_some() { r#" Normals="normal""# } else { "" };
+    let normals = normals.as_ref().map(|it| vectors("normal", it)).unwrap_or_default();
+    let ids = ids.as_ref().map(|it| array(r#"type="UInt32""#, "id", it)).unwrap_or_default();
     let (point_uvs, corner_uvs) =
         uvs.map(|uvs| uv_arrays(uvs, corners, point_count)).unwrap_or_default();
     let corners = array(r#"type="Int32""#, "connectivity", corners);
@@ -76,7 +85,7 @@ fn grid(Snapshot { points, velocities, cells, uvs }: &Snapshot) -> String {
 <VTKFile type="UnstructuredGrid" version="1.0" byte_order="{byte_order}" header_type="UInt64">
 <UnstructuredGrid>
 <Piece NumberOfPoints="{point_count}" NumberOfCells="{cell_count}">
-<PointData Vectors="velocity">{velocities}{point_uvs}</PointData>
+<PointData Vectors="velocity"{normals_name}>{velocities}{point_uvs}{normals}{ids}</PointData>
 <CellData>{corner_uvs}</CellData>
 <Points>{points}</Points>
 <Cells>{corners}{ends}{kinds}</Cells>

@@ -5,6 +5,7 @@ use passflow_core::mesh::Sides;
 use passflow_core::{Buffer, Error, Lists, Param, Pose, Result, Store, require, require_positive};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
+use passflow_solvers::liquid::Surface;
 
 use super::camera::{Camera, View};
 use super::raster::{Primitive, Raster};
@@ -25,6 +26,8 @@ const CLOTH_CREASE: f32 = 0.1;
 pub enum Paint {
     /// In one sRGB colour.
     Solid([u8; 3]),
+    /// The same, but mostly clear.
+    Glass([u8; 3]),
     /// By the length of a vector (`xyz`) for each point: dark blue at zero, and yellow at the number.
     Magnitude(Buffer<Vec4>, f32),
 }
@@ -32,6 +35,7 @@ pub enum Paint {
 enum Form {
     Mesh { corners: Buffer<u32>, starts: Buffer<u32>, around: Buffer<u32>, crease_cosine: f32 },
     Spheres(f32),
+    Smooth { corners: Buffer<u32>, normals: Buffer<Vec4> },
 }
 
 struct Item {
@@ -40,6 +44,8 @@ struct Item {
     form: Form,
     paint: Paint,
     primitives: usize,
+    /// How many of those there are, if the device decides.
+    count: Option<Buffer<u32>>,
 }
 
 /// Draws meshes, particles and ground planes from buffers on the device, with a sun and its
@@ -113,15 +119,37 @@ impl Painter {
         self.add(store, positions, Form::Spheres(radius), paint, positions.len())
     }
 
+    /// Adds the mesh that a [`Surfacer`](passflow_solvers::liquid::Surfacer) writes. Returns its number.
+    ///
+    /// # Errors
+    /// If the paint does not fit its points.
+    pub fn add_surface(
+        &mut self,
+        store: &mut Store,
+        surface: Surface,
+        paint: Paint,
+    ) -> Result<usize> {
+        let form = Form::Smooth { corners: surface.triangles.cast(), normals: surface.normals };
+        let object = self.add(store, surface.positions, form, paint, surface.triangles.len())?;
+        self.set_count(object, surface.triangle_count).map(|()| object)
+    }
+
+    /// Draws only as many of an object's particles or triangles as the first element of `count`
+    /// says, in the graphs built from now on.
+    ///
+    /// # Errors
+    /// If there is no object with that number.
+    pub fn set_count(&mut self, object: usize, count: Buffer<u32>) -> Result<()> {
+        self.items.get_mut(object).ok_or_else(|| no_object(object))?.count = Some(count);
+        Ok(())
+    }
+
     /// Moves an object rigidly, in the runs that follow.
     ///
     /// # Errors
     /// If there is no object with that number.
     pub fn set_pose(&self, store: &mut Store, object: usize, pose: Pose) -> Result<()> {
-        let item = self
-            .items
-            .get(object)
-            .ok_or_else(|| Error::input(format!("there is no object {object}")))?;
+        let item = self.items.get(object).ok_or_else(|| no_object(object))?;
         store.set(item.placement, Mat4::from_rotation_translation(pose.rotation, pose.position));
         Ok(())
     }
@@ -190,26 +218,30 @@ impl Painter {
             require_positive("range", most)?;
         }
         let placement = store.param("placement", Mat4::IDENTITY);
-        self.items.push(Item { positions, placement, form, paint, primitives });
+        self.items.push(Item { positions, placement, form, paint, primitives, count: None });
         Ok(self.items.len() - 1)
     }
 
     fn primitives(&self, g: &mut Graph) -> Buffer<Primitive> {
         let primitives =
             g.transient("primitives", self.items.iter().map(|item| item.primitives).sum());
-        if self.items.is_empty() {
+        if self.items.is_empty() || self.items.iter().any(|item| item.count.is_some()) {
             passflow_solvers::ops::zero(g, primitives);
         }
         let mut first = 0;
         for item in &self.items {
             let ([red, green, blue], field, per_unit) = match item.paint {
-                Paint::Solid(colour) => (colour, item.positions, 0.0),
+                Paint::Solid(colour) | Paint::Glass(colour) => (colour, item.positions, 0.0),
                 Paint::Magnitude(field, most) => ([0; 3], field, 1.0 / most),
             };
             let pass = match item.form {
                 Form::Spheres(radius) => {
                     g.pass(&kernel("picture/spheres")).constant("radius", radius)
                 }
+                Form::Smooth { corners, normals } => (g.pass(&kernel("picture/smooth_triangles")))
+                    .read("corners", corners)
+                    .read("normals", normals)
+                    .constant("radius", 0.0),
                 Form::Mesh { corners, starts, around, crease_cosine } => (g
                     .pass(&kernel("picture/triangles").specialize("CREASE_COSINE", crease_cosine)))
                 .read("corners", corners)
@@ -217,18 +249,27 @@ impl Painter {
                 .read("around", around)
                 .constant("radius", 0.0),
             };
-            pass.param("placement", item.placement)
+            let is_glass = u8::from(matches!(item.paint, Paint::Glass(_)));
+            let pass = pass
+                .param("placement", item.placement)
                 .read("positions", item.positions)
                 .read("field", field)
                 .write("primitives", primitives)
                 .constant("first", first as u32)
-                .constant("colour", u32::from_le_bytes([red, green, blue, 0]))
-                .constant("per_unit", per_unit)
-                .over(item.primitives);
+                .constant("colour", u32::from_le_bytes([red, green, blue, is_glass]))
+                .constant("per_unit", per_unit);
+            match item.count {
+                Some(count) => pass.over_count(count, item.primitives),
+                None => pass.over(item.primitives),
+            }
             first += item.primitives;
         }
         primitives
     }
+}
+
+fn no_object(object: usize) -> Error {
+    Error::input(format!("there is no object {object}"))
 }
 
 pub(super) fn check_size(size @ [width, height]: [u32; 2]) -> Result<()> {

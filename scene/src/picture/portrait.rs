@@ -4,6 +4,7 @@ use glam::{Vec3, Vec4};
 use passflow_core::mesh::bounds;
 use passflow_core::{Buffer, Result};
 use passflow_graph::{Graph, Readback};
+use passflow_solvers::liquid::Surface;
 use passflow_solvers::ops;
 use passflow_vk::{Gpu, Program};
 
@@ -14,6 +15,7 @@ use crate::{Scene, World};
 
 const BODY_COLOURS: [[u8; 3]; 5] =
     [[240, 130, 60], [70, 150, 220], [110, 190, 100], [220, 90, 130], [235, 200, 70]];
+const LIQUID_COLOUR: [u8; 3] = [60, 140, 215];
 const COLLIDER_COLOUR: [u8; 3] = [150, 160, 175];
 
 /// The camera backs off by this share of the gap in each picture, so that it moves smoothly.
@@ -22,19 +24,26 @@ const EASING: f32 = 0.35;
 /// Draws a [`World`] as its scene's `[camera]` says.
 pub struct Portrait {
     keys: CameraKeys,
+    drawing: Drawing,
+    /// The box that the camera frames. It grows to keep the bodies in view.
+    framed: (Vec3, Vec3),
+}
+
+struct Drawing {
     painter: Painter,
     program: Program,
     pixels: Readback<u32>,
     /// What the painter calls each of the world's objects.
     parts: Vec<Part>,
-    /// The box that the camera frames. It grows to keep the bodies in view.
-    framed: (Vec3, Vec3),
 }
 
 enum Part {
     Body(Buffer<Vec4>),
     Rigid(usize),
     Plane(usize, Vec3),
+    Surface(Surface),
+    /// Nothing about it changes on the host.
+    Settled,
 }
 
 impl Portrait {
@@ -43,52 +52,14 @@ impl Portrait {
     /// # Errors
     /// If the device has no room for the picture.
     pub fn new(gpu: &mut Gpu, scene: &Scene, world: &World) -> Result<Self> {
+        world.refresh(gpu)?;
         let keys = scene.keys.camera.clone();
         let looks: Vec<_> = world.objects().map(|object| object.appearance()).collect();
-        let plane_count = looks.iter().filter(|look| matches!(look, Appearance::Plane(_))).count();
-        let mut painter = Painter::new(gpu, keys.size, plane_count)?;
-        let (mut graph, mut parts, mut planes) = (Graph::new(), Vec::new(), 0);
-        for (look, &colour) in looks.iter().zip(BODY_COLOURS.iter().cycle()) {
-            parts.push(match *look {
-                Appearance::Body { positions, velocities, rest, ref triangles } => {
-                    let (min, max) = bounds(rest);
-                    let paint = match keys.colouring() {
-                        Colouring::Object => Paint::Solid(colour),
-                        // The speed of a fall through the body's own size.
-                        Colouring::Speed => Paint::Magnitude(
-                            velocities,
-                            keys.range.unwrap_or((9.81 * min.distance(max)).sqrt()),
-                        ),
-                        Colouring::Displacement => {
-                            let (start, moved) =
-                                (upload(gpu, rest), graph.transient("moved", rest.len()));
-                            ops::copy(&mut graph, positions, moved);
-                            ops::axpy(&mut graph, -1.0, start, moved);
-                            Paint::Magnitude(moved, keys.range.unwrap_or(min.distance(max) / 2.0))
-                        }
-                    };
-                    painter.add_mesh(gpu, positions, triangles, paint)?;
-                    Part::Body(positions)
-                }
-                Appearance::Rigid { points, triangles } => {
-                    let points = upload(gpu, points);
-                    Part::Rigid(painter.add_mesh(
-                        gpu,
-                        points,
-                        triangles,
-                        Paint::Solid(COLLIDER_COLOUR),
-                    )?)
-                }
-                Appearance::Plane(normal) => {
-                    planes += 1;
-                    Part::Plane(planes - 1, normal)
-                }
-            });
-        }
-        let pixels = painter.draw(&mut graph);
-        let pixels = graph.readback(pixels);
-        let framed = opening_frame(world, &looks);
-        Ok(Self { keys, painter, program: gpu.compile(&graph)?, pixels, parts, framed })
+        Ok(Self {
+            drawing: Drawing::new(gpu, &keys, &looks)?,
+            keys,
+            framed: opening_frame(world, &looks),
+        })
     }
 
     /// The picture's width and height, in pixels.
@@ -101,12 +72,18 @@ impl Portrait {
     /// # Errors
     /// If the device was lost.
     pub fn draw(&mut self, gpu: &mut Gpu, world: &World) -> Result<Vec<u8>> {
-        for (part, object) in self.parts.iter().zip(world.objects()) {
+        world.refresh(gpu)?;
+        if self.drawing.is_outgrown(world) {
+            let looks: Vec<_> = world.objects().map(|object| object.appearance()).collect();
+            self.drawing = Drawing::new(gpu, &self.keys, &looks)?;
+        }
+        let Drawing { painter, program, pixels, parts } = &mut self.drawing;
+        for (part, object) in parts.iter().zip(world.objects()) {
             let pose = object.pose(world.time() as f32);
             match *part {
-                Part::Rigid(index) => self.painter.set_pose(gpu, index, pose)?,
+                Part::Rigid(index) => painter.set_pose(gpu, index, pose)?,
                 Part::Plane(index, normal) => {
-                    self.painter.set_plane(gpu, index, pose.position, pose.rotation * normal)
+                    painter.set_plane(gpu, index, pose.position, pose.rotation * normal)
                 }
                 Part::Body(positions) => {
                     let points: Vec<_> =
@@ -114,15 +91,78 @@ impl Portrait {
                     let ((low, high), (min, max)) = (bounds(&points), self.framed);
                     self.framed = (min.lerp(min.min(low), EASING), max.lerp(max.max(high), EASING));
                 }
+                Part::Surface(_) | Part::Settled => {}
             }
         }
-        self.painter.set_camera(gpu, self.keys.camera(self.framed.0, self.framed.1))?;
-        Ok(gpu
-            .run(&mut self.program)?
-            .get(self.pixels)?
-            .iter()
-            .flat_map(|pixel| pixel.to_le_bytes())
-            .collect())
+        painter.set_camera(gpu, self.keys.camera(self.framed.0, self.framed.1))?;
+        Ok(gpu.run(program)?.get(*pixels)?.iter().flat_map(|pixel| pixel.to_le_bytes()).collect())
+    }
+}
+
+impl Drawing {
+    fn new(gpu: &mut Gpu, keys: &CameraKeys, looks: &[Appearance]) -> Result<Self> {
+        let plane_count = looks.iter().filter(|look| matches!(look, Appearance::Plane(_))).count();
+        let mut painter = Painter::new(gpu, keys.size, plane_count)?;
+        let (mut graph, mut parts, mut planes) = (Graph::new(), Vec::new(), 0);
+        for (look, &colour) in looks.iter().zip(BODY_COLOURS.iter().cycle()) {
+            let size = look.body_corners().map_or(0.0, |[min, max]| min.distance(max));
+            let usual_paint = |colour, velocities| match keys.colouring() {
+                // The speed of a fall through the body's own size.
+                Colouring::Speed => {
+                    Paint::Magnitude(velocities, keys.range.unwrap_or((9.81 * size).sqrt()))
+                }
+                _ => Paint::Solid(colour),
+            };
+            parts.push(match *look {
+                Appearance::Body { positions, velocities, rest, ref triangles } => {
+                    let mut paint = usual_paint(colour, velocities);
+                    if keys.colouring() == Colouring::Displacement {
+                        let (start, moved) =
+                            (upload(gpu, rest), graph.transient("moved", rest.len()));
+                        ops::copy(&mut graph, positions, moved);
+                        ops::axpy(&mut graph, -1.0, start, moved);
+                        paint = Paint::Magnitude(moved, keys.range.unwrap_or(size / 2.0));
+                    }
+                    painter.add_mesh(gpu, positions, triangles, paint)?;
+                    Part::Body(positions)
+                }
+                Appearance::Particles(liquid) => {
+                    let (radius, paint) =
+                        (liquid.spacing() / 2.0, usual_paint(LIQUID_COLOUR, liquid.velocities()));
+                    let object = painter.add_particles(gpu, liquid.positions(), radius, paint)?;
+                    painter.set_count(object, liquid.count())?;
+                    Part::Settled
+                }
+                Appearance::Surface(surface, _) => {
+                    painter.add_surface(
+                        gpu,
+                        surface,
+                        usual_paint(LIQUID_COLOUR, surface.velocities),
+                    )?;
+                    Part::Surface(surface)
+                }
+                Appearance::Rigid { points, triangles, is_clear } => {
+                    let paint = if is_clear { Paint::Glass } else { Paint::Solid };
+                    let points = upload(gpu, points);
+                    Part::Rigid(painter.add_mesh(gpu, points, triangles, paint(COLLIDER_COLOUR))?)
+                }
+                Appearance::Plane(normal) => {
+                    planes += 1;
+                    Part::Plane(planes - 1, normal)
+                }
+                Appearance::Hidden => Part::Settled,
+            });
+        }
+        let pixels = painter.draw(&mut graph);
+        let pixels = graph.readback(pixels);
+        Ok(Self { painter, program: gpu.compile(&graph)?, pixels, parts })
+    }
+
+    /// Whether a liquid's mesh has moved to larger buffers.
+    fn is_outgrown(&self, world: &World) -> bool {
+        self.parts.iter().zip(world.objects()).any(|(part, object)| {
+            matches!(part, Part::Surface(drawn) if !matches!(object.appearance(), Appearance::Surface(now, _) if now == *drawn))
+        })
     }
 }
 
@@ -145,7 +185,7 @@ fn opening_frame(world: &World, looks: &[Appearance]) -> (Vec3, Vec3) {
             Appearance::Plane(normal) => {
                 vec![centre - (centre - pose.position).project_onto(pose.rotation * *normal)]
             }
-            Appearance::Body { .. } => Vec::new(),
+            _ => Vec::new(),
         };
         if points.iter().all(|point| point.distance(centre) < reach) {
             corners.extend(points);

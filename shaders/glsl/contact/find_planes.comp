@@ -1,7 +1,6 @@
 // One invocation finds the tangent planes of the colliders that come nearest to a vertex's path.
 #version 450
 #include <passflow/each.glsl>
-#include <passflow/distance.glsl>
 #include "colliders.glsl"
 #include "contact.glsl"
 
@@ -34,13 +33,6 @@ void offer(Collider collider, Passage passage, vec3 point, vec4 field, float cle
             contact = held;
         }
     }
-}
-
-vec4 distance_to(Collider collider, vec3 point) {
-    if (collider.kind == PLANE) return plane_distance(point, collider.size);
-    if (collider.kind == SPHERE) return sphere_distance(point, collider.size.x);
-    if (collider.kind == BOX) return box_distance(point, collider.size);
-    return capsule_distance(point, collider.size.x, collider.size.y);
 }
 
 // Takes the plane where the path first meets the shape, or else comes closest. That stops a fast

@@ -94,13 +94,18 @@ Spot first_obstacle(Collider mesh, vec3 start, vec3 path) {
     return spot;
 }
 
-// The nearest way out for a point inside a closed mesh.
-Spot way_out(Collider mesh, vec3 point) {
+// A way out for a point, found only if that is inside a closed mesh.
+Spot first_exit(Collider mesh, vec3 point) {
     Node whole = nodes[mesh.root];
     if (mesh.kind != CLOSED_MESH || distance_to_box(whole, point) > 0) return Spot(false, point, vec3(0));
     // Askew, so that it seldom runs along a face or an edge.
     vec3 ray = vec3(0.267, 0.887, 0.377) * distance(whole.low, whole.high);
     Spot exit = first_crossing(mesh, point, ray, false);
-    if (!exit.is_found || dot(exit.normal, ray) < 0) return Spot(false, point, vec3(0));
-    return nearest_spot(mesh, point, distance(point, exit.point) + mesh.margin);
+    return exit.is_found && dot(exit.normal, ray) >= 0 ? exit : Spot(false, point, vec3(0));
+}
+
+// The nearest such way.
+Spot way_out(Collider mesh, vec3 point) {
+    Spot exit = first_exit(mesh, point);
+    return exit.is_found ? nearest_spot(mesh, point, distance(point, exit.point) + mesh.margin) : exit;
 }

@@ -7,5 +7,6 @@ writeonly buffer Counts { uint counts[]; };
 
 void each(uint i) {
     uvec2 tiles = tile_counts(pixel_bounds(corners_seen(i), primitives[i].radius));
-    counts[i] = tiles.x * tiles.y;
+    bool is_unused = primitives[i].radius == 0 && primitives[i].a == primitives[i].b;
+    counts[i] = is_unused ? 0 : tiles.x * tiles.y;
 }

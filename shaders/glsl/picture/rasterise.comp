@@ -27,9 +27,11 @@ void each(uint tile) {
     uvec4 bounds = pixel_bounds(seen, radius);
     uint across = max(tile_counts(bounds).x, 1);
     uvec2 first = bounds.xy + TILE * uvec2(own % across, own / across), end = min(first + TILE, bounds.zw);
+    uint stride = (primitives[i].colour & GLASS) == 0 ? 1 : 2;
+    first += first % stride;
 
-    for (uint y = first.y; y < end.y; y++) {
-        for (uint x = first.x; x < end.x; x++) {
+    for (uint y = first.y; y < end.y; y += stride) {
+        for (uint x = first.x; x < end.x; x += stride) {
             vec3 ray = ray_through(view, uvec2(x, y));
             float depth = radius > 0 ? hit_sphere(ray, seen[0], radius)
                                      : hit_triangle(ray, seen[0], seen[1], seen[2]).w;

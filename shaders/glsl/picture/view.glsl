@@ -27,6 +27,9 @@ struct Primitive {
     vec4 shading[3];
 };
 
+// A bit of a colour. Glass covers one sample in four, so that what is behind it shows.
+const uint GLASS = 1u << 24;
+
 const float NO_HIT = 1e30;
 
 vec3 to_view(View view, vec3 point) {

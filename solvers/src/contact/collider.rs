@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use passflow_core::mesh::{Node, Shape, Solid, TriangleMesh};
-use passflow_core::{Buffer, Pose, Result, Store, element, require_non_negative};
+use passflow_core::{Buffer, Kernel, Pose, Result, Store, element, require_non_negative};
 use passflow_graph::PassBuilder;
 
 use super::hierarchy::{Face, Hierarchies};
@@ -23,7 +23,7 @@ pub struct Collider {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-enum Form {
+pub(super) enum Form {
     Shape(Shape),
     Mesh(Arc<TriangleMesh>),
 }
@@ -91,6 +91,16 @@ impl Collider {
         Self { form, pose: Pose::IDENTITY, friction: Self::DEFAULT_FRICTION }
     }
 
+    /// Its form, with a mesh in place of a shape that has no distance function.
+    pub(super) fn resolved(&self) -> Result<Form> {
+        Ok(match self.form {
+            Form::Shape(shape @ (Shape::Sheet(_) | Shape::Torus { .. } | Shape::Cup { .. })) => {
+                Form::Mesh(Arc::new(shape.smooth_surface()?))
+            }
+            ref form => form.clone(),
+        })
+    }
+
     fn record(&self, hierarchies: &mut Hierarchies) -> Result<Record> {
         self.check()?;
         let shaped = |kind: Kind, size| Record { size, kind: kind as u32, ..Record::zeroed() };
@@ -102,11 +112,8 @@ impl Collider {
             let kind = if solid.is_some() { Kind::ClosedMesh } else { Kind::OpenMesh };
             Record { root, margin, ..shaped(kind, Vec3::ZERO) }
         };
-        let record = match self.form {
+        let record = match self.resolved()? {
             Form::Mesh(ref mesh) => meshed(mesh),
-            Form::Shape(shape @ (Shape::Sheet(_) | Shape::Torus { .. })) => {
-                meshed(&shape.smooth_surface()?)
-            }
             Form::Shape(Shape::Plane(normal)) => shaped(Kind::Plane, normal.normalize()),
             Form::Shape(Shape::Sphere(radius)) => shaped(Kind::Sphere, Vec3::splat(radius)),
             Form::Shape(Shape::Capsule { radius, length }) => {
@@ -139,6 +146,11 @@ impl Colliders {
 
     pub fn has_meshes(&self) -> bool {
         !self.faces.is_empty()
+    }
+
+    /// `kernel`, with `MESHES` defined if there are any.
+    pub fn fit(&self, kernel: Kernel) -> Kernel {
+        if self.has_meshes() { kernel.define("MESHES", "1") } else { kernel }
     }
 
     /// Binds the shapes, and the blocks of `mesh.glsl` if there are meshes.

@@ -190,7 +190,7 @@ impl ColliderContact {
     pub(super) fn kernel(&self, path: &'static str) -> Kernel {
         let kernel =
             kernel(path).define("SLOTS", self.slots().to_string()).define("MAT3_BLOCKS", "1");
-        if self.environment.colliders.has_meshes() { kernel.define("MESHES", "1") } else { kernel }
+        self.environment.colliders.fit(kernel)
     }
 
     fn bind_colliders<'g>(

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
-use passflow_core::{Buffer, element};
+use passflow_core::{Buffer, Condition, element};
 use passflow_graph::{Graph, Loop};
 use passflow_shaders::kernel;
 
@@ -13,6 +13,7 @@ use crate::ops::{self, Value, kernel_of, zeros};
 pub struct Stop {
     pub(super) tolerance: f32,
     pub(super) cap: usize,
+    by_residual: bool,
 }
 
 impl Stop {
@@ -21,12 +22,38 @@ impl Stop {
     /// The error is measured in the matrix's energy norm, relative to the solution. It is an
     /// estimate, not a bound, and does not see the floor that `f32` rounding sets.
     pub fn at(tolerance: f32, cap: usize) -> Self {
-        Self { tolerance, cap }
+        Self { tolerance, cap, by_residual: false }
+    }
+
+    /// Once the 2-norm of the residual is under `tolerance` times that of the right-hand side, or
+    /// after `cap` iterations.
+    pub fn at_residual(tolerance: f32, cap: usize) -> Self {
+        Self { tolerance, cap, by_residual: true }
     }
 
     /// After exactly this many iterations.
     pub fn after(iterations: usize) -> Self {
         Self::at(0.0, iterations)
+    }
+
+    /// Returns what ends an iteration, given its residual and its estimate of the error.
+    fn test<V: Value>(
+        self,
+        g: &mut Graph,
+        rhs: Buffer<V>,
+    ) -> impl Fn(&mut Graph, Buffer<V>, Buffer<f32>) -> Condition + use<V> {
+        let rhs_norm = self.by_residual.then(|| ops::dot(g, rhs, rhs));
+        move |g, residual, error| {
+            if let Some(rhs_norm) = rhs_norm {
+                let norm = ops::dot(g, residual, residual);
+                g.pass(&kernel("linear/relative_residual"))
+                    .read("residual", norm)
+                    .read("rhs", rhs_norm)
+                    .update("error", error)
+                    .over(1);
+            }
+            error.below(self.tolerance)
+        }
     }
 }
 
@@ -80,8 +107,8 @@ pub(super) fn conjugate_gradients_with_state<V: Value>(
 ) -> (Solution<V>, Buffer<CgState>) {
     let len = rhs.len();
     let (x, direction) = (zeros::<V>(g, "x", len), zeros::<V>(g, "direction", len));
-    let (residual, state) = (g.transient("residual", len), zeros(g, "state", 1));
-    ops::copy(g, rhs, residual);
+    let (residual, state) = (ops::copied(g, "residual", rhs), zeros(g, "state", 1));
+    let test = stop.test(g, rhs);
     let iterations = g.repeat_until("cg", stop.cap, |g| {
         let preconditioned = precondition(g, residual);
         let alignment = ops::dot(g, residual, preconditioned);
@@ -108,7 +135,7 @@ pub(super) fn conjugate_gradients_with_state<V: Value>(
             .update("state", state)
             .write("error", error)
             .over(1);
-        error.below(stop.tolerance)
+        test(g, residual, error)
     });
     (Solution { x, iterations }, state)
 }
@@ -125,8 +152,7 @@ pub fn stationary_iteration<V: Value>(
     correct: impl FnOnce(&mut Graph, Buffer<V>) -> Buffer<V>,
 ) -> Solution<V> {
     let (x, history) = (zeros(g, "x", rhs.len()), zeros::<Vec2>(g, "history", 1));
-    let residual = g.transient("residual", rhs.len());
-    ops::copy(g, rhs, residual);
+    let (residual, test) = (ops::copied(g, "residual", rhs), stop.test(g, rhs));
     let iterations = g.repeat_until("iterate", stop.cap, |g| {
         let correction = correct(g, residual);
         let alignment = ops::dot(g, residual, correction);
@@ -139,7 +165,7 @@ pub fn stationary_iteration<V: Value>(
             .update("history", history)
             .write("error", error)
             .over(1);
-        error.below(stop.tolerance)
+        test(g, residual, error)
     });
     Solution { x, iterations }
 }

@@ -15,6 +15,7 @@ pub use inverse::InverseDiagonal;
 pub use iterate::{Solution, Stop, conjugate_gradients, stationary_iteration};
 pub(crate) use matrix::BlockShape;
 pub use matrix::SparseMatrix;
+pub(crate) use multigrid::Levels;
 pub use multigrid::{Cycle, Multigrid, MultigridSettings, NodeKind, Smoothing, Transfer};
 pub(crate) use pattern::Pattern;
 pub use smoother::{Chebyshev, GaussSeidel, Jacobi, Smoother, Sweep};

@@ -33,20 +33,35 @@ pub struct NeighbourGrid {
 impl NeighbourGrid {
     /// Appends the passes that sort `points` (their `xyz`) for searches within `radius`.
     pub fn build(g: &mut Graph, points: Buffer<Vec4>, radius: f32) -> Self {
+        Self::of_first(g, points, None, radius)
+    }
+
+    /// The same for only the first `count` of them, if that is given.
+    pub(crate) fn of_first(
+        g: &mut Graph,
+        points: Buffer<Vec4>,
+        count: Option<Buffer<u32>>,
+        radius: f32,
+    ) -> Self {
         g.scope("neighbour grid", |g| {
             require_positive("radius", radius).unwrap_or_else(|error| g.reject(error));
             let (len, cells_per_metre) = (points.len(), 1.0 / (CELL_MARGIN * radius));
             let bucket_count = len.max(2).next_power_of_two();
             let (buckets, indices) = (g.transient("buckets", len), g.transient("indices", len));
             let counts = zeros(g, "bucket counts", bucket_count + 1);
-            g.pass(&kernel("ops/grid_buckets"))
-                .read("points", points)
+            let classify = kernel("ops/grid_buckets");
+            let pass = match count {
+                Some(count) => g.pass(&classify.define("COUNTED", "1")).read("point_count", count),
+                None => g.pass(&classify),
+            };
+            pass.read("points", points)
                 .write("buckets", buckets)
                 .write("indices", indices)
                 .accumulate("counts", counts)
                 .constant("cells_per_metre", cells_per_metre)
                 .over(len);
-            let (_, indices) = sort(g, buckets, indices, bucket_count.ilog2());
+            let bits = bucket_count.ilog2() + u32::from(count.is_some());
+            let (_, indices) = sort(g, buckets, indices, bits);
             let (sorted, scale) = (g.transient("grid points", len), g.transient("grid scale", 1));
             g.pass(&kernel("ops/grid_gather"))
                 .read("points", points)

@@ -40,6 +40,17 @@ pub fn max(g: &mut Graph, x: Buffer<f32>) -> Buffer<f32> {
     extreme(g, kernel("ops/extreme").define("GREATEST", "1"), x)
 }
 
+/// The greatest of `count` terms that are not negative, which `terms` computes as for `sum_terms`.
+pub(crate) fn max_term(
+    g: &mut Graph,
+    terms: Kernel,
+    count: usize,
+    bind: impl FnOnce(PassBuilder) -> PassBuilder,
+) -> Buffer<f32> {
+    let partials = combine_blocks(g, &terms.define("Total", "float"), count, bind);
+    if partials.len() == 1 { partials } else { max(g, partials) }
+}
+
 fn extreme(g: &mut Graph, kernel: Kernel, x: Buffer<f32>) -> Buffer<f32> {
     let kernel = kernel.define("Total", "float");
     let partials = combine_blocks(g, &kernel, x.len(), |pass| pass.read("x", x));

@@ -1,7 +1,7 @@
 //! A solver's place within a frame, kept on the device so that one recorded substep serves all.
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec3;
+use glam::{UVec2, Vec3};
 use passflow_core::{Buffer, Param, Store, element};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
@@ -78,6 +78,26 @@ impl Clock {
             .update("clock", self.state)
             .write("left", self.left)
             .constant("usual_substeps", self.substeps as u32)
+            .over(1);
+    }
+
+    /// Starts a substep no longer than `longest`, unless the frame would then have more than its
+    /// `substeps`. It has `least` at least. `counts` is as in `tick_within.comp`.
+    pub fn tick_within(
+        &self,
+        g: &mut Graph,
+        longest: Buffer<f32>,
+        least: usize,
+        counts: Buffer<UVec2>,
+    ) {
+        g.pass(&kernel("stepping/tick_within"))
+            .param("timing", self.timing)
+            .read("longest", longest)
+            .update("clock", self.state)
+            .write("left", self.left)
+            .update("counts", counts)
+            .constant("least", least as u32)
+            .constant("most", self.substeps as u32)
             .over(1);
     }
 

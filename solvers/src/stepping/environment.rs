@@ -1,5 +1,7 @@
 //! The surroundings that solvers share.
 
+use std::sync::Arc;
+
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use passflow_core::{Param, Pose, Result, Store, element, require, require_finite};
@@ -42,6 +44,8 @@ impl Timing {
 pub struct Environment {
     pub(crate) timing: Param<Timing>,
     pub(crate) colliders: Colliders,
+    /// The same on the host, where they start.
+    pub(crate) placed: Arc<[Collider]>,
     /// As it was at first, in s. Solvers choose their substeps for it.
     pub(crate) frame_time: f32,
     pub(crate) travels: Travels,
@@ -71,6 +75,7 @@ impl Environment {
         Ok(Self {
             timing: store.param("timing", Timing::new(frame_time, gravity)?),
             colliders: Colliders::new(store, colliders)?,
+            placed: colliders.into(),
             frame_time,
             travels: Travels::at_rest(store, "collider", colliders.iter().map(|it| it.pose))?,
         })

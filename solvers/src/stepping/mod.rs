@@ -17,4 +17,5 @@ pub(crate) use pieces::{Calming, Pieces};
 pub(crate) use pins::Pins;
 pub(crate) use position_based::PositionBased;
 pub(crate) use state::{Prediction, Start, State};
+pub(crate) use travel::Travel;
 pub(crate) use volume::Enclosure;

@@ -7,10 +7,12 @@
 
 mod basis;
 mod clusters;
+mod cycle;
 mod galerkin;
 mod settings;
 mod transfer;
 
+pub(crate) use cycle::Levels;
 use glam::Vec3;
 use passflow_core::{Buffer, Error, Result, Store};
 use passflow_graph::Graph;
@@ -112,30 +114,37 @@ impl<V: Value> Multigrid<V> {
     ///
     /// Returns the buffer that holds the result: `guess` itself or a new transient.
     pub fn cycle(&self, g: &mut Graph, rhs: Buffer<V>, guess: Option<Buffer<V>>) -> Buffer<V> {
-        g.scope("cycle", |g| self.visit(g, 0, rhs, guess))
+        self.cycle.run(g, self, rhs, guess)
+    }
+}
+
+impl<V: Value> Levels<V> for Multigrid<V> {
+    fn depth(&self) -> usize {
+        self.levels.len()
     }
 
-    /// Smoothing is mirrored so that the cycle stays symmetric, which CG needs.
-    fn visit(
+    fn smooth(
         &self,
         g: &mut Graph,
-        index: usize,
+        level: usize,
         rhs: Buffer<V>,
         guess: Option<Buffer<V>>,
+        sweep: Sweep,
     ) -> Buffer<V> {
-        let Some(Level { matrix, smoother, transfer }) = self.levels.get(index) else {
-            return g.scope("coarsest", |g| self.coarsest.apply(g, rhs));
-        };
-        g.scope(format!("level {index}"), |g| {
-            let x = g.scope("presmooth", |g| smoother.smooth(g, rhs, guess, Sweep::Forward));
-            let residual = matrix.residual(g, rhs, x);
-            let coarse_rhs = transfer.restrict(g, residual);
-            let mut correction = self.visit(g, index + 1, coarse_rhs, None);
-            if self.cycle == Cycle::W && index + 1 < self.levels.len() {
-                correction = self.visit(g, index + 1, coarse_rhs, Some(correction));
-            }
-            transfer.prolong(g, correction, x);
-            g.scope("postsmooth", |g| smoother.smooth(g, rhs, Some(x), Sweep::Backward))
-        })
+        self.levels[level].smoother.smooth(g, rhs, guess, sweep)
+    }
+
+    fn restrict(&self, g: &mut Graph, level: usize, rhs: Buffer<V>, x: Buffer<V>) -> Buffer<V> {
+        let Level { matrix, transfer, .. } = &self.levels[level];
+        let residual = matrix.residual(g, rhs, x);
+        transfer.restrict(g, residual)
+    }
+
+    fn prolong(&self, g: &mut Graph, level: usize, correction: Buffer<V>, x: Buffer<V>) {
+        self.levels[level].transfer.prolong(g, correction, x);
+    }
+
+    fn solve_coarsest(&self, g: &mut Graph, rhs: Buffer<V>) -> Buffer<V> {
+        self.coarsest.apply(g, rhs)
     }
 }

@@ -1,0 +1,162 @@
+//! The keys of `[liquid.NAME]`.
+
+use glam::{Vec2, Vec3};
+use indexmap::IndexMap;
+use passflow_core::{Error, Result, require, require_finite, require_non_negative};
+use passflow_solvers::liquid::{Emitter, FlipMethod, FlipSettings, LiquidSettings, Region};
+use serde::{Deserialize, Serialize};
+
+use super::fill::FillKeys;
+use crate::file::keys::choice;
+
+choice!(MethodKey for FlipMethod { "flip" => Flip, "apic" => Apic });
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table, such as [liquid.NAME]")]
+pub(crate) struct LiquidKeys {
+    method: MethodKey,
+    domain: Option<RegionKeys>,
+    pub(super) fill: Vec<FillKeys>,
+    emitters: Vec<EmitterKeys>,
+    drains: Vec<RegionKeys>,
+    particle_spacing: Option<f32>,
+    cell_size: Option<f32>,
+    density: f32,
+    viscosity: f32,
+    pub(super) velocity: Vec3,
+    damping: f32,
+    /// Any object may have it, but only viscosity makes a liquid drag on solids.
+    pub(super) friction: Option<f32>,
+    pub surface: bool,
+    flip_ratio: f32,
+    conserve_volume: bool,
+    cfl: f32,
+    substeps: Option<usize>,
+    max_substeps: usize,
+    iterations: usize,
+    tolerance: f32,
+    capacity: Option<usize>,
+    pub(super) pressure_probes: IndexMap<String, Vec3>,
+    pub(super) height_probes: IndexMap<String, Vec2>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields, expecting = "{ min = [x, y, z], max = [x, y, z] }")]
+struct RegionKeys {
+    min: Vec3,
+    max: Vec3,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields, expecting = "{ position, velocity, radius }")]
+struct EmitterKeys {
+    position: Vec3,
+    velocity: Vec3,
+    radius: Option<f32>,
+    size: Option<Vec2>,
+    start: Option<f32>,
+    stop: Option<f32>,
+}
+
+impl Default for LiquidKeys {
+    fn default() -> Self {
+        let (liquid, flip) = (LiquidSettings::default(), FlipSettings::default());
+        Self {
+            method: MethodKey(flip.method),
+            domain: None,
+            fill: Vec::new(),
+            emitters: Vec::new(),
+            drains: Vec::new(),
+            particle_spacing: liquid.particle_spacing,
+            cell_size: flip.cell_size,
+            density: liquid.density,
+            viscosity: liquid.viscosity,
+            velocity: Vec3::ZERO,
+            damping: liquid.damping,
+            friction: None,
+            surface: false,
+            flip_ratio: flip.flip_ratio,
+            conserve_volume: flip.conserve_volume,
+            cfl: flip.cfl,
+            substeps: liquid.substeps,
+            max_substeps: liquid.max_substeps,
+            iterations: flip.iterations,
+            tolerance: flip.tolerance,
+            capacity: liquid.capacity,
+            pressure_probes: IndexMap::new(),
+            height_probes: IndexMap::new(),
+        }
+    }
+}
+
+impl LiquidKeys {
+    pub fn check(&self) -> Result<()> {
+        require_finite("velocity", self.velocity)?;
+        require_non_negative("friction", self.friction.unwrap_or(0.0))?;
+        let names = (self.pressure_probes.keys().map(|name| ("pressure_probes", name)))
+            .chain(self.height_probes.keys().map(|name| ("height_probes", name)));
+        for (key, name) in names {
+            require(
+                !name.is_empty() && !name.contains('.'),
+                key,
+                "named, and without a dot",
+                name,
+            )?;
+        }
+        self.liquid_settings()?.check().and(self.flip_settings().check())
+    }
+
+    /// All but the fills.
+    pub(super) fn liquid_settings(&self) -> Result<LiquidSettings> {
+        let missing = || {
+            Error::input("missing key `domain`")
+                .help("add `domain = { min = [x, y, z], max = [x, y, z] }`")
+        };
+        let mut settings = LiquidSettings::default()
+            .domain(self.domain.ok_or_else(missing)?.region())
+            .emitters(self.emitters.iter().map(EmitterKeys::emitter).collect::<Result<_>>()?)
+            .drains(self.drains.iter().map(|it| it.region()).collect())
+            .density(self.density)
+            .viscosity(self.viscosity)
+            .damping(self.damping)
+            .max_substeps(self.max_substeps)
+            .pressure_probes(self.pressure_probes.values().copied().collect())
+            .height_probes(self.height_probes.values().copied().collect());
+        (settings.particle_spacing, settings.substeps) = (self.particle_spacing, self.substeps);
+        settings.capacity = self.capacity;
+        Ok(settings)
+    }
+
+    pub(super) fn flip_settings(&self) -> FlipSettings {
+        let mut settings = FlipSettings::default()
+            .method(self.method.0)
+            .flip_ratio(self.flip_ratio)
+            .conserve_volume(self.conserve_volume)
+            .cfl(self.cfl)
+            .tolerance(self.tolerance)
+            .iterations(self.iterations);
+        settings.cell_size = self.cell_size;
+        settings
+    }
+}
+
+impl RegionKeys {
+    fn region(self) -> Region {
+        Region::new(self.min, self.max)
+    }
+}
+
+impl EmitterKeys {
+    fn emitter(&self) -> Result<Emitter> {
+        let emitter = match (self.radius, self.size) {
+            (Some(radius), None) => Emitter::round(self.position, radius, self.velocity),
+            (None, Some(size)) => Emitter::slot(self.position, size, self.velocity),
+            _ => {
+                return Err(
+                    Error::input("give each either a `radius` or a `size`").about("emitters")
+                );
+            }
+        };
+        Ok(emitter.start(self.start.unwrap_or(0.0)).stop(self.stop.unwrap_or(f32::INFINITY)))
+    }
+}

@@ -1,0 +1,18 @@
+// One invocation applies the pressure to a slot's faces. Only those that it acts on stay known.
+#version 450
+#include <passflow/each_slot.glsl>
+#include "../stepping/clock.glsl"
+#include "faces.glsl"
+#include "gradient.glsl"
+
+readonly buffer ClockBlock { Clock clock; };
+buffer Velocities { vec4 velocities[]; };
+// In Pa.
+buffer Pressures { float pressures[]; };
+layout(push_constant) uniform Constants { float density; };
+
+void each(ivec3 cell, uint slot) {
+    vec3 steep = face_steepness(cell, slot);
+    velocities[slot] = with_known(velocities[slot].xyz - steep * rise_across(cell), greaterThan(steep, vec3(0)));
+    pressures[slot] += potential_at(cell) * density * grid.cell_size / clock.step;
+}

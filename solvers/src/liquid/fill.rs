@@ -1,0 +1,84 @@
+//! The liquid that is there at the start.
+
+use std::sync::Arc;
+
+use glam::{UVec3, Vec3, Vec4};
+use passflow_core::mesh::{Solid, TriangleMesh};
+use passflow_core::{Error, Result, require_finite};
+
+use super::Region;
+
+/// A space that starts full of liquid, but for what colliders and earlier fills take of it.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Fill {
+    pub(super) bounds: Region,
+    mesh: Option<Arc<TriangleMesh>>,
+    velocity: Vec3,
+}
+
+impl Fill {
+    /// A box. Its particles are spaced to fit it, so their volume is exactly its own.
+    pub fn new(region: Region) -> Self {
+        Self { bounds: region, mesh: None, velocity: Vec3::ZERO }
+    }
+
+    /// The inside of a surface, in world space. Small holes in it are covered.
+    pub fn from_mesh(mesh: TriangleMesh) -> Self {
+        let (min, max) = mesh.bounds();
+        Self { mesh: Some(Arc::new(mesh)), ..Self::new(Region { min, max }) }
+    }
+
+    /// Its velocity at the start, in m/s.
+    pub fn velocity(self, velocity: Vec3) -> Self {
+        Self { velocity, ..self }
+    }
+
+    pub(super) fn check(&self, index: usize, domain: Region) -> Result<()> {
+        self.bounds.check("fill")?;
+        require_finite("velocity", self.velocity)?;
+        domain.require_within("fill", &format!("fill {index}"), self.bounds)
+    }
+
+    /// The particles along each axis of its box.
+    pub(super) fn counts(&self, spacing: f32) -> Vec3 {
+        (self.bounds.sides() / spacing).round().max(Vec3::ONE)
+    }
+
+    /// Points in that box, each with its volume.
+    fn lattice(&self, spacing: f32) -> impl Iterator<Item = Vec4> {
+        let (counts, min) = (self.counts(spacing).as_uvec3(), self.bounds.min);
+        let stride = self.bounds.sides() / counts.as_vec3();
+        (0..counts.element_product()).map(move |at| {
+            let node = UVec3::new(at, at / counts.x, at / (counts.x * counts.y)) % counts;
+            (min + (node.as_vec3() + 0.5) * stride).extend(stride.element_product())
+        })
+    }
+}
+
+/// The positions, with volumes in `w`, and the velocities of the particles in all the `fills`.
+pub(super) fn seed(
+    fills: &[Fill],
+    spacing: f32,
+    is_blocked: impl Fn(Vec3) -> bool,
+) -> Result<(Vec<Vec4>, Vec<Vec4>)> {
+    let solids = fills.iter().map(|fill| fill.mesh.as_deref().map(Solid::new).transpose());
+    let solids: Vec<_> = solids.collect::<Result<_>>().map_err(|error| error.about("fill"))?;
+    let holds = |index: usize, point: Vec3| {
+        fills[index].bounds.holds(point) && solids[index].as_ref().is_none_or(|it| it.holds(point))
+    };
+    let (mut positions, mut velocities) = (Vec::new(), Vec::new());
+    for (index, fill) in fills.iter().enumerate() {
+        let mut open = (fill.lattice(spacing))
+            .filter(|at| holds(index, at.truncate()) && !is_blocked(at.truncate()))
+            .peekable();
+        if open.peek().is_none() {
+            let message = format!("fill {index} holds no particle at a spacing of {spacing} m");
+            let help = "move it out of the colliders, or lower `particle_spacing`";
+            return Err(Error::input(message).help(help).about("fill"));
+        }
+        positions.extend(open.filter(|at| !(0..index).any(|other| holds(other, at.truncate()))));
+        velocities.resize(positions.len(), fill.velocity.extend(0.0));
+    }
+    Ok((positions, velocities))
+}

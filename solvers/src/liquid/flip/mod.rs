@@ -1,0 +1,194 @@
+//! FLIP and APIC: particles carry the liquid, and a staggered grid keeps its volume.
+
+mod level_set;
+mod measures;
+mod poisson;
+mod pressure;
+mod settings;
+mod solids;
+mod transfer;
+mod viscosity;
+
+use glam::Vec4;
+pub use level_set::LevelSet;
+pub use measures::{FlipGauge, FlipMeasures};
+use passflow_core::{Buffer, Result, Store, require};
+use passflow_graph::{Graph, Loop};
+use passflow_shaders::kernel;
+pub use pressure::Pressure;
+pub use settings::{FlipMethod, FlipSettings};
+pub use transfer::Faces;
+
+use self::solids::Solids;
+use super::particles::Needs;
+use super::{Liquid, LiquidSettings, MacGrid, grid};
+use crate::Environment;
+
+const SPACINGS_PER_CELL: f32 = 2.0;
+/// The layers of faces that velocity is extended by: before the pressure, to reach every face that
+/// it acts on, and after it, as far as a particle looks.
+const LAYERS_BEFORE: usize = 1;
+const LAYERS_AFTER: usize = 2;
+
+/// A liquid that is stepped by FLIP or APIC.
+///
+/// [`step`](Self::step) is made of the public phases, in the order in which it calls them. Copy it to
+/// replace one, or to put a pass between two.
+pub struct Flip {
+    liquid: Liquid,
+    grid: MacGrid,
+    settings: FlipSettings,
+    solids: Solids,
+    /// APIC's, as in `scatter.comp`.
+    gradients: Option<Buffer<[Vec4; 3]>>,
+    pressures: Buffer<f32>,
+    /// One element, in s.
+    longest_step: Buffer<f32>,
+    /// Its components sum to the volume by which the particles overfill their cells, in cells.
+    excess: Buffer<Vec4>,
+    /// Of the pressure probes.
+    readings: Buffer<f32>,
+}
+
+/// The solves of a [`Flip`]'s substep, whose outcomes give their iterations and relative residuals.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct FlipLoops {
+    /// The pressure's.
+    pub pressure: Loop,
+    /// If the liquid is viscous: the viscosity's, and the second one of the pressure.
+    pub viscous: Option<[Loop; 2]>,
+}
+
+impl Flip {
+    /// Fills the `liquid` with particles, and makes its grid.
+    ///
+    /// # Errors
+    /// If a setting is out of range, a fill is outside the domain or holds nothing, or the device
+    /// has no room for the grid or the particles.
+    pub fn new(
+        store: &mut Store,
+        liquid: &LiquidSettings,
+        settings: &FlipSettings,
+        environment: &Environment,
+    ) -> Result<Self> {
+        liquid.check().and(settings.check())?;
+        let spacing = liquid.spacing(settings.cell_size.map(|size| size / SPACINGS_PER_CELL))?;
+        let cell_size = settings.cell_size.unwrap_or(SPACINGS_PER_CELL * spacing);
+        let grid = MacGrid::new(store, liquid.domain, cell_size)?;
+        let rule = format!("from 0.5 to 8 times the particle spacing of {spacing} m");
+        require((0.499..8.01).contains(&(cell_size / spacing)), "cell_size", &rule, cell_size)?;
+
+        let is_affine = settings.method == FlipMethod::Apic;
+        let needs = Needs {
+            spacing,
+            // A solid must hold all the corners of a cell, however it is turned.
+            least_thickness: 3_f32.sqrt() * cell_size,
+            particle_bytes: if is_affine { [48.0, 150.0] } else { [16.0, 70.0] },
+            other_bytes: grid::SLOT_BYTES * grid.slots() as f64,
+        };
+        let liquid = Liquid::new(store, liquid, needs, environment)?;
+        Ok(Self {
+            grid,
+            settings: settings.clone(),
+            solids: Solids::new(store, &grid, environment.placed.len()),
+            gradients: is_affine
+                .then(|| store.zeroed("velocity gradients", liquid.positions.len())),
+            pressures: store.zeroed("pressures", grid.slots()),
+            longest_step: store.zeroed("longest step", 1),
+            excess: store.zeroed("excess", 1),
+            readings: store.zeroed("pressure readings", liquid.gauges.points.len()),
+            liquid,
+        })
+    }
+
+    /// Its particles.
+    pub fn liquid(&self) -> &Liquid {
+        &self.liquid
+    }
+
+    /// Its grid.
+    pub fn grid(&self) -> &MacGrid {
+        &self.grid
+    }
+
+    /// The pressure in each slot's cell in the last substep, in Pa over the air's.
+    pub fn pressures(&self) -> Buffer<f32> {
+        self.pressures
+    }
+
+    /// Appends one frame.
+    pub fn step(&self, g: &mut Graph) -> FlipLoops {
+        self.for_each_substep(g, |g| {
+            self.begin(g);
+            let faces = self.particles_to_grid(g);
+            let level_set = self.level_set(g);
+            let before = self.extend(g, faces.velocities, level_set, LAYERS_BEFORE);
+
+            let velocities = self.add_gravity(g, before);
+            let equations = self.pressure(g, level_set);
+            let pressure = self.project(g, &equations, velocities);
+            let viscous = (self.liquid.settings.viscosity > 0.0).then(|| {
+                [self.diffuse(g, velocities, level_set), self.project(g, &equations, velocities)]
+            });
+            let after = self.extend(g, velocities, level_set, LAYERS_AFTER);
+            self.constrain(g, after);
+
+            self.grid_to_particles(g, before, after, level_set);
+            let flow = self.conserve_volume(g, &equations, after);
+            self.advect(g, flow, level_set);
+            self.finish(g, level_set);
+            FlipLoops { pressure, viscous }
+        })
+    }
+
+    /// Runs `substep`, which must [`begin`](Self::begin), until the frame is over.
+    pub fn for_each_substep<R>(&self, g: &mut Graph, substep: impl FnOnce(&mut Graph) -> R) -> R {
+        let clock = self.liquid.clock;
+        clock.replay(g, "step", clock.substeps, substep)
+    }
+
+    /// Samples the colliders if they have moved, and starts as long a substep as the speeds allow.
+    pub fn begin(&self, g: &mut Graph) {
+        g.scope("begin", |g| {
+            self.solids.refresh(g, &self.grid, &self.liquid);
+            let top_speed = self.liquid.top_speed(g);
+            g.pass(&kernel("flip/limit_step"))
+                .param("timing", self.liquid.clock.timing)
+                .read("top_speed", top_speed)
+                .read("solid_speed", self.solids.speed)
+                .write("longest", self.longest_step)
+                .constant("cell_size", self.grid.cell_size())
+                .constant("cfl", self.settings.cfl)
+                .over(1);
+            self.liquid.tick(g, self.longest_step);
+        });
+    }
+
+    /// The `velocities` after a substep of gravity, in a new transient.
+    pub fn add_gravity(&self, g: &mut Graph, velocities: Buffer<Vec4>) -> Buffer<Vec4> {
+        self.grid.expect(g, "add_gravity", "velocities", velocities);
+        let after = self.grid.field(g, "accelerated");
+        self.grid.for_each_slot(g, "flip/accelerate", |pass| {
+            pass.read("clock", self.liquid.clock.state)
+                .read("before", velocities)
+                .write("after", after)
+        });
+        after
+    }
+
+    /// Stops `velocities` from running into solids on the faces that those close.
+    pub fn constrain(&self, g: &mut Graph, velocities: Buffer<Vec4>) {
+        self.grid.expect(g, "constrain", "velocities", velocities);
+        self.solids.constrain(g, &self.grid, velocities);
+    }
+
+    /// Reads the pressure probes, and lets the drains and the emitters act.
+    pub fn finish(&self, g: &mut Graph, level_set: LevelSet) {
+        g.scope("finish", |g| {
+            self.read_probes(g, level_set);
+            self.liquid.sources.drain(g, &self.liquid, self.gradients.map(Buffer::cast));
+            self.liquid.sources.emit(g, &self.liquid);
+        });
+    }
+}

@@ -1,0 +1,109 @@
+//! What keeps the liquid's volume: the pressure on its velocities, and the same on its positions.
+
+use glam::Vec4;
+use passflow_core::Buffer;
+use passflow_graph::{Graph, Loop, PassBuilder};
+
+use super::poisson::Poisson;
+use super::{Flip, LevelSet};
+use crate::linear::Stop;
+use crate::ops::{copy, sum, zero};
+
+/// What the density projection leaves, the next substep's takes up.
+const DENSITY_ITERATIONS: usize = 2;
+
+/// The pressure's equations in one substep, in transients: a free surface by the ghost-fluid method,
+/// and faces that solids partly close.
+#[derive(Clone, Debug)]
+pub struct Pressure {
+    poisson: Poisson,
+    level_set: LevelSet,
+}
+
+impl Flip {
+    /// Builds the pressure's equations on every level, and starts the [`pressures`](Self::pressures)
+    /// from zero.
+    pub fn pressure(&self, g: &mut Graph, level_set: LevelSet) -> Pressure {
+        g.scope("equations", |g| {
+            zero(g, self.pressures);
+            Pressure {
+                poisson: Poisson::new(g, &self.grid, self.solids.openings, level_set.distances),
+                level_set,
+            }
+        })
+    }
+
+    /// Makes `velocities` free of divergence, by conjugate gradients with a multigrid cycle.
+    /// Afterwards only the open faces beside liquid are known.
+    pub fn project(&self, g: &mut Graph, pressure: &Pressure, velocities: Buffer<Vec4>) -> Loop {
+        g.scope("pressure", |g| {
+            self.grid.expect(g, "project", "velocities", velocities);
+            let inflow = pressure.poisson.vector(g, "inflow");
+            self.grid.for_each_slot(g, "flip/inflow", |pass| {
+                (self.bind_surface(pass, pressure.level_set))
+                    .read("velocities", velocities)
+                    .read("solid_flow", self.solids.flow)
+                    .write("inflow", inflow)
+            });
+            let solution = pressure.poisson.solve(g, inflow, self.stop());
+            self.grid.for_each_slot(g, "flip/push", |pass| {
+                (self.bind_surface(pass, pressure.level_set))
+                    .read("clock", self.liquid.clock.state)
+                    .read("potential", solution.x.cast::<f32>())
+                    .update("velocities", velocities)
+                    .update("pressures", self.pressures)
+                    .constant("density", self.liquid.settings.density)
+            });
+            solution.iterations
+        })
+    }
+
+    /// Returns the flow that the particles are to move by: `velocities`, and what brings each cell
+    /// back to as much of their volume as it has room for. Their own velocities do not take that up.
+    ///
+    /// If the settings turn it off, this only measures the volume and returns `velocities`.
+    pub fn conserve_volume(
+        &self,
+        g: &mut Graph,
+        pressure: &Pressure,
+        velocities: Buffer<Vec4>,
+    ) -> Buffer<Vec4> {
+        g.scope("density", |g| {
+            self.grid.expect(g, "conserve_volume", "velocities", velocities);
+            let (level_set, excess) = (pressure.level_set, pressure.poisson.vector(g, "excess"));
+            self.grid.for_each_slot(g, "flip/excess", |pass| {
+                self.bind_surface(pass, level_set)
+                    .read("filled", level_set.filled)
+                    .write("excess", excess)
+            });
+            let total = sum(g, excess.cast::<Vec4>());
+            copy(g, total, self.excess);
+            if !self.settings.conserve_volume {
+                return velocities;
+            }
+            let potential = pressure.poisson.solve(g, excess, Stop::after(DENSITY_ITERATIONS)).x;
+            let flow = self.grid.field(g, "flow");
+            self.grid.for_each_slot(g, "flip/spread", |pass| {
+                (self.bind_surface(pass, level_set))
+                    .read("clock", self.liquid.clock.state)
+                    .read("potential", potential.cast::<f32>())
+                    .read("velocities", velocities)
+                    .write("flow", flow)
+            });
+            flow
+        })
+    }
+
+    pub(super) fn stop(&self) -> Stop {
+        Stop::at_residual(self.settings.tolerance, self.settings.iterations)
+    }
+
+    /// Binds the blocks of `surface.glsl`.
+    pub(super) fn bind_surface<'g>(
+        &self,
+        pass: PassBuilder<'g>,
+        level_set: LevelSet,
+    ) -> PassBuilder<'g> {
+        pass.read("openings", self.solids.openings).read("distances", level_set.distances)
+    }
+}

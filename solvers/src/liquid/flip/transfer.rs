@@ -1,0 +1,113 @@
+//! Between the particles and the grid.
+
+use glam::Vec4;
+use passflow_core::{Buffer, Kernel};
+use passflow_graph::Graph;
+use passflow_shaders::kernel;
+
+use super::{Flip, LevelSet};
+use crate::ops::zeros;
+
+/// What a particle keeps from solids, in spacings: a little less than it starts from a wall.
+const CLEARANCE: f32 = 0.45;
+
+/// What the particles give each slot's three faces, in transients.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Faces {
+    /// The velocity through each, in m/s. `w` is 1, 2 and 4 summed for those that are known.
+    pub velocities: Buffer<Vec4>,
+    /// The mass at each, in kg.
+    pub masses: Buffer<Vec4>,
+}
+
+impl Flip {
+    /// P2G: spreads each particle's mass and momentum trilinearly, and sums them in fixed point.
+    pub fn particles_to_grid(&self, g: &mut Graph) -> Faces {
+        let Self { grid, liquid, .. } = self;
+        g.scope("p2g", |g| {
+            let [volumes, momenta] =
+                ["volumes", "momenta"].map(|it| zeros::<[i32; 4]>(g, it, grid.slots()));
+            let top_speed = liquid.top_speed(g);
+            let mut scatter = grid.pass(g, &self.transfer_kernel("flip/scatter"));
+            if let Some(gradients) = self.gradients {
+                scatter = scatter.read("gradients", gradients);
+            }
+            liquid.over_particles(
+                scatter
+                    .read("positions", liquid.positions)
+                    .read("velocities", liquid.velocities)
+                    .read("top_speed", top_speed)
+                    .accumulate("volumes", volumes)
+                    .accumulate("momenta", momenta),
+            );
+            let faces = Faces {
+                velocities: grid.field(g, "face velocities"),
+                masses: grid.field(g, "face masses"),
+            };
+            grid.for_each_slot(g, "flip/normalise", |pass| {
+                pass.read("volumes", volumes)
+                    .read("momenta", momenta)
+                    .read("top_speed", top_speed)
+                    .write("velocities", faces.velocities)
+                    .write("masses", faces.masses)
+                    .constant("cell_mass", liquid.settings.density * grid.cell_size().powi(3))
+            });
+            faces
+        })
+    }
+
+    /// G2P: gives the particles their velocities, from the grid's `before` and `after` its forces.
+    /// Those above the surface take `before` and gravity.
+    pub fn grid_to_particles(
+        &self,
+        g: &mut Graph,
+        before: Buffer<Vec4>,
+        after: Buffer<Vec4>,
+        level_set: LevelSet,
+    ) {
+        let Self { grid, liquid, .. } = self;
+        grid.expect(g, "g2p", "before", before);
+        grid.expect(g, "g2p", "after", after);
+        let gather = grid.pass(g, &self.transfer_kernel("flip/gather")).named("g2p");
+        let gather = match self.gradients {
+            Some(gradients) => gather.write("gradients", gradients),
+            None => gather.read("longest", self.longest_step),
+        };
+        liquid.over_particles(
+            gather
+                .read("clock", liquid.clock.state)
+                .read("distances", level_set.distances)
+                .read("positions", liquid.positions)
+                .read("before", before)
+                .read("after", after)
+                .update("velocities", liquid.velocities)
+                .constant("flip_share", self.settings.flip_ratio)
+                .constant("damping", liquid.settings.damping),
+        );
+    }
+
+    /// Moves the particles through the grid's `flow` by a second-order Runge-Kutta step, and keeps
+    /// them out of solids. Those above the surface fly at their own velocity.
+    pub fn advect(&self, g: &mut Graph, flow: Buffer<Vec4>, level_set: LevelSet) {
+        let Self { grid, liquid, solids, .. } = self;
+        grid.expect(g, "advect", "flow", flow);
+        let mut advect = grid.pass(g, &solids.kernel("flip/advect"));
+        if solids.has_colliders() {
+            advect = advect.read("solids", solids.samples);
+        }
+        liquid.over_particles(
+            advect
+                .read("clock", liquid.clock.state)
+                .read("distances", level_set.distances)
+                .read("flow", flow)
+                .update("positions", liquid.positions)
+                .update("velocities", liquid.velocities)
+                .constant("clearance", CLEARANCE * liquid.spacing / grid.cell_size()),
+        );
+    }
+
+    fn transfer_kernel(&self, path: &'static str) -> Kernel {
+        if self.gradients.is_some() { kernel(path).define("AFFINE", "1") } else { kernel(path) }
+    }
+}

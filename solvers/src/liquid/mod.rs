@@ -1,0 +1,26 @@
+//! Liquids: particles in a closed box, a solver that moves them, and a mesh around them.
+//!
+//! [`Liquid`] is what all methods share: the particles, where they come from and go, and what is
+//! measured of them. [`Flip`] steps one on a grid. [`Surfacer`] makes a mesh from any particles.
+
+mod fill;
+mod flip;
+mod grid;
+mod measures;
+mod particles;
+mod region;
+mod settings;
+mod sources;
+mod surfacing;
+
+pub use fill::Fill;
+pub use flip::{
+    Faces, Flip, FlipGauge, FlipLoops, FlipMeasures, FlipMethod, FlipSettings, LevelSet, Pressure,
+};
+pub use grid::MacGrid;
+pub use measures::{LiquidGauge, LiquidMeasures};
+pub use particles::Liquid;
+pub use region::Region;
+pub use settings::LiquidSettings;
+pub use sources::Emitter;
+pub use surfacing::{Surface, Surfacer};

@@ -1,0 +1,191 @@
+//! A liquid's particles, and all about them that does not depend on the method.
+
+use glam::{UVec2, Vec4};
+use passflow_core::{Buffer, Kernel, Result, Store, require};
+use passflow_graph::{Graph, PassBuilder};
+use passflow_shaders::kernel;
+
+use super::fill::seed;
+use super::measures::Gauges;
+use super::sources::Sources;
+use super::{LiquidSettings, Region};
+use crate::Environment;
+use crate::contact::Obstacle;
+use crate::ops::max_term;
+use crate::stepping::Clock;
+
+/// By default emitters have room for this many domains full of particles.
+const MOST_FULL: f64 = 1.1;
+
+/// What a solver needs of its particles.
+pub(super) struct Needs {
+    pub spacing: f32,
+    /// The thinnest collider that it can hold liquid with, in m.
+    pub least_thickness: f32,
+    /// A particle's bytes in the largest buffer, and in all.
+    pub particle_bytes: [f64; 2],
+    /// The bytes that it takes besides.
+    pub other_bytes: f64,
+}
+
+/// A liquid's particles on the device. A solver, such as [`Flip`](super::Flip), makes and moves them.
+///
+/// The first [`count`](Self::count) elements of each buffer are particles. They keep their order:
+/// emitters add to the end, and drains close the gaps that they leave.
+pub struct Liquid {
+    pub(super) positions: Buffer<Vec4>,
+    pub(super) velocities: Buffer<Vec4>,
+    pub(super) ids: Buffer<u32>,
+    pub(super) count: Buffer<u32>,
+    pub(super) spacing: f32,
+    pub(super) settings: LiquidSettings,
+    pub(super) environment: Environment,
+    pub(super) clock: Clock,
+    /// As `counts` in `tick_within.comp`.
+    pub(super) substeps: Buffer<UVec2>,
+    pub(super) sources: Sources,
+    pub(super) gauges: Gauges,
+    swellings: Vec<f32>,
+    swellings_on_device: Buffer<f32>,
+}
+
+impl Liquid {
+    pub(super) fn new(
+        store: &mut Store,
+        settings: &LiquidSettings,
+        Needs { spacing, least_thickness, particle_bytes, other_bytes }: Needs,
+        environment: &Environment,
+    ) -> Result<Self> {
+        let require_room = |store: &Store, count: f64, name, help| {
+            let [largest, total] = particle_bytes.map(|bytes| bytes * count);
+            (store.require_room(&format!("{count:.0} particles"), largest, total + other_bytes))
+                .map_err(|error| error.help(help).about(name))
+        };
+        let in_boxes =
+            settings.fills.iter().map(|it| it.counts(spacing).as_dvec3().element_product());
+        require_room(store, in_boxes.sum(), "particle_spacing", "raise `particle_spacing`")?;
+
+        let obstacles: Vec<_> =
+            environment.placed.iter().map(Obstacle::new).collect::<Result<_>>()?;
+        let swellings: Vec<_> =
+            obstacles.iter().map(|it| (least_thickness - it.thickness).max(0.0) / 2.0).collect();
+        let (mut positions, mut velocities) = seed(&settings.fills, spacing, |point| {
+            obstacles.iter().zip(&swellings).any(|(it, &swelling)| it.covers(point, swelling))
+        })?;
+
+        let (count, sources) = (positions.len(), Sources::new(store, settings, spacing));
+        let full = MOST_FULL * settings.domain.volume() / f64::from(spacing).powi(3);
+        let asked = settings.capacity.map(|asked| asked as f64);
+        let rule = format!("at least the {} particles that it starts with", count.max(1));
+        require(
+            asked.is_none_or(|it| it >= count.max(1) as f64),
+            "capacity",
+            &rule,
+            settings.capacity.unwrap_or(0),
+        )?;
+        let capacity = (count as f64 + sources.total).min(asked.unwrap_or(full.max(count as f64)));
+        require_room(
+            store,
+            capacity,
+            "capacity",
+            "set a lower `capacity`, or give the emitters a `stop`",
+        )?;
+        positions.resize(capacity as usize, Vec4::ZERO);
+        velocities.resize(capacity as usize, Vec4::ZERO);
+        Ok(Self {
+            positions: store.upload("positions", &positions),
+            velocities: store.upload("velocities", &velocities),
+            ids: store.upload("ids", &(0..capacity as u32).collect::<Vec<_>>()),
+            count: store.upload("particle count", &[count as u32]),
+            spacing,
+            settings: settings.clone(),
+            environment: environment.clone(),
+            clock: Clock::new(
+                store,
+                environment,
+                settings.substeps.unwrap_or(settings.max_substeps),
+            ),
+            substeps: store.zeroed("substeps", 1),
+            sources,
+            gauges: Gauges::new(store, settings, spacing),
+            swellings_on_device: store.upload("collider swellings", &swellings),
+            swellings,
+        })
+    }
+
+    /// Each particle's position in m, and in `w` its volume in m³.
+    pub fn positions(&self) -> Buffer<Vec4> {
+        self.positions
+    }
+
+    /// Each particle's velocity, in m/s.
+    pub fn velocities(&self) -> Buffer<Vec4> {
+        self.velocities
+    }
+
+    /// Each particle's number, in the order in which they came to be.
+    pub fn ids(&self) -> Buffer<u32> {
+        self.ids
+    }
+
+    /// One element: the number of particles.
+    pub fn count(&self) -> Buffer<u32> {
+        self.count
+    }
+
+    /// The distance between particles, in m.
+    pub fn spacing(&self) -> f32 {
+        self.spacing
+    }
+
+    /// The box that holds it.
+    pub fn domain(&self) -> Region {
+        self.settings.domain
+    }
+
+    /// A buffer whose first element is the length of the current substep, in s.
+    pub fn time_step(&self) -> Buffer<f32> {
+        self.clock.step()
+    }
+
+    /// How far the liquid stays off each side of each collider, in m. That is zero unless the
+    /// collider is too thin for the solver, which then takes it as thicker.
+    pub fn swellings(&self) -> &[f32] {
+        &self.swellings
+    }
+
+    /// Runs a `pass` over the particles.
+    pub fn over_particles(&self, pass: PassBuilder) {
+        match self.sources.change_the_count() {
+            true => pass.over_count(self.count, self.positions.len()),
+            false => pass.over(self.positions.len()),
+        }
+    }
+
+    /// One element: the speed of the fastest particle, or of an emitter that is about to pour.
+    pub(super) fn top_speed(&self, g: &mut Graph) -> Buffer<f32> {
+        let terms = self.velocities.len() + self.sources.nozzles.len();
+        max_term(g, kernel("liquid/top_speed"), terms, |pass| {
+            pass.param("timing", self.clock.timing)
+                .read("clock", self.clock.state)
+                .read("velocities", self.velocities)
+                .read("count", self.count)
+                .read("nozzles", self.sources.nozzles)
+        })
+    }
+
+    /// Starts a substep that lasts at most `longest`, if the settings allow that.
+    pub(super) fn tick(&self, g: &mut Graph, longest: Buffer<f32>) {
+        self.clock.tick_within(g, longest, self.settings.substeps.unwrap_or(1), self.substeps);
+    }
+
+    /// A pass of a `kernel` that includes `solids.glsl`.
+    pub(super) fn pass_by_solids<'g>(&self, g: &'g mut Graph, kernel: Kernel) -> PassBuilder<'g> {
+        let Environment { colliders, travels, timing, .. } = &self.environment;
+        (colliders.bind(g.pass(&colliders.fit(kernel))))
+            .param("travels", travels.param)
+            .param("timing", *timing)
+            .read("clock", self.clock.state)
+            .read("swellings", self.swellings_on_device)
+    }
+}

@@ -1,0 +1,67 @@
+//! Boxes along the axes.
+
+use std::fmt;
+
+use glam::Vec3;
+use passflow_core::{Error, Result, require};
+
+/// How far something may stick out of a region, as a share of the region's size and place.
+const ROUNDING: f32 = 1e-5;
+
+/// A box along the axes, in m.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Region {
+    /// Its lowest corner.
+    pub min: Vec3,
+    /// Its highest corner.
+    pub max: Vec3,
+}
+
+impl Region {
+    /// The box between two corners.
+    pub fn new(min: impl Into<Vec3>, max: impl Into<Vec3>) -> Self {
+        Self { min: min.into(), max: max.into() }
+    }
+
+    pub(super) fn sides(self) -> Vec3 {
+        self.max - self.min
+    }
+
+    pub(super) fn volume(self) -> f64 {
+        self.sides().as_dvec3().element_product()
+    }
+
+    pub(super) fn holds(self, point: Vec3) -> bool {
+        point.cmpge(self.min).all() && point.cmple(self.max).all()
+    }
+
+    /// The largest magnitude of any coordinate in it.
+    pub(super) fn reach(self) -> f32 {
+        self.min.abs().max(self.max.abs()).max_element()
+    }
+
+    pub(super) fn check(self, name: &'static str) -> Result<()> {
+        let is_box = self.sides().is_finite() && self.sides().min_element() > 0.0;
+        require(is_box, name, "finite, with `max` above `min` on each axis", format_args!("{self}"))
+    }
+
+    /// Refuses `what`, of the setting `name`, if the box around it sticks out of this domain.
+    pub(super) fn require_within(self, name: &'static str, what: &str, inner: Self) -> Result<()> {
+        let slack = ROUNDING * self.reach();
+        let widened = Self::new(self.min - slack, self.max + slack);
+        if widened.holds(inner.min) && widened.holds(inner.max) {
+            return Ok(());
+        }
+        let message = format!("{what} is {inner}, which is not within the domain, {self}");
+        Err(Error::input(message).help("move it, or enlarge `domain`").about(name))
+    }
+}
+
+impl fmt::Display for Region {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.min == self.max {
+            true => write!(f, "at {}", self.min),
+            false => write!(f, "from {} to {}", self.min, self.max),
+        }
+    }
+}

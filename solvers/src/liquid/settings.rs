@@ -1,0 +1,118 @@
+//! What a liquid is, whichever method steps it.
+
+use glam::{Vec2, Vec3};
+use passflow_core::{Error, Result, require, require_non_negative, require_positive};
+
+use super::{Emitter, Fill, Region};
+use crate::settings::{MAX_SUBSTEPS, settings};
+
+/// The default spacing gives about this many particles, and no more than the second number would
+/// fill the domain.
+const USUAL_PARTICLES: f64 = 4e4;
+const USUAL_DOMAIN_PARTICLES: f64 = 2e6;
+/// Each particle is tested against every one of these.
+const MAX_LISTED: usize = 1000;
+/// A spacing must be at least this share of the coordinates, or rounding would swallow the motion.
+const LEAST_SPACING: f32 = 1e-5;
+
+settings! {
+    /// A liquid: where it is, what it is, and what is measured of it.
+    pub struct LiquidSettings {
+        /// The box that holds it, whose walls are closed.
+        domain: Region = Region::default(),
+        /// What is full at the start.
+        fills: Vec<Fill> = Vec::new(),
+        /// What pours it in.
+        emitters: Vec<Emitter> = Vec::new(),
+        /// Boxes that remove what enters them.
+        drains: Vec<Region> = Vec::new(),
+        /// In kg/m³.
+        density: f32 = 1000.0,
+        /// Dynamic viscosity, in Pa·s. With any, the liquid sticks to solids; with none, it slips.
+        viscosity: f32 = 0.0,
+        /// Drag on velocity, in 1/s.
+        damping: f32 = 0.0,
+        /// The most substeps that a frame may take.
+        max_substeps: usize = 1000,
+        /// Points at which the pressure is read.
+        pressure_probes: Vec<Vec3> = Vec::new(),
+        /// The x and z of upright lines, along which the depth of liquid is read.
+        height_probes: Vec<Vec2> = Vec::new(),
+        @optional {
+            /// The distance between particles, in m. By default there are about 40,000 of them.
+            particle_spacing: f32,
+            /// A fixed number of substeps in a frame, in place of as many as the speeds need.
+            substeps: usize,
+            /// The most particles that emitters may bring it to. By default that is all that they
+            /// pour, or enough to fill the domain.
+            capacity: usize,
+        }
+    }
+}
+
+impl LiquidSettings {
+    /// Checks all that does not depend on the device or the colliders.
+    ///
+    /// # Errors
+    /// If a setting is out of range, or something lies outside the domain.
+    pub fn check(&self) -> Result<()> {
+        let domain = self.domain;
+        domain.check("domain")?;
+        require_positive("density", self.density)?;
+        require_non_negative("viscosity", self.viscosity)?;
+        require_non_negative("damping", self.damping)?;
+        require_positive("particle_spacing", self.particle_spacing.unwrap_or(1.0))?;
+        for (name, count) in
+            [("max_substeps", Some(self.max_substeps)), ("substeps", self.substeps)]
+        {
+            let count = count.unwrap_or(1);
+            require((1..=MAX_SUBSTEPS).contains(&count), name, "from 1 to 100,000", count)?;
+        }
+        let lists = [
+            ("emitters", self.emitters.len()),
+            ("drains", self.drains.len()),
+            ("height_probes", self.height_probes.len()),
+        ];
+        for (name, count) in lists {
+            require(count <= MAX_LISTED, name, "at most 1,000 in number", count)?;
+        }
+        self.fills.iter().enumerate().try_for_each(|(index, it)| it.check(index, domain))?;
+        self.emitters.iter().enumerate().try_for_each(|(index, it)| it.check(index, domain))?;
+        self.drains.iter().try_for_each(|drain| drain.check("drains"))?;
+        let feet = self.height_probes.iter().map(|at| Vec3::new(at.x, domain.min.y, at.y));
+        let probes = self.pressure_probes.iter().map(|&at| ("pressure_probes", at));
+        for (name, at) in probes.chain(feet.map(|at| ("height_probes", at))) {
+            domain.require_within(name, "a probe", Region::new(at, at))?;
+        }
+        Ok(())
+    }
+
+    /// The spacing that is set, or else the one that a solver would like, or else the default.
+    pub(super) fn spacing(&self, liked: Option<f32>) -> Result<f32> {
+        if self.fills.is_empty() && self.emitters.is_empty() {
+            return Err(Error::input("there is no liquid").help("give it a `fill` or `emitters`"));
+        }
+        let spacing = self.particle_spacing.or(liked).unwrap_or_else(|| self.usual_spacing());
+        let (least, most) =
+            (LEAST_SPACING * self.domain.reach(), self.domain.sides().min_element());
+        let rule = format!("from {least} to {most} m in this domain");
+        require((least..=most * 1.001).contains(&spacing), "particle_spacing", &rule, spacing)?;
+        Ok(spacing)
+    }
+
+    /// The volume that the emitters will ever pour, in m³.
+    pub(super) fn poured(&self) -> f64 {
+        self.emitters.iter().map(Emitter::volume).sum()
+    }
+
+    fn usual_spacing(&self) -> f32 {
+        let (room, filled) =
+            (self.domain.volume(), self.fills.iter().map(|it| it.bounds.volume()).sum::<f64>());
+        let by_count = ((filled + self.poured().min(room / 4.0)) / USUAL_PARTICLES).cbrt();
+        let widths =
+            self.emitters.iter().map(Emitter::width).chain([self.domain.sides().min_element()]);
+        let by_width = widths.fold(f32::MAX, f32::min) / 4.0;
+        let by_domain = (room / USUAL_DOMAIN_PARTICLES).cbrt() as f32;
+        (by_count as f32).min(by_width).max(by_domain).min(self.domain.sides().min_element())
+    }
+}

@@ -1,0 +1,225 @@
+//! A mesh around particles.
+
+mod cases;
+
+use glam::{UVec4, Vec4};
+use passflow_core::{Buffer, Result, Store, require_positive};
+use passflow_graph::Graph;
+use passflow_shaders::kernel;
+
+use self::cases::{Case, cases};
+use super::{MacGrid, Region};
+use crate::ops::{NeighbourGrid, compact, copy, expect_len, max_abs, scan, zeros};
+
+/// As in `voxels.glsl`.
+const VOXELS_PER_CELL: u32 = 3;
+/// The side of a cell, and the radius of the neighbourhood that shapes a kernel, in spacings.
+const CELL: f32 = 2.25;
+const NEIGHBOURHOOD: f32 = 2.8;
+/// The cells around the bounds, which hold the longest kernel.
+const MARGIN: f32 = 2.0;
+const LEAST_TRIANGLES: usize = 4096;
+
+/// A closed mesh on the device. Only the first elements of its buffers, as counted, hold anything.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Surface {
+    /// Each vertex's position, in m.
+    pub positions: Buffer<Vec4>,
+    /// Each vertex's outward unit normal.
+    pub normals: Buffer<Vec4>,
+    /// Each vertex's velocity, in m/s.
+    pub velocities: Buffer<Vec4>,
+    /// Each triangle's vertices, anticlockwise from outside.
+    pub triangles: Buffer<[u32; 3]>,
+    /// One element.
+    pub vertex_count: Buffer<u32>,
+    /// One element.
+    pub triangle_count: Buffer<u32>,
+}
+
+/// Makes a smooth, watertight mesh around any particles, from the anisotropic kernels of Yu and
+/// Turk (2010) and marching cubes. Two runs give identical bits.
+pub struct Surfacer {
+    grid: MacGrid,
+    spacing: f32,
+    cases: Buffer<Case>,
+    surface: Surface,
+}
+
+/// The sampled field, and what gives its vertices their velocities.
+#[derive(Clone, Copy)]
+struct Field {
+    values: Buffer<i32>,
+    momenta: Buffer<[i32; 4]>,
+    top_speed: Buffer<f32>,
+}
+
+impl Surfacer {
+    /// For particles that are `spacing` m apart at rest, and stay within `bounds`.
+    ///
+    /// # Errors
+    /// If either is empty, or the device has no room for the field's samples.
+    pub fn new(store: &mut Store, bounds: Region, spacing: f32) -> Result<Self> {
+        bounds.check("bounds").and(require_positive("spacing", spacing))?;
+        let cell_size = CELL * spacing;
+        let cells = (bounds.sides() / cell_size).ceil() + 2.0 * MARGIN;
+        let voxels = (cells.as_dvec3() * f64::from(VOXELS_PER_CELL)).element_product();
+        store.require_room(
+            &format!("the surface's {voxels:.0} voxels"),
+            4.0 * voxels,
+            8.0 * voxels,
+        )?;
+        Ok(Self {
+            grid: MacGrid::of_extent(store, bounds.min - MARGIN * cell_size, cells, cell_size),
+            spacing,
+            cases: store.upload("marching cases", &cases()),
+            surface: Surface::with_room(store, LEAST_TRIANGLES),
+        })
+    }
+
+    /// The mesh that [`extract`](Self::extract) writes.
+    pub fn surface(&self) -> Surface {
+        self.surface
+    }
+
+    /// Makes room for a mesh of the size that an [`Overflow`](passflow_core::ErrorKind::Overflow)
+    /// `needed`, in new buffers. Build and compile the graph again afterwards.
+    ///
+    /// # Errors
+    /// If `store` is not the one that it was made in.
+    pub fn grow(&mut self, store: &mut Store, needed: usize) -> Result<()> {
+        let old = self.surface;
+        [old.positions, old.normals, old.velocities]
+            .into_iter()
+            .try_for_each(|it| store.free(it))?;
+        [old.triangles.cast(), old.vertex_count, old.triangle_count]
+            .into_iter()
+            .try_for_each(|it| store.free(it))?;
+        self.surface = Surface::with_room(store, needed.max(old.triangles.len()) * 3 / 2);
+        Ok(())
+    }
+
+    /// Appends the passes that mesh the first `count` particles (one element) at the `xyz` of
+    /// `positions`. If the mesh does not fit, the run ends with an overflow: see [`grow`](Self::grow).
+    pub fn extract(
+        &self,
+        g: &mut Graph,
+        positions: Buffer<Vec4>,
+        velocities: Buffer<Vec4>,
+        count: Buffer<u32>,
+    ) {
+        g.scope("surface", |g| {
+            expect_len(g, "extract", "velocities", velocities.len(), positions.len());
+            let field = g.scope("field", |g| self.sample(g, positions, velocities, count));
+            g.scope("march", |g| self.march(g, field));
+        });
+    }
+
+    /// Only the particles near the surface need kernels. Their crowding stands in for the rest.
+    fn sample(
+        &self,
+        g: &mut Graph,
+        positions: Buffer<Vec4>,
+        velocities: Buffer<Vec4>,
+        count: Buffer<u32>,
+    ) -> Field {
+        let (grid, capacity) = (&self.grid, positions.len());
+        let crowding = zeros::<i32>(g, "crowding", grid.slots());
+        (grid.pass(g, &kernel("surfacing/crowd")).read("positions", positions))
+            .accumulate("crowding", crowding)
+            .constant("volume", CELL.powi(-3))
+            .over_count(count, capacity);
+        let is_exposed = zeros(g, "is exposed", capacity);
+        (grid.pass(g, &kernel("surfacing/expose")).read("positions", positions))
+            .read("crowding", crowding)
+            .write("is_exposed", is_exposed)
+            .over_count(count, capacity);
+        let exposed = compact(g, is_exposed);
+
+        let field = Field {
+            values: g
+                .transient("field", (grid.cells() * VOXELS_PER_CELL).element_product() as usize),
+            momenta: zeros(g, "momenta", grid.slots()),
+            top_speed: max_abs(g, velocities),
+        };
+        grid.for_each_slot(g, "surfacing/fill_depths", |pass| {
+            pass.read("crowding", crowding).write("field", field.values)
+        });
+        let neighbours =
+            NeighbourGrid::of_first(g, positions, Some(count), NEIGHBOURHOOD * self.spacing);
+        (neighbours.bind(grid.pass(g, &kernel("surfacing/stamp"))))
+            .read("exposed", exposed.indices)
+            .read("positions", positions)
+            .read("velocities", velocities)
+            .read("top_speed", field.top_speed)
+            .read("crowding", crowding)
+            .accumulate("field", field.values)
+            .accumulate("momenta", field.momenta)
+            .constant("spacing", self.spacing)
+            .over_count(exposed.count, capacity);
+        field
+    }
+
+    fn march(&self, g: &mut Graph, field: Field) {
+        let Self { grid, surface, .. } = self;
+        let voxels = grid.cells() * VOXELS_PER_CELL;
+        let words = (voxels.x.div_ceil(32) * voxels.y * voxels.z) as usize;
+        let [signs, vertex_counts, triangle_counts] =
+            ["signs", "vertex counts", "triangle counts"].map(|it| g.transient::<u32>(it, words));
+        grid.pass(g, &kernel("surfacing/signs"))
+            .read("field", field.values)
+            .write("signs", signs)
+            .over(words);
+        let cuts = g.transient::<UVec4>("cuts", words);
+        (grid.pass(g, &kernel("surfacing/count")).read("signs", signs).read("cases", self.cases))
+            .write("cuts", cuts)
+            .write("vertex_counts", vertex_counts)
+            .write("triangle_counts", triangle_counts)
+            .over(words);
+        let (vertices, triangles) = (scan(g, vertex_counts), scan(g, triangle_counts));
+        copy(g, vertices.total, surface.vertex_count);
+        copy(g, triangles.total, surface.triangle_count);
+
+        let (edges, corners) =
+            (g.transient::<u32>("edges", surface.positions.len()), surface.triangles.cast::<u32>());
+        (grid.pass(g, &kernel("surfacing/list")).read("signs", signs).read("cases", self.cases))
+            .read("cuts", cuts)
+            .read("first_vertices", vertices.before)
+            .read("first_triangles", triangles.before)
+            .write("edges", edges)
+            .write("corners", corners)
+            .over(words);
+        (g.pass(&kernel("surfacing/connect")).read("cuts", cuts))
+            .read("first_vertices", vertices.before)
+            .update("corners", corners)
+            .over_count(triangles.total, surface.triangles.len());
+        (grid.pass(g, &kernel("surfacing/place")).read("edges", edges))
+            .read("field", field.values)
+            .read("momenta", field.momenta)
+            .read("top_speed", field.top_speed)
+            .write("positions", surface.positions)
+            .write("normals", surface.normals)
+            .write("velocities", surface.velocities)
+            .over_count(vertices.total, edges.len());
+    }
+}
+
+impl Surface {
+    /// The smallest piece, around one voxel, has the most vertices for its triangles: 6 for 8.
+    fn with_room(store: &mut Store, triangles: usize) -> Self {
+        let [positions, normals, velocities] =
+            ["surface positions", "surface normals", "surface velocities"]
+                .map(|it| store.zeroed(it, triangles * 3 / 4));
+        let [vertex_count, triangle_count] =
+            ["vertex count", "triangle count"].map(|it| store.zeroed(it, 1));
+        Self {
+            positions,
+            normals,
+            velocities,
+            triangles: store.zeroed("surface triangles", triangles),
+            vertex_count,
+            triangle_count,
+        }
+    }
+}
