@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 
 use passflow::glam::{DVec3, Vec2, Vec3};
 use passflow::mesh::{Shape, TriangleMesh};
-use passflow::picture::Portrait;
 use passflow::scene::{Scene, World};
 use passflow::{Gpu, Result};
 
@@ -125,14 +124,7 @@ impl Clash {
 
     /// Saves a picture of it in the folder that `PASSFLOW_PICTURES` names, if it names one.
     pub fn picture(&mut self, name: &str) -> Result<()> {
-        if let Some(folder) = std::env::var_os("PASSFLOW_PICTURES") {
-            let mut portrait = Portrait::new(&mut self.gpu, &self.scene, &self.world)?;
-            let (pixels, [width, height]) =
-                (portrait.draw(&mut self.gpu, &self.world)?, portrait.size());
-            let path = Path::new(&folder).join(format!("{name}.png"));
-            image::save_buffer(path, &pixels, width, height, image::ColorType::Rgba8).unwrap();
-        }
-        Ok(())
+        crate::portrait::save(&mut self.gpu, &self.scene, &self.world, name)
     }
 }
 

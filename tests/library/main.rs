@@ -10,11 +10,15 @@ mod collision_scenes;
 mod constraints;
 mod contact;
 mod fabric;
+mod flip;
+mod flip_phases;
 mod glsl;
 mod linear;
+mod liquid_scenes;
 mod lists;
 mod ops;
 mod pictures;
+mod portrait;
 #[path = "../reference/mod.rs"]
 mod reference;
 mod rig;
@@ -24,6 +28,8 @@ mod shell_rig;
 mod soft_body;
 mod solids;
 mod surfaces;
+mod surfacing;
+mod tank;
 
 use passflow::{Buffer, Element, Gpu, Graph, Result};
 

@@ -7,7 +7,10 @@ mod cloth;
 #[path = "../library/cloth_rig.rs"]
 mod cloth_rig;
 mod collisions;
+mod flip;
 mod multigrid;
+#[path = "../library/portrait.rs"]
+mod portrait;
 #[path = "../reference/mod.rs"]
 mod reference;
 #[path = "../library/rig.rs"]
@@ -16,6 +19,8 @@ mod rig;
 mod shell_rig;
 mod soft_body;
 mod surfaces;
+#[path = "../library/tank.rs"]
+mod tank;
 mod tools;
 
 use std::path::PathBuf;

@@ -8,5 +8,5 @@ readonly buffer Before { vec4 before[]; };
 writeonly buffer After { vec4 after[]; };
 
 void each(ivec3, uint slot) {
-    after[slot] = before[slot] + vec4(clock.step * clock.gravity, 0);
+    after[slot] = before[slot] + vec4(clock.kick * clock.gravity, 0);
 }

@@ -2,6 +2,7 @@
 #version 450
 #include <passflow/each.glsl>
 #include <passflow/mac_grid.glsl>
+#include "../liquid/drag.glsl"
 #include "../stepping/clock.glsl"
 #include "spray.glsl"
 
@@ -9,8 +10,16 @@ readonly buffer ClockBlock { Clock clock; };
 readonly buffer Flow { vec4 flow[]; };
 buffer Positions { vec4 positions[]; };
 buffer Velocities { vec4 velocities[]; };
-// What a particle keeps from solids, in cells.
-layout(push_constant) uniform Constants { float clearance; };
+// `spacing` is in cells, as is the `clearance` that a particle keeps from solids.
+layout(push_constant) uniform Constants { float spacing; float clearance; float drag; };
+
+// What the solid that drags most takes from the velocity.
+vec3 braking = vec3(0);
+
+void rub(vec3 relative, vec3 normal, float gap) {
+    vec3 loss = wall_drag(relative, normal, gap / spacing, drag * clock.step / (spacing * grid.cell_size));
+    if (dot(loss, loss) > dot(braking, braking)) braking = loss;
+}
 
 #define FLOW(slot) flow[slot][axis]
 
@@ -41,7 +50,9 @@ vec4 solid_at(vec3 place) {
 // Follows `path` as the nearest collider sees it, sliding along whatever it meets.
 vec3 slide(vec3 start, vec3 path, inout vec3 velocity) {
     vec3 carried = solids[grid_slot(ivec3(start + 0.5))].xyz, drift = carried * clock.step / grid.cell_size;
-    float gap = solid_at(start).w, span = length(path - drift);
+    vec4 nearest = solid_at(start);
+    float gap = nearest.w, span = length(path - drift);
+    rub(velocity - carried, nearest.xyz, gap);
     if (gap > span + clearance) return path;
     float strides = clamp(ceil(span / STRIDE), 1, MOST_STRIDES);
     vec3 place = start, stride = (path - drift) * min(1 / strides, STRIDE / max(span, 1e-9));
@@ -68,7 +79,9 @@ void each(uint i) {
 #ifdef COLLIDERS
     path = slide(place, path, velocity);
 #endif
-    vec3 end = place + path, kept = within_domain(end);
+    vec3 end = place + path, kept = within_domain(end), to_walls = min(place, grid.extent - place);
+    for (int axis = 0; axis < 3; axis++) rub(velocity, AXES[axis], to_walls[axis]);
+    velocity -= braking;
     positions[i].xyz = mix(grid.origin + kept * grid.cell_size, position + path * grid.cell_size, equal(kept, end));
     velocities[i].xyz = mix(velocity, vec3(0), greaterThan(velocity * (end - kept), vec3(0)));
 }

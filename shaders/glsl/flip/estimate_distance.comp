@@ -1,7 +1,7 @@
 // One invocation finds how far a cell is from the surface, up to one cell, from how full it is.
 #version 450
 #include <passflow/each_slot.glsl>
-#include "fullness.glsl"
+#include "../liquid/fullness.glsl"
 #include "sums.glsl"
 
 readonly buffer Filled { int filled[]; };
@@ -24,9 +24,11 @@ void each(ivec3 cell, uint slot) {
         return;
     }
     if (own.y < NARROW) {
-        float trust = 1 - own.y / NARROW;
-        for (int axis = 0; axis < 3; axis++) {
-            own += trust * (volume_and_room(cell - AXES[axis]) + volume_and_room(cell + AXES[axis]));
+        float room = own.y;
+        for (int face = 0; face < 6; face++) {
+            // Only roomier cells help. Those above and below along a wall would shift the surface.
+            vec2 other = volume_and_room(cell + (2 * (face % 2) - 1) * AXES[face / 2]);
+            own += (1 - room / NARROW) * (1 - room / max(other.y, room)) * other;
         }
     }
     distances[slot] = distance_at(own.x / own.y);

@@ -1,7 +1,7 @@
 // One invocation finds the volume that a cell holds beyond its room, after Kugelstadt et al. (2019).
 #version 450
 #include <passflow/each_slot.glsl>
-#include "fullness.glsl"
+#include "../liquid/fullness.glsl"
 #include "sums.glsl"
 #include "surface.glsl"
 

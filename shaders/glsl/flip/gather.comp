@@ -16,7 +16,8 @@ writeonly buffer Gradients { vec4 gradients[][3]; };
 // The longest that the substep could have been, in s.
 readonly buffer Longest { float longest; };
 #endif
-layout(push_constant) uniform Constants { float flip_share; float damping; };
+// `blurring` is the rate at which viscosity evens out what is too fine for the grid, in 1/s.
+layout(push_constant) uniform Constants { float flip_share; float damping; float blurring; };
 
 #define BEFORE(slot) before[slot][axis]
 #define AFTER(slot) after[slot][axis]
@@ -24,7 +25,7 @@ layout(push_constant) uniform Constants { float flip_share; float damping; };
 // The grid's velocity before the substep, and after it.
 vec2 gather(uint i, vec3 place, float flight, int axis) {
     Stencil stencil = face_stencil(place, axis);
-    vec4 old = interpolate(stencil, SAMPLES(stencil, BEFORE)), falling = old + vec4(0, 0, 0, clock.step * clock.gravity[axis]);
+    vec4 old = interpolate(stencil, SAMPLES(stencil, BEFORE)), falling = old + vec4(0, 0, 0, clock.kick * clock.gravity[axis]);
     vec4 new = mix(interpolate(stencil, SAMPLES(stencil, AFTER)), falling, flight);
 #ifdef AFFINE
     gradients[i][axis] = vec4(new.xyz, 0);
@@ -39,7 +40,8 @@ void each(uint i) {
     vec3 velocity = on_grid[1];
 #ifndef AFFINE
     // Shorter substeps blend less, so that they do not make the liquid thicker.
-    velocity += pow(max(flip_share, 1e-30), min(clock.step / longest, 1)) * (velocities[i].xyz - on_grid[0]);
+    float kept = pow(max(flip_share, 1e-30), min(clock.step / longest, 1)) * exp(-blurring * clock.kick);
+    velocity += kept * (velocities[i].xyz - on_grid[0]);
 #endif
-    velocities[i].xyz = velocity * exp(-damping * clock.step);
+    velocities[i].xyz = velocity * exp(-damping * clock.kick);
 }

@@ -6,7 +6,7 @@
 
 readonly buffer Solids { vec4 solids[]; };
 writeonly buffer Openings { vec4 openings[]; };
-// The colliders' velocities through the faces.
+// The colliders' velocities through the faces, and in w the rate at which they take up the cell.
 writeonly buffer SolidFlow { vec4 solid_flow[]; };
 
 // Smaller shares are closed, and a cell that is not wholly solid has at least this much room.
@@ -57,5 +57,10 @@ void each(ivec3 cell, uint slot) {
     openings[slot] = vec4(shares * within_walls(cell), has_room ? room_in(cell, solid) : 0);
 
     vec3 flow = vec4(0.25) * mat3x4(vec4(low[0].xz, high[0].xz), vec4(low[1].xy, high[1].xy), low[2]);
-    solid_flow[slot] = vec4(flow * vec3(greaterThan(within_walls(cell), vec3(0))), 0);
+    vec3 far_flow = vec4(0.25) * mat3x4(vec4(low[0].yw, high[0].yw), vec4(low[1].zw, high[1].zw), high[2]);
+    vec3 far_shares = vec3(open_share(vec4(low[3].yw, high[3].yw)), open_share(vec4(low[3].zw, high[3].zw)), open_share(high[3]));
+    // A collider may come in through a wall, so the faces on walls count too.
+    vec3 sides = clamp(grid.extent - cell, 0, 1);
+    float intake = dot(sides.yzx * sides.zxy, (1 - shares) * flow - (1 - far_shares) * far_flow);
+    solid_flow[slot] = vec4(flow * vec3(greaterThan(within_walls(cell), vec3(0))), intake);
 }

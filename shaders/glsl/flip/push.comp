@@ -14,5 +14,5 @@ layout(push_constant) uniform Constants { float density; };
 void each(ivec3 cell, uint slot) {
     vec3 steep = face_steepness(cell, slot);
     velocities[slot] = with_known(velocities[slot].xyz - steep * rise_across(cell), greaterThan(steep, vec3(0)));
-    pressures[slot] += potential_at(cell) * density * grid.cell_size / clock.step;
+    pressures[slot] += potential_at(cell) * density * grid.cell_size / clock.kick;
 }

@@ -30,6 +30,6 @@ float shear_weight(ivec3 cell, int a, int b) {
 
 void each(ivec3 cell, uint slot) {
     vec4 shares = vec4(shear_weight(cell, 1, 2), shear_weight(cell, 2, 0), shear_weight(cell, 0, 1), is_liquid(slot) ? 2 : 0);
-    weights[slot] = shares * viscosity * clock.step / (grid.cell_size * grid.cell_size);
+    weights[slot] = shares * viscosity * clock.kick / (grid.cell_size * grid.cell_size);
     start[slot] = vec4(mix(velocities[slot].xyz, solid_flow[slot].xyz, equal(openings[slot].xyz, vec3(0))), 0);
 }

@@ -25,6 +25,6 @@ void each(uint i) {
 
     uint particle = count - pass_count() + i;
     positions[particle] = vec4(clamp(flown, domain.low.xyz, domain.high.xyz), point.w);
-    velocities[particle] = vec4(nozzle.velocity + age * clock.gravity, 0);
+    velocities[particle] = vec4(nozzle.velocity + (age - clock.step / 2) * clock.gravity, 0);
     ids[particle] = particle + tally.drained;
 }

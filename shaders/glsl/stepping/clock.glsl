@@ -14,6 +14,8 @@ struct Clock {
     float time;
     // The same when the frame started. Summing tiny steps would lose them.
     float frame_start;
+    // The time that forces act for. In leapfrog that runs from the middle of the last substep.
+    float kick;
 };
 
 #endif

@@ -18,6 +18,7 @@ void each(uint) {
     uint substep = clock.next_substep, substeps = usual_substeps * division;
     float start = float(substep) / substeps, end = float(substep + 1) / substeps;
     float frame_start = substep == 0 ? clock.time : clock.frame_start, time = frame_start + end * timing.frame_time;
-    clock = Clock(timing.frame_time / substeps, start, end, (substep + 1) % substeps, timing.gravity, time, frame_start);
+    float step = timing.frame_time / substeps;
+    clock = Clock(step, start, end, (substep + 1) % substeps, timing.gravity, time, frame_start, step);
     left = substeps - 1 - substep;
 }

@@ -21,6 +21,6 @@ void each(uint) {
     counts.needed = max(substep == 0 ? 0 : counts.needed, wanted > most ? wanted : 0);
 
     float share = (1 - start) / parts, end = parts == 1 ? 1 : start + share;
-    float time = frame_start + end * timing.frame_time;
-    clock = Clock(share * timing.frame_time, start, end, parts == 1 ? 0 : substep + 1, timing.gravity, time, frame_start);
+    float time = frame_start + end * timing.frame_time, step = share * timing.frame_time, kick = (clock.step + step) / 2;
+    clock = Clock(step, start, end, parts == 1 ? 0 : substep + 1, timing.gravity, time, frame_start, kick);
 }

@@ -4,7 +4,7 @@
 #include "voxels.glsl"
 
 readonly buffer Positions { vec4 positions[]; };
-buffer Crowding { int crowding[]; };
+buffer Sums { int sums[]; };
 // A particle's share of a cell.
 layout(push_constant) uniform Constants { float volume; };
 
@@ -12,7 +12,7 @@ void each(uint i) {
     Stencil stencil = corner_stencil(grid_place(positions[i].xyz));
     mat2x4 shares = volume * stencil_weights(stencil);
     for (int k = 0; k < 4; k++) {
-        atomicAdd(crowding[stencil.low[k]], to_fixed(shares[0][k], FIELD_RANGE));
-        atomicAdd(crowding[stencil.high[k]], to_fixed(shares[1][k], FIELD_RANGE));
+        atomicAdd(sums[stencil.low[k]], to_fixed(shares[0][k], FIELD_RANGE));
+        atomicAdd(sums[stencil.high[k]], to_fixed(shares[1][k], FIELD_RANGE));
     }
 }

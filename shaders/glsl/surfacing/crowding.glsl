@@ -1,8 +1,8 @@
 // How crowded the particles are around a place: 1 deep in the liquid, and a half at its surface.
 
-readonly buffer Crowding { int crowding[]; };
+readonly buffer Crowding { float crowding[]; };
 
-#define CROWDING(slot) from_fixed(crowding[slot], FIELD_RANGE)
+#define CROWDING(slot) crowding[slot]
 
 // With its gradient per cell in xyz.
 vec4 crowding_at(vec3 place) {

@@ -8,7 +8,7 @@ readonly buffer Cases { uint cases[][16]; };
 // The signs of their four corners at the lower x, with y fastest, and of those at the higher.
 struct Cubes { uvec4 near; uvec4 far; };
 
-// What lies past the end of a row, a plane or the grid is outermost too, and so is zero.
+// What lies past the end of a row, a plane or the grid is beyond the walls too, and so is zero.
 uvec4 signs_from(uint word) {
     uvec4 at = min(uvec4(word, word_after(word, 1, 0), word_after(word, 0, 1), word_after(word, 1, 1)), signs.length() - 1);
     return uvec4(signs[at.x], signs[at.y], signs[at.z], signs[at.w]);

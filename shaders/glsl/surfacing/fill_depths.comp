@@ -14,7 +14,7 @@ void each(ivec3 cell, uint) {
         for (int y = 0; y < VOXELS_PER_CELL; y++) {
             stencil.share = vec3(0, y, z) / VOXELS_PER_CELL;
             vec4 row = interpolate(stencil, corners);
-            ivec3 values = to_fixed(smoothstep(0.65, 0.9, row.w + row.x * vec3(0, 1, 2) / VOXELS_PER_CELL), FIELD_RANGE);
+            ivec3 values = to_fixed(smoothstep(0.55, 0.85, row.w + row.x * vec3(0, 1, 2) / VOXELS_PER_CELL), FIELD_RANGE);
             uint first = voxel_index(VOXELS_PER_CELL * cell + ivec3(0, y, z));
             field[first] = values.x, field[first + 1] = values.y, field[first + 2] = values.z;
         }

@@ -38,9 +38,18 @@ void each(uint vertex) {
     ivec3 along = ivec3(equal(uvec3(0, 1, 2), uvec3(edge / 32 % 4))), from = first_voxel(edge / 128) + ivec3(edge % 32, 0, 0);
     float start = height_at(from), drop = start - height_at(from + along);
     float share = clamp(drop == 0 ? 0.5 : start / drop, END, 1 - END);
-    vec3 place = (from + share * along) / VOXELS_PER_CELL, outward = -mix(slope_at(from), slope_at(from + along), share);
+    float index = dot(from, along), to_high_wall = dot(high_walls(), along) - index;
+    bool is_at_low_wall = index < FIRST_VOXEL && (start > 0 || share < LOW_WALL - index);
+    bool is_at_high_wall = index == dot(last_voxel(), along) && (start > drop || share > to_high_wall);
+    vec3 outward = -mix(slope_at(from), slope_at(from + along), share);
+    // In a sheet one voxel thick the slopes of its two sides cancel, but the edge's own does not.
+    float own = 2.0 * (field[voxel_index(from)] - field[voxel_index(from + along)]);
+    if (dot(outward, along) * own <= 0) outward += along * (own - dot(outward, along));
+    if (is_at_low_wall) share = LOW_WALL - index, outward = -along;
+    if (is_at_high_wall) share = to_high_wall, outward = along;
+
+    vec3 place = (from + share * along) / VOXELS_PER_CELL;
     positions[vertex] = vec4(grid.origin + grid.cell_size * place, 0);
-    // In a sheet one voxel thick, the slopes of its two sides cancel.
-    normals[vertex] = vec4(dot(outward, along) * drop > 0 ? normalize(outward) : along * (drop < 0 ? -1 : 1), 0);
+    normals[vertex] = vec4(normalize(outward), 0);
     velocities[vertex] = vec4(velocity_at(place), 0);
 }

@@ -9,19 +9,15 @@
 
 readonly buffer Exposed { uint exposed[]; };
 readonly buffer Positions { vec4 positions[]; };
-readonly buffer Velocities { vec4 velocities[]; };
-readonly buffer TopSpeed { float top_speed; };
 buffer Field { int field[]; };
-// At the cells' corners, with the weights in w.
-buffer Momenta { ivec4 momenta[]; };
 layout(push_constant) uniform Constants { float spacing; };
 
-const float RADIUS = 2, MOST_STRETCH = 3, SMOOTHING = 0.9;
+const float RADIUS = 2.3, MOST_STRETCH = 3, SMOOTHING = 0.9;
 // With fewer neighbours than this, a particle is a round drop.
 const uint FEW = 8;
 const float DROP_RADIUS = 1;
 // Smoothing pulls the surface in. This many times the crowding's slope puts a flat one back.
-const float SWELLING = 0.8;
+const float SWELLING = 1;
 // A sparse particle stands for more space, up to one over this, which keeps a thin sheet whole.
 const float LEAST_CROWDING = 0.4;
 // Makes (1 - r²)³ integrate to one over the unit ball.
@@ -60,13 +56,8 @@ void stamp(vec3 centre, mat3 axes, vec3 radii, float height) {
     }
 }
 
-void carry(uint slot, float weight, vec3 velocity) {
-    ivec4 sums = ivec4(to_fixed(weight * velocity, momentum_range(top_speed)), to_fixed(weight, FIELD_RANGE));
-    for (int k = 0; k < 4; k++) atomicAdd(momenta[slot][k], sums[k]);
-}
-
 void each(uint i) {
-    vec3 position = positions[exposed[i]].xyz, velocity = velocities[exposed[i]].xyz, place = grid_place(position);
+    vec3 position = positions[exposed[i]].xyz, place = grid_place(position);
     visit_neighbours(position);
     vec3 mean = first_moment / max(total, 1), variances;
     mat3 axes;
@@ -75,11 +66,9 @@ void each(uint i) {
     radii = neighbours < FEW ? vec3(DROP_RADIUS) : RADIUS * radii / pow(radii.x * radii.y * radii.z, 1.0 / 3);
 
     vec4 crowd = crowding_at(place);
-    vec3 shift = neighbours < FEW ? vec3(0) : SMOOTHING * mean - SWELLING * crowd.xyz;
+    // A wall hides neighbours, but is no surface to be pulled away from.
+    vec3 freedom = smoothstep(0.5, 1, cells_to_walls(place) * grid.cell_size / grid_scale.radius);
+    vec3 shift = neighbours < FEW ? vec3(0) : freedom * (SMOOTHING * mean - SWELLING * crowd.xyz);
     float scale = spacing / grid.cell_size, height = KERNEL_SCALE / (radii.x * radii.y * radii.z * max(crowd.w, LEAST_CROWDING));
     stamp(VOXELS_PER_CELL * (place + scale * shift), axes, VOXELS_PER_CELL * scale * radii, height);
-
-    Stencil stencil = corner_stencil(place);
-    mat2x4 weights = stencil_weights(stencil);
-    for (int k = 0; k < 4; k++) carry(stencil.low[k], weights[0][k], velocity), carry(stencil.high[k], weights[1][k], velocity);
 }

@@ -7,6 +7,24 @@ const int VOXELS_PER_CELL = 3;
 const float LEVEL = 0.5;
 const float FIELD_RANGE = 4096;
 
+// The low walls are here, in voxels, and the high ones are a cell short of the grid's extent.
+const float LOW_WALL = 2.5;
+
+vec3 high_walls() {
+    return VOXELS_PER_CELL * (grid.extent - 1);
+}
+
+vec3 cells_to_walls(vec3 place) {
+    return min(place - LOW_WALL / VOXELS_PER_CELL, high_walls() / VOXELS_PER_CELL - place);
+}
+
+// The first and the last voxel within the walls.
+const int FIRST_VOXEL = 3;
+
+ivec3 last_voxel() {
+    return ivec3(high_walls() - 0.1);
+}
+
 ivec3 voxel_counts() {
     return VOXELS_PER_CELL * grid.cells;
 }

@@ -118,7 +118,7 @@ impl Liquid {
         self.positions
     }
 
-    /// Each particle's velocity, in m/s.
+    /// Each particle's velocity in m/s, as of the middle of the last substep.
     pub fn velocities(&self) -> Buffer<Vec4> {
         self.velocities
     }

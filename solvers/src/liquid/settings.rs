@@ -30,6 +30,9 @@ settings! {
         density: f32 = 1000.0,
         /// Dynamic viscosity, in Pa·s. With any, the liquid sticks to solids; with none, it slips.
         viscosity: f32 = 0.0,
+        /// The stress with which solids drag on it, over density times speed squared. The default
+        /// is usual for water on a smooth bed.
+        wall_drag: f32 = 0.003,
         /// Drag on velocity, in 1/s.
         damping: f32 = 0.0,
         /// The most substeps that a frame may take.
@@ -60,6 +63,7 @@ impl LiquidSettings {
         domain.check("domain")?;
         require_positive("density", self.density)?;
         require_non_negative("viscosity", self.viscosity)?;
+        require_non_negative("wall_drag", self.wall_drag)?;
         require_non_negative("damping", self.damping)?;
         require_positive("particle_spacing", self.particle_spacing.unwrap_or(1.0))?;
         for (name, count) in
@@ -98,6 +102,11 @@ impl LiquidSettings {
         let rule = format!("from {least} to {most} m in this domain");
         require((least..=most * 1.001).contains(&spacing), "particle_spacing", &rule, spacing)?;
         Ok(spacing)
+    }
+
+    /// In m²/s.
+    pub(super) fn kinematic_viscosity(&self) -> f32 {
+        self.viscosity / self.density
     }
 
     /// The volume that the emitters will ever pour, in m³.

@@ -23,9 +23,10 @@ pub(crate) struct ClockState {
     gravity: Vec3,
     time: f32,
     frame_start: f32,
-    padding: [u32; 3],
+    kick: f32,
+    padding: [u32; 2],
 }
-element!(ClockState { step, start, end, next_substep, gravity, time, frame_start });
+element!(ClockState { step, start, end, next_substep, gravity, time, frame_start, kick });
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Clock {

@@ -23,9 +23,10 @@ pub(crate) struct LiquidKeys {
     cell_size: Option<f32>,
     density: f32,
     viscosity: f32,
+    wall_drag: f32,
     pub(super) velocity: Vec3,
     damping: f32,
-    /// Any object may have it, but only viscosity makes a liquid drag on solids.
+    /// Any object may have it, but a liquid has no Coulomb friction.
     pub(super) friction: Option<f32>,
     pub surface: bool,
     flip_ratio: f32,
@@ -71,6 +72,7 @@ impl Default for LiquidKeys {
             cell_size: flip.cell_size,
             density: liquid.density,
             viscosity: liquid.viscosity,
+            wall_drag: liquid.wall_drag,
             velocity: Vec3::ZERO,
             damping: liquid.damping,
             friction: None,
@@ -118,6 +120,7 @@ impl LiquidKeys {
             .drains(self.drains.iter().map(|it| it.region()).collect())
             .density(self.density)
             .viscosity(self.viscosity)
+            .wall_drag(self.wall_drag)
             .damping(self.damping)
             .max_substeps(self.max_substeps)
             .pressure_probes(self.pressure_probes.values().copied().collect())

@@ -55,9 +55,8 @@ impl LiquidObject {
         }
         let flip = Flip::new(store, &settings, &keys.flip_settings(), environment)?;
         if keys.friction.is_some_and(|friction| friction > 0.0) {
-            notes.push(
-                "`friction` does nothing to a liquid; `viscosity` makes it drag on solids".into(),
-            );
+            notes
+                .push("`friction` does nothing to a liquid; use `wall_drag` or `viscosity`".into());
         }
         let thin =
             collider_names.zip(flip.liquid().swellings()).filter(|(_, swelling)| **swelling > 0.0);

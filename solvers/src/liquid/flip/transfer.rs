@@ -1,5 +1,7 @@
 //! Between the particles and the grid.
 
+use std::f32::consts::PI;
+
 use glam::Vec4;
 use passflow_core::{Buffer, Kernel};
 use passflow_graph::Graph;
@@ -83,12 +85,17 @@ impl Flip {
                 .read("after", after)
                 .update("velocities", liquid.velocities)
                 .constant("flip_share", self.settings.flip_ratio)
-                .constant("damping", liquid.settings.damping),
+                .constant("damping", liquid.settings.damping)
+                .constant(
+                    "blurring",
+                    liquid.settings.kinematic_viscosity() * (PI / grid.cell_size()).powi(2),
+                ),
         );
     }
 
     /// Moves the particles through the grid's `flow` by a second-order Runge-Kutta step, and keeps
-    /// them out of solids. Those above the surface fly at their own velocity.
+    /// them out of solids. Those above the surface fly at their own velocity, and those beside a
+    /// solid feel its drag.
     pub fn advect(&self, g: &mut Graph, flow: Buffer<Vec4>, level_set: LevelSet) {
         let Self { grid, liquid, solids, .. } = self;
         grid.expect(g, "advect", "flow", flow);
@@ -103,7 +110,9 @@ impl Flip {
                 .read("flow", flow)
                 .update("positions", liquid.positions)
                 .update("velocities", liquid.velocities)
-                .constant("clearance", CLEARANCE * liquid.spacing / grid.cell_size()),
+                .constant("spacing", liquid.spacing / grid.cell_size())
+                .constant("clearance", CLEARANCE * liquid.spacing / grid.cell_size())
+                .constant("drag", liquid.settings.wall_drag),
         );
     }
 

@@ -23,7 +23,7 @@ impl Flip {
                     .read("solid_flow", self.solids.flow)
                     .write("weights", weights)
                     .write("start", start)
-                    .constant("viscosity", liquid.settings.viscosity / liquid.settings.density)
+                    .constant("viscosity", liquid.settings.kinematic_viscosity())
             });
             let combine = |g: &mut Graph, x: Buffer<Vec4>, inertia: f32, sense: f32| {
                 let [stretches, shears, result] =

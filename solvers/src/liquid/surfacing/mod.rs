@@ -2,7 +2,7 @@
 
 mod cases;
 
-use glam::{UVec4, Vec4};
+use glam::{UVec4, Vec3, Vec4};
 use passflow_core::{Buffer, Result, Store, require_positive};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
@@ -13,11 +13,10 @@ use crate::ops::{NeighbourGrid, compact, copy, expect_len, max_abs, scan, zeros}
 
 /// As in `voxels.glsl`.
 const VOXELS_PER_CELL: u32 = 3;
+const LOW_WALL: f32 = 2.5;
 /// The side of a cell, and the radius of the neighbourhood that shapes a kernel, in spacings.
 const CELL: f32 = 2.25;
-const NEIGHBOURHOOD: f32 = 2.8;
-/// The cells around the bounds, which hold the longest kernel.
-const MARGIN: f32 = 2.0;
+const NEIGHBOURHOOD: f32 = 3.4;
 const LEAST_TRIANGLES: usize = 4096;
 
 /// A closed mesh on the device. Only the first elements of its buffers, as counted, hold anything.
@@ -56,22 +55,24 @@ struct Field {
 }
 
 impl Surfacer {
-    /// For particles that are `spacing` m apart at rest, and stay within `bounds`.
+    /// For particles that are `spacing` m apart at rest, and stay within `bounds`. The mesh lies flat
+    /// against those as against walls, so leave four spacings of room where there are none.
     ///
     /// # Errors
     /// If either is empty, or the device has no room for the field's samples.
     pub fn new(store: &mut Store, bounds: Region, spacing: f32) -> Result<Self> {
         bounds.check("bounds").and(require_positive("spacing", spacing))?;
         let cell_size = CELL * spacing;
-        let cells = (bounds.sides() / cell_size).ceil() + 2.0 * MARGIN;
-        let voxels = (cells.as_dvec3() * f64::from(VOXELS_PER_CELL)).element_product();
+        let margin = LOW_WALL / VOXELS_PER_CELL as f32;
+        let extent = margin + bounds.sides().max(Vec3::splat(spacing)) / cell_size + 1.0;
+        let voxels = (extent.ceil().as_dvec3() * f64::from(VOXELS_PER_CELL)).element_product();
         store.require_room(
             &format!("the surface's {voxels:.0} voxels"),
             4.0 * voxels,
             8.0 * voxels,
         )?;
         Ok(Self {
-            grid: MacGrid::of_extent(store, bounds.min - MARGIN * cell_size, cells, cell_size),
+            grid: MacGrid::of_extent(store, bounds.min - margin * cell_size, extent, cell_size),
             spacing,
             cases: store.upload("marching cases", &cases()),
             surface: Surface::with_room(store, LEAST_TRIANGLES),
@@ -125,11 +126,15 @@ impl Surfacer {
         count: Buffer<u32>,
     ) -> Field {
         let (grid, capacity) = (&self.grid, positions.len());
-        let crowding = zeros::<i32>(g, "crowding", grid.slots());
+        let (sums, crowding) =
+            (zeros::<i32>(g, "sums", grid.slots()), grid.field::<f32>(g, "crowding"));
         (grid.pass(g, &kernel("surfacing/crowd")).read("positions", positions))
-            .accumulate("crowding", crowding)
+            .accumulate("sums", sums)
             .constant("volume", CELL.powi(-3))
             .over_count(count, capacity);
+        grid.for_each_slot(g, "surfacing/allow_for_walls", |pass| {
+            pass.read("sums", sums).write("crowding", crowding)
+        });
         let is_exposed = zeros(g, "is exposed", capacity);
         (grid.pass(g, &kernel("surfacing/expose")).read("positions", positions))
             .read("crowding", crowding)
@@ -146,16 +151,19 @@ impl Surfacer {
         grid.for_each_slot(g, "surfacing/fill_depths", |pass| {
             pass.read("crowding", crowding).write("field", field.values)
         });
+        (grid.pass(g, &kernel("surfacing/carry")).read("positions", positions))
+            .read("velocities", velocities)
+            .read("is_exposed", is_exposed)
+            .read("top_speed", field.top_speed)
+            .accumulate("momenta", field.momenta)
+            .over_count(count, capacity);
         let neighbours =
             NeighbourGrid::of_first(g, positions, Some(count), NEIGHBOURHOOD * self.spacing);
         (neighbours.bind(grid.pass(g, &kernel("surfacing/stamp"))))
             .read("exposed", exposed.indices)
             .read("positions", positions)
-            .read("velocities", velocities)
-            .read("top_speed", field.top_speed)
             .read("crowding", crowding)
             .accumulate("field", field.values)
-            .accumulate("momenta", field.momenta)
             .constant("spacing", self.spacing)
             .over_count(exposed.count, capacity);
         field

@@ -1,0 +1,94 @@
+//! How a liquid's step and memory grow, and what its surface costs.
+//!
+//! With `PASSFLOW_PARTICLES` set to a file, the surfaced particles are saved there as raw `f32`
+//! triples, for `benches/peers/splashsurf.py`.
+
+use std::time::Instant;
+
+use passflow::glam::Vec3;
+use passflow::liquid::{Fill, Flip, FlipMethod, FlipSettings, LiquidSettings, Region, Surfacer};
+use passflow::{Environment, ErrorKind, Gpu, Graph, Program, Result};
+
+const RUNS: usize = 9;
+
+/// Each frame differs from the last, so they are timed without criterion.
+fn main() -> Result<()> {
+    println!("on {}", Gpu::open()?.info().name);
+    for method in [FlipMethod::Flip, FlipMethod::Apic] {
+        for particles in [1e5, 3e5, 1e6] {
+            let mut gpu = Gpu::open()?;
+            let (flip, mut step) = dam_break(&mut gpu, particles, method)?;
+            let (count, cells) =
+                (flip.liquid().positions().len(), flip.grid().cells().element_product());
+            let (time, bytes) = (median(&mut gpu, &mut step)?, gpu.memory_bytes() as f64);
+            println!(
+                "{method:?}, {count} particles and {cells} cells: {:.0} ms a step, {:.0} ns a particle; \
+                 {:.0} bytes for each particle and each cell",
+                1e3 * time,
+                1e9 * time / count as f64,
+                bytes / (count as f64 + f64::from(cells)),
+            );
+        }
+    }
+    surfacing()
+}
+
+/// A column in a cube of 1 m, with one substep a frame.
+fn dam_break(gpu: &mut Gpu, particles: f32, method: FlipMethod) -> Result<(Flip, Program)> {
+    let spacing = (0.15 / particles).cbrt();
+    let liquid = LiquidSettings::default()
+        .domain(Region::new(Vec3::ZERO, Vec3::ONE))
+        .fills(vec![Fill::new(Region::new(Vec3::ZERO, [0.3, 0.5, 1.0]))])
+        .particle_spacing(spacing)
+        .substeps(1);
+    let environment = Environment::new(gpu, spacing, Environment::EARTH_GRAVITY, &[])?;
+    let (flip, mut graph) = (
+        Flip::new(gpu, &liquid, &FlipSettings::default().method(method), &environment)?,
+        Graph::new(),
+    );
+    flip.step(&mut graph);
+    Ok((flip, gpu.compile(&graph)?))
+}
+
+fn surfacing() -> Result<()> {
+    let mut gpu = Gpu::open()?;
+    let (flip, mut step) = dam_break(&mut gpu, 1.5e5, FlipMethod::Flip)?;
+    // To when it climbs the far wall, and has the most surface.
+    (0..60).try_for_each(|_| gpu.run(&mut step).map(drop))?;
+    let (step_time, liquid) = (median(&mut gpu, &mut step)?, flip.liquid());
+    let mut surfacer = Surfacer::new(&mut gpu, liquid.domain(), liquid.spacing())?;
+    let time = loop {
+        let mut graph = Graph::new();
+        surfacer.extract(&mut graph, liquid.positions(), liquid.velocities(), liquid.count());
+        let mut program = gpu.compile(&graph)?;
+        match median(&mut gpu, &mut program).map_err(|error| (error.kind(), error)) {
+            Ok(time) => break time,
+            Err((ErrorKind::Overflow { needed }, _)) => surfacer.grow(&mut gpu, needed)?,
+            Err((_, error)) => return Err(error),
+        }
+    };
+    let triangles = gpu.read(surfacer.surface().triangle_count)?[0];
+    println!(
+        "a surface of {triangles} triangles takes {:.0} ms: {:.2} steps",
+        1e3 * time,
+        time / step_time
+    );
+    if let Some(file) = std::env::var_os("PASSFLOW_PARTICLES") {
+        let points: Vec<_> = gpu.read(liquid.positions())?.iter().map(|at| at.truncate()).collect();
+        std::fs::write(file, passflow::bytemuck::cast_slice(&points))
+            .expect("the file cannot be written");
+    }
+    Ok(())
+}
+
+/// Of some runs after a first, in s.
+fn median(gpu: &mut Gpu, program: &mut Program) -> Result<f64> {
+    gpu.run(program)?;
+    let time = |_| {
+        let start = Instant::now();
+        gpu.run(program).map(|_| start.elapsed().as_secs_f64())
+    };
+    let mut times = (0..RUNS).map(time).collect::<Result<Vec<_>>>()?;
+    times.sort_by(f64::total_cmp);
+    Ok(times[RUNS / 2])
+}
