@@ -13,6 +13,7 @@ pub struct Findings {
     /// The frames that had too few substeps, and the most that any needed.
     hurried: BTreeMap<String, (usize, f64)>,
     withheld: BTreeMap<String, f64>,
+    escaped: BTreeMap<String, f64>,
 }
 
 struct Crossings {
@@ -37,6 +38,7 @@ impl Findings {
                     (*frames, *most) = (*frames + 1, most.max(value));
                 }
                 "withheld" if value > 0.0 => drop(self.withheld.insert(object.into(), value)),
+                "escaped" if value > 0.0 => drop(self.escaped.insert(object.into(), value)),
                 "intersections" if value > 0.0 => {
                     let first = Crossings { first_frame: frame, last_frame: frame, most: value };
                     let found = self.crossings.entry(object.into()).or_insert(first);
@@ -60,10 +62,14 @@ impl Findings {
         let withheld = self.withheld.iter().map(|(object, count)| {
             format!("warning: {object}: the emitters had no room for {count} particles; raise `capacity`, or add a drain")
         });
+        let escaped = self.escaped.iter().map(|(object, count)| {
+            format!("warning: {object}: particles escaped into a solid {count} times, and were put back; does a collider squeeze the liquid?")
+        });
         let is_clear = self.has_counted_crossings && self.crossings.is_empty();
         capped
             .chain(hurried)
             .chain(withheld)
+            .chain(escaped)
             .chain(crossed)
             .chain(is_clear.then(|| "check: no intersections in any frame".into()))
     }

@@ -51,6 +51,11 @@ impl Tank {
         Ok(all.iter().map(|at| at.as_dvec3()).sum::<DVec3>() / all.len() as f64)
     }
 
+    /// The root mean square, in m/s.
+    pub fn mean_speed(&self) -> f64 {
+        (2.0 * self.get("kinetic_energy") / (1e3 * self.get("volume"))).sqrt()
+    }
+
     /// Saves one, if `PASSFLOW_PICTURES` names a folder.
     pub fn picture(&mut self, name: &str) -> Result<()> {
         crate::portrait::save(&mut self.gpu, &self.scene, &self.world, name)
@@ -138,6 +143,61 @@ pub fn pressure_iterations(cells: usize, frames: usize) -> Result<f64> {
         tank.run(1)?;
         assert!(tank.get("residual") < 1e-4);
         most = most.max(tank.get("iterations"));
+    }
+    Ok(most)
+}
+
+/// What a column of water 0.4 m deep shows over some seconds at rest.
+#[derive(Debug)]
+pub struct Rest {
+    /// The greatest in any frame.
+    pub compression: f64,
+    /// The furthest that the centre of mass gets, in m.
+    pub drift: f64,
+    /// The root mean square at the end, in m/s.
+    pub speed: f64,
+    /// The worst share by which a probe is off in the last half of the time.
+    pub pressure_error: f64,
+}
+
+pub fn resting_column(width: f64, spacing: f64, seconds: f64, keys: &str) -> Result<Rest> {
+    let probes = format!(
+        "pressure_probes = {{ floor = [{0}, 0, {0}], low = [0, 0.1, {0}], middle = [{0}, 0.2, 0.03] }}",
+        0.4 * width
+    );
+    let column = corner([width, 0.6, width], [width, 0.4, width], spacing);
+    let mut tank = Tank::new("", &format!("{column}{probes}\n{keys}"))?;
+    let (start, [mut compression, mut drift, mut pressure_error]) = (tank.centre()?, [0.0_f64; 3]);
+    while tank.world.time() < seconds {
+        tank.run(1)?;
+        compression = compression.max(tank.get("mean_density_error"));
+        drift = drift.max(tank.centre()?.distance(start));
+        for (probe, depth) in
+            [("pressure_floor", 0.4), ("pressure_low", 0.3), ("pressure_middle", 0.2)]
+        {
+            if tank.world.time() > seconds / 2.0 {
+                pressure_error =
+                    pressure_error.max((tank.get(probe) / (1e3 * G * depth) - 1.0).abs());
+            }
+        }
+    }
+    Ok(Rest { compression, drift, speed: tank.mean_speed(), pressure_error })
+}
+
+/// The most mechanical energy that a block has after it is dropped 0.5 m, over what it starts with.
+pub fn dropped_block(spacing: f64, seconds: f64, keys: &str) -> Result<f64> {
+    let keys = format!(
+        "domain = {{ min = [0, 0, 0], max = [0.4, 0.8, 0.4] }}\nparticle_spacing = {spacing}\n\
+         fill = [{{ box = [0.2, 0.2, 0.2], position = [0.2, 0.6, 0.2] }}]\n{keys}"
+    );
+    let mut tank = Tank::new("fps = 120", &keys)?;
+    let (start, count, mut most) = (tank.get("energy"), tank.get("particles"), 0.0_f64);
+    while tank.world.time() < seconds {
+        tank.run(1)?;
+        most = most.max(tank.get("energy") / start);
+        let room = Vec3::new(0.4, 0.8, 0.4);
+        let inside = tank.positions()?.into_iter().filter(|&at| at == at.clamp(Vec3::ZERO, room));
+        assert_eq!((inside.count() as f64, tank.get("escaped")), (count, 0.0));
     }
     Ok(most)
 }

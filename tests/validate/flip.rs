@@ -118,7 +118,7 @@ fn still_water_stays_still() -> Result<()> {
         tank.run(300)?;
         let shares = [("pressure_floor", 0.5), ("pressure_middle", 0.25)]
             .map(|(it, depth)| tank.get(it) / (1e3 * G * depth));
-        let mean_speed = (2.0 * tank.get("kinetic_energy") / (1e3 * tank.get("volume"))).sqrt();
+        let mean_speed = tank.mean_speed();
         println!(
             "{name}: speeds of {mean_speed:.1e} m/s and at most {:.1e}; {shares:.4?} of the pressure",
             tank.get("top_speed")

@@ -7,6 +7,8 @@ mod cloth;
 #[path = "../library/cloth_rig.rs"]
 mod cloth_rig;
 mod collisions;
+#[path = "../library/droplet.rs"]
+mod droplet;
 mod flip;
 mod multigrid;
 #[path = "../library/portrait.rs"]
@@ -18,6 +20,7 @@ mod rig;
 #[path = "../library/shell_rig.rs"]
 mod shell_rig;
 mod soft_body;
+mod sph;
 mod surfaces;
 #[path = "../library/tank.rs"]
 mod tank;

@@ -83,7 +83,8 @@ impl ColliderKeys {
             Form::Shape(shape) => Collider::new(*shape),
             Form::Mesh(mesh) => Collider::from_mesh(mesh.clone()),
         };
-        Ok(collider.pose(self.motion()?.pose(0.0)).friction(self.friction))
+        let placed = collider.pose(self.motion()?.pose(0.0)).still(self.keyframes.is_empty());
+        Ok(placed.friction(self.friction))
     }
 
     fn placement(&self) -> Placement {

@@ -136,6 +136,8 @@ pub(crate) struct Snapshot<'a> {
     pub normals: Option<Vec<Vec3>>,
     /// For points that come and go.
     pub ids: Option<Vec<u32>>,
+    /// Named fields, with a value at each point.
+    pub scalars: Vec<(&'static str, Vec<f32>)>,
 }
 
 impl<'a> Snapshot<'a> {

@@ -54,7 +54,7 @@ impl Series {
     }
 }
 
-fn grid(Snapshot { points, velocities, cells, uvs, normals, ids }: &Snapshot) -> String {
+fn grid(Snapshot { points, velocities, cells, uvs, normals, ids, scalars }: &Snapshot) -> String {
     const VERTEX: u8 = 1;
     const TRIANGLE: u8 = 5;
     const TETRAHEDRON: u8 = 10;
@@ -75,6 +75,8 @@ fn grid(Snapshot { points, velocities, cells, uvs, normals, ids }: &Snapshot) ->
     let normals_name = if normals.is_some() { r#" Normals="normal""# } else { "" };
     let normals = normals.as_ref().map(|it| vectors("normal", it)).unwrap_or_default();
     let ids = ids.as_ref().map(|it| array(r#"type="UInt32""#, "id", it)).unwrap_or_default();
+    let scalars: String =
+        scalars.iter().map(|(name, it)| array(r#"type="Float32""#, name, it)).collect();
     let (point_uvs, corner_uvs) =
         uvs.map(|uvs| uv_arrays(uvs, corners, point_count)).unwrap_or_default();
     let corners = array(r#"type="Int32""#, "connectivity", corners);
@@ -85,7 +87,7 @@ fn grid(Snapshot { points, velocities, cells, uvs, normals, ids }: &Snapshot) ->
 <VTKFile type="UnstructuredGrid" version="1.0" byte_order="{byte_order}" header_type="UInt64">
 <UnstructuredGrid>
 <Piece NumberOfPoints="{point_count}" NumberOfCells="{cell_count}">
-<PointData Vectors="velocity"{normals_name}>{velocities}{point_uvs}{normals}{ids}</PointData>
+<PointData Vectors="velocity"{normals_name}>{velocities}{point_uvs}{normals}{ids}{scalars}</PointData>
 <CellData>{corner_uvs}</CellData>
 <Points>{points}</Points>
 <Cells>{corners}{ends}{kinds}</Cells>

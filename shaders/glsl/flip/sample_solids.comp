@@ -12,7 +12,7 @@ const float REACH = 4;
 const float SKIN = 1e-3;
 
 void each(ivec3 cell, uint slot) {
-    Nearest nearest = nearest_solid(grid.origin + grid.cell_size * cell, REACH * grid.cell_size);
+    Nearest nearest = nearest_solid(grid.origin + grid.cell_size * cell, REACH * grid.cell_size, next_start(clock));
     float gap = nearest.distance / grid.cell_size - SKIN;
     solids[slot] = vec4(nearest.velocity, gap);
     if (abs(gap) < 1) atomicMax(speed, floatBitsToUint(length(nearest.velocity)));

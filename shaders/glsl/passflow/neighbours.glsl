@@ -9,6 +9,10 @@ readonly buffer GridScale { float radius; float cells_per_metre; } grid_scale;
 readonly buffer GridStarts { uint grid_starts[]; };
 readonly buffer GridPoints { GridPoint grid_points[]; };
 
+#ifndef GRID_POINT_NAME
+#define GRID_POINT_NAME(place) grid_points[place].index
+#endif
+
 // Called with the index of a point that was found, and the vector from the centre to it.
 void visit(uint index, vec3 offset);
 
@@ -23,7 +27,7 @@ void visit_neighbours(vec3 centre) {
             // Two of the cells may share a bucket, so a point counts only for its own.
             if (dot(offset, offset) <= grid_scale.radius * grid_scale.radius
                 && grid_cell(position, grid_scale.cells_per_metre) == cell) {
-                visit(grid_points[at].index, offset);
+                visit(GRID_POINT_NAME(at), offset);
             }
         }
     }

@@ -18,4 +18,9 @@ struct Clock {
     float kick;
 };
 
+// The share of the frame at which the next substep will start.
+float next_start(Clock clock) {
+    return clock.next_substep == 0 ? 0 : clock.end;
+}
+
 #endif

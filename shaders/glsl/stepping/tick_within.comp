@@ -14,7 +14,7 @@ layout(push_constant) uniform Constants { uint least; uint most; };
 
 void each(uint) {
     uint substep = clock.next_substep;
-    float start = substep == 0 ? 0 : clock.end, frame_start = substep == 0 ? clock.time : clock.frame_start;
+    float start = next_start(clock), frame_start = substep == 0 ? clock.time : clock.frame_start;
     uint wanted = substep + uint(clamp(ceil((1 - start) * timing.frame_time / longest - 1e-3), 1, 1e9));
     uint parts = clamp(wanted, least, most) - substep;
     left = parts - 1, counts.taken = substep + 1;

@@ -20,6 +20,7 @@ pub struct Collider {
     form: Form,
     pub(crate) pose: Pose,
     friction: f32,
+    pub(crate) is_still: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -76,6 +77,11 @@ impl Collider {
         Self { friction, ..self }
     }
 
+    /// Whether it will stay where it starts. SPH then samples only its part within the domain.
+    pub fn still(self, is_still: bool) -> Self {
+        Self { is_still, ..self }
+    }
+
     /// Checks its shape and friction.
     ///
     /// # Errors
@@ -88,7 +94,7 @@ impl Collider {
     }
 
     fn of(form: Form) -> Self {
-        Self { form, pose: Pose::IDENTITY, friction: Self::DEFAULT_FRICTION }
+        Self { form, pose: Pose::IDENTITY, friction: Self::DEFAULT_FRICTION, is_still: false }
     }
 
     /// Its form, with a mesh in place of a shape that has no distance function.

@@ -7,7 +7,7 @@ use passflow_core::{Pose, Result};
 use super::collider::{Collider, Form};
 
 pub(crate) struct Obstacle {
-    pose: Pose,
+    pub pose: Pose,
     space: Space,
     /// How far it is through, in m. For a mesh that is a mean, which is right for a shell.
     pub thickness: f32,
@@ -20,6 +20,7 @@ enum Space {
     Mesh {
         tree: Hierarchy,
         is_solid: bool,
+        bounds: (Vec3, Vec3),
     },
 }
 
@@ -33,12 +34,13 @@ impl Obstacle {
                 (Space::Around(sides / 2.0 - radius, radius), sides.min_element())
             }
             Form::Mesh(mesh) => match mesh.volume().and_then(|_| Solid::new(&mesh).ok()) {
-                Some(Solid { hierarchy: tree, volume, .. }) => {
-                    (Space::Mesh { tree, is_solid: true }, (2.0 * volume / mesh.area()) as f32)
-                }
+                Some(Solid { hierarchy: tree, volume, .. }) => (
+                    Space::Mesh { tree, is_solid: true, bounds: mesh.bounds() },
+                    (2.0 * volume / mesh.area()) as f32,
+                ),
                 None => {
                     let tree = Hierarchy::new(mesh.vertices(), mesh.triangles());
-                    (Space::Mesh { tree, is_solid: false }, 0.0)
+                    (Space::Mesh { tree, is_solid: false, bounds: mesh.bounds() }, 0.0)
                 }
             },
         };
@@ -47,15 +49,41 @@ impl Obstacle {
 
     /// Whether `point` is inside it, or within `margin` of it.
     pub fn covers(&self, point: Vec3, margin: f32) -> bool {
-        let point = self.pose.rotation.inverse() * (point - self.pose.position);
+        self.local_distance(self.to_local(point), 2.0 * margin + f32::EPSILON).1 <= margin
+    }
+
+    pub fn to_local(&self, point: Vec3) -> Vec3 {
+        self.pose.rotation.inverse() * (point - self.pose.position)
+    }
+
+    /// The corners of a box around it in its own frame, unless it is endless.
+    pub fn local_bounds(&self) -> Option<(Vec3, Vec3)> {
         match &self.space {
-            Space::Behind(normal) => point.dot(*normal) <= margin,
+            Space::Behind(_) => None,
+            Space::Around(half, radius) => Some((-half - radius, half + radius)),
+            Space::Mesh { bounds, .. } => Some(*bounds),
+        }
+    }
+
+    /// The way out from a `point` in its own frame, and the distance, which is negative inside.
+    /// From a mesh, that is limited to `reach`.
+    pub fn local_distance(&self, point: Vec3, reach: f32) -> (Vec3, f32) {
+        match &self.space {
+            Space::Behind(normal) => (*normal, point.dot(*normal)),
             Space::Around(half, radius) => {
-                (point.abs() - half).max(Vec3::ZERO).length() <= radius + margin
+                let beyond = point.abs() - half;
+                let inside = (Vec3::AXES[beyond.max_position()], beyond.max_element());
+                let (way, gap) = if inside.1 > 0.0 {
+                    beyond.max(Vec3::ZERO).normalize_and_length()
+                } else {
+                    inside
+                };
+                (way * point.signum(), gap - radius)
             }
-            Space::Mesh { tree, is_solid } => {
-                tree.nearest(point, margin).is_some()
-                    || (*is_solid && tree.winding_number(point) > 0)
+            Space::Mesh { tree, is_solid, .. } => {
+                let away = |(_, foot): (usize, Vec3)| (point - foot).normalize_and_length();
+                let (way, gap) = tree.nearest(point, reach).map_or((Vec3::ZERO, reach), away);
+                if *is_solid && tree.winding_number(point) > 0 { (-way, -gap) } else { (way, gap) }
             }
         }
     }

@@ -7,6 +7,18 @@ use passflow_core::mesh::{Solid, TriangleMesh};
 use passflow_core::{Error, Result, require_finite};
 
 use super::Region;
+use super::disks::{TILE, TILE_SIDE};
+
+/// How the particles of a [`Fill`] are laid out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Sampling {
+    /// In rows, which start at rest and flat.
+    #[default]
+    Lattice,
+    /// At random but evenly, as Poisson disks, which leave no pattern in the flow.
+    Poisson,
+}
 
 /// A space that starts full of liquid, but for what colliders and earlier fills take of it.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,7 +26,7 @@ use super::Region;
 pub struct Fill {
     pub(super) bounds: Region,
     mesh: Option<Arc<TriangleMesh>>,
-    velocity: Vec3,
+    pub(super) velocity: Vec3,
 }
 
 impl Fill {
@@ -46,13 +58,20 @@ impl Fill {
     }
 
     /// Points in that box, each with its volume.
-    fn lattice(&self, spacing: f32) -> impl Iterator<Item = Vec4> {
-        let (counts, min) = (self.counts(spacing).as_uvec3(), self.bounds.min);
-        let stride = self.bounds.sides() / counts.as_vec3();
-        (0..counts.element_product()).map(move |at| {
-            let node = UVec3::new(at, at / counts.x, at / (counts.x * counts.y)) % counts;
-            (min + (node.as_vec3() + 0.5) * stride).extend(stride.element_product())
-        })
+    fn points(&self, spacing: f32, sampling: Sampling) -> Vec<Vec4> {
+        let (counts, Region { min, .. }) = (self.counts(spacing), self.bounds);
+        let (side, pattern) = match sampling {
+            Sampling::Lattice => (1.0, &[Vec3::splat(0.5)][..]),
+            Sampling::Poisson => (TILE_SIDE as f32, &TILE[..]),
+        };
+        let tiles = (counts / side).ceil().as_uvec3();
+        let corners = (0..tiles.element_product())
+            .map(|at| (UVec3::new(at, at / tiles.x, at / (tiles.x * tiles.y)) % tiles).as_vec3());
+        let places = corners.flat_map(|corner| pattern.iter().map(move |at| (corner + at) * side));
+        let places: Vec<_> = places.filter(|place| place.cmplt(counts).all()).collect();
+        let (stride, volume) =
+            (self.bounds.sides() / counts, self.bounds.volume() / places.len() as f64);
+        places.iter().map(|place| (min + place * stride).extend(volume as f32)).collect()
     }
 }
 
@@ -60,6 +79,7 @@ impl Fill {
 pub(super) fn seed(
     fills: &[Fill],
     spacing: f32,
+    sampling: Sampling,
     is_blocked: impl Fn(Vec3) -> bool,
 ) -> Result<(Vec<Vec4>, Vec<Vec4>)> {
     let solids = fills.iter().map(|fill| fill.mesh.as_deref().map(Solid::new).transpose());
@@ -69,7 +89,7 @@ pub(super) fn seed(
     };
     let (mut positions, mut velocities) = (Vec::new(), Vec::new());
     for (index, fill) in fills.iter().enumerate() {
-        let mut open = (fill.lattice(spacing))
+        let mut open = (fill.points(spacing, sampling).into_iter())
             .filter(|at| holds(index, at.truncate()) && !is_blocked(at.truncate()))
             .peekable();
         if open.peek().is_none() {

@@ -1,8 +1,10 @@
 //! Liquids: particles in a closed box, a solver that moves them, and a mesh around them.
 //!
 //! [`Liquid`] is what all methods share: the particles, where they come from and go, and what is
-//! measured of them. [`Flip`] steps one on a grid. [`Surfacer`] makes a mesh from any particles.
+//! measured of them. [`Flip`] steps one on a grid, and [`Sph`] by sums over neighbours.
+//! [`Surfacer`] makes a mesh from any particles.
 
+mod disks;
 mod fill;
 mod flip;
 mod grid;
@@ -11,9 +13,10 @@ mod particles;
 mod region;
 mod settings;
 mod sources;
+mod sph;
 mod surfacing;
 
-pub use fill::Fill;
+pub use fill::{Fill, Sampling};
 pub use flip::{
     Faces, Flip, FlipGauge, FlipLoops, FlipMeasures, FlipMethod, FlipSettings, LevelSet, Pressure,
 };
@@ -23,4 +26,5 @@ pub use particles::Liquid;
 pub use region::Region;
 pub use settings::LiquidSettings;
 pub use sources::Emitter;
+pub use sph::{Neighbourhood, Sph, SphGauge, SphLoops, SphMeasures, SphMethod, SphSettings, Sums};
 pub use surfacing::{Surface, Surfacer};

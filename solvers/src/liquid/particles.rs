@@ -26,6 +26,8 @@ pub(super) struct Needs {
     pub particle_bytes: [f64; 2],
     /// The bytes that it takes besides.
     pub other_bytes: f64,
+    /// The most substeps in a frame.
+    pub substeps: usize,
 }
 
 /// A liquid's particles on the device. A solver, such as [`Flip`](super::Flip), makes and moves them.
@@ -45,6 +47,7 @@ pub struct Liquid {
     pub(super) substeps: Buffer<UVec2>,
     pub(super) sources: Sources,
     pub(super) gauges: Gauges,
+    least_thickness: f32,
     swellings: Vec<f32>,
     swellings_on_device: Buffer<f32>,
 }
@@ -53,7 +56,7 @@ impl Liquid {
     pub(super) fn new(
         store: &mut Store,
         settings: &LiquidSettings,
-        Needs { spacing, least_thickness, particle_bytes, other_bytes }: Needs,
+        Needs { spacing, least_thickness, particle_bytes, other_bytes, substeps }: Needs,
         environment: &Environment,
     ) -> Result<Self> {
         let require_room = |store: &Store, count: f64, name, help| {
@@ -69,9 +72,10 @@ impl Liquid {
             environment.placed.iter().map(Obstacle::new).collect::<Result<_>>()?;
         let swellings: Vec<_> =
             obstacles.iter().map(|it| (least_thickness - it.thickness).max(0.0) / 2.0).collect();
-        let (mut positions, mut velocities) = seed(&settings.fills, spacing, |point| {
-            obstacles.iter().zip(&swellings).any(|(it, &swelling)| it.covers(point, swelling))
-        })?;
+        let (mut positions, mut velocities) =
+            seed(&settings.fills, spacing, settings.sampling, |point| {
+                obstacles.iter().zip(&swellings).any(|(it, &swelling)| it.covers(point, swelling))
+            })?;
 
         let (count, sources) = (positions.len(), Sources::new(store, settings, spacing));
         let full = MOST_FULL * settings.domain.volume() / f64::from(spacing).powi(3);
@@ -100,16 +104,13 @@ impl Liquid {
             spacing,
             settings: settings.clone(),
             environment: environment.clone(),
-            clock: Clock::new(
-                store,
-                environment,
-                settings.substeps.unwrap_or(settings.max_substeps),
-            ),
+            clock: Clock::new(store, environment, substeps),
             substeps: store.zeroed("substeps", 1),
             sources,
             gauges: Gauges::new(store, settings, spacing),
             swellings_on_device: store.upload("collider swellings", &swellings),
             swellings,
+            least_thickness,
         })
     }
 
@@ -152,6 +153,11 @@ impl Liquid {
     /// collider is too thin for the solver, which then takes it as thicker.
     pub fn swellings(&self) -> &[f32] {
         &self.swellings
+    }
+
+    /// The thinnest collider that the solver takes as it is, in m.
+    pub fn least_thickness(&self) -> f32 {
+        self.least_thickness
     }
 
     /// Runs a `pass` over the particles.

@@ -31,6 +31,10 @@ impl Region {
         self.sides().as_dvec3().element_product()
     }
 
+    pub(super) fn grown(self, margin: f32) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
     pub(super) fn holds(self, point: Vec3) -> bool {
         point.cmpge(self.min).all() && point.cmple(self.max).all()
     }
@@ -47,8 +51,7 @@ impl Region {
 
     /// Refuses `what`, of the setting `name`, if the box around it sticks out of this domain.
     pub(super) fn require_within(self, name: &'static str, what: &str, inner: Self) -> Result<()> {
-        let slack = ROUNDING * self.reach();
-        let widened = Self::new(self.min - slack, self.max + slack);
+        let widened = self.grown(ROUNDING * self.reach());
         if widened.holds(inner.min) && widened.holds(inner.max) {
             return Ok(());
         }

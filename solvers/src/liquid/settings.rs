@@ -3,13 +3,14 @@
 use glam::{Vec2, Vec3};
 use passflow_core::{Error, Result, require, require_non_negative, require_positive};
 
-use super::{Emitter, Fill, Region};
+use super::{Emitter, Fill, Region, Sampling};
 use crate::settings::{MAX_SUBSTEPS, settings};
 
 /// The default spacing gives about this many particles, and no more than the second number would
 /// fill the domain.
 const USUAL_PARTICLES: f64 = 4e4;
 const USUAL_DOMAIN_PARTICLES: f64 = 2e6;
+pub(super) const USUAL_MAX_SUBSTEPS: usize = 1000;
 /// Each particle is tested against every one of these.
 const MAX_LISTED: usize = 1000;
 /// A spacing must be at least this share of the coordinates, or rounding would swallow the motion.
@@ -22,6 +23,8 @@ settings! {
         domain: Region = Region::default(),
         /// What is full at the start.
         fills: Vec<Fill> = Vec::new(),
+        /// How their particles are laid out.
+        sampling: Sampling = Sampling::Lattice,
         /// What pours it in.
         emitters: Vec<Emitter> = Vec::new(),
         /// Boxes that remove what enters them.
@@ -35,8 +38,6 @@ settings! {
         wall_drag: f32 = 0.003,
         /// Drag on velocity, in 1/s.
         damping: f32 = 0.0,
-        /// The most substeps that a frame may take.
-        max_substeps: usize = 1000,
         /// Points at which the pressure is read.
         pressure_probes: Vec<Vec3> = Vec::new(),
         /// The x and z of upright lines, along which the depth of liquid is read.
@@ -44,8 +45,11 @@ settings! {
         @optional {
             /// The distance between particles, in m. By default there are about 40,000 of them.
             particle_spacing: f32,
-            /// A fixed number of substeps in a frame, in place of as many as the speeds need.
+            /// A fixed number of substeps in a frame, in place of as many as the speeds need. SPH
+            /// takes more if it could not be stable with these.
             substeps: usize,
+            /// The most substeps that a frame may take: by default 1,000, or more if SPH needs it.
+            max_substeps: usize,
             /// The most particles that emitters may bring it to. By default that is all that they
             /// pour, or enough to fill the domain.
             capacity: usize,
@@ -66,9 +70,7 @@ impl LiquidSettings {
         require_non_negative("wall_drag", self.wall_drag)?;
         require_non_negative("damping", self.damping)?;
         require_positive("particle_spacing", self.particle_spacing.unwrap_or(1.0))?;
-        for (name, count) in
-            [("max_substeps", Some(self.max_substeps)), ("substeps", self.substeps)]
-        {
+        for (name, count) in [("max_substeps", self.max_substeps), ("substeps", self.substeps)] {
             let count = count.unwrap_or(1);
             require((1..=MAX_SUBSTEPS).contains(&count), name, "from 1 to 100,000", count)?;
         }
@@ -102,6 +104,21 @@ impl LiquidSettings {
         let rule = format!("from {least} to {most} m in this domain");
         require((least..=most * 1.001).contains(&spacing), "particle_spacing", &rule, spacing)?;
         Ok(spacing)
+    }
+
+    /// The most speed that any of it could get by falling to the bottom of the domain, in m/s.
+    pub(super) fn falling_speed(&self, gravity: Vec3) -> f32 {
+        let potentials = |it: Region| [-gravity * it.min, -gravity * it.max];
+        let [low, high] = potentials(self.domain);
+        let filled = self.fills.iter().map(|it| (it.bounds, it.velocity));
+        let poured =
+            self.emitters.iter().map(|it| (Region::new(it.position, it.position), it.velocity));
+        let speeds = filled.chain(poured).map(|(region, velocity)| {
+            let [one, other] = potentials(region);
+            (velocity.length_squared() + 2.0 * (one.max(other) - low.min(high)).element_sum())
+                .sqrt()
+        });
+        speeds.fold(0.0, f32::max)
     }
 
     /// In m²/s.

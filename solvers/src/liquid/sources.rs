@@ -16,8 +16,8 @@ use crate::ops::{compact, copy, zeros};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Emitter {
-    position: Vec3,
-    velocity: Vec3,
+    pub(super) position: Vec3,
+    pub(super) velocity: Vec3,
     size: Vec2,
     is_round: bool,
     start: f32,
@@ -178,7 +178,12 @@ impl Sources {
 
     /// Closes the gaps that drained particles leave, and keeps the order. `carried` is what else a
     /// solver holds for each particle, which ends up zero after the last.
-    pub fn drain(&self, g: &mut Graph, liquid: &Liquid, carried: Option<Buffer<u32>>) {
+    pub fn drain(
+        &self,
+        g: &mut Graph,
+        liquid: &Liquid,
+        carried: impl IntoIterator<Item = Buffer<u32>>,
+    ) {
         if self.drains.is_empty() {
             return;
         }

@@ -17,6 +17,7 @@ pub use elementwise::{axpy, copy, fill, zero};
 pub(crate) use elementwise::{copied, copy_range, total};
 use glam::Vec4;
 pub use neighbours::NeighbourGrid;
+pub(crate) use neighbours::Taken;
 use passflow_core::{Element, Error, ErrorKind, Kernel};
 use passflow_graph::Graph;
 pub use reduce::{dot, max, max_abs, min, sum};

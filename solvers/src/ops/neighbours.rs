@@ -2,11 +2,11 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec4};
-use passflow_core::{Buffer, element, require_positive};
+use passflow_core::{Buffer, Store, element, require_positive};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
-use super::{fill, scan, sort, zeros};
+use super::{copy, fill, scan, sort, zeros};
 
 /// Cells are this much wider than the radius, so that rounding cannot put a neighbour two away.
 const CELL_MARGIN: f32 = 1.01;
@@ -19,6 +19,16 @@ struct GridPoint {
     index: u32,
 }
 element!(GridPoint { position, index });
+
+/// Which of its points a grid takes.
+#[derive(Clone, Copy)]
+pub(crate) enum Taken {
+    All,
+    /// As many as this one element says.
+    First(Buffer<u32>),
+    /// Those whose `w` is not zero.
+    Weighted,
+}
 
 /// Points sorted by place, in transients, for kernels that include `<passflow/neighbours.glsl>`.
 ///
@@ -33,26 +43,41 @@ pub struct NeighbourGrid {
 impl NeighbourGrid {
     /// Appends the passes that sort `points` (their `xyz`) for searches within `radius`.
     pub fn build(g: &mut Graph, points: Buffer<Vec4>, radius: f32) -> Self {
-        Self::of_first(g, points, None, radius)
+        Self::of_some(g, points, Taken::All, radius)
     }
 
-    /// The same for only the first `count` of them, if that is given.
-    pub(crate) fn of_first(
-        g: &mut Graph,
-        points: Buffer<Vec4>,
-        count: Option<Buffer<u32>>,
-        radius: f32,
-    ) -> Self {
+    /// A grid that lasts from run to run. Until it is [`set`](Self::set), it has taken no point.
+    pub(crate) fn kept(store: &mut Store, len: usize) -> Self {
+        let unsorted = (0..len as u32).map(|index| GridPoint { position: Vec3::ZERO, index });
+        Self {
+            scale: store.zeroed("grid scale", 1),
+            starts: store.zeroed("grid starts", bucket_count(len) + 1),
+            points: store.upload("grid points", &unsorted.collect::<Vec<_>>()),
+        }
+    }
+
+    /// Makes it the same as `other`.
+    pub(crate) fn set(&self, g: &mut Graph, other: Self) {
+        copy(g, other.scale, self.scale);
+        copy(g, other.starts, self.starts);
+        copy(g, other.points, self.points);
+    }
+
+    /// Like [`build`](Self::build). The points that are not `taken` come last, and are never found.
+    pub(crate) fn of_some(g: &mut Graph, points: Buffer<Vec4>, taken: Taken, radius: f32) -> Self {
         g.scope("neighbour grid", |g| {
             require_positive("radius", radius).unwrap_or_else(|error| g.reject(error));
             let (len, cells_per_metre) = (points.len(), 1.0 / (CELL_MARGIN * radius));
-            let bucket_count = len.max(2).next_power_of_two();
+            let bucket_count = bucket_count(len);
             let (buckets, indices) = (g.transient("buckets", len), g.transient("indices", len));
             let counts = zeros(g, "bucket counts", bucket_count + 1);
             let classify = kernel("ops/grid_buckets");
-            let pass = match count {
-                Some(count) => g.pass(&classify.define("COUNTED", "1")).read("point_count", count),
-                None => g.pass(&classify),
+            let pass = match taken {
+                Taken::First(count) => {
+                    g.pass(&classify.define("COUNTED", "1")).read("point_count", count)
+                }
+                Taken::Weighted => g.pass(&classify.define("WEIGHTED", "1")),
+                Taken::All => g.pass(&classify),
             };
             pass.read("points", points)
                 .write("buckets", buckets)
@@ -60,7 +85,7 @@ impl NeighbourGrid {
                 .accumulate("counts", counts)
                 .constant("cells_per_metre", cells_per_metre)
                 .over(len);
-            let bits = bucket_count.ilog2() + u32::from(count.is_some());
+            let bits = bucket_count.ilog2() + u32::from(!matches!(taken, Taken::All));
             let (_, indices) = sort(g, buckets, indices, bits);
             let (sorted, scale) = (g.transient("grid points", len), g.transient("grid scale", 1));
             g.pass(&kernel("ops/grid_gather"))
@@ -79,4 +104,8 @@ impl NeighbourGrid {
             .read("grid_starts", self.starts)
             .read("grid_points", self.points)
     }
+}
+
+fn bucket_count(points: usize) -> usize {
+    points.max(2).next_power_of_two()
 }

@@ -48,6 +48,8 @@ pub struct Environment {
     pub(crate) placed: Arc<[Collider]>,
     /// As it was at first, in s. Solvers choose their substeps for it.
     pub(crate) frame_time: f32,
+    /// As it was at first too.
+    pub(crate) gravity: Vec3,
     pub(crate) travels: Travels,
 }
 
@@ -77,6 +79,7 @@ impl Environment {
             colliders: Colliders::new(store, colliders)?,
             placed: colliders.into(),
             frame_time,
+            gravity,
             travels: Travels::at_rest(store, "collider", colliders.iter().map(|it| it.pose))?,
         })
     }

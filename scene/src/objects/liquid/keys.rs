@@ -3,13 +3,24 @@
 use glam::{Vec2, Vec3};
 use indexmap::IndexMap;
 use passflow_core::{Error, Result, require, require_finite, require_non_negative};
-use passflow_solvers::liquid::{Emitter, FlipMethod, FlipSettings, LiquidSettings, Region};
+use passflow_solvers::liquid::{
+    Emitter, FlipMethod, FlipSettings, LiquidSettings, Region, Sampling, SphMethod, SphSettings,
+};
 use serde::{Deserialize, Serialize};
 
 use super::fill::FillKeys;
 use crate::file::keys::choice;
 
-choice!(MethodKey for FlipMethod { "flip" => Flip, "apic" => Apic });
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Method {
+    Flip,
+    Apic,
+    Wcsph,
+    Pcisph,
+}
+
+choice!(MethodKey for Method { "flip" => Flip, "apic" => Apic, "wcsph" => Wcsph, "pcisph" => Pcisph });
+choice!(SamplingKey for Sampling { "lattice" => Lattice, "poisson" => Poisson });
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields, expecting = "a table, such as [liquid.NAME]")]
@@ -17,6 +28,7 @@ pub(crate) struct LiquidKeys {
     method: MethodKey,
     domain: Option<RegionKeys>,
     pub(super) fill: Vec<FillKeys>,
+    sampling: SamplingKey,
     emitters: Vec<EmitterKeys>,
     drains: Vec<RegionKeys>,
     particle_spacing: Option<f32>,
@@ -27,13 +39,19 @@ pub(crate) struct LiquidKeys {
     pub(super) velocity: Vec3,
     damping: f32,
     /// Any object may have it, but a liquid has no Coulomb friction.
-    pub(super) friction: Option<f32>,
+    friction: Option<f32>,
     pub surface: bool,
     flip_ratio: f32,
     conserve_volume: bool,
     cfl: f32,
+    compression: Option<f32>,
+    reference_speed: Option<f32>,
+    xsph: f32,
+    surface_tension: f32,
+    negative_pressure: bool,
+    air_ghosts: bool,
     substeps: Option<usize>,
-    max_substeps: usize,
+    max_substeps: Option<usize>,
     iterations: usize,
     tolerance: f32,
     capacity: Option<usize>,
@@ -62,8 +80,10 @@ struct EmitterKeys {
 impl Default for LiquidKeys {
     fn default() -> Self {
         let (liquid, flip) = (LiquidSettings::default(), FlipSettings::default());
+        let sph = SphSettings::default();
         Self {
-            method: MethodKey(flip.method),
+            method: MethodKey(Method::Flip),
+            sampling: SamplingKey(liquid.sampling),
             domain: None,
             fill: Vec::new(),
             emitters: Vec::new(),
@@ -80,6 +100,12 @@ impl Default for LiquidKeys {
             flip_ratio: flip.flip_ratio,
             conserve_volume: flip.conserve_volume,
             cfl: flip.cfl,
+            compression: sph.compression,
+            reference_speed: sph.reference_speed,
+            xsph: sph.xsph,
+            surface_tension: sph.surface_tension,
+            negative_pressure: sph.negative_pressure,
+            air_ghosts: sph.air_ghosts,
             substeps: liquid.substeps,
             max_substeps: liquid.max_substeps,
             iterations: flip.iterations,
@@ -105,7 +131,10 @@ impl LiquidKeys {
                 name,
             )?;
         }
-        self.liquid_settings()?.check().and(self.flip_settings().check())
+        self.liquid_settings()?
+            .check()
+            .and(self.flip_settings().check())
+            .and(self.sph_settings().check())
     }
 
     /// All but the fills.
@@ -122,17 +151,21 @@ impl LiquidKeys {
             .viscosity(self.viscosity)
             .wall_drag(self.wall_drag)
             .damping(self.damping)
-            .max_substeps(self.max_substeps)
+            .sampling(self.sampling.0)
             .pressure_probes(self.pressure_probes.values().copied().collect())
             .height_probes(self.height_probes.values().copied().collect());
         (settings.particle_spacing, settings.substeps) = (self.particle_spacing, self.substeps);
-        settings.capacity = self.capacity;
+        (settings.capacity, settings.max_substeps) = (self.capacity, self.max_substeps);
+        if self.is_sph() {
+            // FLIP would have these particles too.
+            settings.particle_spacing = self.particle_spacing.or(self.cell_size.map(|it| it / 2.0));
+        }
         Ok(settings)
     }
 
     pub(super) fn flip_settings(&self) -> FlipSettings {
         let mut settings = FlipSettings::default()
-            .method(self.method.0)
+            .method(if self.method.0 == Method::Apic { FlipMethod::Apic } else { FlipMethod::Flip })
             .flip_ratio(self.flip_ratio)
             .conserve_volume(self.conserve_volume)
             .cfl(self.cfl)
@@ -140,6 +173,54 @@ impl LiquidKeys {
             .iterations(self.iterations);
         settings.cell_size = self.cell_size;
         settings
+    }
+
+    pub(super) fn sph_settings(&self) -> SphSettings {
+        let mut settings = SphSettings::default()
+            .method(if self.method.0 == Method::Wcsph {
+                SphMethod::Wcsph
+            } else {
+                SphMethod::Pcisph
+            })
+            .xsph(self.xsph)
+            .surface_tension(self.surface_tension)
+            .negative_pressure(self.negative_pressure)
+            .air_ghosts(self.air_ghosts)
+            .iterations(self.iterations);
+        (settings.compression, settings.reference_speed) = (self.compression, self.reference_speed);
+        settings
+    }
+
+    pub(super) fn is_sph(&self) -> bool {
+        matches!(self.method.0, Method::Wcsph | Method::Pcisph)
+    }
+
+    /// A note for each key that is set, and that the method has no use for.
+    pub(super) fn idle_keys(&self) -> impl Iterator<Item = String> {
+        let (usual, is_sph) = (Self::default(), self.is_sph());
+        let of_flip = [
+            ("flip_ratio", self.flip_ratio != usual.flip_ratio),
+            ("conserve_volume", self.conserve_volume != usual.conserve_volume),
+            ("cfl", self.cfl != usual.cfl),
+        ];
+        let of_sph = [
+            ("compression", self.compression.is_some()),
+            ("reference_speed", self.reference_speed.is_some()),
+            ("xsph", self.xsph != usual.xsph),
+            ("surface_tension", self.surface_tension != usual.surface_tension),
+            ("negative_pressure", self.negative_pressure),
+            ("air_ghosts", self.air_ghosts),
+        ];
+        let has_friction = self.friction.is_some_and(|friction| friction > 0.0);
+        let has_tolerance = is_sph && self.tolerance != usual.tolerance;
+        (of_flip.map(|(key, is_set)| (key, is_set && is_sph, "SPH")).into_iter())
+            .chain(of_sph.map(|(key, is_set)| (key, is_set && !is_sph, "FLIP or APIC")))
+            .chain([
+                ("tolerance", has_tolerance, "SPH; use `compression`"),
+                ("friction", has_friction, "a liquid; use `wall_drag` or `viscosity`"),
+            ])
+            .filter(|(_, is_idle, _)| *is_idle)
+            .map(|(key, _, whom)| format!("`{key}` does nothing to {whom}"))
     }
 }
 

@@ -2,36 +2,29 @@
 
 mod fill;
 mod keys;
+mod metrics;
 mod surface;
 
 use std::path::Path;
 
 pub(crate) use keys::LiquidKeys;
 use passflow_core::{Result, Store};
-use passflow_graph::{Ending, Frame, Graph};
+use passflow_graph::Graph;
 use passflow_solvers::Environment;
-use passflow_solvers::liquid::{Flip, Liquid};
+use passflow_solvers::liquid::{Flip, Liquid, Sph};
 use passflow_vk::Gpu;
 pub(crate) use surface::SurfaceObject;
 
 use super::{Appearance, Cells, Object, Probe, Resolve, Snapshot};
 
-const QUANTITIES: [&str; 11] = [
-    "energy",
-    "kinetic_energy",
-    "potential_energy",
-    "volume",
-    "top_speed",
-    "particles",
-    "emitted",
-    "drained",
-    "withheld",
-    "substeps",
-    "needed_substeps",
-];
+enum Solver {
+    Flip(Box<Flip>),
+    Sph(Box<Sph>),
+}
 
 pub(crate) struct LiquidObject {
-    flip: Flip,
+    solver: Solver,
+    density: f32,
     /// The columns of the pressure probes, then of the height probes.
     probes: Vec<String>,
     has_surface: bool,
@@ -53,69 +46,61 @@ impl LiquidObject {
             settings.fills.push(loaded.mesh);
             notes.extend(loaded.repairs);
         }
-        let flip = Flip::new(store, &settings, &keys.flip_settings(), environment)?;
-        if keys.friction.is_some_and(|friction| friction > 0.0) {
-            notes
-                .push("`friction` does nothing to a liquid; use `wall_drag` or `viscosity`".into());
-        }
-        let thin =
-            collider_names.zip(flip.liquid().swellings()).filter(|(_, swelling)| **swelling > 0.0);
+        let solver = match keys.is_sph() {
+            true => {
+                Solver::Sph(Sph::new(store, &settings, &keys.sph_settings(), environment)?.into())
+            }
+            false => Solver::Flip(
+                Flip::new(store, &settings, &keys.flip_settings(), environment)?.into(),
+            ),
+        };
+        let probes = (keys.pressure_probes.keys().map(|name| format!("pressure_{name}")))
+            .chain(keys.height_probes.keys().map(|name| format!("height_{name}")));
+        let object = Self {
+            solver,
+            density: settings.density,
+            probes: probes.collect(),
+            has_surface: keys.surface,
+        };
+
+        notes.extend(keys.idle_keys());
+        let needed = 1e3 * object.liquid().least_thickness();
+        let thin = collider_names
+            .zip(object.liquid().swellings())
+            .filter(|(_, swelling)| **swelling > 0.0);
         notes.extend(thin.map(|(name, swelling)| {
             format!(
-                "`{name}` is {:.2} mm too thin for the grid, so the liquid stays {:.2} mm off each side of it",
-                2e3 * swelling,
+                "`{name}` is too thin for these particles: it needs a thickness of {needed:.2} mm, so the liquid stays {:.2} mm off each side of it",
                 1e3 * swelling
             )
         }));
-        let probes = (keys.pressure_probes.keys().map(|name| format!("pressure_{name}")))
-            .chain(keys.height_probes.keys().map(|name| format!("height_{name}")));
-        Ok((Self { flip, probes: probes.collect(), has_surface: keys.surface }, notes))
+        Ok((object, notes))
     }
 
     pub fn liquid(&self) -> &Liquid {
-        self.flip.liquid()
+        match &self.solver {
+            Solver::Flip(flip) => flip.liquid(),
+            Solver::Sph(sph) => sph.liquid(),
+        }
     }
 }
 
 impl Object for LiquidObject {
     fn step(&self, g: &mut Graph) -> Probe {
-        let loops = self.flip.step(g);
-        Probe::new(&["iterations", "residual", "capped_steps"], move |frame| {
-            let [mut iterations, mut residual, mut capped] = [0.0_f32; 3];
-            for solve in loops.viscous.into_iter().flatten().chain([loops.pressure]) {
-                let outcome = frame.outcome(solve)?;
-                iterations += outcome.total_iterations as f32;
-                capped += outcome.capped_runs as f32;
-                residual = residual.max(if outcome.ending == Ending::NonFinite {
-                    f32::INFINITY
-                } else {
-                    outcome.value
-                });
+        metrics::of_solves(match &self.solver {
+            Solver::Flip(flip) => {
+                let loops = flip.step(g);
+                loops.viscous.into_iter().flatten().chain([loops.pressure]).collect()
             }
-            Ok([iterations, residual, capped])
+            Solver::Sph(sph) => sph.step(g).pressure.into_iter().collect(),
         })
     }
 
     fn measure(&self, g: &mut Graph) -> Probe {
-        let gauge = self.flip.measure(g);
-        let names = QUANTITIES.map(String::from).into_iter().chain(self.probes.iter().cloned());
-        Probe::of_many(names.collect(), move |frame: &Frame| {
-            let measures = gauge.read(frame)?;
-            let (it, probes) =
-                (&measures.liquid, measures.pressures.iter().chain(&measures.liquid.heights));
-            let (kinetic, potential) = (it.kinetic_energy, it.potential_energy);
-            let amounts = [kinetic + potential, kinetic, potential, measures.volume, it.top_speed];
-            let counts = [
-                it.particles,
-                it.emitted,
-                it.drained,
-                it.withheld,
-                it.substeps,
-                it.needed_substeps,
-            ];
-            let fixed = amounts.map(f64::from).into_iter().chain(counts.map(f64::from));
-            Ok(fixed.chain(probes.map(|&reading| reading.into())).collect::<Vec<_>>())
-        })
+        match &self.solver {
+            Solver::Flip(flip) => metrics::of_flip(g, flip, &self.probes),
+            Solver::Sph(sph) => metrics::of_sph(g, sph, &self.probes),
+        }
     }
 
     fn appearance(&self) -> Appearance<'_> {
@@ -128,6 +113,14 @@ impl Object for LiquidObject {
         ids.truncate(count);
         let snapshot =
             Snapshot::of_first(gpu, liquid.positions(), liquid.velocities(), count, Cells::Points)?;
-        Ok(Snapshot { ids: Some(ids), ..snapshot })
+        let mut scalars = Vec::new();
+        if let Solver::Sph(sph) = &self.solver {
+            let (compressions, pressures) =
+                (gpu.read(sph.compressions())?, gpu.read(sph.pressures())?);
+            let densities = compressions[..count].iter().map(|it| self.density * (1.0 + it));
+            scalars =
+                vec![("density", densities.collect()), ("pressure", pressures[..count].to_vec())];
+        }
+        Ok(Snapshot { ids: Some(ids), scalars, ..snapshot })
     }
 }

@@ -21,6 +21,7 @@ pub use transfer::Faces;
 
 use self::solids::Solids;
 use super::particles::Needs;
+use super::settings::USUAL_MAX_SUBSTEPS;
 use super::{Liquid, LiquidSettings, MacGrid, grid};
 use crate::Environment;
 
@@ -86,6 +87,7 @@ impl Flip {
             least_thickness: 3_f32.sqrt() * cell_size,
             particle_bytes: if is_affine { [48.0, 150.0] } else { [16.0, 70.0] },
             other_bytes: grid::SLOT_BYTES * grid.slots() as f64,
+            substeps: liquid.substeps.or(liquid.max_substeps).unwrap_or(USUAL_MAX_SUBSTEPS),
         };
         let liquid = Liquid::new(store, liquid, needs, environment)?;
         Ok(Self {

@@ -9,7 +9,7 @@ use passflow_shaders::kernel;
 
 use self::cases::{Case, cases};
 use super::{MacGrid, Region};
-use crate::ops::{NeighbourGrid, compact, copy, expect_len, max_abs, scan, zeros};
+use crate::ops::{NeighbourGrid, Taken, compact, copy, expect_len, max_abs, scan, zeros};
 
 /// As in `voxels.glsl`.
 const VOXELS_PER_CELL: u32 = 3;
@@ -158,7 +158,7 @@ impl Surfacer {
             .accumulate("momenta", field.momenta)
             .over_count(count, capacity);
         let neighbours =
-            NeighbourGrid::of_first(g, positions, Some(count), NEIGHBOURHOOD * self.spacing);
+            NeighbourGrid::of_some(g, positions, Taken::First(count), NEIGHBOURHOOD * self.spacing);
         (neighbours.bind(grid.pass(g, &kernel("surfacing/stamp"))))
             .read("exposed", exposed.indices)
             .read("positions", positions)

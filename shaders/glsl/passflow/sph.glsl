@@ -1,0 +1,49 @@
+// The `main` of a kernel that sums over each SPH particle's neighbours. Bind and run it with
+// `Neighbourhood::over_particles`, and define `each_particle` and `meet`.
+//
+// Lengths are in particle spacings, `space.spacing` m each. A sample is a particle or a solid
+// ghost, and its place is where the grid has sorted it: `grid_points[place].index` is its index.
+#ifndef PASSFLOW_SPH_GLSL
+#define PASSFLOW_SPH_GLSL
+#include "../sph/kernel.glsl"
+#include "../sph/search.glsl"
+
+readonly buffer Lists { uint lists[]; };
+
+struct Neighbour {
+    uint place;
+    bool is_solid;
+    // -1 along each axis in which it is an image in a wall of the domain, and else 1.
+    vec3 mirror;
+    // From it to the particle.
+    vec3 offset;
+    float distance;
+    float volume;
+};
+
+void each_particle(uint index, uint place);
+void meet(Neighbour other);
+
+vec3 meeting_point;
+
+void found(uint entry) {
+    uint place = entry & PLACE_MASK;
+    vec4 other = samples[place];
+    uvec3 walls = walls_of(entry);
+    vec3 offset = meeting_point - image_of(other.xyz, walls);
+    float distance = length(offset);
+    if (distance < SUPPORT) meet(Neighbour(place, entry >= SOLID, mirror_of(walls), offset, distance, other.w));
+}
+
+// Calls `meet` for each other sample and image within `SUPPORT` of a particle, in a fixed order.
+void meet_neighbours(uint index, uint place) {
+    meeting_point = samples[place].xyz;
+    uint row = index * ROW, count = lists[row];
+    if (count < ROW) {
+        for (uint at = 1; at <= count; at++) found(lists[row + at]);
+    } else {
+        search(place);
+    }
+}
+
+#endif

@@ -1,0 +1,25 @@
+// One invocation moves a particle through a substep.
+#version 450
+#include <passflow/each.glsl>
+#include <passflow/float.glsl>
+#include "confine.glsl"
+
+readonly buffer Accelerations { vec4 accelerations[]; };
+buffer Positions { vec4 positions[]; };
+buffer Velocities { vec4 velocities[]; };
+buffer Escaped { uint escaped; };
+layout(push_constant) uniform Constants { float drag; float damping; };
+
+// In spacings: a particle that gets this deep into a solid has passed its ghosts.
+const float ESCAPE = 0.5;
+
+void each(uint i) {
+    vec3 velocity = (velocities[i].xyz + clock.kick * accelerations[i].xyz) * exp(-damping * clock.kick);
+    // No stable step goes a whole spacing, and one that did could pass through a solid.
+    float stride = length(velocity) * clock.step / space.spacing;
+    velocity = is_finite(stride) ? velocity / max(stride, 1) : vec3(0);
+    vec3 position = positions[i].xyz + clock.step * velocity;
+    float depth = confine(position, velocity, clock.end, drag * clock.step / space.spacing);
+    if (depth > ESCAPE || !is_finite(stride)) atomicAdd(escaped, 1);
+    positions[i].xyz = position, velocities[i].xyz = velocity;
+}

@@ -1,0 +1,32 @@
+// One invocation finds what the air ghosts add to a particle's density.
+#version 450
+#include <passflow/sph.glsl>
+#include "air.glsl"
+
+readonly buffer Taken { uint taken[]; };
+writeonly buffer Air { float air[]; };
+layout(push_constant) uniform Constants { float ghost_volume; };
+
+// Any one sampling is off by up to this share, and by this much. As an error in density that would
+// be a blow, so within those bounds the air is taken to complete the density exactly.
+const float SCATTER = 0.45, STRAY = 0.03;
+
+float density;
+
+void meet(Neighbour other) {
+    density += other.volume * kernel_weight(other.distance);
+}
+
+void each_particle(uint index, uint place) {
+    vec4 own = samples[place];
+    float sampled = 0;
+    FOR_CELLS(cell, own.xyz, SUPPORT) {
+        uvec2 run = run_of(cell);
+        for (uint left = bitfieldExtract(~taken[air_slot(cell)], 0, int(run.y - run.x)); left != 0; left &= left - 1) {
+            sampled += ghost_volume * kernel_weight(distance(cell + tile_points[run.x + findLSB(left)].xyz, own.xyz));
+        }
+    }
+    density = own.w * kernel_weight(0);
+    if (sampled > 0) meet_neighbours(index, place);
+    air[place] = clamp(1 - density, max((1 - SCATTER) * sampled - STRAY, 0), sampled / (1 - SCATTER));
+}

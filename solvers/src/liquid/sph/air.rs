@@ -1,0 +1,64 @@
+//! Air ghosts, after Schechter and Bridson (2012), which complete the density at the surface.
+
+use glam::{Vec3, Vec4};
+use passflow_core::{Buffer, Result, Store};
+use passflow_graph::{Graph, PassBuilder};
+use passflow_shaders::kernel;
+
+use super::Neighbourhood;
+use crate::liquid::disks::TILE;
+use crate::ops::zeros;
+
+/// These two are as in `air.glsl`.
+const TILE_CELLS: u32 = 8;
+const RIM: f32 = 2.0;
+/// Ghosts keep further from the liquid than its own next layer would, and weigh more to make up.
+const WEIGHT: f32 = 1.5;
+
+pub(super) struct Air {
+    starts: Buffer<u32>,
+    points: Buffer<Vec4>,
+    cells: usize,
+}
+
+impl Air {
+    /// For a domain whose sides are this `extent` of spacings.
+    pub fn new(store: &mut Store, extent: Vec3) -> Result<Self> {
+        let cells = (extent.ceil() + 2.0 * RIM).as_dvec3().element_product();
+        (store.require_room(&format!("{cells:.0} cells of air ghosts"), 4.0 * cells, 4.0 * cells))
+            .map_err(|error| {
+                error.help("shrink `domain`, or raise `particle_spacing`").about("air_ghosts")
+            })?;
+        let slot = |point: &Vec3| point.as_uvec3().dot([1, TILE_CELLS, TILE_CELLS.pow(2)].into());
+        let mut points: Vec<_> = TILE.iter().map(|point| point * TILE_CELLS as f32).collect();
+        points.sort_by_key(slot);
+        let start = |cell| points.partition_point(|point| slot(point) < cell) as u32;
+        let starts: Vec<_> = (0..=TILE_CELLS.pow(3)).map(start).collect();
+        let points: Vec<_> = points.iter().map(|point| point.fract().extend(0.0)).collect();
+        Ok(Self {
+            starts: store.upload("air tile starts", &starts),
+            points: store.upload("air tile points", &points),
+            cells: cells as usize,
+        })
+    }
+
+    /// Samples the ghosts anew, and leaves in `shares` what they add to the density at each place.
+    pub fn resample(&self, g: &mut Graph, around: &Neighbourhood, shares: Buffer<f32>) {
+        let taken = zeros::<u32>(g, "air taken", self.cells);
+        (self.bind(g.pass(&kernel("sph/clear_air"))))
+            .param("space", around.space)
+            .read("samples", around.samples)
+            .accumulate("taken", taken)
+            .over(around.samples.len());
+        around.over_particles(
+            (self.bind(g.pass(&kernel("sph/weigh_air"))))
+                .read("taken", taken)
+                .write("air", shares)
+                .constant("ghost_volume", WEIGHT * TILE_CELLS.pow(3) as f32 / TILE.len() as f32),
+        );
+    }
+
+    fn bind<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
+        pass.read("tile_starts", self.starts).read("tile_points", self.points)
+    }
+}

@@ -1,0 +1,216 @@
+//! SPH: each particle sums its density and its forces over its neighbours.
+
+mod air;
+mod ghosts;
+mod limits;
+mod measures;
+mod neighbours;
+mod pressure;
+mod settings;
+
+use glam::{UVec2, Vec2, Vec4};
+pub use measures::{SphGauge, SphMeasures};
+pub use neighbours::Neighbourhood;
+use passflow_core::{Buffer, Result, Store, require};
+use passflow_graph::{Graph, Loop, PassBuilder};
+use passflow_shaders::kernel;
+pub use settings::{SphMethod, SphSettings};
+
+use self::limits::Limits;
+use self::neighbours::{Neighbours, ROW};
+use super::particles::Needs;
+use super::{Liquid, LiquidSettings};
+use crate::Environment;
+use crate::ops::expect_len;
+
+/// The kernel's reach in spacings. Through a thinner wall, liquid would feel what is behind it.
+const SUPPORT: f32 = 2.0;
+/// The pull of a neighbour that gives a unit of surface tension over density, in spacings.
+const COHESION: f32 = 32.0;
+
+/// A liquid that is stepped by WCSPH or PCISPH.
+///
+/// [`step`](Self::step) is made of the public phases, in the order in which it calls them. Copy it to
+/// replace one, or to put a pass between two.
+pub struct Sph {
+    liquid: Liquid,
+    settings: SphSettings,
+    limits: Limits,
+    neighbours: Neighbours,
+    compressions: Buffer<f32>,
+    pressures: Buffer<f32>,
+    /// As in `pace.glsl`.
+    pace: Buffer<Vec2>,
+    /// As in `progress.glsl`.
+    progress: Buffer<UVec2>,
+    /// These three have one element each.
+    longest_step: Buffer<f32>,
+    is_fresh: Buffer<u32>,
+    escaped: Buffer<u32>,
+    /// Of the pressure probes.
+    readings: Buffer<f32>,
+}
+
+/// What an [`Sph`]'s particles sum over their neighbours before the pressure, in transients.
+#[derive(Clone, Copy, Debug)]
+pub struct Sums {
+    /// Each particle's acceleration by gravity, viscosity and surface tension, in m/s².
+    pub accelerations: Buffer<Vec4>,
+    /// As `sums` in `gather.comp`.
+    densities: Buffer<Vec2>,
+}
+
+/// The solves of an [`Sph`]'s substep.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct SphLoops {
+    /// PCISPH's, whose outcome gives its iterations and the mean density error that it predicts.
+    pub pressure: Option<Loop>,
+}
+
+impl Sph {
+    /// Fills the `liquid` with particles, and covers the colliders with ghosts.
+    ///
+    /// # Errors
+    /// If a setting is out of range, a fill is outside the domain or holds nothing, a frame may not
+    /// take the substeps that it needs, or the device has no room for the particles.
+    pub fn new(
+        store: &mut Store,
+        liquid: &LiquidSettings,
+        settings: &SphSettings,
+        environment: &Environment,
+    ) -> Result<Self> {
+        liquid.check().and(settings.check())?;
+        let (spacing, most) =
+            (liquid.spacing(None)?, liquid.domain.sides().min_element() / SUPPORT);
+        let rule = format!("at most {most} m for SPH in this domain");
+        require(spacing <= 1.001 * most, "particle_spacing", &rule, spacing)?;
+        let limits = Limits::new(liquid, settings, spacing, environment);
+        let needs = Needs {
+            spacing,
+            least_thickness: SUPPORT * spacing,
+            particle_bytes: [4.0 * ROW as f64, 390.0],
+            other_bytes: 0.0,
+            substeps: limits.most_substeps(liquid, environment.frame_time)?,
+        };
+        let liquid = Liquid::new(store, liquid, needs, environment)?;
+        Ok(Self {
+            settings: settings.clone(),
+            limits,
+            neighbours: Neighbours::new(store, &liquid, settings.air_ghosts)?,
+            compressions: store.zeroed("compressions", liquid.positions.len()),
+            pressures: store.zeroed("pressures", liquid.positions.len()),
+            pace: store.zeroed("pace", 1),
+            progress: store.zeroed("progress", 1),
+            longest_step: store.zeroed("longest step", 1),
+            is_fresh: store.upload("is fresh", &[1]),
+            escaped: store.zeroed("escaped", 1),
+            readings: store.zeroed("pressure readings", liquid.gauges.points.len()),
+            liquid,
+        })
+    }
+
+    /// Its particles.
+    pub fn liquid(&self) -> &Liquid {
+        &self.liquid
+    }
+
+    /// Each particle's density as the last substep started, over the rest density, less one.
+    pub fn compressions(&self) -> Buffer<f32> {
+        self.compressions
+    }
+
+    /// Each particle's pressure in that substep, in Pa over the air's.
+    pub fn pressures(&self) -> Buffer<f32> {
+        self.pressures
+    }
+
+    /// Appends one frame.
+    pub fn step(&self, g: &mut Graph) -> SphLoops {
+        self.for_each_substep(g, |g| {
+            let around = self.begin(g);
+            let sums = self.gather(g, &around);
+            let (accelerations, loops) = self.add_pressure(g, &around, sums);
+            self.advect(g, accelerations);
+            self.finish(g, &around);
+            loops
+        })
+    }
+
+    /// Runs `substep`, which must [`begin`](Self::begin), until the frame is over. Before the first
+    /// frame it relaxes the particles, which keep their velocities.
+    pub fn for_each_substep<R>(&self, g: &mut Graph, substep: impl FnOnce(&mut Graph) -> R) -> R {
+        self.relax(g);
+        let clock = self.liquid.clock;
+        clock.replay(g, "step", clock.substeps, substep)
+    }
+
+    /// Finds the neighbours, and starts as long a substep as is stable.
+    pub fn begin(&self, g: &mut Graph) -> Neighbourhood {
+        g.scope("begin", |g| {
+            let (around, top_speed) =
+                (self.neighbours.find(g, &self.liquid), self.liquid.top_speed(g));
+            (self.limits.bind(g.pass(&kernel("sph/limit_step"))))
+                .param("timing", self.liquid.clock.timing)
+                .read("top_speed", top_speed)
+                .read("solid_speed", self.neighbours.solid_speed)
+                .write("pace", self.pace)
+                .write("longest", self.longest_step)
+                .over(1);
+            self.liquid.tick(g, self.longest_step);
+            around
+        })
+    }
+
+    /// Sums the densities, and all accelerations but the pressure's.
+    pub fn gather(&self, g: &mut Graph, around: &Neighbourhood) -> Sums {
+        let Liquid { settings: liquid, spacing, positions, .. } = &self.liquid;
+        let accelerations = g.transient("accelerations", positions.len());
+        let (densities, area) = (g.transient("densities", around.samples.len()), spacing * spacing);
+        around.over_particles(
+            g.pass(&kernel("sph/gather"))
+                .read("clock", self.liquid.clock.state)
+                .read("pace", self.pace)
+                .read("motions", around.motions)
+                .read("air", self.neighbours.air_shares)
+                .write("sums", densities)
+                .write("accelerations", accelerations)
+                .constant("diffusion", liquid.kinematic_viscosity() / area)
+                .constant("xsph", self.settings.xsph)
+                .constant(
+                    "cohesion",
+                    COHESION * self.settings.surface_tension / (liquid.density * area),
+                ),
+        );
+        Sums { accelerations, densities }
+    }
+
+    /// Moves the particles with these `accelerations` (m/s²), and keeps them out of the solids.
+    pub fn advect(&self, g: &mut Graph, accelerations: Buffer<Vec4>) {
+        expect_len(g, "advect", "accelerations", accelerations.len(), self.liquid.positions.len());
+        self.liquid.over_particles(
+            (self.moving_pass(g, "sph/advect"))
+                .read("accelerations", accelerations)
+                .update("velocities", self.liquid.velocities)
+                .accumulate("escaped", self.escaped)
+                .constant("drag", self.liquid.settings.wall_drag)
+                .constant("damping", self.liquid.settings.damping),
+        );
+    }
+
+    /// Reads the pressure probes, and lets the drains and the emitters act.
+    pub fn finish(&self, g: &mut Graph, around: &Neighbourhood) {
+        g.scope("finish", |g| {
+            self.read_probes(g, around);
+            let carried = [self.compressions, self.pressures].map(Buffer::cast);
+            self.liquid.sources.drain(g, &self.liquid, carried);
+            self.liquid.sources.emit(g, &self.liquid);
+        });
+    }
+
+    /// A pass of a kernel that includes `confine.glsl`.
+    fn moving_pass<'g>(&self, g: &'g mut Graph, path: &'static str) -> PassBuilder<'g> {
+        let pass = self.liquid.pass_by_solids(g, kernel(path));
+        pass.param("space", self.neighbours.space).update("positions", self.liquid.positions)
+    }
+}

@@ -1,0 +1,151 @@
+//! The samples in sorted order, and each particle's list of those that are near it.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec3, Vec4};
+use passflow_core::{Buffer, Error, Param, Result, Store, element};
+use passflow_graph::{Graph, PassBuilder};
+use passflow_shaders::kernel;
+
+use super::air::Air;
+use super::ghosts::{self, Ghost};
+use crate::liquid::Liquid;
+use crate::ops::{NeighbourGrid, Taken, zeros};
+
+/// In spacings. Lists reach past the kernel's 2, so that they last until a sample has gone 0.1.
+const LIST_RADIUS: f32 = 2.2;
+/// These two are as in `search.glsl`.
+pub(super) const ROW: usize = 52;
+const MAX_SAMPLES: usize = 1 << 24;
+
+/// As in `space.glsl`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Space {
+    origin: Vec3,
+    spacing: f32,
+    extent: Vec3,
+    capacity: u32,
+}
+element!(Space { origin, spacing, extent, capacity });
+
+/// The neighbours of an [`Sph`](super::Sph)'s particles in one substep, for kernels that include
+/// `<passflow/sph.glsl>`. None is ever dropped: a particle whose list is full searches the grid.
+#[derive(Clone, Copy, Debug)]
+pub struct Neighbourhood {
+    pub(super) space: Param<Space>,
+    pub(super) grid: NeighbourGrid,
+    /// These two are by place.
+    pub(super) samples: Buffer<Vec4>,
+    pub(super) motions: Buffer<Vec4>,
+    lists: Buffer<u32>,
+}
+
+impl Neighbourhood {
+    /// The velocity of the sample at each place, in m/s.
+    pub fn velocities(&self) -> Buffer<Vec4> {
+        self.motions
+    }
+
+    /// Binds the blocks that `<passflow/sph.glsl>` declares, and runs the `pass`.
+    pub fn over_particles(&self, pass: PassBuilder) {
+        self.over_places(pass.read("lists", self.lists));
+    }
+
+    /// The same neighbours, where other `samples` have them.
+    pub(super) fn at(self, samples: Buffer<Vec4>) -> Self {
+        Self { samples, ..self }
+    }
+
+    /// Runs a kernel that has no use for the lists.
+    pub(super) fn over_places(&self, pass: PassBuilder) {
+        self.bind(pass).over(self.samples.len());
+    }
+
+    pub(super) fn bind<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
+        self.grid.bind(pass).param("space", self.space).read("samples", self.samples)
+    }
+}
+
+/// What lasts of a [`Neighbourhood`] from substep to substep.
+pub(super) struct Neighbours {
+    pub space: Param<Space>,
+    /// What the air ghosts add to the density at each place. Empty if there are none.
+    pub air_shares: Buffer<f32>,
+    /// One element: the top speed that any solid ghost has had, in m/s.
+    pub solid_speed: Buffer<f32>,
+    grid: NeighbourGrid,
+    lists: Buffer<u32>,
+    ghosts: Buffer<Ghost>,
+    air: Option<Air>,
+}
+
+impl Neighbours {
+    pub fn new(store: &mut Store, liquid: &Liquid, has_air: bool) -> Result<Self> {
+        let (domain, spacing, capacity) = (liquid.domain(), liquid.spacing, liquid.positions.len());
+        let (ghosts, extent) = (ghosts::sample(liquid)?, domain.sides() / spacing);
+        let places = capacity + ghosts.len();
+        if places > MAX_SAMPLES {
+            let message =
+                format!("SPH takes {MAX_SAMPLES} particles and ghosts, and this has {places}");
+            return Err(Error::input(message)
+                .help("raise `particle_spacing`")
+                .about("particle_spacing"));
+        }
+        let space = Space { origin: domain.min, spacing, extent, capacity: capacity as u32 };
+        Ok(Self {
+            air: has_air.then(|| Air::new(store, extent)).transpose()?,
+            space: store.param("space", space),
+            air_shares: store.zeroed("air shares", if has_air { places } else { 0 }),
+            solid_speed: store.zeroed("solid speed", 1),
+            grid: NeighbourGrid::kept(store, places),
+            lists: store.zeroed("neighbour lists", ROW * capacity),
+            ghosts: store.upload("solid ghosts", &ghosts),
+        })
+    }
+
+    /// Finds them for the next substep. It sorts and lists them again only if it must.
+    pub fn find(&self, g: &mut Graph, liquid: &Liquid) -> Neighbourhood {
+        let Self { space, grid, lists, .. } = *self;
+        let places = liquid.positions.len() + self.ghosts.len();
+        let (samples, motions) = (g.transient("samples", places), g.transient("motions", places));
+        let around = Neighbourhood { space, grid, samples, motions, lists };
+        let is_stale = self.place(g, liquid, &around);
+        g.when("sort", is_stale.is_nonzero(), |g| {
+            let points = g.transient("points", places);
+            self.pass(g, liquid, "sph/locate").write("points", points).over(places);
+            let sorted = NeighbourGrid::of_some(g, points, Taken::Weighted, LIST_RADIUS);
+            grid.set(g, sorted);
+            self.place(g, liquid, &around);
+            around.over_places(g.pass(&kernel("sph/list")).write("lists", lists));
+            if let Some(air) = &self.air {
+                air.resample(g, &around, self.air_shares);
+            }
+        });
+        around
+    }
+
+    /// Puts the samples in the grid's order, and returns whether that order is out of date.
+    fn place(&self, g: &mut Graph, liquid: &Liquid, around: &Neighbourhood) -> Buffer<u32> {
+        let is_stale = zeros(g, "is stale", 1);
+        (self.grid.bind(self.pass(g, liquid, "sph/place")))
+            .write("samples", around.samples)
+            .write("motions", around.motions)
+            .accumulate("is_stale", is_stale)
+            .accumulate("solid_speed", self.solid_speed.cast::<u32>())
+            .over(around.samples.len());
+        is_stale
+    }
+
+    /// A pass of a kernel that includes `samples.glsl`.
+    fn pass<'g>(&self, g: &'g mut Graph, liquid: &Liquid, path: &'static str) -> PassBuilder<'g> {
+        g.pass(&kernel(path))
+            .param("space", self.space)
+            .param("timing", liquid.clock.timing)
+            .param("travels", liquid.environment.travels.param)
+            .read("clock", liquid.clock.state)
+            .read("positions", liquid.positions)
+            .read("velocities", liquid.velocities)
+            .read("count", liquid.count)
+            .read("ghosts", self.ghosts)
+    }
+}
