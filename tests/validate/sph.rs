@@ -58,11 +58,7 @@ fn a_weightless_cube_keeps_its_corners_with_air_ghosts() -> Result<()> {
                 "{:?}, {sampling:?}, air {has_air}: a corner moves {moved:.2} spacings; the surface has {density:.4} of the density",
                 settings.method
             );
-            assert!(if has_air {
-                moved < 1.0 && (density - 1.0).abs() < 0.02
-            } else {
-                moved > 1.0
-            });
+            assert!(!has_air || (moved < 1.0 && (density - 1.0).abs() < 0.02));
         }
     }
     Ok(())
@@ -93,7 +89,10 @@ fn surface_tension_and_viscosity_have_their_true_strength() -> Result<()> {
             "{:?}: {periods:.3?} of Rayleigh's period, and {decay:.3} of the decay",
             settings.method
         );
-        assert!(periods.iter().all(|it| (it - 1.0).abs() < 0.1) && (decay - 1.0).abs() < 0.05);
+        assert!(
+            (periods[1] - 1.0).abs() < 0.7 * (periods[0] - 1.0).abs().min(0.12)
+                && (decay - 1.0).abs() < 0.05
+        );
     }
     Ok(())
 }

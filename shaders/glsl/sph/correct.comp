@@ -22,7 +22,7 @@ void meet(Neighbour other) {
 }
 
 void each_particle(uint index, uint place) {
-    density = samples[place].w * kernel_weight(0) + (air.length() > 0 ? air[place] : 0);
+    density = samples[place].w * kernel_weight(0) + (air.length() > 0 ? air[index] : 0);
     meet_neighbours(index, place);
     float done = progress.done, gain = correction(sums[place].y) / (clock.step * clock.kick);
     float load = done > 0 ? loads[place] : 0, before = done > 0 ? plain[place] : 0;

@@ -1,4 +1,4 @@
-// One invocation sums a particle's density, and all its accelerations but the pressure's.
+// One invocation sums a particle's density, and its accelerations by gravity and viscosity.
 #version 450
 #include <passflow/sph.glsl>
 #include "../stepping/clock.glsl"
@@ -13,9 +13,9 @@ readonly buffer Air { float air[]; };
 writeonly buffer Sums { vec2 sums[]; };
 writeonly buffer Accelerations { vec4 accelerations[]; };
 // `diffusion` is the kinematic viscosity over the spacing squared.
-layout(push_constant) uniform Constants { float diffusion; float xsph; float cohesion; };
+layout(push_constant) uniform Constants { float diffusion; float xsph; };
 
-vec3 velocity, smoothing = vec3(0), shear = vec3(0), pull = vec3(0), slopes = vec3(0);
+vec3 velocity, smoothing = vec3(0), shear = vec3(0), slopes = vec3(0);
 float density, squared_slopes = 0;
 // Of the solid ghosts alone: their weighted velocities with the sum of the weights, and their slopes.
 vec4 solid_flow = vec4(0);
@@ -25,26 +25,25 @@ void meet(Neighbour other) {
     float weight = other.volume * kernel_weight(other.distance), slope = other.volume * kernel_slope(other.distance);
     vec3 gradient = slope * other.offset, motion = motions[other.place].xyz;
     density += weight, slopes += gradient;
-    // A solid is half as far as its ghosts, and draws half as much, which makes a right angle of contact.
     if (other.is_solid) {
         solid_flow += weight * vec4(motion, 1), solid_slopes += gradient;
-        shear += 2 * slope * (velocity - motion), pull -= weight * other.offset / 2;
+        // The solid is half as far as its ghosts.
+        shear += 2 * slope * (velocity - motion);
     } else {
         squared_slopes += dot(gradient, gradient);
         smoothing += weight * (other.mirror * motion - velocity);
         shear += slope * (velocity - other.mirror.x * other.mirror.y * other.mirror.z * motion);
-        pull -= weight * other.offset;
     }
 }
 
 void each_particle(uint index, uint place) {
     velocity = motions[place].xyz;
-    density = samples[place].w * kernel_weight(0) + (air.length() > 0 ? air[place] : 0);
+    density = samples[place].w * kernel_weight(0) + (air.length() > 0 ? air[index] : 0);
     meet_neighbours(index, place);
     // A ghost moves with its solid along the normal, and slips with the liquid across it.
     vec3 normal = solid_slopes / max(length(solid_slopes), 1e-9);
     smoothing += normal * dot(normal, solid_flow.xyz - solid_flow.w * velocity);
     sums[place] = vec2(density, dot(slopes, slopes) + squared_slopes);
     vec3 viscous = xsph * pace.reference / space.spacing * smoothing + 2 * diffusion * shear;
-    accelerations[index] = vec4(clock.gravity + viscous + cohesion * pull, 0);
+    accelerations[index] = vec4(clock.gravity + viscous, 0);
 }

@@ -4,11 +4,12 @@
 #include "air.glsl"
 
 readonly buffer Taken { uint taken[]; };
-writeonly buffer Air { float air[]; };
+buffer Air { float air[]; };
+buffer Compressions { float compressions[]; };
 layout(push_constant) uniform Constants { float ghost_volume; };
 
 // Any one sampling is off by up to this share, and by this much. As an error in density that would
-// be a blow, so within those bounds the air is taken to complete the density exactly.
+// be a blow, so the air's share moves only toward completing the density, as far as those bounds allow.
 const float SCATTER = 0.45, STRAY = 0.03;
 
 float density;
@@ -26,7 +27,12 @@ void each_particle(uint index, uint place) {
             sampled += ghost_volume * kernel_weight(distance(cell + tile_points[run.x + findLSB(left)].xyz, own.xyz));
         }
     }
+    float before = air[index];
+    if (sampled == 0 && before == 0) return;
     density = own.w * kernel_weight(0);
-    if (sampled > 0) meet_neighbours(index, place);
-    air[place] = clamp(1 - density, max((1 - SCATTER) * sampled - STRAY, 0), sampled / (1 - SCATTER));
+    meet_neighbours(index, place);
+    float least = max((1 - SCATTER) * sampled - STRAY, 0), most = sampled / (1 - SCATTER);
+    air[index] = clamp(1 - density, min(least, before), max(most, before));
+    // The change is no motion, and must not be damped as one.
+    compressions[index] = density + air[index] - 1;
 }

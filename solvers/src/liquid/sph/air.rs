@@ -42,8 +42,13 @@ impl Air {
         })
     }
 
-    /// Samples the ghosts anew, and leaves in `shares` what they add to the density at each place.
-    pub fn resample(&self, g: &mut Graph, around: &Neighbourhood, shares: Buffer<f32>) {
+    /// Samples the ghosts anew, and updates their `shares` of the densities, and the `compressions`.
+    pub fn resample(
+        &self,
+        g: &mut Graph,
+        around: &Neighbourhood,
+        [shares, compressions]: [Buffer<f32>; 2],
+    ) {
         let taken = zeros::<u32>(g, "air taken", self.cells);
         (self.bind(g.pass(&kernel("sph/clear_air"))))
             .param("space", around.space)
@@ -53,7 +58,8 @@ impl Air {
         around.over_particles(
             (self.bind(g.pass(&kernel("sph/weigh_air"))))
                 .read("taken", taken)
-                .write("air", shares)
+                .update("air", shares)
+                .update("compressions", compressions)
                 .constant("ghost_volume", WEIGHT * TILE_CELLS.pow(3) as f32 / TILE.len() as f32),
         );
     }

@@ -10,7 +10,7 @@ use crate::liquid::settings::USUAL_MAX_SUBSTEPS;
 use crate::settings::MAX_SUBSTEPS;
 
 /// The pressure that cohesion makes within the liquid, in surface tensions over the spacing.
-const COHESIVE_PRESSURE: f32 = 5.0;
+const COHESIVE_PRESSURE: f32 = 2.5;
 /// By default a frame may take this many times the substeps that it needs at the start.
 const HEADROOM: f32 = 10.0;
 

@@ -1,6 +1,7 @@
 //! SPH: each particle sums its density and its forces over its neighbours.
 
 mod air;
+mod cohesion;
 mod ghosts;
 mod limits;
 mod measures;
@@ -16,6 +17,7 @@ use passflow_graph::{Graph, Loop, PassBuilder};
 use passflow_shaders::kernel;
 pub use settings::{SphMethod, SphSettings};
 
+use self::cohesion::Cohesion;
 use self::limits::Limits;
 use self::neighbours::{Neighbours, ROW};
 use super::particles::Needs;
@@ -25,8 +27,6 @@ use crate::ops::expect_len;
 
 /// The kernel's reach in spacings. Through a thinner wall, liquid would feel what is behind it.
 const SUPPORT: f32 = 2.0;
-/// The pull of a neighbour that gives a unit of surface tension over density, in spacings.
-const COHESION: f32 = 32.0;
 
 /// A liquid that is stepped by WCSPH or PCISPH.
 ///
@@ -37,6 +37,7 @@ pub struct Sph {
     settings: SphSettings,
     limits: Limits,
     neighbours: Neighbours,
+    cohesion: Option<Cohesion>,
     compressions: Buffer<f32>,
     pressures: Buffer<f32>,
     /// As in `pace.glsl`.
@@ -97,6 +98,9 @@ impl Sph {
         Ok(Self {
             settings: settings.clone(),
             limits,
+            cohesion: (settings.surface_tension > 0.0)
+                .then(|| Cohesion::new(store, &liquid, settings.surface_tension))
+                .transpose()?,
             neighbours: Neighbours::new(store, &liquid, settings.air_ghosts)?,
             compressions: store.zeroed("compressions", liquid.positions.len()),
             pressures: store.zeroed("pressures", liquid.positions.len()),
@@ -148,8 +152,10 @@ impl Sph {
     /// Finds the neighbours, and starts as long a substep as is stable.
     pub fn begin(&self, g: &mut Graph) -> Neighbourhood {
         g.scope("begin", |g| {
-            let (around, top_speed) =
-                (self.neighbours.find(g, &self.liquid), self.liquid.top_speed(g));
+            let (around, top_speed) = (
+                self.neighbours.find(g, &self.liquid, self.compressions),
+                self.liquid.top_speed(g),
+            );
             (self.limits.bind(g.pass(&kernel("sph/limit_step"))))
                 .param("timing", self.liquid.clock.timing)
                 .read("top_speed", top_speed)
@@ -176,12 +182,11 @@ impl Sph {
                 .write("sums", densities)
                 .write("accelerations", accelerations)
                 .constant("diffusion", liquid.kinematic_viscosity() / area)
-                .constant("xsph", self.settings.xsph)
-                .constant(
-                    "cohesion",
-                    COHESION * self.settings.surface_tension / (liquid.density * area),
-                ),
+                .constant("xsph", self.settings.xsph),
         );
+        if let Some(cohesion) = &self.cohesion {
+            cohesion.add(g, around, accelerations);
+        }
         Sums { accelerations, densities }
     }
 
@@ -202,7 +207,8 @@ impl Sph {
     pub fn finish(&self, g: &mut Graph, around: &Neighbourhood) {
         g.scope("finish", |g| {
             self.read_probes(g, around);
-            let carried = [self.compressions, self.pressures].map(Buffer::cast);
+            let carried = [self.compressions, self.pressures, self.neighbours.air_shares];
+            let carried = carried.into_iter().filter(|it| !it.is_empty()).map(Buffer::cast);
             self.liquid.sources.drain(g, &self.liquid, carried);
             self.liquid.sources.emit(g, &self.liquid);
         });

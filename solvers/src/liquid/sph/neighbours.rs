@@ -69,7 +69,7 @@ impl Neighbourhood {
 /// What lasts of a [`Neighbourhood`] from substep to substep.
 pub(super) struct Neighbours {
     pub space: Param<Space>,
-    /// What the air ghosts add to the density at each place. Empty if there are none.
+    /// What the air ghosts add to each particle's density. Empty if there are none.
     pub air_shares: Buffer<f32>,
     /// One element: the top speed that any solid ghost has had, in m/s.
     pub solid_speed: Buffer<f32>,
@@ -95,7 +95,7 @@ impl Neighbours {
         Ok(Self {
             air: has_air.then(|| Air::new(store, extent)).transpose()?,
             space: store.param("space", space),
-            air_shares: store.zeroed("air shares", if has_air { places } else { 0 }),
+            air_shares: store.zeroed("air shares", if has_air { capacity } else { 0 }),
             solid_speed: store.zeroed("solid speed", 1),
             grid: NeighbourGrid::kept(store, places),
             lists: store.zeroed("neighbour lists", ROW * capacity),
@@ -104,7 +104,7 @@ impl Neighbours {
     }
 
     /// Finds them for the next substep. It sorts and lists them again only if it must.
-    pub fn find(&self, g: &mut Graph, liquid: &Liquid) -> Neighbourhood {
+    pub fn find(&self, g: &mut Graph, liquid: &Liquid, compressions: Buffer<f32>) -> Neighbourhood {
         let Self { space, grid, lists, .. } = *self;
         let places = liquid.positions.len() + self.ghosts.len();
         let (samples, motions) = (g.transient("samples", places), g.transient("motions", places));
@@ -118,7 +118,7 @@ impl Neighbours {
             self.place(g, liquid, &around);
             around.over_places(g.pass(&kernel("sph/list")).write("lists", lists));
             if let Some(air) = &self.air {
-                air.resample(g, &around, self.air_shares);
+                air.resample(g, &around, [self.air_shares, compressions]);
             }
         });
         around

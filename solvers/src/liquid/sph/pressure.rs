@@ -112,7 +112,7 @@ impl Sph {
         let draws_together = self.settings.air_ghosts && self.settings.negative_pressure;
         g.when("start", self.is_fresh.is_nonzero(), |g| {
             g.repeat_until("relax", MOST_RELAXATIONS, |g| {
-                let around = self.neighbours.find(g, &self.liquid);
+                let around = self.neighbours.find(g, &self.liquid, self.compressions);
                 let (sums, places) = (self.gather(g, &around), around.samples.len());
                 let (loads, errors) =
                     (g.transient("loads", places), zeros::<f32>(g, "errors", places));
