@@ -102,7 +102,7 @@ fn surfacing() -> Result<()> {
     Ok(())
 }
 
-/// The column at 1 m/s, so that it is sorted again as often at every size. A frame is one substep.
+/// A frame is one substep, and the column moves at 1 m/s, so it is sorted as often at every size.
 fn sph_growth() -> Result<()> {
     for (method, frames_per_spacing) in [(SphMethod::Wcsph, 50.0), (SphMethod::Pcisph, 8.0)] {
         for particles in [5e4, 1.5e5, 5e5] {
@@ -135,10 +135,10 @@ fn sph_growth() -> Result<()> {
 
 /// A second of the dam break with 8,000 particles, both methods being allowed 1% of compression.
 fn sph_race() -> Result<()> {
-    let race = |method| -> Result<f64> {
+    let race = |method, compression| -> Result<f64> {
         let (mut gpu, mut graph) = (Gpu::open()?, Graph::new());
         let environment = Environment::new(&mut gpu, 1.0 / 60.0, Environment::EARTH_GRAVITY, &[])?;
-        let settings = SphSettings::default().method(method).compression(0.01);
+        let settings = SphSettings::default().method(method).compression(compression);
         let sph = Sph::new(&mut gpu, &column(8e3).0, &settings, &environment)?;
         sph.step(&mut graph);
         let gauge = sph.measure(&mut graph);
@@ -157,7 +157,11 @@ fn sph_race() -> Result<()> {
         );
         Ok(time)
     };
-    println!("PCISPH is {:.2} times as fast", race(SphMethod::Wcsph)? / race(SphMethod::Pcisph)?);
+    let pcisph = race(SphMethod::Pcisph, 0.01)?;
+    // WCSPH allows for the top speed, so its mean stays far lower. The second setting brings it to 1%.
+    for compression in [0.01, 0.05] {
+        println!("PCISPH is {:.2} times as fast", race(SphMethod::Wcsph, compression)? / pcisph);
+    }
     Ok(())
 }
 

@@ -5,7 +5,7 @@ readonly buffer PaceBlock { Pace pace; };
 
 // Past this tension the liquid parts, where it would else gather into strings.
 float least_load() {
-    return CAN_PULL ? -2 * pace.reference * pace.reference : 0;
+    return CAN_PULL ? -pace.reference * pace.reference : 0;
 }
 
 // The load that by itself takes a unit from the density, if it acts for one second squared. Every
