@@ -21,6 +21,7 @@ pub(crate) struct Cast {
     pub objects: Vec<Named>,
     pub collisions: Option<Collisions>,
     pub notes: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 impl Cast {
@@ -66,14 +67,15 @@ impl Cast {
         let moving = cast.objects.len() + keys.liquid.len();
         for (name, liquid) in &keys.liquid {
             let (object, surface) = cast.build(source, ["liquid", name], |resolve| {
-                let (object, mut notes) =
-                    LiquidObject::new(store, liquid, &environment, keys.collider.keys(), resolve)?;
+                let (object, mut notes) = LiquidObject::new(store, liquid, &environment, resolve)?;
                 notes.extend((moving > 1).then(|| {
                     "a liquid meets only colliders, and passes through other objects".into()
                 }));
                 let surface = liquid.surface.then(|| SurfaceObject::new(store, object.liquid()));
                 Ok(((object, surface.transpose()?), notes))
             })?;
+            let thin = object.thin_colliders(keys.collider.keys());
+            cast.warnings.extend(thin.map(|warning| format!("{name}: {warning}")));
             cast.objects.push((name.clone(), Box::new(object)));
             if let Some(surface) = surface {
                 cast.objects.push((SurfaceObject::name_for(name), Box::new(surface)));

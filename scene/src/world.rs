@@ -22,6 +22,7 @@ pub struct World {
     probes: Probes,
     metrics: Metrics,
     notes: Vec<String>,
+    warnings: Vec<String>,
     fps: f64,
     frame: usize,
     pub(crate) step_time: Duration,
@@ -43,7 +44,7 @@ impl World {
     /// # Errors
     /// As for [`new`](Self::new).
     pub fn with_options(gpu: &mut Gpu, scene: &Scene, options: CompileOptions) -> Result<Self> {
-        let Cast { objects, collisions, notes } = Cast::new(gpu, scene)?;
+        let Cast { objects, collisions, notes, warnings } = Cast::new(gpu, scene)?;
         let bodies =
             Some(deformables(&objects)).filter(|bodies| options.check && !bodies.is_empty());
         let intersections = bodies.map(|bodies| Intersections::new(gpu, &bodies));
@@ -62,6 +63,7 @@ impl World {
             probes,
             metrics,
             notes,
+            warnings,
             fps,
             frame: 0,
             step_time,
@@ -131,6 +133,11 @@ impl World {
     /// What the scene's author should know, such as the repairs made to its meshes.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    /// What will not be simulated as the scene has it, such as a wall too thin for a liquid.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// The program that [`step`](Self::step) runs.

@@ -117,6 +117,7 @@ pub fn run(arguments: &RunArgs) -> Result<ExitCode> {
     let mut gpu = arguments.open()?;
     let mut world = World::with_options(&mut gpu, &scene, arguments.compile_options())?;
     world.notes().iter().for_each(|note| say(format_args!("note: {note}")));
+    world.warnings().iter().for_each(|warning| say(format_args!("warning: {warning}")));
 
     watch_for_interrupts();
     let formats: Vec<_> = arguments.format.iter().filter_map(|it| it.format()).collect();

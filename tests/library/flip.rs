@@ -50,19 +50,6 @@ fn water_sloshes_at_its_natural_period() -> Result<()> {
     Ok(())
 }
 
-/// The measurements are Martin and Moyce's (1952).
-#[test]
-fn a_front_runs_as_measured_in_a_tank_of_any_length() -> Result<()> {
-    let fronts = |length| tank::dam_break_fronts(8, length, &[1.43, 2.2, 2.96], "");
-    for ((short, long), measured) in
-        fronts(4.63)?.into_iter().zip(fronts(7.0)?).zip([1.67, 2.56, 3.67])
-    {
-        assert_near(short, measured, 0.1);
-        assert_near(short, long, 0.002);
-    }
-    Ok(())
-}
-
 #[test]
 fn the_pressure_converges_in_few_iterations_or_says_that_it_did_not() -> Result<()> {
     assert!(tank::pressure_iterations(20, 2)? <= 8.0);

@@ -6,7 +6,7 @@ use passflow::Result;
 use passflow::glam::Vec3Swizzles;
 
 use crate::assert_near;
-use crate::tank::{Tank, corner};
+use crate::tank::{self, Tank, corner};
 
 const CUBE: &str = "domain = { min = [0, 0, 0], max = [0.4, 0.4, 0.4] }\nparticle_spacing = 0.02\n";
 
@@ -59,9 +59,30 @@ fn a_cup_thinner_than_a_particle_holds_what_falls_in_from_a_metre() -> Result<()
     let cup = "[collider.cup]\nshape = { cup = { radius = 0.15, height = 0.36, wall = 0.002 } }\nposition = [0.2, 0.26, 0.2]";
     let fill = "fill = [{ box = [0.12, 0.12, 0.12], position = [0.2, 0.25, 0.2], velocity = [0.5, -4.4, 0] }]";
     let mut tank = Tank::new(cup, &format!("{CUBE}{fill}"))?;
-    assert!(tank.world.notes()[0].contains("a thickness of 69.28 mm"), "{:?}", tank.world.notes());
+    assert!(
+        tank.world.warnings()[0].contains("a thickness of 69.28 mm"),
+        "{:?}",
+        tank.world.warnings()
+    );
     tank.run(12)?;
     assert!(tank.positions()?.iter().all(|at| at.y > 0.08 && (at.xz() - 0.2).length() < 0.15));
+    Ok(())
+}
+
+/// The measurements are Martin and Moyce's (1952).
+#[test]
+fn a_front_runs_as_measured_in_a_tank_of_any_length() -> Result<()> {
+    for (across, method) in
+        [(8, "method = 'flip'"), (6, "method = 'wcsph'"), (6, "method = 'pcisph'")]
+    {
+        let fronts = |length| tank::dam_break_fronts(across, length, &[1.43, 2.2, 2.96], method);
+        for ((short, long), measured) in
+            fronts(4.63)?.into_iter().zip(fronts(7.0)?).zip([1.67, 2.56, 3.67])
+        {
+            assert_near(short, measured, 0.1);
+            assert_near(short, long, 0.002);
+        }
+    }
     Ok(())
 }
 

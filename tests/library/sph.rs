@@ -80,21 +80,6 @@ fn a_column_rests_under_hydrostatic_pressure() -> Result<()> {
     Ok(())
 }
 
-/// The measurements are Martin and Moyce's (1952).
-#[test]
-fn a_front_runs_as_measured_in_a_tank_of_any_length() -> Result<()> {
-    for method in METHODS {
-        let fronts = |length| tank::dam_break_fronts(6, length, &[1.43, 2.2, 2.96], method);
-        for ((short, long), measured) in
-            fronts(4.63)?.into_iter().zip(fronts(7.0)?).zip([1.67, 2.56, 3.67])
-        {
-            assert_near(short, measured, 0.1);
-            assert_near(short, long, 0.002);
-        }
-    }
-    Ok(())
-}
-
 #[test]
 fn a_dropped_block_gains_no_energy_and_stays_in_its_tank() -> Result<()> {
     for keys in
@@ -157,13 +142,27 @@ fn a_thin_cup_is_warned_of_and_holds_what_is_poured_while_a_drain_takes_the_rest
     let mut tank = Tank::new(cup, keys)?;
     tank.world.program().check_hazards()?;
     assert!(
-        tank.world.notes()[0].contains("needs a thickness of 40.00 mm"),
+        tank.world.warnings()[0].contains("needs a thickness of 40.00 mm"),
         "{:?}",
-        tank.world.notes()
+        tank.world.warnings()
     );
     tank.run(24)?;
     assert!(tank.get("drained") > 50.0 && tank.get("particles") == tank.get("drained"));
     assert!(tank.positions()?.iter().all(|at| at.y > 0.05 && (at.xz() - 0.15).length() < 0.1));
+    Ok(())
+}
+
+#[test]
+fn a_spring_under_water_adds_little_more_than_its_own_energy() -> Result<()> {
+    let spring =
+        "emitters = [{ position = [0.1, 0.03, 0.075], radius = 0.04, velocity = [0, 1, 0] }]";
+    let pool = corner([0.2, 0.4, 0.15], [0.2, 0.15, 0.15], 0.025);
+    let mut tank = Tank::new("", &format!("{pool}{spring}\n{}", METHODS[1]))?;
+    for _ in 0..8 {
+        tank.run(1)?;
+        assert!(tank.mean_speed() < 0.8 && tank.get("escaped") == 0.0, "{}", tank.mean_speed());
+        assert!(tank.get("largest_density_error") < 1.0 && tank.get("capped_steps") == 0.0);
+    }
     Ok(())
 }
 

@@ -58,7 +58,7 @@ fn a_weightless_cube_keeps_its_corners_with_air_ghosts() -> Result<()> {
                 "{:?}, {sampling:?}, air {has_air}: a corner moves {moved:.2} spacings; the surface has {density:.4} of the density",
                 settings.method
             );
-            assert!(!has_air || (moved < 1.0 && (density - 1.0).abs() < 0.02));
+            assert!((moved < 1.0) == has_air && (density - 1.0).abs() < 0.02);
         }
     }
     Ok(())

@@ -15,6 +15,12 @@ buffer Loads { float loads[]; };
 buffer Plain { float plain[]; };
 buffer Errors { float errors[]; };
 
+// Crowding over this, as at an emitter, is eased in the time that the reference speed takes to cross
+// a spacing. Undoing it in one substep would take more speed the shorter that is.
+const float SLIGHT = 0.02;
+// In reference speeds squared. No load parts two particles that coincide.
+const float MOST_LOAD = 25;
+
 float density;
 
 void meet(Neighbour other) {
@@ -24,9 +30,11 @@ void meet(Neighbour other) {
 void each_particle(uint index, uint place) {
     density = samples[place].w * kernel_weight(0) + (air.length() > 0 ? air[index] : 0);
     meet_neighbours(index, place);
+    float allowed = max(sums[place].x - 1 - SLIGHT, 0) * max(1 - pace.reference * clock.step / space.spacing, 0);
     float done = progress.done, gain = correction(sums[place].y) / (clock.step * clock.kick);
     float load = done > 0 ? loads[place] : 0, before = done > 0 ? plain[place] : 0;
-    float next = max(load + gain * (density - 1), least_load());
-    loads[place] = max(next + done / (done + 3) * (next - before), least_load()), plain[place] = next;
-    errors[place] = CAN_PULL ? abs(next - load) / gain : max(density - 1, 0);
+    float least = least_load(), most = MOST_LOAD * pace.reference * pace.reference;
+    float next = clamp(load + gain * (density - 1 - allowed), least, most);
+    loads[place] = clamp(next + done / (done + 3) * (next - before), least, most), plain[place] = next;
+    errors[place] = (CAN_PULL ? abs(next - load) : max(next - load, 0)) / gain;
 }

@@ -8,7 +8,7 @@ buffer Air { float air[]; };
 buffer Compressions { float compressions[]; };
 layout(push_constant) uniform Constants { float ghost_volume; };
 
-// Any one sampling is off by up to this share, and by this much. As an error in density that would
+// Any one sampling may be off by this share, and by this much. As an error in density that would
 // be a blow, so the air's share moves only toward completing the density, as far as those bounds allow.
 const float SCATTER = 0.45, STRAY = 0.03;
 

@@ -32,11 +32,10 @@ pub(crate) struct LiquidObject {
 
 impl LiquidObject {
     /// The object, and what its author should know.
-    pub fn new<'a>(
+    pub fn new(
         store: &mut Store,
         keys: &LiquidKeys,
         environment: &Environment,
-        collider_names: impl Iterator<Item = &'a String>,
         resolve: Resolve,
     ) -> Result<(Self, Vec<String>)> {
         let (mut settings, mut notes) = (keys.liquid_settings()?, Vec::new());
@@ -64,17 +63,23 @@ impl LiquidObject {
         };
 
         notes.extend(keys.idle_keys());
-        let needed = 1e3 * object.liquid().least_thickness();
-        let thin = collider_names
-            .zip(object.liquid().swellings())
-            .filter(|(_, swelling)| **swelling > 0.0);
-        notes.extend(thin.map(|(name, swelling)| {
+        Ok((object, notes))
+    }
+
+    /// A warning for each of the `colliders` that is too thin for it.
+    pub fn thin_colliders<'a>(
+        &self,
+        colliders: impl Iterator<Item = &'a String>,
+    ) -> impl Iterator<Item = String> {
+        let needed = 1e3 * self.liquid().least_thickness();
+        let thin =
+            colliders.zip(self.liquid().swellings()).filter(|(_, swelling)| **swelling > 0.0);
+        thin.map(move |(name, swelling)| {
             format!(
                 "`{name}` is too thin for these particles: it needs a thickness of {needed:.2} mm, so the liquid stays {:.2} mm off each side of it",
                 1e3 * swelling
             )
-        }));
-        Ok((object, notes))
+        })
     }
 
     pub fn liquid(&self) -> &Liquid {

@@ -44,8 +44,12 @@ impl Cohesion {
 
     pub fn add(&self, g: &mut Graph, around: &Neighbourhood, accelerations: Buffer<Vec4>) {
         let fullness = zeros::<i32>(g, "fullness", self.cells);
-        let spread = g.pass(&kernel("sph/spread")).accumulate("fullness", fullness);
-        around.over_places(spread.constant("cell", CELL));
+        g.pass(&kernel("sph/spread"))
+            .param("space", around.space)
+            .read("samples", around.samples)
+            .accumulate("fullness", fullness)
+            .constant("cell", CELL)
+            .over(around.samples.len());
         around.over_places(
             g.pass(&kernel("sph/cohere"))
                 .read("fullness", fullness)

@@ -73,6 +73,13 @@ struct Layer<'a> {
 impl Layer<'_> {
     fn points(&self, domain: Region, is_still: bool) -> Result<Vec<Vec3>> {
         let own = self.obstacle.local_bounds();
+        let is_above = |at: &Vec3| self.height(self.obstacle.to_local(*at), 0.0).1 > 0.0;
+        if is_still
+            && own.is_none()
+            && corners(domain.grown(self.spacing / 4.0)).iter().all(is_above)
+        {
+            return Ok(Vec::new());
+        }
         // A plane that moves is sampled as far again as the domain is wide.
         let wanted = match (is_still, own) {
             (true, _) => Some(domain.grown((SUPPORT + 1.0) * self.spacing)),
@@ -114,8 +121,8 @@ impl Layer<'_> {
                 cubes.extend(halves.map(|corner| (corner, side / 2.0)));
             }
             if found.len() > MAX_CANDIDATES {
-                let message = "a moving collider has too much surface for SPH to cover with ghosts";
-                let help = "make it smaller, or raise `particle_spacing`";
+                let message = "a collider has too much surface for SPH to cover with ghosts";
+                let help = "make it or `domain` smaller, or raise `particle_spacing`";
                 return Err(Error::input(message).help(help).about("particle_spacing"));
             }
         }
