@@ -32,7 +32,7 @@ void each_particle(uint index, uint place) {
     meet_neighbours(index, place);
     float allowed = max(sums[place].x - 1 - SLIGHT, 0) * max(1 - pace.reference * clock.step / space.spacing, 0);
     float done = progress.done, gain = correction(sums[place].y) / (clock.step * clock.kick);
-    float load = done > 0 ? loads[place] : 0, before = done > 0 ? plain[place] : 0;
+    float load = loads[place], before = plain[place];
     float least = least_load(), most = MOST_LOAD * pace.reference * pace.reference;
     float next = clamp(load + gain * (density - 1 - allowed), least, most);
     loads[place] = clamp(next + done / (done + 3) * (next - before), least, most), plain[place] = next;

@@ -1,11 +1,11 @@
 //! Air ghosts, after Schechter and Bridson (2012), which complete the density at the surface.
 
 use glam::{Vec3, Vec4};
-use passflow_core::{Buffer, Result, Store};
+use passflow_core::{Buffer, Lists, Result, Store};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
-use super::Neighbourhood;
+use super::{Neighbourhood, require_cells};
 use crate::liquid::disks::TILE;
 use crate::ops::zeros;
 
@@ -25,16 +25,11 @@ impl Air {
     /// For a domain whose sides are this `extent` of spacings.
     pub fn new(store: &mut Store, extent: Vec3) -> Result<Self> {
         let cells = (extent.ceil() + 2.0 * RIM).as_dvec3().element_product();
-        (store.require_room(&format!("{cells:.0} cells of air ghosts"), 4.0 * cells, 4.0 * cells))
-            .map_err(|error| {
-                error.help("shrink `domain`, or raise `particle_spacing`").about("air_ghosts")
-            })?;
+        require_cells(store, cells, "of air ghosts", "air_ghosts")?;
         let slot = |point: &Vec3| point.as_uvec3().dot([1, TILE_CELLS, TILE_CELLS.pow(2)].into());
-        let mut points: Vec<_> = TILE.iter().map(|point| point * TILE_CELLS as f32).collect();
-        points.sort_by_key(slot);
-        let start = |cell| points.partition_point(|point| slot(point) < cell) as u32;
-        let starts: Vec<_> = (0..=TILE_CELLS.pow(3)).map(start).collect();
-        let points: Vec<_> = points.iter().map(|point| point.fract().extend(0.0)).collect();
+        let points = TILE.iter().map(|point| point * TILE_CELLS as f32);
+        let by_cell = points.map(|point| (slot(&point), point.fract().extend(0.0)));
+        let Lists { starts, items: points } = Lists::group(TILE_CELLS.pow(3) as usize, by_cell);
         Ok(Self {
             starts: store.upload("air tile starts", &starts),
             points: store.upload("air tile points", &points),

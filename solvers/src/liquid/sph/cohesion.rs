@@ -8,7 +8,7 @@ use passflow_core::{Buffer, Result, Store};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
-use super::Neighbourhood;
+use super::{Neighbourhood, require_cells};
 use crate::liquid::Liquid;
 use crate::ops::zeros;
 
@@ -19,7 +19,7 @@ const SURFACE_ENERGY: f32 = 0.164;
 
 pub(super) struct Cohesion {
     cells: usize,
-    /// As in `field.glsl`.
+    /// As in `cohere.comp`.
     pull: f32,
 }
 
@@ -29,14 +29,7 @@ impl Cohesion {
         let counts =
             (liquid.domain().sides() / liquid.spacing / CELL + 1.0).floor().max(Vec3::splat(2.0));
         let cells = counts.as_dvec3().element_product();
-        (store.require_room(
-            &format!("{cells:.0} cells for surface tension"),
-            4.0 * cells,
-            4.0 * cells,
-        ))
-        .map_err(|error| {
-            error.help("shrink `domain`, or raise `particle_spacing`").about("surface_tension")
-        })?;
+        require_cells(store, cells, "for surface tension", "surface_tension")?;
         let pull =
             tension / (SURFACE_ENERGY * CELL * liquid.settings.density * liquid.spacing.powi(2));
         Ok(Self { cells: cells as usize, pull })

@@ -7,15 +7,15 @@ use glam::{BVec3, Vec3};
 use passflow_core::mesh::bounds;
 use passflow_core::{Error, Result, element};
 
+use super::SUPPORT;
 use crate::contact::Obstacle;
 use crate::liquid::disks::{Disks, random_point};
 use crate::liquid::{Liquid, Region};
 
-/// These four are in spacings. The layer lies where the next one of liquid would.
+/// These three are in spacings. The layer lies where the next one of liquid would.
 const DEPTH: f32 = 0.5;
 const RADIUS: f32 = 0.7;
 const CANDIDATE_GAP: f32 = 0.45;
-const SUPPORT: f32 = 2.0;
 /// What a flat layer of liquid adds to its own density.
 const LAYER_DENSITY: f32 = 0.7;
 /// About two million ghosts.
@@ -43,7 +43,8 @@ pub(super) fn sample(liquid: &Liquid) -> Result<Vec<Ghost>> {
         let mut disks = Disks::new(SUPPORT * spacing);
         points.iter().for_each(|&point| disks.add(point));
         let matters = |&&point: &&Vec3| {
-            !collider.is_still || liquid.domain().grown(spacing / 4.0).holds(layer.to_world(point))
+            !collider.is_still
+                || liquid.domain().grown(spacing / 4.0).holds(obstacle.pose.apply(point))
         };
         ghosts.extend(points.iter().filter(matters).map(|&position| {
             let crowding: f32 = disks.distances(position).map(|it| weight(it / spacing)).sum();
@@ -111,7 +112,8 @@ impl Layer<'_> {
         let (mut cubes, mut found) = (vec![(whole.min, side)], Vec::new());
         while let Some((corner, side)) = cubes.pop() {
             let (centre, radius) = (corner + side / 2.0, side * 0.75_f32.sqrt());
-            let is_wanted = wanted.is_none_or(|it| it.grown(radius).holds(self.to_world(centre)));
+            let is_wanted =
+                wanted.is_none_or(|it| it.grown(radius).holds(self.obstacle.pose.apply(centre)));
             if !is_wanted {
                 continue;
             } else if side < 1.5 * finest {
@@ -140,10 +142,6 @@ impl Layer<'_> {
     fn height(&self, point: Vec3, reach: f32) -> (Vec3, f32) {
         let (way, distance) = self.obstacle.local_distance(point, self.level.abs() + 1.1 * reach);
         (way, distance - self.level)
-    }
-
-    fn to_world(&self, point: Vec3) -> Vec3 {
-        self.obstacle.pose.position + self.obstacle.pose.rotation * point
     }
 }
 

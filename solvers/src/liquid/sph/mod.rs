@@ -220,3 +220,9 @@ impl Sph {
         pass.param("space", self.neighbours.space).update("positions", self.liquid.positions)
     }
 }
+
+/// Refuses the setting `name` if the device has no room for a word in each of its `cells`.
+fn require_cells(store: &Store, cells: f64, purpose: &str, name: &'static str) -> Result<()> {
+    (store.require_room(&format!("{cells:.0} cells {purpose}"), 4.0 * cells, 4.0 * cells))
+        .map_err(|error| error.help("shrink `domain`, or raise `particle_spacing`").about(name))
+}

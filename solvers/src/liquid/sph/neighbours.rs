@@ -33,7 +33,7 @@ element!(Space { origin, spacing, extent, capacity });
 #[derive(Clone, Copy, Debug)]
 pub struct Neighbourhood {
     pub(super) space: Param<Space>,
-    pub(super) grid: NeighbourGrid,
+    grid: NeighbourGrid,
     /// These two are by place.
     pub(super) samples: Buffer<Vec4>,
     pub(super) motions: Buffer<Vec4>,
