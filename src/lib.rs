@@ -31,7 +31,7 @@
 //! ```
 //!
 //! [`ops`], [`linear`] and [`constraints`] hold operators to compose, [`soft_body`], [`shell_body`],
-//! [`cloth`] and [`liquid`] are solvers built from them, [`collision`] makes bodies collide, and
+//! [`cloth`], [`liquid`] and [`rigid`] are solvers built from them, [`collision`] makes bodies collide, and
 //! [`scene`] runs scene files. Units are SI, with y up.
 
 pub use passflow_core::{
@@ -43,7 +43,8 @@ pub use passflow_graph::{
     CompileOptions, Ending, Frame, Graph, Issued, Loop, Outcome, PassBuilder, Readback, Timing,
 };
 pub use passflow_solvers::{
-    Collider, Environment, collision, constraints, linear, liquid, ops, shell_body, soft_body,
+    Collider, Environment, collision, constraints, linear, liquid, ops, rigid, shell_body,
+    soft_body,
 };
 pub use passflow_vk::{DeviceInfo, DeviceKind, Gpu, GpuOptions, Program};
 pub use {bytemuck, glam};

@@ -7,12 +7,13 @@ use passflow_core::mesh::bounds;
 use passflow_core::{Result, Store};
 use passflow_solvers::Environment;
 use passflow_solvers::collision::Collisions;
+use passflow_solvers::rigid::RigidBodies;
 
 use crate::Scene;
 use crate::file::source::Source;
 use crate::objects::{
-    ClothObject, ColliderObject, LiquidObject, Named, Object, Resolve, ShellBodyObject,
-    SoftBodyObject, SurfaceObject,
+    ClothObject, ColliderObject, LiquidObject, Named, Object, Resolve, RigidKeys, RigidObject,
+    SharedBodies, ShellBodyObject, SoftBodyObject, SurfaceObject,
 };
 
 #[derive(Default)]
@@ -20,12 +21,14 @@ pub(crate) struct Cast {
     /// With their names. Colliders come last.
     pub objects: Vec<Named>,
     pub collisions: Option<Collisions>,
+    pub rigid: Option<SharedBodies>,
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
 }
 
 impl Cast {
-    pub fn new(store: &mut Store, Scene { keys, source }: &Scene) -> Result<Self> {
+    pub fn new(store: &mut Store, scene: &Scene) -> Result<Self> {
+        let Scene { keys, source } = scene;
         let (mut cast, mut colliders, mut forms) = (Self::default(), Vec::new(), Vec::new());
         for (name, keys) in &keys.collider {
             forms.push(cast.build(source, ["collider", name], |resolve| {
@@ -64,7 +67,7 @@ impl Cast {
             let collisions = keys.contact.collisions(store, &cast.objects, &environment);
             cast.collisions = Some(collisions.map_err(|error| source.blame(&["contact"], error))?);
         }
-        let moving = cast.objects.len() + keys.liquid.len();
+        let moving = cast.objects.len() + keys.liquid.len() + keys.rigid.len();
         for (name, liquid) in &keys.liquid {
             let (object, surface) = cast.build(source, ["liquid", name], |resolve| {
                 let (object, mut notes) = LiquidObject::new(store, liquid, &environment, resolve)?;
@@ -81,6 +84,9 @@ impl Cast {
                 cast.objects.push((SurfaceObject::name_for(name), Box::new(surface)));
             }
         }
+        if !keys.rigid.is_empty() {
+            cast.add_rigid(store, scene, &environment)?;
+        }
         let around = cast.bounds();
         for (index, ((name, keys), form)) in keys.collider.iter().zip(forms).enumerate() {
             cast.add(source, ["collider", name], |_| {
@@ -88,6 +94,37 @@ impl Cast {
             })?;
         }
         Ok(cast)
+    }
+
+    fn add_rigid(
+        &mut self,
+        store: &mut Store,
+        Scene { keys, source }: &Scene,
+        environment: &Environment,
+    ) -> Result<()> {
+        let (mut groups, mut meshes) = (Vec::new(), Vec::new());
+        for (name, keys) in &keys.rigid {
+            let load = |resolve: Resolve| keys.load(resolve).map(|it| (it.mesh, it.repairs));
+            let (group, mesh) = self.build(source, ["rigid", name], load)?;
+            groups.push(group);
+            meshes.push(mesh);
+        }
+        let settings = keys.contact.limit(RigidKeys::shared_settings(keys.rigid.values()));
+        let bodies = RigidBodies::new(store, &groups, &settings, environment);
+        let bodies = SharedBodies::new(bodies.map_err(|error| source.blame(&[], error))?);
+        if !self.objects.is_empty() {
+            self.warnings.push(
+                "rigid bodies meet only each other and colliders, and pass through other objects"
+                    .into(),
+            );
+        }
+        for (index, (name, mesh)) in keys.rigid.keys().zip(meshes).enumerate() {
+            let object =
+                RigidObject::new(bodies.clone(), index, mesh, groups[index].starting_poses());
+            self.objects.push((name.clone(), Box::new(object)));
+        }
+        self.rigid = Some(bodies);
+        Ok(())
     }
 
     /// What `make` gives for the table `[kind.name]`, which its files, errors and notes belong to.

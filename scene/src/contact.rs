@@ -4,6 +4,7 @@ use passflow_core::{Result, Store};
 use passflow_graph::{Frame, Graph, Readback};
 use passflow_solvers::Environment;
 use passflow_solvers::collision::{CollisionSettings, Collisions, Deformable};
+use passflow_solvers::rigid::RigidSettings;
 use serde::{Deserialize, Serialize};
 
 use crate::objects::{Named, Probe};
@@ -27,6 +28,12 @@ impl ContactKeys {
     pub fn settings(&self) -> CollisionSettings {
         let mut settings = CollisionSettings::default().memory_limit(self.memory_limit);
         (settings.capacity, settings.steps) = (self.capacity, self.steps);
+        settings
+    }
+
+    /// `settings`, with the same room for their lists.
+    pub fn limit(&self, mut settings: RigidSettings) -> RigidSettings {
+        (settings.memory_limit, settings.capacity) = (self.memory_limit, self.capacity);
         settings
     }
 

@@ -11,6 +11,7 @@ mod metrics;
 mod objects;
 pub mod output;
 pub mod picture;
+mod stage;
 mod world;
 
 pub use file::{BUILT_IN_SCENES, Scene};

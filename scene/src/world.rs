@@ -3,16 +3,17 @@
 use std::time::{Duration, Instant};
 
 use glam::Vec3;
-use passflow_core::{Error, ErrorKind, Result, suggest};
+use passflow_core::{Error, ErrorKind, Pose, Result, suggest};
 use passflow_graph::{CompileOptions, Graph};
-use passflow_solvers::collision::{Collisions, Intersections};
+use passflow_solvers::collision::Intersections;
 use passflow_vk::{Gpu, Program};
 
 use crate::Scene;
 use crate::cast::Cast;
-use crate::contact::{count_probe, deformables, step_together};
+use crate::contact::deformables;
 use crate::metrics::{Metrics, Probes};
-use crate::objects::{Named, Object, Probe, Snapshot};
+use crate::objects::{Object, Snapshot};
+use crate::stage::{Due, Stage};
 
 /// A [`Scene`] on the device, ready to step.
 pub struct World {
@@ -44,12 +45,12 @@ impl World {
     /// # Errors
     /// As for [`new`](Self::new).
     pub fn with_options(gpu: &mut Gpu, scene: &Scene, options: CompileOptions) -> Result<Self> {
-        let Cast { objects, collisions, notes, warnings } = Cast::new(gpu, scene)?;
+        let Cast { objects, collisions, rigid, notes, warnings } = Cast::new(gpu, scene)?;
         let bodies =
             Some(deformables(&objects)).filter(|bodies| options.check && !bodies.is_empty());
         let intersections = bodies.map(|bodies| Intersections::new(gpu, &bodies));
-        let stage = Stage { objects, collisions, intersections, options };
-        let (graph, probes) = stage.frame_graph();
+        let stage = Stage { objects, collisions, rigid, intersections, options };
+        let (graph, probes) = stage.frame_graph(Due::ALL);
         let (program, mut metrics) = (gpu.compile_with(&graph, options)?, Metrics::new(&probes));
         let mut at_start = Graph::new();
         let first_probes = Probes::new(&stage.objects, stage.measure(&mut at_start));
@@ -130,6 +131,14 @@ impl World {
         Ok(self.snapshot(gpu, name)?.points)
     }
 
+    /// The pose of each body of the rigid object `name`. Other objects have none.
+    ///
+    /// # Errors
+    /// If there is no such object, or the device was lost.
+    pub fn poses(&self, gpu: &mut Gpu, name: &str) -> Result<Vec<Pose>> {
+        self.object(name)?.poses(gpu)
+    }
+
     /// What the scene's author should know, such as the repairs made to its meshes.
     pub fn notes(&self) -> &[String] {
         &self.notes
@@ -155,69 +164,44 @@ impl World {
     }
 
     pub(crate) fn snapshot(&self, gpu: &mut Gpu, name: &str) -> Result<Snapshot<'_>> {
-        let Some((_, object)) = self.stage.objects.iter().find(|(known, _)| known == name) else {
-            let error = Error::input(format!("the scene has no object `{name}`"));
-            return Err(error.help(suggest(name, self.names())));
-        };
+        let object = self.object(name)?;
         object.refresh(gpu, self.frame)?;
         object.snapshot(gpu, self.time_of(self.frame.saturating_sub(1)) as f32, self.time() as f32)
     }
 
-    /// Runs the frame, again and with more room for as long as its contacts do not fit.
+    fn object(&self, name: &str) -> Result<&dyn Object> {
+        let found = self.stage.objects.iter().find(|(known, _)| known == name);
+        found.map(|(_, object)| &**object).ok_or_else(|| {
+            Error::input(format!("the scene has no object `{name}`"))
+                .help(suggest(name, self.names()))
+        })
+    }
+
+    /// Runs the frame. Solvers whose contacts do not fit get more room, and run it again alone.
     fn run(&mut self, gpu: &mut Gpu) -> Result<()> {
+        let mut is_partial = false;
         loop {
             let error = match gpu.run(&mut self.program) {
                 Ok(frame) => {
                     self.dispatches = frame.issued().dispatches;
-                    return self.metrics.read(&self.probes, &frame);
+                    self.metrics.read(&self.probes, &frame)?;
+                    return if is_partial { self.compile(gpu, Due::ALL) } else { Ok(()) };
                 }
                 Err(error) => error,
             };
-            let (ErrorKind::Overflow { needed }, Some(collisions)) =
-                (error.kind(), &mut self.stage.collisions)
-            else {
-                return Err(error);
-            };
-            collisions.grow(gpu, needed)?;
-            (self.graph, self.probes) = self.stage.frame_graph();
-            self.program = gpu.compile_with(&self.graph, self.stage.options)?;
+            let due = self.stage.grow(gpu, error)?;
+            is_partial = self.stage.leaves_out(due);
+            self.compile(gpu, due)?;
         }
+    }
+
+    fn compile(&mut self, gpu: &mut Gpu, due: Due) -> Result<()> {
+        (self.graph, self.probes) = self.stage.frame_graph(due);
+        self.program = gpu.compile_with(&self.graph, self.stage.options)?;
+        Ok(())
     }
 
     fn time_of(&self, frame: usize) -> f64 {
         frame as f64 / self.fps
-    }
-}
-
-/// What a world's graphs are built from.
-struct Stage {
-    objects: Vec<Named>,
-    collisions: Option<Collisions>,
-    intersections: Option<Intersections>,
-    options: CompileOptions,
-}
-
-impl Stage {
-    fn frame_graph(&self) -> (Graph, Probes) {
-        let (mut graph, objects) = (Graph::new(), &self.objects);
-        let together = self.collisions.as_ref().map(|it| step_together(&mut graph, it, objects));
-        let mut steps = together.unwrap_or_default();
-        for (name, object) in &objects[steps.len()..] {
-            steps.push(vec![graph.scope(name, |g| object.step(g))]);
-        }
-        let mut probes = self.measure(&mut graph);
-        probes.iter_mut().zip(steps).for_each(|(probes, step)| probes.extend(step));
-        (graph, Probes::new(objects, probes))
-    }
-
-    /// Returns the probes of each object.
-    fn measure(&self, g: &mut Graph) -> Vec<Vec<Probe>> {
-        let crossings = self.intersections.as_ref().map(|it| it.count(g));
-        let of_object = |(index, (name, object)): (usize, &Named)| {
-            let crossings = crossings.filter(|_| object.deformable().is_some());
-            let crossings = crossings.map(|counts| count_probe(&["intersections"], counts, index));
-            [g.scope(name, |g| object.measure(g))].into_iter().chain(crossings).collect()
-        };
-        self.objects.iter().enumerate().map(of_object).collect()
     }
 }

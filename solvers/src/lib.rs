@@ -11,6 +11,7 @@ mod implicit;
 pub mod linear;
 pub mod liquid;
 pub mod ops;
+pub mod rigid;
 mod settings;
 pub mod shell_body;
 pub mod soft_body;

@@ -14,6 +14,7 @@ pub struct Findings {
     hurried: BTreeMap<String, (usize, f64)>,
     withheld: BTreeMap<String, f64>,
     escaped: BTreeMap<String, f64>,
+    started_overlapping: BTreeMap<String, f64>,
 }
 
 struct Crossings {
@@ -39,6 +40,9 @@ impl Findings {
                 }
                 "withheld" if value > 0.0 => drop(self.withheld.insert(object.into(), value)),
                 "escaped" if value > 0.0 => drop(self.escaped.insert(object.into(), value)),
+                "overlapping" if value > 0.0 && frame == 1 => {
+                    drop(self.started_overlapping.insert(object.into(), value))
+                }
                 "intersections" if value > 0.0 => {
                     let first = Crossings { first_frame: frame, last_frame: frame, most: value };
                     let found = self.crossings.entry(object.into()).or_insert(first);
@@ -65,11 +69,15 @@ impl Findings {
         let escaped = self.escaped.iter().map(|(object, count)| {
             format!("warning: {object}: particles escaped into a solid {count} times, and were put back; does a collider squeeze the liquid?")
         });
+        let overlapping = self.started_overlapping.iter().map(|(object, count)| {
+            format!("warning: {object}: {count} of its bodies started overlapping something, and were eased apart")
+        });
         let is_clear = self.has_counted_crossings && self.crossings.is_empty();
         capped
             .chain(hurried)
             .chain(withheld)
             .chain(escaped)
+            .chain(overlapping)
             .chain(crossed)
             .chain(is_clear.then(|| "check: no intersections in any frame".into()))
     }

@@ -11,7 +11,7 @@ use super::names;
 use super::source::Source;
 use crate::contact::ContactKeys;
 use crate::objects::{
-    ClothKeys, ColliderKeys, LiquidKeys, ShellBodyKeys, SoftBodyKeys, SurfaceObject,
+    ClothKeys, ColliderKeys, LiquidKeys, RigidKeys, ShellBodyKeys, SoftBodyKeys, SurfaceObject,
 };
 use crate::picture::keys::CameraKeys;
 
@@ -31,6 +31,7 @@ pub(crate) struct SceneKeys {
     pub shell_body: IndexMap<String, ShellBodyKeys>,
     pub cloth: IndexMap<String, ClothKeys>,
     pub liquid: IndexMap<String, LiquidKeys>,
+    pub rigid: IndexMap<String, RigidKeys>,
 }
 
 impl Default for SceneKeys {
@@ -47,6 +48,7 @@ impl Default for SceneKeys {
             shell_body: IndexMap::new(),
             cloth: IndexMap::new(),
             liquid: IndexMap::new(),
+            rigid: IndexMap::new(),
         }
     }
 }
@@ -76,9 +78,10 @@ impl SceneKeys {
             ("cloth", name, keys.check(&|key, file| source.resolve(&["cloth", name, key], file)))
         });
         let liquids = self.liquid.iter().map(|(name, keys)| ("liquid", name, keys.check()));
+        let rigids = self.rigid.iter().map(|(name, keys)| ("rigid", name, keys.check()));
         let mut earlier = Vec::new();
         for (kind, name, checked) in
-            colliders.chain(bodies).chain(shells).chain(cloths).chain(liquids)
+            colliders.chain(bodies).chain(shells).chain(cloths).chain(liquids).chain(rigids)
         {
             names::check(name, &earlier)
                 .and(checked)
@@ -93,7 +96,7 @@ impl SceneKeys {
             let error = Error::input("the scene has nothing to simulate");
             return Err(source.blame(
                 &[],
-                error.help("add a table such as [soft_body.NAME], [cloth.NAME] or [liquid.NAME]"),
+                error.help("add a table such as [soft_body.NAME], [cloth.NAME], [liquid.NAME] or [rigid.NAME]"),
             ));
         }
         Ok(())

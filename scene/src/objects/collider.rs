@@ -10,10 +10,10 @@ use passflow_vk::Gpu;
 use serde::{Deserialize, Serialize};
 
 use super::keyframes::{self, Keyframe};
-use super::placement::{self, Placement};
+use super::placement::{Form, Placement};
 use super::{Appearance, Cells, Object, Resolve, Snapshot};
+use crate::Loaded;
 use crate::file::keys::ShapeKeys;
-use crate::{Loaded, load_triangle_mesh};
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields, expecting = "a table, such as [collider.NAME]")]
@@ -45,12 +45,6 @@ impl Default for ColliderKeys {
     }
 }
 
-/// In the collider's own frame, and to scale.
-pub(crate) enum Form {
-    Shape(Shape),
-    Mesh(TriangleMesh),
-}
-
 impl ColliderKeys {
     pub fn check(&self) -> Result<()> {
         self.placement().check()?;
@@ -60,22 +54,8 @@ impl ColliderKeys {
     }
 
     pub fn load(&self, resolve: Resolve) -> Result<Loaded<Form>> {
-        let scaling = Placement { rotation: Vec3::ZERO, position: Vec3::ZERO, ..self.placement() };
-        let load = |file| {
-            load_triangle_mesh(file)?.try_map(|it| scaling.place_surface(&it).map(Form::Mesh))
-        };
-        let scale = |shape: Shape| {
-            shape
-                .scaled(scaling.factor(shape.sides().unwrap_or(Vec3::ONE)))
-                .check()
-                .map(Form::Shape)
-        };
-        placement::geometry(
-            self.mesh.as_deref().map(|file| resolve("mesh", file)),
-            self.shape,
-            load,
-            scale,
-        )
+        let file = self.mesh.as_deref().map(|file| resolve("mesh", file));
+        self.placement().scaled_form(file, self.shape)
     }
 
     pub fn collider(&self, form: &Form) -> Result<Collider> {

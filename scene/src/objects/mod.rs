@@ -7,6 +7,7 @@ mod keyframes;
 mod liquid;
 mod pins;
 mod placement;
+mod rigid;
 mod script;
 mod shell_body;
 mod soft_body;
@@ -25,6 +26,7 @@ use passflow_graph::{Ending, Frame, Graph, Loop};
 use passflow_solvers::collision::{Deformable, Phase};
 use passflow_solvers::liquid::{Liquid, Region, Surface};
 use passflow_vk::Gpu;
+pub(crate) use rigid::{RigidKeys, RigidObject, STACK_HEIGHT, SharedBodies};
 pub(crate) use shell_body::{ShellBodyKeys, ShellBodyObject};
 pub(crate) use soft_body::{SoftBodyKeys, SoftBodyObject};
 
@@ -68,6 +70,11 @@ pub(crate) trait Object: Send {
     /// Where a rigid appearance is at `time`, in s.
     fn pose(&self, _time: f32) -> Pose {
         Pose::IDENTITY
+    }
+
+    /// Where each of its bodies is, if it appears as bodies.
+    fn poses(&self, _gpu: &mut Gpu) -> Result<Vec<Pose>> {
+        Ok(Vec::new())
     }
 
     /// Its geometry, after a frame that ran between two times.
@@ -200,6 +207,8 @@ pub(crate) enum Appearance<'a> {
         triangles: &'a [[u32; 3]],
         is_clear: bool,
     },
+    /// Rigid bodies that start between these corners. Their snapshots are drawn.
+    Bodies([Vec3; 2]),
     Particles(&'a Liquid),
     /// A liquid's mesh, and its domain.
     Surface(Surface, Region),
@@ -226,6 +235,7 @@ impl<'a> Appearance<'a> {
     pub fn body_corners(&self) -> Option<[Vec3; 2]> {
         match self {
             Self::Body { rest, .. } => Some(bounds(rest).into()),
+            Self::Bodies(corners) => Some(*corners),
             Self::Particles(liquid) => Some([liquid.domain().min, liquid.domain().max]),
             Self::Surface(_, domain) => Some([domain.min, domain.max]),
             _ => None,

@@ -7,8 +7,14 @@ use glam::Vec3;
 use passflow_core::mesh::{Shape, TetMesh, TriangleMesh};
 use passflow_core::{Error, Pose, Result, require_finite, require_positive};
 
-use crate::Loaded;
 use crate::file::keys::ShapeKeys;
+use crate::{Loaded, load_triangle_mesh};
+
+/// Something that keeps its shape, in its own frame and to scale.
+pub(crate) enum Form {
+    Shape(Shape),
+    Mesh(TriangleMesh),
+}
 
 /// What `load` makes of the file, or `generate` of the shape.
 pub(super) fn geometry<M>(
@@ -46,6 +52,25 @@ impl Placement {
     /// The factor for something whose box has these `sides`.
     pub fn factor(&self, sides: Vec3) -> f32 {
         self.fit.map(|fit| fit / sides.max_element()).or(self.scale).unwrap_or(1.0)
+    }
+
+    /// The surface in the `file`, or the `shape`, scaled but not yet turned or moved.
+    pub fn scaled_form(
+        &self,
+        file: Option<PathBuf>,
+        shape: Option<ShapeKeys>,
+    ) -> Result<Loaded<Form>> {
+        let scaling = Self { rotation: Vec3::ZERO, position: Vec3::ZERO, ..*self };
+        let load = |file| {
+            load_triangle_mesh(file)?.try_map(|it| scaling.place_surface(&it).map(Form::Mesh))
+        };
+        let scale = |shape: Shape| {
+            shape
+                .scaled(scaling.factor(shape.sides().unwrap_or(Vec3::ONE)))
+                .check()
+                .map(Form::Shape)
+        };
+        geometry(file, shape, load, scale)
     }
 
     pub fn place_surface(&self, mesh: &TriangleMesh) -> Result<TriangleMesh> {

@@ -7,6 +7,7 @@ use std::path::Path;
 use passflow_core::Result;
 
 use super::files::unwritable;
+use super::poses::PosesFile;
 use super::{PROFILE, TRACE, metrics, pictures, record};
 
 /// Whether a run has written to `folder`.
@@ -22,6 +23,7 @@ pub(super) fn remove(folder: &Path) -> Result<()> {
     for name in record::object_names(folder).into_iter().filter(is_plain) {
         remove_frames(&folder.join(&name), &name, "vtu")?;
         remove_file(&folder.join(format!("{name}.pvd")))?;
+        remove_file(&folder.join(PosesFile::name_for(&name)))?;
     }
     if holds_a_run(folder) {
         remove_frames(&folder.join(pictures::FOLDER), "frame", "png")?;

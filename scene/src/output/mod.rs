@@ -4,6 +4,7 @@ mod earlier;
 mod files;
 mod metrics;
 mod pictures;
+mod poses;
 mod record;
 mod vtk;
 
@@ -16,6 +17,7 @@ pub use record::RunEnding;
 
 use self::metrics::MetricsFile;
 use self::pictures::Pictures;
+use self::poses::PosesFile;
 use self::record::Record;
 use self::vtk::Series;
 use crate::{Scene, World};
@@ -44,6 +46,7 @@ pub struct Output {
     record: Record,
     metrics: MetricsFile,
     series: Vec<Series>,
+    poses: Vec<PosesFile>,
     pictures: Option<Pictures>,
     last_written: Option<usize>,
 }
@@ -70,6 +73,12 @@ impl Output {
             record,
             metrics: MetricsFile::create(folder, world)?,
             series: written.map(|name| Series::create(folder, name)).collect::<Result<_>>()?,
+            poses: scene
+                .keys
+                .rigid
+                .keys()
+                .map(|name| PosesFile::create(folder, name))
+                .collect::<Result<_>>()?,
             pictures: Pictures::create(folder, formats, gpu, scene, world)?,
             last_written: None,
         })
@@ -94,6 +103,9 @@ impl Output {
         for series in &mut self.series {
             let snapshot = world.snapshot(gpu, &series.name)?;
             series.append(&self.folder, world.frame(), world.time(), &snapshot)?;
+        }
+        for file in &mut self.poses {
+            file.append(world.frame(), &world.poses(gpu, &file.name)?)?;
         }
         self.pictures.as_mut().map_or(Ok(()), |pictures| pictures.append(gpu, world))
     }

@@ -13,9 +13,10 @@ pub(crate) enum Colouring {
     Object,
     Speed,
     Displacement,
+    StackHeight,
 }
 
-choice!(ColouringKey for Colouring { "object" => Object, "speed" => Speed, "displacement" => Displacement });
+choice!(ColouringKey for Colouring { "object" => Object, "speed" => Speed, "displacement" => Displacement, "stack_height" => StackHeight });
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields, expecting = "a table, such as [camera]")]
@@ -52,6 +53,16 @@ impl CameraKeys {
 
     pub(super) fn colouring(&self) -> Colouring {
         self.colour_by.0
+    }
+
+    /// The speed or the displacement that is painted yellow, on an object of this `size`.
+    pub(super) fn range_for(&self, size: f32) -> f32 {
+        // The speed of a fall through its own size.
+        self.range.unwrap_or(if self.colouring() == Colouring::Speed {
+            (9.81 * size).sqrt()
+        } else {
+            size / 2.0
+        })
     }
 
     /// The camera that the keys give. What they leave out is chosen to show the box.

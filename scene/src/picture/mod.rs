@@ -4,6 +4,7 @@ mod camera;
 pub(crate) mod keys;
 mod painter;
 mod portrait;
+mod posed;
 mod raster;
 
 pub use camera::Camera;

@@ -9,8 +9,9 @@ use passflow_solvers::ops;
 use passflow_vk::{Gpu, Program};
 
 use super::keys::{CameraKeys, Colouring};
+use super::posed::Posed;
 use super::{Paint, Painter};
-use crate::objects::Appearance;
+use crate::objects::{Appearance, STACK_HEIGHT};
 use crate::{Scene, World};
 
 const BODY_COLOURS: [[u8; 3]; 5] =
@@ -27,6 +28,8 @@ pub struct Portrait {
     drawing: Drawing,
     /// The box that the camera frames. It grows to keep the bodies in view.
     framed: (Vec3, Vec3),
+    /// The greatest stack height so far.
+    tallest: f32,
 }
 
 struct Drawing {
@@ -39,6 +42,7 @@ struct Drawing {
 
 enum Part {
     Body(Buffer<Vec4>),
+    Bodies(Posed),
     Rigid(usize),
     Plane(usize, Vec3),
     Surface(Surface),
@@ -56,9 +60,10 @@ impl Portrait {
         let keys = scene.keys.camera.clone();
         let looks: Vec<_> = world.objects().map(|object| object.appearance()).collect();
         Ok(Self {
-            drawing: Drawing::new(gpu, &keys, &looks)?,
+            drawing: Drawing::new(gpu, &keys, world)?,
             keys,
             framed: opening_frame(world, &looks),
+            tallest: 1.0,
         })
     }
 
@@ -74,9 +79,11 @@ impl Portrait {
     pub fn draw(&mut self, gpu: &mut Gpu, world: &World) -> Result<Vec<u8>> {
         world.refresh(gpu)?;
         if self.drawing.is_outgrown(world) {
-            let looks: Vec<_> = world.objects().map(|object| object.appearance()).collect();
-            self.drawing = Drawing::new(gpu, &self.keys, &looks)?;
+            self.drawing = Drawing::new(gpu, &self.keys, world)?;
         }
+        let heights =
+            world.metrics().filter(|(name, _)| name.rsplit('.').next() == Some(STACK_HEIGHT));
+        self.tallest = heights.fold(self.tallest, |most, (_, height)| most.max(height as f32));
         let Drawing { painter, program, pixels, parts } = &mut self.drawing;
         for (part, object) in parts.iter().zip(world.objects()) {
             let pose = object.pose(world.time() as f32);
@@ -91,6 +98,11 @@ impl Portrait {
                     let ((low, high), (min, max)) = (bounds(&points), self.framed);
                     self.framed = (min.lerp(min.min(low), EASING), max.lerp(max.max(high), EASING));
                 }
+                // The camera does not follow these, since a few that roll away would shrink the rest.
+                Part::Bodies(ref posed) => {
+                    let now = object.snapshot(gpu, 0.0, 0.0)?;
+                    posed.update(gpu, &self.keys, &now, self.tallest)?;
+                }
                 Part::Surface(_) | Part::Settled => {}
             }
         }
@@ -100,17 +112,17 @@ impl Portrait {
 }
 
 impl Drawing {
-    fn new(gpu: &mut Gpu, keys: &CameraKeys, looks: &[Appearance]) -> Result<Self> {
+    fn new(gpu: &mut Gpu, keys: &CameraKeys, world: &World) -> Result<Self> {
+        let looks: Vec<_> = world.objects().map(|object| object.appearance()).collect();
         let plane_count = looks.iter().filter(|look| matches!(look, Appearance::Plane(_))).count();
         let mut painter = Painter::new(gpu, keys.size, plane_count)?;
         let (mut graph, mut parts, mut planes) = (Graph::new(), Vec::new(), 0);
-        for (look, &colour) in looks.iter().zip(BODY_COLOURS.iter().cycle()) {
+        for ((look, object), &colour) in
+            looks.iter().zip(world.objects()).zip(BODY_COLOURS.iter().cycle())
+        {
             let size = look.body_corners().map_or(0.0, |[min, max]| min.distance(max));
             let usual_paint = |colour, velocities| match keys.colouring() {
-                // The speed of a fall through the body's own size.
-                Colouring::Speed => {
-                    Paint::Magnitude(velocities, keys.range.unwrap_or((9.81 * size).sqrt()))
-                }
+                Colouring::Speed => Paint::Magnitude(velocities, keys.range_for(size)),
                 _ => Paint::Solid(colour),
             };
             parts.push(match *look {
@@ -121,10 +133,14 @@ impl Drawing {
                             (upload(gpu, rest), graph.transient("moved", rest.len()));
                         ops::copy(&mut graph, positions, moved);
                         ops::axpy(&mut graph, -1.0, start, moved);
-                        paint = Paint::Magnitude(moved, keys.range.unwrap_or(size / 2.0));
+                        paint = Paint::Magnitude(moved, keys.range_for(size));
                     }
                     painter.add_mesh(gpu, positions, triangles, paint)?;
                     Part::Body(positions)
+                }
+                Appearance::Bodies(_) => {
+                    let snapshot = object.snapshot(gpu, 0.0, 0.0)?;
+                    Part::Bodies(Posed::new(gpu, &mut painter, keys, (colour, size), snapshot)?)
                 }
                 Appearance::Particles(liquid) => {
                     let (radius, paint) =

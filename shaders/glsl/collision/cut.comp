@@ -2,7 +2,7 @@
 #version 450
 #include <passflow/each.glsl>
 #include "crossing.glsl"
-#include "sets.glsl"
+#include "../ops/sets.glsl"
 
 readonly buffer Candidates { uvec2 candidates[]; };
 buffer CutSides { uint cut_sides[]; };

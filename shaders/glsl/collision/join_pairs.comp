@@ -2,7 +2,7 @@
 #version 450
 #include <passflow/each.glsl>
 #include "pair.glsl"
-#include "sets.glsl"
+#include "../ops/sets.glsl"
 
 readonly buffer Pairs { Pair pairs[]; };
 readonly buffer Pressed { uint pressed[]; };

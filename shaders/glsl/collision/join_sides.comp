@@ -1,7 +1,7 @@
 // One invocation joins the ends of a triangle's uncut sides, and frees it if it is by a crossing.
 #version 450
 #include <passflow/each.glsl>
-#include "sets.glsl"
+#include "../ops/sets.glsl"
 #include "triangle.glsl"
 
 readonly buffer CutSides { uint cut_sides[]; };

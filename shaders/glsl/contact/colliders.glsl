@@ -2,20 +2,9 @@
 #include <passflow/distance.glsl>
 #include "../stepping/clock.glsl"
 #include "../stepping/travel.glsl"
-
-const uint PLANE = 0, SPHERE = 1, BOX = 2, CAPSULE = 3, OPEN_MESH = 4, CLOSED_MESH = 5;
-
-struct Collider {
-    vec3 size;
-    uint kind;
-    float friction;
-    // Of a mesh: its first node, and the least gap that tells its two sides apart.
-    uint root;
-    float margin;
-};
+#include "collider.glsl"
 
 readonly buffer ClockBlock { Clock clock; };
-readonly buffer Colliders { Collider colliders[]; };
 readonly buffer Travels { Travel travels[]; };
 
 // The normal and the distance, for a collider that is not a mesh.

@@ -23,13 +23,17 @@ Pose pose_at(Travel travel, float share) {
         (travel.from_position + share * (travel.to_position - travel.from_position)).xyz);
 }
 
-// The velocity, in m a frame, at the end of an `arm` from the position.
-vec3 motion_at(Travel travel, vec3 arm) {
+// The spin, in radians a frame.
+vec3 turn_of(Travel travel) {
     vec4 from = travel.from_rotation, to = travel.to_rotation;
     vec3 sine = from.w * to.xyz - to.w * from.xyz + cross(from.xyz, to.xyz);
     float cosine = dot(from, to), size = max(length(sine), 1e-20);
-    vec3 turn = from == to ? vec3(0) : sine / size * 2 * atan(size, abs(cosine)) * (cosine < 0 ? -1 : 1);
-    return (travel.to_position - travel.from_position).xyz + cross(turn, arm);
+    return from == to ? vec3(0) : sine / size * 2 * atan(size, abs(cosine)) * (cosine < 0 ? -1 : 1);
+}
+
+// The velocity, in m a frame, at the end of an `arm` from the position.
+vec3 motion_at(Travel travel, vec3 arm) {
+    return (travel.to_position - travel.from_position).xyz + cross(turn_of(travel), arm);
 }
 
 vec3 to_local(Pose pose, vec3 point) {

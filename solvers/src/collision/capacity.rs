@@ -11,7 +11,7 @@ const LEAST_USUAL_PAIRS: usize = 16_384;
 /// Growing takes a new program, so it should be rare.
 const GROWTH: usize = 3;
 /// Every device can bind this many bytes.
-const SAFE_BINDING: usize = 128 << 20;
+pub(crate) const SAFE_BINDING: usize = 128 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Capacity {

@@ -17,7 +17,6 @@ mod pairs;
 mod pressed;
 mod rewind;
 mod safety;
-mod sets;
 mod settings;
 mod springs;
 mod step;
@@ -25,6 +24,7 @@ mod substeps;
 mod surfaces;
 mod tangles;
 
+pub(crate) use capacity::SAFE_BINDING;
 use glam::Vec4;
 pub use intersections::Intersections;
 pub use member::Deformable;

@@ -9,7 +9,7 @@ use passflow_shaders::kernel;
 
 use super::Sweep;
 use super::pressed::{Pressed, Totals};
-use super::sets::Sets;
+use crate::ops::Sets;
 use crate::ops::{axpy, copied, fill, zero, zeros};
 
 const IMPULSE_ROUNDS: usize = 12;

@@ -6,7 +6,7 @@ use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
 use super::Sweep;
-use super::sets::Sets;
+use crate::ops::Sets;
 use crate::ops::{copy, zeros};
 
 /// For each node. They hold zeros unless the step may have started with crossings.

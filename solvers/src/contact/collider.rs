@@ -19,17 +19,17 @@ const MESH_MARGIN: f32 = 1e-5;
 pub struct Collider {
     form: Form,
     pub(crate) pose: Pose,
-    friction: f32,
+    pub(crate) friction: f32,
     pub(crate) is_still: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Form {
+pub(crate) enum Form {
     Shape(Shape),
     Mesh(Arc<TriangleMesh>),
 }
 
-/// As in `colliders.glsl`.
+/// As in `collider.glsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Record {
@@ -42,7 +42,7 @@ pub(crate) struct Record {
 }
 element!(Record { size, kind, friction, root, margin });
 
-/// As in `colliders.glsl`.
+/// As in `collider.glsl`.
 enum Kind {
     Plane,
     Sphere,
@@ -98,7 +98,7 @@ impl Collider {
     }
 
     /// Its form, with a mesh in place of a shape that has no distance function.
-    pub(super) fn resolved(&self) -> Result<Form> {
+    pub(crate) fn resolved(&self) -> Result<Form> {
         Ok(match self.form {
             Form::Shape(shape @ (Shape::Sheet(_) | Shape::Torus { .. } | Shape::Cup { .. })) => {
                 Form::Mesh(Arc::new(shape.smooth_surface()?))
@@ -107,14 +107,15 @@ impl Collider {
         })
     }
 
-    fn record(&self, hierarchies: &mut Hierarchies) -> Result<Record> {
+    fn record(&self, index: usize, hierarchies: &mut Hierarchies) -> Result<Record> {
         self.check()?;
         let shaped = |kind: Kind, size| Record { size, kind: kind as u32, ..Record::zeroed() };
         let mut meshed = |mesh: &TriangleMesh| {
             let (low, high) = mesh.bounds();
             let margin = MESH_MARGIN * low.abs().max(high.abs()).max_element();
             let solid = mesh.volume().and_then(|_| Solid::new(mesh).ok());
-            let root = hierarchies.add(solid.as_ref().map_or(mesh, |it| &it.surface), margin);
+            let root =
+                hierarchies.add(solid.as_ref().map_or(mesh, |it| &it.surface), margin, index);
             let kind = if solid.is_some() { Kind::ClosedMesh } else { Kind::OpenMesh };
             Record { root, margin, ..shaped(kind, Vec3::ZERO) }
         };
@@ -142,7 +143,7 @@ pub(crate) struct Colliders {
 impl Colliders {
     pub fn new(store: &mut Store, colliders: &[Collider]) -> Result<Self> {
         let mut hierarchies = Hierarchies::default();
-        let records = colliders.iter().map(|collider| collider.record(&mut hierarchies));
+        let records = colliders.iter().enumerate().map(|(at, it)| it.record(at, &mut hierarchies));
         Ok(Self {
             records: store.upload("colliders", &records.collect::<Result<Vec<_>>>()?),
             nodes: store.upload("collider nodes", &hierarchies.nodes),
@@ -157,6 +158,15 @@ impl Colliders {
     /// `kernel`, with `MESHES` defined if there are any.
     pub fn fit(&self, kernel: Kernel) -> Kernel {
         if self.has_meshes() { kernel.define("MESHES", "1") } else { kernel }
+    }
+
+    /// Binds the shapes and the triangles, if there are any of those.
+    pub fn bind_faces<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
+        if self.has_meshes() {
+            pass.read("colliders", self.records).read("faces", self.faces)
+        } else {
+            pass
+        }
     }
 
     /// Binds the shapes, and the blocks of `mesh.glsl` if there are meshes.

@@ -10,6 +10,6 @@ mod planes;
 pub(crate) use active_set::Friction;
 pub(crate) use augmented::Reactions;
 pub use collider::Collider;
-pub(crate) use collider::Colliders;
+pub(crate) use collider::{Colliders, Form};
 pub(crate) use obstacle::Obstacle;
 pub(crate) use planes::{ColliderContact, Contacts, Skin};

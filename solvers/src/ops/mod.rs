@@ -10,6 +10,7 @@ mod neighbours;
 mod reduce;
 mod scan;
 mod segments;
+mod sets;
 mod sort;
 
 pub use bvh::{Bvh, FittedBvh, SweptBox};
@@ -24,6 +25,7 @@ pub use reduce::{dot, max, max_abs, min, sum};
 pub(crate) use reduce::{max_term, sum_terms};
 pub use scan::{Compacted, Scan, compact, scan};
 pub(crate) use segments::Segments;
+pub(crate) use sets::Sets;
 pub use sort::sort;
 
 /// What vectors are made of: `f32`, or `Vec4` for three-dimensional unknowns with a zero `w`.

@@ -102,6 +102,23 @@ impl Clock {
             .over(1);
     }
 
+    /// Unless `goes_on`, takes back the substep that has started, and leaves the rest of the frame
+    /// to the next run. The run fails if the device has `needed` more than the `capacity`.
+    pub fn hold_unless(
+        &self,
+        g: &mut Graph,
+        goes_on: Buffer<u32>,
+        needed: Buffer<u32>,
+        capacity: usize,
+    ) {
+        g.pass(&kernel("stepping/hold"))
+            .read("goes_on", goes_on)
+            .update("clock", self.state)
+            .write("left", self.left)
+            .constant("substeps", self.substeps as u32)
+            .over_count(needed, capacity);
+    }
+
     /// Runs `substep`, which must tick, for a whole frame.
     pub fn repeat<R>(&self, g: &mut Graph, substep: impl FnOnce(&mut Graph) -> R) -> R {
         self.repeat_some(g, "step", self.substeps, substep)

@@ -4,10 +4,10 @@ use passflow_core::Buffer;
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
-use crate::ops::zeros;
+use super::zeros;
 
 #[derive(Clone, Copy)]
-pub(super) struct Sets {
+pub(crate) struct Sets {
     pub parents: Buffer<u32>,
 }
 
@@ -15,7 +15,7 @@ impl Sets {
     /// A set for each of `count` nodes.
     pub fn apart(g: &mut Graph, count: usize) -> Self {
         let parents = g.transient("parents", count);
-        g.pass(&kernel("collision/part")).write("parents", parents).over(count);
+        g.pass(&kernel("ops/part")).write("parents", parents).over(count);
         Self { parents }
     }
 
@@ -23,7 +23,7 @@ impl Sets {
     pub fn count(self, g: &mut Graph) -> [Buffer<u32>; 2] {
         let count = self.parents.len();
         let (roots, sizes) = (g.transient("roots", count), zeros(g, "sizes", count));
-        g.pass(&kernel("collision/count_parts"))
+        g.pass(&kernel("ops/count_parts"))
             .update("parents", self.parents)
             .write("roots", roots)
             .accumulate("sizes", sizes)

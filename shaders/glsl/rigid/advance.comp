@@ -1,0 +1,57 @@
+// One invocation moves a body through the substep.
+#version 450
+#include <passflow/each.glsl>
+#include <passflow/quaternion.glsl>
+#include "../stepping/clock.glsl"
+#include "body.glsl"
+#include "form.glsl"
+
+readonly buffer ClockBlock { Clock clock; };
+readonly buffer Bodies { Body bodies[]; };
+readonly buffer Motions { Motion motions[]; };
+// These move a body, and leave its velocity alone.
+readonly buffer Corrections { Motion corrections[]; };
+writeonly buffer Positions { vec4 positions[]; };
+writeonly buffer Rotations { vec4 rotations[]; };
+writeonly buffer Velocities { vec4 velocities[]; };
+writeonly buffer Spins { vec4 spins[]; };
+
+// Turns a `rotation` further by the rotation vector `turn`.
+vec4 turned(vec4 rotation, vec3 turn) {
+    // By series where sin and cos, whose error is absolute, would lose a small angle.
+    float squared = dot(turn, turn), angle = sqrt(squared);
+    vec4 q = angle < 0.3 ? vec4(turn * (0.5 - squared / 48), 1 - squared / 8 + squared * squared / 384)
+                         : vec4(turn * (sin(angle / 2) / angle), cos(angle / 2));
+    return vec4(q.w * rotation.xyz + rotation.w * q.xyz + cross(q.xyz, rotation.xyz), q.w * rotation.w - dot(q.xyz, rotation.xyz));
+}
+
+// A free body's rotation, split into turns that are each exact: one about its angular momentum, and
+// one about each principal axis for what is left. Its energy then does not drift.
+vec4 tumbled(Form form, vec4 rotation, vec3 momentum) {
+    vec3 moments;
+    mat3 principal;
+    symmetric_eigen(inertia_of(form, mat3(1)) / form.mass, moments, principal);
+    vec3 rates = clock.step / (moments * form.mass);
+    float middle = max(min(rates.x, rates.y), min(max(rates.x, rates.y), rates.z));
+    for (uint turn = 0; turn < 6; turn++) {
+        uint index = min(turn, 5 - turn);
+        vec3 axis = quaternion_rotate(rotation, principal[index]);
+        rotation = turned(rotation, axis * (dot(axis, momentum) * (rates[index] - middle) / 2));
+    }
+    return turned(rotation, momentum * middle);
+}
+
+void each(uint i) {
+    Body body = bodies[i];
+    Form form = forms[body.form];
+    Motion motion = motions[i], correction = corrections[i];
+    vec3 momentum = inertia_of(form, quaternion_to_matrix(body.rotation)) * motion.angular;
+    vec4 rotation = tumbled(form, body.rotation, momentum);
+    vec3 spin = inverse_of_inertia(inertia_of(form, quaternion_to_matrix(normalize(rotation)))) * momentum;
+    // The correction turns the spin with the body, which keeps its energy.
+    vec4 righting = turned(vec4(0, 0, 0, 1), correction.angular * clock.step);
+    positions[i] = vec4(body.position + (motion.linear + correction.linear) * clock.step, 0);
+    rotations[i] = normalize(turned(rotation, correction.angular * clock.step));
+    velocities[i] = vec4(motion.linear, 0);
+    spins[i] = vec4(quaternion_rotate(righting, spin), 0);
+}

@@ -1,0 +1,59 @@
+// The direction in which two cores are furthest apart, or overlap least.
+#include "nearest.glsl"
+
+struct Axis {
+    // From the second core to the first.
+    vec3 normal;
+    float separation;
+    bool is_facet;
+    vec3 on_first;
+    vec3 on_second;
+};
+
+// Takes any facet of `own` that parts it from `other` better. `sense` is 1 if `own` is the second.
+void try_facets(Convex own, Convex other, float sense, inout Axis best) {
+    if (!is_sharp(own)) return;
+    // A point of the other core bounds a facet's separation, which spares a hull most of its searches.
+    vec3 probe = support(other, -sense * best.normal);
+    for (uint index = own.facets.x; index < own.facets.y; index++) {
+        Facet facet = facet_of(own, index);
+        if (min(height_above(facet, other.centre), height_above(facet, probe)) < best.separation) continue;
+        probe = support(other, -facet.normal);
+        float separation = height_above(facet, probe);
+        if (separation >= best.separation) best = Axis(sense * facet.normal, separation, true, probe, probe);
+    }
+}
+
+Axis axis_along(Convex first, Convex second, vec3 normal) {
+    vec3 on_first = support(first, -normal);
+    vec3 on_second = second.kind == HALF_SPACE ? second.centre : support(second, normal);
+    return Axis(normal, dot(normal, on_first - on_second), false, on_first, on_second);
+}
+
+// The search ends early if they are more than `reach` apart.
+Axis best_axis(Convex first, Convex second, float thickness, float reach) {
+    vec3 between = first.centre - second.centre;
+    vec3 guess = length(between) > 1e-6 * thickness ? normalize(between) : vec3(0, 1, 0);
+    Axis best = axis_along(first, second, second.kind >= HALF_SPACE ? second.half_sides : guess);
+    best.is_facet = second.kind >= HALF_SPACE;
+    if (second.kind == HALF_SPACE || first.half_sides + second.half_sides == vec3(0) && second.kind == BLOCK) return best;
+
+    // A facet's normal is exact and steady, so any other must beat it by this much.
+    float preference = is_sharp(first) || is_sharp(second) ? 1e-4 * thickness : 0;
+    if (!best.is_facet) best.separation -= preference;
+    try_facets(second, first, 1, best);
+    try_facets(first, second, -1, best);
+
+    // Pulled just clear along an axis, two cores are nearest along one that is at least as good.
+    for (uint round = 0; round < 4 && best.separation <= reach; round++) {
+        float pull = max(0.005 * thickness - best.separation, 0);
+        Nearest nearest = nearest_points(first, second, best.normal, pull * best.normal);
+        best.on_first = nearest.on_first, best.on_second = nearest.on_first + pull * best.normal - nearest.gap;
+        if (nearest.gap == vec3(0)) break;
+        Axis found = axis_along(first, second, normalize(nearest.gap));
+        if (found.separation <= best.separation + (best.is_facet ? preference : 0)) break;
+        best.normal = found.normal, best.separation = found.separation, best.is_facet = false;
+        if (pull == 0) break;
+    }
+    return best;
+}

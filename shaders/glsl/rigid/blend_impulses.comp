@@ -1,0 +1,18 @@
+// One invocation gives a manifold its island's share of a change.
+#version 450
+#include <passflow/each.glsl>
+#include "body.glsl"
+#include "manifold.glsl"
+#include "before.glsl"
+#include "island.glsl"
+
+readonly buffer Accounts { Account accounts[]; };
+buffer Manifolds { Manifold manifolds[]; };
+layout(push_constant) uniform Constants { float weight; };
+
+void each(uint index) {
+    float share = weight * share_of(accounts[roots[manifolds[index].body]]);
+    for (uint i = 0; i < 4 && share < 1; i++) {
+        manifolds[index].points[i].impulse = mix(impulse_before(index, i), manifolds[index].points[i].impulse, share);
+    }
+}

@@ -1,0 +1,75 @@
+// A body through one substep, in the world's axes. Colliders follow the bodies, with no inverse mass.
+#ifndef BODY_GLSL
+#define BODY_GLSL
+#include <passflow/matrix3.glsl>
+
+struct Body {
+    vec3 position;
+    float inverse_mass;
+    vec4 rotation;
+    // Of the inverse inertia.
+    vec3 diagonal;
+    uint form;
+    vec3 off_diagonal;
+};
+
+// A velocity and a spin, or an impulse and its moment.
+struct Motion { vec3 linear; vec3 angular; };
+
+const Motion STILL = Motion(vec3(0), vec3(0));
+
+// How a body yields to an impulse. `centre` runs from its position to the centre of that mass.
+struct Mobility { float inverse_mass; mat3 inverse_inertia; vec3 centre; };
+
+Mobility mobility_of(Body body) {
+    return Mobility(body.inverse_mass, symmetric_matrix(body.diagonal, body.off_diagonal), vec3(0));
+}
+
+// Scaled first, since a small body's determinant would underflow.
+mat3 inverse_of_inertia(mat3 inertia) {
+    float scale = 1 / trace(inertia);
+    return inverse(inertia * scale) * scale;
+}
+
+mat3 cross_matrix(vec3 v) {
+    return mat3(0, v.z, -v.y, -v.z, 0, v.x, v.y, -v.x, 0);
+}
+
+// The inertia of a unit mass at the end of an `arm`.
+mat3 point_inertia(vec3 arm) {
+    return mat3(dot(arm, arm)) - outerProduct(arm, arm);
+}
+
+vec3 velocity_at(Motion motion, vec3 arm) {
+    return motion.linear + cross(motion.angular, arm);
+}
+
+Motion impulse_at(vec3 impulse, vec3 arm) {
+    return Motion(impulse, cross(arm, impulse));
+}
+
+void add(inout Motion sum, Motion term, float factor) {
+    sum.linear += factor * term.linear;
+    sum.angular += factor * term.angular;
+}
+
+Motion response_to(Mobility mobility, Motion impulse) {
+    vec3 spin = mobility.inverse_inertia * (impulse.angular - cross(mobility.centre, impulse.linear));
+    return Motion(mobility.inverse_mass * impulse.linear - cross(spin, mobility.centre), spin);
+}
+
+Motion momentum_of(Body body, Motion motion) {
+    return Motion(motion.linear / body.inverse_mass, inverse_of_inertia(mobility_of(body).inverse_inertia) * motion.angular);
+}
+
+float dot_of(Motion a, Motion b) {
+    return dot(a.linear, b.linear) + dot(a.angular, b.angular);
+}
+
+// Turns an impulse at the end of an `arm` into the change of velocity there.
+mat3 mobility_at(Mobility mobility, vec3 arm) {
+    mat3 lever = cross_matrix(arm - mobility.centre);
+    return mat3(mobility.inverse_mass) - lever * mobility.inverse_inertia * lever;
+}
+
+#endif

@@ -1,0 +1,15 @@
+// Gives bodies their stack heights, and lists them layer by layer.
+
+buffer Heights { uint heights[]; };
+// The start and the length of each layer in `stacked`. Layer 0 holds the bodies of height 1.
+buffer Layers { uvec2 layers[]; };
+buffer Stacked { uint stacked[]; };
+buffer Depth { uint depth; };
+
+// Puts `body` in the `layer` that begins at `start`, unless it has one.
+void reach(uint body, uint layer, uint start) {
+    if (atomicCompSwap(heights[body], 0, layer + 1) != 0) return;
+    uint place = atomicAdd(layers[layer].y, 1);
+    stacked[start + place] = body;
+    if (place == 0) layers[layer].x = start, depth = layer + 1;
+}

@@ -1,0 +1,125 @@
+// Finds the patch in which two cores face each other along an axis. The facet that is squarest to
+// the axis is the reference, and the other core's facet is clipped to it.
+#include "patch.glsl"
+
+struct Meeting {
+    Convex reference;
+    Facet reference_facet;
+    Convex incident;
+    Facet incident_facet;
+    // From the reference to the incident, and 1 if that is the first core, or else -1.
+    vec3 normal;
+    float sense;
+    // The gap between the cores is at least the first of these, and counts up to the second.
+    vec2 gaps;
+    float tolerance;
+    // Of all the points that were found, counted in w.
+    vec4 sum;
+};
+
+// Of the facets that hold `witness`, the one that faces most along `way`.
+Facet facet_towards(Convex shape, vec3 way, vec3 witness, float tolerance) {
+    Facet best;
+    float most = -1e30;
+    for (uint index = shape.facets.x; index < shape.facets.y; index++) {
+        Facet facet = facet_of(shape, index);
+        float score = dot(facet.normal, way) + min(height_above(facet, witness) / tolerance + 1, 0);
+        if (score > most || index == shape.facets.x) most = score, best = facet;
+    }
+    return best;
+}
+
+// `point` is on the incident core. The patch holds the points of the first.
+void offer(inout Meeting meeting, inout Patch area, vec3 point) {
+    Facet facet = meeting.reference_facet;
+    float gap = max(height_above(facet, point) / dot(facet.normal, meeting.normal), meeting.gaps.x);
+    meeting.sum += vec4(point, 1);
+    if (gap < meeting.gaps.y) include(area, vec4(meeting.sense > 0 ? point : point - gap * meeting.normal, gap));
+}
+
+// Narrows the `shares` of the way from `start` to `end` to those that `facet` covers, seen against
+// `way`, when it is widened by `padding`.
+vec2 covered_shares(Convex shape, Facet facet, vec3 way, float padding, vec3 start, vec3 end) {
+    vec2 shares = vec2(0, 1);
+    if (facet.corners.y == 0) return shares;
+    vec3 from = corner_of(shape, facet.corners.y - 1);
+    for (uint at = facet.corners.x; at < facet.corners.y; at++) {
+        vec3 to = corner_of(shape, at), outward = normalize(cross(to - from, way));
+        float first = dot(outward, start - to) - padding, last = dot(outward, end - to) - padding;
+        if (first > 0 && last > 0) return vec2(1, 0);
+        if (first > 0) shares.x = max(shares.x, first / (first - last));
+        if (last > 0) shares.y = min(shares.y, first / (first - last));
+        from = to;
+    }
+    return shares;
+}
+
+bool covers(Convex shape, Facet facet, vec3 way, float padding, vec3 point) {
+    return covered_shares(shape, facet, way, padding, point, point).y > 0;
+}
+
+// A facet that is steeper to the axis than this cosine meets the other only where they are nearest.
+const float STEEPEST = 0.2;
+
+void clip_facets(inout Meeting meeting, inout Patch area) {
+    Facet reference = meeting.reference_facet, incident = meeting.incident_facet;
+    float padding = meeting.tolerance / 10;
+    vec3 from = corner_of(meeting.incident, incident.corners.y - 1);
+    for (uint at = incident.corners.x; at < incident.corners.y; at++) {
+        vec3 to = corner_of(meeting.incident, at);
+        vec2 shares = covered_shares(meeting.reference, reference, meeting.normal, padding, from, to);
+        if (shares.x <= shares.y) offer(meeting, area, mix(from, to, shares.x));
+        if (shares.x <= shares.y && shares.y < 1) offer(meeting, area, mix(from, to, shares.y));
+        from = to;
+    }
+    float facing = -dot(incident.normal, meeting.normal);
+    for (uint at = reference.corners.x; at < reference.corners.y && facing > STEEPEST; at++) {
+        vec3 corner = corner_of(meeting.reference, at);
+        if (covers(meeting.incident, incident, -meeting.normal, padding, corner)) {
+            offer(meeting, area, corner + meeting.normal * (height_above(incident, corner) / facing));
+        }
+    }
+}
+
+// Capsules that lie side by side touch at both ends of their common length.
+void clip_segments(Convex first, Convex second, Axis axis, float reach, inout Patch area) {
+    vec3 along = first.axes[1], other = second.axes[1];
+    if (abs(dot(along, other)) < 0.99 || min(first.half_sides.y, second.half_sides.y) == 0) return;
+    for (float side = -1; side <= 1; side += 2) {
+        float level = dot(second.centre - first.centre, along) + side * second.half_sides.y;
+        vec3 point = first.centre + along * clamp(level, -first.half_sides.y, first.half_sides.y);
+        float foot = clamp(dot(point - second.centre, other), -second.half_sides.y, second.half_sides.y);
+        vec3 gap = point - second.centre - other * foot;
+        if (dot(gap, axis.normal) > 0.99 * length(gap) && length(gap) < reach) include(area, vec4(point, length(gap)));
+    }
+}
+
+// The points of the first core within `reach` of the second. If `is_strict`, only those that a facet covers.
+Patch patch_between(Convex first, Convex second, Axis axis, float thickness, float reach, bool is_strict) {
+    Patch area = empty_patch(axis.normal);
+    float tolerance = 1e-3 * thickness;
+    if (is_sharp(first) || is_sharp(second)) {
+        Facet own = facet_towards(first, -axis.normal, axis.on_first, 5 * tolerance);
+        Facet other = facet_towards(second, axis.normal, axis.on_second, 5 * tolerance);
+        float own_facing = -dot(own.normal, axis.normal), other_facing = dot(other.normal, axis.normal);
+        vec2 gaps = vec2(axis.separation, reach);
+        Meeting meeting = Meeting(second, other, first, own, axis.normal, 1, gaps, tolerance, vec4(0));
+        if (own_facing > other_facing + 1e-6 && !is_strict && second.kind != HALF_SPACE) {
+            meeting = Meeting(first, own, second, other, -axis.normal, -1, gaps, tolerance, vec4(0));
+        }
+        if (max(own_facing, other_facing) > STEEPEST) clip_facets(meeting, area);
+
+        // Boxes that meet edge to edge do not block each other, or one would trip on a tiled floor.
+        bool are_blocks = is_sharp(first) && is_sharp(second) && second.kind < HALF_SPACE;
+        if (are_blocks && axis.is_facet && axis.separation > -tolerance) {
+            vec3 middle = meeting.sum.xyz / max(meeting.sum.w, 1);
+            area.is_empty = area.is_empty || !covers(meeting.reference, meeting.reference_facet, meeting.normal, -tolerance, middle);
+            return area;
+        }
+    } else {
+        clip_segments(first, second, axis, reach, area);
+    }
+    bool misses_nearest = area.is_empty || area.deepest.w > axis.separation + 2 * tolerance;
+    if (misses_nearest && !is_strict) include(area, vec4(axis.on_first, axis.separation));
+    return area;
+}

@@ -1,0 +1,87 @@
+// One invocation finds the manifold of a candidate pair, if it has one, and counts it for its bodies.
+#version 450
+#include <passflow/each.glsl>
+#include <passflow/float.glsl>
+#include "../stepping/clock.glsl"
+#include "body.glsl"
+#include "convex.glsl"
+#include "axis.glsl"
+#include "clip.glsl"
+#include "manifold.glsl"
+#ifdef MESHES
+#include "triangle.glsl"
+#endif
+
+readonly buffer ClockBlock { Clock clock; };
+readonly buffer Order { uint order[]; };
+readonly buffer Bodies { Body bodies[]; };
+readonly buffer Motions { Motion motions[]; };
+readonly buffer CandidateCount { uint candidate_count; };
+readonly buffer Candidates { uvec2 candidates[]; };
+buffer Count { uint count; };
+buffer Degrees { uint degrees[]; };
+writeonly buffer Manifolds { Manifold manifolds[]; };
+// Where each stands in its two bodies' lists, until those are sorted.
+writeonly buffer Places { uvec2 places[]; };
+
+void append(Manifold manifold) {
+    uint at = atomicAdd(count, 1);
+    if (at >= manifolds.length()) return;
+    manifolds[at] = manifold;
+    bool is_pair = manifold.other < order.length();
+    places[at] = uvec2(atomicAdd(degrees[manifold.body], 1), is_pair ? atomicAdd(degrees[manifold.other], 1) : 0);
+}
+
+void each(uint candidate) {
+    if (candidate >= candidate_count) return;
+    uvec2 leaves = candidates[candidate];
+    bool is_pair = leaves.y < order.length();
+    uvec2 pair = uvec2(order[leaves.x], is_pair ? order[leaves.y] : leaves.y);
+    Manifold made;
+    made.body = min(pair.x, pair.y), made.key = max(pair.x, pair.y), made.other = made.key;
+#ifdef MESHES
+    bool is_tile = made.key >= bodies.length();
+    if (is_tile) made.other = order.length() + collider_of(made.key - bodies.length());
+#endif
+    Body body = bodies[made.body], other = bodies[made.other];
+    Form form = forms[body.form], other_form = forms[other.form];
+    Convex first = convex_of(form, body.rotation, vec3(0));
+    Convex second = convex_of(other_form, other.rotation, other.position - body.position);
+    made.thickness = min(form.thickness, other_form.thickness);
+
+    // Either may be stopped within the substep, so only their approaches count.
+    Motion motion = motions[made.body], other_motion = motions[made.other];
+    vec3 path = motion.linear * clock.step, other_path = velocity_at(other_motion, -second.centre) * clock.step;
+    float rounding = form.rounding + other_form.rounding;
+    float reach = rounding + MARGIN * made.thickness + swing_of(form, motion.angular - other_motion.angular, clock.step);
+#ifdef MESHES
+    Tile tile;
+    if (is_tile) {
+        tile = tile_of(made.key - bodies.length(), second, form.thickness);
+        if (!tile.is_facing) return;
+        second = tile.shape;
+    }
+#endif
+    Axis axis = best_axis(first, second, made.thickness, reach + length(path) + length(other_path));
+    bool is_strict = false;
+#ifdef MESHES
+    is_strict = is_tile && (dot(axis.normal, second.half_sides) > 1 - 1e-6 || !is_exposed(tile, axis.normal));
+    if (is_strict) axis.normal = second.half_sides, axis.on_first = support(first, -axis.normal);
+#endif
+    reach += max(-dot(path, axis.normal), 0) + max(dot(other_path, axis.normal), 0);
+    if (axis.separation >= reach) return;
+
+    vec4 chosen[4];
+    made.count = choose_four(patch_between(first, second, axis, made.thickness, reach, is_strict), 2e-3 * made.thickness, chosen);
+    if (made.count == 0) return;
+    for (uint i = 0; i < 4; i++) {
+        // Two bodies take their impulses at one point, which keeps their angular momentum.
+        float gap = chosen[i].w - rounding, outward = form.rounding + (is_pair ? gap / 2 : 0);
+        made.points[i] = Point(chosen[i].xyz - outward * axis.normal, gap, vec3(0), 0);
+    }
+    vec3 far = max(abs(body.position), abs(other.position));
+    made.slop = 1e-5 * made.thickness + 2 * FLOAT_EPSILON * max(far.x, max(far.y, far.z));
+    made.normal = axis.normal, made.friction = sqrt(form.friction * other_form.friction);
+    made.colour = NONE, made.upper = NONE, made.rebounds = vec4(0);
+    append(made);
+}

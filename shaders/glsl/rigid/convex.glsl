@@ -1,0 +1,68 @@
+// The core of a shape, placed in the world's axes about the centre of a manifold's body.
+#include <passflow/quaternion.glsl>
+#include "form.glsl"
+
+// A flat side, whose corners run anticlockwise. A rounded core is one facet with no normal.
+struct Facet { vec3 normal; float offset; uvec2 corners; };
+
+readonly buffer Facets { Facet facets[]; };
+readonly buffer Corners { vec4 corners[]; };
+
+struct Convex {
+    uint kind;
+    // Of a triangle, these are its corners.
+    mat3 axes;
+    vec3 centre;
+    // Of a triangle or a half-space, this is its normal.
+    vec3 half_sides;
+    float rounding;
+    uvec2 vertices;
+    uvec2 facets;
+};
+
+Convex convex_of(Form form, vec4 rotation, vec3 centre) {
+    mat3 axes = quaternion_to_matrix(rotation);
+    vec3 half_sides = form.kind == HALF_SPACE ? axes * form.half_sides : form.half_sides;
+    return Convex(form.kind, axes, centre, half_sides, form.rounding, form.vertices, form.facets);
+}
+
+Convex triangle_of(mat3 corners, vec3 normal) {
+    return Convex(TRIANGLES, corners, corners * vec3(1.0 / 3), normal, 0, uvec2(0), uvec2(0, 1));
+}
+
+bool is_sharp(Convex shape) {
+    return shape.rounding == 0;
+}
+
+// Its furthest point along `way`. A half-space has none.
+vec3 support(Convex shape, vec3 way) {
+    vec3 along = way * shape.axes;
+    if (shape.kind == TRIANGLES) {
+        return along.x >= max(along.y, along.z) ? shape.axes[0] : along.y >= along.z ? shape.axes[1] : shape.axes[2];
+    }
+    vec3 best = mix(shape.half_sides, -shape.half_sides, lessThan(along, vec3(0)));
+    if (shape.kind == HULL) best = vec3(0);
+    for (uint at = shape.vertices.x; at < shape.vertices.y; at++) {
+        vec3 vertex = corners[at].xyz;
+        if (dot(vertex - best, along) > 0) best = vertex;
+    }
+    return shape.centre + shape.axes * best;
+}
+
+Facet facet_of(Convex shape, uint index) {
+    if (shape.kind >= HALF_SPACE) {
+        return Facet(shape.half_sides, dot(shape.half_sides, shape.centre), uvec2(0, shape.kind == TRIANGLES ? 3 : 0));
+    }
+    Facet facet = facets[index];
+    vec3 normal = shape.axes * facet.normal;
+    return Facet(normal, facet.offset + dot(normal, shape.centre), facet.corners);
+}
+
+vec3 corner_of(Convex shape, uint index) {
+    if (shape.kind == TRIANGLES) return shape.axes * vec3(equal(uvec3(index), uvec3(0, 1, 2)));
+    return shape.centre + shape.axes * corners[index].xyz;
+}
+
+float height_above(Facet facet, vec3 point) {
+    return dot(facet.normal, point) - facet.offset;
+}

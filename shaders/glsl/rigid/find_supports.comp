@@ -1,0 +1,25 @@
+// One invocation finds which side of a manifold stands on the other, and starts the first layer with
+// a body that stands on a collider. It saves the manifold as ordinary dynamics left it.
+#version 450
+#include <passflow/each.glsl>
+#include "../stepping/clock.glsl"
+#include "climb.glsl"
+#include "manifold.glsl"
+
+readonly buffer ClockBlock { Clock clock; };
+buffer Manifolds { Manifold manifolds[]; };
+writeonly buffer Saved { Manifold saved[]; };
+
+void each(uint index) {
+    Manifold manifold = manifolds[index];
+    saved[index] = manifold;
+    float gravity = length(clock.gravity), rise = -dot(clock.gravity, manifold.normal);
+    bool touches = false;
+    for (uint i = 0; i < 4; i++) {
+        Point point = manifold.points[i];
+        touches = touches || i < manifold.count && (point.impulse != vec3(0) || -point.target < gravity * clock.step);
+    }
+    if (!touches || abs(rise) <= STEEPEST_SUPPORT * gravity) return;
+    manifolds[index].upper = rise > 0 ? manifold.body : manifold.other;
+    if (rise > 0 && manifold.other >= heights.length()) reach(manifold.body, 0, 0);
+}

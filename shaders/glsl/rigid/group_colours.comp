@@ -1,0 +1,25 @@
+// One invocation lists a manifold between two bodies under its colour, or among those left without one.
+#version 450
+#include <passflow/each.glsl>
+#include "manifold.glsl"
+
+readonly buffer Manifolds { Manifold manifolds[]; };
+buffer Sizes { uint sizes[]; };
+// An equal stretch for each colour.
+writeonly buffer Members { uint members[]; };
+buffer LeftCount { uint left_count; };
+writeonly buffer Left { uint left[]; };
+// How many of those left each body has.
+buffer Crowding { uint crowding[]; };
+
+void each(uint index) {
+    uint body = manifolds[index].body, other = manifolds[index].other, colour = manifolds[index].colour;
+    if (other >= crowding.length()) return;
+    if (colour != NONE) {
+        members[colour * (members.length() / COLOURS) + atomicAdd(sizes[colour], 1)] = index;
+        return;
+    }
+    left[atomicAdd(left_count, 1)] = index;
+    atomicAdd(crowding[body], 1);
+    atomicAdd(crowding[other], 1);
+}

@@ -1,0 +1,80 @@
+// One invocation gives a manifold the impulses and the colour that it had in the last substep, and
+// sets the speeds at which its points may part.
+#version 450
+#include <passflow/each.glsl>
+#include "../stepping/clock.glsl"
+#include "body.glsl"
+#include "form.glsl"
+#include "lists.glsl"
+
+readonly buffer ClockBlock { Clock clock; };
+readonly buffer Bodies { Body bodies[]; };
+readonly buffer Motions { Motion motions[]; };
+readonly buffer Heights { uint heights[]; };
+readonly buffer Earlier { Manifold earlier[]; };
+buffer Manifolds { Manifold manifolds[]; };
+// The colours that each body's manifolds have, as bits.
+buffer Taken { uint taken[]; };
+
+uint find_earlier(uint body, uint key) {
+    uint low = starts[body], high = starts[body + 1], end = high;
+    while (low < high) {
+        uint middle = (low + high) / 2;
+        if (entries[middle].partner < key) low = middle + 1;
+        else high = middle;
+    }
+    return low < end && entries[low].partner == key ? entries[low].manifold : NONE;
+}
+
+// Each old impulse goes to the nearest new point, so none is lost. Returns the bounces that are due.
+vec4 carry_over(Manifold old, inout Manifold now) {
+    vec4 due = vec4(0);
+    for (uint i = 0; i < 4; i++) {
+        vec3 arm = old.points[i].arm, impulse = i < old.count ? old.points[i].impulse : vec3(0);
+        uint nearest = 0;
+        float least = distance(arm, now.points[0].arm);
+        for (uint j = 1; j < 4; j++) {
+            if (j < now.count && distance(arm, now.points[j].arm) < least) nearest = j, least = distance(arm, now.points[j].arm);
+        }
+        for (uint j = 0; j < 4; j++) {
+            if (j == nearest && dot(impulse, now.normal) > 0) now.points[j].impulse += impulse, due[j] = max(due[j], old.rebounds[i]);
+        }
+    }
+    return due;
+}
+
+// The mean speed through the first substep of a bounce, for a point that closed at `closing` through
+// the last and is drawn in by `pull`. Reckoning the impact's own speed makes the height exact.
+float rebound_of(float closing, float gap, float pull, float restitution) {
+    float speed = closing + pull * clock.step / 2;
+    bool is_resting = closing < 1.5 * length(clock.gravity) * clock.step;
+    return is_resting ? 0 : max(restitution * sqrt(max(speed * speed + 2 * pull * gap, 0)) - pull * clock.step / 2, 0);
+}
+
+void each(uint index) {
+    Manifold now = manifolds[index];
+    bool is_pair = !is_collider(now.other);
+    uint old = find_earlier(now.body, now.key);
+    vec4 due = vec4(0);
+    if (old != NONE) {
+        now.colour = earlier[old].colour;
+        if (dot(earlier[old].normal, now.normal) > 0.7) due = carry_over(earlier[old], now);
+    }
+    if (now.colour != NONE) atomicOr(taken[now.body], 1 << now.colour), atomicOr(taken[now.other], 1 << now.colour);
+
+    float restitution = max(forms[bodies[now.body].form].restitution, forms[bodies[now.other].form].restitution);
+    float fall = -dot(clock.gravity, now.normal);
+    float pull = fall * (is_pair ? float(heights[now.other] > 0) - float(heights[now.body] > 0) : 1);
+    vec3 between = bodies[now.body].position - bodies[now.other].position;
+    for (uint i = 0; i < 4; i++) {
+        Point point = now.points[i];
+        vec3 velocity = velocity_at(motions[now.body], point.arm) - velocity_at(motions[now.other], point.arm + between);
+        float closing = -dot(velocity, now.normal) - (is_pair ? 0 : fall * clock.step), gap = max(point.gap - now.slop, 0);
+        float rebound = restitution > 0 ? rebound_of(closing, gap, pull, restitution) : 0;
+        // A point with a gap closes it in this substep, and bounces in the next.
+        bool has_arrived = gap == 0 || gap < 0.25 * due[i] * clock.step;
+        now.points[i].target = has_arrived ? (due[i] > 0 ? due[i] : rebound) : -gap / clock.step;
+        now.rebounds[i] = has_arrived ? 0 : max(rebound, due[i]);
+    }
+    manifolds[index] = now;
+}

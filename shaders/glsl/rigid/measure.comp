@@ -1,0 +1,21 @@
+// One workgroup sums the two energies of a block of bodies, their manifolds, and those that overlap.
+#version 450
+#include <passflow/quaternion.glsl>
+#include "../ops/reduce.glsl"
+#include "form.glsl"
+#include "group.glsl"
+
+uniform Timing { vec3 gravity; float frame_time; } timing;
+readonly buffer FormOf { uint form_of[]; };
+readonly buffer Positions { vec4 positions[]; };
+readonly buffer Rotations { vec4 rotations[]; };
+readonly buffer Velocities { vec4 velocities[]; };
+readonly buffer Spins { vec4 spins[]; };
+
+vec4 term(uint i) {
+    uint body = first + i;
+    Form form = forms[form_of[body]];
+    vec3 velocity = velocities[body].xyz, spin = spins[body].xyz;
+    float kinetic = (form.mass * dot(velocity, velocity) + dot(spin, inertia_of(form, quaternion_to_matrix(rotations[body])) * spin)) / 2;
+    return vec4(kinetic, -form.mass * dot(timing.gravity, positions[body].xyz), starts[body + 1] - starts[body], overlap_of(body).y > 0.01);
+}

@@ -1,0 +1,53 @@
+// One invocation adds to the candidates each collider, and each triangle of one, that a leaf's body can reach.
+#version 450
+#include <passflow/each.glsl>
+#include "../contact/colliders.glsl"
+#ifdef MESHES
+#include "../contact/mesh.glsl"
+#endif
+#include "body.glsl"
+#include "form.glsl"
+
+readonly buffer Order { uint order[]; };
+readonly buffer Bodies { Body bodies[]; };
+readonly buffer Motions { Motion motions[]; };
+buffer Count { uint count; };
+writeonly buffer Candidates { uvec2 candidates[]; };
+
+void add_candidate(uint leaf, uint key) {
+    uint at = atomicAdd(count, 1);
+    if (at < candidates.length()) candidates[at] = uvec2(leaf, key);
+}
+
+void each(uint leaf) {
+    Body body = bodies[order[leaf]];
+    Motion motion = motions[order[leaf]];
+    Form form = forms[body.form];
+    float padding = form.rounding + MARGIN * form.thickness;
+    for (uint index = 0; index < colliders.length(); index++) {
+        uint other = order.length() + index;
+        Pose pose = pose_at(travels[index], clock.start);
+        vec3 centre = to_local(pose, body.position);
+        vec3 carried = velocity_at(motions[other], body.position - pose.position);
+        float travel = (length(motion.linear) + length(carried)) * clock.step;
+        float reach = length(form.half_sides) + padding + travel;
+        Collider collider = colliders[index];
+        if (collider.kind < OPEN_MESH) {
+            if (distance_to(collider, centre).w < reach) add_candidate(leaf, other);
+            continue;
+        }
+#ifdef MESHES
+        // From the collider's axes to the body's, in which the body's own box is a tighter bound.
+        mat3 turn = transpose(quaternion_to_matrix(body.rotation)) * quaternion_to_matrix(pose.rotation);
+        mat3 spread = mat3(abs(turn[0]), abs(turn[1]), abs(turn[2]));
+        vec3 extent = form.half_sides + padding + travel + swing_of(form, motion.angular - motions[other].angular, clock.step);
+        for (uint at = collider.root, end = nodes[at].after; at < end;) {
+            Node node = nodes[at];
+            vec3 beyond = abs(turn * ((node.low + node.high) / 2 - centre)) - spread * (node.high - node.low) / 2;
+            bool is_near = distance_to_box(node, centre) < reach && all(lessThan(beyond, extent));
+            at = is_near ? at + 1 : node.after;
+            if (is_near && node.face != NO_FACE) add_candidate(leaf, bodies.length() + node.face);
+        }
+#endif
+    }
+}

@@ -1,0 +1,43 @@
+// Projected Gauss-Seidel on one manifold.
+#include "body.glsl"
+#include "manifold.glsl"
+
+readonly buffer Bodies { Body bodies[]; };
+buffer Manifolds { Manifold manifolds[]; };
+
+// The nearest friction that `pressure` along the normal allows, added to that.
+vec3 within_cone(float pressure, vec3 shear, vec3 normal, float friction) {
+    float limit = friction * pressure, size = length(shear);
+    return pressure * normal + (size > limit ? shear * (limit / size) : shear);
+}
+
+// A point's next impulse, where `mobility` turns a change in it into one in its `velocity`.
+vec3 relaxed(Point point, vec3 normal, float friction, mat3 mobility, vec3 velocity) {
+    vec3 yielding = mobility * normal;
+    float softness = dot(normal, yielding), before = dot(point.impulse, normal);
+    float pressure = max(before + (point.target - dot(velocity, normal)) / softness, 0);
+    velocity += yielding * (pressure - before);
+
+    // One step for both tangents, so that friction ends up against the slip: the softer one's.
+    float mean = (trace(mobility) - softness) / 2;
+    float squares = double_dot(mobility, mobility) - 2 * dot(yielding, yielding) + softness * softness;
+    vec3 trial = point.impulse - velocity / (mean + sqrt(max(squares / 2 - mean * mean, 0)));
+    return within_cone(pressure, trial - normal * dot(trial, normal), normal, friction);
+}
+
+// Each side moves as if it were `split` times lighter.
+void relax(uint index, vec2 split, inout Motion first, inout Motion second) {
+    Body body = bodies[manifolds[index].body], other = bodies[manifolds[index].other];
+    Mobility own = mobility_of(body), others = mobility_of(other);
+    vec3 normal = manifolds[index].normal, between = body.position - other.position;
+    float friction = manifolds[index].friction;
+    for (uint i = 0, count = manifolds[index].count; i < count; i++) {
+        Point point = manifolds[index].points[i];
+        vec3 arm = point.arm, other_arm = arm + between;
+        mat3 mobility = split.x * mobility_at(own, arm) + split.y * mobility_at(others, other_arm);
+        vec3 impulse = relaxed(point, normal, friction, mobility, velocity_at(first, arm) - velocity_at(second, other_arm));
+        add(first, response_to(own, impulse_at(impulse - point.impulse, arm)), split.x);
+        add(second, response_to(others, impulse_at(impulse - point.impulse, other_arm)), -split.y);
+        manifolds[index].points[i].impulse = impulse;
+    }
+}

@@ -1,0 +1,156 @@
+// Solves one body's contacts with its supports, which keep their velocities whatever it does.
+//
+// Gauss-Seidel alone would take thousands of sweeps to balance a tall load on a small foot. So each
+// sweep starts from a direct solve for the points that press, cut short where one would let go.
+#include "relax.glsl"
+#include "supports.glsl"
+#include "load.glsl"
+#include "spatial.glsl"
+
+readonly buffer Layers { uvec2 layers[]; };
+readonly buffer Stacked { uint stacked[]; };
+readonly buffer Depth { uint depth; };
+buffer Motions { Motion motions[]; };
+
+#include "sweep.glsl"
+
+// A point with a support, seen from the body that stands there.
+struct Footing {
+    uint manifold;
+    uint index;
+    // 1 if the body is the manifold's first, or else -1.
+    float sense;
+    Point point;
+    vec3 normal;
+    float friction;
+    vec3 support_velocity;
+};
+
+struct Walk { uint body; uint at; uint index; };
+
+Walk walk_of(uint body) {
+    return Walk(body, starts[body], 0);
+}
+
+bool next_footing(inout Walk walk, out Footing footing) {
+    uint end = starts[walk.body + 1];
+    while (walk.index == 0 && walk.at < end && !is_held_by(walk.body, entries[walk.at])) walk.at++;
+    if (walk.at == end) return false;
+
+    uint at = entries[walk.at].manifold, first = manifolds[at].body;
+    uint support = first == walk.body ? manifolds[at].other : first;
+    float sense = first == walk.body ? 1 : -1;
+    Point point = manifolds[at].points[walk.index];
+    vec3 between = bodies[walk.body].position - bodies[support].position;
+    if (sense < 0) point.arm -= between, point.impulse = -point.impulse;
+    vec3 velocity = velocity_at(motions[support], point.arm + between);
+    footing = Footing(at, walk.index, sense, point, sense * manifolds[at].normal, manifolds[at].friction, velocity);
+    if (++walk.index == manifolds[at].count) walk.at++, walk.index = 0;
+    return true;
+}
+
+float pressure_of(Footing footing) {
+    return dot(footing.point.impulse, footing.normal);
+}
+
+// The change in the point's velocity that would leave it stuck.
+vec3 lack_of(Footing footing, Motion motion) {
+    return footing.support_velocity + footing.point.target * footing.normal - velocity_at(motion, footing.point.arm);
+}
+
+// The directions in which the point holds, weighted by its pressure. Extra load is shared likewise.
+mat3 grip_of(Footing footing) {
+    float pressure = max(pressure_of(footing), 0);
+    bool sticks = is_stuck(footing.point.impulse, footing.normal, footing.friction);
+    return sticks ? mat3(pressure) : pressure * outerProduct(footing.normal, footing.normal);
+}
+
+// The point's impulse, if its grip is strained by `strain`.
+vec3 strained(Footing footing, Motion strain) {
+    vec3 impulse = footing.point.impulse + grip_of(footing) * velocity_at(strain, footing.point.arm);
+    float pressure = dot(impulse, footing.normal);
+    return within_cone(pressure > 1e-3 * pressure_of(footing) ? pressure : 0, impulse - pressure * footing.normal, footing.normal, footing.friction);
+}
+
+// The strain of the grips that would satisfy them all. `worst` is the largest speed that is wrong.
+Motion direct_strain(uint body, Load load, Motion motion, out float worst) {
+    Spatial grips = Spatial(mat3(0), mat3(0), mat3(0));
+    Motion lack = STILL;
+    float total = 0;
+    worst = 0;
+    Footing footing;
+    for (Walk walk = walk_of(body); next_footing(walk, footing);) {
+        mat3 grip = grip_of(footing) / load.mass;
+        vec3 wanted = lack_of(footing, motion);
+        add_spring(grips, grip, footing.point.arm);
+        add(lack, impulse_at(grip * wanted, footing.point.arm), 1);
+        total += max(pressure_of(footing), 0) / load.mass;
+        worst = max(worst, pressure_of(footing) > 0 ? length(wanted) : dot(wanted, footing.normal));
+    }
+    if (total < 1e-12) return STILL;
+
+    // A little of the inertia settles the motions that the grips leave free.
+    Spatial inertia = Spatial(mat3(0), mat3(0), inertia_of(load) / load.mass);
+    add_spring(inertia, mat3(1), load.centre);
+    float little = total * clamp(1e-4 * trace(grips.angular) / (total * trace(inertia.angular)), 3e-6, 1e-4);
+    Spatial factor = factorise(Spatial(
+        grips.linear + little * inertia.linear, grips.coupling + little * inertia.coupling, grips.angular + little * inertia.angular));
+    return solve(factor, times(inertia, solve(factor, lack)));
+}
+
+// The share of `strain` at which the first point lets go.
+float share_until_release(uint body, Motion strain) {
+    float most = 1;
+    Footing footing;
+    for (Walk walk = walk_of(body); next_footing(walk, footing);) {
+        if (pressure_of(footing) > 0) most = max(most, -dot(footing.normal, velocity_at(strain, footing.point.arm)));
+    }
+    return 1 / most;
+}
+
+// Moves the body by the share of the strained impulses that leaves it the least energy, and returns that.
+float take_best_share(uint body, Mobility mobility, Motion strain, inout Motion motion) {
+    Motion impulse = STILL;
+    float gain = 0;
+    Footing footing;
+    for (Walk walk = walk_of(body); next_footing(walk, footing);) {
+        vec3 change = strained(footing, strain) - footing.point.impulse;
+        add(impulse, impulse_at(change, footing.point.arm), 1);
+        gain += dot(change, lack_of(footing, motion));
+    }
+    Motion response = response_to(mobility, impulse);
+    float cost = dot_of(response, impulse);
+    float share = gain <= 0 ? 0 : gain > 0.9 * cost ? 1 : gain / cost;
+    add(motion, response, share);
+    return share;
+}
+
+// Keeps the loops within what Mesa 22 allows, even for a body with hundreds of manifolds.
+const uint MOST_VISITS = 1000;
+
+Motion settled(uint body, Load load, Motion motion) {
+    Mobility mobility = mobility_of(load);
+    uint sweeps = min(iterations, 1 + MOST_VISITS / (starts[body + 1] - starts[body]));
+    // Supports that disagree would be prised apart with the whole load's mass, and ever harder.
+    Mobility stepping = count_supports(body) > 1 ? mobility_of(bodies[body]) : mobility;
+    float enough = -1;
+    for (uint sweep = 0; sweep < sweeps; sweep++) {
+        float worst;
+        Motion strain = STILL, whole = direct_strain(body, load, motion, worst);
+        if (worst <= max(enough, 0)) break;
+        enough = max(enough, 1e-4 * worst + 1e-7 * length(motion.linear));
+        add(strain, whole, share_until_release(body, whole));
+        float share = take_best_share(body, mobility, strain, motion);
+
+        Footing footing;
+        for (Walk walk = walk_of(body); next_footing(walk, footing);) {
+            Point point = footing.point;
+            point.impulse = mix(point.impulse, strained(footing, strain), share);
+            vec3 velocity = velocity_at(motion, point.arm) - footing.support_velocity;
+            vec3 impulse = relaxed(point, footing.normal, footing.friction, mobility_at(stepping, point.arm), velocity);
+            add(motion, response_to(mobility, impulse_at(impulse - point.impulse, point.arm)), 1);
+            manifolds[footing.manifold].points[footing.index].impulse = footing.sense * impulse;
+        }
+    }
+    return motion;
+}

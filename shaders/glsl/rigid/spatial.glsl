@@ -1,0 +1,34 @@
+// Symmetric positive 6×6 matrices, which turn one `Motion` into another.
+
+// The block above the diagonal is the transpose of `coupling`.
+struct Spatial { mat3 linear; mat3 coupling; mat3 angular; };
+
+// Adds a spring at the end of an `arm`.
+void add_spring(inout Spatial sum, mat3 stiffness, vec3 arm) {
+    mat3 lever = cross_matrix(arm), coupling = lever * stiffness;
+    sum.linear += stiffness, sum.coupling += coupling, sum.angular -= coupling * lever;
+}
+
+Motion times(Spatial a, Motion x) {
+    return Motion(a.linear * x.linear + x.angular * a.coupling, a.coupling * x.linear + a.angular * x.angular);
+}
+
+// The inverse of the lower Cholesky factor. Pivots that rounding has eaten are held above zero.
+mat3 inverse_root(mat3 a, vec3 least) {
+    float x = inversesqrt(max(a[0][0], least.x)), yx = a[0][1] * x, zx = a[0][2] * x;
+    float y = inversesqrt(max(a[1][1] - yx * yx, least.y)), zy = (a[1][2] - zx * yx) * y;
+    float z = inversesqrt(max(a[2][2] - zx * zx - zy * zy, least.z));
+    return mat3(x, -yx * x * y, (zy * yx * y - zx) * x * z, 0, y, -zy * y * z, 0, 0, z);
+}
+
+// The Cholesky factor of `a`, with its two diagonal blocks inverted.
+Spatial factorise(Spatial a) {
+    mat3 linear = inverse_root(a.linear, 1e-6 * diagonal_of(a.linear)), coupling = a.coupling * transpose(linear);
+    return Spatial(linear, coupling, inverse_root(a.angular - coupling * transpose(coupling), 1e-6 * diagonal_of(a.angular)));
+}
+
+Motion solve(Spatial factor, Motion b) {
+    vec3 linear = factor.linear * b.linear;
+    vec3 angular = (factor.angular * (b.angular - factor.coupling * linear)) * factor.angular;
+    return Motion((linear - angular * factor.coupling) * factor.linear, angular);
+}

@@ -1,0 +1,95 @@
+//! The pairs that may touch within a substep.
+//!
+//! The shared tree has a fixed shape, and loose bodies mix. So its leaves are dealt the bodies
+//! afresh from time to time, in their order along a space-filling curve.
+
+use glam::{UVec2, Vec3};
+use passflow_core::{Buffer, Store};
+use passflow_graph::Graph;
+use passflow_shaders::kernel;
+
+use super::RigidBodies;
+use super::records::{Body, Motion};
+use crate::ops::{Bvh, copy, sort};
+
+/// As in `hilbert.comp`, for three axes.
+const KEY_BITS: u32 = 30;
+const SUBSTEPS_BETWEEN_SORTS: u32 = 16;
+/// Fewer bodies than this are not worth the sort's dispatches.
+const LEAST_SORTED: usize = 64;
+
+pub(super) struct BroadPhase {
+    tree: Bvh,
+    /// The body at each leaf.
+    pub order: Buffer<u32>,
+    countdown: Buffer<u32>,
+    cell_size: f32,
+}
+
+impl BroadPhase {
+    pub fn new(store: &mut Store, count: usize, cell_size: f32) -> Self {
+        let along_curve: Vec<_> = (0..count).map(|leaf| Vec3::X * leaf as f32).collect();
+        Self {
+            tree: Bvh::new(store, &along_curve),
+            order: store.upload("bodies at leaves", &(0..count as u32).collect::<Vec<_>>()),
+            countdown: store.zeroed("substeps until sorting", 1),
+            cell_size,
+        }
+    }
+}
+
+impl RigidBodies {
+    /// Writes each candidate as a leaf, and another leaf or a manifold's key. Returns their count.
+    pub(super) fn find_candidates(
+        &self,
+        g: &mut Graph,
+        (bodies, motions): (Buffer<Body>, Buffer<Motion>),
+        candidates: Buffer<UVec2>,
+    ) -> Buffer<u32> {
+        let (BroadPhase { tree, order, .. }, colliders) =
+            (&self.broad_phase, self.environment.colliders);
+        if self.count() >= LEAST_SORTED {
+            self.sort_when_due(g);
+        }
+        let boxes = g.transient::<glam::Mat4>("boxes", self.count());
+        g.pass(&kernel("rigid/bound"))
+            .read("clock", self.clock.state)
+            .read("forms", self.forms.forms)
+            .read("order", *order)
+            .read("bodies", bodies)
+            .read("motions", motions)
+            .write("boxes", boxes)
+            .over(self.count());
+        let count = tree.refit(g, boxes.cast()).find_pairs(g, candidates);
+        (colliders.bind(g.pass(&colliders.fit(kernel("rigid/near_colliders")))))
+            .read("clock", self.clock.state)
+            .param("travels", self.environment.travels.param)
+            .read("forms", self.forms.forms)
+            .read("order", *order)
+            .read("bodies", bodies)
+            .read("motions", motions)
+            .update("count", count)
+            .write("candidates", candidates)
+            .over(self.count());
+        count
+    }
+
+    fn sort_when_due(&self, g: &mut Graph) {
+        let BroadPhase { order, countdown, cell_size, .. } = self.broad_phase;
+        g.when("deal leaves", countdown.is_zero(), |g| {
+            let [keys, indices] = ["keys", "indices"].map(|name| g.transient(name, order.len()));
+            g.pass(&kernel("rigid/hilbert"))
+                .read("positions", self.positions)
+                .write("keys", keys)
+                .write("indices", indices)
+                .constant("cells_per_metre", 1.0 / cell_size)
+                .over(order.len());
+            let (_, sorted) = sort(g, keys, indices, KEY_BITS);
+            copy(g, sorted, order);
+        });
+        g.pass(&kernel("rigid/count_down"))
+            .update("countdown", countdown)
+            .constant("period", SUBSTEPS_BETWEEN_SORTS)
+            .over(1);
+    }
+}

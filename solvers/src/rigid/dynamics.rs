@@ -1,0 +1,114 @@
+//! Ordinary dynamics by coloured projected Gauss-Seidel, and the end of a substep.
+
+use passflow_core::Buffer;
+use passflow_graph::Graph;
+use passflow_shaders::kernel;
+
+use super::audit::Guess;
+use super::colours::COLOURS;
+use super::records::Motion;
+use super::{RigidBodies, Substep};
+use crate::ops::{copy, zeros};
+
+impl RigidBodies {
+    /// Appends ordinary dynamics: every contact acts on both its sides, starting from the impulses
+    /// of the last substep. Then it finds the stacks' heights.
+    pub fn solve(&self, g: &mut Graph, substep: &Substep) {
+        g.scope("solve", |g| {
+            copy(g, substep.motions, substep.unhindered);
+            (self.history.bind(g.pass(&kernel("rigid/warm_start"))))
+                .read("bodies", substep.bodies)
+                .read("manifolds", substep.manifolds)
+                .read("velocities", self.velocities)
+                .read("spins", self.spins)
+                .read("debts", self.debts)
+                .update("motions", substep.motions)
+                .over(self.count());
+            g.scope("audit", |g| self.audit(g, substep, Guess::WarmStart));
+            self.relax(
+                g,
+                substep,
+                [substep.unhindered, self.debts, substep.motions],
+                self.settings.iterations,
+            );
+        });
+        g.scope("find stacks", |g| self.find_stacks(g, substep));
+    }
+
+    /// Appends the passes that correct overlaps, with no change to any velocity, and move the bodies.
+    pub fn advance(&self, g: &mut Graph, substep: &Substep) {
+        let corrections = g.scope("correct", |g| self.correct(g, substep));
+        g.pass(&kernel("rigid/advance"))
+            .read("clock", self.clock.state)
+            .read("forms", self.forms.forms)
+            .read("bodies", substep.bodies)
+            .read("motions", substep.motions)
+            .read("corrections", corrections)
+            .write("positions", self.positions)
+            .write("rotations", self.rotations)
+            .write("velocities", self.velocities)
+            .write("spins", self.spins)
+            .over(self.count());
+    }
+
+    /// Keeps the manifolds, and returns the motions that would undo their overlaps.
+    fn correct(&self, g: &mut Graph, substep: &Substep) -> Buffer<Motion> {
+        let has_overlap = zeros::<u32>(g, "has overlap", 1);
+        let corrections = zeros(g, "corrections", substep.motions.len());
+        g.pass(&kernel("rigid/keep"))
+            .read("clock", self.clock.state)
+            .read("bodies", substep.bodies)
+            .read("motions", substep.motions)
+            .update("manifolds", substep.manifolds)
+            .write("kept", self.history.manifolds)
+            .update("has_overlap", has_overlap)
+            .over_count(substep.count, substep.manifolds.len());
+        g.when("overlaps", has_overlap.is_nonzero(), |g| {
+            let iterations = self.settings.iterations;
+            let layered = if self.settings.shock_propagation > 0.0 { iterations / 5 } else { 0 };
+            let still = zeros(g, "still", corrections.len());
+            self.relax(g, substep, [still, still, corrections], iterations - layered);
+            if layered > 0 {
+                self.correct_columns(g, substep, corrections, layered);
+            }
+        });
+        corrections
+    }
+
+    /// Changes `motions`, which are the `unhindered` ones with the manifolds' impulses added, less `debts`.
+    fn relax(
+        &self,
+        g: &mut Graph,
+        &Substep { bodies, manifolds, colours, .. }: &Substep,
+        [unhindered, debts, motions]: [Buffer<Motion>; 3],
+        iterations: usize,
+    ) {
+        g.repeat("iteration", iterations, |g| {
+            for colour in 0..COLOURS as u32 {
+                g.pass(&kernel("rigid/relax_colour"))
+                    .read("bodies", bodies)
+                    .read("sizes", colours.sizes)
+                    .read("members", colours.members)
+                    .update("manifolds", manifolds)
+                    .update("motions", motions)
+                    .constant("colour", colour)
+                    .over(colours.members.len() / COLOURS);
+            }
+            g.pass(&kernel("rigid/relax_left"))
+                .read("bodies", bodies)
+                .read("left", colours.left)
+                .read("crowding", colours.crowding)
+                .read("motions", motions)
+                .update("manifolds", manifolds)
+                .over_count(colours.left_count, colours.left.len());
+            (self.history.bind(g.pass(&kernel("rigid/relax_body"))))
+                .read("bodies", bodies)
+                .read("crowding", colours.crowding)
+                .read("unhindered", unhindered)
+                .read("debts", debts)
+                .update("manifolds", manifolds)
+                .update("motions", motions)
+                .over(self.count());
+        });
+    }
+}

@@ -1,0 +1,177 @@
+//! Bodies of one shape and one material.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use passflow_core::mesh::{Shape, TriangleMesh};
+use passflow_core::{
+    Error, Pose, Result, require, require_finite, require_non_negative, require_positive,
+};
+
+use super::forms::Matter;
+use super::hull::Hull;
+use crate::Collider;
+
+/// Beyond these masses in kg, products of inertias leave the range of 32-bit numbers.
+const MASSES: std::ops::RangeInclusive<f32> = 1e-12..=1e12;
+
+/// Any number of rigid bodies of one shape and one material.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct RigidGroup {
+    pub(super) outline: Outline,
+    pub(super) poses: Vec<Pose>,
+    pub(super) density: f32,
+    pub(super) friction: f32,
+    pub(super) restitution: f32,
+    pub(super) damping: f32,
+    pub(super) velocity: Vec3,
+    pub(super) spin: Vec3,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Outline {
+    /// The points within `rounding` of a box: a box itself, a capsule or a sphere.
+    Block {
+        half_sides: Vec3,
+        rounding: f32,
+    },
+    Hull(Arc<Hull>),
+}
+
+impl Outline {
+    /// Unless the shape is of another kind.
+    pub fn block(shape: Shape) -> Option<Self> {
+        let (half_sides, rounding) = match shape {
+            Shape::Box(sides) => (sides / 2.0, 0.0),
+            Shape::Sphere(radius) => (Vec3::ZERO, radius),
+            Shape::Capsule { radius, length } => (Vec3::Y * length / 2.0, radius),
+            _ => return None,
+        };
+        Some(Self::Block { half_sides, rounding })
+    }
+}
+
+impl RigidGroup {
+    /// The density of a group that is not given one, in kg/m³.
+    pub const DEFAULT_DENSITY: f32 = 1000.0;
+
+    /// One body at the origin. A box, a sphere or a capsule is exact, and any other shape is its
+    /// convex hull.
+    ///
+    /// # Errors
+    /// If the shape has no size, or is a plane or a sheet.
+    pub fn new(shape: Shape) -> Result<Self> {
+        match (shape.check(), Outline::block(shape)) {
+            (Err(error), _) => Err(error),
+            (_, Some(block)) => Ok(Self::of(block)),
+            (Ok(Shape::Plane(_)), _) => {
+                Err(Error::input("a plane is endless, so it cannot move freely")
+                    .help("make it a collider"))
+            }
+            _ => shape.smooth_surface().and_then(|mesh| Self::from_mesh(&mesh)),
+        }
+        .map_err(|error| error.about("shape"))
+    }
+
+    /// One body at the origin: the solid convex hull of `mesh`, which may be open.
+    ///
+    /// # Errors
+    /// If the hull is flat.
+    pub fn from_mesh(mesh: &TriangleMesh) -> Result<Self> {
+        Ok(Self::of(Outline::Hull(Arc::new(Hull::new(mesh.vertices())?))))
+    }
+
+    /// Where the bodies start: one at each pose.
+    pub fn poses(self, poses: impl IntoIterator<Item = Pose>) -> Self {
+        Self { poses: poses.into_iter().collect(), ..self }
+    }
+
+    /// Those poses.
+    #[doc(hidden)]
+    pub fn starting_poses(&self) -> &[Pose] {
+        &self.poses
+    }
+
+    /// In kg/m³.
+    pub fn density(self, density: f32) -> Self {
+        Self { density, ..self }
+    }
+
+    /// The Coulomb coefficient. A contact uses the geometric mean of its two sides'.
+    pub fn friction(self, friction: f32) -> Self {
+        Self { friction, ..self }
+    }
+
+    /// The share of an impact's speed that a bounce gives back, from the default of 0 to 1. A
+    /// contact uses the greater of its two sides'.
+    pub fn restitution(self, restitution: f32) -> Self {
+        Self { restitution, ..self }
+    }
+
+    /// The drag on velocity and spin, in 1/s. The default is 0.
+    pub fn damping(self, damping: f32) -> Self {
+        Self { damping, ..self }
+    }
+
+    /// The starting velocity, in m/s.
+    pub fn velocity(self, velocity: Vec3) -> Self {
+        Self { velocity, ..self }
+    }
+
+    /// The starting spin of each body about its centre of mass, in rad/s.
+    pub fn angular_velocity(self, spin: Vec3) -> Self {
+        Self { spin, ..self }
+    }
+
+    /// The volume of one body, in m³.
+    pub fn volume(&self) -> f32 {
+        Matter::of(&self.outline, 1.0).mass
+    }
+
+    /// How far inside the true hull the one that collides may lie, in m. That has at most 128
+    /// vertices. It is 0 for a shape that is exact.
+    pub fn hull_error(&self) -> f32 {
+        if let Outline::Hull(hull) = &self.outline { hull.error } else { 0.0 }
+    }
+
+    /// Checks every setting.
+    ///
+    /// # Errors
+    /// Names the first that is out of range.
+    pub fn check(&self) -> Result<()> {
+        require_positive("density", self.density)?;
+        require_non_negative("friction", self.friction)?;
+        require_non_negative("damping", self.damping)?;
+        let restitution = self.restitution;
+        require((0.0..=1.0).contains(&restitution), "restitution", "from 0 to 1", restitution)?;
+        require_finite("velocity", self.velocity)?;
+        require_finite("angular_velocity", self.spin)?;
+        require(!self.poses.is_empty(), "positions", "a list of one or more", [(); 0])?;
+        for pose in &self.poses {
+            require_finite("positions", pose.position)?;
+            require(pose.rotation.is_normalized(), "rotation", "a unit quaternion", pose.rotation)?;
+        }
+        let mass = Matter::of(&self.outline, self.density).mass;
+        if !MASSES.contains(&mass) {
+            let message = format!("a body's mass must be from 1e-12 to 1e12 kg, not {mass:e}");
+            return Err(Error::input(message)
+                .help("check its size and its `density`")
+                .about("density"));
+        }
+        Ok(())
+    }
+
+    fn of(outline: Outline) -> Self {
+        Self {
+            outline,
+            poses: vec![Pose::IDENTITY],
+            density: Self::DEFAULT_DENSITY,
+            friction: Collider::DEFAULT_FRICTION,
+            restitution: 0.0,
+            damping: 0.0,
+            velocity: Vec3::ZERO,
+            spin: Vec3::ZERO,
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The contacts that one substep leaves for the next, and the room for them.
+
+use glam::Vec4;
+use passflow_core::{Buffer, Error, ErrorKind, Result, Store};
+use passflow_graph::{Graph, PassBuilder};
+
+use super::RigidSettings;
+use super::records::{Entry, Manifold};
+use crate::collision::SAFE_BINDING;
+use crate::ops::{copy_range, zero};
+
+/// A wall has three manifolds for each brick, and so has a packed grid.
+const MANIFOLDS_PER_BODY: usize = 4;
+const LEAST_USUAL_CAPACITY: usize = 1024;
+/// Of a manifold, its copy, and its places in all the lists.
+const MEGABYTES_EACH: f32 = 470e-6;
+const SAFE_CAPACITY: usize = SAFE_BINDING / size_of::<Manifold>();
+
+pub(super) struct History {
+    pub manifolds: Buffer<Manifold>,
+    /// As in `lists.glsl`.
+    pub starts: Buffer<u32>,
+    pub entries: Buffer<Entry>,
+    /// The capacity that the last substep needed.
+    pub needed: Buffer<u32>,
+    /// The manifolds and the entries before the lists last grew, and whether they are still to be copied.
+    outgrown: Option<[Buffer<Vec4>; 2]>,
+    is_moving: Buffer<u32>,
+}
+
+impl History {
+    pub fn new(store: &mut Store, bodies: usize, settings: &RigidSettings) -> Result<Self> {
+        let usual = (MANIFOLDS_PER_BODY * bodies).clamp(LEAST_USUAL_CAPACITY, SAFE_CAPACITY);
+        let allowed = (settings.memory_limit / MEGABYTES_EACH) as usize;
+        let capacity = settings.capacity.unwrap_or(usual).min(allowed).max(1);
+        let (manifolds, entries) = lists(store, capacity)?;
+        Ok(Self {
+            manifolds,
+            starts: store.zeroed("contact starts", bodies + 1),
+            entries,
+            needed: store.zeroed("contacts needed", 1),
+            outgrown: None,
+            is_moving: store.zeroed("contacts are moving", 1),
+        })
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.manifolds.len()
+    }
+
+    /// Binds the blocks of `lists.glsl`.
+    pub fn bind<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
+        pass.read("starts", self.starts).read("entries", self.entries)
+    }
+
+    /// Makes room for what was `needed` and some more, in at most `limit` MB.
+    pub fn grow(&mut self, store: &mut Store, needed: usize, limit: f32) -> Result<()> {
+        let allowed = (limit / MEGABYTES_EACH) as usize;
+        if needed > allowed {
+            let megabytes = needed as f32 * MEGABYTES_EACH;
+            let message = format!(
+                "{needed} rigid contacts need {megabytes:.2} MB, and `memory_limit` is {limit}"
+            );
+            let help = "raise `contact.memory_limit`, or use fewer bodies or coarser colliders";
+            return Err(Error::new(ErrorKind::Limit, message).help(help));
+        }
+        if needed <= self.capacity() {
+            return Ok(());
+        }
+        let capacity = (needed + needed / 2).min(allowed).min(SAFE_CAPACITY.max(needed));
+        let grown = lists(store, capacity)?;
+        let before = self.outgrown.replace([self.manifolds.cast(), self.entries.cast()]);
+        before.into_iter().flatten().try_for_each(|buffer| store.free(buffer))?;
+        (self.manifolds, self.entries) = grown;
+        store.write(self.is_moving, &[1])
+    }
+
+    /// Appends passes that fill the lists from those that they outgrew, in the first run after.
+    pub fn move_in(&self, g: &mut Graph) {
+        let Some(outgrown) = self.outgrown else { return };
+        g.when("move contacts", self.is_moving.is_nonzero(), |g| {
+            for (from, to) in outgrown.into_iter().zip([self.manifolds.cast(), self.entries.cast()])
+            {
+                copy_range(g, (from, 0), (to, 0), from.len());
+            }
+        });
+        zero(g, self.is_moving);
+    }
+}
+
+fn lists(store: &mut Store, capacity: usize) -> Result<(Buffer<Manifold>, Buffer<Entry>)> {
+    let (largest, total) = (capacity * size_of::<Manifold>(), capacity as f32 * MEGABYTES_EACH);
+    let what = format!("{capacity} rigid contacts");
+    store.require_room(&what, largest as f64, 1e6 * f64::from(total))?;
+    Ok((store.zeroed("kept manifolds", capacity), store.zeroed("contact entries", 2 * capacity)))
+}

@@ -1,0 +1,88 @@
+//! The layers of the stacks, by breadth-first search from the colliders, and sweeps through them.
+
+use glam::UVec2;
+use passflow_core::{Buffer, Kernel};
+use passflow_graph::{Graph, PassBuilder};
+use passflow_shaders::kernel;
+
+use super::{RigidBodies, Substep};
+use crate::ops::{zero, zeros};
+
+/// The layers that a sweep visits between two tests of whether any are left.
+const STRIDE: usize = 8;
+
+/// Each is described in `climb.glsl`.
+#[derive(Clone, Copy)]
+pub(super) struct Layers {
+    layers: Buffer<UVec2>,
+    stacked: Buffer<u32>,
+    depth: Buffer<u32>,
+}
+
+impl Layers {
+    pub fn new(g: &mut Graph, bodies: usize) -> Self {
+        Self {
+            layers: zeros(g, "layers", bodies),
+            stacked: zeros(g, "stacked", bodies),
+            depth: zeros(g, "layer count", 1),
+        }
+    }
+
+    pub fn read<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
+        pass.read("layers", self.layers).read("stacked", self.stacked).read("depth", self.depth)
+    }
+
+    fn update<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
+        pass.update("layers", self.layers)
+            .update("stacked", self.stacked)
+            .update("depth", self.depth)
+    }
+
+    /// Runs a kernel that includes `sweep.glsl`, in one dispatch for each layer.
+    pub fn sweep(
+        &self,
+        g: &mut Graph,
+        visit: &Kernel,
+        iterations: usize,
+        bind: impl Fn(PassBuilder) -> PassBuilder,
+    ) {
+        // Most layers hold a small part of the bodies, and an invocation can take several.
+        let bodies = self.stacked.len();
+        let lanes = bodies.min(1024).max(bodies / 16);
+        let (passed, goes_on) =
+            (zeros::<u32>(g, "layers passed", 1), g.transient::<u32>("goes on", 1));
+        g.repeat_until(visit.name(), bodies.div_ceil(STRIDE), |g| {
+            for ahead in 0..STRIDE.min(bodies) as u32 {
+                bind(g.pass(visit))
+                    .read("passed", passed)
+                    .constant("ahead", ahead)
+                    .constant("iterations", iterations as u32)
+                    .over(lanes);
+            }
+            g.pass(&kernel("rigid/pass_layers"))
+                .read("depth", self.depth)
+                .update("passed", passed)
+                .write("goes_on", goes_on)
+                .constant("stride", STRIDE as u32)
+                .over(1);
+            goes_on.is_zero()
+        });
+    }
+}
+
+impl RigidBodies {
+    pub(super) fn find_stacks(&self, g: &mut Graph, substep: &Substep) {
+        let &Substep { manifolds, count, layers, .. } = substep;
+        zero(g, self.heights);
+        (layers.update(g.pass(&kernel("rigid/find_supports"))))
+            .read("clock", self.clock.state)
+            .update("heights", self.heights)
+            .update("manifolds", manifolds)
+            .write("saved", self.history.manifolds)
+            .over_count(count, manifolds.len());
+        layers.sweep(g, &kernel("rigid/climb"), 0, |pass| {
+            let pass = self.history.bind(layers.update(pass));
+            pass.update("heights", self.heights).read("manifolds", manifolds)
+        });
+    }
+}

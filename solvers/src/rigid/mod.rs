@@ -1,0 +1,282 @@
+//! Rigid bodies that stack: velocity-based shock propagation after Erleben (2007).
+//!
+//! A substep finds the contacts, then makes four solves of them: ordinary dynamics, the shock that
+//! rises through the stacks, the weight that comes back down, and the correction of overlaps.
+
+mod audit;
+mod broad_phase;
+mod colours;
+mod dynamics;
+mod forms;
+mod group;
+mod history;
+mod hull;
+mod layers;
+mod layout;
+mod measures;
+mod narrow_phase;
+mod records;
+mod settings;
+mod shock;
+
+use std::ops::Range;
+
+use glam::{Quat, Vec3, Vec4};
+pub use group::RigidGroup;
+pub use layout::Layout;
+pub use measures::{RigidGauge, RigidMeasures};
+use passflow_core::{Buffer, Error, Pose, Result, Store, require};
+use passflow_graph::Graph;
+use passflow_shaders::kernel;
+pub use settings::RigidSettings;
+
+use self::audit::Islands;
+use self::broad_phase::BroadPhase;
+use self::colours::Colours;
+use self::forms::{Forms, Matter};
+use self::history::History;
+use self::layers::Layers;
+use self::records::{Body, Manifold, Motion};
+use crate::Environment;
+use crate::stepping::Clock;
+
+/// Keys and bids hold a body's number in 28 bits, with room to spare.
+const MAX_BODIES: usize = 10_000_000;
+
+/// Groups of rigid bodies that meet each other and the colliders. Bodies are numbered group by group.
+pub struct RigidBodies {
+    settings: RigidSettings,
+    environment: Environment,
+    clock: Clock,
+    forms: Forms,
+    groups: Vec<Members>,
+    positions: Buffer<Vec4>,
+    rotations: Buffer<Quat>,
+    velocities: Buffer<Vec4>,
+    spins: Buffer<Vec4>,
+    heights: Buffer<u32>,
+    /// As in `blend.comp`.
+    debts: Buffer<Motion>,
+    broad_phase: BroadPhase,
+    history: History,
+}
+
+struct Members {
+    bodies: Range<usize>,
+    /// The start of that range.
+    first: Buffer<u32>,
+    matter: Matter,
+}
+
+/// The contacts of one substep, which [`RigidBodies::for_each_substep`] lends to its phases.
+pub struct Substep {
+    bodies: Buffer<Body>,
+    motions: Buffer<Motion>,
+    /// The motions before any contact acts.
+    unhindered: Buffer<Motion>,
+    manifolds: Buffer<Manifold>,
+    count: Buffer<u32>,
+    colours: Colours,
+    islands: Islands,
+    layers: Layers,
+}
+
+impl Substep {
+    /// Two elements for each body, then for each collider: its velocity in m/s, and its spin in
+    /// rad/s. They start with gravity added, and each phase changes the bodies' in place.
+    pub fn motions(&self) -> Buffer<Vec4> {
+        self.motions.cast()
+    }
+}
+
+impl RigidBodies {
+    /// Puts the `groups` on the device.
+    ///
+    /// # Errors
+    /// If a setting is out of range, a group fails its [`check`](RigidGroup::check), there is no
+    /// body, or the device has no room for them.
+    pub fn new(
+        store: &mut Store,
+        groups: &[RigidGroup],
+        settings: &RigidSettings,
+        environment: &Environment,
+    ) -> Result<Self> {
+        settings.check()?;
+        let count: usize = groups.iter().map(|group| group.poses.len()).sum();
+        require((1..=MAX_BODIES).contains(&count), "rigid", "from 1 to 10 million bodies", count)?;
+        let history = History::new(store, count, settings)?;
+        let (forms, matters) = Forms::new(store, groups, &environment.placed)?;
+        let mut next = 0;
+        let members: Vec<_> = (groups.iter().zip(matters))
+            .map(|(group, matter)| {
+                let first = store.upload("first body", &[next as u32]);
+                next += group.poses.len();
+                Members { bodies: next - group.poses.len()..next, first, matter }
+            })
+            .collect();
+        let each = || {
+            let groups = groups.iter().zip(&members);
+            groups.flat_map(|(group, it)| group.poses.iter().map(move |pose| (group, it, *pose)))
+        };
+        let mut upload = |name, of: &dyn Fn(&RigidGroup, &Members, Pose) -> Vec4| {
+            store.upload(
+                name,
+                &each().map(|(group, it, pose)| of(group, it, pose)).collect::<Vec<_>>(),
+            )
+        };
+        let thinnest = members.iter().map(|it| it.matter.thickness).fold(f32::MAX, f32::min);
+        Ok(Self {
+            positions: upload("positions", &|_, it, pose| pose.apply(it.matter.centre).extend(0.0)),
+            rotations: upload("rotations", &|_, _, pose| pose.rotation.into()).cast(),
+            velocities: upload("velocities", &|group, _, _| group.velocity.extend(0.0)),
+            spins: upload("spins", &|group, _, _| group.spin.extend(0.0)),
+            heights: store.zeroed("stack heights", count),
+            debts: store.zeroed("debts", count),
+            broad_phase: BroadPhase::new(store, count, thinnest),
+            clock: Clock::new(store, environment, settings.substeps),
+            settings: settings.clone(),
+            environment: environment.clone(),
+            groups: members,
+            forms,
+            history,
+        })
+    }
+
+    /// Appends one frame.
+    ///
+    /// If the contacts do not fit their lists, the bodies wait, and the run ends with
+    /// [`ErrorKind::Overflow`](passflow_core::ErrorKind::Overflow). Call [`grow`](Self::grow),
+    /// build the graph again, and run it to finish that frame.
+    pub fn step(&self, g: &mut Graph) {
+        self.for_each_substep(g, |g, substep| {
+            self.solve(g, substep);
+            self.propagate_shock(g, substep);
+            self.advance(g, substep);
+        });
+    }
+
+    /// Appends one frame, in each substep of which the contacts are found and `phases` run. Those
+    /// must start with [`solve`](Self::solve) and end with [`advance`](Self::advance), and may have
+    /// passes of your own around them.
+    pub fn for_each_substep(&self, g: &mut Graph, phases: impl FnOnce(&mut Graph, &Substep)) {
+        self.history.move_in(g);
+        let substep = |g: &mut Graph| {
+            self.clock.tick(g);
+            let (bodies, motions) = self.start(g);
+            let found = g.scope("detect", |g| self.detect(g, bodies, motions));
+            self.clock.hold_unless(g, found.fits, self.history.needed, self.history.capacity());
+            g.when("contacts fit", found.fits.is_nonzero(), |g| {
+                let colours = g.scope("connect", |g| self.connect(g, &found, bodies, motions));
+                let substep = Substep {
+                    bodies,
+                    motions,
+                    unhindered: g.transient("unhindered", motions.len()),
+                    manifolds: found.manifolds,
+                    count: found.count,
+                    colours,
+                    islands: self.find_islands(g, &found, motions),
+                    layers: Layers::new(g, self.count()),
+                };
+                phases(g, &substep);
+            });
+        };
+        match self.clock.substeps {
+            1 => substep(g),
+            substeps => self.clock.replay(g, "step", substeps, substep),
+        }
+    }
+
+    /// Makes room for the contacts that a run `needed`. Nothing is lost.
+    ///
+    /// # Errors
+    /// With [`ErrorKind::Limit`](passflow_core::ErrorKind::Limit), if that takes more than the
+    /// `memory_limit`.
+    pub fn grow(&mut self, store: &mut Store, needed: usize) -> Result<()> {
+        self.history.grow(store, needed, self.settings.memory_limit)
+    }
+
+    /// The room that the last substep needed, and the room that there is.
+    #[doc(hidden)]
+    pub fn room(&self) -> (Buffer<u32>, usize) {
+        (self.history.needed, self.history.capacity())
+    }
+
+    /// The number of bodies.
+    pub fn count(&self) -> usize {
+        self.positions.len()
+    }
+
+    /// The numbers of a group's bodies.
+    ///
+    /// # Errors
+    /// If there is no such group.
+    pub fn bodies_of(&self, group: usize) -> Result<Range<usize>> {
+        Ok(self.members(group)?.bodies.clone())
+    }
+
+    /// The mass of each body of a group, in kg.
+    ///
+    /// # Errors
+    /// If there is no such group.
+    pub fn mass(&self, group: usize) -> Result<f32> {
+        Ok(self.members(group)?.matter.mass)
+    }
+
+    /// The centre of mass of a group's shape or mesh, in its own frame, in m.
+    ///
+    /// # Errors
+    /// If there is no such group.
+    pub fn centre_of_mass(&self, group: usize) -> Result<Vec3> {
+        Ok(self.members(group)?.matter.centre)
+    }
+
+    /// Each body's centre of mass in `xyz`, in m.
+    pub fn positions(&self) -> Buffer<Vec4> {
+        self.positions
+    }
+
+    /// Each body's rotation from its own frame.
+    pub fn rotations(&self) -> Buffer<Quat> {
+        self.rotations
+    }
+
+    /// The velocity of each centre of mass in `xyz`, in m/s.
+    pub fn velocities(&self) -> Buffer<Vec4> {
+        self.velocities
+    }
+
+    /// Each body's angular velocity in `xyz`, in rad/s.
+    pub fn angular_velocities(&self) -> Buffer<Vec4> {
+        self.spins
+    }
+
+    /// Each body's stack height: 1 if it stands on a collider, one more than its lowest support's
+    /// if it stands on bodies, and 0 if nothing fixed holds it up.
+    pub fn stack_heights(&self) -> Buffer<u32> {
+        self.heights
+    }
+
+    fn members(&self, group: usize) -> Result<&Members> {
+        let count = self.groups.len();
+        let missing = || Error::input(format!("there is no group {group}; there are {count}"));
+        self.groups.get(group).ok_or_else(missing)
+    }
+
+    fn start(&self, g: &mut Graph) -> (Buffer<Body>, Buffer<Motion>) {
+        let count = self.forms.form_of.len();
+        let (bodies, motions) = (g.transient("bodies", count), g.transient("motions", count));
+        g.pass(&kernel("rigid/start"))
+            .read("clock", self.clock.state)
+            .param("travels", self.environment.travels.param)
+            .read("forms", self.forms.forms)
+            .read("form_of", self.forms.form_of)
+            .read("positions", self.positions)
+            .read("rotations", self.rotations)
+            .read("velocities", self.velocities)
+            .read("spins", self.spins)
+            .write("bodies", bodies)
+            .write("motions", motions)
+            .over(count);
+        (bodies, motions)
+    }
+}

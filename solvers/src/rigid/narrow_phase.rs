@@ -1,0 +1,108 @@
+//! The manifolds of a substep, and the graph that they join the bodies into.
+//!
+//! Atomics list the manifolds in any order. Nothing depends on it: sums run over each body's sorted
+//! list, and colours come from the bodies' numbers.
+
+use glam::UVec2;
+use passflow_core::Buffer;
+use passflow_graph::Graph;
+use passflow_shaders::kernel;
+
+use super::RigidBodies;
+use super::colours::Colours;
+use super::records::{Body, Manifold, Motion};
+use crate::ops::{copy, scan, zeros};
+
+/// In a packed grid, boxes meet 13 others for the 3 that they touch.
+const CANDIDATES_PER_MANIFOLD: usize = 4;
+
+pub(super) struct Found {
+    pub manifolds: Buffer<Manifold>,
+    pub count: Buffer<u32>,
+    /// Whether they and their candidates all had room.
+    pub fits: Buffer<u32>,
+    degrees: Buffer<u32>,
+    places: Buffer<UVec2>,
+}
+
+impl RigidBodies {
+    pub(super) fn detect(
+        &self,
+        g: &mut Graph,
+        bodies: Buffer<Body>,
+        motions: Buffer<Motion>,
+    ) -> Found {
+        let (capacity, colliders) = (self.history.capacity(), self.environment.colliders);
+        let candidates = g.transient("candidates", CANDIDATES_PER_MANIFOLD * capacity);
+        let candidate_count = self.find_candidates(g, (bodies, motions), candidates);
+        let found = Found {
+            manifolds: g.transient("manifolds", capacity),
+            count: zeros(g, "manifold count", 1),
+            fits: g.transient("contacts fit", 1),
+            degrees: zeros(g, "degrees", self.count() + 1),
+            places: g.transient("places", capacity),
+        };
+        (colliders.bind_faces(g.pass(&colliders.fit(kernel("rigid/collide")))))
+            .read("clock", self.clock.state)
+            .read("forms", self.forms.forms)
+            .read("facets", self.forms.facets)
+            .read("corners", self.forms.corners)
+            .read("order", self.broad_phase.order)
+            .read("bodies", bodies)
+            .read("motions", motions)
+            .read("candidate_count", candidate_count)
+            .read("candidates", candidates)
+            .update("count", found.count)
+            .update("degrees", found.degrees)
+            .write("manifolds", found.manifolds)
+            .write("places", found.places)
+            .over(candidates.len());
+        g.pass(&kernel("rigid/tally"))
+            .read("candidate_count", candidate_count)
+            .read("count", found.count)
+            .write("needed", self.history.needed)
+            .write("fits", found.fits)
+            .constant("capacity", capacity as u32)
+            .constant("candidates_each", CANDIDATES_PER_MANIFOLD as u32)
+            .over(1);
+        found
+    }
+
+    /// Carries over what the manifolds had, lists them by body, and colours them.
+    pub(super) fn connect(
+        &self,
+        g: &mut Graph,
+        found: &Found,
+        bodies: Buffer<Body>,
+        motions: Buffer<Motion>,
+    ) -> Colours {
+        let (&Found { manifolds, count, .. }, history) = (found, &self.history);
+        let taken = zeros(g, "colours taken", self.count());
+        (history.bind(g.pass(&kernel("rigid/inherit"))))
+            .read("clock", self.clock.state)
+            .read("forms", self.forms.forms)
+            .read("bodies", bodies)
+            .read("motions", motions)
+            .read("heights", self.heights)
+            .read("earlier", history.manifolds)
+            .update("manifolds", manifolds)
+            .update("taken", taken)
+            .over_count(count, manifolds.len());
+        let starts = scan(g, found.degrees).before;
+        copy(g, starts, history.starts);
+        let partners = g.transient::<u32>("partners", history.entries.len());
+        g.pass(&kernel("rigid/enlist"))
+            .read("manifolds", manifolds)
+            .read("places", found.places)
+            .read("starts", starts)
+            .write("partners", partners)
+            .over_count(count, manifolds.len());
+        g.pass(&kernel("rigid/rank"))
+            .read("manifolds", manifolds)
+            .read("starts", starts)
+            .read("partners", partners)
+            .write("entries", history.entries)
+            .over_count(count, manifolds.len());
+        g.scope("colour", |g| Colours::new(g, manifolds, count, taken))
+    }
+}

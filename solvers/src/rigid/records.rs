@@ -1,0 +1,96 @@
+//! The host's view of the kernels' structs, each of which is described in its GLSL file.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{IVec4, Quat, UVec2, Vec3, Vec4};
+use passflow_core::element;
+
+/// As in `body.glsl`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Body {
+    position: Vec3,
+    inverse_mass: f32,
+    rotation: Quat,
+    diagonal: Vec3,
+    form: u32,
+    off_diagonal: Vec3,
+    padding: u32,
+}
+element!(Body { position, inverse_mass, rotation, diagonal, form, off_diagonal });
+
+/// As in `body.glsl`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Motion {
+    linear: Vec3,
+    padding: u32,
+    angular: Vec3,
+    end_padding: u32,
+}
+element!(Motion { linear, angular });
+
+/// As in `load.glsl`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Load {
+    centre: Vec3,
+    mass: f32,
+    diagonal: Vec3,
+    lift: f32,
+    off_diagonal: Vec3,
+    padding: u32,
+    foot: Vec3,
+    end_padding: u32,
+}
+element!(Load { centre, mass, diagonal, lift, off_diagonal, foot });
+
+/// As in `manifold.glsl`, where each of the `points` is two of these vectors.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Manifold {
+    normal: Vec3,
+    friction: f32,
+    body: u32,
+    other: u32,
+    key: u32,
+    count: u32,
+    colour: u32,
+    upper: u32,
+    slop: f32,
+    thickness: f32,
+    rebounds: Vec4,
+    points: [Vec4; 8],
+}
+element!(Manifold {
+    normal,
+    friction,
+    body,
+    other,
+    key,
+    count,
+    colour,
+    upper,
+    slop,
+    thickness,
+    rebounds,
+    points
+});
+
+/// As in `manifold.glsl`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Entry {
+    partner: u32,
+    manifold: u32,
+}
+element!(Entry { partner, manifold });
+
+/// As in `island.glsl`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Account {
+    sums: IVec4,
+    largest: UVec2,
+    padding: UVec2,
+}
+element!(Account { sums, largest });
