@@ -41,7 +41,7 @@ impl Findings {
                 "withheld" if value > 0.0 => drop(self.withheld.insert(object.into(), value)),
                 "escaped" if value > 0.0 => drop(self.escaped.insert(object.into(), value)),
                 "overlapping" if value > 0.0 && frame == 1 => {
-                    drop(self.started_overlapping.insert(object.into(), value))
+                    self.started_overlapping.insert(object.into(), value);
                 }
                 "intersections" if value > 0.0 => {
                     let first = Crossings { first_frame: frame, last_frame: frame, most: value };

@@ -5,5 +5,5 @@
 readonly buffer Loads { Load loads[]; };
 
 void visit(uint body, uint) {
-    if (loads[body].mass > 0) motions[body] = settled(body, loads[body], motions[body]);
+    if (loads[body].mass > 0) motions[body] = settled(body, count_supports(body) > 1 ? load_of(bodies[body]) : loads[body], motions[body]);
 }

@@ -4,11 +4,12 @@
 #include "island.glsl"
 
 readonly buffer Sizes { uint sizes[]; };
-readonly buffer Terms { vec4 terms[]; };
+readonly buffer Terms { vec2 terms[]; };
 buffer Accounts { Account accounts[]; };
 
 void each(uint body) {
     uint root = roots[body];
-    vec2 ranges = max(uintBitsToFloat(accounts[root].largest), 1e-25) * sizes[root];
-    for (uint i = 0; i < 4; i++) atomicAdd(accounts[root].sums[i], to_fixed(terms[body][i], ranges[i / 2]));
+    float range = max(uintBitsToFloat(accounts[root].largest), 1e-25) * sizes[root];
+    atomicAdd(accounts[root].work, to_fixed(terms[body].x, range));
+    atomicAdd(accounts[root].size, to_fixed(terms[body].y, range));
 }

@@ -4,7 +4,7 @@
 //! On the way to the exact velocities, energy only falls. So each island takes only as much of either
 //! guess as lowers its own.
 
-use glam::Vec4;
+use glam::Vec2;
 use passflow_core::Buffer;
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
@@ -17,10 +17,10 @@ use crate::ops::{Sets, zeros};
 /// As in `island.glsl`.
 #[derive(Clone, Copy)]
 pub(super) struct Islands {
-    roots: Buffer<u32>,
+    pub roots: Buffer<u32>,
     sizes: Buffer<u32>,
     /// At each root, a moving collider that the island stands on, or else 0.
-    carriers: Buffer<u32>,
+    pub carriers: Buffer<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -57,11 +57,10 @@ impl RigidBodies {
     pub(super) fn audit(&self, g: &mut Graph, substep: &Substep, guess: Guess) {
         let &Substep { bodies, motions, manifolds, count, islands, .. } = substep;
         let accounts = zeros::<Account>(g, "accounts", self.count());
-        let terms = g.transient::<Vec4>("terms", self.count());
+        let terms = g.transient::<Vec2>("terms", self.count());
         let weight =
             if let Guess::Shock(_) = guess { self.settings.shock_propagation } else { 1.0 };
         (self.history.bind(self.comparing(g, "rigid/audit", substep, guess)))
-            .read("clock", self.clock.state)
             .read("bodies", bodies)
             .read("manifolds", manifolds)
             .read("motions", motions)

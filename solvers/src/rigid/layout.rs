@@ -69,7 +69,7 @@ impl Layout {
                 (cell.y % 2) as f32 / 2.0,
             );
             match self {
-                Self::Wall { .. } => Some(along(half_shift - 0.25)),
+                Self::Wall { .. } => Some(along(0.8 * (half_shift - 0.25))),
                 Self::Pyramid { .. } => {
                     (cell.x + cell.y < rows).then(|| along(cell.y as f32 / 2.0))
                 }

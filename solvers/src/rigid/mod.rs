@@ -38,6 +38,7 @@ use self::history::History;
 use self::layers::Layers;
 use self::records::{Body, Manifold, Motion};
 use crate::Environment;
+use crate::ops::copied;
 use crate::stepping::Clock;
 
 /// Keys and bids hold a body's number in 28 bits, with room to spare.
@@ -79,6 +80,7 @@ pub struct Substep {
     colours: Colours,
     islands: Islands,
     layers: Layers,
+    heights_before: Buffer<u32>,
 }
 
 impl Substep {
@@ -176,6 +178,7 @@ impl RigidBodies {
                     colours,
                     islands: self.find_islands(g, &found, motions),
                     layers: Layers::new(g, self.count()),
+                    heights_before: copied(g, "heights before", self.heights),
                 };
                 phases(g, &substep);
             });

@@ -1,7 +1,7 @@
 //! The host's view of the kernels' structs, each of which is described in its GLSL file.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{IVec4, Quat, UVec2, Vec3, Vec4};
+use glam::{Quat, Vec3, Vec4};
 use passflow_core::element;
 
 /// As in `body.glsl`.
@@ -89,8 +89,8 @@ element!(Entry { partner, manifold });
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Account {
-    sums: IVec4,
-    largest: UVec2,
-    padding: UVec2,
+    largest: u32,
+    work: i32,
+    size: i32,
 }
-element!(Account { sums, largest });
+element!(Account { largest, work, size });

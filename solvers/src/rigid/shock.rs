@@ -22,9 +22,17 @@ impl RigidBodies {
         if weight == 0.0 {
             return;
         }
-        let before = copied(g, "ordinary motions", substep.motions);
+        self.brake(g, substep, iterations);
+        let before = copied(g, "braked motions", substep.motions);
+        g.pass(&kernel("rigid/rewind"))
+            .read("heights_before", substep.heights_before)
+            .read("heights", self.heights)
+            .read("velocities", self.velocities)
+            .read("spins", self.spins)
+            .read("clock", self.clock.state)
+            .update("motions", substep.motions)
+            .over(self.count());
         let loads = self.unloaded(g, substep, false);
-        g.scope("shock", |g| self.rise(g, substep, substep.motions, loads, iterations));
         g.scope("weight", |g| {
             self.bear(g, substep, loads, iterations.div_ceil(2));
             self.rise(g, substep, substep.motions, loads, iterations / 2);
@@ -67,6 +75,16 @@ impl RigidBodies {
     ) {
         substep.layers.sweep(g, &kernel("rigid/rise"), iterations, |pass| {
             self.bind_settling(pass, substep).read("loads", loads).update("motions", motions)
+        });
+    }
+
+    fn brake(&self, g: &mut Graph, substep: &Substep, iterations: usize) {
+        substep.layers.sweep(g, &kernel("rigid/shock"), iterations, |pass| {
+            self.bind_settling(pass, substep)
+                .read("roots", substep.islands.roots)
+                .read("carriers", substep.islands.carriers)
+                .update("debts", self.debts)
+                .update("motions", substep.motions)
         });
     }
 
