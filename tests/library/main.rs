@@ -23,15 +23,18 @@ mod portrait;
 #[path = "../reference/mod.rs"]
 mod reference;
 mod rig;
+mod rigid;
 mod scenes;
 mod shell_body;
 mod shell_rig;
 mod soft_body;
 mod solids;
 mod sph;
+mod stacks;
 mod surfaces;
 mod surfacing;
 mod tank;
+mod yard;
 
 use passflow::{Buffer, Element, Gpu, Graph, Result};
 

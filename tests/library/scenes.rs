@@ -26,6 +26,8 @@ fn each_built_in_scene_is_free_of_hazards_and_gives_the_same_bits_twice() -> Res
         ("rings", "shell"),
         ("dam_break", "water"),
         ("pour", "water"),
+        ("tower", "bricks"),
+        ("see_saw", "plank"),
     ] {
         // Long steps bring a soft body to its contacts.
         let is_costly = ["flag", "drape", "rings", "dam_break", "pour"].contains(&scene);

@@ -154,3 +154,25 @@ fn an_interrupt_ends_the_run_with_its_last_frame_written() {
             .exists()
     );
 }
+
+#[test]
+fn rigid_bodies_write_their_poses_and_warn_of_a_bad_start() {
+    let folder = Folder::new();
+    let corners = "v 1 0 0\nv 2 0 0\nv 1 1 0\nv 1 0 1\n";
+    folder.write("wedge.obj", &format!("{corners}f 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"));
+    let scene = "frames = 3\ncamera = { size = [64, 48], colour_by = 'stack_height' }\n\
+        [collider.floor]\nshape = { plane = [0, 1, 0] }\n\
+        [rigid.wedge]\nmesh = 'wedge.obj'\npositions = [[0, 0, 0], [3, -0.1, 0]]";
+    folder.write("scene.toml", scene);
+    let (_, messages) = folder.expect(0, "run scene.toml --out a --every 2 --format vtu,png");
+    assert!(messages.contains("warning: wedge: 1 of its bodies started overlapping"), "{messages}");
+    let poses = folder.read("a/wedge_poses.csv");
+    let rows: Vec<_> = poses.lines().collect();
+    assert_eq!(rows[..2], ["frame,body,x,y,z,qx,qy,qz,qw", "0,0,0,0,0,0,0,0,1"]);
+    assert!(rows.len() == 7 && rows[6].starts_with("3,1,"));
+    assert!(folder.read("a/wedge/wedge_00003.vtu").contains("stack_height"));
+
+    folder.write("scene.toml", super::SCENE);
+    folder.expect(0, "run scene.toml --out a --frames 0 --force");
+    assert!(!folder.path("a/wedge_poses.csv").exists());
+}

@@ -21,10 +21,13 @@ mod rig;
 mod shell_rig;
 mod soft_body;
 mod sph;
+mod stacks;
 mod surfaces;
 #[path = "../library/tank.rs"]
 mod tank;
 mod tools;
+#[path = "../library/yard.rs"]
+mod yard;
 
 use std::path::PathBuf;
 

@@ -14,8 +14,20 @@ macro_rules! scenes {
 
 /// The name and text of each built-in scene, the default one first. A text's first line is a
 /// comment that describes it.
-pub const BUILT_IN_SCENES: &[(&str, &str)] =
-    scenes!("jelly", "cantilever", "twist", "crush", "flag", "drape", "rings", "dam_break", "pour");
+pub const BUILT_IN_SCENES: &[(&str, &str)] = scenes!(
+    "jelly",
+    "cantilever",
+    "twist",
+    "crush",
+    "flag",
+    "drape",
+    "rings",
+    "dam_break",
+    "pour",
+    "tower",
+    "see_saw",
+    "silo"
+);
 
 /// A scene that drops the mesh at `path`, 1 m long, from a little above a floor. A surface with no
 /// inside is cloth.

@@ -15,7 +15,9 @@ pub(super) fn check(name: &str, earlier: &[&str]) -> Result<()> {
     } else if name.starts_with('.') || name.contains(|c: char| c.is_control() || "/\\:".contains(c))
     {
         "names a folder, so it cannot start with a dot or hold / \\ : or a control character".into()
-    } else if RESERVED_NAMES.contains(&folded.as_str()) || folded.ends_with(".pvd") {
+    } else if RESERVED_NAMES.contains(&folded.as_str())
+        || [".pvd", "_poses.csv"].iter().any(|end| folded.ends_with(end))
+    {
         "is taken by one of a run's own files".into()
     } else if earlier.iter().any(|other| other.to_lowercase() == folded) {
         "is used by another object".into()

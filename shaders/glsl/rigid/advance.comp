@@ -45,6 +45,9 @@ void each(uint i) {
     Body body = bodies[i];
     Form form = forms[body.form];
     Motion motion = motions[i], correction = corrections[i];
+    // The corrections of a column add up towards its top.
+    float gentle = 2 * GENTLE_SPEED * form.thickness + length(motion.linear);
+    correction.linear *= gentle / max(length(correction.linear), gentle);
     vec3 momentum = inertia_of(form, quaternion_to_matrix(body.rotation)) * motion.angular;
     vec4 rotation = tumbled(form, body.rotation, momentum);
     vec3 spin = inverse_of_inertia(inertia_of(form, quaternion_to_matrix(normalize(rotation)))) * momentum;

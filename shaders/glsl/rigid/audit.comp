@@ -16,6 +16,9 @@ writeonly buffer Terms { vec2 terms[]; };
 
 #include "carriers.glsl"
 
+// The sweeps may be this far from exact, as a share of a momentum. With none, a slow fall is jolted.
+const float LEEWAY = 0.003;
+
 // The work that is due from the bounces and the moving colliders of the body's own manifolds.
 float due_work(uint body, Motion carried) {
     float work = 0;
@@ -42,6 +45,7 @@ void each(uint body) {
 #ifndef WARM_START
     // Paying a debt is no new work.
     add(change, debts[body], -1);
+    add(change, motion, -LEEWAY);
 #endif
     float work = dot_of(motion, momentum_of(bodies[body], change)) - due_work(body, carried);
     terms[body] = vec2(work, size);

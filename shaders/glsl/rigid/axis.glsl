@@ -47,7 +47,7 @@ Axis best_axis(Convex first, Convex second, float thickness, float reach) {
     // Pulled just clear along an axis, two cores are nearest along one that is at least as good.
     for (uint round = 0; round < 4 && best.separation <= reach; round++) {
         float pull = max(0.005 * thickness - best.separation, 0);
-        Nearest nearest = nearest_points(first, second, best.normal, pull * best.normal);
+        Nearest nearest = nearest_points(first, second, best.normal, pull * best.normal, vec3(0));
         best.on_first = nearest.on_first, best.on_second = nearest.on_first + pull * best.normal - nearest.gap;
         if (nearest.gap == vec3(0)) break;
         Axis found = axis_along(first, second, normalize(nearest.gap));
@@ -56,4 +56,16 @@ Axis best_axis(Convex first, Convex second, float thickness, float reach) {
         if (pull == 0) break;
     }
     return best;
+}
+
+// If the first only passes the second along `path`, an axis that stays between them. The best one now
+// would deflect a ball that rolls over a seam, or flies by an edge.
+Axis axis_in_passing(Convex first, Convex second, Axis axis, vec3 path, float thickness) {
+    float rounding = first.rounding + second.rounding, tolerance = 1e-3 * thickness;
+    bool is_due = axis.separation > 0 && axis.separation + dot(path, axis.normal) < rounding;
+    if (!is_due || second.kind == HALF_SPACE) return axis;
+    Nearest nearest = nearest_points(first, second, axis.normal, vec3(0), path);
+    if (length(nearest.gap) < tolerance) return axis;
+    Axis found = axis_along(first, second, normalize(nearest.gap));
+    return found.separation + min(dot(path, found.normal), 0) > rounding - tolerance ? found : axis;
 }

@@ -18,6 +18,9 @@ struct Motion { vec3 linear; vec3 angular; };
 
 const Motion STILL = Motion(vec3(0), vec3(0));
 
+// How fast an overlap may be undone, in thicknesses a second.
+const float GENTLE_SPEED = 1.5;
+
 // How a body yields to an impulse. `centre` runs from its position to the centre of that mass.
 struct Mobility { float inverse_mass; mat3 inverse_inertia; vec3 centre; };
 

@@ -63,6 +63,9 @@ void each(uint candidate) {
     }
 #endif
     Axis axis = best_axis(first, second, made.thickness, reach + length(path) + length(other_path));
+    // Gravity's part of the path is left out, since the ground may take it up.
+    vec3 fall = is_pair ? vec3(0) : clock.gravity * clock.step * clock.step;
+    axis = axis_in_passing(first, second, axis, path - other_path - fall, made.thickness);
     bool is_strict = false;
 #ifdef MESHES
     is_strict = is_tile && (dot(axis.normal, second.half_sides) > 1 - 1e-6 || !is_exposed(tile, axis.normal));

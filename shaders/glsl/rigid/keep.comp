@@ -13,8 +13,8 @@ buffer Manifolds { Manifold manifolds[]; };
 writeonly buffer Kept { Manifold kept[]; };
 buffer HasOverlap { uint has_overlap; };
 
-// The share of an overlap that a substep undoes, and the fastest that it may, in thicknesses a second.
-const float UNDONE = 0.8, FASTEST = 1.5;
+// The share of an overlap that a substep undoes.
+const float UNDONE = 0.8;
 
 void each(uint index) {
     Manifold manifold = manifolds[index];
@@ -25,7 +25,7 @@ void each(uint index) {
         Point point = manifold.points[i];
         vec3 velocity = velocity_at(motions[manifold.body], point.arm) - velocity_at(motions[manifold.other], point.arm + between);
         float closing = -dot(velocity, manifold.normal), gap = point.gap - closing * clock.step;
-        float fastest = FASTEST * manifold.thickness + max(closing, 0);
+        float fastest = GENTLE_SPEED * manifold.thickness + max(closing, 0);
         bool is_deep = gap < -2 * manifold.slop;
         manifolds[index].points[i].impulse = vec3(0);
         manifolds[index].points[i].target = is_deep ? min(-UNDONE * gap / clock.step, fastest) : -max(gap, 0) / clock.step;

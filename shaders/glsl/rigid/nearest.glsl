@@ -6,13 +6,15 @@ struct Nearest {
     vec3 gap;
 };
 
-// The first core is moved by `shift`, which must part them along `axis`. `on_first` is not moved.
-Nearest nearest_points(Convex first, Convex second, vec3 axis, vec3 shift) {
+// The first core is moved by `shift`, which must part them along `axis`, and swept along `path`.
+// `on_first` is not moved.
+Nearest nearest_points(Convex first, Convex second, vec3 axis, vec3 shift, vec3 path) {
     // Three points of the cores' difference, perhaps repeated, and the first core's part in each.
     mat3 simplex, parts;
     Nearest best = Nearest(vec3(0), axis);
     for (uint round = 0; round < 20; round++) {
         vec3 part = support(first, -best.gap), point = part + shift - support(second, best.gap);
+        if (dot(path, best.gap) < 0) point += path;
         if (round == 0) {
             simplex = mat3(point, point, point), parts = mat3(part, part, part), best = Nearest(part, point);
             continue;

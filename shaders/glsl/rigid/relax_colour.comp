@@ -11,5 +11,8 @@ layout(push_constant) uniform Constants { uint colour; };
 void each(uint i) {
     if (i >= sizes[colour]) return;
     uint index = members[colour * (members.length() / COLOURS) + i];
-    relax(index, vec2(1), motions[manifolds[index].body], motions[manifolds[index].other]);
+    uint body = manifolds[index].body, other = manifolds[index].other;
+    Motion first = motions[body], second = motions[other];
+    relax(index, vec2(1), first, second);
+    motions[body] = first, motions[other] = second;
 }

@@ -5,5 +5,9 @@
 readonly buffer Loads { Load loads[]; };
 
 void visit(uint body, uint) {
-    if (loads[body].mass > 0) motions[body] = settled(body, count_supports(body) > 1 ? load_of(bodies[body]) : loads[body], motions[body]);
+    Load load = loads[body];
+    if (load.mass == 0) return;
+    // Supports felt only their parts of a shared load, so its whole inertia would leave them great debts.
+    if (count_supports(body) > 1) load = load_of(bodies[body]);
+    motions[body] = settled(body, load, motions[body]);
 }

@@ -13,6 +13,8 @@ void visit(uint body, uint) {
     add(relative, carried_motion(body), -1);
     Motion impulse = momentum_of(bodies[body], change);
     float share = clamp(-2 * dot_of(relative, impulse) / max(dot_of(change, impulse), 1e-37), 0, 1);
-    add(motions[body], change, share);
-    add(debts[body], change, -share);
+    Motion debt = debts[body];
+    add(motion, change, share);
+    add(debt, change, -share);
+    motions[body] = motion, debts[body] = debt;
 }

@@ -1,0 +1,173 @@
+//! Rigid stacks at full size, for 10 s at 60 Hz with the default settings.
+
+use passflow::Result;
+use passflow::glam::Vec3Swizzles;
+use passflow::scene::Scene;
+
+use crate::real_file;
+use crate::yard::{self, FLOOR, Yard, cubes};
+
+const FRAMES: usize = 600;
+
+#[test]
+#[ignore = "long"]
+fn tall_heavy_and_wide_stacks_stand() -> Result<()> {
+    for seed in 0..3 {
+        let placed = |keys| format!("{keys}\njitter = 0.01\nseed = {seed}");
+        let under = cubes("under", 1.0, "position = [0, 0.5, 0]");
+        for (name, stack, limit) in [
+            ("column of 100", cubes("top", 1.0, &placed("grid = [1, 100, 1]")), 5.0),
+            (
+                "1000 kg on 1 kg",
+                under + &cubes("top", 1000.0, &placed("position = [0, 1.5, 0]")),
+                1.0,
+            ),
+            (
+                "pyramid of 210",
+                cubes("top", 1.0, &placed("pyramid = { rows = 20 }\ngap = 0.03")),
+                2.0,
+            ),
+        ] {
+            let [on, off] = [true, false].map(|is_on| {
+                Yard::new(&format!("{FLOOR}{stack}shock_propagation = {is_on}"))?
+                    .drift_and_sink("top", FRAMES)
+            });
+            let ((drift, sink), off) = (on?, off?);
+            println!("{name}: drift {drift:.4} mm, sink {sink:.4} mm; off: {off:.1?}");
+            assert!(drift < limit && sink.abs() < limit);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "long"]
+fn a_wall_and_a_tower_stand_until_a_ball_hits_them() -> Result<()> {
+    let tower = "tower = { around = 16, rows = 40 }\nfriction = 0.25\nrestitution = 0.15";
+    for (name, layout) in [("wall", "wall = { columns = 10, rows = 20 }"), ("tower", tower)] {
+        let bricks =
+            format!("{FLOOR}[rigid.bricks]\nshape = {{ box = [1, 0.5, 0.5] }}\n{layout}\n");
+        let moved = Yard::new(&bricks)?
+            .shifts("bricks", FRAMES)?
+            .iter()
+            .map(|it| 1e3 * it.length())
+            .fold(0.0, f32::max);
+        let ball = "[rigid.ball]\nshape = { sphere = 1.2 }\ndensity = 2000\nposition = [0.5, 3, 12]\nvelocity = [0, 2, -20]";
+        let mut yard = Yard::new(&format!("{bricks}{ball}"))?;
+        let standing = yard.get("bricks.potential_energy");
+        let rise = yard.energy_rise(FRAMES)?;
+        let [left, moving] =
+            ["potential", "kinetic"].map(|it| yard.get(&format!("bricks.{it}_energy")) / standing);
+        println!(
+            "{name}: moves {moved:.3} mm; struck, energy rises {rise:.1e}, {left:.2} of its height is left, {moving:.0e} moves"
+        );
+        yard.picture(name)?;
+        assert!(moved < 1.0 && rise < 1e-3 && left < 0.5 && moving < 1e-3);
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "long"]
+fn a_silo_holds_five_thousand_balls() -> Result<()> {
+    let mut yard = Yard::of(Scene::built_in("silo", &[])?)?;
+    let (first, rise) = (yard.get("balls.energy"), yard.energy_rise(FRAMES)?);
+    let (poses, overlap) = (yard.poses("balls")?, yard.get("balls.overlap"));
+    let moving = yard.get("balls.kinetic_energy") / first;
+    println!(
+        "{} balls: energy rises {rise:.1e}, {moving:.1e} still moves, overlap {:.2} mm",
+        poses.len(),
+        1e3 * overlap
+    );
+    yard.picture("silo")?;
+    assert!(poses.iter().all(|it| it.position.xz().length() < 1.96 && it.position.y > 0.24));
+    assert!(poses.len() >= 5000 && rise < 1e-3 && moving < 1e-4 && overlap < 0.01);
+    Ok(())
+}
+
+#[test]
+#[ignore = "long"]
+fn what_should_topple_topples_and_a_rider_stays() -> Result<()> {
+    for loads in [
+        [(1, 1.0), (1, 2.0)],
+        [(1, 1.0), (1, 100.0)],
+        [(1, 500.0), (1, 1000.0)],
+        [(1, 1.0), (5, 1.0)],
+        [(2, 100.0), (6, 100.0)],
+        [(19, 10.0), (20, 10.0)],
+    ] {
+        let ratios = yard::see_saw(loads, 12)?;
+        println!(
+            "see-saw with {loads:?}: {:.3} of the closed form at first, {:.3} at 0.2 s",
+            ratios[0], ratios[11]
+        );
+        assert!((ratios[0] - 1.0).abs() < 0.2 && ratios.iter().all(|&ratio| ratio > 0.8));
+    }
+    for (count, step) in [
+        (6, 0.16),
+        (6, 0.18),
+        (10, 0.095),
+        (10, 0.11),
+        (20, 0.048),
+        (20, 0.055),
+        (30, 0.032),
+        (30, 0.04),
+    ] {
+        let (beyond, (_, sink)) = (
+            step * count as f32 / 2.0 - 0.5,
+            yard::leaning(count, step)?.drift_and_sink("a", FRAMES)?,
+        );
+        println!("{count} boxes, centred {beyond:+.3} m past the edge: the top sinks {sink:.2} mm");
+        assert!(if beyond > 0.0 { sink > 1000.0 } else { sink < 1.0 });
+    }
+    for layout in ["grid = [1, 10, 1]", "pyramid = { rows = 8 }"] {
+        let slip = yard::ride(layout, FRAMES)?;
+        println!("{layout} on a platform slips {slip:.3} mm");
+        assert!(slip < 1.0);
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "long"]
+fn friction_and_bounces_follow_their_closed_forms() -> Result<()> {
+    for friction in [0.2, 0.5, 0.9] {
+        let (held, sliding) =
+            (yard::slide(friction, -1.0, FRAMES)?.0, yard::slide(friction, 1.0, FRAMES)?.1);
+        println!(
+            "friction {friction}: slips {held:.1e} m under its angle, and has {sliding:.4} of Coulomb's acceleration over it"
+        );
+        assert!(held < 1e-4 && (sliding - 1.0).abs() < 0.02);
+    }
+    for (restitution, height) in [(0.3, 0.2), (0.5, 1.0), (0.9, 1.37), (1.0, 5.0)] {
+        let ratio = yard::bounce("{ sphere = 0.1 }", restitution, height)?;
+        println!("a bounce of {restitution} from {height} m reaches {ratio:.3} of its height");
+        assert!((ratio - 1.0).abs() < 0.05);
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "long"]
+fn real_hulls_come_to_rest_on_a_real_mesh() -> Result<()> {
+    let mut text = format!("{FLOOR}[collider.cow]\nmesh = {:?}\nfit = 3\n", real_file("spot.obj"));
+    for (level, file) in
+        ["spot.obj", "bunny_closed_10k.obj", "torus_solid_header.stl"].into_iter().enumerate()
+    {
+        let keys = format!(
+            "fit = 0.5\ngrid = [3, 2, 3]\ngap = 0.2\njitter = 0.05\nposition = [0, {}, 0]",
+            2 + 2 * level
+        );
+        text += &format!("[rigid.hull{level}]\nmesh = {:?}\n{keys}\n", real_file(file));
+    }
+    let mut yard = Yard::new(&text)?;
+    let (first, rise) = (yard.total("energy"), yard.energy_rise(FRAMES)?);
+    let (moving, overlap) = (yard.total("kinetic_energy") / first, yard.total("overlap"));
+    println!(
+        "54 hulls: energy rises {rise:.1e}, {moving:.1e} still moves, overlap {:.3} mm",
+        1e3 * overlap
+    );
+    yard.picture("hulls")?;
+    assert!(rise < 1e-3 && moving < 1e-2 && overlap < 1e-3);
+    Ok(())
+}
