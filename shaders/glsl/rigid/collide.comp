@@ -51,9 +51,10 @@ void each(uint candidate) {
 
     // Either may be stopped within the substep, so only their approaches count.
     Motion motion = motions[made.body], other_motion = motions[made.other];
-    vec3 path = motion.linear * clock.step, other_path = velocity_at(other_motion, -second.centre) * clock.step;
+    vec3 path = motion.linear * clock.step, other_path = velocity_at(other_motion, is_pair ? vec3(0) : -second.centre) * clock.step;
+    float swing = swing_of(form, motion.angular, clock.step) + swing_of(is_pair ? other_form : form, other_motion.angular, clock.step);
     float rounding = form.rounding + other_form.rounding;
-    float reach = rounding + MARGIN * made.thickness + swing_of(form, motion.angular - other_motion.angular, clock.step);
+    float reach = rounding + MARGIN * made.thickness + swing;
 #ifdef MESHES
     Tile tile;
     if (is_tile) {
