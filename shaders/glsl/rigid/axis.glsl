@@ -67,5 +67,7 @@ Axis axis_in_passing(Convex first, Convex second, Axis axis, vec3 path, float th
     Nearest nearest = nearest_points(first, second, axis.normal, vec3(0), path);
     if (length(nearest.gap) < tolerance) return axis;
     Axis found = axis_along(first, second, normalize(nearest.gap));
+    // A point that is not under a ball's centre would feel its spin.
+    if (is_sharp(first)) found.on_first = is_sharp(second) ? nearest.on_first : found.on_second + found.separation * found.normal;
     return found.separation + min(dot(path, found.normal), 0) > rounding - tolerance ? found : axis;
 }
