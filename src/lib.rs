@@ -58,7 +58,7 @@ pub mod cloth {
 /// Meshes and shapes on the host.
 pub mod mesh {
     pub use passflow_core::mesh::{Shape, TetMesh, TriangleMesh};
-    pub use passflow_scene::{Loaded, load_tet_mesh, load_triangle_mesh};
+    pub use passflow_scene::{Loaded, Mesh, load_mesh, load_tet_mesh, load_triangle_mesh};
 }
 
 /// Pictures, drawn on the device with no display.

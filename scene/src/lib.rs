@@ -15,5 +15,5 @@ mod stage;
 mod world;
 
 pub use file::{BUILT_IN_SCENES, Scene};
-pub use formats::{Loaded, load_curve, load_tet_mesh, load_triangle_mesh};
+pub use formats::{Loaded, Mesh, load_curve, load_mesh, load_tet_mesh, load_triangle_mesh};
 pub use world::World;

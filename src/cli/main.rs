@@ -3,10 +3,12 @@
 mod console;
 mod findings;
 mod graph;
+mod inspect;
 mod list;
 mod run;
 mod scene_args;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -32,6 +34,14 @@ enum Command {
     Scenes {
         /// The scene to print
         name: Option<String>,
+    },
+    /// Says what a mesh file holds, and what loading it repairs
+    Inspect {
+        /// An OBJ, PLY, STL, glTF, Gmsh, TetGen, MEDIT or VTK file
+        mesh: PathBuf,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
     },
     /// Shows the graph that a scene compiles to
     Graph(graph::GraphArgs),
@@ -62,6 +72,7 @@ fn execute(command: Command) -> Result<ExitCode> {
     match command {
         Command::Run(arguments) => return run::run(&arguments),
         Command::Scenes { name } => list::scenes(name.as_deref())?,
+        Command::Inspect { mesh, json } => inspect::inspect(&mesh, json)?,
         Command::Graph(arguments) => graph::graph(&arguments)?,
         Command::Devices { json } => list::devices(json)?,
     }

@@ -55,6 +55,12 @@ impl Solid {
         Ok(Self { surface: surface.turned(&is_turned), closed, hierarchy, volume, open_edges })
     }
 
+    /// A closed `surface` with its pieces turned as a solid's are. None if it is open, or needs no turning.
+    pub fn facing_outward(surface: &TriangleMesh) -> Option<TriangleMesh> {
+        let (_, is_turned) = turn_outward(surface.vertices(), &mut surface.volume().map(|_| surface.triangles().to_vec())?);
+        is_turned.contains(&true).then(|| surface.turned(&is_turned))
+    }
+
     /// Whether `point` is inside.
     pub fn holds(&self, point: Vec3) -> bool {
         self.hierarchy.winding_number(point) > 0

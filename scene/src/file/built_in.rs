@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use passflow_core::Result;
-use passflow_core::mesh::Solid;
+use passflow_core::mesh::{Solid, bounds};
 
-use crate::formats::is_surface;
-use crate::{load_tet_mesh, load_triangle_mesh};
+use crate::{Mesh, load_mesh};
 
 macro_rules! scenes {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../scenes/", $name, ".toml")))),*] };
@@ -32,13 +31,9 @@ pub const BUILT_IN_SCENES: &[(&str, &str)] = scenes!(
 /// A scene that drops the mesh at `path`, 1 m long, from a little above a floor. A surface with no
 /// inside is cloth.
 pub(super) fn around_mesh(path: &Path) -> Result<String> {
-    let (kind, (min, max)) = match is_surface(path) {
-        true => {
-            let mesh = load_triangle_mesh(path)?.mesh;
-            (if Solid::new(&mesh).is_ok() { "soft_body" } else { "cloth" }, mesh.bounds())
-        }
-        false => ("soft_body", load_tet_mesh(path)?.mesh.bounds()),
-    };
+    let mesh = load_mesh(path)?.mesh;
+    let is_open = matches!(&mesh, Mesh::Surface(surface) if Solid::new(surface).is_err());
+    let (kind, (min, max)) = (if is_open { "cloth" } else { "soft_body" }, bounds(mesh.vertices()));
     let underside = min.midpoint(max).with_y(min.y) / (max - min).max_element();
     let position = (glam::Vec3::Y * 0.25 - underside).to_array();
     let mesh = toml::Value::from(path.to_string_lossy().into_owned());

@@ -2,10 +2,16 @@
 
 use std::str::FromStr;
 
+use glam::Vec3;
 use passflow_core::{Error, Result};
 
+use super::bytes::{Encoding, Scalar, whole};
+
+#[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
-    name: &'a str,
+    pub name: &'a str,
+    /// Of what `value`, and the methods that take a `Scalar`, read.
+    pub encoding: Encoding,
     bytes: &'a [u8],
     at: usize,
     /// The start of the last thing read.
@@ -15,19 +21,33 @@ pub(super) struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(name: &'a str, bytes: &'a [u8]) -> Self {
-        Self { name, bytes, at: 0, last: 0, is_binary: false }
+        Self { name, encoding: Encoding::Text, bytes, at: 0, last: 0, is_binary: false }
+    }
+
+    /// The same, at the byte `at`.
+    pub fn from(self, at: usize) -> Self {
+        let at = at.min(self.bytes.len());
+        Self { at, last: at, ..self }
     }
 
     /// An error at the last thing read.
     pub fn error(&self, message: impl Into<String>) -> Error {
-        let place = if self.is_binary {
+        Error::input(message).at(self.position_in_file())
+    }
+
+    /// Puts any error at the last thing read.
+    pub fn place<T>(&self, result: Result<T>) -> Result<T> {
+        result.map_err(|error| error.at(self.position_in_file()))
+    }
+
+    fn position_in_file(&self) -> String {
+        if self.is_binary {
             format!("{}: byte {}", self.name, self.last)
         } else {
             let before = &self.bytes[..self.last];
             let count = |end: u8| before.iter().filter(|&&byte| byte == end).count();
             format!("{}:{}", self.name, count(b'\n').max(count(b'\r')) + 1)
-        };
-        Error::input(message).at(place)
+        }
     }
 
     /// Moves to the next word, past blank lines and `#` comments. False at the end of the file.
@@ -47,6 +67,34 @@ impl<'a> Cursor<'a> {
         for end in [b'\r', b'\n'] {
             self.at += usize::from(self.bytes.get(self.at) == Some(&end));
         }
+    }
+
+    /// The rest of this line.
+    pub fn line(&mut self) -> &'a [u8] {
+        self.last = self.at;
+        let line = self.take_while(|byte| !b"\r\n".contains(&byte));
+        self.skip_line();
+        line
+    }
+
+    /// The first byte of the next word.
+    pub fn next_byte(&mut self) -> Option<u8> {
+        self.skip_blank().then(|| self.bytes[self.at])
+    }
+
+    /// Moves past the next word if it is `keyword`, in any letter case.
+    pub fn take_if(&mut self, keyword: &str) -> bool {
+        let mut ahead = *self;
+        let is_next = ahead.word().eq_ignore_ascii_case(keyword.as_bytes());
+        if is_next {
+            *self = ahead;
+        }
+        is_next
+    }
+
+    pub fn expect(&mut self, keyword: &str) -> Result<()> {
+        let word = self.word();
+        if word.eq_ignore_ascii_case(keyword.as_bytes()) { Ok(()) } else { Err(self.unexpected(word, &format!("`{keyword}`"))) }
     }
 
     /// The next word of this line; empty if there is none.
@@ -74,10 +122,10 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn parse<T: FromStr>(&self, word: &[u8], what: &str) -> Result<T> {
-        str::from_utf8(word)
-            .ok()
-            .and_then(|text| text.parse().ok())
-            .ok_or_else(|| self.unexpected(word, what))
+        let text = str::from_utf8(word).unwrap_or_default();
+        // Fortran writes the exponent of a double with a D.
+        let parsed = text.parse().or_else(|_| text.replace(['D', 'd'], "e").parse());
+        parsed.map_err(|_| self.unexpected(word, what))
     }
 
     pub fn unexpected(&self, word: &[u8], what: &str) -> Error {
@@ -89,11 +137,55 @@ impl<'a> Cursor<'a> {
         self.error(format!("expected {what}, but found {found}"))
     }
 
-    pub fn binary<const N: usize>(&mut self, what: &str) -> Result<[u8; N]> {
+    /// Moves from a line of text to the values after it.
+    pub fn start_data(&mut self) {
+        if self.encoding != Encoding::Text {
+            self.skip_line();
+        }
+    }
+
+    /// The next `count` bytes.
+    pub fn take(&mut self, count: usize, what: &str) -> Result<&'a [u8]> {
         (self.last, self.is_binary) = (self.at, true);
-        let bytes = self.bytes[self.at..].first_chunk().copied();
-        self.at = self.bytes.len().min(self.at + N);
+        let bytes = self.bytes[self.at..].get(..count);
+        self.at = self.bytes.len().min(self.at.saturating_add(count));
         bytes.ok_or_else(|| self.unexpected(&[], what))
+    }
+
+    /// Moves on to the byte `at`.
+    pub fn skip_to(&mut self, at: u64, what: &str) -> Result<()> {
+        self.take((at as usize).checked_sub(self.at).unwrap_or(usize::MAX), what).map(drop)
+    }
+
+    /// The next number, which in a binary file is a `scalar`.
+    pub fn value(&mut self, scalar: Scalar, what: &str) -> Result<f64> {
+        match self.encoding {
+            Encoding::Text => self.number(what),
+            encoding => Ok(scalar.decode(self.take(scalar.size(), what)?, encoding)),
+        }
+    }
+
+    /// The same, if it is whole and not negative.
+    pub fn whole(&mut self, scalar: Scalar, what: &str) -> Result<u64> {
+        if self.encoding == Encoding::Text {
+            return self.number(what);
+        }
+        let value = self.value(scalar, what)?;
+        whole(value).ok_or_else(|| self.error(format!("expected {what}, but found {value}")))
+    }
+
+    /// The same, if it is a plausible number of `what`.
+    pub fn count(&mut self, scalar: Scalar, what: &str) -> Result<usize> {
+        let count = self.whole(scalar, "a count")?;
+        self.plausible(count, what)
+    }
+
+    pub fn next_coordinate(&mut self, scalar: Scalar) -> Result<f32> {
+        self.value(scalar, "a coordinate").and_then(|value| self.coordinate(value))
+    }
+
+    pub fn position(&mut self, scalar: Scalar) -> Result<Vec3> {
+        Ok(Vec3::new(self.next_coordinate(scalar)?, self.next_coordinate(scalar)?, self.next_coordinate(scalar)?))
     }
 
     /// Moves past the next occurrence of `marker`.
@@ -107,7 +199,7 @@ impl<'a> Cursor<'a> {
     /// Refuses a count that the rest of the file could not hold, before anything is allocated.
     pub fn plausible(&self, count: u64, what: &str) -> Result<usize> {
         let left = self.bytes.len() - self.at;
-        if count > left as u64 / 2 {
+        if count > left as u64 / 2 + 1 {
             return Err(
                 self.error(format!("{count} {what} are promised, but {left} bytes are left"))
             );

@@ -1,15 +1,18 @@
 //! Gmsh's MSH format, versions 2.2 and 4.1, as text or binary.
 
-use glam::Vec3;
 use passflow_core::Result;
 
+use super::bytes::{Encoding, Scalar};
 use super::cursor::Cursor;
-use super::repair::RawMesh;
+use super::volume::{Cell, RawMesh};
+
+const REAL: Scalar = Scalar::Real(8);
 
 pub(super) fn parse(name: &str, bytes: &[u8]) -> Result<RawMesh> {
     let mut reader = Reader {
         cursor: Cursor::new(name, bytes),
-        encoding: Encoding::Text,
+        size: Scalar::Unsigned(4),
+        nodes: Vec::new(),
         mesh: RawMesh::default(),
     };
     let mut is_version_4 = None;
@@ -42,15 +45,12 @@ pub(super) fn parse(name: &str, bytes: &[u8]) -> Result<RawMesh> {
     Ok(reader.mesh)
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Encoding {
-    Text,
-    Binary { is_big_endian: bool, has_wide_sizes: bool },
-}
-
 struct Reader<'a> {
     cursor: Cursor<'a>,
-    encoding: Encoding,
+    /// Of counts and numbers, in a binary file.
+    size: Scalar,
+    /// Of the element that is being read.
+    nodes: Vec<u64>,
     mesh: RawMesh,
 }
 
@@ -67,17 +67,17 @@ impl Reader<'_> {
         let size: u8 = self.cursor.number("the size of a number")?;
         if is_binary {
             self.cursor.skip_line();
-            let is_big_endian = self.cursor.binary("the number 1")? == 1_u32.to_be_bytes();
-            self.encoding =
-                Encoding::Binary { is_big_endian, has_wide_sizes: version > 4.0 && size == 8 };
+            let is_big_endian = self.cursor.take(4, "the number 1")? == 1_u32.to_be_bytes();
+            self.cursor.encoding = if is_big_endian { Encoding::BigEndian } else { Encoding::LittleEndian };
+            self.size = Scalar::Unsigned(if version > 4.0 && size == 8 { 8 } else { 4 });
         }
         Ok(version > 4.0)
     }
 
     fn node_list(&mut self) -> Result<()> {
         for _ in 0..self.count_line("nodes")? {
-            let (number, position) = (self.size("a node's number")?, self.position()?);
-            self.mesh.add_node(&self.cursor, number, position)?;
+            let (number, position) = (self.size("a node's number")?, self.cursor.position(REAL)?);
+            self.cursor.place(self.mesh.add_node(number, position))?;
         }
         Ok(())
     }
@@ -87,11 +87,11 @@ impl Reader<'_> {
             let [dimension, _entity, is_parametric] = self.block_header()?;
             let numbers = (0..self.count("nodes")?).map(|_| self.size("a node's number"));
             for number in numbers.collect::<Result<Vec<_>>>()? {
-                let position = self.position()?;
+                let position = self.cursor.position(REAL)?;
                 for _ in 0..if is_parametric == 0 { 0 } else { dimension } {
-                    self.real()?;
+                    self.cursor.value(REAL, "a parameter")?;
                 }
-                self.mesh.add_node(&self.cursor, number, position)?;
+                self.cursor.place(self.mesh.add_node(number, position))?;
             }
         }
         Ok(())
@@ -102,7 +102,7 @@ impl Reader<'_> {
         while left > 0 {
             // Binary files group elements under a header; text gives each one's after its number.
             let header =
-                (self.encoding != Encoding::Text).then(|| self.block_header()).transpose()?;
+                (self.cursor.encoding != Encoding::Text).then(|| self.block_header()).transpose()?;
             let count = header.map_or(1, |[_, count, _]| count as usize);
             if !(1..=left).contains(&count) {
                 return Err(self
@@ -140,20 +140,12 @@ impl Reader<'_> {
                 .cursor
                 .error(format!("element {number} is of the unknown type {kind}")));
         };
-        let mut corners = [0; 4];
-        for place in 0..node_count {
+        self.nodes.clear();
+        for _ in 0..node_count {
             let node = self.size("a node's number")?;
-            corners.iter_mut().skip(place).take(1).for_each(|corner| *corner = node);
+            self.nodes.push(node);
         }
-        match cell {
-            Cell::Lower => self.mesh.lower_cells += 1,
-            Cell::OtherSolid => self.mesh.other_solids += 1,
-            Cell::Tet => {
-                self.mesh.curved_tets += usize::from(node_count > 4);
-                self.mesh.add_tet(&self.cursor, number, corners)?;
-            }
-        }
-        Ok(())
+        self.cursor.place(self.mesh.add_cell(number, cell, &self.nodes))
     }
 
     /// A count on a line of its own, which is text even in a binary file.
@@ -177,72 +169,34 @@ impl Reader<'_> {
     }
 
     fn count(&mut self, what: &str) -> Result<usize> {
-        let count = self.size(&format!("the number of {what}"))?;
-        self.cursor.plausible(count, what)
-    }
-
-    fn position(&mut self) -> Result<Vec3> {
-        let mut coordinate = || self.real().and_then(|value| self.cursor.coordinate(value));
-        Ok(Vec3::new(coordinate()?, coordinate()?, coordinate()?))
+        self.cursor.count(self.size, what)
     }
 
     fn size(&mut self, what: &str) -> Result<u64> {
-        match self.encoding {
-            Encoding::Text => self.cursor.number(what),
-            Encoding::Binary { has_wide_sizes: true, .. } => {
-                self.bytes(what).map(u64::from_le_bytes)
-            }
-            Encoding::Binary { .. } => {
-                self.bytes(what).map(|bytes| u32::from_le_bytes(bytes).into())
-            }
-        }
+        self.cursor.whole(self.size, what)
     }
 
     fn integer(&mut self, what: &str) -> Result<i32> {
-        match self.encoding {
+        match self.cursor.encoding {
             Encoding::Text => self.cursor.number(what),
-            Encoding::Binary { .. } => self.bytes(what).map(i32::from_le_bytes),
+            _ => Ok(self.cursor.value(Scalar::Signed(4), what)? as i32),
         }
-    }
-
-    fn real(&mut self) -> Result<f64> {
-        match self.encoding {
-            Encoding::Text => self.cursor.number("a coordinate"),
-            Encoding::Binary { .. } => self.bytes("a coordinate").map(f64::from_le_bytes),
-        }
-    }
-
-    /// A binary number, in little-endian order.
-    fn bytes<const N: usize>(&mut self, what: &str) -> Result<[u8; N]> {
-        let mut bytes = self.cursor.binary(what)?;
-        if matches!(self.encoding, Encoding::Binary { is_big_endian: true, .. }) {
-            bytes.reverse();
-        }
-        Ok(bytes)
     }
 }
 
-#[derive(Clone, Copy)]
-enum Cell {
-    Lower,
-    Tet,
-    OtherSolid,
-}
-
-/// What an element type is, and how many nodes it has. A tet's corners come first.
+/// What an element type is, and how many nodes it has.
 #[rustfmt::skip]
 fn cell_of(kind: i32) -> Option<(Cell, usize)> {
-    const LOWER: &[(i32, usize)] = &[
-        (15, 1), (1, 2), (8, 3), (26, 4), (27, 5), (28, 6), (2, 3), (9, 6), (20, 9), (21, 10), (22, 12),
-        (23, 15), (24, 15), (25, 21), (3, 4), (16, 8), (10, 9), (36, 16), (37, 25),
+    const TYPES: [(Cell, &[(i32, usize)]); 7] = [
+        (Cell::Tet, &[(4, 4), (11, 10), (29, 20), (30, 35), (31, 56)]),
+        (Cell::Polygon(3), &[(2, 3), (9, 6), (20, 9), (21, 10), (22, 12), (23, 15), (24, 15), (25, 21)]),
+        (Cell::Polygon(4), &[(3, 4), (16, 8), (10, 9), (36, 16), (37, 25)]),
+        (Cell::Line, &[(15, 1), (1, 2), (8, 3), (26, 4), (27, 5), (28, 6)]),
+        (Cell::Hexahedron, &[(5, 8), (17, 20), (12, 27), (92, 64), (93, 125)]),
+        (Cell::Wedge, &[(6, 6), (18, 15), (13, 18)]),
+        (Cell::Pyramid, &[(7, 5), (19, 13), (14, 14)]),
     ];
-    const TETS: &[(i32, usize)] = &[(4, 4), (11, 10), (29, 20), (30, 35), (31, 56)];
-    const SOLIDS: &[(i32, usize)] = &[
-        (5, 8), (17, 20), (12, 27), (92, 64), (93, 125), (6, 6), (18, 15), (13, 18), (7, 5), (19, 13),
-        (14, 14),
-    ];
-    let tables = [(Cell::Tet, TETS), (Cell::Lower, LOWER), (Cell::OtherSolid, SOLIDS)];
-    tables.into_iter().find_map(|(cell, table)| {
+    TYPES.into_iter().find_map(|(cell, table)| {
         table.iter().find(|&&(known, _)| known == kind).map(|&(_, nodes)| (cell, nodes))
     })
 }

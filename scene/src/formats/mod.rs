@@ -1,26 +1,66 @@
-//! Mesh files, and fabrics' curves.
-//!
-//! The Gmsh and TetGen readers are our own: no crate reads TetGen, and the one for Gmsh reads only
-//! version 4.1 and cannot say on which line a file is wrong. So is the OBJ reader: tobj gives no
-//! line numbers, drops unknown lines without a count, and renumbers vertices. And so is the STL
-//! reader: stl_io takes a binary file for text if its header starts with `solid `.
+//! Mesh files, and fabrics' curves. docs/meshes.md says why some of the readers are our own.
 
+mod bytes;
 mod cursor;
 mod curve;
+mod gltf;
 mod gmsh;
+mod limits;
+mod medit;
 mod obj;
 mod ply;
-mod repair;
+mod seams;
 mod stl;
 mod surface;
 mod tetgen;
+mod volume;
+mod vtk;
 
 use std::path::Path;
 
-use passflow_core::mesh::{Solid, TetMesh, TriangleMesh};
+use glam::Vec3;
+use passflow_core::mesh::{Solid, TetMesh, TriangleMesh, keep_used};
 use passflow_core::{Error, Result};
 
+pub(crate) use self::bytes::{decode_text, read};
 pub use self::curve::load_curve;
+use self::surface::RawSurface;
+use self::volume::RawMesh;
+pub(crate) use self::volume::without_flat;
+
+/// What a mesh file holds.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Mesh {
+    /// A solid made of tetrahedra.
+    Tets(TetMesh),
+    /// A surface, which may be open.
+    Surface(TriangleMesh),
+}
+
+impl Mesh {
+    /// The positions, in m.
+    pub fn vertices(&self) -> &[Vec3] {
+        match self {
+            Self::Tets(mesh) => mesh.vertices(),
+            Self::Surface(mesh) => mesh.vertices(),
+        }
+    }
+
+    /// What to tell a user if, taken in metres, it is longer than `longest` or under 2 mm.
+    #[doc(hidden)]
+    pub fn size_hint(&self, longest: f32) -> Option<String> {
+        let (low, high) = passflow_core::mesh::bounds(self.vertices());
+        let size = (high - low).max_element();
+        let shown = if size < 1.0 { format!("{:.2} mm", 1e3 * size) } else { format!("{size:.0} m") };
+        (!(2e-3..=longest).contains(&size)).then(|| {
+            format!("the mesh is {shown} long; if its unit is not the metre, set `fit` or `scale`")
+        })
+    }
+
+    /// Few things that bend or tumble are longer than this, in m.
+    #[doc(hidden)]
+    pub const LONGEST_BODY: f32 = 10.0;
+}
 
 /// A mesh from a file.
 #[derive(Clone, Debug)]
@@ -36,99 +76,119 @@ impl<M> Loaded<M> {
     pub(crate) fn try_map<T>(self, change: impl FnOnce(M) -> Result<T>) -> Result<Loaded<T>> {
         Ok(Loaded { mesh: change(self.mesh)?, repairs: self.repairs })
     }
+
+    /// The same, for a `change` that makes repairs of its own.
+    pub(crate) fn and_then<T>(mut self, change: impl FnOnce(M) -> Result<Loaded<T>>) -> Result<Loaded<T>> {
+        let Loaded { mesh, repairs } = change(self.mesh)?;
+        self.repairs.extend(repairs);
+        Ok(Loaded { mesh, repairs: self.repairs })
+    }
 }
 
-/// Reads a tetrahedral mesh: Gmsh 2.2 or 4.1, as text or binary (`.msh`), or TetGen (`.node` or
-/// `.ele`, with the other beside it). A clean mesh keeps its order of vertices and tets.
+enum Raw {
+    Cells(RawMesh),
+    Polygons(RawSurface),
+}
+
+type Reader = fn(&Path) -> Result<Raw>;
+
+/// Each extension, in lower case.
+const READERS: [(&str, Reader); 12] = [
+    ("obj", |path| parsed(path, obj::parse).map(Raw::Polygons)),
+    ("ply", |path| parsed(path, ply::parse).map(Raw::Polygons)),
+    ("stl", |path| parsed(path, stl::parse).map(Raw::Polygons)),
+    ("gltf", |path| gltf::load(path).map(Raw::Polygons)),
+    ("glb", |path| gltf::load(path).map(Raw::Polygons)),
+    ("msh", |path| parsed(path, gmsh::parse).map(Raw::Cells)),
+    ("node", |path| tetgen::load(path).map(Raw::Cells)),
+    ("ele", |path| tetgen::load(path).map(Raw::Cells)),
+    ("mesh", |path| parsed(path, medit::parse).map(Raw::Cells)),
+    ("meshb", |path| parsed(path, medit::parse).map(Raw::Cells)),
+    ("vtk", |path| parsed(path, vtk::parse_legacy).map(Raw::Cells)),
+    ("vtu", |path| parsed(path, vtk::parse_xml).map(Raw::Cells)),
+];
+
+/// Reads and repairs a mesh: OBJ, PLY, STL, glTF or GLB, Gmsh, TetGen, MEDIT, legacy VTK or VTU, by
+/// its extension. A clean mesh keeps its order of vertices and cells.
 ///
 /// # Errors
-/// If the file cannot be read, is malformed, or holds no tetrahedra. The message gives the line.
+/// If the file cannot be read, is malformed, or holds no faces or solid cells. The message gives the
+/// line, or in a binary file the byte.
+pub fn load_mesh(path: impl AsRef<Path>) -> Result<Loaded<Mesh>> {
+    let path = path.as_ref();
+    let Some(reader) = reader_of(path) else {
+        let error = Error::input("this is not a kind of mesh that passflow reads").at(path.display());
+        return Err(error.help(format!("use one of .{}", READERS.map(|it| it.0).join(", ."))));
+    };
+    match reader(path)? {
+        Raw::Cells(cells) => cells.repair(),
+        Raw::Polygons(polygons) => polygons.repair(),
+    }
+    .map_err(|error| error.at(path.display()))
+}
+
+/// As [`load_mesh`], for a file of solid cells.
+///
+/// # Errors
+/// Also if the file holds only a surface.
 pub fn load_tet_mesh(path: impl AsRef<Path>) -> Result<Loaded<TetMesh>> {
-    let path = path.as_ref();
-    let raw = match extension(path).as_str() {
-        "msh" => gmsh::parse(&path.display().to_string(), &read(path)?)?,
-        "node" | "ele" => tetgen::load(path)?,
-        _ => {
-            return Err(unreadable(
-                path,
-                "tetrahedral",
-                "Gmsh (.msh) or TetGen (.node and .ele), or fill an OBJ, PLY or STL surface",
-            ));
-        }
-    };
-    raw.repair().map_err(|error| error.at(path.display()))
+    load_mesh(&path)?.try_map(|mesh| match mesh {
+        Mesh::Tets(mesh) => Ok(mesh),
+        Mesh::Surface(_) => Err(Error::input("there are no tetrahedra, only a surface")
+            .at(path.as_ref().display())
+            .help("fill it with `TetMesh::from_surface`")),
+    })
 }
 
-/// Reads a surface from an OBJ, PLY or STL file, with its UVs. Polygons become triangles, and a clean
-/// mesh keeps its order of vertices.
+/// As [`load_mesh`], but a file of solid cells gives their boundary.
 ///
 /// # Errors
-/// If the file cannot be read, is malformed, or holds no faces. The message gives the line.
+/// As for [`load_mesh`].
 pub fn load_triangle_mesh(path: impl AsRef<Path>) -> Result<Loaded<TriangleMesh>> {
-    let path = path.as_ref();
-    let parse = match extension(path).as_str() {
-        "obj" => obj::parse,
-        "ply" => ply::parse,
-        "stl" => stl::parse,
-        _ => return Err(unreadable(path, "triangle", "OBJ, PLY or STL")),
-    };
-    let raw = parse(&path.display().to_string(), &read(path)?)?;
-    raw.repair().map_err(|error| error.at(path.display()))
+    load_mesh(path)?.and_then(surface_of)
 }
 
-/// Reads a surface that is to be the outside of a solid, so that a fault is placed in the file's
-/// own coordinates.
-pub(crate) fn load_solid_surface(path: impl AsRef<Path>) -> Result<Loaded<TriangleMesh>> {
-    let Loaded { mesh, mut repairs } = load_triangle_mesh(&path)?;
-    let solid = Solid::new(&mesh).map_err(|error| error.at(path.as_ref().display()))?;
-    let turned = mesh.triangles().iter().zip(solid.surface.triangles()).filter(|(a, b)| a != b);
-    repairs.extend(repair::counted([
-        (turned.count(), "triangles were turned to face outward"),
-        (solid.open_edges, "open edges lie around small holes, which count as covered"),
-    ]));
-    Ok(Loaded { mesh: solid.surface, repairs })
+pub(crate) fn surface_of(mesh: Mesh) -> Result<Loaded<TriangleMesh>> {
+    match mesh {
+        Mesh::Surface(mesh) => Ok(Loaded { mesh, repairs: Vec::new() }),
+        Mesh::Tets(tets) => {
+            let mut triangles = tets.boundary();
+            let vertices = keep_used(tets.vertices().to_vec(), triangles.as_flattened_mut());
+            let mut surface = RawSurface::of(vertices, &triangles);
+            surface.notes.push(format!("only the boundary of its {} tetrahedra is used", tets.tets().len()));
+            surface.repair_surface()
+        }
+    }
 }
 
-fn unreadable(path: &Path, kind: &str, formats: &str) -> Error {
-    let error = Error::input(format!("this is not a kind of {kind} mesh that passflow reads"));
-    error.at(path.display()).help(format!("use {formats}"))
-}
-
-pub(crate) fn is_surface(path: &Path) -> bool {
-    ["obj", "ply", "stl"].contains(&extension(path).as_str())
+/// The outside of a solid, from the `file`'s mesh before it is placed, so that a fault is given in
+/// the file's own coordinates.
+pub(crate) fn solid_of(mesh: Mesh, file: &Path) -> Result<Loaded<TriangleMesh>> {
+    surface_of(mesh)?.and_then(|mesh| {
+        let solid = Solid::new(&mesh).map_err(|error| error.at(file.display()))?;
+        let mut repairs = surface::turned_outward(&mesh, &solid.surface);
+        repairs.extend(counted([(solid.open_edges, "open edges lie around small holes, which count as covered")]));
+        Ok(Loaded { mesh: solid.surface, repairs })
+    })
 }
 
 pub(crate) fn is_mesh(path: &Path) -> bool {
-    is_surface(path) || ["msh", "node", "ele"].contains(&extension(path).as_str())
+    reader_of(path).is_some()
 }
 
-/// A file's bytes. Text in UTF-16, as Windows tools save it, comes back as UTF-8, and no
-/// byte-order mark is left.
-pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
-    let failed = |error| Error::input(format!("cannot be read: {error}")).at(path.display());
-    let mut bytes = std::fs::read(path).map_err(failed)?;
-    let from_utf16 = |units: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = units.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units).into_bytes()
-    };
-    Ok(match &bytes[..] {
-        [0xff, 0xfe, units @ ..] => from_utf16(units, u16::from_le_bytes),
-        [0xfe, 0xff, units @ ..] => from_utf16(units, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, ..] => bytes.split_off(3),
-        _ => bytes,
-    })
+fn reader_of(path: &Path) -> Option<Reader> {
+    let extension = path.extension()?;
+    READERS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known)).map(|it| it.1)
 }
 
-pub(crate) fn decode_text(bytes: Vec<u8>) -> Result<String> {
-    String::from_utf8(bytes).map_err(|error| {
-        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line = valid.split(|&byte| byte == b'\n').count();
-        Error::input(format!("line {line} is not UTF-8 text")).help("save the file as UTF-8")
-    })
+fn parsed<T>(path: &Path, parse: fn(&str, &[u8]) -> Result<T>) -> Result<T> {
+    parse(&path.display().to_string(), &read(path)?)
 }
 
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+/// A line for each repair that was made at least once.
+fn counted<const N: usize>(repairs: [(usize, &str); N]) -> Vec<String> {
+    let made = repairs.into_iter().filter(|&(count, _)| count > 0);
+    made.map(|(count, what)| format!("{count} {what}")).collect()
 }
 
 #[cfg(test)]

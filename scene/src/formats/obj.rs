@@ -34,7 +34,7 @@ pub(super) fn parse(name: &str, bytes: &[u8]) -> Result<RawSurface> {
             }
             b"f" => {
                 let corners = face(&mut cursor, surface.vertices.len(), &uvs)?;
-                surface.add_polygon(&corners);
+                cursor.place(surface.add_polygon(&corners))?;
             }
             b"l" | b"p" => lines_and_points += 1,
             word if COSMETIC.contains(&word) => {}

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use passflow_core::{Error, Result};
-use ply_rs_bw::parser::Parser;
+use ply_rs_bw::parser::{ParseError, Parser};
 use ply_rs_bw::ply::{Property, PropertyAccess, PropertyAccessResult};
 
 use super::surface::{Corner, RawSurface};
@@ -50,12 +50,23 @@ fn numbers(property: &Property) -> Vec<f64> {
     widen!(Char ListChar, UChar ListUChar, Short ListShort, UShort ListUShort, Int ListInt, UInt ListUInt, Float ListFloat, Double ListDouble)
 }
 
-pub(super) fn parse(name: &str, mut bytes: &[u8]) -> Result<RawSurface> {
-    let ply = Parser::<Record>::new().read_ply(&mut bytes).map_err(|cause| {
+pub(super) fn parse(name: &str, bytes: &[u8]) -> Result<RawSurface> {
+    let parser = Parser::<Record>::new();
+    let damaged = |cause: ParseError| {
         let error =
             Error::input(cause.to_string().split_whitespace().collect::<Vec<_>>().join(" "));
         error.at(cause.line().map_or(name.to_owned(), |line| format!("{name}:{line}")))
-    })?;
+    };
+    // An element with no properties takes no bytes, so the crate would count to any number.
+    let mut promised = 0_usize;
+    for (what, element) in &parser.read_ply_header(&mut &*bytes).map_err(damaged)?.elements {
+        promised = promised.saturating_add(element.count.saturating_mul(element.properties.len().max(1)));
+        if promised > bytes.len() {
+            let (count, held) = (element.count, bytes.len());
+            return Err(Error::input(format!("{count} `{what}` elements are promised, but the file has {held} bytes")).at(name));
+        }
+    }
+    let ply = parser.read_ply(&mut &*bytes).map_err(damaged)?;
     let records = |element: &str| ply.payload.get(element).map_or(&[][..], Vec::as_slice);
     let (vertices, mut surface) = (records("vertex"), RawSurface::default());
     for (index, vertex) in vertices.iter().enumerate() {
@@ -66,9 +77,8 @@ pub(super) fn parse(name: &str, mut bytes: &[u8]) -> Result<RawSurface> {
         surface.vertices.push(position);
     }
     for (index, face) in records("face").iter().enumerate() {
-        let corners = corners(face, vertices)
+        (corners(face, vertices).and_then(|corners| surface.add_polygon(&corners)))
             .map_err(|error| error.at(format_args!("{name}: face {index}")))?;
-        surface.add_polygon(&corners);
     }
     let others = ply
         .payload

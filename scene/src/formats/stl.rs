@@ -3,6 +3,7 @@
 use glam::Vec3;
 use passflow_core::Result;
 
+use super::bytes::{Encoding, Scalar};
 use super::cursor::Cursor;
 use super::surface::{Corner, RawSurface};
 
@@ -18,10 +19,11 @@ pub(super) fn parse(name: &str, bytes: &[u8]) -> Result<RawSurface> {
 }
 
 fn text(cursor: &mut Cursor, surface: &mut RawSurface) -> Result<()> {
-    let mut facet = Vec::new();
+    let (mut facet, mut is_ended) = (Vec::new(), false);
     cursor.skip_line();
     while cursor.skip_blank() {
         let word = cursor.word();
+        is_ended = word.eq_ignore_ascii_case(b"endsolid") || word.eq_ignore_ascii_case(b"end");
         match &word.to_ascii_lowercase()[..] {
             b"vertex" => {
                 let [x, y, z] = [(); 3]
@@ -31,21 +33,21 @@ fn text(cursor: &mut Cursor, surface: &mut RawSurface) -> Result<()> {
             b"endloop" if facet.len() < 3 => {
                 return Err(cursor.error("a facet needs three vertices"));
             }
-            b"endloop" => add_facet(surface, &std::mem::take(&mut facet)),
+            b"endloop" => cursor.place(add_facet(surface, &std::mem::take(&mut facet)))?,
             b"normal" => (0..3).for_each(|_| _ = cursor.word_in_line()),
-            b"solid" | b"endsolid" | b"color" => cursor.skip_line(),
+            b"solid" | b"endsolid" | b"end" | b"color" => cursor.skip_line(),
             b"facet" | b"outer" | b"loop" | b"endfacet" => {}
             _ => return Err(cursor.unexpected(word, "a word of STL, such as `vertex`")),
         }
     }
-    if facet.is_empty() { Ok(()) } else { Err(cursor.unexpected(&[], "`endloop`")) }
+    if is_ended && facet.is_empty() { Ok(()) } else { Err(cursor.unexpected(&[], "`endsolid`")) }
 }
 
 fn binary(name: &str, bytes: &[u8], surface: &mut RawSurface) -> Result<()> {
     let mut cursor = Cursor::new(name, bytes);
-    cursor.binary::<80>("the header of an STL file")?;
-    let (promised, held) =
-        (u32::from_le_bytes(cursor.binary("a count")?) as usize, (bytes.len() - HEADER) / RECORD);
+    cursor.encoding = Encoding::LittleEndian;
+    cursor.take(HEADER - 4, "the header of an STL file")?;
+    let (promised, held) = (cursor.whole(Scalar::Unsigned(4), "a count")? as usize, (bytes.len() - HEADER) / RECORD);
     if promised > held {
         return Err(
             cursor.error(format!("{promised} triangles are promised, but the file holds {held}"))
@@ -53,14 +55,10 @@ fn binary(name: &str, bytes: &[u8], surface: &mut RawSurface) -> Result<()> {
     }
     // A program that streams its output may leave the count at zero.
     for _ in 0..if promised == 0 { held } else { promised } {
-        let record = cursor.binary::<RECORD>("a triangle")?;
-        let numbers = record[12..48]
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&it| cursor.coordinate(f32::from_le_bytes(it).into()));
-        let numbers = numbers.collect::<Result<Vec<_>>>()?;
-        add_facet(surface, &[0, 3, 6].map(|at| Vec3::from_slice(&numbers[at..])));
+        cursor.take(12, "a normal")?;
+        let [a, b, c] = [(); 3].map(|()| cursor.position(Scalar::Real(4)));
+        cursor.place(add_facet(surface, &[a?, b?, c?]))?;
+        cursor.take(2, "a colour")?;
     }
     if promised > 0 && held > promised {
         surface.notes.push(format!(
@@ -71,8 +69,8 @@ fn binary(name: &str, bytes: &[u8], surface: &mut RawSurface) -> Result<()> {
     Ok(())
 }
 
-fn add_facet(surface: &mut RawSurface, points: &[Vec3]) {
+fn add_facet(surface: &mut RawSurface, points: &[Vec3]) -> Result<()> {
     let numbers = (surface.vertices.len() as u32..).take(points.len());
     surface.vertices.extend(points);
-    surface.add_polygon(&numbers.map(|vertex| Corner { vertex, uv: None }).collect::<Vec<_>>());
+    surface.add_polygon(&numbers.map(Corner::at).collect::<Vec<_>>())
 }

@@ -1,24 +1,26 @@
 //! From the polygons that a file holds to a surface that can be simulated.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use glam::{BVec3, IVec3, Vec2, Vec3};
-use passflow_core::mesh::{Sides, TriangleMesh, bounds, keep_used};
+use glam::{Vec2, Vec3};
+use passflow_core::mesh::{Sides, Solid, TriangleMesh, keep_used};
 use passflow_core::{Error, Result};
 
-use super::Loaded;
-use super::repair::counted;
+use super::{Loaded, Mesh, counted, limits, seams};
 
 /// A triangle is dropped if its height is under this share of its longest side.
 const FLAT: f64 = 1e-5;
-
-/// Vertices are welded within this share of the seams' extent.
-const WELD: f32 = 2e-6;
 
 #[derive(Clone, Copy)]
 pub(super) struct Corner {
     pub vertex: u32,
     pub uv: Option<Vec2>,
+}
+
+impl Corner {
+    pub fn at(vertex: u32) -> Self {
+        Self { vertex, uv: None }
+    }
 }
 
 #[derive(Default)]
@@ -30,8 +32,17 @@ pub(super) struct RawSurface {
 }
 
 impl RawSurface {
+    pub fn of(vertices: Vec<Vec3>, triangles: &[[u32; 3]]) -> Self {
+        Self { vertices, notes: Vec::new(), faces: triangles.iter().map(|it| it.map(Corner::at)).collect() }
+    }
+
     /// Adds a polygon of three or more corners, which may be concave.
-    pub fn add_polygon(&mut self, corners: &[Corner]) {
+    pub fn add_polygon(&mut self, corners: &[Corner]) -> Result<()> {
+        limits::check(self.vertices.len().max(self.faces.len() + corners.len()) as u64, "vertices or triangles")?;
+        if let &[a, b, c] = corners {
+            self.faces.push([a, b, c]);
+            return Ok(());
+        }
         let origin = self.vertices[corners[0].vertex as usize].as_dvec3();
         let points: Vec<_> = corners
             .iter()
@@ -40,7 +51,10 @@ impl RawSurface {
         let fan = || points[1..].windows(2).map(|pair| pair[0].cross(pair[1]));
         let normal = fan().sum::<glam::DVec3>().normalize_or_zero();
         let mut indices = Vec::new();
-        if corners.len() > 3 && fan().any(|area| area.dot(normal) <= 0.0) && normal.length() > 0.0 {
+        if fan().any(|area| area.dot(normal) <= 0.0) && normal.length() > 0.0 {
+            if corners.len() > limits::CONCAVE_CORNERS {
+                return Err(Error::input(format!("a concave polygon has over {} corners", limits::CONCAVE_CORNERS)));
+            }
             let across = normal.any_orthonormal_vector();
             let flat = points.iter().map(|at| [at.dot(across), at.dot(normal.cross(across))]);
             earcut::Earcut::new().earcut(flat, &[] as &[usize], &mut indices);
@@ -49,12 +63,18 @@ impl RawSurface {
             indices.extend((2..corners.len()).flat_map(|last| [0, last - 1, last]));
         }
         self.faces.extend(indices.as_chunks().0.iter().map(|face| face.map(|at| corners[at])));
+        Ok(())
     }
 
-    pub fn repair(mut self) -> Result<Loaded<TriangleMesh>> {
+    pub fn repair(self) -> Result<Loaded<Mesh>> {
+        self.repair_surface()?.try_map(|mesh| Ok(Mesh::Surface(mesh)))
+    }
+
+    pub fn repair_surface(mut self) -> Result<Loaded<TriangleMesh>> {
         let stored = self.vertices.len();
-        // Dropping triangles can open a seam, and welding one can flatten more.
-        let (flat, welded) = (self.drop_flat(), self.weld_seams());
+        // Welding a seam can flatten triangles, and dropping those can open another.
+        let (welded, flat) = (self.weld_seams(), self.drop_flat());
+        let welded = welded + if flat > 0 { self.weld_seams() } else { 0 };
         let (flat, repeated) = (flat + self.drop_flat(), self.drop_repeated());
         if self.faces.is_empty() {
             return Err(Error::input(format!(
@@ -85,46 +105,21 @@ impl RawSurface {
                 "triangles have no UV area; as cloth they take a neighbour's weft",
             ),
         ]));
-        Ok(Loaded { mesh, repairs: self.notes })
+        let outward = Solid::facing_outward(&mesh);
+        self.notes.extend(outward.iter().flat_map(|outward| turned_outward(&mesh, outward)));
+        Ok(Loaded { mesh: outward.unwrap_or(mesh), repairs: self.notes })
     }
 
     fn triangles(&self) -> Vec<[u32; 3]> {
         self.faces.iter().map(|face| face.map(|corner| corner.vertex)).collect()
     }
 
-    /// Joins nearly equal vertices on open edges only, so that closed parts which touch stay apart.
     fn weld_seams(&mut self) -> usize {
-        let sides = Sides::new(self.vertices.len(), &self.triangles());
-        let open = sides.edges.iter().filter(|sides| sides.len() == 1);
-        let mut on_seams: Vec<u32> = open.flat_map(|open| sides.ends[open[0] as usize]).collect();
-        on_seams.sort_unstable();
-        on_seams.dedup();
-        let point = |vertex: u32| self.vertices[vertex as usize];
-        let (low, high) = bounds(&on_seams.iter().copied().map(point).collect::<Vec<_>>());
-        let tolerance = WELD * low.distance(high);
-
-        // A cell is far wider than the tolerance, so most vertices need look in only one.
-        let cell = |point: Vec3| ((point - low) / (16.0 * tolerance)).floor().as_ivec3();
-        let (mut kept, mut replacements) = (HashMap::<IVec3, Vec<u32>>::new(), HashMap::new());
-        for vertex in on_seams {
-            let (own, first, last) =
-                (point(vertex), cell(point(vertex) - tolerance), cell(point(vertex) + tolerance));
-            let mut cells: Vec<_> = (0..8)
-                .map(|at| {
-                    IVec3::select(BVec3::new(at & 1 > 0, at & 2 > 0, at & 4 > 0), last, first)
-                })
-                .collect();
-            cells.dedup();
-            let mut near = cells.iter().filter_map(|cell| kept.get(cell)).flatten();
-            match near.find(|&&other| point(other).distance(own) <= tolerance) {
-                Some(&other) => _ = replacements.insert(vertex, other),
-                None => kept.entry(cell(own)).or_default().push(vertex),
-            }
-        }
-        for corner in self.faces.as_flattened_mut() {
-            corner.vertex = *replacements.get(&corner.vertex).unwrap_or(&corner.vertex);
-        }
-        replacements.len()
+        let mut triangles = self.triangles();
+        let welded = seams::weld(&self.vertices, &mut triangles);
+        let corners = self.faces.as_flattened_mut().iter_mut();
+        corners.zip(triangles.as_flattened()).for_each(|(corner, &vertex)| corner.vertex = vertex);
+        welded
     }
 
     fn drop_flat(&mut self) -> usize {
@@ -177,4 +172,10 @@ impl RawSurface {
         }
         turned
     }
+}
+
+/// The repair that makes one mesh of the other, if they differ.
+pub(super) fn turned_outward(before: &TriangleMesh, after: &TriangleMesh) -> Vec<String> {
+    let turned = before.triangles().iter().zip(after.triangles()).filter(|(a, b)| a != b);
+    counted([(turned.count(), "triangles were turned to face outward")])
 }

@@ -7,14 +7,15 @@ use passflow_core::Result;
 
 use super::cursor::Cursor;
 use super::read;
-use super::repair::RawMesh;
+use super::volume::{Cell, RawMesh};
 
 /// Reads the pair of files of which `path` is one.
 pub(super) fn load(path: &Path) -> Result<RawMesh> {
     let mut mesh = RawMesh::default();
     for (extension, parse) in [("node", nodes as fn(_, &mut _) -> _), ("ele", elements)] {
-        let spellings =
-            [extension.to_owned(), extension.to_uppercase()].map(|it| path.with_extension(it));
+        let is_named = path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
+        let spellings = [extension.to_owned(), extension.to_uppercase()]
+            .map(|it| if is_named { path.to_owned() } else { path.with_extension(it) });
         let file = spellings.iter().find(|file| file.exists()).unwrap_or(&spellings[0]);
         parse((file.display().to_string(), read(file)?), &mut mesh)?;
     }
@@ -31,22 +32,22 @@ fn nodes((name, bytes): (String, Vec<u8>), mesh: &mut RawMesh) -> Result<()> {
         let mut coordinate =
             || cursor.number_in_line("a coordinate").and_then(|it| cursor.coordinate(it));
         let position = Vec3::new(coordinate()?, coordinate()?, coordinate()?);
-        mesh.add_node(cursor, number, position)
+        cursor.place(mesh.add_node(number, position))
     })
 }
 
 fn elements((name, bytes): (String, Vec<u8>), mesh: &mut RawMesh) -> Result<()> {
     let mut cursor = Cursor::new(&name, &bytes);
     let (count, corners) = header(&mut cursor, "elements", 4)?;
-    match corners {
-        4 => {}
-        10 => mesh.curved_tets = count,
-        _ => return Err(cursor.error(format!("the elements have {corners} nodes, not 4 or 10"))),
+    if corners != 4 && corners != 10 {
+        return Err(cursor.error(format!("the elements have {corners} nodes, not 4 or 10")));
     }
+    let mut nodes = vec![0; corners as usize];
     records(&mut cursor, count, "an element's number", |cursor, number| {
-        let mut node = || cursor.number_in_line("a node's number");
-        let nodes = [node()?, node()?, node()?, node()?];
-        mesh.add_tet(cursor, number, nodes)
+        for node in &mut nodes {
+            *node = cursor.number_in_line("a node's number")?;
+        }
+        cursor.place(mesh.add_cell(number, Cell::Tet, &nodes))
     })
 }
 

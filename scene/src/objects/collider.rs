@@ -10,7 +10,7 @@ use passflow_vk::Gpu;
 use serde::{Deserialize, Serialize};
 
 use super::keyframes::{self, Keyframe};
-use super::placement::{Form, Placement};
+use super::placement::{Form, LONGEST_COLLIDER, Placement};
 use super::{Appearance, Cells, Object, Resolve, Snapshot};
 use crate::Loaded;
 use crate::file::keys::ShapeKeys;
@@ -55,7 +55,7 @@ impl ColliderKeys {
 
     pub fn load(&self, resolve: Resolve) -> Result<Loaded<Form>> {
         let file = self.mesh.as_deref().map(|file| resolve("mesh", file));
-        self.placement().scaled_form(file, self.shape)
+        self.placement().scaled_form(file, self.shape, LONGEST_COLLIDER)
     }
 
     pub fn collider(&self, form: &Form) -> Result<Collider> {

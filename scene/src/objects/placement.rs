@@ -1,14 +1,18 @@
 //! An object's `mesh` or `shape`, and its `scale` or `fit`, `rotation` and `position`,
 //! applied in that order about the origin.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use glam::Vec3;
 use passflow_core::mesh::{Shape, TetMesh, TriangleMesh};
 use passflow_core::{Error, Pose, Result, require_finite, require_positive};
 
 use crate::file::keys::ShapeKeys;
-use crate::{Loaded, load_triangle_mesh};
+use crate::formats::{solid_of, surface_of, without_flat};
+use crate::{Loaded, Mesh, load_mesh};
+
+/// A collider may be a whole landscape, in m.
+pub(super) const LONGEST_COLLIDER: f32 = 100.0;
 
 /// Something that keeps its shape, in its own frame and to scale.
 pub(crate) enum Form {
@@ -54,15 +58,23 @@ impl Placement {
         self.fit.map(|fit| fit / sides.max_element()).or(self.scale).unwrap_or(1.0)
     }
 
+    /// The mesh in a `file`, with a hint if nothing scales it and it is tiny or over `longest`, in m.
+    pub fn open(&self, file: &Path, longest: f32) -> Result<Loaded<Mesh>> {
+        let mut loaded = load_mesh(file)?;
+        loaded.repairs.extend(loaded.mesh.size_hint(longest).filter(|_| self.scale.or(self.fit).is_none()));
+        Ok(loaded)
+    }
+
+    /// The outside of the solid in a `file`, not yet placed.
+    pub fn open_solid(&self, file: &Path) -> Result<Loaded<TriangleMesh>> {
+        self.open(file, Mesh::LONGEST_BODY)?.and_then(|mesh| solid_of(mesh, file))
+    }
+
     /// The surface in the `file`, or the `shape`, scaled but not yet turned or moved.
-    pub fn scaled_form(
-        &self,
-        file: Option<PathBuf>,
-        shape: Option<ShapeKeys>,
-    ) -> Result<Loaded<Form>> {
+    pub fn scaled_form(&self, file: Option<PathBuf>, shape: Option<ShapeKeys>, longest: f32) -> Result<Loaded<Form>> {
         let scaling = Self { rotation: Vec3::ZERO, position: Vec3::ZERO, ..*self };
-        let load = |file| {
-            load_triangle_mesh(file)?.try_map(|it| scaling.place_surface(&it).map(Form::Mesh))
+        let load = |file: PathBuf| {
+            self.open(&file, longest)?.and_then(surface_of)?.try_map(|it| scaling.place_surface(&it).map(Form::Mesh))
         };
         let scale = |shape: Shape| {
             shape
@@ -77,8 +89,16 @@ impl Placement {
         self.place(mesh.bounds(), |place| mesh.mapped(place))
     }
 
-    pub fn place_tets(&self, mesh: &TetMesh) -> Result<TetMesh> {
-        self.place(mesh.bounds(), |place| mesh.mapped(place))
+    /// Rounding may flatten a few slivers, which are then dropped.
+    pub fn place_tets(&self, mesh: &TetMesh) -> Result<Loaded<TetMesh>> {
+        self.place(mesh.bounds(), |place| {
+            let vertices = mesh.vertices().iter().map(|&vertex| place(vertex)).collect();
+            let placed = without_flat(vertices, mesh.tets().to_vec(), |tet| tet as u64)?;
+            match 100 * placed.mesh.tets().len() >= 99 * mesh.tets().len() {
+                true => Ok(placed),
+                false => Err(Error::input(placed.repairs[0].replace("were dropped", "would be dropped"))),
+            }
+        })
     }
 
     /// What `map` makes of a mesh with these bounds, given where each of its points goes.

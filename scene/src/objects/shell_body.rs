@@ -19,7 +19,6 @@ use super::script::Script;
 use super::{Appearance, Object, Probe, Resolve, Snapshot};
 use crate::Loaded;
 use crate::file::keys::ShapeKeys;
-use crate::formats::load_solid_surface;
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields, expecting = "a table, such as [shell_body.NAME]")]
@@ -128,7 +127,7 @@ impl ShellBodyObject {
         let file = keys.mesh.as_deref().map(|file| resolve("mesh", file));
         let generate = |shape| TriangleMesh::from_shape(shape, keys.resolution);
         let Loaded { mesh, repairs } =
-            placement::geometry(file, keys.shape, load_solid_surface, generate)?;
+            placement::geometry(file, keys.shape, |file| keys.placement().open_solid(&file), generate)?;
         let mesh = keys.placement().place_surface(&mesh)?;
         let script = Script::new(
             store,

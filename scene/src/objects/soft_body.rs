@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use glam::{Vec3, Vec4};
-use passflow_core::mesh::{Shape, TetMesh, TriangleMesh};
+use passflow_core::mesh::{Shape, TetMesh};
 use passflow_core::{Buffer, Result, Store};
 use passflow_graph::Graph;
 use passflow_solvers::Environment;
@@ -19,16 +19,11 @@ use super::script::Script;
 use super::solver::{MultigridKeys, ProjectionKey, SolverKey};
 use super::{Appearance, Cells, Object, Probe, Resolve, Snapshot};
 use crate::file::keys::{ShapeKeys, choice};
-use crate::formats::{is_surface, load_solid_surface};
-use crate::{Loaded, load_tet_mesh};
+use crate::formats::solid_of;
+use crate::{Loaded, Mesh};
 
 /// The default `resolution` of a primitive's own grid of tets.
 const GRID_RESOLUTION: usize = 12;
-
-enum Geometry {
-    Tets(TetMesh),
-    Surface(TriangleMesh),
-}
 
 choice!(MethodKey for SoftBodyMethod { "newton" => Newton, "projective" => Projective, "xpbd" => Xpbd, "shape_matching" => ShapeMatching });
 
@@ -114,24 +109,26 @@ impl SoftBodyKeys {
     }
 
     /// The mesh at rest, in world space.
-    fn load(&self, resolve: Resolve) -> Result<Loaded<Geometry>> {
+    fn load(&self, resolve: Resolve) -> Result<Loaded<Mesh>> {
         let placement = self.placement();
-        let tets = |mesh| placement.place_tets(&mesh).map(Geometry::Tets);
-        let surface = |mesh| placement.place_surface(&mesh).map(Geometry::Surface);
-        let load = |file: PathBuf| match is_surface(&file) {
-            true => load_solid_surface(file)?.try_map(surface),
-            false => load_tet_mesh(file)?.try_map(tets),
+        let load = |file: PathBuf| {
+            placement.open(&file, Mesh::LONGEST_BODY)?.and_then(|mesh| match mesh {
+                Mesh::Tets(_) => Ok(Loaded { mesh, repairs: Vec::new() }),
+                Mesh::Surface(_) => solid_of(mesh, &file)?.try_map(|it| Ok(Mesh::Surface(it))),
+            })
         };
         let generate = |shape| match shape {
-            Shape::Torus { .. } | Shape::Cup { .. } => surface(shape.smooth_surface()?),
-            _ => tets(TetMesh::from_shape(shape, self.resolution.unwrap_or(GRID_RESOLUTION))?),
+            Shape::Torus { .. } | Shape::Cup { .. } => shape.smooth_surface().map(Mesh::Surface),
+            _ => TetMesh::from_shape(shape, self.resolution.unwrap_or(GRID_RESOLUTION)).map(Mesh::Tets),
         };
-        placement::geometry(
-            self.mesh.as_deref().map(|file| resolve("mesh", file)),
-            self.shape,
-            load,
-            generate,
-        )
+        let file = self.mesh.as_deref().map(|file| resolve("mesh", file));
+        placement::geometry(file, self.shape, load, generate)?.and_then(|mesh| {
+            match mesh {
+                Mesh::Tets(mesh) => placement.place_tets(&mesh)?.try_map(|it| Ok(Mesh::Tets(it))),
+                Mesh::Surface(mesh) => placement.place_surface(&mesh).map(|it| Loaded { mesh: Mesh::Surface(it), repairs: Vec::new() }),
+            }
+            .map_err(|error| if self.mesh.is_some() { error.about("mesh") } else { error })
+        })
     }
 
     fn placement(&self) -> Placement {
@@ -164,7 +161,7 @@ impl SoftBodyKeys {
 
 pub(crate) struct SoftBodyObject {
     body: SoftBody,
-    geometry: Geometry,
+    geometry: Mesh,
     script: Script,
 }
 
@@ -177,16 +174,13 @@ impl SoftBodyObject {
         resolve: Resolve,
     ) -> Result<(Self, Vec<String>)> {
         let Loaded { mesh: geometry, repairs } = keys.load(resolve)?;
-        let points = match &geometry {
-            Geometry::Tets(mesh) => mesh.vertices(),
-            Geometry::Surface(mesh) => mesh.vertices(),
-        };
+        let points = geometry.vertices();
         let script =
             Script::new(store, points, &keys.pins, [&keys.forces, &keys.constraints], resolve)?;
         let (settings, resolution) = (keys.settings().pins(script.pins.clone()), keys.resolution);
         let body = match &geometry {
-            Geometry::Tets(mesh) => SoftBody::new(store, mesh, &settings, environment),
-            Geometry::Surface(mesh) => {
+            Mesh::Tets(mesh) => SoftBody::new(store, mesh, &settings, environment),
+            Mesh::Surface(mesh) => {
                 SoftBody::from_surface(store, mesh, resolution, &settings, environment)
             }
         };
@@ -261,23 +255,23 @@ impl Object for SoftBodyObject {
     fn appearance(&self) -> Appearance<'_> {
         let (positions, velocities) = self.shown();
         match &self.geometry {
-            Geometry::Tets(mesh) => Appearance::Body {
+            Mesh::Tets(mesh) => Appearance::Body {
                 positions,
                 velocities,
                 rest: mesh.vertices(),
                 triangles: mesh.boundary(),
             },
-            Geometry::Surface(mesh) => Appearance::of_surface(positions, velocities, mesh),
+            Mesh::Surface(mesh) => Appearance::of_surface(positions, velocities, mesh),
         }
     }
 
     fn snapshot(&self, gpu: &mut Gpu, _from: f32, _to: f32) -> Result<Snapshot<'_>> {
         let (positions, velocities) = self.shown();
         match &self.geometry {
-            Geometry::Tets(mesh) => {
+            Mesh::Tets(mesh) => {
                 Snapshot::read(gpu, positions, velocities, Cells::Tets(mesh.tets()))
             }
-            Geometry::Surface(mesh) => Snapshot::of_surface(gpu, positions, velocities, mesh),
+            Mesh::Surface(mesh) => Snapshot::of_surface(gpu, positions, velocities, mesh),
         }
     }
 }

@@ -16,7 +16,8 @@ use crate::objects::custom::CustomKeys;
 use crate::objects::pins::PinKeys;
 use crate::objects::placement::{self, Placement};
 use crate::objects::solver::{MultigridKeys, ProjectionKey, SolverKey};
-use crate::{Loaded, load_curve, load_triangle_mesh};
+use crate::{Loaded, Mesh, load_curve};
+use crate::formats::surface_of;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Preset {
@@ -150,7 +151,7 @@ impl ClothKeys {
         let Loaded { mesh, repairs } = placement::geometry(
             self.mesh.as_deref().map(|file| resolve("mesh", file)),
             self.shape,
-            load_triangle_mesh,
+            |file| self.placement().open(&file, Mesh::LONGEST_BODY)?.and_then(surface_of),
             |shape| TriangleMesh::from_shape(shape, self.resolution),
         )?;
         Ok(Loaded { mesh: self.placement().place_surface(&mesh)?, repairs })

@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::Loaded;
 use crate::file::keys::{CapsuleKeys, ShapeKeys, TorusKeys};
-use crate::formats::load_solid_surface;
 use crate::objects::Resolve;
 use crate::objects::placement::{self, Placement};
 
@@ -66,8 +65,8 @@ impl FillKeys {
             }
             None => {
                 let file = self.mesh.as_deref().map(|file| resolve("mesh", file));
-                let load = |file| {
-                    load_solid_surface(file)?
+                let load = |file: PathBuf| {
+                    placement.open_solid(&file)?
                         .try_map(|it| placement.place_surface(&it).map(Fill::from_mesh))
                 };
                 placement::geometry(file, shape, load, |shape| of_shape(shape, placement))?
