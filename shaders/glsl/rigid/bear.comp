@@ -8,6 +8,8 @@
 
 readonly buffer ClockBlock { Clock clock; };
 readonly buffer Unhindered { Motion unhindered[]; };
+readonly buffer Velocities { vec4 velocities[]; };
+readonly buffer Spins { vec4 spins[]; };
 buffer Loads { Load loads[]; };
 
 // Where the upward part of a manifold's impulses on `body` acts, times that, and that in w.
@@ -22,8 +24,30 @@ vec4 lift_on(uint body, uint index) {
     return sum;
 }
 
+Motion last_motion(uint body) {
+    return Motion(velocities[body].xyz, spins[body].xyz);
+}
+
+// Whether it lay flat and still on bodies through the last substep, and has not been knocked since.
+bool is_seated(uint body) {
+    float fall = length(clock.gravity) * clock.step;
+    uint points = 0;
+    Footing footing;
+    for (Walk walk = walk_of(body); next_footing(walk, footing); points++) {
+        uint support = manifolds[footing.manifold].body + manifolds[footing.manifold].other - body;
+        if (is_collider(support)) return false;
+        vec3 arm = footing.point.arm, other_arm = arm + bodies[body].position - bodies[support].position;
+        float slip = distance(velocity_at(last_motion(body), arm), velocity_at(last_motion(support), other_arm));
+        if (slip > 0.01 * fall || abs(footing.point.target) > 0.1 * fall || length(lack_of(footing, motions[body])) > fall) return false;
+    }
+    return points >= 3 && count_supports(body) == 1;
+}
+
 // A load on several supports is cut into columns, one over each.
-Load with_riders(uint body, Load load) {
+//
+// A seated load that tips on a fixed support may only be asking that to give way, as in a leaning column.
+// So the body is `owed` the momentum of that too, and the lowest joint that cannot hold is the hinge.
+Load with_riders(uint body, Load load, inout Motion owed) {
     for (uint at = starts[body], end = starts[body + 1]; at < end; at++) {
         Entry entry = entries[at];
         if (is_collider(entry.partner) || !is_held_by(entry.partner, Entry(body, entry.manifold))) continue;
@@ -31,17 +55,25 @@ Load with_riders(uint body, Load load) {
         vec4 lift = lift_on(entry.partner, entry.manifold);
         if (lift.w == 0) continue;
         vec3 between = bodies[entry.partner].position - bodies[body].position;
-        join(load, rider, lift.w / rider.lift, between + rider.centre + lift.xyz / lift.w - rider.foot);
+        vec3 centre = between + rider.centre + lift.xyz / lift.w - rider.foot;
+        float share = lift.w / rider.lift;
+        join(load, rider, share, centre);
+        if (rider.is_seated == 0) continue;
+        Motion own = motions[body], riding = motions[entry.partner];
+        Motion momentum = impulse_at(rider.mass * (velocity_at(riding, centre - between) - velocity_at(own, centre)), centre);
+        momentum.angular += inertia_of(rider) * (riding.angular - own.angular);
+        add(owed, momentum, share);
     }
     return load;
 }
 
 void visit(uint body, uint) {
-    Load alone = loads[body], load = with_riders(body, alone);
     Motion motion = motions[body], free = unhindered[body], owed = total_impulse_on(body);
+    Load alone = loads[body], load = with_riders(body, alone, owed);
+    load.is_seated = uint(is_seated(body));
     add(owed, Motion(alone.mass * (free.linear - motion.linear), inertia_of(alone) * (free.angular - motion.angular)), 1);
     add(motion, response_to(mobility_of(load), owed), 1);
-    motions[body] = settled(body, load, motion);
+    motions[body] = settled(body, load, motion, load.is_seated != 0 ? 0 : iterations);
 
     vec4 lift = vec4(0);
     for (uint at = starts[body], end = starts[body + 1]; at < end; at++) {

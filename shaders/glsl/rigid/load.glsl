@@ -10,6 +10,8 @@ struct Load {
     // The upward impulse that it gets from its supports.
     float lift;
     vec3 off_diagonal;
+    // 1 if it has so far lain flat and still on them.
+    uint is_seated;
     // From the body's centre to where that acts.
     vec3 foot;
 };
@@ -24,7 +26,7 @@ Mobility mobility_of(Load load) {
 
 Load load_of(Body body) {
     mat3 inertia = inverse_of_inertia(symmetric_matrix(body.diagonal, body.off_diagonal));
-    return Load(vec3(0), 1 / body.inverse_mass, diagonal_of(inertia), 0, off_diagonal_of(inertia), vec3(0));
+    return Load(vec3(0), 1 / body.inverse_mass, diagonal_of(inertia), 0, off_diagonal_of(inertia), 0, vec3(0));
 }
 
 // Adds a `share` of the `other` load, with its mass centred at `centre`.

@@ -9,5 +9,5 @@ void visit(uint body, uint) {
     if (load.mass == 0) return;
     // Supports felt only their parts of a shared load, so its whole inertia would leave them great debts.
     if (count_supports(body) > 1) load = load_of(bodies[body]);
-    motions[body] = settled(body, load, motions[body]);
+    motions[body] = settled(body, load, motions[body], load.is_seated != 0 ? 2 * iterations : iterations);
 }

@@ -128,9 +128,9 @@ float take_best_share(uint body, Mobility mobility, Motion strain, inout Motion 
 // Keeps the loops within what Mesa 22 allows, even for a body with hundreds of manifolds.
 const uint MOST_VISITS = 1000;
 
-Motion settled(uint body, Load load, Motion motion) {
+Motion settled(uint body, Load load, Motion motion, uint most_sweeps) {
     Mobility mobility = mobility_of(load);
-    uint sweeps = min(iterations, 1 + MOST_VISITS / (starts[body + 1] - starts[body]));
+    uint sweeps = min(most_sweeps, 1 + MOST_VISITS / (starts[body + 1] - starts[body]));
     // Supports that disagree would be prised apart with the whole load's mass, and ever harder.
     Mobility stepping = count_supports(body) > 1 ? mobility_of(bodies[body]) : mobility;
     float enough = -1;

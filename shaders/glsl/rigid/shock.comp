@@ -8,7 +8,7 @@
 buffer Debts { Motion debts[]; };
 
 void visit(uint body, uint) {
-    Motion motion = motions[body], relative = motion, change = settled(body, load_of(bodies[body]), motion);
+    Motion motion = motions[body], relative = motion, change = settled(body, load_of(bodies[body]), motion, iterations);
     add(change, motion, -1);
     add(relative, carried_motion(body), -1);
     Motion impulse = momentum_of(bodies[body], change);

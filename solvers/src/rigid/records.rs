@@ -38,11 +38,11 @@ pub(super) struct Load {
     diagonal: Vec3,
     lift: f32,
     off_diagonal: Vec3,
-    padding: u32,
+    is_seated: u32,
     foot: Vec3,
     end_padding: u32,
 }
-element!(Load { centre, mass, diagonal, lift, off_diagonal, foot });
+element!(Load { centre, mass, diagonal, lift, off_diagonal, is_seated, foot });
 
 /// As in `manifold.glsl`, where each of the `points` is two of these vectors.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

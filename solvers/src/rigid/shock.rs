@@ -93,6 +93,8 @@ impl RigidBodies {
             self.bind_settling(pass, substep)
                 .read("clock", self.clock.state)
                 .read("unhindered", substep.unhindered)
+                .read("velocities", self.velocities)
+                .read("spins", self.spins)
                 .update("loads", loads)
                 .update("motions", substep.motions)
         });
