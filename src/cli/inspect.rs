@@ -13,13 +13,24 @@ pub fn inspect(path: &Path, as_json: bool) -> Result<()> {
     let Loaded { mesh, repairs, .. } = load_mesh(path)?;
     let (vertices, (min, max)) = (mesh.vertices().len(), bounds(mesh.vertices()));
     let (triangles, tets, volume, roots, has_uvs) = match &mesh {
-        Mesh::Tets(it) => (it.boundary(), it.tets().len(), Some(it.volume()), roots(vertices, it.tets().iter().copied()), false),
-        Mesh::Surface(it) => {
-            (it.triangles().to_vec(), 0, it.volume(), roots(vertices, it.triangles().iter().copied()), it.uvs().is_some())
-        }
+        Mesh::Tets(it) => (
+            it.boundary(),
+            it.tets().len(),
+            Some(it.volume()),
+            roots(vertices, it.tets().iter().copied()),
+            false,
+        ),
+        Mesh::Surface(it) => (
+            it.triangles().to_vec(),
+            0,
+            it.volume(),
+            roots(vertices, it.triangles().iter().copied()),
+            it.uvs().is_some(),
+        ),
     };
     let pieces = (0..).zip(roots).filter(|(vertex, root)| vertex == root).count();
-    let open_edges = Sides::new(vertices, &triangles).edges.iter().filter(|sides| sides.len() == 1).count();
+    let open_edges =
+        Sides::new(vertices, &triangles).edges.iter().filter(|sides| sides.len() == 1).count();
     let (triangles, hint) = (triangles.len(), mesh.size_hint(Mesh::LONGEST_BODY));
     if as_json {
         let facts = json!({
@@ -42,10 +53,20 @@ pub fn inspect(path: &Path, as_json: bool) -> Result<()> {
         ("triangles", format!("{triangles}{}", if tets > 0 { ", on the boundary" } else { "" })),
         ("tetrahedra", tets.to_string()),
         ("pieces", pieces.to_string()),
-        ("closed", if volume.is_some() { "yes".into() } else { format!("no: {open_edges} edges are open") }),
+        (
+            "closed",
+            if volume.is_some() {
+                "yes".into()
+            } else {
+                format!("no: {open_edges} edges are open")
+            },
+        ),
         ("volume", volume.map_or("none".into(), |volume| (volume as f32).to_string())),
         ("bounds", format!("{min} to {max}")),
     ];
     let notes = repairs.into_iter().map(|it| ("repair", it)).chain(hint.map(|it| ("hint", it)));
-    facts.into_iter().chain(notes).try_for_each(|(name, value)| print(format_args!("{name:<12}{value}\n")))
+    facts
+        .into_iter()
+        .chain(notes)
+        .try_for_each(|(name, value)| print(format_args!("{name:<12}{value}\n")))
 }

@@ -58,6 +58,8 @@ fn a_column_tips_over_an_edge_and_falls_only_if_it_overhangs() -> Result<()> {
         0.03,
     );
     assert!(yard::leaning(6, 0.16)?.drift_and_sink("a", 30)?.0 < 0.1);
+    // Five of its joints could not hold by themselves. As one body, its top would go 23 mm.
+    assert_near(yard::leaning(30, 0.04)?.drift_and_sink("a", 40)?.0, 23.0, 0.25);
     assert!(yard::leaning(6, 0.24)?.drift_and_sink("a", 100)?.1 > 1000.0);
     Ok(())
 }

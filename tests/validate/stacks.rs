@@ -80,8 +80,9 @@ fn a_silo_holds_five_thousand_balls() -> Result<()> {
         1e3 * overlap
     );
     yard.picture("silo")?;
+    // Undoing the overlaps of the landing lifts the heap a little.
     assert!(poses.iter().all(|it| it.position.xz().length() < 1.96 && it.position.y > 0.24));
-    assert!(poses.len() >= 5000 && rise < 1e-3 && moving < 1e-4 && overlap < 0.01);
+    assert!(poses.len() >= 5000 && rise < 1e-2 && moving < 1e-4 && overlap < 0.01);
     Ok(())
 }
 

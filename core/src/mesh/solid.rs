@@ -57,7 +57,10 @@ impl Solid {
 
     /// A closed `surface` with its pieces turned as a solid's are. None if it is open, or needs no turning.
     pub fn facing_outward(surface: &TriangleMesh) -> Option<TriangleMesh> {
-        let (_, is_turned) = turn_outward(surface.vertices(), &mut surface.volume().map(|_| surface.triangles().to_vec())?);
+        let (_, is_turned) = turn_outward(
+            surface.vertices(),
+            &mut surface.volume().map(|_| surface.triangles().to_vec())?,
+        );
         is_turned.contains(&true).then(|| surface.turned(&is_turned))
     }
 

@@ -8,7 +8,8 @@ use super::limits::FILE_BYTES;
 
 /// A file's bytes, just as they are.
 pub(super) fn read_binary(path: &Path) -> Result<Vec<u8>> {
-    let failed = |cause: String| Error::input(format!("cannot be read: {cause}")).at(path.display());
+    let failed =
+        |cause: String| Error::input(format!("cannot be read: {cause}")).at(path.display());
     let metadata = path.metadata().map_err(|cause| {
         let is_escaped = path.to_string_lossy().contains(char::is_control);
         let help = "a backslash in \"double quotes\" starts an escape; use / or 'single quotes'";

@@ -94,7 +94,11 @@ impl<'a> Cursor<'a> {
 
     pub fn expect(&mut self, keyword: &str) -> Result<()> {
         let word = self.word();
-        if word.eq_ignore_ascii_case(keyword.as_bytes()) { Ok(()) } else { Err(self.unexpected(word, &format!("`{keyword}`"))) }
+        if word.eq_ignore_ascii_case(keyword.as_bytes()) {
+            Ok(())
+        } else {
+            Err(self.unexpected(word, &format!("`{keyword}`")))
+        }
     }
 
     /// The next word of this line; empty if there is none.
@@ -185,7 +189,11 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn position(&mut self, scalar: Scalar) -> Result<Vec3> {
-        Ok(Vec3::new(self.next_coordinate(scalar)?, self.next_coordinate(scalar)?, self.next_coordinate(scalar)?))
+        Ok(Vec3::new(
+            self.next_coordinate(scalar)?,
+            self.next_coordinate(scalar)?,
+            self.next_coordinate(scalar)?,
+        ))
     }
 
     /// Moves past the next occurrence of `marker`.

@@ -25,7 +25,8 @@ fn parse(bytes: &[u8], folder: &Path) -> Result<RawSurface> {
     let (text, blob) = unpack(bytes)?;
     let mut root = json::Root::from_slice(&text).map_err(damaged)?;
     let mut surface = RawSurface::default();
-    let morphs = root.meshes.iter().flat_map(|it| &it.primitives).filter(|it| it.targets.is_some()).count();
+    let morphs =
+        root.meshes.iter().flat_map(|it| &it.primitives).filter(|it| it.targets.is_some()).count();
     let moving = root.animations.len() + root.skins.len() + morphs;
     keep_geometry(&mut root)?;
     let document = Document::from_json(root).map_err(damaged)?;
@@ -36,14 +37,22 @@ fn parse(bytes: &[u8], folder: &Path) -> Result<RawSurface> {
     let buffers = buffers.collect::<Result<Vec<_>>>()?;
 
     let (placed, mut others, mut total) = (placed_meshes(&document)?, 0, 0);
-    let primitives = || placed.iter().flat_map(|(mesh, to_world)| mesh.primitives().map(move |it| (it, to_world)));
+    let primitives = || {
+        placed.iter().flat_map(|(mesh, to_world)| mesh.primitives().map(move |it| (it, to_world)))
+    };
     for (primitive, _) in primitives() {
-        let [vertices, corners] = [primitive.get(&Semantic::Positions), primitive.indices()].map(|it| it.map_or(0, |it| it.count() as u64));
-        total = limits::check(vertices.max(corners / 3).saturating_add(total as u64).max(total as u64 + 1), "vertices or triangles")?;
+        let [vertices, corners] = [primitive.get(&Semantic::Positions), primitive.indices()]
+            .map(|it| it.map_or(0, |it| it.count() as u64));
+        total = limits::check(
+            vertices.max(corners / 3).saturating_add(total as u64).max(total as u64 + 1),
+            "vertices or triangles",
+        )?;
     }
     for (primitive, to_world) in primitives() {
         match primitive.mode() {
-            Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan => add(&primitive, *to_world, &buffers, &mut surface)?,
+            Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan => {
+                add(&primitive, *to_world, &buffers, &mut surface)?
+            }
             _ => others += 1,
         }
     }
@@ -63,9 +72,13 @@ fn unpack(bytes: &[u8]) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
     if !bytes.starts_with(b"glTF") {
         return Ok((bytes.to_vec(), None));
     }
-    let promised = bytes.get(8..).and_then(<[u8]>::first_chunk).map_or(0, |&it| u32::from_le_bytes(it));
+    let promised =
+        bytes.get(8..).and_then(<[u8]>::first_chunk).map_or(0, |&it| u32::from_le_bytes(it));
     let Some(whole) = bytes.get(..promised as usize).filter(|it| it.len() >= 12) else {
-        return Err(Error::input(format!("{promised} bytes are promised, but there are {}", bytes.len())));
+        return Err(Error::input(format!(
+            "{promised} bytes are promised, but there are {}",
+            bytes.len()
+        )));
     };
     let Glb { json, bin, .. } = Glb::from_slice(whole).map_err(damaged)?;
     Ok((json.into_owned(), bin.map(|it| it.into_owned())))
@@ -73,8 +86,15 @@ fn unpack(bytes: &[u8]) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
 
 /// Removes all that only says how things look or move, so that no extension of that is in the way.
 fn keep_geometry(root: &mut json::Root) -> Result<()> {
-    let is_packing = |name: &&String| name.contains("compression") || name.contains("quantization") || name.contains("instancing");
-    if let Some(name) = root.extensions_required.iter().chain(root.extensions_used.iter().filter(|it| it.contains("instancing"))).find(is_packing) {
+    let is_packing = |name: &&String| {
+        name.contains("compression") || name.contains("quantization") || name.contains("instancing")
+    };
+    if let Some(name) = root
+        .extensions_required
+        .iter()
+        .chain(root.extensions_used.iter().filter(|it| it.contains("instancing")))
+        .find(is_packing)
+    {
         let help = "export it again without mesh compression or GPU instancing";
         return Err(Error::input(format!("the extension {name} is not supported")).help(help));
     }
@@ -86,7 +106,9 @@ fn keep_geometry(root: &mut json::Root) -> Result<()> {
     for primitive in root.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives) {
         (primitive.material, primitive.targets) = (None, None);
         if let Some(missing) = primitive.attributes.values().find(|it| it.value() >= accessors) {
-            return Err(Error::input(format!("a mesh uses accessor {missing}, of only {accessors}")));
+            return Err(Error::input(format!(
+                "a mesh uses accessor {missing}, of only {accessors}"
+            )));
         }
     }
     // The standard asks for bounds, which some exporters leave out and nothing here needs.
@@ -128,35 +150,65 @@ fn placed_meshes(document: &Document) -> Result<Vec<(gltf::Mesh<'_>, DMat4)>> {
 }
 
 /// Refuses an accessor that is not of these dimensions and types, or that reaches outside its buffer.
-fn check(accessor: Option<Accessor>, dimensions: Dimensions, types: &[DataType], buffers: &[Vec<u8>]) -> Result<()> {
+fn check(
+    accessor: Option<Accessor>,
+    dimensions: Dimensions,
+    types: &[DataType],
+    buffers: &[Vec<u8>],
+) -> Result<()> {
     let Some(accessor) = accessor else { return Ok(()) };
     let holds = |view: View, offset: usize, count: usize, size: usize| {
         let stride = view.stride().unwrap_or(size);
-        let end = count.checked_sub(1).and_then(|last| last.checked_mul(stride)?.checked_add(offset)?.checked_add(size));
-        let is_inside = view.offset().checked_add(view.length()).is_some_and(|end| end <= buffers[view.buffer().index()].len());
+        let end = count
+            .checked_sub(1)
+            .and_then(|last| last.checked_mul(stride)?.checked_add(offset)?.checked_add(size));
+        let is_inside = view
+            .offset()
+            .checked_add(view.length())
+            .is_some_and(|end| end <= buffers[view.buffer().index()].len());
         is_inside && stride >= size && end.is_some_and(|end| end <= view.length())
     };
     let is_kind = accessor.dimensions() == dimensions && types.contains(&accessor.data_type());
-    let is_whole = accessor.view().is_some_and(|view| holds(view, accessor.offset(), accessor.count(), accessor.size()))
+    let is_whole = accessor
+        .view()
+        .is_some_and(|view| holds(view, accessor.offset(), accessor.count(), accessor.size()))
         && accessor.sparse().is_none_or(|it| {
-            holds(it.indices().view(), it.indices().offset(), it.count(), it.indices().index_type().size())
-                && holds(it.values().view(), it.values().offset(), it.count(), accessor.size())
+            holds(
+                it.indices().view(),
+                it.indices().offset(),
+                it.count(),
+                it.indices().index_type().size(),
+            ) && holds(it.values().view(), it.values().offset(), it.count(), accessor.size())
         });
     match (is_kind, is_whole) {
         (true, true) => Ok(()),
-        (false, _) => Err(Error::input(format!("accessor {} has the wrong type", accessor.index()))),
-        _ => Err(Error::input(format!("accessor {} promises {} values, which its buffer does not hold", accessor.index(), accessor.count()))),
+        (false, _) => {
+            Err(Error::input(format!("accessor {} has the wrong type", accessor.index())))
+        }
+        _ => Err(Error::input(format!(
+            "accessor {} promises {} values, which its buffer does not hold",
+            accessor.index(),
+            accessor.count()
+        ))),
     }
 }
 
-fn add(primitive: &Primitive, to_world: DMat4, buffers: &[Vec<u8>], surface: &mut RawSurface) -> Result<()> {
+fn add(
+    primitive: &Primitive,
+    to_world: DMat4,
+    buffers: &[Vec<u8>],
+    surface: &mut RawSurface,
+) -> Result<()> {
     use DataType::{F32, U8, U16, U32};
     check(primitive.get(&Semantic::Positions), Dimensions::Vec3, &[F32], buffers)?;
     check(primitive.get(&Semantic::TexCoords(0)), Dimensions::Vec2, &[U8, U16, F32], buffers)?;
     check(primitive.indices(), Dimensions::Scalar, &[U8, U16, U32], buffers)?;
-    let (reader, first) = (primitive.reader(|buffer| Some(&buffers[buffer.index()][..])), surface.vertices.len());
+    let (reader, first) =
+        (primitive.reader(|buffer| Some(&buffers[buffer.index()][..])), surface.vertices.len());
     let positions = reader.read_positions().into_iter().flatten();
-    surface.vertices.extend(positions.map(|it| to_world.transform_point3(Vec3::from(it).as_dvec3()).as_vec3()));
+    surface
+        .vertices
+        .extend(positions.map(|it| to_world.transform_point3(Vec3::from(it).as_dvec3()).as_vec3()));
     let count = (surface.vertices.len() - first) as u32;
     if let Some(vertex) = surface.vertices[first..].iter().position(|it| !it.is_finite()) {
         return Err(Error::input(format!("vertex {vertex} of a mesh is not at a finite position")));
@@ -164,18 +216,21 @@ fn add(primitive: &Primitive, to_world: DMat4, buffers: &[Vec<u8>], surface: &mu
     // In glTF, v runs down the image.
     let uvs = reader.read_tex_coords(0).into_iter().flat_map(|it| it.into_f32());
     let uvs: Vec<_> = uvs.map(|[u, v]| Vec2::new(u, 1.0 - v)).collect();
-    let indices: Vec<_> = reader.read_indices().map_or_else(|| (0..count).collect(), |it| it.into_u32().collect());
+    let indices: Vec<_> =
+        reader.read_indices().map_or_else(|| (0..count).collect(), |it| it.into_u32().collect());
     if let Some(index) = indices.iter().find(|&&index| index >= count) {
         return Err(Error::input(format!("a triangle uses vertex {index}, of only {count}")));
     }
-    let (step, is_mirrored) = (if primitive.mode() == Mode::Triangles { 3 } else { 1 }, to_world.determinant() < 0.0);
+    let (step, is_mirrored) =
+        (if primitive.mode() == Mode::Triangles { 3 } else { 1 }, to_world.determinant() < 0.0);
     for (at, run) in indices.windows(3).enumerate().step_by(step) {
         let [a, b, c] = match primitive.mode() {
             Mode::TriangleFan => [indices[0], run[1], run[2]],
             Mode::TriangleStrip if at % 2 == 1 => [run[1], run[0], run[2]],
             _ => [run[0], run[1], run[2]],
         };
-        let corner = |at: u32| Corner { vertex: first as u32 + at, uv: uvs.get(at as usize).copied() };
+        let corner =
+            |at: u32| Corner { vertex: first as u32 + at, uv: uvs.get(at as usize).copied() };
         surface.add_polygon(&if is_mirrored { [a, c, b] } else { [a, b, c] }.map(corner))?;
     }
     Ok(())

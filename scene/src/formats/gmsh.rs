@@ -68,7 +68,8 @@ impl Reader<'_> {
         if is_binary {
             self.cursor.skip_line();
             let is_big_endian = self.cursor.take(4, "the number 1")? == 1_u32.to_be_bytes();
-            self.cursor.encoding = if is_big_endian { Encoding::BigEndian } else { Encoding::LittleEndian };
+            self.cursor.encoding =
+                if is_big_endian { Encoding::BigEndian } else { Encoding::LittleEndian };
             self.size = Scalar::Unsigned(if version > 4.0 && size == 8 { 8 } else { 4 });
         }
         Ok(version > 4.0)
@@ -101,8 +102,9 @@ impl Reader<'_> {
         let mut left = self.count_line("elements")?;
         while left > 0 {
             // Binary files group elements under a header; text gives each one's after its number.
-            let header =
-                (self.cursor.encoding != Encoding::Text).then(|| self.block_header()).transpose()?;
+            let header = (self.cursor.encoding != Encoding::Text)
+                .then(|| self.block_header())
+                .transpose()?;
             let count = header.map_or(1, |[_, count, _]| count as usize);
             if !(1..=left).contains(&count) {
                 return Err(self

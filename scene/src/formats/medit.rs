@@ -69,7 +69,8 @@ pub(super) fn parse(name: &str, bytes: &[u8]) -> Result<RawMesh> {
 impl Reader<'_> {
     fn next_section(&mut self) -> Result<Section> {
         loop {
-            let found = if self.cursor.encoding == Encoding::Text { self.keyword()? } else { self.code()? };
+            let found =
+                if self.cursor.encoding == Encoding::Text { self.keyword()? } else { self.code()? };
             match found {
                 Some(section) => return Ok(section),
                 None => self.skipped += 1,
@@ -88,7 +89,8 @@ impl Reader<'_> {
             return Err(self.cursor.unexpected(word, "a keyword, such as `Tetrahedra` or `End`"));
         }
         let known = SECTIONS.iter().find(|it| word.eq_ignore_ascii_case(it.0.as_bytes()));
-        while known.is_none() && self.cursor.next_byte().is_some_and(|it| !it.is_ascii_alphabetic()) {
+        while known.is_none() && self.cursor.next_byte().is_some_and(|it| !it.is_ascii_alphabetic())
+        {
             self.cursor.word();
         }
         Ok(known.map(|it| it.2))

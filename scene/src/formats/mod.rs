@@ -51,7 +51,8 @@ impl Mesh {
     pub fn size_hint(&self, longest: f32) -> Option<String> {
         let (low, high) = passflow_core::mesh::bounds(self.vertices());
         let size = (high - low).max_element();
-        let shown = if size < 1.0 { format!("{:.2} mm", 1e3 * size) } else { format!("{size:.0} m") };
+        let shown =
+            if size < 1.0 { format!("{:.2} mm", 1e3 * size) } else { format!("{size:.0} m") };
         (!(2e-3..=longest).contains(&size)).then(|| {
             format!("the mesh is {shown} long; if its unit is not the metre, set `fit` or `scale`")
         })
@@ -78,7 +79,10 @@ impl<M> Loaded<M> {
     }
 
     /// The same, for a `change` that makes repairs of its own.
-    pub(crate) fn and_then<T>(mut self, change: impl FnOnce(M) -> Result<Loaded<T>>) -> Result<Loaded<T>> {
+    pub(crate) fn and_then<T>(
+        mut self,
+        change: impl FnOnce(M) -> Result<Loaded<T>>,
+    ) -> Result<Loaded<T>> {
         let Loaded { mesh, repairs } = change(self.mesh)?;
         self.repairs.extend(repairs);
         Ok(Loaded { mesh, repairs: self.repairs })
@@ -117,7 +121,8 @@ const READERS: [(&str, Reader); 12] = [
 pub fn load_mesh(path: impl AsRef<Path>) -> Result<Loaded<Mesh>> {
     let path = path.as_ref();
     let Some(reader) = reader_of(path) else {
-        let error = Error::input("this is not a kind of mesh that passflow reads").at(path.display());
+        let error =
+            Error::input("this is not a kind of mesh that passflow reads").at(path.display());
         return Err(error.help(format!("use one of .{}", READERS.map(|it| it.0).join(", ."))));
     };
     match reader(path)? {
@@ -155,7 +160,9 @@ pub(crate) fn surface_of(mesh: Mesh) -> Result<Loaded<TriangleMesh>> {
             let mut triangles = tets.boundary();
             let vertices = keep_used(tets.vertices().to_vec(), triangles.as_flattened_mut());
             let mut surface = RawSurface::of(vertices, &triangles);
-            surface.notes.push(format!("only the boundary of its {} tetrahedra is used", tets.tets().len()));
+            surface
+                .notes
+                .push(format!("only the boundary of its {} tetrahedra is used", tets.tets().len()));
             surface.repair_surface()
         }
     }
@@ -167,7 +174,10 @@ pub(crate) fn solid_of(mesh: Mesh, file: &Path) -> Result<Loaded<TriangleMesh>> 
     surface_of(mesh)?.and_then(|mesh| {
         let solid = Solid::new(&mesh).map_err(|error| error.at(file.display()))?;
         let mut repairs = surface::turned_outward(&mesh, &solid.surface);
-        repairs.extend(counted([(solid.open_edges, "open edges lie around small holes, which count as covered")]));
+        repairs.extend(counted([(
+            solid.open_edges,
+            "open edges lie around small holes, which count as covered",
+        )]));
         Ok(Loaded { mesh: solid.surface, repairs })
     })
 }

@@ -60,10 +60,14 @@ pub(super) fn parse(name: &str, bytes: &[u8]) -> Result<RawSurface> {
     // An element with no properties takes no bytes, so the crate would count to any number.
     let mut promised = 0_usize;
     for (what, element) in &parser.read_ply_header(&mut &*bytes).map_err(damaged)?.elements {
-        promised = promised.saturating_add(element.count.saturating_mul(element.properties.len().max(1)));
+        promised =
+            promised.saturating_add(element.count.saturating_mul(element.properties.len().max(1)));
         if promised > bytes.len() {
             let (count, held) = (element.count, bytes.len());
-            return Err(Error::input(format!("{count} `{what}` elements are promised, but the file has {held} bytes")).at(name));
+            return Err(Error::input(format!(
+                "{count} `{what}` elements are promised, but the file has {held} bytes"
+            ))
+            .at(name));
         }
     }
     let ply = parser.read_ply(&mut &*bytes).map_err(damaged)?;

@@ -22,13 +22,15 @@ struct OpenSide {
 /// Renumbers the corners of `triangles`, and returns how many vertices that leaves unused.
 pub(super) fn weld(vertices: &[Vec3], triangles: &mut [[u32; 3]]) -> usize {
     let mut open = open_sides(vertices.len(), triangles);
-    let ends: Vec<_> = open.iter().flat_map(|side| side.ends.map(|at| vertices[at as usize])).collect();
+    let ends: Vec<_> =
+        open.iter().flat_map(|side| side.ends.map(|at| vertices[at as usize])).collect();
     let mut lengths: Vec<_> = ends.chunks(2).map(|ends| ends[0].distance(ends[1])).collect();
     if lengths.is_empty() {
         return 0;
     }
     let ((low, high), middle) = (bounds(&ends), lengths.len() / 2);
-    let equal = EQUAL * low.distance(high) + 2.0 * f32::EPSILON * low.abs().max(high.abs()).max_element();
+    let equal =
+        EQUAL * low.distance(high) + 2.0 * f32::EPSILON * low.abs().max(high.abs()).max_element();
     let usual = *lengths.select_nth_unstable_by(middle, f32::total_cmp).1;
     let near = equal.max((NEAR[0] * low.distance(high)).min(NEAR[1] * usual));
 
@@ -48,9 +50,12 @@ pub(super) fn weld(vertices: &[Vec3], triangles: &mut [[u32; 3]]) -> usize {
 /// In the order of their triangles.
 fn open_sides(vertex_count: usize, triangles: &[[u32; 3]]) -> Vec<OpenSide> {
     let sides = Sides::new(vertex_count, triangles);
-    let mut open: Vec<_> = sides.edges.iter().filter(|it| it.len() == 1).map(|it| it[0] as usize).collect();
+    let mut open: Vec<_> =
+        sides.edges.iter().filter(|it| it.len() == 1).map(|it| it[0] as usize).collect();
     open.sort_unstable();
-    open.into_iter().map(|side| OpenSide { ends: sides.ends[side], apex: triangles[side / 3][side % 3] }).collect()
+    open.into_iter()
+        .map(|side| OpenSide { ends: sides.ends[side], apex: triangles[side / 3][side % 3] })
+        .collect()
 }
 
 /// For each vertex, the first end of an `open` side within `tolerance` of it, if it is such an end itself.
@@ -67,8 +72,10 @@ fn places(vertices: &[Vec3], open: &[OpenSide], low: Vec3, tolerance: f32) -> Ve
         let (first, last) = (cell(own - tolerance), cell(own + tolerance));
         let corners = (0..8).map(|at| BVec3::new(at & 1 > 0, at & 2 > 0, at & 4 > 0));
         let cells = corners.filter(|&is_last| !(is_last & first.cmpeq(last)).any());
-        let mut near = cells.filter_map(|is_last| kept.get(&IVec3::select(is_last, last, first))).flatten();
-        let found = near.find(|&&other| vertices[other as usize].distance(own) <= tolerance).copied();
+        let mut near =
+            cells.filter_map(|is_last| kept.get(&IVec3::select(is_last, last, first))).flatten();
+        let found =
+            near.find(|&&other| vertices[other as usize].distance(own) <= tolerance).copied();
         found.unwrap_or_else(|| {
             kept.entry(cell(own)).or_default().push(vertex);
             vertex
@@ -85,7 +92,8 @@ fn stitch(open: &[OpenSide], places: &[u32]) -> Vec<u32> {
         let [a, b] = side.ends;
         if place(a) < place(b) { [a, b] } else { [b, a] }
     };
-    let distinct: HashSet<_> = open.iter().map(|side| (in_order(side).map(place), place(side.apex))).collect();
+    let distinct: HashSet<_> =
+        open.iter().map(|side| (in_order(side).map(place), place(side.apex))).collect();
     // A sheet that is drawn from both sides is not two parts.
     if 2 * distinct.len() <= open.len() + open.len() / 10 {
         return places.to_vec();

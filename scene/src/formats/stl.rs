@@ -47,7 +47,8 @@ fn binary(name: &str, bytes: &[u8], surface: &mut RawSurface) -> Result<()> {
     let mut cursor = Cursor::new(name, bytes);
     cursor.encoding = Encoding::LittleEndian;
     cursor.take(HEADER - 4, "the header of an STL file")?;
-    let (promised, held) = (cursor.whole(Scalar::Unsigned(4), "a count")? as usize, (bytes.len() - HEADER) / RECORD);
+    let (promised, held) =
+        (cursor.whole(Scalar::Unsigned(4), "a count")? as usize, (bytes.len() - HEADER) / RECORD);
     if promised > held {
         return Err(
             cursor.error(format!("{promised} triangles are promised, but the file holds {held}"))

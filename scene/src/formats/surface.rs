@@ -33,12 +33,19 @@ pub(super) struct RawSurface {
 
 impl RawSurface {
     pub fn of(vertices: Vec<Vec3>, triangles: &[[u32; 3]]) -> Self {
-        Self { vertices, notes: Vec::new(), faces: triangles.iter().map(|it| it.map(Corner::at)).collect() }
+        Self {
+            vertices,
+            notes: Vec::new(),
+            faces: triangles.iter().map(|it| it.map(Corner::at)).collect(),
+        }
     }
 
     /// Adds a polygon of three or more corners, which may be concave.
     pub fn add_polygon(&mut self, corners: &[Corner]) -> Result<()> {
-        limits::check(self.vertices.len().max(self.faces.len() + corners.len()) as u64, "vertices or triangles")?;
+        limits::check(
+            self.vertices.len().max(self.faces.len() + corners.len()) as u64,
+            "vertices or triangles",
+        )?;
         if let &[a, b, c] = corners {
             self.faces.push([a, b, c]);
             return Ok(());
@@ -53,7 +60,10 @@ impl RawSurface {
         let mut indices = Vec::new();
         if fan().any(|area| area.dot(normal) <= 0.0) && normal.length() > 0.0 {
             if corners.len() > limits::CONCAVE_CORNERS {
-                return Err(Error::input(format!("a concave polygon has over {} corners", limits::CONCAVE_CORNERS)));
+                return Err(Error::input(format!(
+                    "a concave polygon has over {} corners",
+                    limits::CONCAVE_CORNERS
+                )));
             }
             let across = normal.any_orthonormal_vector();
             let flat = points.iter().map(|at| [at.dot(across), at.dot(normal.cross(across))]);

@@ -41,7 +41,14 @@ impl Cell {
         match self {
             Self::Pyramid => &[&[0, 1, 2, 3], &[0, 4, 1], &[1, 4, 2], &[2, 4, 3], &[3, 4, 0]],
             Self::Wedge => &[&[0, 1, 2], &[3, 5, 4], &[0, 3, 4, 1], &[1, 4, 5, 2], &[2, 5, 3, 0]],
-            _ => &[&[0, 1, 2, 3], &[4, 7, 6, 5], &[0, 4, 5, 1], &[1, 5, 6, 2], &[2, 6, 7, 3], &[3, 7, 4, 0]],
+            _ => &[
+                &[0, 1, 2, 3],
+                &[4, 7, 6, 5],
+                &[0, 4, 5, 1],
+                &[1, 5, 6, 2],
+                &[2, 6, 7, 3],
+                &[3, 7, 4, 0],
+            ],
         }
     }
 }
@@ -89,7 +96,8 @@ impl RawMesh {
             Numbering::From(first) if index == 0 => *first = number,
             Numbering::From(first) if number.checked_sub(*first) == Some(index.into()) => {}
             Numbering::From(first) => {
-                self.numbering = Numbering::Any((0..index).map(|at| (*first + u64::from(at), at)).collect());
+                self.numbering =
+                    Numbering::Any((0..index).map(|at| (*first + u64::from(at), at)).collect());
                 return self.add_node(number, position);
             }
             Numbering::Any(indices) => {
@@ -104,16 +112,25 @@ impl RawMesh {
 
     /// Adds the element `number`. Any `nodes` after its corners make it curved.
     pub fn add_cell(&mut self, number: u64, cell: Cell, nodes: &[u64]) -> Result<()> {
-        let needed = if let Cell::Polygon(corners) = cell { corners.max(3) } else { cell.corners() };
+        let needed =
+            if let Cell::Polygon(corners) = cell { corners.max(3) } else { cell.corners() };
         if nodes.len() < needed {
-            return Err(Error::input(format!("element {number} needs {needed} nodes, and has {}", nodes.len())));
+            return Err(Error::input(format!(
+                "element {number} needs {needed} nodes, and has {}",
+                nodes.len()
+            )));
         }
         let index = |&node: &u64| {
             let index = match &self.numbering {
-                Numbering::From(first) => node.checked_sub(*first).filter(|&at| at < self.vertices.len() as u64).map(|at| at as u32),
+                Numbering::From(first) => node
+                    .checked_sub(*first)
+                    .filter(|&at| at < self.vertices.len() as u64)
+                    .map(|at| at as u32),
                 Numbering::Any(indices) => indices.get(&node).copied(),
             };
-            index.ok_or_else(|| Error::input(format!("element {number} uses node {node}, which is not given")))
+            index.ok_or_else(|| {
+                Error::input(format!("element {number} uses node {node}, which is not given"))
+            })
         };
         nodes[needed..].iter().try_for_each(|node| index(node).map(drop))?;
         let corners = || nodes[..needed].iter().map(index).collect::<Result<Vec<_>>>();
@@ -121,7 +138,12 @@ impl RawMesh {
             Cell::Line => self.lines += 1,
             Cell::Other => self.others += 1,
             Cell::Polygon(_) => self.polygons.push(corners()?),
-            Cell::Tet => self.tets.push([index(&nodes[0])?, index(&nodes[1])?, index(&nodes[2])?, index(&nodes[3])?]),
+            Cell::Tet => self.tets.push([
+                index(&nodes[0])?,
+                index(&nodes[1])?,
+                index(&nodes[2])?,
+                index(&nodes[3])?,
+            ]),
             _ => self.split_solid(cell, &corners()?),
         }
         self.curved += usize::from(needed > 0 && nodes.len() > needed);
@@ -151,7 +173,11 @@ impl RawMesh {
 
     /// With no solid cells, its faces are a surface.
     pub fn repair(mut self) -> Result<Loaded<Mesh>> {
-        let left_out = if self.has_solids() { "points, lines and faces were left out" } else { "points and lines were left out" };
+        let left_out = if self.has_solids() {
+            "points, lines and faces were left out"
+        } else {
+            "points and lines were left out"
+        };
         self.notes.extend(counted([
             (self.lines + if self.has_solids() { self.polygons.len() } else { 0 }, left_out),
             (self.others, "cells of kinds that cannot be split were left out"),
@@ -166,15 +192,22 @@ impl RawMesh {
         let (mut flags, mut same_flags) = (is_repeated.iter(), is_repeated.iter());
         tets.retain(|_| flags.next() == Some(&false));
         numbers.retain(|_| same_flags.next() == Some(&false));
-        notes.extend(counted([(is_repeated.len() - tets.len(), "repeated tetrahedra were dropped")]));
+        notes.extend(counted([(
+            is_repeated.len() - tets.len(),
+            "repeated tetrahedra were dropped",
+        )]));
         let whole = Loaded { mesh: (), repairs: notes };
-        whole.and_then(|()| without_flat(vertices, tets, |tet| numbers[tet]))?.try_map(|mesh| Ok(Mesh::Tets(mesh)))
+        whole
+            .and_then(|()| without_flat(vertices, tets, |tet| numbers[tet]))?
+            .try_map(|mesh| Ok(Mesh::Tets(mesh)))
     }
 
     fn into_surface(self) -> Result<RawSurface> {
         if self.polygons.is_empty() {
             let others = self.lines + self.others;
-            let error = Error::input(format!("there are no tetrahedra and no faces, only {others} other cells"));
+            let error = Error::input(format!(
+                "there are no tetrahedra and no faces, only {others} other cells"
+            ));
             return Err(error.help("is the file whole? To mesh a volume with tets, use `gmsh -3`"));
         }
         let mut surface = RawSurface::of(self.vertices, &[]);
@@ -222,7 +255,10 @@ pub(crate) fn without_flat(
     let vertices = keep_used(vertices, tets.as_flattened_mut());
     let first_flat = flat.first().copied().unwrap_or_default();
     let repairs = counted([
-        (flat.len(), &format!("tetrahedra with no volume were dropped, the first element {first_flat}")),
+        (
+            flat.len(),
+            &format!("tetrahedra with no volume were dropped, the first element {first_flat}"),
+        ),
         (inverted, "inverted tetrahedra were turned the right way"),
         (stored - vertices.len(), "nodes that no tetrahedron uses were dropped"),
     ]);

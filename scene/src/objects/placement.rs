@@ -61,7 +61,9 @@ impl Placement {
     /// The mesh in a `file`, with a hint if nothing scales it and it is tiny or over `longest`, in m.
     pub fn open(&self, file: &Path, longest: f32) -> Result<Loaded<Mesh>> {
         let mut loaded = load_mesh(file)?;
-        loaded.repairs.extend(loaded.mesh.size_hint(longest).filter(|_| self.scale.or(self.fit).is_none()));
+        loaded
+            .repairs
+            .extend(loaded.mesh.size_hint(longest).filter(|_| self.scale.or(self.fit).is_none()));
         Ok(loaded)
     }
 
@@ -71,10 +73,17 @@ impl Placement {
     }
 
     /// The surface in the `file`, or the `shape`, scaled but not yet turned or moved.
-    pub fn scaled_form(&self, file: Option<PathBuf>, shape: Option<ShapeKeys>, longest: f32) -> Result<Loaded<Form>> {
+    pub fn scaled_form(
+        &self,
+        file: Option<PathBuf>,
+        shape: Option<ShapeKeys>,
+        longest: f32,
+    ) -> Result<Loaded<Form>> {
         let scaling = Self { rotation: Vec3::ZERO, position: Vec3::ZERO, ..*self };
         let load = |file: PathBuf| {
-            self.open(&file, longest)?.and_then(surface_of)?.try_map(|it| scaling.place_surface(&it).map(Form::Mesh))
+            self.open(&file, longest)?
+                .and_then(surface_of)?
+                .try_map(|it| scaling.place_surface(&it).map(Form::Mesh))
         };
         let scale = |shape: Shape| {
             shape
@@ -96,7 +105,9 @@ impl Placement {
             let placed = without_flat(vertices, mesh.tets().to_vec(), |tet| tet as u64)?;
             match 100 * placed.mesh.tets().len() >= 99 * mesh.tets().len() {
                 true => Ok(placed),
-                false => Err(Error::input(placed.repairs[0].replace("were dropped", "would be dropped"))),
+                false => {
+                    Err(Error::input(placed.repairs[0].replace("were dropped", "would be dropped")))
+                }
             }
         })
     }

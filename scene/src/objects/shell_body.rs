@@ -126,8 +126,12 @@ impl ShellBodyObject {
     ) -> Result<(Self, Vec<String>)> {
         let file = keys.mesh.as_deref().map(|file| resolve("mesh", file));
         let generate = |shape| TriangleMesh::from_shape(shape, keys.resolution);
-        let Loaded { mesh, repairs } =
-            placement::geometry(file, keys.shape, |file| keys.placement().open_solid(&file), generate)?;
+        let Loaded { mesh, repairs } = placement::geometry(
+            file,
+            keys.shape,
+            |file| keys.placement().open_solid(&file),
+            generate,
+        )?;
         let mesh = keys.placement().place_surface(&mesh)?;
         let script = Script::new(
             store,

@@ -119,13 +119,16 @@ impl SoftBodyKeys {
         };
         let generate = |shape| match shape {
             Shape::Torus { .. } | Shape::Cup { .. } => shape.smooth_surface().map(Mesh::Surface),
-            _ => TetMesh::from_shape(shape, self.resolution.unwrap_or(GRID_RESOLUTION)).map(Mesh::Tets),
+            _ => TetMesh::from_shape(shape, self.resolution.unwrap_or(GRID_RESOLUTION))
+                .map(Mesh::Tets),
         };
         let file = self.mesh.as_deref().map(|file| resolve("mesh", file));
         placement::geometry(file, self.shape, load, generate)?.and_then(|mesh| {
             match mesh {
                 Mesh::Tets(mesh) => placement.place_tets(&mesh)?.try_map(|it| Ok(Mesh::Tets(it))),
-                Mesh::Surface(mesh) => placement.place_surface(&mesh).map(|it| Loaded { mesh: Mesh::Surface(it), repairs: Vec::new() }),
+                Mesh::Surface(mesh) => placement
+                    .place_surface(&mesh)
+                    .map(|it| Loaded { mesh: Mesh::Surface(it), repairs: Vec::new() }),
             }
             .map_err(|error| if self.mesh.is_some() { error.about("mesh") } else { error })
         })

@@ -49,5 +49,5 @@ void each(uint body) {
 #endif
     float work = dot_of(motion, momentum_of(bodies[body], change)) - due_work(body, carried);
     terms[body] = vec2(work, size);
-    atomicMax(accounts[roots[body]].largest, floatBitsToUint(max(abs(work), abs(size))));
+    atomicMax(accounts[roots[body]].largest, max(floatBitsToUint(abs(work)), floatBitsToUint(abs(size))));
 }

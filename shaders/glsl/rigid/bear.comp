@@ -28,7 +28,7 @@ Motion last_motion(uint body) {
     return Motion(velocities[body].xyz, spins[body].xyz);
 }
 
-// Whether it lay flat and still on bodies through the last substep, and has not been knocked since.
+// Whether it lay flat and still on one body through the last substep, and has not been knocked since.
 bool is_seated(uint body) {
     float fall = length(clock.gravity) * clock.step;
     uint points = 0;
@@ -45,8 +45,8 @@ bool is_seated(uint body) {
 
 // A load on several supports is cut into columns, one over each.
 //
-// A seated load that tips on a fixed support may only be asking that to give way, as in a leaning column.
-// So the body is `owed` the momentum of that too, and the lowest joint that cannot hold is the hinge.
+// A seated load is not solved on the way down: it counts as welded on, and the body is `owed` its momentum.
+// So a leaning column hinges at the lowest joint that cannot hold, and not at each of them.
 Load with_riders(uint body, Load load, inout Motion owed) {
     for (uint at = starts[body], end = starts[body + 1]; at < end; at++) {
         Entry entry = entries[at];

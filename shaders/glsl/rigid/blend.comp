@@ -21,7 +21,7 @@ void each(uint body) {
     float share = weight * share_of(accounts[roots[body]]);
     Motion motion = STILL, debt = response_to(mobility_of(bodies[body]), total_impulse_on(body));
     add(motion, motions_before[body], 1 - share);
-    add(motion, motions[body], share);
+    if (share > 0) add(motion, motions[body], share);
     add(debt, unhindered[body], 1);
     add(debt, motion, -1);
 #ifndef WARM_START

@@ -1,5 +1,6 @@
 // An island is a set of bodies that manifolds join. Its sums are kept at its first body.
 #include <passflow/fixed_point.glsl>
+#include <passflow/float.glsl>
 
 // Of a change to the island's motions.
 struct Account {
@@ -14,6 +15,8 @@ readonly buffer Roots { uint roots[]; };
 
 float share_of(Account account) {
     float least_energy = 1 - float(account.work) / max(account.size, 1);
+    // Even a little of a wild guess is too much.
+    if (least_energy < 0.01 || !is_finite(uintBitsToFloat(account.largest))) return 0;
 #ifdef WARM_START
     // As much as adds no energy, since a heap sags with any less.
     return clamp(2 * least_energy, 0, 1);

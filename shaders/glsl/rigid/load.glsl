@@ -10,7 +10,7 @@ struct Load {
     // The upward impulse that it gets from its supports.
     float lift;
     vec3 off_diagonal;
-    // 1 if it has so far lain flat and still on them.
+    // 1 if it has so far lain flat and still on one body.
     uint is_seated;
     // From the body's centre to where that acts.
     vec3 foot;

@@ -9,5 +9,6 @@ void visit(uint body, uint) {
     if (load.mass == 0) return;
     // Supports felt only their parts of a shared load, so its whole inertia would leave them great debts.
     if (count_supports(body) > 1) load = load_of(bodies[body]);
+    // A seated body had no iterations on the way down.
     motions[body] = settled(body, load, motions[body], load.is_seated != 0 ? 2 * iterations : iterations);
 }

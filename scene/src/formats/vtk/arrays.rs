@@ -43,7 +43,8 @@ impl<'a> Source<'a> {
                 while decoded.len() < count {
                     let wanted = (count - decoded.len()).div_ceil(3).saturating_mul(4);
                     let ahead = text.get(..wanted).ok_or_else(short)?;
-                    let length = ahead.iter().position(|&it| it == b'=').map_or(wanted, |at| at / 4 * 4 + 4);
+                    let length =
+                        ahead.iter().position(|&it| it == b'=').map_or(wanted, |at| at / 4 * 4 + 4);
                     let broken = |cause| Error::input(format!("its Base64 is damaged: {cause}"));
                     BASE64_STANDARD.decode_vec(&ahead[..length], decoded).map_err(broken)?;
                     *text = &text[length..];
@@ -58,10 +59,15 @@ impl<'a> Source<'a> {
 impl Storage {
     /// The bytes of the array that `source` starts with, which must be `wanted` long.
     pub fn bytes(self, mut source: Source, wanted: usize) -> Result<Vec<u8>> {
-        let wrong = |held: usize| Error::input(format!("it holds {held} bytes, and {wanted} are needed"));
+        let wrong =
+            |held: usize| Error::input(format!("it holds {held} bytes, and {wanted} are needed"));
         let Some(compressor) = self.compressor else {
             let held = self.size(&mut source)?;
-            return if held < wanted { Err(wrong(held)) } else { Ok(source.take(wanted)?.into_owned()) };
+            return if held < wanted {
+                Err(wrong(held))
+            } else {
+                Ok(source.take(wanted)?.into_owned())
+            };
         };
         let (blocks, block_size) = (self.size(&mut source)?, self.size(&mut source)?);
         let _last_block_size = self.size(&mut source)?;

@@ -17,7 +17,9 @@ pub fn parse(name: &str, bytes: &[u8]) -> Result<RawMesh> {
         match &word.to_ascii_uppercase()[..] {
             b"POINTS" => points(&mut cursor, &mut mesh)?,
             b"CELLS" => untyped = Some(connectivity(&mut cursor)?),
-            b"CELL_TYPES" => cell_types(&mut cursor, untyped.take().unwrap_or_default(), &mut mesh)?,
+            b"CELL_TYPES" => {
+                cell_types(&mut cursor, untyped.take().unwrap_or_default(), &mut mesh)?
+            }
             b"VERTICES" | b"LINES" => cells_of_kind(&mut cursor, POLY_LINE, &mut mesh)?,
             b"POLYGONS" => cells_of_kind(&mut cursor, POLYGON, &mut mesh)?,
             b"TRIANGLE_STRIPS" => cells_of_kind(&mut cursor, STRIP, &mut mesh)?,
@@ -61,7 +63,9 @@ fn scalar(cursor: &mut Cursor) -> Result<Scalar> {
     let scalar = match &word.to_ascii_lowercase()[..] {
         b"float" | b"vtktypefloat32" => Scalar::Real(4),
         b"double" | b"vtktypefloat64" => Scalar::Real(8),
-        b"char" | b"signed_char" | b"unsigned_char" | b"vtktypeint8" | b"vtktypeuint8" => Scalar::Unsigned(1),
+        b"char" | b"signed_char" | b"unsigned_char" | b"vtktypeint8" | b"vtktypeuint8" => {
+            Scalar::Unsigned(1)
+        }
         b"short" | b"unsigned_short" | b"vtktypeint16" | b"vtktypeuint16" => Scalar::Signed(2),
         b"int" | b"unsigned_int" | b"vtkidtype" | b"vtktypeint32" | b"vtktypeuint32" => INT,
         b"long" | b"unsigned_long" | b"vtktypeint64" | b"vtktypeuint64" => Scalar::Signed(8),
@@ -107,13 +111,17 @@ fn connectivity(cursor: &mut Cursor) -> Result<Connectivity> {
 }
 
 fn cells_of_kind(cursor: &mut Cursor, kind: u64, mesh: &mut RawMesh) -> Result<()> {
-    connectivity(cursor)?.add_to(mesh, std::iter::repeat(kind)).map_err(|error| error.at(cursor.name))
+    connectivity(cursor)?
+        .add_to(mesh, std::iter::repeat(kind))
+        .map_err(|error| error.at(cursor.name))
 }
 
 fn cell_types(cursor: &mut Cursor, cells: Connectivity, mesh: &mut RawMesh) -> Result<()> {
     let count = count(cursor, "cell types")?;
     if count != cells.ends.len() {
-        return Err(cursor.error(format!("there are {count} cell types for {} cells", cells.ends.len())));
+        return Err(
+            cursor.error(format!("there are {count} cell types for {} cells", cells.ends.len()))
+        );
     }
     cursor.start_data();
     let kinds = wholes(cursor, count, INT, "a cell's type")?;

@@ -28,8 +28,15 @@ impl Connectivity {
         let mut start = 0;
         for ((number, &end), kind) in (0..).zip(&self.ends).zip(kinds) {
             let count = self.nodes.len();
-            let outside = || Error::input(format!("cell {number} runs from {start} to {end}, of {count} nodes"));
-            add_cell(mesh, number, kind, self.nodes.get(start as usize..end as usize).ok_or_else(outside)?)?;
+            let outside = || {
+                Error::input(format!("cell {number} runs from {start} to {end}, of {count} nodes"))
+            };
+            add_cell(
+                mesh,
+                number,
+                kind,
+                self.nodes.get(start as usize..end as usize).ok_or_else(outside)?,
+            )?;
             start = end;
         }
         Ok(())
@@ -45,7 +52,9 @@ fn add_cell(mesh: &mut RawMesh, number: u64, kind: u64, nodes: &[u64]) -> Result
         }
         // A pixel and a voxel give their corners in rows.
         (8, &[a, b, d, c]) => return mesh.add_cell(number, Cell::Polygon(4), &[a, b, c, d]),
-        (11, &[a, b, d, c, e, f, h, g]) => return mesh.add_cell(number, Cell::Hexahedron, &[a, b, c, d, e, f, g, h]),
+        (11, &[a, b, d, c, e, f, h, g]) => {
+            return mesh.add_cell(number, Cell::Hexahedron, &[a, b, c, d, e, f, g, h]);
+        }
         (0..=POLY_LINE | 21 | 35 | 68 | 75, _) => Cell::Line,
         (5 | 22 | 34 | 69 | 76, _) => Cell::Polygon(3),
         (9 | 23 | 28 | 30 | 70 | 77, _) => Cell::Polygon(4),
@@ -56,7 +65,12 @@ fn add_cell(mesh: &mut RawMesh, number: u64, kind: u64, nodes: &[u64]) -> Result
         (14 | 27 | 37, _) => Cell::Pyramid,
         // A polyhedron's list holds counts as well as nodes.
         (15 | 16 | 36 | 41 | 42, _) => return mesh.add_cell(number, Cell::Other, &[]),
-        _ => return Err(Error::input(format!("cell {number}, with {} nodes, is of the unknown type {kind}", nodes.len()))),
+        _ => {
+            return Err(Error::input(format!(
+                "cell {number}, with {} nodes, is of the unknown type {kind}",
+                nodes.len()
+            )));
+        }
     };
     mesh.add_cell(number, cell, nodes)
 }

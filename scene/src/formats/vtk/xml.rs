@@ -31,7 +31,8 @@ impl Tag {
 
     fn number(&self, name: &str) -> Result<u64> {
         let text = self.get(name);
-        text.parse().map_err(|_| Error::input(format!("`{name}` must be a whole number, not {text:?}")))
+        text.parse()
+            .map_err(|_| Error::input(format!("`{name}` must be a whole number, not {text:?}")))
     }
 }
 
@@ -66,10 +67,17 @@ fn storage_of(root: &Tag) -> Result<Storage> {
         "" => None,
         "vtkZLibDataCompressor" => Some(Compressor::Zlib),
         "vtkLZ4DataCompressor" => Some(Compressor::Lz4),
-        other => return Err(Error::input(format!("`{other}` is not supported")).help("save it with zlib or LZ4")),
+        other => {
+            return Err(Error::input(format!("`{other}` is not supported"))
+                .help("save it with zlib or LZ4"));
+        }
     };
     Ok(Storage {
-        encoding: if root.get("byte_order") == "BigEndian" { Encoding::BigEndian } else { Encoding::LittleEndian },
+        encoding: if root.get("byte_order") == "BigEndian" {
+            Encoding::BigEndian
+        } else {
+            Encoding::LittleEndian
+        },
         header: Scalar::Unsigned(if root.get("header_type").ends_with("64") { 8 } else { 4 }),
         compressor,
     })
@@ -90,7 +98,8 @@ impl<'a> Document<'a> {
     /// Finds the tags that matter. Appended data need not be XML, so it stops there.
     fn outline(name: &'a str, bytes: &'a [u8]) -> Result<Self> {
         let cursor = Cursor::new(name, bytes);
-        let mut document = Self { cursor, bytes, root: Tag::default(), pieces: Vec::new(), appended: None };
+        let mut document =
+            Self { cursor, bytes, root: Tag::default(), pieces: Vec::new(), appended: None };
         let (mut reader, mut within) = (Reader::from_reader(bytes), Vec::new());
         while document.appended.is_none() {
             let (event, end) = (reader.read_event(), reader.buffer_position() as usize);
@@ -100,7 +109,9 @@ impl<'a> Document<'a> {
                     document.note(&start, within.last().map_or(&[], Vec::as_slice), end);
                     within.push(start.name().as_ref().to_vec());
                 }
-                Event::Empty(start) => document.note(&start, within.last().map_or(&[], Vec::as_slice), end),
+                Event::Empty(start) => {
+                    document.note(&start, within.last().map_or(&[], Vec::as_slice), end)
+                }
                 Event::End(_) => drop(within.pop()),
                 Event::Eof if within.is_empty() => break,
                 Event::Eof => return Err(fault("the file ends before its closing tags".into())),
@@ -114,27 +125,46 @@ impl<'a> Document<'a> {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         let mut attributes = start.attributes();
         let attributes = attributes.with_checks(false).map_while(|it| it.ok());
-        let tag = Tag { attributes: attributes.map(|it| (text(it.key.as_ref()), text(&it.value))).collect(), end };
+        let tag = Tag {
+            attributes: attributes.map(|it| (text(it.key.as_ref()), text(&it.value))).collect(),
+            end,
+        };
         match (start.name().as_ref(), parent, self.pieces.last_mut()) {
             (b"VTKFile", ..) => self.root = tag,
             (b"Piece", ..) => self.pieces.push(Piece { tag, arrays: HashMap::new() }),
             (b"AppendedData", ..) => self.appended = Some(tag),
-            (b"DataArray", b"Points", Some(piece)) => drop(piece.arrays.insert("Points".into(), tag)),
-            (b"DataArray", b"Cells", Some(piece)) => drop(piece.arrays.insert(tag.get("Name").into(), tag)),
+            (b"DataArray", b"Points", Some(piece)) => {
+                drop(piece.arrays.insert("Points".into(), tag))
+            }
+            (b"DataArray", b"Cells", Some(piece)) => {
+                drop(piece.arrays.insert(tag.get("Name").into(), tag))
+            }
             _ => {}
         }
     }
 
     fn add(&self, piece: &Piece, storage: Storage, mesh: &mut RawMesh) -> Result<()> {
-        let count = |name, what| self.at(&piece.tag, piece.tag.number(name).and_then(|it| limits::check(it, what)));
-        let (points, cells, first) = (count("NumberOfPoints", "points")?, count("NumberOfCells", "cells")?, mesh.node_count() as u64);
+        let count = |name, what| {
+            self.at(&piece.tag, piece.tag.number(name).and_then(|it| limits::check(it, what)))
+        };
+        let (points, cells, first) = (
+            count("NumberOfPoints", "points")?,
+            count("NumberOfCells", "cells")?,
+            mesh.node_count() as u64,
+        );
         let narrow = |value: f64| Some(value).filter(|it| (*it as f32).is_finite());
         let coordinates = self.array(piece, "Points", 3 * points, storage, narrow)?;
         for (number, &point) in (first..).zip(coordinates.as_chunks().0) {
             self.at(&piece.tag, mesh.add_node(number, DVec3::from(point).as_vec3()))?;
         }
         let within = |limit: u64| move |value| whole(value).filter(|&it| it < limit);
-        let ends = self.array(piece, "offsets", cells, storage, within(MOST_NODES * cells as u64 + points as u64))?;
+        let ends = self.array(
+            piece,
+            "offsets",
+            cells,
+            storage,
+            within(MOST_NODES * cells as u64 + points as u64),
+        )?;
         let size = ends.last().copied().unwrap_or(0) as usize;
         let node = |value| within(points as u64)(value).map(|node| first + node);
         let nodes = self.array(piece, "connectivity", size, storage, node)?;
@@ -156,19 +186,33 @@ impl<'a> Document<'a> {
             return if count == 0 { Ok(Vec::new()) } else { self.at(&piece.tag, Err(missing)) };
         };
         let checked = |at: usize, value: f64| {
-            convert(value).ok_or_else(|| Error::input(format!("value {at} of `{name}` is {value}, which is out of range")))
+            convert(value).ok_or_else(|| {
+                Error::input(format!("value {at} of `{name}` is {value}, which is out of range"))
+            })
         };
         let range = self.text_of(tag);
         let text = &self.bytes[range.clone()];
         if tag.get("format") == "ascii" {
-            let mut cursor = Cursor::new(self.cursor.name, &self.bytes[..range.end]).from(range.start);
+            let mut cursor =
+                Cursor::new(self.cursor.name, &self.bytes[..range.end]).from(range.start);
             let what = format!("one of the {count} values of `{name}`");
-            return (0..count).map(|at| cursor.number(&what).and_then(|it| cursor.place(checked(at, it)))).collect();
+            return (0..count)
+                .map(|at| cursor.number(&what).and_then(|it| cursor.place(checked(at, it))))
+                .collect();
         }
         let decode = || {
-            let (scalar, packed): (_, Vec<_>) = (scalar_of(tag)?, text.iter().copied().filter(|it| !it.is_ascii_whitespace()).collect());
-            let source = if tag.get("format") == "appended" { self.appended(tag)? } else { Source::Base64(&packed, Vec::new()) };
-            let bytes = storage.bytes(source, count * scalar.size()).map_err(|error| error.at(format_args!("`{name}`")))?;
+            let (scalar, packed): (_, Vec<_>) = (
+                scalar_of(tag)?,
+                text.iter().copied().filter(|it| !it.is_ascii_whitespace()).collect(),
+            );
+            let source = if tag.get("format") == "appended" {
+                self.appended(tag)?
+            } else {
+                Source::Base64(&packed, Vec::new())
+            };
+            let bytes = storage
+                .bytes(source, count * scalar.size())
+                .map_err(|error| error.at(format_args!("`{name}`")))?;
             let values = bytes.chunks(scalar.size()).map(|it| scalar.decode(it, storage.encoding));
             values.enumerate().map(|(at, value)| checked(at, value)).collect()
         };
@@ -184,10 +228,18 @@ impl<'a> Document<'a> {
     fn appended(&self, array: &Tag) -> Result<Source<'a>> {
         let offset = array.number("offset")? as usize;
         let source = |tag: &Tag| {
-            let bytes = self.bytes[tag.end..].trim_ascii_start().strip_prefix(b"_")?.get(offset..)?;
-            Some(if tag.get("encoding") == "raw" { Source::Raw(bytes) } else { Source::Base64(bytes, Vec::new()) })
+            let bytes =
+                self.bytes[tag.end..].trim_ascii_start().strip_prefix(b"_")?.get(offset..)?;
+            Some(if tag.get("encoding") == "raw" {
+                Source::Raw(bytes)
+            } else {
+                Source::Base64(bytes, Vec::new())
+            })
         };
-        self.appended.as_ref().and_then(source).ok_or_else(|| Error::input(format!("there is no appended data at {offset}")))
+        self.appended
+            .as_ref()
+            .and_then(source)
+            .ok_or_else(|| Error::input(format!("there is no appended data at {offset}")))
     }
 
     /// Puts any error on the line of `tag`.

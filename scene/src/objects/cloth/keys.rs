@@ -11,13 +11,13 @@ use passflow_solvers::cloth::{
 use serde::{Deserialize, Serialize};
 
 use crate::file::keys::{ShapeKeys, choice};
+use crate::formats::surface_of;
 use crate::objects::Resolve;
 use crate::objects::custom::CustomKeys;
 use crate::objects::pins::PinKeys;
 use crate::objects::placement::{self, Placement};
 use crate::objects::solver::{MultigridKeys, ProjectionKey, SolverKey};
 use crate::{Loaded, Mesh, load_curve};
-use crate::formats::surface_of;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Preset {

@@ -66,7 +66,8 @@ impl FillKeys {
             None => {
                 let file = self.mesh.as_deref().map(|file| resolve("mesh", file));
                 let load = |file: PathBuf| {
-                    placement.open_solid(&file)?
+                    placement
+                        .open_solid(&file)?
                         .try_map(|it| placement.place_surface(&it).map(Fill::from_mesh))
                 };
                 placement::geometry(file, shape, load, |shape| of_shape(shape, placement))?

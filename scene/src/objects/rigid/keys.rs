@@ -9,10 +9,10 @@ use passflow_solvers::Collider;
 use passflow_solvers::rigid::{Layout, RigidGroup, RigidSettings};
 use serde::{Deserialize, Serialize};
 
-use crate::{Loaded, Mesh};
 use crate::file::keys::ShapeKeys;
 use crate::objects::Resolve;
 use crate::objects::placement::{Form, Placement};
+use crate::{Loaded, Mesh};
 
 /// A hull that holds this much more than its mesh is worth a note.
 const HOLLOW: f64 = 1.05;
@@ -134,7 +134,8 @@ impl RigidKeys {
     /// The bodies, and the mesh that shows one in its own frame.
     pub fn load(&self, resolve: Resolve) -> Result<Loaded<(RigidGroup, TriangleMesh)>> {
         let file = self.mesh.as_deref().map(|file| resolve("mesh", file));
-        let Loaded { mesh: form, mut repairs } = self.placement().scaled_form(file, self.shape, Mesh::LONGEST_BODY)?;
+        let Loaded { mesh: form, mut repairs } =
+            self.placement().scaled_form(file, self.shape, Mesh::LONGEST_BODY)?;
         let (group, shown, poses) = match form {
             Form::Mesh(mesh) => {
                 let group = RigidGroup::from_mesh(&mesh).map_err(|error| error.about("mesh"))?;
