@@ -54,6 +54,9 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    // A limit on the size of files is then an error to report, as a full disk is, and not the end.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default()).ok();
     match execute(Arguments::parse().command) {
         Ok(status) => status,
         Err(error) => {

@@ -57,6 +57,12 @@ pub struct RunArgs {
 enum FormatArg {
     /// For ParaView
     Vtu,
+    /// A mesh for each frame, with its UVs
+    Ply,
+    /// The same, as text
+    Obj,
+    /// The whole scene in one file, for Blender and Houdini
+    Usd,
     /// A picture of each frame
     Png,
     /// One animated picture
@@ -69,6 +75,9 @@ impl FormatArg {
     fn format(self) -> Option<Format> {
         match self {
             Self::Vtu => Some(Format::Vtu),
+            Self::Ply => Some(Format::Ply),
+            Self::Obj => Some(Format::Obj),
+            Self::Usd => Some(Format::Usd),
             Self::Png => Some(Format::Png),
             Self::Gif => Some(Format::Gif),
             Self::None => None,

@@ -1,5 +1,6 @@
 //! The `passflow` program, as a script sees it.
 
+mod files;
 mod run;
 mod tools;
 

@@ -10,6 +10,9 @@ mod collisions;
 #[path = "../library/droplet.rs"]
 mod droplet;
 mod flip;
+#[path = "../library/manifest.rs"]
+mod manifest;
+mod meshes;
 mod multigrid;
 #[path = "../library/portrait.rs"]
 mod portrait;

@@ -31,7 +31,7 @@ pub fn bounds(points: &[Vec3]) -> (Vec3, Vec3) {
 }
 
 /// The vertices that `corners` use, in their order, with `corners` renumbered to match.
-pub fn keep_used(vertices: Vec<Vec3>, corners: &mut [u32]) -> Vec<Vec3> {
+pub fn keep_used<T>(vertices: Vec<T>, corners: &mut [u32]) -> Vec<T> {
     let mut renumbered = vec![None; vertices.len()];
     corners.iter().for_each(|&corner| renumbered[corner as usize] = Some(0));
     (0..).zip(renumbered.iter_mut().flatten()).for_each(|(next, index)| *index = next);

@@ -85,14 +85,20 @@ impl TetMesh {
 
     /// The faces that belong to one tet only, anticlockwise from outside.
     pub fn boundary(&self) -> Vec<[u32; 3]> {
+        Self::boundary_of(self.vertices.len(), &self.tets)
+    }
+
+    /// The same, of any `tets` whose corners are under `vertex_count`.
+    #[doc(hidden)]
+    pub fn boundary_of(vertex_count: usize, tets: &[[u32; 4]]) -> Vec<[u32; 3]> {
         let sorted = |mut face: [u32; 3]| {
             face.sort_unstable();
             face
         };
-        let faces = self.tets.iter().flat_map(|tet| TET_FACES.map(|face| face.map(|c| tet[c])));
+        let faces = tets.iter().flat_map(|tet| TET_FACES.map(|face| face.map(|c| tet[c])));
         let by_lowest = faces.map(|face| (sorted(face)[0], face));
         let mut boundary = Vec::new();
-        for faces in Lists::group(self.vertices.len(), by_lowest).iter() {
+        for faces in Lists::group(vertex_count, by_lowest).iter() {
             let mut faces = faces.to_vec();
             faces.sort_by_key(|&face| sorted(face));
             let twins = faces.chunk_by(|&a, &b| sorted(a) == sorted(b));

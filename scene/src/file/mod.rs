@@ -5,6 +5,7 @@ pub(crate) mod keys;
 mod names;
 mod overrides;
 pub(crate) mod source;
+mod typing;
 
 use std::path::{Path, PathBuf};
 
@@ -71,7 +72,10 @@ impl Scene {
 
     fn new(name: String, folder: PathBuf, text: String, overrides: &[&str]) -> Result<Self> {
         let mut source = Source { name, folder, text: tidy(&text), overridden: Vec::new() };
-        let mut table = source.table()?;
+        let mut path = Vec::new();
+        let mut table = typing::mend(source.table()?, &mut path).map_err(|error| {
+            source.blame(&path.iter().map(String::as_str).collect::<Vec<_>>(), error)
+        })?;
         for assignment in overrides {
             let path = overrides::apply(&mut table, assignment);
             source.overridden.push(path.map_err(|e| e.at(format_args!("--set {assignment}")))?);
@@ -89,3 +93,6 @@ fn tidy(text: &str) -> String {
     // In a file that parses, any no-break space is inside a string or a comment, and is meant.
     if text.parse::<toml::Table>().is_ok() { text } else { text.replace('\u{a0}', " ") }
 }
+
+#[cfg(test)]
+mod reference;

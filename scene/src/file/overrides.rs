@@ -3,6 +3,8 @@
 use passflow_core::{Error, Result};
 use toml::{Table, Value};
 
+use super::typing;
+
 /// Keys that exclude each other, so that setting one drops the other.
 const ALTERNATIVES: [[&str; 2]; 2] = [["mesh", "shape"], ["scale", "fit"]];
 
@@ -10,9 +12,10 @@ const ALTERNATIVES: [[&str; 2]; 2] = [["mesh", "shape"], ["scale", "fit"]];
 pub(super) fn apply(root: &mut Table, assignment: &str) -> Result<Vec<String>> {
     let malformed = || Error::input("expected KEY=VALUE, such as soft_body.jelly.density=900");
     let (key, value) = assignment.split_once('=').ok_or_else(malformed)?;
-    let path = parse_path(key).ok_or_else(malformed)?;
+    let mut path = parse_path(key).ok_or_else(malformed)?;
     // A word or a file name needs no quotes, which a shell would take away.
     let value = value.trim().parse().unwrap_or_else(|_| Value::from(value.trim()));
+    let value = typing::mend_value(value, &mut path)?;
 
     let mut whole = Value::Table(std::mem::take(root));
     let mut place = &mut whole;
@@ -46,7 +49,7 @@ fn parse_path(key: &str) -> Option<Vec<String>> {
     let mut path = Vec::new();
     while let Value::Table(table) = value {
         let (step, inner) = table.into_iter().next()?;
-        path.push(step);
+        path.push(typing::spelled(&path, &step));
         value = inner;
     }
     Some(path)

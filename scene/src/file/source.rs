@@ -59,7 +59,12 @@ impl Source {
     /// Where the file that the key at `path` names is. One given on the command line may also be
     /// relative to the current folder.
     pub fn resolve(&self, path: &[&str], file: &Path) -> PathBuf {
-        let beside_scene = self.folder.join(file);
+        let mut beside_scene = self.folder.join(file);
+        // A scene from Windows has backslashes.
+        let with_slashes = self.folder.join(file.to_string_lossy().replace('\\', "/"));
+        if !beside_scene.exists() && with_slashes.exists() {
+            beside_scene = with_slashes;
+        }
         let is_here = self.overrides(path).is_some() && !beside_scene.exists() && file.exists();
         if is_here { file.to_owned() } else { beside_scene }
     }
@@ -90,7 +95,13 @@ impl Source {
         let (mut value, mut offset) = (&root, None);
         for (depth, &step) in path.iter().enumerate() {
             let next = step.parse::<usize>().ok().and_then(|index| value.get(index));
-            let Some(next) = next.or_else(|| value.get(step)) else { return (depth, offset) };
+            let in_any_case = || {
+                let mut entries = value.as_table()?.iter();
+                entries.find(|(key, _)| key.get_ref().eq_ignore_ascii_case(step)).map(|it| it.1)
+            };
+            let Some(next) = next.or_else(|| value.get(step)).or_else(in_any_case) else {
+                return (depth, offset);
+            };
             (value, offset) = (next.get_ref(), Some(next.span().start));
         }
         (path.len(), offset)

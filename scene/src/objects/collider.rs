@@ -154,6 +154,7 @@ impl Object for ColliderObject {
             points,
             velocities,
             cells: Cells::Triangles(self.shown.triangles().into()),
+            uvs: self.shown.uvs().map(Into::into),
             ..Snapshot::default()
         })
     }

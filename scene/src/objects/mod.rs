@@ -10,15 +10,15 @@ mod placement;
 mod rigid;
 mod script;
 mod shell_body;
+mod snapshot;
 mod soft_body;
 mod solver;
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 pub(crate) use cloth::{ClothKeys, ClothObject};
 pub(crate) use collider::{ColliderKeys, ColliderObject};
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 pub(crate) use liquid::{LiquidKeys, LiquidObject, SurfaceObject};
 use passflow_core::mesh::{TriangleMesh, bounds};
 use passflow_core::{Buffer, Pose, Result, Store};
@@ -28,6 +28,8 @@ use passflow_solvers::liquid::{Liquid, Region, Surface};
 use passflow_vk::Gpu;
 pub(crate) use rigid::{RigidKeys, RigidObject, STACK_HEIGHT, SharedBodies};
 pub(crate) use shell_body::{ShellBodyKeys, ShellBodyObject};
+pub(crate) use snapshot::{Cells, Field, Snapshot};
+use snapshot::{Query, read_vectors};
 pub(crate) use soft_body::{SoftBodyKeys, SoftBodyObject};
 
 /// Finds the file that one of an object's keys names.
@@ -74,6 +76,16 @@ pub(crate) trait Object: Send {
 
     /// Where each of its bodies is, if it appears as bodies.
     fn poses(&self, _gpu: &mut Gpu) -> Result<Vec<Pose>> {
+        Ok(Vec::new())
+    }
+
+    /// The diameter of each, in m, if it is made of particles.
+    fn particle_width(&self) -> Option<f32> {
+        None
+    }
+
+    /// What a VTU file has beside the points and the cells of its snapshot.
+    fn fields(&self, _gpu: &mut Gpu) -> Result<Vec<Field>> {
         Ok(Vec::new())
     }
 
@@ -132,69 +144,6 @@ impl Probe {
     }
 }
 
-/// An object's geometry at one moment, in world space.
-#[derive(Default)]
-pub(crate) struct Snapshot<'a> {
-    pub points: Vec<Vec3>,
-    pub velocities: Vec<Vec3>,
-    pub cells: Cells<'a>,
-    /// For the corners of each triangle.
-    pub uvs: Option<&'a [[Vec2; 3]]>,
-    pub normals: Option<Vec<Vec3>>,
-    /// For points that come and go.
-    pub ids: Option<Vec<u32>>,
-    /// Named fields, with a value at each point.
-    pub scalars: Vec<(&'static str, Vec<f32>)>,
-}
-
-impl<'a> Snapshot<'a> {
-    fn read(
-        gpu: &mut Gpu,
-        positions: Buffer<Vec4>,
-        velocities: Buffer<Vec4>,
-        cells: Cells<'a>,
-    ) -> Result<Self> {
-        Self::of_first(gpu, positions, velocities, positions.len(), cells)
-    }
-
-    fn of_first(
-        gpu: &mut Gpu,
-        positions: Buffer<Vec4>,
-        velocities: Buffer<Vec4>,
-        count: usize,
-        cells: Cells<'a>,
-    ) -> Result<Self> {
-        let (points, velocities) =
-            (read_vectors(gpu, positions, count)?, read_vectors(gpu, velocities, count)?);
-        Ok(Self { points, velocities, cells, ..Self::default() })
-    }
-
-    /// The buffers start with the vertices of `mesh`.
-    fn of_surface(
-        gpu: &mut Gpu,
-        positions: Buffer<Vec4>,
-        velocities: Buffer<Vec4>,
-        mesh: &'a TriangleMesh,
-    ) -> Result<Self> {
-        let cells = Cells::Triangles(mesh.triangles().into());
-        let all = Self::of_first(gpu, positions, velocities, mesh.vertices().len(), cells)?;
-        Ok(Self { uvs: mesh.uvs(), ..all })
-    }
-}
-
-fn read_vectors(gpu: &mut Gpu, buffer: Buffer<Vec4>, count: usize) -> Result<Vec<Vec3>> {
-    Ok(gpu.read(buffer)?.into_iter().take(count).map(Vec4::truncate).collect())
-}
-
-#[derive(Default)]
-pub(crate) enum Cells<'a> {
-    /// One for each point.
-    #[default]
-    Points,
-    Triangles(Cow<'a, [[u32; 3]]>),
-    Tets(&'a [[u32; 4]]),
-}
-
 pub(crate) enum Appearance<'a> {
     Body {
         positions: Buffer<Vec4>,
@@ -207,8 +156,8 @@ pub(crate) enum Appearance<'a> {
         triangles: &'a [[u32; 3]],
         is_clear: bool,
     },
-    /// Rigid bodies that start between these corners. Their snapshots are drawn.
-    Bodies([Vec3; 2]),
+    /// Rigid bodies that start between these corners, and one in its own frame.
+    Bodies([Vec3; 2], &'a TriangleMesh),
     Particles(&'a Liquid),
     /// A liquid's mesh, and its domain.
     Surface(Surface, Region),
@@ -235,7 +184,7 @@ impl<'a> Appearance<'a> {
     pub fn body_corners(&self) -> Option<[Vec3; 2]> {
         match self {
             Self::Body { rest, .. } => Some(bounds(rest).into()),
-            Self::Bodies(corners) => Some(*corners),
+            Self::Bodies(corners, _) => Some(*corners),
             Self::Particles(liquid) => Some([liquid.domain().min, liquid.domain().max]),
             Self::Surface(_, domain) => Some([domain.min, domain.max]),
             _ => None,

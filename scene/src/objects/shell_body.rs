@@ -16,7 +16,7 @@ use super::custom::CustomKeys;
 use super::pins::PinKeys;
 use super::placement::{self, Placement};
 use super::script::Script;
-use super::{Appearance, Object, Probe, Resolve, Snapshot};
+use super::{Appearance, Field, Object, Probe, Resolve, Snapshot};
 use crate::Loaded;
 use crate::file::keys::ShapeKeys;
 
@@ -196,6 +196,22 @@ impl Object for ShellBodyObject {
             rest,
             triangles,
         }
+    }
+
+    fn fields(&self, gpu: &mut Gpu) -> Result<Vec<Field>> {
+        let (now, rest) = (gpu.read(self.body.positions())?, self.body.layers().surface());
+        let strain = |(corners, face): (&[u32; 3], [Vec3; 3])| {
+            let of_side = |(a, b): (usize, usize)| {
+                (now[corners[a] as usize] - now[corners[b] as usize]).truncate().length()
+                    / face[a].distance(face[b])
+                    - 1.0
+            };
+            [[(0, 1), (1, 2), (2, 0)]
+                .map(of_side)
+                .into_iter()
+                .fold(0.0, |most: f32, it| if it.abs() > most.abs() { it } else { most })]
+        };
+        Ok(vec![Field::on_cells("strain", rest.triangles().iter().zip(rest.faces()).map(strain))])
     }
 
     fn snapshot(&self, gpu: &mut Gpu, _from: f32, _to: f32) -> Result<Snapshot<'_>> {

@@ -8,7 +8,7 @@ use passflow_core::{Buffer, Result, Store};
 use passflow_graph::Graph;
 use passflow_solvers::Environment;
 use passflow_solvers::collision::{Deformable, Phase};
-use passflow_solvers::soft_body::{SoftBody, SoftBodyMethod, SoftBodySettings};
+use passflow_solvers::soft_body::{SoftBody, SoftBodyMethod, SoftBodySettings, TetStress};
 use passflow_vk::Gpu;
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +17,7 @@ use super::pins::PinKeys;
 use super::placement::{self, Placement};
 use super::script::Script;
 use super::solver::{MultigridKeys, ProjectionKey, SolverKey};
-use super::{Appearance, Cells, Object, Probe, Resolve, Snapshot};
+use super::{Appearance, Cells, Field, Object, Probe, Query, Resolve, Snapshot};
 use crate::file::keys::{ShapeKeys, choice};
 use crate::formats::solid_of;
 use crate::{Loaded, Mesh};
@@ -166,6 +166,7 @@ pub(crate) struct SoftBodyObject {
     body: SoftBody,
     geometry: Mesh,
     script: Script,
+    stresses: Query<TetStress>,
 }
 
 impl SoftBodyObject {
@@ -187,7 +188,7 @@ impl SoftBodyObject {
                 SoftBody::from_surface(store, mesh, resolution, &settings, environment)
             }
         };
-        Ok((Self { body: body?, geometry, script }, repairs))
+        Ok((Self { body: body?, geometry, script, stresses: Query::new() }, repairs))
     }
 
     /// The positions and velocities of the geometry's own vertices.
@@ -268,11 +269,26 @@ impl Object for SoftBodyObject {
         }
     }
 
+    fn fields(&self, gpu: &mut Gpu) -> Result<Vec<Field>> {
+        let mut all = self.stresses.ask(gpu, |g| self.body.stresses(g))?;
+        if let Some(surface) = self.body.surface() {
+            all = surface.tets().iter().map(|&tet| all[tet as usize]).collect();
+        }
+        let tensor =
+            |&TetStress { normal: n, shear: s, .. }: &TetStress| [n.x, n.y, n.z, s.x, s.y, s.z];
+        let fields = [
+            Field::on_points("stress", all.iter().map(tensor)),
+            Field::on_points("von_mises", all.iter().map(|it| [it.von_mises])),
+            Field::on_points("strain", all.iter().map(|it| [it.strain])),
+        ];
+        Ok(fields.map(|field| Field { is_on_cells: self.body.surface().is_none(), ..field }).into())
+    }
+
     fn snapshot(&self, gpu: &mut Gpu, _from: f32, _to: f32) -> Result<Snapshot<'_>> {
         let (positions, velocities) = self.shown();
         match &self.geometry {
             Mesh::Tets(mesh) => {
-                Snapshot::read(gpu, positions, velocities, Cells::Tets(mesh.tets()))
+                Snapshot::read(gpu, positions, velocities, Cells::Tets(mesh.tets().into()))
             }
             Mesh::Surface(mesh) => Snapshot::of_surface(gpu, positions, velocities, mesh),
         }

@@ -6,9 +6,8 @@ use std::path::Path;
 
 use passflow_core::Result;
 
-use super::files::unwritable;
-use super::poses::PosesFile;
-use super::{PROFILE, TRACE, metrics, pictures, record};
+use super::files::{PARTIAL, ended, unwritable};
+use super::{Format, PROFILE, TRACE, metrics, pictures, poses, record, usd};
 
 /// Whether a run has written to `folder`.
 pub fn holds_a_run(folder: &Path) -> bool {
@@ -21,15 +20,19 @@ pub(super) fn remove(folder: &Path) -> Result<()> {
     let is_plain =
         |name: &String| Path::new(name).file_name().is_some_and(|file| file == name.as_str());
     for name in record::object_names(folder).into_iter().filter(is_plain) {
-        remove_frames(&folder.join(&name), &name, "vtu")?;
+        Format::SEQUENCES
+            .iter()
+            .try_for_each(|it| remove_frames(&folder.join(&name), &name, it.1))?;
         remove_file(&folder.join(format!("{name}.pvd")))?;
-        remove_file(&folder.join(PosesFile::name_for(&name)))?;
+        remove_file(&folder.join(format!("{name}{}", poses::ENDING)))?;
     }
     if holds_a_run(folder) {
         remove_frames(&folder.join(pictures::FOLDER), "frame", "png")?;
-        [pictures::ANIMATION, PROFILE, TRACE]
-            .iter()
-            .try_for_each(|file| remove_file(&folder.join(file)))?;
+        for path in [pictures::ANIMATION, usd::FILE, PROFILE, TRACE].map(|file| folder.join(file)) {
+            [ended(&path, PARTIAL), ended(&path, usd::SPOOL), path]
+                .iter()
+                .try_for_each(|it| remove_file(it))?;
+        }
     }
     Ok(())
 }
@@ -41,7 +44,7 @@ fn remove_frames(folder: &Path, stem: &str, extension: &str) -> Result<()> {
         rest.and_then(|rest| rest.split_once('.')).is_some_and(|(number, end)| {
             number.len() >= 5
                 && number.parse::<u64>().is_ok()
-                && end.trim_end_matches(".partial") == extension
+                && end.trim_end_matches(PARTIAL) == extension
         })
     };
     for entry in folder.read_dir().into_iter().flatten().flatten() {

@@ -1,19 +1,15 @@
 //! Frames as PNG files, and as one animated GIF.
 
-use std::fs::File;
-use std::io::BufWriter;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use gif::{Encoder, Repeat};
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 use passflow_core::Result;
-use passflow_vk::Gpu;
 
 use super::Format;
-use super::files::{create_folder, unwritable, write_whole};
-use crate::picture::Portrait;
-use crate::{Scene, World};
+use super::files::{Growing, PARTIAL, create_folder, ended, unwritable, write_whole};
 
 pub(super) const FOLDER: &str = "frames";
 pub(super) const ANIMATION: &str = "animation.gif";
@@ -22,49 +18,38 @@ pub(super) const ANIMATION: &str = "animation.gif";
 const SHORTEST_DELAY: u64 = 2;
 /// From 1, the best palette, to 30, the quickest.
 const PALETTE_SPEED: i32 = 10;
+/// The byte that ends a GIF.
+const TRAILER: &[u8] = b";";
 
 pub(super) struct Pictures {
-    portrait: Portrait,
+    size: [u32; 2],
     stills: Option<PathBuf>,
     animation: Option<Animation>,
 }
 
 impl Pictures {
-    /// None if no picture is among `formats`.
-    pub fn create(
-        folder: &Path,
-        formats: &[Format],
-        gpu: &mut Gpu,
-        scene: &Scene,
-        world: &World,
-    ) -> Result<Option<Self>> {
+    pub fn create(folder: &Path, formats: &[Format], size: [u32; 2]) -> Result<Self> {
         let stills = formats.contains(&Format::Png).then(|| folder.join(FOLDER));
-        let is_animated = formats.contains(&Format::Gif);
-        if stills.is_none() && !is_animated {
-            return Ok(None);
-        }
         stills.iter().try_for_each(|folder| create_folder(folder))?;
-        let portrait = Portrait::new(gpu, scene, world)?;
         let animation =
-            is_animated.then(|| Animation::create(folder.join(ANIMATION), portrait.size()));
-        Ok(Some(Self { portrait, stills, animation: animation.transpose()? }))
+            formats.contains(&Format::Gif).then(|| Animation::create(folder.join(ANIMATION), size));
+        Ok(Self { size, stills, animation: animation.transpose()? })
     }
 
-    pub fn append(&mut self, gpu: &mut Gpu, world: &World) -> Result<()> {
-        let (pixels, [width, height]) = (self.portrait.draw(gpu, world)?, self.portrait.size());
+    pub fn append(&mut self, frame: usize, time: f64, pixels: Vec<u8>) -> Result<()> {
         if let Some(folder) = &self.stills {
-            let (path, mut bytes) =
-                (folder.join(format!("frame_{:05}.png", world.frame())), Vec::new());
-            (PngEncoder::new(&mut bytes).write_image(
+            let (path, [width, height], mut bytes) =
+                (folder.join(format!("frame_{frame:05}.png")), self.size, Vec::new());
+            let encoded = PngEncoder::new(&mut bytes).write_image(
                 &pixels,
                 width,
                 height,
                 ExtendedColorType::Rgba8,
-            ))
-            .map_err(|cause| unwritable(&path, cause))?;
+            );
+            encoded.map_err(|cause| unwritable(&path, cause))?;
             write_whole(&path, &bytes)?;
         }
-        self.animation.as_mut().map_or(Ok(()), |animation| animation.append(pixels, world.time()))
+        self.animation.as_mut().map_or(Ok(()), |animation| animation.append(pixels, time))
     }
 
     pub fn finish(self) -> Result<()> {
@@ -74,7 +59,9 @@ impl Pictures {
 
 struct Animation {
     path: PathBuf,
-    encoder: Encoder<BufWriter<File>>,
+    partial: Growing,
+    /// Holds what has not yet been added to the file.
+    encoder: Encoder<Vec<u8>>,
     size: [u16; 2],
     /// The last picture and its time, held until the next one gives its length.
     held: Option<(Vec<u8>, u64)>,
@@ -83,11 +70,12 @@ struct Animation {
 impl Animation {
     fn create(path: PathBuf, size: [u32; 2]) -> Result<Self> {
         let size = size.map(|side| side as u16);
-        let file = File::create(&path).map_err(|cause| unwritable(&path, cause))?;
-        let encoder = Encoder::new(BufWriter::new(file), size[0], size[1], &[])
+        let mut encoder = Encoder::new(Vec::new(), size[0], size[1], &[])
             .and_then(|mut encoder| encoder.set_repeat(Repeat::Infinite).map(|()| encoder))
             .map_err(|cause| unwritable(&path, cause))?;
-        Ok(Self { path, encoder, size, held: None })
+        let partial =
+            Growing::create(ended(&path, PARTIAL), &std::mem::take(encoder.get_mut()), TRAILER)?;
+        Ok(Self { path, partial, encoder, size, held: None })
     }
 
     /// Leaves out a picture that comes too soon, so that the animation plays in real time.
@@ -102,9 +90,11 @@ impl Animation {
     }
 
     fn finish(mut self) -> Result<()> {
-        self.write_held(50)?;
-        let file = self.encoder.into_inner().map_err(|cause| unwritable(&self.path, cause))?;
-        file.into_inner().map(drop).map_err(|cause| unwritable(&self.path, cause.error()))
+        let last = self.write_held(50);
+        last.and(
+            fs::rename(self.partial.path(), &self.path)
+                .map_err(|cause| unwritable(&self.path, cause)),
+        )
     }
 
     fn write_held(&mut self, delay: u64) -> Result<()> {
@@ -112,6 +102,7 @@ impl Animation {
         let mut frame =
             gif::Frame::from_rgba_speed(self.size[0], self.size[1], &mut pixels, PALETTE_SPEED);
         frame.delay = delay.try_into().unwrap_or(u16::MAX);
-        self.encoder.write_frame(&frame).map_err(|cause| unwritable(&self.path, cause))
+        self.encoder.write_frame(&frame).map_err(|cause| unwritable(&self.path, cause))?;
+        self.partial.append(&std::mem::take(self.encoder.get_mut()))
     }
 }

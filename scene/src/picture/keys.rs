@@ -24,7 +24,7 @@ pub(crate) struct CameraKeys {
     position: Option<Vec3>,
     target: Option<Vec3>,
     field_of_view: f32,
-    pub(super) size: [u32; 2],
+    pub size: [u32; 2],
     #[serde(alias = "color_by")]
     colour_by: ColouringKey,
     pub(super) range: Option<f32>,

@@ -100,8 +100,7 @@ impl Portrait {
                 }
                 // The camera does not follow these, since a few that roll away would shrink the rest.
                 Part::Bodies(ref posed) => {
-                    let now = object.snapshot(gpu, 0.0, 0.0)?;
-                    posed.update(gpu, &self.keys, &now, self.tallest)?;
+                    posed.update(gpu, &self.keys, object, self.tallest)?;
                 }
                 Part::Surface(_) | Part::Settled => {}
             }
@@ -138,7 +137,7 @@ impl Drawing {
                     painter.add_mesh(gpu, positions, triangles, paint)?;
                     Part::Body(positions)
                 }
-                Appearance::Bodies(_) => {
+                Appearance::Bodies(..) => {
                     let snapshot = object.snapshot(gpu, 0.0, 0.0)?;
                     Part::Bodies(Posed::new(gpu, &mut painter, keys, (colour, size), snapshot)?)
                 }

@@ -6,7 +6,7 @@ use passflow_vk::Gpu;
 
 use super::keys::{CameraKeys, Colouring};
 use super::{Paint, Painter};
-use crate::objects::{Cells, STACK_HEIGHT, Snapshot};
+use crate::objects::{Object, STACK_HEIGHT, Snapshot};
 
 pub(super) struct Posed {
     points: Buffer<Vec4>,
@@ -29,9 +29,7 @@ impl Posed {
         let points = gpu.zeroed("shown points", snapshot.points.len());
         let shades = gpu.zeroed("shades", if is_plain { 0 } else { points.len() });
         let paint = if is_plain { Paint::Solid(colour) } else { Paint::Magnitude(shades, 1.0) };
-        if let Cells::Triangles(triangles) = &snapshot.cells {
-            painter.add_mesh(gpu, points, triangles, paint)?;
-        }
+        painter.add_mesh(gpu, points, snapshot.triangles(), paint)?;
         Ok(Self { points, shades, start: snapshot.points, size })
     }
 
@@ -40,9 +38,10 @@ impl Posed {
         &self,
         gpu: &mut Gpu,
         keys: &CameraKeys,
-        now: &Snapshot,
+        object: &dyn Object,
         tallest: f32,
     ) -> Result<()> {
+        let now = object.snapshot(gpu, 0.0, 0.0)?;
         gpu.write(self.points, &now.points.iter().map(|it| it.extend(0.0)).collect::<Vec<_>>())?;
         let values: Vec<f32> = match keys.colouring() {
             Colouring::Object => return Ok(()),
@@ -50,11 +49,11 @@ impl Posed {
             Colouring::Displacement => {
                 now.points.iter().zip(&self.start).map(|(now, then)| now.distance(*then)).collect()
             }
-            Colouring::StackHeight => now
-                .scalars
-                .iter()
-                .filter(|it| it.0 == STACK_HEIGHT)
-                .flat_map(|it| it.1.clone())
+            Colouring::StackHeight => object
+                .fields(gpu)?
+                .into_iter()
+                .filter(|it| it.name == STACK_HEIGHT)
+                .flat_map(|it| it.values)
                 .collect(),
         };
         let range = if keys.colouring() == Colouring::StackHeight {

@@ -101,6 +101,15 @@ impl Elasticity {
         })
     }
 
+    /// As in `stresses.comp`.
+    pub fn stresses(&self, g: &mut Graph, state: &State) -> Buffer<[Vec4; 2]> {
+        let stresses = g.transient("stresses", self.triangles.len());
+        self.bind(g.pass(&self.kernel("cloth/stresses")), state)
+            .write("stresses", stresses)
+            .over(stresses.len());
+        stresses
+    }
+
     fn kernel(&self, path: &'static str) -> Kernel {
         let kernel = kernel(path).define("MAT3_BLOCKS", "1");
         match self.segments {

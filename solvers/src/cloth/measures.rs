@@ -1,7 +1,7 @@
 //! Totals over a cloth, summed on the device.
 
 use glam::Vec4;
-use passflow_core::Result;
+use passflow_core::{Buffer, Result};
 use passflow_graph::{Frame, Graph, Readback};
 
 use super::{Cloth, Method, System};
@@ -57,6 +57,12 @@ impl ClothGauge {
 }
 
 impl Cloth {
+    /// Appends a pass that finds each triangle's strains, and then its forces per width at rest in N/m,
+    /// each as weft, warp and shear in `xyz`. These are the axes of a fabric's curves. Returns a transient.
+    pub fn stresses(&self, g: &mut Graph) -> Buffer<[Vec4; 2]> {
+        self.system.elasticity.stresses(g, &self.system.state)
+    }
+
     /// Appends passes that sum the cloth's energies, area and stretch, and send them to the host.
     pub fn measure(&self, g: &mut Graph) -> ClothGauge {
         let System { state, elasticity, .. } = &self.system;

@@ -1,7 +1,7 @@
 //! Totals over a soft body, summed on the device.
 
 use glam::Vec4;
-use passflow_core::Result;
+use passflow_core::{Kernel, Result};
 use passflow_graph::{Frame, Graph, Readback};
 use passflow_shaders::kernel;
 
@@ -63,13 +63,18 @@ impl SoftBodyGauge {
 }
 
 impl SoftBody {
+    /// The kernel at `path`, with `COROTATED` defined if that is the body's law.
+    pub(super) fn of_material(&self, path: &'static str) -> Kernel {
+        match self.method {
+            Method::Projective(..) => kernel(path).define("COROTATED", "1"),
+            _ => kernel(path),
+        }
+    }
+
     /// Appends passes that sum the body's energies and volume, and send them to the host.
     pub fn measure(&self, g: &mut Graph) -> SoftBodyGauge {
         let (positions, tets) = (self.positions(), self.body.tets);
-        let of_tets = match self.method {
-            Method::Projective(..) => kernel("soft_body/measure_tets").define("COROTATED", "1"),
-            _ => kernel("soft_body/measure_tets"),
-        };
+        let of_tets = self.of_material("soft_body/measure_tets");
         g.scope("measure", |g| {
             let tets = sum_terms(g, of_tets, tets.len(), |pass| {
                 pass.read("tets", tets).read("positions", positions)

@@ -8,6 +8,7 @@ mod position_based;
 mod projective;
 mod rest;
 mod settings;
+mod stresses;
 mod surface;
 mod system;
 
@@ -17,6 +18,7 @@ use passflow_core::mesh::{Embedded, Solid, TetMesh, TriangleMesh, embed, pieces}
 use passflow_core::{Buffer, Error, Pose, Result, Store};
 use passflow_graph::{Graph, Loop};
 pub use settings::{SoftBodyMethod, SoftBodySettings};
+pub use stresses::TetStress;
 pub use surface::CarriedSurface;
 
 use self::newton::Newton;
@@ -116,7 +118,7 @@ impl SoftBody {
         let surface = CarriedSurface::new(
             store,
             solid,
-            &embedded,
+            (&mesh, &embedded),
             &velocities,
             body.body.spacing,
             environment,

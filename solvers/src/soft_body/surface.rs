@@ -1,7 +1,9 @@
 //! A detailed surface that a body's tets carry along.
 
+use std::collections::HashMap;
+
 use glam::{UVec4, Vec4};
-use passflow_core::mesh::{Embedded, Solid, TriangleMesh};
+use passflow_core::mesh::{Embedded, Solid, TetMesh, TriangleMesh};
 use passflow_core::{Buffer, Store};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
@@ -19,6 +21,7 @@ pub struct CarriedSurface {
     pub(super) enclosure: Enclosure,
     mesh: TriangleMesh,
     pub(super) carriers: Vec<Embedded>,
+    tets: Vec<u32>,
     embedded: Buffer<Embedded>,
     positions: Buffer<Vec4>,
     velocities: Buffer<Vec4>,
@@ -30,7 +33,7 @@ impl CarriedSurface {
     pub(super) fn new(
         store: &mut Store,
         solid: Solid,
-        embedded: &[Embedded],
+        (tets, embedded): (&TetMesh, &[Embedded]),
         velocities: &[Vec4],
         spacing: f32,
         environment: &Environment,
@@ -44,7 +47,9 @@ impl CarriedSurface {
         let positions: Vec<_> = solid.surface.vertices().iter().map(|at| at.extend(0.0)).collect();
         let vertices = environment.touching((0..positions.len() as u32).collect());
         let skin = Skin { vertices: &vertices, spacing, ..Skin::default() };
+        let numbers: HashMap<_, _> = tets.tets().iter().copied().zip(0..).collect();
         Self {
+            tets: embedded.iter().map(|it| numbers[&it.corners.to_array()]).collect(),
             carriers: embedded.to_vec(),
             enclosure: Enclosure::new(store, &solid),
             embedded: store
@@ -60,6 +65,12 @@ impl CarriedSurface {
     /// The surface at rest, with its vertices in the order given and its triangles facing outward.
     pub fn mesh(&self) -> &TriangleMesh {
         &self.mesh
+    }
+
+    /// The tet that carries each vertex, by its place among the body's
+    /// [`stresses`](super::SoftBody::stresses).
+    pub fn tets(&self) -> &[u32] {
+        &self.tets
     }
 
     /// The position of each vertex in `xyz`, in m.

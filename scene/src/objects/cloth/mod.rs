@@ -2,6 +2,7 @@
 
 mod keys;
 
+use glam::Vec4;
 pub(crate) use keys::ClothKeys;
 use passflow_core::mesh::TriangleMesh;
 use passflow_core::{Result, Store};
@@ -12,13 +13,14 @@ use passflow_solvers::collision::{Deformable, Phase};
 use passflow_vk::Gpu;
 
 use super::script::Script;
-use super::{Appearance, Object, Probe, Resolve, Snapshot};
+use super::{Appearance, Field, Object, Probe, Query, Resolve, Snapshot};
 use crate::Loaded;
 
 pub(crate) struct ClothObject {
     cloth: Cloth,
     mesh: TriangleMesh,
     script: Script,
+    stresses: Query<[Vec4; 2]>,
 }
 
 impl ClothObject {
@@ -35,7 +37,7 @@ impl ClothObject {
         let settings = keys.settings(resolve)?.pins(script.pins.clone());
         let cloth = Cloth::new(store, &mesh, &settings, environment)?;
         notes.extend(departures(&settings, &cloth));
-        Ok((Self { cloth, mesh, script }, notes))
+        Ok((Self { cloth, mesh, script, stresses: Query::new() }, notes))
     }
 }
 
@@ -110,6 +112,14 @@ impl Object for ClothObject {
 
     fn appearance(&self) -> Appearance<'_> {
         Appearance::of_surface(self.cloth.positions(), self.cloth.velocities(), &self.mesh)
+    }
+
+    fn fields(&self, gpu: &mut Gpu) -> Result<Vec<Field>> {
+        let all = self.stresses.ask(gpu, |g| self.cloth.stresses(g))?;
+        let field = |(at, name): (usize, _)| {
+            Field::on_cells(name, all.iter().map(|it: &[Vec4; 2]| it[at].truncate().to_array()))
+        };
+        Ok([(0, "strain"), (1, "stress")].map(field).into())
     }
 
     fn snapshot(&self, gpu: &mut Gpu, _from: f32, _to: f32) -> Result<Snapshot<'_>> {

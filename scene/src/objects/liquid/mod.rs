@@ -15,7 +15,7 @@ use passflow_solvers::liquid::{Flip, Liquid, Sph};
 use passflow_vk::Gpu;
 pub(crate) use surface::SurfaceObject;
 
-use super::{Appearance, Cells, Object, Probe, Resolve, Snapshot};
+use super::{Appearance, Cells, Field, Object, Probe, Query, Resolve, Snapshot};
 
 enum Solver {
     Flip(Box<Flip>),
@@ -28,6 +28,7 @@ pub(crate) struct LiquidObject {
     /// The columns of the pressure probes, then of the height probes.
     probes: Vec<String>,
     has_surface: bool,
+    pressures: Query<f32>,
 }
 
 impl LiquidObject {
@@ -60,6 +61,7 @@ impl LiquidObject {
             density: settings.density,
             probes: probes.collect(),
             has_surface: keys.surface,
+            pressures: Query::new(),
         };
 
         notes.extend(keys.idle_keys());
@@ -118,14 +120,27 @@ impl Object for LiquidObject {
         ids.truncate(count);
         let snapshot =
             Snapshot::of_first(gpu, liquid.positions(), liquid.velocities(), count, Cells::Points)?;
-        let mut scalars = Vec::new();
-        if let Solver::Sph(sph) = &self.solver {
-            let (compressions, pressures) =
-                (gpu.read(sph.compressions())?, gpu.read(sph.pressures())?);
-            let densities = compressions[..count].iter().map(|it| self.density * (1.0 + it));
-            scalars =
-                vec![("density", densities.collect()), ("pressure", pressures[..count].to_vec())];
-        }
-        Ok(Snapshot { ids: Some(ids), scalars, ..snapshot })
+        Ok(Snapshot { ids: Some(ids), ..snapshot })
+    }
+
+    fn particle_width(&self) -> Option<f32> {
+        Some(self.liquid().spacing())
+    }
+
+    fn fields(&self, gpu: &mut Gpu) -> Result<Vec<Field>> {
+        let count = gpu.read(self.liquid().count())?[0] as usize;
+        let (compressions, pressures) = match &self.solver {
+            Solver::Sph(sph) => (gpu.read(sph.compressions())?, gpu.read(sph.pressures())?),
+            Solver::Flip(flip) => {
+                (vec![0.0; count], self.pressures.ask(gpu, |g| flip.particle_pressures(g))?)
+            }
+        };
+        Ok(vec![
+            Field::on_points(
+                "density",
+                compressions[..count].iter().map(|it| [self.density * (1.0 + it)]),
+            ),
+            Field::on_points("pressure", pressures[..count].iter().map(|&it| [it])),
+        ])
     }
 }

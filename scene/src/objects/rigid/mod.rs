@@ -12,9 +12,9 @@ use passflow_graph::Graph;
 use passflow_solvers::rigid::RigidBodies;
 use passflow_vk::Gpu;
 
-use super::{Appearance, Cells, Object, Probe, Snapshot};
+use super::{Appearance, Cells, Field, Object, Probe, Snapshot};
 
-/// The field of a snapshot that pictures can be coloured by.
+/// The field that pictures can be coloured by.
 pub(crate) const STACK_HEIGHT: &str = "stack_height";
 
 /// The solver, which the world steps and grows, and each object measures its part of.
@@ -96,7 +96,7 @@ impl Object for RigidObject {
     }
 
     fn appearance(&self) -> Appearance<'_> {
-        Appearance::Bodies(self.corners)
+        Appearance::Bodies(self.corners, &self.shown)
     }
 
     fn poses(&self, gpu: &mut Gpu) -> Result<Vec<Pose>> {
@@ -110,11 +110,20 @@ impl Object for RigidObject {
         Ok(positions.into_iter().zip(rotations).map(pose).collect())
     }
 
+    fn fields(&self, gpu: &mut Gpu) -> Result<Vec<Field>> {
+        let (heights, each) =
+            (self.read(gpu, RigidBodies::stack_heights)?, self.shown.vertices().len());
+        let bodies = || (0..heights.len()).flat_map(|body| std::iter::repeat_n(body, each));
+        Ok(vec![
+            Field::on_points("body", bodies().map(|body| [body as f32])),
+            Field::on_points(STACK_HEIGHT, bodies().map(|body| [heights[body] as f32])),
+        ])
+    }
+
     fn snapshot(&self, gpu: &mut Gpu, _from: f32, _to: f32) -> Result<Snapshot<'_>> {
         let (poses, centre) = (self.poses(gpu)?, self.bodies.get().centre_of_mass(self.group)?);
         let velocities = self.read(gpu, RigidBodies::velocities)?;
         let spins = self.read(gpu, RigidBodies::angular_velocities)?;
-        let heights = self.read(gpu, RigidBodies::stack_heights)?;
         let (vertices, triangles) = (self.shown.vertices(), self.shown.triangles());
         let each =
             || (0..poses.len()).flat_map(|body| vertices.iter().map(move |&vertex| (body, vertex)));
@@ -129,10 +138,7 @@ impl Object for RigidObject {
             points: each().map(|(body, vertex)| poses[body].apply(vertex)).collect(),
             velocities: each().map(velocity).collect(),
             cells: Cells::Triangles(cells.collect()),
-            scalars: vec![
-                ("body", each().map(|(body, _)| body as f32).collect()),
-                (STACK_HEIGHT, each().map(|(body, _)| heights[body] as f32).collect()),
-            ],
+            uvs: self.shown.uvs().map(|uvs| uvs.repeat(poses.len()).into()),
             ..Snapshot::default()
         })
     }

@@ -1,12 +1,13 @@
 //! What the grid adds to the measures of a liquid.
 
 use glam::Vec4;
-use passflow_core::Result;
-use passflow_graph::{Frame, Graph, Readback};
+use passflow_core::{Buffer, Result};
+use passflow_graph::{Frame, Graph, PassBuilder, Readback};
 use passflow_shaders::kernel;
 
 use super::{Flip, LevelSet};
 use crate::liquid::{LiquidGauge, LiquidMeasures};
+use crate::ops::zeros;
 
 /// The state of a [`Flip`] after a frame.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,16 +55,34 @@ impl Flip {
         })
     }
 
+    /// Appends passes that find the last substep's pressure at each particle, in Pa over the air's.
+    /// Returns a transient with room for all that there can be.
+    pub fn particle_pressures(&self, g: &mut Graph) -> Buffer<f32> {
+        let (level_set, positions) = (self.level_set(g), self.liquid.positions());
+        let pressures = zeros(g, "particle pressures", positions.len());
+        self.liquid.over_particles(self.probe(g, level_set, positions, pressures));
+        pressures
+    }
+
     pub(super) fn read_probes(&self, g: &mut Graph, level_set: LevelSet) {
-        if self.readings.is_empty() {
-            return;
+        if !self.readings.is_empty() {
+            self.probe(g, level_set, self.liquid.gauges.points, self.readings)
+                .over(self.readings.len());
         }
+    }
+
+    fn probe<'g>(
+        &self,
+        g: &'g mut Graph,
+        level_set: LevelSet,
+        points: Buffer<Vec4>,
+        readings: Buffer<f32>,
+    ) -> PassBuilder<'g> {
         (self.bind_surface(self.grid.pass(g, &kernel("flip/probe")), level_set))
             .read("clock", self.liquid.clock.state)
             .read("pressures", self.pressures)
-            .read("probes", self.liquid.gauges.points)
-            .write("readings", self.readings)
+            .read("probes", points)
+            .write("readings", readings)
             .constant("density", self.liquid.settings.density)
-            .over(self.readings.len());
     }
 }

@@ -1,0 +1,151 @@
+//! An object at one moment, on the host, for files and pictures.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+
+use glam::{Vec2, Vec3, Vec4};
+use passflow_core::mesh::TriangleMesh;
+use passflow_core::{Buffer, Element, Result};
+use passflow_graph::{Graph, Readback};
+use passflow_vk::{Gpu, Program};
+
+/// An object's geometry at one moment, in world space.
+#[derive(Default)]
+pub(crate) struct Snapshot<'a> {
+    pub points: Vec<Vec3>,
+    pub velocities: Vec<Vec3>,
+    pub cells: Cells<'a>,
+    /// For the corners of each triangle.
+    pub uvs: Option<Cow<'a, [[Vec2; 3]]>>,
+    pub normals: Option<Vec<Vec3>>,
+    /// For points that come and go.
+    pub ids: Option<Vec<u32>>,
+}
+
+impl<'a> Snapshot<'a> {
+    pub fn into_owned(self) -> Snapshot<'static> {
+        let Self { points, velocities, cells, uvs, normals, ids } = self;
+        let cells = match cells {
+            Cells::Points => Cells::Points,
+            Cells::Triangles(triangles) => Cells::Triangles(triangles.into_owned().into()),
+            Cells::Tets(tets) => Cells::Tets(tets.into_owned().into()),
+        };
+        Snapshot {
+            points,
+            velocities,
+            cells,
+            uvs: uvs.map(|it| it.into_owned().into()),
+            normals,
+            ids,
+        }
+    }
+
+    /// None, if its cells are of another kind.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        if let Cells::Triangles(triangles) = &self.cells { triangles } else { &[] }
+    }
+
+    /// The first UV of each point. One on a seam has others too.
+    pub fn point_uvs(&self) -> Option<Vec<Vec2>> {
+        let corners = self.triangles().as_flattened().iter().zip(self.uvs.as_ref()?.as_flattened());
+        let mut first = vec![Vec2::ZERO; self.points.len()];
+        corners.rev().for_each(|(&at, &uv)| first[at as usize] = uv);
+        Some(first)
+    }
+
+    pub(super) fn read(
+        gpu: &mut Gpu,
+        positions: Buffer<Vec4>,
+        velocities: Buffer<Vec4>,
+        cells: Cells<'a>,
+    ) -> Result<Self> {
+        Self::of_first(gpu, positions, velocities, positions.len(), cells)
+    }
+
+    pub(super) fn of_first(
+        gpu: &mut Gpu,
+        positions: Buffer<Vec4>,
+        velocities: Buffer<Vec4>,
+        count: usize,
+        cells: Cells<'a>,
+    ) -> Result<Self> {
+        let (points, velocities) =
+            (read_vectors(gpu, positions, count)?, read_vectors(gpu, velocities, count)?);
+        Ok(Self { points, velocities, cells, ..Self::default() })
+    }
+
+    /// The buffers start with the vertices of `mesh`.
+    pub(super) fn of_surface(
+        gpu: &mut Gpu,
+        positions: Buffer<Vec4>,
+        velocities: Buffer<Vec4>,
+        mesh: &'a TriangleMesh,
+    ) -> Result<Self> {
+        let cells = Cells::Triangles(mesh.triangles().into());
+        let all = Self::of_first(gpu, positions, velocities, mesh.vertices().len(), cells)?;
+        Ok(Self { uvs: mesh.uvs().map(Cow::from), ..all })
+    }
+}
+
+pub(super) fn read_vectors(gpu: &mut Gpu, buffer: Buffer<Vec4>, count: usize) -> Result<Vec<Vec3>> {
+    Ok(gpu.read(buffer)?.into_iter().take(count).map(Vec4::truncate).collect())
+}
+
+#[derive(Default)]
+pub(crate) enum Cells<'a> {
+    /// One for each point.
+    #[default]
+    Points,
+    Triangles(Cow<'a, [[u32; 3]]>),
+    Tets(Cow<'a, [[u32; 4]]>),
+}
+
+/// A quantity for an engineer to look at, with some `components` for each point or for each cell.
+pub(crate) struct Field {
+    pub name: &'static str,
+    pub is_on_cells: bool,
+    pub components: usize,
+    pub values: Vec<f32>,
+}
+
+impl Field {
+    pub fn on_points<const N: usize>(
+        name: &'static str,
+        values: impl Iterator<Item = [f32; N]>,
+    ) -> Self {
+        Self { name, is_on_cells: false, components: N, values: values.flatten().collect() }
+    }
+
+    pub fn on_cells<const N: usize>(
+        name: &'static str,
+        values: impl Iterator<Item = [f32; N]>,
+    ) -> Self {
+        Self { is_on_cells: true, ..Self::on_points(name, values) }
+    }
+}
+
+/// Passes that only written frames need. They are compiled when they first are.
+pub(super) struct Query<T>(RefCell<Option<(Program, Readback<T>)>>);
+
+impl<T: Element> Query<T> {
+    pub fn new() -> Self {
+        Self(RefCell::new(None))
+    }
+
+    /// What the buffer that `build` gives holds now.
+    pub fn ask(
+        &self,
+        gpu: &mut Gpu,
+        build: impl FnOnce(&mut Graph) -> Buffer<T>,
+    ) -> Result<Vec<T>> {
+        let (mut program, answer) = self.0.take().map(Ok).unwrap_or_else(|| {
+            let mut graph = Graph::new();
+            let buffer = build(&mut graph);
+            let answer = graph.readback(buffer);
+            gpu.compile(&graph).map(|program| (program, answer))
+        })?;
+        let values = gpu.run(&mut program)?.get(answer)?.to_vec();
+        self.0.replace(Some((program, answer)));
+        Ok(values)
+    }
+}

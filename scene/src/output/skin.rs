@@ -1,0 +1,48 @@
+//! An object as the formats for artists have it: triangles or points, and no solid cells.
+
+use std::borrow::Cow;
+
+use glam::Vec3;
+use passflow_core::mesh::{TetMesh, keep_used};
+
+use crate::objects::{Cells, Snapshot};
+
+#[derive(Default)]
+pub(super) struct Skinner {
+    /// The vertices on the boundary of an object's tets, and the triangles between those.
+    boundary: Option<(Vec<u32>, Vec<[u32; 3]>)>,
+}
+
+impl Skinner {
+    pub fn skin<'a>(&'a mut self, whole: &'a Snapshot) -> Snapshot<'a> {
+        let Cells::Tets(tets) = &whole.cells else {
+            let cells = if let Cells::Triangles(it) = &whole.cells {
+                Cells::Triangles(Cow::from(&**it))
+            } else {
+                Cells::Points
+            };
+            return Snapshot {
+                points: whole.points.clone(),
+                velocities: whole.velocities.clone(),
+                cells,
+                uvs: whole.uvs.as_deref().map(Cow::from),
+                normals: whole.normals.clone(),
+                ids: whole.ids.clone(),
+            };
+        };
+        let (kept, triangles) = self.boundary.get_or_insert_with(|| {
+            let mut triangles = TetMesh::boundary_of(whole.points.len(), tets);
+            (
+                keep_used((0..whole.points.len() as u32).collect(), triangles.as_flattened_mut()),
+                triangles,
+            )
+        });
+        let of_kept = |all: &[Vec3]| kept.iter().map(|&at| all[at as usize]).collect();
+        Snapshot {
+            points: of_kept(&whole.points),
+            velocities: of_kept(&whole.velocities),
+            cells: Cells::Triangles(Cow::from(&**triangles)),
+            ..Snapshot::default()
+        }
+    }
+}

@@ -1,0 +1,30 @@
+// One invocation finds a tet's Cauchy stress, and its largest strain.
+#version 450
+#include <passflow/each.glsl>
+#include "corotated.glsl"
+#include "neo_hookean.glsl"
+#include "tet.glsl"
+
+struct TetStress { vec3 normal; float von_mises; vec3 shear; float strain; };
+
+readonly buffer Positions { vec4 positions[]; };
+writeonly buffer Stresses { TetStress stresses[]; };
+
+// A tet that has less of its volume than this has no true stress to speak of.
+const float LEAST_VOLUME = 0.01;
+
+void each(uint index) {
+    Tet tet = tets[index];
+    mat3 f = GRADIENT(tet, positions);
+#ifdef COROTATED
+    mat3 nominal = corotated_stress(f, tet.lame_mu, tet.lame_lambda);
+#else
+    mat3 nominal = stress_of(neo_hookean(f, tet.lame_mu, tet.lame_lambda), f);
+#endif
+    mat3 stress = nominal * transpose(f) / max(abs(determinant(f)), LEAST_VOLUME);
+    mat3 deviator = stress - mat3(trace(stress) / 3);
+    vec3 strains = svd(f).sigma - 1;
+    float most = max(strains.x, max(strains.y, strains.z)), least = min(strains.x, min(strains.y, strains.z));
+    stresses[index] = TetStress(
+        diagonal_of(stress), sqrt(1.5 * double_dot(deviator, deviator)), off_diagonal_of(stress).zxy, most > -least ? most : least);
+}
