@@ -14,7 +14,7 @@ use crate::{assert_near, evaluate};
 fn every_real_mesh_has_the_counts_and_the_volume_of_its_manifest() -> Result<()> {
     for (path, row) in real_meshes() {
         let Loaded { mesh, repairs, .. } = load_mesh(&path)?;
-        let listed = |column: &str| row[column].parse::<usize>().unwrap();
+        let listed = |column: &str| row[column].replace("-", "0").parse::<usize>().unwrap();
         let reported = |words: [&str; 2]| {
             let lines = repairs.iter().filter(|line| words.iter().any(|word| line.contains(word)));
             lines

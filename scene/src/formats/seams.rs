@@ -21,7 +21,7 @@ struct OpenSide {
 
 /// Renumbers the corners of `triangles`, and returns how many vertices that leaves unused.
 pub(super) fn weld(vertices: &[Vec3], triangles: &mut [[u32; 3]]) -> usize {
-    let mut open = open_sides(vertices.len(), triangles);
+    let open = open_sides(vertices.len(), triangles);
     let ends: Vec<_> =
         open.iter().flat_map(|side| side.ends.map(|at| vertices[at as usize])).collect();
     let mut lengths: Vec<_> = ends.chunks(2).map(|ends| ends[0].distance(ends[1])).collect();
@@ -34,17 +34,22 @@ pub(super) fn weld(vertices: &[Vec3], triangles: &mut [[u32; 3]]) -> usize {
     let usual = *lengths.select_nth_unstable_by(middle, f32::total_cmp).1;
     let near = equal.max((NEAR[0] * low.distance(high)).min(NEAR[1] * usual));
 
-    let mut welded = 0;
-    for (tolerance, joins_points) in [(equal, false), (equal, true), (near, false)] {
-        let places = places(vertices, &open, low, tolerance);
-        let joined = if joins_points { places } else { stitch(&open, &places) };
-        let count = (0..).zip(&joined).filter(|(vertex, kept)| vertex != *kept).count();
-        if count > 0 {
-            triangles.as_flattened_mut().iter_mut().for_each(|at| *at = joined[*at as usize]);
-            (open, welded) = (open_sides(vertices.len(), triangles), welded + count);
-        }
+    // The wider tolerance could flatten fine detail, so it must close something that the other does not.
+    let (mut joined, left_open) = stitch(&open, &places(vertices, &open, low, equal));
+    if left_open > 0 {
+        let (wider, still_open) = stitch(&open, &places(vertices, &open, low, near));
+        joined = if still_open < left_open { wider } else { joined };
     }
-    welded
+    let stitched = renumber(triangles, &joined);
+    // What is still open may be held together at single points.
+    stitched
+        + renumber(triangles, &places(vertices, &open_sides(vertices.len(), triangles), low, equal))
+}
+
+/// Returns how many vertices have `joined` another.
+fn renumber(triangles: &mut [[u32; 3]], joined: &[u32]) -> usize {
+    triangles.as_flattened_mut().iter_mut().for_each(|at| *at = joined[*at as usize]);
+    (0..).zip(joined).filter(|(vertex, kept)| vertex != *kept).count()
 }
 
 /// In the order of their triangles.
@@ -85,8 +90,9 @@ fn places(vertices: &[Vec3], open: &[OpenSide], low: Vec3, tolerance: f32) -> Ve
 }
 
 /// The vertex that each becomes when open sides in the same `places` are joined in twos. Where parts
-/// touch, more than two meet, and those of one part are next to each other in the file.
-fn stitch(open: &[OpenSide], places: &[u32]) -> Vec<u32> {
+/// touch, more than two meet, and those of one part are next to each other in the file. Also returns how
+/// many sides stay open.
+fn stitch(open: &[OpenSide], places: &[u32]) -> (Vec<u32>, usize) {
     let place = |vertex: u32| places[vertex as usize];
     let in_order = |side: &OpenSide| {
         let [a, b] = side.ends;
@@ -96,12 +102,13 @@ fn stitch(open: &[OpenSide], places: &[u32]) -> Vec<u32> {
         open.iter().map(|side| (in_order(side).map(place), place(side.apex))).collect();
     // A sheet that is drawn from both sides is not two parts.
     if 2 * distinct.len() <= open.len() + open.len() / 10 {
-        return places.to_vec();
+        return (places.to_vec(), 0);
     }
     let mut sides = open.to_vec();
     sides.sort_by_key(|side| in_order(side).map(place));
-    let mut joins = Vec::new();
+    let (mut joins, mut left_open) = (Vec::new(), 0);
     for edge in sides.chunk_by(|a, b| in_order(a).map(place) == in_order(b).map(place)) {
+        left_open += usize::from(edge.len() == 1);
         for together in edge.chunks(if edge.len() % 2 == 0 { 2 } else { edge.len() }) {
             for pair in together.windows(2) {
                 let (first, second) = (in_order(&pair[0]), in_order(&pair[1]));
@@ -109,5 +116,5 @@ fn stitch(open: &[OpenSide], places: &[u32]) -> Vec<u32> {
             }
         }
     }
-    roots(places.len(), joins.into_iter())
+    (roots(places.len(), joins.into_iter()), left_open)
 }
