@@ -74,7 +74,10 @@ impl Stage {
     /// Whether a frame of what is `due` lacks any solver.
     pub fn leaves_out(&self, due: Due) -> bool {
         let is_lone = |(_, object): &Named| {
-            matches!(object.appearance(), Appearance::Body { .. } | Appearance::Particles(_))
+            !matches!(
+                object.appearance(),
+                Appearance::Bodies(..) | Appearance::Rigid { .. } | Appearance::Plane(_)
+            )
         };
         (self.collisions.is_some() && !due.colliding)
             || (self.rigid.is_some() && !due.rigid)

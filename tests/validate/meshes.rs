@@ -1,5 +1,8 @@
 //! Every real mesh, by each method that suits it.
 
+use std::time::Instant;
+
+use passflow::glam::Vec3;
 use passflow::mesh::{Mesh, load_mesh};
 use passflow::{Error, Result};
 
@@ -25,47 +28,47 @@ const SHEETS: [(&str, &str); 5] = [
     ("collider", ""),
 ];
 
+const BALL: &str =
+    "[rigid.ball]\nshape = { sphere = 0.1 }\nposition = [0.5, 1.1, 0.2]\nvelocity = [0, -20, 0]";
+
 /// It starts 1 m long and just over a floor, and lands in its second frame.
 #[test]
 #[ignore = "long"]
 fn every_real_mesh_lands_on_a_floor_by_each_method() {
-    let mut failures = Vec::new();
-    for (path, _) in real_meshes() {
-        let mesh = load_mesh(&path).unwrap().mesh;
-        let corner = |pick: fn(_, _) -> _| mesh.vertices().iter().copied().reduce(pick).unwrap();
-        let (low, high) = (corner(passflow::glam::Vec3::min), corner(passflow::glam::Vec3::max));
-        let position =
-            (passflow::glam::Vec3::Y * 0.006 - low / (high - low).max_element()).to_array();
+    let load = |(path, _)| (load_mesh(&path).unwrap().mesh, path);
+    let (mut meshes, mut failures): (Vec<_>, _) =
+        (real_meshes().into_iter().map(load).collect(), 0);
+    meshes.sort_by_key(|(mesh, _)| mesh.vertices().len());
+    for (mesh, path) in meshes {
+        let [low, high] = [Vec3::min, Vec3::max]
+            .map(|pick| mesh.vertices().iter().copied().reduce(pick).unwrap());
+        let position = (Vec3::Y * 0.004 - low / (high - low).max_element()).to_array();
         let is_open = matches!(&mesh, Mesh::Surface(it) if it.volume().is_none());
-        let start = std::time::Instant::now();
+        let frames = if mesh.vertices().len() < 10_000 { 5 } else { 2 };
+        print!("{:?}, in s:", path.file_name().unwrap());
         for (kind, keys) in if is_open { &SHEETS[..] } else { &SOLIDS } {
-            let ball = if *kind == "collider" {
-                "[rigid.ball]\nshape = { sphere = 0.1 }\nposition = [0.5, 1.1, 0.2]\nvelocity = [0, -12, 0]"
-            } else {
-                ""
-            };
+            let (start, ball) = (Instant::now(), if *kind == "collider" { BALL } else { "" });
             let text = format!(
                 "{FLOOR}[{kind}.it]\nmesh = {path:?}\nfit = 1\nposition = {position:?}\n{keys}\n{ball}"
             );
-            failures.extend(
-                land(&text).err().map(|error| format!("{path:?} as {kind} {keys:?}: {error}")),
-            );
+            match land(&text, frames) {
+                Ok(()) => print!(" {:.0}", start.elapsed().as_secs_f32()),
+                Err(error) => {
+                    println!("\n  as {kind} {keys:?}: {error}");
+                    failures += 1;
+                }
+            }
         }
-        println!(
-            "{:?}: {:.0} s, {} failures so far",
-            path.file_name().unwrap(),
-            start.elapsed().as_secs_f32(),
-            failures.len()
-        );
+        println!();
     }
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    assert_eq!(failures, 0);
 }
 
-/// Fails if in five frames a point moves further than it could fall, or goes through the floor.
-fn land(text: &str) -> Result<()> {
+/// Fails if in `frames` a point moves further than it could fall, or goes through the floor.
+fn land(text: &str, frames: usize) -> Result<()> {
     let mut yard = Yard::new(text)?;
     let before = yard.world.positions(&mut yard.gpu, "it")?;
-    yard.run(5)?;
+    yard.run(frames)?;
     let after = yard.world.positions(&mut yard.gpu, "it")?;
     let moved =
         before.iter().zip(&after).map(|(then, now)| then.distance(*now)).fold(0.0, f32::max);
