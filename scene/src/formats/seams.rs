@@ -116,5 +116,5 @@ fn stitch(open: &[OpenSide], places: &[u32]) -> (Vec<u32>, usize) {
             }
         }
     }
-    (roots(places.len(), joins.into_iter()), left_open)
+    (roots(places.len(), joins), left_open)
 }

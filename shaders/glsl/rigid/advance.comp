@@ -22,7 +22,8 @@ vec4 turned(vec4 rotation, vec3 turn) {
     float squared = dot(turn, turn), angle = sqrt(squared);
     vec4 q = angle < 0.3 ? vec4(turn * (0.5 - squared / 48), 1 - squared / 8 + squared * squared / 384)
                          : vec4(turn * (sin(angle / 2) / angle), cos(angle / 2));
-    return vec4(q.w * rotation.xyz + rotation.w * q.xyz + cross(q.xyz, rotation.xyz), q.w * rotation.w - dot(q.xyz, rotation.xyz));
+    vec3 axial = q.w * rotation.xyz + rotation.w * q.xyz + cross(q.xyz, rotation.xyz);
+    return vec4(axial, q.w * rotation.w - dot(q.xyz, rotation.xyz));
 }
 
 // A free body's rotation, split into turns that are each exact: one about its angular momentum, and

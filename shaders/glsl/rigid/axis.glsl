@@ -36,7 +36,8 @@ Axis best_axis(Convex first, Convex second, float thickness, float reach) {
     vec3 guess = length(between) > 1e-6 * thickness ? normalize(between) : vec3(0, 1, 0);
     Axis best = axis_along(first, second, second.kind >= HALF_SPACE ? second.half_sides : guess);
     best.is_facet = second.kind >= HALF_SPACE;
-    if (second.kind == HALF_SPACE || first.half_sides + second.half_sides == vec3(0) && second.kind == BLOCK) return best;
+    bool are_spheres = second.kind == BLOCK && first.half_sides + second.half_sides == vec3(0);
+    if (second.kind == HALF_SPACE || are_spheres) return best;
 
     // A facet's normal is exact and steady, so any other must beat it by this much.
     float preference = is_sharp(first) || is_sharp(second) ? 1e-4 * thickness : 0;
@@ -68,6 +69,7 @@ Axis axis_in_passing(Convex first, Convex second, Axis axis, vec3 path, float th
     if (length(nearest.gap) < tolerance) return axis;
     Axis found = axis_along(first, second, normalize(nearest.gap));
     // A point that is not under a ball's centre would feel its spin.
-    if (is_sharp(first)) found.on_first = is_sharp(second) ? nearest.on_first : found.on_second + found.separation * found.normal;
+    vec3 under_second = found.on_second + found.separation * found.normal;
+    if (is_sharp(first)) found.on_first = is_sharp(second) ? nearest.on_first : under_second;
     return found.separation + min(dot(path, found.normal), 0) > rounding - tolerance ? found : axis;
 }

@@ -15,7 +15,8 @@ buffer Loads { Load loads[]; };
 // Where the upward part of a manifold's impulses on `body` acts, times that, and that in w.
 vec4 lift_on(uint body, uint index) {
     uint first = manifolds[index].body;
-    vec3 between = bodies[first].position - bodies[body].position, up = normalize(first == body ? -clock.gravity : clock.gravity);
+    vec3 between = bodies[first].position - bodies[body].position;
+    vec3 up = normalize(first == body ? -clock.gravity : clock.gravity);
     vec4 sum = vec4(0);
     for (uint i = 0, count = manifolds[index].count; i < count; i++) {
         Point point = manifolds[index].points[i];
@@ -38,7 +39,8 @@ bool is_seated(uint body) {
         if (is_collider(support)) return false;
         vec3 arm = footing.point.arm, other_arm = arm + bodies[body].position - bodies[support].position;
         float slip = distance(velocity_at(last_motion(body), arm), velocity_at(last_motion(support), other_arm));
-        if (slip > 0.01 * fall || abs(footing.point.target) > 0.1 * fall || length(lack_of(footing, motions[body])) > fall) return false;
+        bool is_knocked = length(lack_of(footing, motions[body])) > fall;
+        if (slip > 0.01 * fall || abs(footing.point.target) > 0.1 * fall || is_knocked) return false;
     }
     return points >= 3 && count_supports(body) == 1;
 }
@@ -60,7 +62,8 @@ Load with_riders(uint body, Load load, inout Motion owed) {
         join(load, rider, share, centre);
         if (rider.is_seated == 0) continue;
         Motion own = motions[body], riding = motions[entry.partner];
-        Motion momentum = impulse_at(rider.mass * (velocity_at(riding, centre - between) - velocity_at(own, centre)), centre);
+        vec3 relative = velocity_at(riding, centre - between) - velocity_at(own, centre);
+        Motion momentum = impulse_at(rider.mass * relative, centre);
         momentum.angular += inertia_of(rider) * (riding.angular - own.angular);
         add(owed, momentum, share);
     }
@@ -71,7 +74,8 @@ void visit(uint body, uint) {
     Motion motion = motions[body], free = unhindered[body], owed = total_impulse_on(body);
     Load alone = loads[body], load = with_riders(body, alone, owed);
     load.is_seated = uint(is_seated(body));
-    add(owed, Motion(alone.mass * (free.linear - motion.linear), inertia_of(alone) * (free.angular - motion.angular)), 1);
+    add(free, motion, -1);
+    add(owed, Motion(alone.mass * free.linear, inertia_of(alone) * free.angular), 1);
     add(motion, response_to(mobility_of(load), owed), 1);
     motions[body] = settled(body, load, motion, load.is_seated != 0 ? 0 : iterations);
 

@@ -62,7 +62,8 @@ Motion response_to(Mobility mobility, Motion impulse) {
 }
 
 Motion momentum_of(Body body, Motion motion) {
-    return Motion(motion.linear / body.inverse_mass, inverse_of_inertia(mobility_of(body).inverse_inertia) * motion.angular);
+    mat3 inertia = inverse_of_inertia(mobility_of(body).inverse_inertia);
+    return Motion(motion.linear / body.inverse_mass, inertia * motion.angular);
 }
 
 float dot_of(Motion a, Motion b) {

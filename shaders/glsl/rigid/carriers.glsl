@@ -4,7 +4,8 @@ readonly buffer Carriers { uint carriers[]; };
 
 // A collider's motion at the centre of a body.
 Motion motion_near(uint collider, uint body) {
-    return Motion(velocity_at(motions[collider], bodies[body].position - bodies[collider].position), motions[collider].angular);
+    vec3 arm = bodies[body].position - bodies[collider].position;
+    return Motion(velocity_at(motions[collider], arm), motions[collider].angular);
 }
 
 Motion carried_motion(uint body) {

@@ -113,7 +113,8 @@ Patch patch_between(Convex first, Convex second, Axis axis, float thickness, flo
         bool are_blocks = is_sharp(first) && is_sharp(second) && second.kind < HALF_SPACE;
         if (are_blocks && axis.is_facet && axis.separation > -tolerance) {
             vec3 middle = meeting.sum.xyz / max(meeting.sum.w, 1);
-            area.is_empty = area.is_empty || !covers(meeting.reference, meeting.reference_facet, meeting.normal, -tolerance, middle);
+            bool is_sliver = !covers(meeting.reference, meeting.reference_facet, meeting.normal, -tolerance, middle);
+            area.is_empty = area.is_empty || is_sliver;
             return area;
         }
     } else {

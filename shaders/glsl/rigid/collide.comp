@@ -51,8 +51,10 @@ void each(uint candidate) {
 
     // Either may be stopped within the substep, so only their approaches count.
     Motion motion = motions[made.body], other_motion = motions[made.other];
-    vec3 path = motion.linear * clock.step, other_path = velocity_at(other_motion, is_pair ? vec3(0) : -second.centre) * clock.step;
-    float swing = swing_of(form, motion.angular, clock.step) + swing_of(is_pair ? other_form : form, other_motion.angular, clock.step);
+    vec3 path = motion.linear * clock.step;
+    vec3 other_path = velocity_at(other_motion, is_pair ? vec3(0) : -second.centre) * clock.step;
+    float swing = swing_of(form, motion.angular, clock.step)
+                + swing_of(is_pair ? other_form : form, other_motion.angular, clock.step);
     float rounding = form.rounding + other_form.rounding;
     float reach = rounding + MARGIN * made.thickness + swing;
 #ifdef MESHES
@@ -76,7 +78,8 @@ void each(uint candidate) {
     if (axis.separation >= reach) return;
 
     vec4 chosen[4];
-    made.count = choose_four(patch_between(first, second, axis, made.thickness, reach, is_strict), 2e-3 * made.thickness, chosen);
+    Patch area = patch_between(first, second, axis, made.thickness, reach, is_strict);
+    made.count = choose_four(area, 2e-3 * made.thickness, chosen);
     if (made.count == 0) return;
     for (uint i = 0; i < 4; i++) {
         // Two bodies take their impulses at one point, which keeps their angular momentum.

@@ -7,13 +7,16 @@ Motion impulse_on(uint body, uint index) {
     vec3 between = bodies[first].position - bodies[body].position;
     Motion sum = STILL;
     for (uint i = 0, count = manifolds[index].count; i < count; i++) {
-        add(sum, impulse_at(manifolds[index].points[i].impulse, manifolds[index].points[i].arm + between), first == body ? 1 : -1);
+        Point point = manifolds[index].points[i];
+        add(sum, impulse_at(point.impulse, point.arm + between), first == body ? 1 : -1);
     }
     return sum;
 }
 
 Motion total_impulse_on(uint body) {
     Motion sum = STILL;
-    for (uint at = starts[body], end = starts[body + 1]; at < end; at++) add(sum, impulse_on(body, entries[at].manifold), 1);
+    for (uint at = starts[body], end = starts[body + 1]; at < end; at++) {
+        add(sum, impulse_on(body, entries[at].manifold), 1);
+    }
     return sum;
 }

@@ -34,10 +34,13 @@ vec4 carry_over(Manifold old, inout Manifold now) {
         uint nearest = 0;
         float least = distance(arm, now.points[0].arm);
         for (uint j = 1; j < 4; j++) {
-            if (j < now.count && distance(arm, now.points[j].arm) < least) nearest = j, least = distance(arm, now.points[j].arm);
+            float apart = distance(arm, now.points[j].arm);
+            if (j < now.count && apart < least) nearest = j, least = apart;
         }
         for (uint j = 0; j < 4; j++) {
-            if (j == nearest && dot(impulse, now.normal) > 0) now.points[j].impulse += impulse, due[j] = max(due[j], old.rebounds[i]);
+            if (j != nearest || dot(impulse, now.normal) <= 0) continue;
+            now.points[j].impulse += impulse;
+            due[j] = max(due[j], old.rebounds[i]);
         }
     }
     return due;
@@ -68,8 +71,10 @@ void each(uint index) {
     vec3 between = bodies[now.body].position - bodies[now.other].position;
     for (uint i = 0; i < 4; i++) {
         Point point = now.points[i];
-        vec3 velocity = velocity_at(motions[now.body], point.arm) - velocity_at(motions[now.other], point.arm + between);
-        float closing = -dot(velocity, now.normal) - (is_pair ? 0 : fall * clock.step), gap = max(point.gap - now.slop, 0);
+        vec3 velocity = velocity_at(motions[now.body], point.arm)
+                      - velocity_at(motions[now.other], point.arm + between);
+        float closing = -dot(velocity, now.normal) - (is_pair ? 0 : fall * clock.step);
+        float gap = max(point.gap - now.slop, 0);
         float rebound = restitution > 0 ? rebound_of(closing, gap, pull, restitution) : 0;
         // A point with a gap closes it in this substep, and bounces in the next.
         bool has_arrived = gap == 0 || gap < 0.25 * due[i] * clock.step;

@@ -23,12 +23,14 @@ void each(uint index) {
     bool overlaps = false;
     for (uint i = 0; i < 4; i++) {
         Point point = manifold.points[i];
-        vec3 velocity = velocity_at(motions[manifold.body], point.arm) - velocity_at(motions[manifold.other], point.arm + between);
+        vec3 velocity = velocity_at(motions[manifold.body], point.arm)
+                      - velocity_at(motions[manifold.other], point.arm + between);
         float closing = -dot(velocity, manifold.normal), gap = point.gap - closing * clock.step;
         float fastest = GENTLE_SPEED * manifold.thickness + max(closing, 0);
         bool is_deep = gap < -2 * manifold.slop;
         manifolds[index].points[i].impulse = vec3(0);
-        manifolds[index].points[i].target = is_deep ? min(-UNDONE * gap / clock.step, fastest) : -max(gap, 0) / clock.step;
+        float allowed = -max(gap, 0) / clock.step;
+        manifolds[index].points[i].target = is_deep ? min(-UNDONE * gap / clock.step, fastest) : allowed;
         overlaps = overlaps || is_deep && i < manifold.count;
     }
     manifolds[index].friction = 0;

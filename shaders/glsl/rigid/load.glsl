@@ -32,7 +32,8 @@ Load load_of(Body body) {
 // Adds a `share` of the `other` load, with its mass centred at `centre`.
 void join(inout Load load, Load other, float share, vec3 centre) {
     float added = share * other.mass, part = added / (load.mass + added);
-    mat3 inertia = inertia_of(load) + share * inertia_of(other) + part * load.mass * point_inertia(centre - load.centre);
+    mat3 inertia = inertia_of(load) + share * inertia_of(other)
+                 + part * load.mass * point_inertia(centre - load.centre);
     load.centre = mix(load.centre, centre, part), load.mass += added;
     load.diagonal = diagonal_of(inertia), load.off_diagonal = off_diagonal_of(inertia);
 }

@@ -16,6 +16,8 @@ vec4 term(uint i) {
     uint body = first + i;
     Form form = forms[form_of[body]];
     vec3 velocity = velocities[body].xyz, spin = spins[body].xyz;
-    float kinetic = (form.mass * dot(velocity, velocity) + dot(spin, inertia_of(form, quaternion_to_matrix(rotations[body])) * spin)) / 2;
-    return vec4(kinetic, -form.mass * dot(timing.gravity, positions[body].xyz), starts[body + 1] - starts[body], overlap_of(body).y > 0.01);
+    mat3 inertia = inertia_of(form, quaternion_to_matrix(rotations[body]));
+    float kinetic = (form.mass * dot(velocity, velocity) + dot(spin, inertia * spin)) / 2;
+    float potential = -form.mass * dot(timing.gravity, positions[body].xyz);
+    return vec4(kinetic, potential, starts[body + 1] - starts[body], overlap_of(body).y > 0.01);
 }

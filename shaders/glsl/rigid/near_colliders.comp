@@ -40,7 +40,8 @@ void each(uint leaf) {
         // From the collider's axes to the body's, in which the body's own box is a tighter bound.
         mat3 turn = transpose(quaternion_to_matrix(body.rotation)) * quaternion_to_matrix(pose.rotation);
         mat3 spread = mat3(abs(turn[0]), abs(turn[1]), abs(turn[2]));
-        vec3 extent = form.half_sides + padding + travel + swing_of(form, motion.angular - motions[other].angular, clock.step);
+        float swing = swing_of(form, motion.angular - motions[other].angular, clock.step);
+        vec3 extent = form.half_sides + padding + travel + swing;
         for (uint at = collider.root, end = nodes[at].after; at < end;) {
             Node node = nodes[at];
             vec3 beyond = abs(turn * ((node.low + node.high) / 2 - centre)) - spread * (node.high - node.low) / 2;

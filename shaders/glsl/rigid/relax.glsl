@@ -35,7 +35,8 @@ void relax(uint index, vec2 split, inout Motion first, inout Motion second) {
         Point point = manifolds[index].points[i];
         vec3 arm = point.arm, other_arm = arm + between;
         mat3 mobility = split.x * mobility_at(own, arm) + split.y * mobility_at(others, other_arm);
-        vec3 impulse = relaxed(point, normal, friction, mobility, velocity_at(first, arm) - velocity_at(second, other_arm));
+        vec3 velocity = velocity_at(first, arm) - velocity_at(second, other_arm);
+        vec3 impulse = relaxed(point, normal, friction, mobility, velocity);
         add(first, response_to(own, impulse_at(impulse - point.impulse, arm)), split.x);
         add(second, response_to(others, impulse_at(impulse - point.impulse, other_arm)), -split.y);
         manifolds[index].points[i].impulse = impulse;

@@ -14,5 +14,6 @@ buffer Motions { Motion motions[]; };
 
 void each(uint body) {
     bool is_wobble = distance(motions[body].linear, velocities[body].xyz) < length(clock.gravity) * clock.step;
-    if (heights_before[body] == 0 && heights[body] > 0 && is_wobble) motions[body] = Motion(velocities[body].xyz, spins[body].xyz);
+    bool has_joined = heights_before[body] == 0 && heights[body] > 0;
+    if (has_joined && is_wobble) motions[body] = Motion(velocities[body].xyz, spins[body].xyz);
 }

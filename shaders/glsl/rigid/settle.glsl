@@ -69,7 +69,9 @@ mat3 grip_of(Footing footing) {
 vec3 strained(Footing footing, Motion strain) {
     vec3 impulse = footing.point.impulse + grip_of(footing) * velocity_at(strain, footing.point.arm);
     float pressure = dot(impulse, footing.normal);
-    return within_cone(pressure > 1e-3 * pressure_of(footing) ? pressure : 0, impulse - pressure * footing.normal, footing.normal, footing.friction);
+    // What rounding leaves of a point that lets go must not hold it on.
+    float kept = pressure > 1e-3 * pressure_of(footing) ? pressure : 0;
+    return within_cone(kept, impulse - pressure * footing.normal, footing.normal, footing.friction);
 }
 
 // The strain of the grips that would satisfy them all. `worst` is the largest speed that is wrong.
@@ -94,7 +96,9 @@ Motion direct_strain(uint body, Load load, Motion motion, out float worst) {
     add_spring(inertia, mat3(1), load.centre);
     float little = total * clamp(1e-4 * trace(grips.angular) / (total * trace(inertia.angular)), 3e-6, 1e-4);
     Spatial factor = factorise(Spatial(
-        grips.linear + little * inertia.linear, grips.coupling + little * inertia.coupling, grips.angular + little * inertia.angular));
+        grips.linear + little * inertia.linear,
+        grips.coupling + little * inertia.coupling,
+        grips.angular + little * inertia.angular));
     return solve(factor, times(inertia, solve(factor, lack)));
 }
 

@@ -24,7 +24,8 @@ mat3 inverse_root(mat3 a, vec3 least) {
 // The Cholesky factor of `a`, with its two diagonal blocks inverted.
 Spatial factorise(Spatial a) {
     mat3 linear = inverse_root(a.linear, 1e-6 * diagonal_of(a.linear)), coupling = a.coupling * transpose(linear);
-    return Spatial(linear, coupling, inverse_root(a.angular - coupling * transpose(coupling), 1e-6 * diagonal_of(a.angular)));
+    mat3 angular = inverse_root(a.angular - coupling * transpose(coupling), 1e-6 * diagonal_of(a.angular));
+    return Spatial(linear, coupling, angular);
 }
 
 Motion solve(Spatial factor, Motion b) {

@@ -25,6 +25,6 @@ void each(uint index) {
     mat3 deviator = stress - mat3(trace(stress) / 3);
     vec3 strains = svd(f).sigma - 1;
     float most = max(strains.x, max(strains.y, strains.z)), least = min(strains.x, min(strains.y, strains.z));
-    stresses[index] = TetStress(
-        diagonal_of(stress), sqrt(1.5 * double_dot(deviator, deviator)), off_diagonal_of(stress).zxy, most > -least ? most : least);
+    float von_mises = sqrt(1.5 * double_dot(deviator, deviator)), strain = most > -least ? most : least;
+    stresses[index] = TetStress(diagonal_of(stress), von_mises, off_diagonal_of(stress).zxy, strain);
 }
