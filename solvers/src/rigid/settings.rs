@@ -15,8 +15,8 @@ settings! {
         substeps: usize = 1,
         /// The iterations of each of a step's four solves. The default is 10.
         iterations: usize = 10,
-        /// The weight of shock propagation against ordinary dynamics, from 0, which turns it off, to
-        /// the default of 1.
+        /// The share that is taken of the sweeps that carry weight through stacks, up to the default
+        /// of 1. Any share above 0 leaves the braking of falls unscaled, and 0 turns both off.
         shock_propagation: f32 = 1.0,
         /// The most that the lists of contacts may grow to, in MB. The default is 1000.
         memory_limit: f32 = CollisionSettings::default().memory_limit,
