@@ -4,7 +4,7 @@ use std::path::Path;
 
 use passflow::Result;
 use passflow::mesh::{Loaded, Mesh, load_mesh};
-use passflow_core::mesh::{Sides, bounds, roots};
+use passflow_core::mesh::{Sides, bounds, pieces};
 use serde_json::json;
 
 use crate::console::print;
@@ -12,23 +12,22 @@ use crate::console::print;
 pub fn inspect(path: &Path, as_json: bool) -> Result<()> {
     let Loaded { mesh, repairs, .. } = load_mesh(path)?;
     let (vertices, (min, max)) = (mesh.vertices().len(), bounds(mesh.vertices()));
-    let (triangles, tets, volume, roots, has_uvs) = match &mesh {
+    let (triangles, tets, volume, pieces, has_uvs) = match &mesh {
         Mesh::Tets(it) => (
             it.boundary(),
             it.tets().len(),
             Some(it.volume()),
-            roots(vertices, it.tets().iter().copied()),
+            pieces(vertices, it.tets()).len(),
             false,
         ),
         Mesh::Surface(it) => (
             it.triangles().to_vec(),
             0,
             it.volume(),
-            roots(vertices, it.triangles().iter().copied()),
+            pieces(vertices, it.triangles()).len(),
             it.uvs().is_some(),
         ),
     };
-    let pieces = (0..).zip(roots).filter(|(vertex, root)| vertex == root).count();
     let open_edges =
         Sides::new(vertices, &triangles).edges.iter().filter(|sides| sides.len() == 1).count();
     let (triangles, hint) = (triangles.len(), mesh.size_hint(Mesh::LONGEST_BODY));

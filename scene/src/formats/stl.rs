@@ -25,11 +25,7 @@ fn text(cursor: &mut Cursor, surface: &mut RawSurface) -> Result<()> {
         let word = cursor.word();
         is_ended = word.eq_ignore_ascii_case(b"endsolid") || word.eq_ignore_ascii_case(b"end");
         match &word.to_ascii_lowercase()[..] {
-            b"vertex" => {
-                let [x, y, z] = [(); 3]
-                    .map(|()| cursor.number("a coordinate").and_then(|it| cursor.coordinate(it)));
-                facet.push(Vec3::new(x?, y?, z?));
-            }
+            b"vertex" => facet.push(cursor.position(Scalar::Real(4))?),
             b"endloop" if facet.len() < 3 => {
                 return Err(cursor.error("a facet needs three vertices"));
             }

@@ -14,22 +14,9 @@ pub(super) struct Skinner {
 }
 
 impl Skinner {
-    pub fn skin<'a>(&'a mut self, whole: &'a Snapshot) -> Snapshot<'a> {
-        let Cells::Tets(tets) = &whole.cells else {
-            let cells = if let Cells::Triangles(it) = &whole.cells {
-                Cells::Triangles(Cow::from(&**it))
-            } else {
-                Cells::Points
-            };
-            return Snapshot {
-                points: whole.points.clone(),
-                velocities: whole.velocities.clone(),
-                cells,
-                uvs: whole.uvs.as_deref().map(Cow::from),
-                normals: whole.normals.clone(),
-                ids: whole.ids.clone(),
-            };
-        };
+    /// The boundary of an object of tets. Any other object is its own skin, and gives `None`.
+    pub fn skin(&mut self, whole: &Snapshot) -> Option<Snapshot<'_>> {
+        let Cells::Tets(tets) = &whole.cells else { return None };
         let (kept, triangles) = self.boundary.get_or_insert_with(|| {
             let mut triangles = TetMesh::boundary_of(whole.points.len(), tets);
             (
@@ -38,11 +25,11 @@ impl Skinner {
             )
         });
         let of_kept = |all: &[Vec3]| kept.iter().map(|&at| all[at as usize]).collect();
-        Snapshot {
+        Some(Snapshot {
             points: of_kept(&whole.points),
             velocities: of_kept(&whole.velocities),
             cells: Cells::Triangles(Cow::from(&**triangles)),
             ..Snapshot::default()
-        }
+        })
     }
 }

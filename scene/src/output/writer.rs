@@ -152,13 +152,13 @@ impl Files {
         for (index, (object, shot)) in self.objects.iter_mut().zip(&shots).enumerate() {
             let is_skinned =
                 self.usd.is_some() || self.sequences.iter().any(|it| it.0 != Format::Vtu);
-            let skin =
-                if is_skinned { object.skinner.skin(&shot.geometry) } else { Snapshot::default() };
+            let boundary = if is_skinned { object.skinner.skin(&shot.geometry) } else { None };
+            let skin = boundary.as_ref().unwrap_or(&shot.geometry);
             for &(format, extension) in &self.sequences {
                 let file = format!("{0}/{0}_{frame:05}.{extension}", object.name);
                 write_with(&self.folder.join(&file), |to| match format {
-                    Format::Ply => ply::write(to, &skin),
-                    Format::Obj => obj::write(to, &object.name, &skin),
+                    Format::Ply => ply::write(to, skin),
+                    Format::Obj => obj::write(to, &object.name, skin),
                     _ => vtk::write(to, &shot.geometry, &shot.fields),
                 })?;
                 let mut series = object.pvd.iter_mut().filter(|_| format == Format::Vtu);
@@ -168,7 +168,7 @@ impl Files {
                 .poses
                 .iter_mut()
                 .try_for_each(|it| it.append(poses::rows(frame, &shot.poses).as_bytes()))?;
-            self.usd.iter_mut().try_for_each(|usd| usd.sample(index, &skin, &shot.poses))?;
+            self.usd.iter_mut().try_for_each(|usd| usd.sample(index, skin, &shot.poses))?;
         }
         self.usd.iter_mut().for_each(|usd| usd.end_frame(frame));
         pixels.map_or(Ok(()), |pixels| self.pictures.append(frame, time, pixels))

@@ -12,7 +12,7 @@ struct Load {
     vec3 off_diagonal;
     // 1 if it has so far lain flat and still on one body.
     uint is_seated;
-    // From the body's centre to where that acts.
+    // From the body's centre to where the lift acts.
     vec3 foot;
 };
 

@@ -1,6 +1,6 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use bytemuck::cast_slice;
-use passflow_core::mesh::{Shape, bounds, roots};
+use passflow_core::mesh::{Shape, bounds, pieces};
 
 use super::*;
 
@@ -30,9 +30,8 @@ fn welding_closes_cracks_and_keeps_parts_that_touch_apart() -> Result<()> {
             .into_iter()
             .flat_map(|shift| cube.faces().map(move |it| it.map(|at| at + shift)));
         let mesh = soup(both.map(|face| face.map(|at| at + noise * random.f32())))?.mesh;
-        let pieces =
-            (0..).zip(roots(16, mesh.triangles().iter().copied())).filter(|(at, root)| at == root);
-        assert_eq!((mesh.vertices().len(), mesh.triangles().len(), pieces.count()), (16, 24, 2));
+        let pieces = pieces(16, mesh.triangles());
+        assert_eq!((mesh.vertices().len(), mesh.triangles().len(), pieces.len()), (16, 24, 2));
         assert!((mesh.volume().unwrap() - 2.0).abs() < 1e-3);
     }
     Ok(())
