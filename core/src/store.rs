@@ -16,6 +16,8 @@ pub enum Contents {
 pub struct BufferInfo {
     /// The name used in errors and reports.
     pub name: String,
+    /// What it belongs to, as named by [`Store::within`].
+    pub scope: String,
     /// The size.
     pub bytes: u64,
     /// Contents that have not reached the device yet.
@@ -41,6 +43,7 @@ pub struct Store {
     revision: u64,
     misuse: Option<Error>,
     room: Option<Room>,
+    scope: String,
 }
 
 /// What a device can hold, in bytes.
@@ -123,7 +126,8 @@ impl Store {
     fn create<T: Element>(&mut self, name: String, len: usize, contents: Contents) -> Buffer<T> {
         let buffer = Buffer::new(Id { owner: self.owner, index: self.buffers.len() }, len);
         let bytes = buffer.raw().bytes;
-        self.buffers.push(Some(BufferInfo { name, bytes, pending: Some(contents) }));
+        let scope = self.scope.clone();
+        self.buffers.push(Some(BufferInfo { name, scope, bytes, pending: Some(contents) }));
         buffer
     }
 }
@@ -146,6 +150,14 @@ impl Store {
         };
         let (needed, had) = (needed / 1e6, had as f64 / 1e6);
         Err(Error::input(format!("{what} would take {needed:.0} MB {place} {had:.0} MB")))
+    }
+
+    /// Marks the buffers that `make` creates as belonging to `scope`.
+    pub fn within<R>(&mut self, scope: &str, make: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = std::mem::replace(&mut self.scope, scope.to_owned());
+        let made = make(self);
+        self.scope = outer;
+        made
     }
 
     pub fn owner(&self) -> Owner {

@@ -50,27 +50,37 @@ impl Cast {
             }
             let keys = changed.as_ref().unwrap_or(keys);
             cast.add(source, ["soft_body", name], |resolve| {
-                SoftBodyObject::new(store, keys, &environment, resolve)
+                store.within(&format!("soft_body.{name}"), |store| {
+                    SoftBodyObject::new(store, keys, &environment, resolve)
+                })
             })?;
         }
         for (name, keys) in &keys.shell_body {
             cast.add(source, ["shell_body", name], |resolve| {
-                ShellBodyObject::new(store, keys, &environment, resolve)
+                store.within(&format!("shell_body.{name}"), |store| {
+                    ShellBodyObject::new(store, keys, &environment, resolve)
+                })
             })?;
         }
         for (name, keys) in &keys.cloth {
             cast.add(source, ["cloth", name], |resolve| {
-                ClothObject::new(store, keys, &environment, resolve)
+                store.within(&format!("cloth.{name}"), |store| {
+                    ClothObject::new(store, keys, &environment, resolve)
+                })
             })?;
         }
         if has_collisions {
-            let collisions = keys.contact.collisions(store, &cast.objects, &environment);
+            let collisions = store.within("contact", |store| {
+                keys.contact.collisions(store, &cast.objects, &environment)
+            });
             cast.collisions = Some(collisions.map_err(|error| source.blame(&["contact"], error))?);
         }
         let moving = cast.objects.len() + keys.liquid.len() + keys.rigid.len();
         for (name, liquid) in &keys.liquid {
             let (object, surface) = cast.build(source, ["liquid", name], |resolve| {
-                let (object, mut notes) = LiquidObject::new(store, liquid, &environment, resolve)?;
+                let (object, mut notes) = store.within(&format!("liquid.{name}"), |store| {
+                    LiquidObject::new(store, liquid, &environment, resolve)
+                })?;
                 notes.extend((moving > 1).then(|| {
                     "a liquid meets only colliders, and passes through other objects".into()
                 }));
@@ -110,7 +120,8 @@ impl Cast {
             meshes.push(mesh);
         }
         let settings = keys.contact.limit(RigidKeys::shared_settings(keys.rigid.values()));
-        let bodies = RigidBodies::new(store, &groups, &settings, environment);
+        let bodies =
+            store.within("rigid", |store| RigidBodies::new(store, &groups, &settings, environment));
         let bodies = SharedBodies::new(bodies.map_err(|error| source.blame(&[], error))?);
         if !self.objects.is_empty() {
             self.warnings.push(

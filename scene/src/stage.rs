@@ -66,7 +66,8 @@ impl Stage {
         // A run reports its first list that overflowed, and the rigid bodies' comes last.
         let colliding = rigid != Some(needed);
         if colliding {
-            self.collisions.as_mut().ok_or(error)?.grow(gpu, needed)?;
+            let collisions = self.collisions.as_mut().ok_or(error)?;
+            gpu.within("contact", |store| collisions.grow(store, needed))?;
         }
         Ok(Due { colliding, rigid: rigid.is_some(), lone: false })
     }

@@ -17,15 +17,15 @@ use crate::stage::{Due, Stage};
 
 /// A [`Scene`] on the device, ready to step.
 pub struct World {
-    stage: Stage,
+    pub(crate) stage: Stage,
     graph: Graph,
-    program: Program,
+    pub(crate) program: Program,
     probes: Probes,
-    metrics: Metrics,
+    pub(crate) metrics: Metrics,
     notes: Vec<String>,
     warnings: Vec<String>,
     fps: f64,
-    frame: usize,
+    pub(crate) frame: usize,
     pub(crate) step_time: Duration,
     pub(crate) dispatches: u64,
 }
@@ -195,7 +195,7 @@ impl World {
         }
     }
 
-    fn compile(&mut self, gpu: &mut Gpu, due: Due) -> Result<()> {
+    pub(crate) fn compile(&mut self, gpu: &mut Gpu, due: Due) -> Result<()> {
         (self.graph, self.probes) = self.stage.frame_graph(due);
         self.program = gpu.compile_with(&self.graph, self.stage.options)?;
         Ok(())

@@ -35,7 +35,7 @@ impl SharedBodies {
         let mut bodies = self.0.write().unwrap_or_else(PoisonError::into_inner);
         let (needed, capacity) = bodies.room();
         let needed = gpu.read(needed)?[0] as usize;
-        bodies.grow(gpu, needed)?;
+        gpu.within("rigid", |store| bodies.grow(store, needed))?;
         Ok((needed > capacity).then_some(needed))
     }
 }
