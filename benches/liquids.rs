@@ -84,7 +84,7 @@ fn surfacing() -> Result<()> {
         let mut program = gpu.compile(&graph)?;
         match median(&mut gpu, &mut program).map_err(|error| (error.kind(), error)) {
             Ok(time) => break time,
-            Err((ErrorKind::Overflow { needed }, _)) => surfacer.grow(&mut gpu, needed)?,
+            Err((ErrorKind::Overflow { needed, .. }, _)) => surfacer.grow(&mut gpu, needed)?,
             Err((_, error)) => return Err(error),
         }
     };

@@ -21,6 +21,8 @@ pub enum ErrorKind {
     Overflow {
         /// The capacity that would have been enough.
         needed: usize,
+        /// The capacity that it had, which tells one list from another.
+        capacity: usize,
     },
     /// The simulation produced a NaN or an infinity.
     Simulation,

@@ -131,7 +131,7 @@ impl<'p> Frame<'p> {
             if needed > capacity {
                 let message =
                     format!("`{}` reached {needed}, over the capacity {capacity}", list.count);
-                return Err(Error::new(ErrorKind::Overflow { needed }, message)
+                return Err(Error::new(ErrorKind::Overflow { needed, capacity }, message)
                     .at(&self.plan.paths[list.path])
                     .help(format!("give the list a capacity of at least {needed}")));
             }

@@ -5,6 +5,7 @@
 //! This package is internal and may change in any release. Use the `passflow` crate.
 
 mod builder;
+mod changes;
 mod compile;
 pub mod describe;
 mod fault;

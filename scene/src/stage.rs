@@ -61,7 +61,7 @@ impl Stage {
 
     /// Makes room for the contacts, if that is why a run failed with `error`.
     pub fn grow(&mut self, gpu: &mut Gpu, error: Error) -> Result<Due> {
-        let ErrorKind::Overflow { needed } = error.kind() else { return Err(error) };
+        let ErrorKind::Overflow { needed, .. } = error.kind() else { return Err(error) };
         let rigid = self.rigid.as_ref().map(|it| it.grow_if_waiting(gpu)).transpose()?.flatten();
         // A run reports its first list that overflowed, and the rigid bodies' comes last.
         let colliding = rigid != Some(needed);

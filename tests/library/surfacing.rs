@@ -33,7 +33,7 @@ fn mesh_of(gpu: &mut Gpu, points: &[Vec3]) -> Result<(TriangleMesh, Vec<Vec4>)> 
         let mut graph = Graph::new();
         surfacer.extract(&mut graph, positions, velocities, count);
         match gpu.run_once(&graph).map_err(|error| (error.kind(), error)) {
-            Err((ErrorKind::Overflow { needed }, _)) => surfacer.grow(gpu, needed)?,
+            Err((ErrorKind::Overflow { needed, .. }, _)) => surfacer.grow(gpu, needed)?,
             other => break other.map_err(|(_, error)| error)?,
         }
     }

@@ -37,7 +37,7 @@ uint distinct_features(Triangle a, Triangle b) {
 void each(uint i) {
     Triangle a = triangles[candidates[i].x], b = triangles[candidates[i].y];
     uint features = 0;
-    for (uint left = distinct_features(a, b); left != 0; left &= left - 1) {
+    for (uint left = are_tied(a, b) ? 0 : distinct_features(a, b); left != 0; left &= left - 1) {
         uint feature = findLSB(left);
         if (may_touch(feature_nodes(a, b, feature), feature >= FIRST_EDGES)) features |= 1 << feature;
     }

@@ -7,13 +7,19 @@ struct Triangle {
     uvec3 corners;
     // Each vertex and edge is owned by one triangle, so no pair of them is found twice. Three bits
     // for its corners, three for the sides that start at them, and then its rank in the tree.
+    // The last bit says that it lies at a tie.
     uint owned_and_rank;
 };
 
 readonly buffer Triangles { Triangle triangles[]; };
 
 uint rank_of(Triangle triangle) {
-    return triangle.owned_and_rank >> 6;
+    return bitfieldExtract(triangle.owned_and_rank, 6, 25);
+}
+
+// Contact would only fight a tie.
+bool are_tied(Triangle a, Triangle b) {
+    return (a.owned_and_rank & b.owned_and_rank) >> 31 != 0;
 }
 
 uint owned_sides(Triangle triangle) {

@@ -16,16 +16,6 @@ writeonly buffer Rotations { vec4 rotations[]; };
 writeonly buffer Velocities { vec4 velocities[]; };
 writeonly buffer Spins { vec4 spins[]; };
 
-// Turns a `rotation` further by the rotation vector `turn`.
-vec4 turned(vec4 rotation, vec3 turn) {
-    // By series where sin and cos, whose error is absolute, would lose a small angle.
-    float squared = dot(turn, turn), angle = sqrt(squared);
-    vec4 q = angle < 0.3 ? vec4(turn * (0.5 - squared / 48), 1 - squared / 8 + squared * squared / 384)
-                         : vec4(turn * (sin(angle / 2) / angle), cos(angle / 2));
-    vec3 axial = q.w * rotation.xyz + rotation.w * q.xyz + cross(q.xyz, rotation.xyz);
-    return vec4(axial, q.w * rotation.w - dot(q.xyz, rotation.xyz));
-}
-
 // A free body's rotation, split into turns that are each exact: one about its angular momentum, and
 // one about each principal axis for what is left. Its energy then does not drift.
 vec4 tumbled(Form form, vec4 rotation, vec3 momentum) {

@@ -70,6 +70,16 @@ float dot_of(Motion a, Motion b) {
     return dot(a.linear, b.linear) + dot(a.angular, b.angular);
 }
 
+// Turns a `rotation` further by the rotation vector `turn`.
+vec4 turned(vec4 rotation, vec3 turn) {
+    // By series where sin and cos, whose error is absolute, would lose a small angle.
+    float squared = dot(turn, turn), angle = sqrt(squared);
+    vec4 q = angle < 0.3 ? vec4(turn * (0.5 - squared / 48), 1 - squared / 8 + squared * squared / 384)
+                         : vec4(turn * (sin(angle / 2) / angle), cos(angle / 2));
+    vec3 axial = q.w * rotation.xyz + rotation.w * q.xyz + cross(q.xyz, rotation.xyz);
+    return vec4(axial, q.w * rotation.w - dot(q.xyz, rotation.xyz));
+}
+
 // Turns an impulse at the end of an `arm` into the change of velocity there.
 mat3 mobility_at(Mobility mobility, vec3 arm) {
     mat3 lever = cross_matrix(arm - mobility.centre);

@@ -3,16 +3,10 @@
 #include <passflow/each.glsl>
 #include "../stepping/clock.glsl"
 #include "../stepping/travel.glsl"
-#include "body.glsl"
-#include "form.glsl"
+#include "state.glsl"
 
 readonly buffer ClockBlock { Clock clock; };
 readonly buffer Travels { Travel travels[]; };
-readonly buffer FormOf { uint form_of[]; };
-readonly buffer Positions { vec4 positions[]; };
-readonly buffer Rotations { vec4 rotations[]; };
-readonly buffer Velocities { vec4 velocities[]; };
-readonly buffer Spins { vec4 spins[]; };
 writeonly buffer Bodies { Body bodies[]; };
 writeonly buffer Motions { Motion motions[]; };
 
@@ -25,10 +19,7 @@ void each(uint i) {
         motions[i] = Motion(frame_rate * motion_at(travel, vec3(0)), frame_rate * turn_of(travel));
         return;
     }
-    Form form = forms[form_of[i]];
-    mat3 yielding = inverse_of_inertia(inertia_of(form, quaternion_to_matrix(rotations[i])));
-    bodies[i] = Body(
-        positions[i].xyz, 1 / form.mass, rotations[i], diagonal_of(yielding), form_of[i], off_diagonal_of(yielding));
-    float kept = 1 / (1 + form.damping * clock.step);
+    bodies[i] = body_at(i);
+    float kept = 1 / (1 + forms[form_of[i]].damping * clock.step);
     motions[i] = Motion(kept * (velocities[i].xyz + clock.gravity * clock.step), kept * spins[i].xyz);
 }

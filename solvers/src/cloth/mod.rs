@@ -214,7 +214,7 @@ impl Cloth {
             Method::Newton(newton) => {
                 let step = newton.pose(g, &self.system, problem);
                 let displacement = step.unknowns().displacement;
-                let [iterations, linear_iterations] = minimise(g, &mut [step], None);
+                let [iterations, linear_iterations] = minimise(g, &mut [step], &[]);
                 (displacement, Some(ClothLoops { iterations, linear_iterations }))
             }
             Method::Explicit => (explicit::advance(g, &self.system, problem), None),

@@ -205,7 +205,7 @@ impl Energy for Step<'_> {
         self.system.contact.overlap(g, self.contacts, self.prediction.coasting)
     }
 
-    fn push_out(&self, g: &mut Graph) {
+    fn conclude(&self, g: &mut Graph) {
         let System { state, contact, .. } = self.system;
         contact.push_out(g, state.start(), self.contacts, self.prediction.coasting);
     }

@@ -28,6 +28,8 @@ pub(super) struct Attachment {
     /// The inverse mass of each of its nodes. Each vertex splits its mass among those that it carries.
     pub mobilities: Vec<f32>,
     first_node: usize,
+    /// Whether each node is a vertex itself.
+    are_vertices: bool,
     carriers: Buffer<Embedded>,
     carried_starts: Buffer<u32>,
     /// What a vertex takes of each node's force, and of its shift.
@@ -37,6 +39,21 @@ pub(super) struct Attachment {
 
 impl Attachment {
     pub fn new(store: &mut Store, hull: &Hull, state: &State, first_node: usize) -> Self {
+        let given = hull.overrides.iter().map(|[mobility, _]| *mobility);
+        let are_vertices = hull.own_positions.is_none();
+        let points = Self::of_points(store, &hull.carriers, given, are_vertices, state, first_node);
+        Self { own_positions: hull.own_positions, ..points }
+    }
+
+    /// For any points of a body, which take the mobilities that are `given`.
+    pub fn of_points(
+        store: &mut Store,
+        carriers: &[Embedded],
+        given: impl Iterator<Item = f32>,
+        are_vertices: bool,
+        state: &State,
+        first_node: usize,
+    ) -> Self {
         let masses = &state.host_masses;
         let of_point = |(point, it): (u32, &Embedded)| {
             let shares = it.corners.to_array().into_iter().zip(it.weights.to_array());
@@ -44,14 +61,15 @@ impl Attachment {
                 .filter(|(_, weight)| *weight != 0.0)
                 .map(move |(vertex, weight)| (vertex, Carried { node: point, weight }))
         };
-        let carried = Lists::group(masses.len(), (0..).zip(&hull.carriers).flat_map(of_point));
-        let mut mobilities = vec![0.0; hull.points.len()];
+        let carried = Lists::group(masses.len(), (0..).zip(carriers).flat_map(of_point));
+        let mut mobilities = vec![0.0; carriers.len()];
         for (points, &mass) in carried.iter().zip(masses).filter(|(_, mass)| **mass > 0.0) {
             let load: f32 = points.iter().map(|it| it.weight.abs()).sum();
             points
                 .iter()
                 .for_each(|it| mobilities[it.node as usize] += it.weight.abs() * load / mass);
         }
+        mobilities.iter_mut().zip(given).for_each(|(mobility, given)| *mobility = given);
         let mut shares = |name, share: &dyn Fn(Carried, f32) -> f32| {
             let of_vertex = |(points, &mass): (&[Carried], &f32)| -> Vec<_> {
                 points
@@ -66,16 +84,17 @@ impl Attachment {
         };
         let force_shares =
             shares("force shares", &|it, mass| if mass > 0.0 { it.weight } else { 0.0 });
-        let shift_shares = shares("shift shares", &|it, mass| match hull.own_positions {
-            None => 1.0,
-            Some(_) if mass > 0.0 => it.weight / (mass * mobilities[it.node as usize]),
-            Some(_) => 0.0,
+        let shift_shares = shares("shift shares", &|it, mass| match are_vertices {
+            true => 1.0,
+            false if mass > 0.0 => it.weight / (mass * mobilities[it.node as usize]),
+            false => 0.0,
         });
         Self {
             positions: state.positions,
-            own_positions: hull.own_positions,
+            own_positions: None,
             first_node,
-            carriers: store.upload("carriers", &hull.carriers),
+            are_vertices,
+            carriers: store.upload("carriers", carriers),
             carried_starts: store.upload("carried starts", &carried.starts),
             force_shares,
             shift_shares,
@@ -146,7 +165,7 @@ impl Attachment {
 
     fn gathering(&self) -> Kernel {
         kernel("collision/gather")
-            .specialize("CARRIERS", if self.own_positions.is_some() { 4_u32 } else { 1 })
+            .specialize("CARRIERS", if self.are_vertices { 1_u32 } else { 4 })
     }
 
     fn gather_with(&self, pass: PassBuilder, values: Buffer<Vec4>, gathered: Buffer<Vec4>) {

@@ -18,7 +18,7 @@ use crate::stepping::{Clock, State};
 
 /// How stiffly its edges hold a vertex, in its mass over the square of a substep. No body that steps
 /// explicitly is much stiffer.
-const STIFFNESS: f32 = 2.0;
+pub(super) const STIFFNESS: f32 = 2.0;
 /// Errors are measured against at least this share of the body's size.
 const LEAST_SCALE: f32 = 0.005;
 
@@ -29,8 +29,8 @@ pub(super) struct Correction {
 }
 
 impl Correction {
-    /// For a `body` whose substeps last `substep` s.
-    pub fn new(store: &mut Store, body: Deformable, substep: f32) -> Result<Self> {
+    /// For a `body` whose substeps last `substep` s. Unless it `is_tied`, it asks for no accuracy.
+    pub fn new(store: &mut Store, body: Deformable, substep: f32, is_tied: bool) -> Result<Self> {
         let ((points, edges), masses) = (body.0.edges(), &body.0.state().host_masses);
         let links = edges.iter().flat_map(|&[a, b]| [(a, b), (b, a)]);
         let neighbours =
@@ -59,10 +59,9 @@ impl Correction {
         }
         store.write(matrix.entries, entries.as_flattened())?;
         let (low, high) = bounds(points);
-        Ok(Self {
-            equations,
-            accuracy: Accuracy { least_scale: LEAST_SCALE * low.distance(high), ..Accuracy::NONE },
-        })
+        let asked = if is_tied { Accuracy::ROUGH } else { Accuracy::NONE };
+        let least_scale = LEAST_SCALE * low.distance(high);
+        Ok(Self { equations, accuracy: Accuracy { least_scale, ..asked } })
     }
 
     /// Opens the step that `clock` shows.

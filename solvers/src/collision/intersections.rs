@@ -14,7 +14,7 @@ pub struct Intersections(Surfaces);
 impl Intersections {
     /// For each of the `bodies` against itself and the others.
     pub fn new(store: &mut Store, bodies: &[Deformable]) -> Self {
-        Self(Surfaces::new(store, bodies, true))
+        Self(Surfaces::new(store, bodies, &[], true))
     }
 
     /// Appends the count, and sends back the crossings that each body has a part in.

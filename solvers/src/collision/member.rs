@@ -28,6 +28,11 @@ pub(crate) trait Member {
 
     fn hull(&self) -> Hull;
 
+    /// The surface that its own vertices make, where it carries another.
+    fn boundary(&self) -> Hull {
+        self.hull()
+    }
+
     /// Its vertices at rest, and the edges between them, which may come more than once.
     fn edges(&self) -> (&[Vec3], Vec<[u32; 2]>);
 
@@ -75,6 +80,7 @@ impl Exterior {
 }
 
 /// The surface that a body collides by, at rest.
+#[derive(Clone)]
 pub(crate) struct Hull {
     pub points: Vec<Vec3>,
     pub triangles: Vec<[u32; 3]>,
@@ -86,12 +92,23 @@ pub(crate) struct Hull {
     pub elasticity: Vec<f32>,
     /// How stiffly a cloth can hold one once it is taut, in N/m.
     pub tautness: f32,
+    /// For each point, its inverse mass and its friction, unless those follow from the rest.
+    pub overrides: Vec<[f32; 2]>,
     /// Whether it has an inside, which its triangles face away from.
     pub is_solid: bool,
     pub exterior: Exterior,
 }
 
 impl Hull {
+    /// The mean length of its edges, in m.
+    pub fn spacing(&self) -> f32 {
+        let perimeter = |corners: &[u32; 3]| {
+            let [a, b, c] = corners.map(|at| self.points[at as usize]);
+            f64::from(Vec3::new(a.distance(b), b.distance(c), c.distance(a)).element_sum())
+        };
+        (self.triangles.iter().map(perimeter).sum::<f64>() / (3 * self.triangles.len()) as f64) as f32
+    }
+
     /// A solid's, made of `triangles` between some of its own `vertices`.
     pub fn of_vertices(
         vertices: &[Vec3],
@@ -101,16 +118,21 @@ impl Hull {
         let mut used = triangles.concat();
         used.sort_unstable();
         used.dedup();
-        let carrier = |vertex| Embedded { corners: UVec4::splat(vertex), weights: Vec4::X };
         Self {
             points: keep_used(vertices.to_vec(), triangles.as_flattened_mut()),
             triangles,
-            carriers: used.into_iter().map(carrier).collect(),
+            carriers: used.into_iter().map(at_vertex).collect(),
             own_positions: None,
             elasticity: Vec::new(),
             tautness: 0.0,
+            overrides: Vec::new(),
             is_solid: true,
             exterior,
         }
     }
+}
+
+/// A point that is a vertex itself.
+pub(crate) fn at_vertex(vertex: u32) -> Embedded {
+    Embedded { corners: UVec4::splat(vertex), weights: Vec4::X }
 }

@@ -11,11 +11,11 @@ mod attachment;
 mod capacity;
 mod correction;
 mod intersections;
+mod knots;
 mod member;
 mod pace;
 mod pairs;
 mod pressed;
-mod rewind;
 mod safety;
 mod settings;
 mod springs;
@@ -23,12 +23,14 @@ mod step;
 mod substeps;
 mod surfaces;
 mod tangles;
+mod ties;
 
 pub(crate) use capacity::SAFE_BINDING;
 use glam::Vec4;
 pub use intersections::Intersections;
+pub(crate) use knots::{Anchor, Knot, Tied, anchors_on, nameable_points};
 pub use member::Deformable;
-pub(crate) use member::{Exterior, Hull, Member, Solver, Stepping};
+pub(crate) use member::{Exterior, Hull, Member, Solver, Stepping, at_vertex};
 use passflow_core::{Buffer, Error, Result, Store};
 use passflow_graph::{Graph, Loop, Readback};
 pub use settings::CollisionSettings;
@@ -37,13 +39,13 @@ use self::capacity::Capacity;
 use self::correction::Correction;
 use self::pace::Pace;
 use self::pairs::PairLists;
-use self::rewind::Rewind;
 use self::step::Step;
 use self::surfaces::Surfaces;
+use self::ties::Ties;
 use crate::Environment;
 use crate::contact::{ColliderContact, Skin};
 use crate::implicit::Vectors;
-use crate::stepping::Clock;
+use crate::stepping::{Clock, Rewind};
 
 /// Bodies that step together, and collide.
 ///
@@ -67,8 +69,9 @@ pub struct Collisions {
     colliders: ColliderContact,
     pace: Pace,
     clock: Clock,
-    /// For each position-based body, if any body is implicit.
+    /// For each position-based body, if any body is implicit or tied.
     corrections: Vec<Option<Correction>>,
+    ties: Option<Ties>,
     /// As in `firmness.glsl`.
     firmness: Buffer<f32>,
     /// As in `adapt.comp`.
@@ -77,7 +80,8 @@ pub struct Collisions {
     /// For each body.
     contacts: Buffer<u32>,
     names: Vec<String>,
-    rewind: Rewind,
+    /// None if the frame is another's to run again.
+    rewind: Option<Rewind>,
     memory_limit: f32,
 }
 
@@ -136,28 +140,8 @@ impl Collisions {
         settings: &CollisionSettings,
         environment: &Environment,
     ) -> Result<Self> {
-        settings.check()?;
-        check_bodies(bodies)?;
-        let pace = Pace::new(bodies, settings.steps, environment);
-        let clock = Clock::new(store, environment, pace.steps);
-        let surfaces = Surfaces::new(store, bodies, false);
-        let is_mixed = bodies.iter().any(|body| body.is_implicit());
-        let correction = |body: &Deformable| {
-            let is_needed = is_mixed && !body.is_implicit();
-            is_needed
-                .then(|| {
-                    Correction::new(store, *body, environment.frame_time / pace.of(*body) as f32)
-                })
-                .transpose()
-        };
-        let corrections = bodies.iter().map(correction).collect::<Result<_>>()?;
-
-        let capacity = Capacity::at_first(surfaces.triangles.len(), settings);
-        let vertices = environment.touching(surfaces.free_nodes.clone());
-        let skin =
-            Skin { vertices: &vertices, spacing: surfaces.extremes.spacing, ..Skin::default() };
-        let firmness = store.zeroed("firmness", surfaces.nodes.len());
-        let (division, rounds) = (store.upload("division", &[1]), store.zeroed("rounds", 1));
+        let mut all = Self::tied(store, bodies, &[], settings, environment)?;
+        let Self { surfaces, division, rounds, firmness, clock, .. } = &all;
         let own_positions =
             surfaces.attachments.iter().filter_map(|it| Some(it.own_positions?.cast()));
         let history = (bodies
@@ -165,14 +149,48 @@ impl Collisions {
             .flat_map(|body| body.0.state().history().into_iter().chain(body.0.history())))
         .chain(own_positions)
         .chain([
-            division,
+            *division,
             rounds.cast(),
             firmness.cast(),
             surfaces.insets.cast(),
             clock.state.cast(),
         ]);
+        all.rewind = Some(Rewind::new(store, history));
+        Ok(all)
+    }
+
+    /// The same with `ties`, for a caller that keeps the start of each frame itself.
+    pub(crate) fn tied(
+        store: &mut Store,
+        bodies: &[Deformable],
+        ties: &[Tied],
+        settings: &CollisionSettings,
+        environment: &Environment,
+    ) -> Result<Self> {
+        settings.check()?;
+        check_bodies(bodies)?;
+        let pace = Pace::new(bodies, settings.steps, environment);
+        let clock = Clock::new(store, environment, pace.steps);
+        let surfaces = Surfaces::new(store, bodies, ties, false);
+        let steps: Vec<_> =
+            bodies.iter().map(|&body| environment.frame_time / pace.of(body) as f32).collect();
+        let has_solve = !ties.is_empty() || bodies.iter().any(|body| body.is_implicit());
+        let correction = |(index, &body): (usize, &Deformable)| {
+            let is_tied = ties.iter().any(|tie| tie.bodies.contains(&index));
+            let is_needed = has_solve && !body.is_implicit();
+            is_needed.then(|| Correction::new(store, body, steps[index], is_tied)).transpose()
+        };
+        let corrections = bodies.iter().enumerate().map(correction).collect::<Result<_>>()?;
+
+        let capacity = Capacity::at_first(surfaces.triangles.len(), settings);
+        let vertices = environment.touching(surfaces.free_nodes.clone());
+        let skin =
+            Skin { vertices: &vertices, spacing: surfaces.extremes.spacing, ..Skin::default() };
+        let firmness = store.zeroed("firmness", surfaces.nodes.len());
+        let (division, rounds) = (store.upload("division", &[1]), store.zeroed("rounds", 1));
         Ok(Self {
-            rewind: Rewind::new(store, history),
+            rewind: None,
+            ties: (!ties.is_empty()).then(|| Ties::new(store, bodies, ties, &steps)),
             lists: PairLists::new(store, surfaces.nodes.len(), capacity),
             colliders: ColliderContact::new(store, environment, &skin),
             contacts: store.zeroed("contacts", bodies.len()),
@@ -213,12 +231,36 @@ impl Collisions {
     ) -> CollisionReport {
         let mut loops = None;
         if self.surfaces.are_of(g, bodies) {
-            self.rewind.start_frame(g);
+            self.rewind.iter().for_each(|rewind| rewind.start_frame(g, |_| ()));
             loops = Step::append_frame(g, self, bodies, &extend);
-            bodies
-                .iter()
-                .zip(&self.names)
-                .for_each(|(body, name)| g.scope(name, |g| body.0.end_frame(g)));
+        }
+        self.end_frame(g, bodies, loops)
+    }
+
+    /// The steps in a calm frame.
+    pub(crate) fn steps(&self) -> usize {
+        self.pace.steps
+    }
+
+    /// Appends one of them, and returns the loops of its implicit solve.
+    pub(crate) fn step_once(
+        &self,
+        g: &mut Graph,
+        bodies: &[Deformable],
+        extend: &dyn Fn(&mut Graph, usize, Phase),
+    ) -> Option<[Loop; 2]> {
+        let step = Step { collisions: self, bodies, extend };
+        self.surfaces.are_of(g, bodies).then(|| step.append(g))?
+    }
+
+    pub(crate) fn end_frame(
+        &self,
+        g: &mut Graph,
+        bodies: &[Deformable],
+        loops: Option<[Loop; 2]>,
+    ) -> CollisionReport {
+        for (body, name) in bodies.iter().zip(&self.names) {
+            g.scope(name, |g| body.0.end_frame(g));
         }
         let [iterations, linear_iterations] = [0, 1].map(|which| loops.map(|it| it[which]));
         CollisionReport {
@@ -237,7 +279,21 @@ impl Collisions {
     pub fn grow(&mut self, store: &mut Store, needed: usize) -> Result<()> {
         let capacity = self.lists.capacity().grown(needed, self.memory_limit)?;
         self.lists.grow(store, capacity)?;
-        self.rewind.ask(store)
+        self.rewind.iter_mut().try_for_each(|rewind| rewind.ask(store))
+    }
+
+    /// Empties the lists, with room for what was `needed` if one of them had that `capacity`.
+    pub(crate) fn restart(&mut self, store: &mut Store, needed: usize, capacity: usize) -> Result<()> {
+        let own = self.lists.capacity();
+        match [own.candidates, own.pairs].contains(&capacity) {
+            true => self.grow(store, needed),
+            false => self.lists.grow(store, own),
+        }
+    }
+
+    /// The buffers that [`restart`](Self::restart) sets.
+    pub(crate) fn lists(&self) -> Vec<Buffer<u32>> {
+        self.lists.buffers()
     }
 }
 

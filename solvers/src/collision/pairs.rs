@@ -88,6 +88,12 @@ impl PairLists {
         Capacity { candidates: self.candidates.len(), pairs: self.pairs.len() }
     }
 
+    /// All that [`grow`](Self::grow) sets.
+    pub fn buffers(&self) -> Vec<Buffer<u32>> {
+        let Self { pairs, candidates, pair_count, is_stale, is_tangled, .. } = *self;
+        vec![pairs.cast(), candidates.cast(), pair_count, is_stale, is_tangled]
+    }
+
     /// Starts again from empty lists, with more room.
     pub fn grow(&mut self, store: &mut Store, capacity: Capacity) -> Result<()> {
         store.free(self.pairs)?;

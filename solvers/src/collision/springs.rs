@@ -7,7 +7,7 @@ use passflow_shaders::kernel;
 
 use super::Sweep;
 use super::pressed::Pressed;
-use crate::implicit::{Coupling, Vectors};
+use crate::implicit::{Bonds, Vectors};
 use crate::ops::{self, scan, sum_terms, zeros};
 
 /// The `Spring` of `spring.glsl`, which only kernels look into.
@@ -72,7 +72,7 @@ impl<'a> Springs<'a> {
     }
 }
 
-impl Coupling for Springs<'_> {
+impl Bonds for Springs<'_> {
     fn linearise(&self, g: &mut Graph, displacements: &Vectors) -> Buffer<Vec4> {
         let Self { sweep, pressed, .. } = *self;
         g.scope("contact", |g| {
@@ -109,10 +109,10 @@ impl Coupling for Springs<'_> {
         })
     }
 
-    fn add_forces(&self, g: &mut Graph, index: usize, forces: Buffer<Vec4>) -> Buffer<f32> {
+    fn add_forces(&self, g: &mut Graph, index: usize, forces: Buffer<Vec4>) -> Option<Buffer<f32>> {
         let attachment = &self.sweep.surfaces.attachments[index];
         attachment.add_forces(g, self.forces, forces);
-        attachment.lump(g, self.blocks)
+        Some(attachment.lump(g, self.blocks))
     }
 
     fn add_products(&self, g: &mut Graph, vectors: &Vectors, products: &Vectors) {

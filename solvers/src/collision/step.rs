@@ -10,14 +10,14 @@ use super::pressed::Pressed;
 use super::safety::prevent_crossings;
 use super::springs::Springs;
 use super::{Collisions, Deformable, Phase, Stepping, Sweep};
-use crate::implicit::{Vectors, minimise};
+use crate::implicit::{Bonds, Vectors, minimise};
 use crate::ops::{axpy, copied, fill, zero, zeros};
 
 type Extend<'a> = &'a dyn Fn(&mut Graph, usize, Phase);
 
 pub(super) struct Step<'a> {
     pub collisions: &'a Collisions,
-    bodies: &'a [Deformable<'a>],
+    pub bodies: &'a [Deformable<'a>],
     pub extend: Extend<'a>,
 }
 
@@ -72,7 +72,7 @@ impl Step<'_> {
         Sweep { surfaces, lists, clock, places, paths }
     }
 
-    fn append(&self, g: &mut Graph) -> Option<[Loop; 2]> {
+    pub fn append(&self, g: &mut Graph) -> Option<[Loop; 2]> {
         self.collisions
             .clock
             .paced(self.collisions.pace.steps, Some(self.collisions.division))
@@ -142,8 +142,8 @@ impl Step<'_> {
         sweep: Sweep,
         pushes: Option<Buffer<Vec4>>,
     ) -> (Vectors, Option<[Loop; 2]>) {
-        let Collisions { corrections, firmness, .. } = self.collisions;
-        if self.short().count() == self.bodies.len() {
+        let Collisions { corrections, firmness, ties, .. } = self.collisions;
+        if self.short().count() == self.bodies.len() && ties.is_none() {
             let stay = |body: &Deformable| zeros(g, "correction", body.0.state().positions.len());
             let displacements = self.bodies.iter().map(stay).collect();
             sweep.trace(g, &displacements);
@@ -158,7 +158,10 @@ impl Step<'_> {
             }
         }
         let springs = Springs::new(g, sweep, *firmness);
-        let loops = minimise(g, &mut energies, Some(&springs));
+        let tension = ties.as_ref().map(|ties| g.scope("ties", |g| ties.open(g)));
+        let mut bonds: Vec<&dyn Bonds> = vec![&springs];
+        bonds.extend(tension.as_ref().map(|it| it as &dyn Bonds));
+        let loops = minimise(g, &mut energies, &bonds);
         let displacements: Vectors = energies.iter().map(|it| it.unknowns().displacement).collect();
         for index in (0..corrections.len()).filter(|&index| corrections[index].is_none()) {
             (self.extend)(g, index, Phase::Displacement(displacements[index]));

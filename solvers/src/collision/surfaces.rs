@@ -8,6 +8,7 @@ use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
 use super::attachment::Attachment;
+use super::knots::{Tied, triangles_at};
 use super::{Deformable, Hull};
 use crate::ops::{Bvh, FittedBvh};
 
@@ -88,16 +89,17 @@ pub(super) struct Extremes {
 }
 
 impl Surfaces {
-    /// With `all_meet`, every body meets itself.
-    pub fn new(store: &mut Store, bodies: &[Deformable], all_meet: bool) -> Self {
+    /// With `all_meet`, every body meets itself. Triangles at the `ties` do not meet each other.
+    pub fn new(store: &mut Store, bodies: &[Deformable], ties: &[Tied], all_meet: bool) -> Self {
         let (mut attachments, mut nodes, mut corners) = (Vec::new(), Vec::new(), Vec::new());
         let (mut groups, mut extremes) = (Vec::new(), Extremes::default());
-        for (index, body) in (0..).zip(bodies) {
-            let (hull, first) = (body.0.hull(), nodes.len());
-            let attachment = Attachment::new(store, &hull, body.0.state(), first);
-            let shape = Shape::of(&hull);
+        let hulls: Vec<_> = bodies.iter().map(|body| body.0.hull()).collect();
+        for (index, (body, hull)) in (0..).zip(bodies.iter().zip(&hulls)) {
+            let first = nodes.len();
+            let attachment = Attachment::new(store, hull, body.0.state(), first);
+            let shape = Shape::of(hull);
             nodes.extend(
-                shape.nodes(&hull, &attachment, *body).map(|node| Node { body: index, ..node }),
+                shape.nodes(hull, &attachment, *body).map(|node| Node { body: index, ..node }),
             );
             corners.extend(hull.triangles.iter().map(|it| it.map(|at| first as u32 + at)));
             (extremes.spacing, extremes.size) =
@@ -112,7 +114,10 @@ impl Surfaces {
             free().map(|(_, node)| node.elasticity).fold(extremes.elasticity, f32::max);
         let tree =
             Bvh::of_groups(store, groups.iter().map(|(centres, meets)| (&centres[..], *meets)));
-        let (triangles, wings) = owners(nodes.len(), &corners, &tree.ranks);
+        let (mut triangles, wings) = owners(nodes.len(), &corners, &tree.ranks);
+        for (triangle, is_tied) in triangles.iter_mut().zip(triangles_at(ties, &hulls)) {
+            triangle.owned_and_rank |= u32::from(is_tied) << 31;
+        }
         Self {
             attachments,
             insets: store.upload("insets", &insets(&nodes, &corners)),
@@ -170,8 +175,7 @@ struct Shape {
 
 impl Shape {
     fn of(hull: &Hull) -> Self {
-        let (mut centres, mut fineness, mut perimeters) =
-            (Vec::new(), vec![f32::MAX; hull.points.len()], 0.0);
+        let (mut centres, mut fineness) = (Vec::new(), vec![f32::MAX; hull.points.len()]);
         for corners in &hull.triangles {
             let [a, b, c] = corners.map(|at| hull.points[at as usize]);
             let sides = Vec3::new(a.distance(b), b.distance(c), c.distance(a));
@@ -180,11 +184,9 @@ impl Shape {
                 .iter()
                 .for_each(|&at| fineness[at as usize] = fineness[at as usize].min(height));
             centres.push((a + b + c) / 3.0);
-            perimeters += f64::from(sides.element_sum());
         }
         let (low, high) = bounds(&hull.points);
-        let spacing = (perimeters / (3 * centres.len()) as f64) as f32;
-        Self { centres, fineness, spacing, size: low.distance(high) }
+        Self { centres, fineness, spacing: hull.spacing(), size: low.distance(high) }
     }
 
     fn nodes(
@@ -212,7 +214,7 @@ impl Shape {
                     * (FINENESS_TO_EDGE * self.fineness[point])
                         .clamp(self.spacing / 3.0, self.spacing),
                 fineness: self.fineness[point],
-                friction: hull.exterior.friction,
+                friction: hull.overrides.get(point).map_or(hull.exterior.friction, |it| it[1]),
                 mobility,
                 is_solid: hull.is_solid.into(),
                 elasticity: if mobility > 0.0 { squared_frequency / mobility } else { 0.0 },

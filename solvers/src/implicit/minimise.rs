@@ -33,6 +33,16 @@ pub(crate) trait Energy {
     /// Sets the matrix, and finds the forces, at the current displacement.
     fn linearise(&mut self, g: &mut Graph, couple: Couple) -> Iterate;
 
+    /// The product of that matrix and `x`.
+    fn multiply(&self, g: &mut Graph, x: Buffer<Vec4>) -> Buffer<Vec4> {
+        self.unknowns().equations.solver.matrix().multiply(g, x)
+    }
+
+    /// A rough solution for `forces`. The body moves only in directions that this can give.
+    fn approximate(&self, g: &mut Graph, forces: Buffer<Vec4>) -> Buffer<Vec4> {
+        self.unknowns().equations.solver.approximate(g, forces)
+    }
+
     /// One element: at each trial length, the rise in its elements' energy less the linear part.
     fn remainders(&self, g: &mut Graph, iterate: Iterate, step: NewtonStep) -> Buffer<Vec4>;
 
@@ -42,18 +52,18 @@ pub(crate) trait Energy {
     /// One element, as `overlap.comp` gives it.
     fn overlap(&self, g: &mut Graph) -> Buffer<Vec4>;
 
-    /// Removes the overlap with colliders that the solve has left.
-    fn push_out(&self, _g: &mut Graph) {}
+    /// Comes last, as to remove the overlap with colliders that the solve has left.
+    fn conclude(&self, _g: &mut Graph) {}
 }
 
 /// Springs between the bodies' vertices, whose places in the matrix change from one iteration to the
 /// next. Products include them exactly, and each body's hierarchy holds their blocks on the diagonal.
-pub(crate) trait Coupling {
+pub(crate) trait Bonds {
     /// Finds the springs at these displacements. Returns what they add to the bodies' overlap.
     fn linearise(&self, g: &mut Graph, displacements: &Vectors) -> Buffer<Vec4>;
 
     /// As [`Couple`], for the body at `index`.
-    fn add_forces(&self, g: &mut Graph, index: usize, forces: Buffer<Vec4>) -> Buffer<f32>;
+    fn add_forces(&self, g: &mut Graph, index: usize, forces: Buffer<Vec4>) -> Option<Buffer<f32>>;
 
     fn add_products(&self, g: &mut Graph, vectors: &Vectors, products: &Vectors);
 
@@ -62,31 +72,36 @@ pub(crate) trait Coupling {
     -> Buffer<Vec4>;
 
     /// As [`Energy::before_step`].
-    fn before_step(&self, g: &mut Graph, directions: &Vectors);
+    fn before_step(&self, _g: &mut Graph, _directions: &Vectors) {}
 }
 
 /// Leaves each body's answer in its displacement. Returns Newton's loop and the linear solver's.
 pub(crate) fn minimise(
     g: &mut Graph,
     bodies: &mut [Box<dyn Energy + '_>],
-    coupling: Option<&dyn Coupling>,
+    bonds: &[&dyn Bonds],
 ) -> [Loop; 2] {
     let accuracy =
         bodies.iter().map(|body| body.unknowns().accuracy).fold(Accuracy::NONE, Accuracy::and);
     let displacements: Vectors = bodies.iter().map(|body| body.unknowns().displacement).collect();
     let (last_size, mut linear_iterations) = (zeros(g, "last step", 1), None);
-    coupling.map(|coupling| coupling.linearise(g, &displacements));
+    for bonds in bonds {
+        bonds.linearise(g, &displacements);
+    }
 
     let iterations = g.repeat_until("newton", accuracy.cap, |g| {
         let linearise = |(index, body): (usize, &mut Box<dyn Energy + '_>)| {
-            body.linearise(g, &|g, forces| coupling.map(|it| it.add_forces(g, index, forces)))
+            body.linearise(g, &|g, forces| {
+                let blocks: Vec<_> =
+                    bonds.iter().filter_map(|it| it.add_forces(g, index, forces)).collect();
+                (!blocks.is_empty()).then(|| total(g, &blocks))
+            })
         };
         let iterates: Vec<_> = bodies.iter_mut().enumerate().map(linearise).collect();
-        let equations: Vec<_> = bodies.iter().map(|body| body.unknowns().equations).collect();
         let forces: Vectors = iterates.iter().map(|iterate| iterate.forces).collect();
         let (directions, linear) =
-            solve_together(g, &equations, &forces, accuracy.linear_tolerance, |g, x, products| {
-                coupling.iter().for_each(|coupling| coupling.add_products(g, x, products));
+            solve_together(g, bodies, &forces, accuracy.linear_tolerance, |g, x, products| {
+                bonds.iter().for_each(|it| it.add_products(g, x, products));
             });
         linear_iterations = Some(linear);
 
@@ -99,15 +114,15 @@ pub(crate) fn minimise(
         newton::search(g, search, sums, |g| {
             let mut all: Vec<_> =
                 parts().map(|(body, (iterate, step))| body.remainders(g, iterate, step)).collect();
-            all.extend(coupling.map(|coupling| coupling.remainders(g, &directions, search)));
+            all.extend(bonds.iter().map(|it| it.remainders(g, &directions, search)));
             total(g, &all)
         });
-        coupling.iter().for_each(|coupling| coupling.before_step(g, &directions));
+        bonds.iter().for_each(|it| it.before_step(g, &directions));
         parts().for_each(|(body, (iterate, step))| body.before_step(g, iterate, step));
         parts().for_each(|(_, (iterate, step))| step.take(g, iterate.displacement));
 
         let mut overlaps: Vec<_> = bodies.iter().map(|body| body.overlap(g)).collect();
-        overlaps.extend(coupling.map(|coupling| coupling.linearise(g, &displacements)));
+        overlaps.extend(bonds.iter().map(|it| it.linearise(g, &displacements)));
         let overlap = total(g, &overlaps);
         newton::error(g, sums, search, overlap, last_size).below(accuracy.tolerance)
     });
@@ -118,6 +133,6 @@ pub(crate) fn minimise(
         let overlap = total(g, &overlaps);
         newton::keep_momentum(g, &loads, overlap, &displacements);
     }
-    bodies.iter().for_each(|body| body.push_out(g));
+    bodies.iter().for_each(|body| body.conclude(g));
     [iterations, linear_iterations.unwrap_or(iterations)]
 }

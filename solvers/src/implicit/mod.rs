@@ -8,7 +8,7 @@ mod system;
 
 pub(crate) use equations::{Corners, Equations, Iterate};
 pub(crate) use links::{LinkLists, Links};
-pub(crate) use minimise::{Couple, Coupling, Energy, Unknowns, minimise};
+pub(crate) use minimise::{Bonds, Couple, Energy, Unknowns, minimise};
 pub(crate) use newton::{
     Accuracy, LINEAR_CAP, LINEAR_TOLERANCE, NewtonStep, USUAL_CAP, keep_momentum,
 };

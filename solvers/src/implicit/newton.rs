@@ -34,6 +34,10 @@ impl Accuracy {
     /// For a body that asks nothing of a solve that it shares.
     pub const NONE: Self = Self { tolerance: 1.0, least_scale: 0.0, linear_tolerance: 1.0, cap: 1 };
 
+    /// For one that only has to keep up with the others.
+    pub const ROUGH: Self =
+        Self { tolerance: 0.05, linear_tolerance: LINEAR_TOLERANCE, cap: USUAL_CAP, ..Self::NONE };
+
     /// What serves both. Each keeps its own scale.
     pub fn and(self, other: Self) -> Self {
         Self {

@@ -4,37 +4,36 @@ use glam::Vec4;
 use passflow_core::Buffer;
 use passflow_graph::{Graph, Loop};
 
-use super::{Equations, LINEAR_CAP};
+use super::{Energy, LINEAR_CAP};
 use crate::linear::{Stop, conjugate_gradients, stationary_iteration};
 use crate::ops::copy_range;
 
 /// A vector for each body.
 pub(crate) type Vectors = Vec<Buffer<Vec4>>;
 
-/// Solves the bodies' `equations` together, each preconditioned by its own solver. `couple` adds to
+/// Solves the equations of the `bodies` together, each preconditioned by its own solver. `couple` adds to
 /// their products what joins them.
 pub(super) fn solve_together(
     g: &mut Graph,
-    equations: &[&Equations],
+    bodies: &[Box<dyn Energy + '_>],
     forces: &[Buffer<Vec4>],
     tolerance: f32,
     couple: impl FnOnce(&mut Graph, &Vectors, &Vectors),
 ) -> (Vectors, Loop) {
-    let solvers = || equations.iter().map(|it| &it.solver);
     let multiply = |g: &mut Graph, joined| {
         let vectors = split(g, joined, forces);
-        let products = solvers().zip(&vectors).map(|(it, &x)| it.matrix().multiply(g, x)).collect();
+        let products = bodies.iter().zip(&vectors).map(|(it, &x)| it.multiply(g, x)).collect();
         couple(g, &vectors, &products);
         join(g, &products)
     };
     let approximate = |g: &mut Graph, joined| {
         let vectors = split(g, joined, forces);
         let results: Vectors =
-            solvers().zip(vectors).map(|(it, rhs)| it.approximate(g, rhs)).collect();
+            bodies.iter().zip(vectors).map(|(it, rhs)| it.approximate(g, rhs)).collect();
         join(g, &results)
     };
     let (rhs, stop) = (join(g, forces), Stop::at(tolerance, LINEAR_CAP));
-    let solution = match solvers().all(|it| it.uses_cg) {
+    let solution = match bodies.iter().all(|it| it.unknowns().equations.solver.uses_cg) {
         true => conjugate_gradients(g, rhs, stop, multiply, approximate),
         false => stationary_iteration(g, rhs, stop, multiply, approximate),
     };

@@ -64,17 +64,17 @@ element!(Facet { normal, offset, corners });
 
 /// One body of a group, in its own frame.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Matter {
+pub(crate) struct Matter {
     pub mass: f32,
     pub centre: Vec3,
     /// About the centre.
-    inertia: Mat3,
+    pub inertia: Mat3,
     /// As in `form.glsl`.
     pub thickness: f32,
 }
 
 impl Matter {
-    pub fn of(outline: &Outline, density: f32) -> Self {
+    pub(super) fn of(outline: &Outline, density: f32) -> Self {
         let block = |volume: f32, moments: Vec3, inradius: f32| Self {
             mass: density * volume,
             centre: Vec3::ZERO,

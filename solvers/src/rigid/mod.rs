@@ -15,9 +15,11 @@ mod layers;
 mod layout;
 mod measures;
 mod narrow_phase;
+mod proxy;
 mod records;
 mod settings;
 mod shock;
+mod surface;
 
 use std::ops::Range;
 
@@ -26,8 +28,10 @@ pub use group::RigidGroup;
 pub use layout::Layout;
 pub use measures::{RigidGauge, RigidMeasures};
 use passflow_core::{Buffer, Error, Pose, Result, Store, require};
-use passflow_graph::Graph;
+use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
+pub(crate) use proxy::Proxy;
+pub(crate) use records::{Body, Motion};
 pub use settings::RigidSettings;
 
 use self::audit::Islands;
@@ -36,7 +40,7 @@ use self::colours::Colours;
 use self::forms::{Forms, Matter};
 use self::history::History;
 use self::layers::Layers;
-use self::records::{Body, Manifold, Motion};
+use self::records::Manifold;
 use crate::Environment;
 use crate::ops::copied;
 use crate::stepping::Clock;
@@ -67,6 +71,8 @@ struct Members {
     /// The start of that range.
     first: Buffer<u32>,
     matter: Matter,
+    /// As it was given.
+    group: RigidGroup,
 }
 
 /// The contacts of one substep, which [`RigidBodies::for_each_substep`] lends to its phases.
@@ -113,7 +119,7 @@ impl RigidBodies {
             .map(|(group, matter)| {
                 let first = store.upload("first body", &[next as u32]);
                 next += group.poses.len();
-                Members { bodies: next - group.poses.len()..next, first, matter }
+                Members { bodies: next - group.poses.len()..next, first, matter, group: group.clone() }
             })
             .collect();
         let each = || {
@@ -150,43 +156,69 @@ impl RigidBodies {
     /// [`ErrorKind::Overflow`](passflow_core::ErrorKind::Overflow). Call [`grow`](Self::grow),
     /// build the graph again, and run it to finish that frame.
     pub fn step(&self, g: &mut Graph) {
-        self.for_each_substep(g, |g, substep| {
-            self.solve(g, substep);
-            self.propagate_shock(g, substep);
-            self.advance(g, substep);
-        });
+        self.for_each_substep(g, |g, substep| self.usual_phases(g, substep));
     }
 
     /// Appends one frame, in each substep of which the contacts are found and `phases` run. Those
     /// must start with [`solve`](Self::solve) and end with [`advance`](Self::advance), and may have
     /// passes of your own around them.
     pub fn for_each_substep(&self, g: &mut Graph, phases: impl FnOnce(&mut Graph, &Substep)) {
-        self.history.move_in(g);
-        let substep = |g: &mut Graph| {
-            self.clock.tick(g);
-            let (bodies, motions) = self.start(g);
-            let found = g.scope("detect", |g| self.detect(g, bodies, motions));
-            self.clock.hold_unless(g, found.fits, self.history.needed, self.history.capacity());
-            g.when("contacts fit", found.fits.is_nonzero(), |g| {
-                let colours = g.scope("connect", |g| self.connect(g, &found, bodies, motions));
-                let substep = Substep {
-                    bodies,
-                    motions,
-                    unhindered: g.transient("unhindered", motions.len()),
-                    manifolds: found.manifolds,
-                    count: found.count,
-                    colours,
-                    islands: self.find_islands(g, &found, motions),
-                    layers: Layers::new(g, self.count()),
-                    heights_before: copied(g, "heights before", self.heights),
-                };
-                phases(g, &substep);
-            });
-        };
+        self.move_in(g);
+        let substep = |g: &mut Graph| self.substep(g, self.clock, None, phases);
         match self.clock.substeps {
             1 => substep(g),
             substeps => self.clock.replay(g, "step", substeps, substep),
         }
+    }
+
+    /// Appends what must come before a frame's first substep.
+    pub(crate) fn move_in(&self, g: &mut Graph) {
+        self.history.move_in(g);
+    }
+
+    /// Appends one of a frame's equal `parts`, with a force and a torque that `pushes` each body.
+    pub(crate) fn step_part(&self, g: &mut Graph, parts: usize, pushes: Buffer<Motion>) {
+        let count = self.clock.substeps.div_ceil(parts);
+        let clock = self.clock.paced(count * parts, None);
+        clock.repeat_some(g, "step", count, |g| {
+            self.substep(g, clock, Some(pushes), |g, substep| self.usual_phases(g, substep));
+        });
+    }
+
+    fn usual_phases(&self, g: &mut Graph, substep: &Substep) {
+        self.solve(g, substep);
+        self.propagate_shock(g, substep);
+        self.advance(g, substep);
+    }
+
+    fn substep(
+        &self,
+        g: &mut Graph,
+        clock: Clock,
+        pushes: Option<Buffer<Motion>>,
+        phases: impl FnOnce(&mut Graph, &Substep),
+    ) {
+        clock.tick(g);
+        // Bounces follow the motions without the pushes, or a load would make a body chatter.
+        let (bodies, falling) = self.start(g);
+        let motions = pushes.map_or(falling, |pushes| self.pushed(g, bodies, falling, pushes));
+        let found = g.scope("detect", |g| self.detect(g, bodies, motions));
+        clock.hold_unless(g, found.fits, self.history.needed, self.history.capacity());
+        g.when("contacts fit", found.fits.is_nonzero(), |g| {
+            let colours = g.scope("connect", |g| self.connect(g, &found, bodies, falling));
+            let substep = Substep {
+                bodies,
+                motions,
+                unhindered: g.transient("unhindered", motions.len()),
+                manifolds: found.manifolds,
+                count: found.count,
+                colours,
+                islands: self.find_islands(g, &found, motions),
+                layers: Layers::new(g, self.count()),
+                heights_before: copied(g, "heights before", self.heights),
+            };
+            phases(g, &substep);
+        });
     }
 
     /// Makes room for the contacts that a run `needed`. Nothing is lost.
@@ -202,6 +234,11 @@ impl RigidBodies {
     #[doc(hidden)]
     pub fn room(&self) -> (Buffer<u32>, usize) {
         (self.history.needed, self.history.capacity())
+    }
+
+    /// The buffers that [`grow`](Self::grow) replaces.
+    pub(crate) fn lists(&self) -> [Buffer<u32>; 2] {
+        [self.history.manifolds.cast(), self.history.entries.cast()]
     }
 
     /// The number of bodies.
@@ -268,18 +305,39 @@ impl RigidBodies {
     fn start(&self, g: &mut Graph) -> (Buffer<Body>, Buffer<Motion>) {
         let count = self.forms.form_of.len();
         let (bodies, motions) = (g.transient("bodies", count), g.transient("motions", count));
-        g.pass(&kernel("rigid/start"))
+        (self.bind_state(g.pass(&kernel("rigid/start"))))
             .read("clock", self.clock.state)
             .param("travels", self.environment.travels.param)
-            .read("forms", self.forms.forms)
+            .write("bodies", bodies)
+            .write("motions", motions)
+            .over(count);
+        (bodies, motions)
+    }
+
+    fn pushed(
+        &self,
+        g: &mut Graph,
+        bodies: Buffer<Body>,
+        falling: Buffer<Motion>,
+        pushes: Buffer<Motion>,
+    ) -> Buffer<Motion> {
+        let motions = copied(g, "pushed motions", falling);
+        g.pass(&kernel("rigid/push"))
+            .read("clock", self.clock.state)
+            .read("bodies", bodies)
+            .read("pushes", pushes)
+            .update("motions", motions)
+            .over(self.count());
+        motions
+    }
+
+    /// Binds the blocks of `state.glsl`.
+    pub(crate) fn bind_state<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
+        pass.read("forms", self.forms.forms)
             .read("form_of", self.forms.form_of)
             .read("positions", self.positions)
             .read("rotations", self.rotations)
             .read("velocities", self.velocities)
             .read("spins", self.spins)
-            .write("bodies", bodies)
-            .write("motions", motions)
-            .over(count);
-        (bodies, motions)
     }
 }

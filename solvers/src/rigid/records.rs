@@ -7,7 +7,7 @@ use passflow_core::element;
 /// As in `body.glsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Body {
+pub(crate) struct Body {
     position: Vec3,
     inverse_mass: f32,
     rotation: Quat,
@@ -21,7 +21,7 @@ element!(Body { position, inverse_mass, rotation, diagonal, form, off_diagonal }
 /// As in `body.glsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Motion {
+pub(crate) struct Motion {
     linear: Vec3,
     padding: u32,
     angular: Vec3,

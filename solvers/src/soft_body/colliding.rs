@@ -24,7 +24,7 @@ impl Member for SoftBody {
     fn hull(&self) -> Hull {
         let Self { mesh, settings, .. } = self;
         let hull = match &self.surface {
-            None => Hull::of_vertices(mesh.vertices(), mesh.boundary(), settings.exterior()),
+            None => self.boundary(),
             Some(surface) => Hull {
                 points: surface.mesh().vertices().to_vec(),
                 triangles: surface.mesh().triangles().to_vec(),
@@ -32,6 +32,7 @@ impl Member for SoftBody {
                 own_positions: Some(surface.positions()),
                 elasticity: Vec::new(),
                 tautness: 0.0,
+                overrides: Vec::new(),
                 is_solid: true,
                 exterior: settings.exterior(),
             },
@@ -41,6 +42,10 @@ impl Member for SoftBody {
             elasticity: (0..rest.masses.len()).map(|it| rest.elasticity(it, settings)).collect(),
             ..hull
         }
+    }
+
+    fn boundary(&self) -> Hull {
+        Hull::of_vertices(self.mesh.vertices(), self.mesh.boundary(), self.settings.exterior())
     }
 
     fn edges(&self) -> (&[Vec3], Vec<[u32; 2]>) {

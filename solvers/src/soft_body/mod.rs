@@ -220,7 +220,7 @@ impl SoftBody {
             Method::Newton(system, newton) => {
                 let problem = body.pose_problem(g, forces, true);
                 let step = newton.pose(g, body, system, problem);
-                let [iterations, linear] = minimise(g, &mut [step], None);
+                let [iterations, linear] = minimise(g, &mut [step], &[]);
                 let loops = SoftBodyLoops { iterations, linear_iterations: Some(linear) };
                 SoftBodySolution { displacement: problem.displacement, loops: Some(loops) }
             }

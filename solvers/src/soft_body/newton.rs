@@ -135,7 +135,7 @@ impl Energy for Step<'_> {
         self.body.contact.overlap(g, self.problem.contacts, self.problem.displacement)
     }
 
-    fn push_out(&self, g: &mut Graph) {
+    fn conclude(&self, g: &mut Graph) {
         let Self { body, problem, .. } = self;
         body.contact.push_out(g, body.state.start(), problem.contacts, problem.displacement);
     }

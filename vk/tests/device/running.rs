@@ -79,7 +79,7 @@ fn a_list_over_its_capacity_says_what_it_needs() -> Result<()> {
     gpu.run(&mut program)?;
     gpu.write(count, &[9])?;
     let error = gpu.run(&mut program).unwrap_err();
-    assert_eq!(error.kind(), ErrorKind::Overflow { needed: 9 });
+    assert!(matches!(error.kind(), ErrorKind::Overflow { needed: 9, capacity } if capacity < 9));
     assert!(error.to_string().starts_with("solve/increment: `contacts` reached 9"), "{error}");
     gpu.write(count, &[1])?;
     gpu.run(&mut program)?;

@@ -57,7 +57,7 @@ impl Object for SurfaceObject {
             match gpu.run(&mut program).map(drop) {
                 Ok(()) => (mesher.program, mesher.frame) = (Some(program), Some(frame)),
                 Err(error) => match error.kind() {
-                    ErrorKind::Overflow { needed } => mesher.surfacer.grow(gpu, needed)?,
+                    ErrorKind::Overflow { needed, .. } => mesher.surfacer.grow(gpu, needed)?,
                     _ => return Err(error),
                 },
             }

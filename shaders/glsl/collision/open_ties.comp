@@ -1,0 +1,16 @@
+// One invocation finds how far a tie is stretched, from the places of its ends.
+#version 450
+#include <passflow/each.glsl>
+#include "link.glsl"
+
+writeonly buffer Gaps { vec4 gaps[]; };
+
+vec3 unit(vec3 v) {
+    return v / max(length(v), 1e-18);
+}
+
+void each(uint i) {
+    Link link = links[i];
+    vec3 along = unit(values[link.anchor + 1].xyz), normal = unit(cross(along, values[link.anchor + 2].xyz));
+    gaps[i] = vec4(across(link) - mat3(along, cross(normal, along), normal) * link.offset, 0);
+}

@@ -1,0 +1,10 @@
+// One workgroup sums, over a block of ties, their energy at each trial length, less its linear part.
+#version 450
+#include "../implicit/line_search.glsl"
+#include "../ops/reduce.glsl"
+#include "link.glsl"
+
+vec4 term(uint i) {
+    vec3 change = across(links[i]);
+    return links[i].stiffness / 2 * dot(change, change) * trial_lengths() * trial_lengths();
+}

@@ -1,0 +1,169 @@
+//! Ties between bodies, as stiff springs in their one implicit step.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3, Vec4};
+use passflow_core::mesh::Embedded;
+use passflow_core::{Buffer, Store, element};
+use passflow_graph::Graph;
+use passflow_shaders::kernel;
+
+use super::attachment::Attachment;
+use super::knots::Tied;
+use super::{Deformable, correction};
+use crate::implicit::{Bonds, Vectors};
+use crate::ops::{sum_terms, zeros};
+
+/// A tie is this many times as stiff as the softer of its ends.
+const FIRMNESS: f32 = 20.0;
+
+/// As in `link.glsl`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct Link {
+    offset: Vec3,
+    stiffness: f32,
+    held: u32,
+    anchor: u32,
+    padding: [u32; 2],
+}
+element!(Link { offset, stiffness, held, anchor });
+
+pub(super) struct Ties {
+    /// For each body, the ends that it has, if any.
+    ends: Vec<Option<Attachment>>,
+    links: Buffer<Link>,
+    /// The stiffness at each end.
+    blocks: Buffer<f32>,
+}
+
+impl Ties {
+    /// `steps` are the lengths of the bodies' own steps, in s.
+    pub fn new(store: &mut Store, bodies: &[Deformable], ties: &[Tied], steps: &[f32]) -> Self {
+        let (mut carriers, mut places) = (vec![Vec::new(); bodies.len()], Vec::new());
+        let knots = || ties.iter().flat_map(|tie| tie.knots.iter().map(|it| (tie.bodies, it)));
+        for ([held, holder], knot) in knots() {
+            places.push([carriers[held].len(), carriers[holder].len()]);
+            carriers[held].push(knot.held);
+            let foot = knot.anchor.foot;
+            let side = |to: Vec4| Embedded { weights: to - Vec4::X, ..foot };
+            carriers[holder].extend([foot, side(Vec4::Y), side(Vec4::Z)]);
+        }
+        let (mut ends, mut firsts, mut holds) = (Vec::new(), Vec::new(), Vec::new());
+        for ((&body, carriers), &step) in bodies.iter().zip(&carriers).zip(steps) {
+            let (state, first) = (body.0.state(), holds.len());
+            ends.push((!carriers.is_empty()).then(|| {
+                holds.extend(holding(body, carriers, step));
+                Attachment::of_points(store, carriers, [].into_iter(), false, state, first)
+            }));
+            firsts.push(first);
+        }
+        let (mut links, mut blocks) = (Vec::new(), vec![[0.0; 9]; holds.len()]);
+        for ((bodies, knot), places) in knots().zip(places) {
+            let [held, anchor] = [0, 1].map(|end| firsts[bodies[end]] + places[end]);
+            let stiffness = Some(FIRMNESS * holds[held].min(holds[anchor]));
+            let stiffness = stiffness.filter(|it| it.is_finite()).unwrap_or(0.0);
+            blocks[held] = glam::Mat3::from_diagonal(Vec3::splat(stiffness)).to_cols_array();
+            blocks[anchor] = blocks[held];
+            let (offset, held, anchor) = (knot.anchor.offset, held as u32, anchor as u32);
+            links.push(Link { offset, stiffness, held, anchor, padding: [0; 2] });
+        }
+        let blocks = store.upload("tie blocks", blocks.as_flattened());
+        Self { ends, links: store.upload("ties", &links), blocks }
+    }
+
+    /// Opens a step, from where the bodies are.
+    pub fn open(&self, g: &mut Graph) -> Tension<'_> {
+        let places = g.transient("tie places", self.blocks.len() / 9);
+        self.ends.iter().flatten().for_each(|ends| ends.place(g, places));
+        let gaps = g.transient("tie gaps", self.links.len());
+        g.pass(&kernel("collision/open_ties"))
+            .read("links", self.links)
+            .read("values", places)
+            .write("gaps", gaps)
+            .over(gaps.len());
+        Tension { ties: self, gaps, forces: zeros(g, "tie forces", places.len()) }
+    }
+
+    /// The ends' values, from the bodies' `vectors`.
+    fn gather(&self, g: &mut Graph, vectors: &Vectors) -> Buffer<Vec4> {
+        let values = g.transient("tie values", self.blocks.len() / 9);
+        for (ends, &vector) in self.ends.iter().zip(vectors) {
+            ends.iter().for_each(|ends| ends.gather(g, vector, values));
+        }
+        values
+    }
+}
+
+/// How stiffly `body` holds each of some points, in N/m. Points share what their vertices have.
+fn holding(body: Deformable, points: &[Embedded], step: f32) -> Vec<f32> {
+    let (hull, masses) = (body.0.hull(), &body.0.state().host_masses);
+    let corners = |it: &Embedded| it.corners.to_array().into_iter().zip(it.weights.to_array());
+    let mut loads = vec![0.0; masses.len()];
+    for (vertex, weight) in points.iter().flat_map(corners) {
+        loads[vertex as usize] += weight.abs();
+    }
+    let softness = |(vertex, weight): (u32, f32)| {
+        let (vertex, inertia) = (vertex as usize, masses[vertex as usize] / (step * step));
+        let elasticity = match body.is_implicit() {
+            true => hull.elasticity.get(vertex).unwrap_or(&hull.tautness) + inertia,
+            false => correction::STIFFNESS * inertia,
+        };
+        // A rigid body is as stiff as can be, however light.
+        let yields = inertia > 0.0 && hull.overrides.is_empty();
+        if yields { weight.abs() * loads[vertex] / elasticity } else { 0.0 }
+    };
+    points.iter().map(|point| corners(point).map(softness).sum::<f32>().recip()).collect()
+}
+
+/// The ties during one step.
+pub(super) struct Tension<'a> {
+    ties: &'a Ties,
+    /// How far each is stretched if nothing moves.
+    gaps: Buffer<Vec4>,
+    /// At each end.
+    forces: Buffer<Vec4>,
+}
+
+impl Bonds for Tension<'_> {
+    fn linearise(&self, g: &mut Graph, displacements: &Vectors) -> Buffer<Vec4> {
+        let values = self.ties.gather(g, displacements);
+        g.pass(&kernel("collision/pull_ties").define("GAPS", "1"))
+            .read("links", self.ties.links)
+            .read("gaps", self.gaps)
+            .read("values", values)
+            .write("results", self.forces)
+            .over(self.gaps.len());
+        zeros(g, "overlap", 1)
+    }
+
+    fn add_forces(&self, g: &mut Graph, index: usize, forces: Buffer<Vec4>) -> Option<Buffer<f32>> {
+        let ends = self.ties.ends[index].as_ref()?;
+        ends.add_forces(g, self.forces, forces);
+        Some(ends.lump(g, self.ties.blocks))
+    }
+
+    fn add_products(&self, g: &mut Graph, vectors: &Vectors, products: &Vectors) {
+        let values = self.ties.gather(g, vectors);
+        let results = zeros(g, "tie products", values.len());
+        g.pass(&kernel("collision/pull_ties"))
+            .read("links", self.ties.links)
+            .read("values", values)
+            .write("results", results)
+            .over(self.gaps.len());
+        for (ends, &product) in self.ties.ends.iter().zip(products) {
+            ends.iter().for_each(|ends| ends.add_forces(g, results, product));
+        }
+    }
+
+    fn remainders(
+        &self,
+        g: &mut Graph,
+        directions: &Vectors,
+        search: Buffer<Vec2>,
+    ) -> Buffer<Vec4> {
+        let values = self.ties.gather(g, directions);
+        sum_terms(g, kernel("collision/trial_ties"), self.gaps.len(), |pass| {
+            pass.read("links", self.ties.links).read("values", values).read("search", search)
+        })
+    }
+}

@@ -1,0 +1,198 @@
+//! The rigid bodies as one more member among the deformable ones that collide.
+//!
+//! Each is four point masses, its *corners*, with the body's mass and inertia. They carry its surface
+//! as tets carry a soft body's. The bodies first take their own step, with the force that contact had
+//! in the last one. The implicit step then takes that force back, and finds the new one and the rigid
+//! motion that the difference causes.
+
+mod step;
+
+use std::ops::Range;
+
+use glam::{Mat3, Mat4, UVec4, Vec3, Vec4};
+use passflow_core::mesh::Embedded;
+use passflow_core::{Buffer, Lists, Result, Store};
+use passflow_graph::Graph;
+use passflow_shaders::kernel;
+
+use super::forms::Matter;
+use super::{Motion, RigidBodies};
+use crate::collision::{Anchor, Deformable, Exterior, Hull, Member, Solver, Stepping};
+use crate::implicit::Equations;
+use crate::linear::{BlockShape, LinearMethod, MultigridSettings};
+use crate::stepping::{Clock, Pins, Start, State};
+
+/// A tetrahedron whose corners' mean square along any axis is one.
+const CORNERS: [Vec3; 4] = [
+    Vec3::new(1.0, 1.0, 1.0),
+    Vec3::new(1.0, -1.0, -1.0),
+    Vec3::new(-1.0, 1.0, -1.0),
+    Vec3::new(-1.0, -1.0, 1.0),
+];
+
+pub(crate) struct Proxy {
+    state: State,
+    equations: Equations,
+    /// Of each group: its corners about the centre of mass, and the mass of each in `w`.
+    rest_arms: Buffer<Mat4>,
+    /// Where the corners start.
+    corners: Vec<Vec3>,
+    hull: Hull,
+    /// The force and the torque of contact and ties on each body, in the last step.
+    pub carried: Buffer<Motion>,
+    /// The mass of all that may rest on a body, in kg.
+    burden: f32,
+}
+
+impl Proxy {
+    /// For `bodies` that meet the `others`.
+    pub fn new(store: &mut Store, bodies: &RigidBodies, others: &[Deformable]) -> Result<Self> {
+        let exterior = Exterior { thickness: Some(0.0), friction: 0.0, meets_itself: false };
+        let mut hull = Hull::of_vertices(&[], Vec::new(), exterior);
+        let (mut rest_arms, mut corners, mut masses) = (Vec::new(), Vec::new(), Vec::new());
+        let edge = others.iter().map(|it| it.0.hull().spacing()).fold(f32::MAX, f32::min);
+        for shell in bodies.shells(store, 2.0 * edge)? {
+            let (axes, mass) = (spread_of(shell.matter), shell.matter.mass);
+            let arms = CORNERS.map(|corner| axes * corner);
+            rest_arms.push(Mat4::from_cols_array_2d(&arms.map(|it| it.extend(mass / 4.0).into())));
+            for pose in &shell.poses {
+                let (first, first_point) = (corners.len() as u32, hull.points.len() as u32);
+                corners.extend(arms.map(|arm| pose.apply(arm)));
+                masses.extend([mass / 4.0; 4]);
+                hull.points.extend(shell.points.iter().map(|&point| pose.apply(point)));
+                hull.carriers.extend(shell.points.iter().map(|&it| embed(first, axes.inverse() * it)));
+                hull.triangles.extend(shell.triangles.iter().map(|it| it.map(|at| first_point + at)));
+                let mobility = shell.points.len() as f32 / mass;
+                hull.overrides.resize(hull.points.len(), [mobility, shell.friction]);
+            }
+        }
+        let points: Vec<_> = hull.points.iter().map(|point| point.extend(0.0)).collect();
+        hull.own_positions = Some(store.upload("rigid surfaces", &points));
+
+        let clock = Clock::new(store, &bodies.environment, 1);
+        let pins = Pins::new(store, &corners, &[])?;
+        let (velocity, damping, has_tiny_steps) = (Vec3::ZERO, 0.0, false);
+        let start = Start { positions: &corners, masses: &masses, velocity, damping, has_tiny_steps };
+        let state = State::new(store, clock, pins, &start);
+        // The bodies' own step has their weight.
+        store.write(state.masses, &vec![0.0; masses.len()])?;
+        let apart = Lists::group(corners.len(), std::iter::empty());
+        let (method, unused) = (LinearMethod::JacobiCg, MultigridSettings::default());
+        Ok(Self {
+            state,
+            equations: Equations::new(store, &corners, &apart, BlockShape::Mat3, method, &unused)?,
+            rest_arms: store.upload("corner arms", &rest_arms),
+            corners,
+            hull,
+            carried: store.zeroed("carried forces", bodies.count()),
+            burden: others.iter().flat_map(|it| &it.0.state().host_masses).sum(),
+        })
+    }
+
+    /// The anchor of `point` on whichever of some bodies starts nearest to it.
+    pub fn anchor(&self, among: Range<usize>, point: Vec3) -> Anchor {
+        let Hull { points, carriers, .. } = &self.hull;
+        let [from, to] = [among.start, among.end]
+            .map(|body| carriers.partition_point(|it| (it.corners.x as usize) < 4 * body));
+        let nearest = (from..to).map(|at| (points[at].distance(point), carriers[at].corners.x));
+        let first = nearest.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1;
+        let corners = &self.corners[first as usize..][..4];
+        let centre = corners.iter().sum::<Vec3>() / 4.0;
+        let arms = corners.iter().zip(CORNERS).map(|(at, unit)| (at - centre, unit / 4.0));
+        let axes: Mat3 =
+            arms.map(|(arm, it)| Mat3::from_cols(arm * it.x, arm * it.y, arm * it.z)).sum();
+        Anchor { foot: embed(first, axes.inverse() * (point - centre)), offset: Vec3::ZERO }
+    }
+
+    /// The member that stands for `bodies` as they are at this point of the graph.
+    pub fn place<'a>(&'a self, g: &mut Graph, bodies: &'a RigidBodies) -> Placed<'a> {
+        let arms = g.transient("corner arms", bodies.count());
+        g.pass(&kernel("rigid/proxy/place"))
+            .read("rest_arms", self.rest_arms)
+            .read("form_of", bodies.forms.form_of)
+            .read("positions", bodies.positions)
+            .read("rotations", bodies.rotations)
+            .write("arms", arms)
+            .write("corners", self.state.positions.cast::<Mat4>())
+            .write("corner_velocities", self.state.velocities.cast::<Mat4>())
+            .over(arms.len());
+        Placed { proxy: self, bodies, arms }
+    }
+
+    /// A member to make collisions from, and not to step.
+    pub fn at_rest<'a>(&'a self, bodies: &'a RigidBodies) -> Placed<'a> {
+        Placed { proxy: self, bodies, arms: self.rest_arms }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Placed<'a> {
+    proxy: &'a Proxy,
+    bodies: &'a RigidBodies,
+    /// As in `corners.glsl`.
+    arms: Buffer<Mat4>,
+}
+
+impl Placed<'_> {
+    /// Moves the bodies as their corners have been moved.
+    pub fn follow(&self, g: &mut Graph) {
+        let Self { proxy: Proxy { state, .. }, bodies, arms } = *self;
+        g.pass(&kernel("rigid/proxy/follow"))
+            .read("clock", state.clock.state)
+            .read("arms", arms)
+            .read("corner_velocities", state.velocities.cast::<Mat4>())
+            .update("positions", bodies.positions)
+            .update("rotations", bodies.rotations)
+            .update("velocities", bodies.velocities)
+            .update("spins", bodies.spins)
+            .over(arms.len());
+    }
+}
+
+impl Member for Placed<'_> {
+    fn state(&self) -> &State {
+        &self.proxy.state
+    }
+
+    fn hull(&self) -> Hull {
+        self.proxy.hull.clone()
+    }
+
+    fn edges(&self) -> (&[Vec3], Vec<[u32; 2]>) {
+        (&self.proxy.corners, Vec::new())
+    }
+
+    fn solver(&self) -> Solver {
+        Solver::Newton
+    }
+
+    fn may_divide(&self) -> bool {
+        false
+    }
+
+    fn history(&self) -> Vec<Buffer<u32>> {
+        vec![self.proxy.carried.cast()]
+    }
+
+    fn open_step(&self, g: &mut Graph, forces: Buffer<Vec4>) -> Stepping<'_> {
+        Stepping::Posed(Box::new(step::Step::new(g, *self, forces)))
+    }
+}
+
+/// Takes the `CORNERS` to four equal masses with this matter's inertia: the Cholesky factor of its
+/// second moments.
+fn spread_of(Matter { inertia, mass, .. }: Matter) -> Mat3 {
+    let half_trace = Mat3::from_diagonal(Vec3::splat(inertia.diagonal().element_sum() / 2.0));
+    let moments = (half_trace - inertia) / mass;
+    let least = f32::EPSILON * half_trace.x_axis.x / mass;
+    let scaled = |column: Vec3, axis: usize| column / column[axis].max(least).sqrt();
+    let x = scaled(moments.x_axis, 0);
+    let y = scaled(moments.y_axis - x * x.y, 1).with_x(0.0);
+    Mat3::from_cols(x, y, Vec3::Z * (moments.z_axis.z - x.z * x.z - y.z * y.z).max(least).sqrt())
+}
+
+/// A point, in the space of the `CORNERS`, as carried by the four from `first` on.
+fn embed(first: u32, point: Vec3) -> Embedded {
+    let weights = CORNERS.map(|corner| (1.0 + corner.dot(point)) / 4.0).into();
+    Embedded { corners: first + UVec4::new(0, 1, 2, 3), weights }
+}

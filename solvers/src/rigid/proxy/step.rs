@@ -1,0 +1,121 @@
+//! The rigid bodies' part in an implicit step: their inertia, and the supports that prop them up.
+
+use glam::{Mat4, Vec4};
+use passflow_core::Buffer;
+use passflow_graph::{Graph, PassBuilder};
+use passflow_shaders::kernel;
+
+use super::Placed;
+use crate::implicit::{Accuracy, Couple, Energy, Iterate, NewtonStep, Unknowns};
+use crate::ops::{sum_terms, zeros};
+
+/// The `Resistance` of `corners.glsl`, which only kernels look into.
+type Resistance = [Vec4; 9];
+
+pub(super) struct Step<'a> {
+    placed: Placed<'a>,
+    loads: Buffer<Vec4>,
+    displacement: Buffer<Vec4>,
+    /// Of each body's inertia and props.
+    resistances: Buffer<Resistance>,
+    /// The stiffness of other bodies at each corner.
+    coupled: Buffer<f32>,
+    /// As `overlap.comp` gives it.
+    overlap: Buffer<Vec4>,
+}
+
+impl<'a> Step<'a> {
+    pub fn new(g: &mut Graph, placed: Placed<'a>, forces: Buffer<Vec4>) -> Self {
+        let Placed { proxy, arms, .. } = placed;
+        g.pass(&kernel("rigid/proxy/release"))
+            .read("arms", arms)
+            .read("carried", proxy.carried)
+            .update("forces", forces.cast::<Mat4>())
+            .over(arms.len());
+        let (prediction, none) =
+            (proxy.state.predict(g, forces), zeros(g, "springs", 9 * forces.len()));
+        proxy.equations.complete_matrix(g, prediction.loads, none, None);
+        Self {
+            placed,
+            loads: prediction.loads,
+            displacement: prediction.coasting,
+            resistances: g.transient("resistances", arms.len()),
+            coupled: none,
+            overlap: zeros(g, "overlap", 1),
+        }
+    }
+
+    /// Binds the blocks of `props.glsl`.
+    fn bind_props<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
+        let Placed { proxy, bodies, arms } = self.placed;
+        (bodies.history.bind(pass).read("manifolds", bodies.history.manifolds))
+            .read("clock", proxy.state.clock.state)
+            .read("own_clock", bodies.clock.state)
+            .read("heights", bodies.heights)
+            .read("positions", bodies.positions)
+            .read("arms", arms)
+            .read("displacement", self.displacement.cast::<Mat4>())
+    }
+
+    fn props_kernel(&self, path: &'static str) -> passflow_core::Kernel {
+        kernel(path).specialize("BURDEN", self.placed.proxy.burden)
+    }
+
+    fn apply(&self, g: &mut Graph, pass: impl FnOnce(&mut Graph) -> PassBuilder, x: Buffer<Vec4>) -> Buffer<Vec4> {
+        let result = g.transient::<Vec4>("result", x.len());
+        (pass(g).read("arms", self.placed.arms))
+            .read("resistances", self.resistances)
+            .read("x", x.cast::<Mat4>())
+            .write("result", result.cast::<Mat4>())
+            .over(self.resistances.len());
+        result
+    }
+}
+
+impl Energy for Step<'_> {
+    fn unknowns(&self) -> Unknowns<'_> {
+        let Self { placed: Placed { proxy, .. }, loads, displacement, .. } = *self;
+        let (equations, positions) = (&proxy.equations, proxy.state.positions);
+        Unknowns { equations, positions, loads, displacement, accuracy: Accuracy::ROUGH, is_free: true }
+    }
+
+    fn linearise(&mut self, g: &mut Graph, couple: Couple) -> Iterate {
+        let Self { loads, displacement, coupled: springs, .. } = *self;
+        let forces = g.transient::<Vec4>("forces", loads.len());
+        (self.bind_props(g.pass(&self.props_kernel("rigid/proxy/linearise"))))
+            .read("loads", loads.cast::<Mat4>())
+            .write("forces", forces.cast::<Mat4>())
+            .write("resistances", self.resistances)
+            .write("overlap", self.overlap)
+            .over(self.resistances.len());
+        self.coupled = couple(g, forces).unwrap_or(springs);
+        Iterate { loads, displacement, forces, springs, elasticity: springs }
+    }
+
+    fn multiply(&self, g: &mut Graph, x: Buffer<Vec4>) -> Buffer<Vec4> {
+        self.apply(g, |g| g.pass(&kernel("rigid/proxy/multiply")), x)
+    }
+
+    /// Gives only rigid motions, which is all that keeps the corners together.
+    fn approximate(&self, g: &mut Graph, forces: Buffer<Vec4>) -> Buffer<Vec4> {
+        let solve = kernel("rigid/proxy/solve").define("MAT3_BLOCKS", "1");
+        self.apply(g, |g| g.pass(&solve).read("coupled", self.coupled), forces)
+    }
+
+    fn remainders(&self, g: &mut Graph, _: Iterate, step: NewtonStep) -> Buffer<Vec4> {
+        sum_terms(g, self.props_kernel("rigid/proxy/trial"), self.resistances.len(), |pass| {
+            (self.bind_props(pass).read("direction", step.direction.cast::<Mat4>()))
+                .read("search", step.search)
+        })
+    }
+
+    fn overlap(&self, g: &mut Graph) -> Buffer<Vec4> {
+        crate::ops::copied(g, "overlap", self.overlap)
+    }
+
+    fn conclude(&self, g: &mut Graph) {
+        (self.bind_props(g.pass(&self.props_kernel("rigid/proxy/carry"))))
+            .update("carried", self.placed.proxy.carried)
+            .over(self.resistances.len());
+    }
+}
