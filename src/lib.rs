@@ -31,8 +31,8 @@
 //! ```
 //!
 //! [`ops`], [`linear`] and [`constraints`] hold operators to compose, [`soft_body`], [`shell_body`],
-//! [`cloth`], [`liquid`] and [`rigid`] are solvers built from them, [`collision`] makes bodies collide, and
-//! [`scene`] runs scene files. Units are SI, with y up.
+//! [`cloth`], [`liquid`] and [`rigid`] are solvers built from them, [`collision`] makes bodies collide,
+//! [`coupling`] joins any of them, and [`scene`] runs scene files. Units are SI, with y up.
 
 pub use passflow_core::{
     Buffer, Condition, Element, Error, ErrorKind, Kernel, Param, Pose, Result, ScalarValue, Store,
@@ -43,8 +43,8 @@ pub use passflow_graph::{
     CompileOptions, Ending, Frame, Graph, Issued, Loop, Outcome, PassBuilder, Readback, Timing,
 };
 pub use passflow_solvers::{
-    Collider, Environment, collision, constraints, linear, liquid, ops, rigid, shell_body,
-    soft_body,
+    Collider, Environment, collision, constraints, coupling, linear, liquid, ops, rigid,
+    shell_body, soft_body,
 };
 pub use passflow_vk::{DeviceInfo, DeviceKind, Gpu, GpuOptions, Program};
 pub use {bytemuck, glam};

@@ -7,6 +7,7 @@ pub mod cloth;
 pub mod collision;
 pub mod constraints;
 mod contact;
+pub mod coupling;
 mod implicit;
 pub mod linear;
 pub mod liquid;

@@ -1,10 +1,8 @@
 // One invocation finds a node's value from the vertices that carry it.
 #version 450
 #include <passflow/each.glsl>
+#include "carriers.glsl"
 
-struct Embedded { uvec4 corners; vec4 weights; };
-
-readonly buffer Carriers { Embedded carriers[]; };
 readonly buffer Values { vec4 values[]; };
 writeonly buffer Gathered { vec4 gathered[]; };
 #ifdef PATHS

@@ -5,11 +5,12 @@
 uniform Timing { vec3 gravity; float frame_time; } timing;
 readonly buffer TopSpeed { float top_speed; };
 readonly buffer SolidSpeed { float solid_speed; };
+readonly buffer MoverSpeed { float mover_speed; };
 writeonly buffer Longest { float longest; };
 layout(push_constant) uniform Constants { float cell_size; float cfl; };
 
 void each(uint) {
-    float by_flow = max(top_speed / cfl, solid_speed) / cell_size;
+    float by_flow = max(top_speed / cfl, max(solid_speed, mover_speed)) / cell_size;
     // The shortest waves on the surface would grow in longer steps.
     float by_waves = 1.25 * sqrt(length(timing.gravity) / cell_size);
     longest = 1 / max(length(vec2(by_flow, by_waves)), 1e-9);

@@ -2,14 +2,13 @@
 #version 450
 #include <passflow/each_slot.glsl>
 #include "../liquid/solids.glsl"
+#include "skin.glsl"
 
 // The nearest collider's velocity, and the distance from it in cells.
 writeonly buffer Solids { vec4 solids[]; };
 buffer Speed { uint speed; };
 
 const float REACH = 4;
-// Closes a face that lies exactly on a collider, which rounding would leave to chance.
-const float SKIN = 1e-3;
 
 void each(ivec3 cell, uint slot) {
     Nearest nearest = nearest_solid(grid.origin + grid.cell_size * cell, REACH * grid.cell_size, next_start(clock));

@@ -28,8 +28,15 @@ float shear_weight(ivec3 cell, int a, int b) {
     return counts.x + counts.y < 4 ? 0 : counts.x == 3 ? 2 : 1;
 }
 
+// A face within a coupled solid is neither, so the liquid slips along those.
+float stretch_weight(ivec3 cell, uint slot) {
+    vec2 counts = vec2(0);
+    for (int axis = 0; axis < 3; axis++) counts += state_of(cell, axis) + state_of(cell + AXES[axis], axis);
+    return is_liquid(slot) && counts.x + counts.y >= 6 ? 2 : 0;
+}
+
 void each(ivec3 cell, uint slot) {
-    vec4 shares = vec4(shear_weight(cell, 1, 2), shear_weight(cell, 2, 0), shear_weight(cell, 0, 1), is_liquid(slot) ? 2 : 0);
+    vec4 shares = vec4(shear_weight(cell, 1, 2), shear_weight(cell, 2, 0), shear_weight(cell, 0, 1), stretch_weight(cell, slot));
     weights[slot] = shares * viscosity * clock.kick / (grid.cell_size * grid.cell_size);
     start[slot] = vec4(mix(velocities[slot].xyz, solid_flow[slot].xyz, equal(openings[slot].xyz, vec3(0))), 0);
 }

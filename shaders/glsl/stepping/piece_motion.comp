@@ -6,6 +6,8 @@
 // For each vertex, its piece and that piece's first vertex.
 readonly buffer Labels { uvec2 labels[]; };
 readonly buffer Masses { float masses[]; };
+// More than those where a liquid has lent some.
+readonly buffer Inertias { float inertias[]; };
 readonly buffer Positions { vec4 positions[]; };
 readonly buffer Velocities { vec4 velocities[]; };
 
@@ -13,5 +15,5 @@ readonly buffer Velocities { vec4 velocities[]; };
 // elements are the products yz, zx and xy, and the mass.
 mat4 term(uint vertex) {
     vec3 x = (positions[vertex] - positions[labels[vertex].y]).xyz, v = velocities[vertex].xyz;
-    return masses[vertex] * mat4(vec4(x, x.y * x.z), vec4(v, x.z * x.x), vec4(cross(x, v), x.x * x.y), vec4(x * x, 1));
+    return max(masses[vertex], inertias[vertex]) * mat4(vec4(x, x.y * x.z), vec4(v, x.z * x.x), vec4(cross(x, v), x.x * x.y), vec4(x * x, 1));
 }

@@ -27,6 +27,7 @@ pub(super) struct Attachment {
     pub own_positions: Option<Buffer<Vec4>>,
     /// The inverse mass of each of its nodes. Each vertex splits its mass among those that it carries.
     pub mobilities: Vec<f32>,
+    mobilities_on_device: Buffer<f32>,
     first_node: usize,
     /// Whether each node is a vertex itself.
     are_vertices: bool,
@@ -98,8 +99,21 @@ impl Attachment {
             carried_starts: store.upload("carried starts", &carried.starts),
             force_shares,
             shift_shares,
+            mobilities_on_device: store.upload("mobilities", &mobilities),
             mobilities,
         }
+    }
+
+    /// Brings the mobilities of its `nodes` up to the inertias of its `state`.
+    pub fn reweigh(&self, g: &mut Graph, state: &State, nodes: Buffer<[Vec4; 3]>) {
+        g.pass(&kernel("collision/reweigh"))
+            .read("carriers", self.carriers)
+            .read("mobilities", self.mobilities_on_device)
+            .read("free_masses", state.free_masses)
+            .read("inertias", state.inertias)
+            .update("nodes", nodes)
+            .constant("first", self.first_node as u32)
+            .over(self.carriers.len());
     }
 
     /// Writes where its nodes are.
@@ -164,8 +178,7 @@ impl Attachment {
     }
 
     fn gathering(&self) -> Kernel {
-        kernel("collision/gather")
-            .specialize("CARRIERS", if self.are_vertices { 1_u32 } else { 4 })
+        kernel("collision/gather").specialize("CARRIERS", if self.are_vertices { 1_u32 } else { 4 })
     }
 
     fn gather_with(&self, pass: PassBuilder, values: Buffer<Vec4>, gathered: Buffer<Vec4>) {

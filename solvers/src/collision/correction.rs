@@ -75,7 +75,7 @@ impl Correction {
         let (loads, displacement) = (g.transient("loads", count), zeros(g, "correction", count));
         g.pass(&kernel("collision/inertia"))
             .read("clock", clock.state)
-            .read("free_masses", state.free_masses)
+            .read("free_masses", state.inertias)
             .write("loads", loads)
             .over(count);
         Box::new(Step { correction: self, state, loads, displacement })

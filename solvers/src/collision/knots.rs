@@ -52,7 +52,8 @@ pub(crate) fn anchors_on(body: Deformable) -> impl Fn(Vec3) -> Anchor + use<> {
                 corners: UVec4::new(first, second, third, first),
                 weights: Vec4::new(1.0 - shares.x - shares.y, shares.x, shares.y, 0.0),
             },
-            offset: Mat3::from_cols(along, normal.cross(along), normal).transpose() * (point - foot),
+            offset: Mat3::from_cols(along, normal.cross(along), normal).transpose()
+                * (point - foot),
         }
     }
 }

@@ -106,7 +106,8 @@ impl Hull {
             let [a, b, c] = corners.map(|at| self.points[at as usize]);
             f64::from(Vec3::new(a.distance(b), b.distance(c), c.distance(a)).element_sum())
         };
-        (self.triangles.iter().map(perimeter).sum::<f64>() / (3 * self.triangles.len()) as f64) as f32
+        (self.triangles.iter().map(perimeter).sum::<f64>() / (3 * self.triangles.len()) as f64)
+            as f32
     }
 
     /// A solid's, made of `triangles` between some of its own `vertices`.

@@ -253,6 +253,13 @@ impl Collisions {
         self.surfaces.are_of(g, bodies).then(|| step.append(g))?
     }
 
+    /// Tells contact of the mass that the first `bodies` have borrowed.
+    pub(crate) fn reweigh(&self, g: &mut Graph, bodies: &[Deformable]) {
+        for (attachment, body) in self.surfaces.attachments.iter().zip(bodies) {
+            attachment.reweigh(g, body.0.state(), self.surfaces.nodes.cast());
+        }
+    }
+
     pub(crate) fn end_frame(
         &self,
         g: &mut Graph,
@@ -283,12 +290,21 @@ impl Collisions {
     }
 
     /// Empties the lists, with room for what was `needed` if one of them had that `capacity`.
-    pub(crate) fn restart(&mut self, store: &mut Store, needed: usize, capacity: usize) -> Result<()> {
-        let own = self.lists.capacity();
-        match [own.candidates, own.pairs].contains(&capacity) {
+    pub(crate) fn restart(
+        &mut self,
+        store: &mut Store,
+        needed: usize,
+        capacity: usize,
+    ) -> Result<()> {
+        match self.has_list_of(capacity) {
             true => self.grow(store, needed),
-            false => self.lists.grow(store, own),
+            false => self.lists.grow(store, self.lists.capacity()),
         }
+    }
+
+    pub(crate) fn has_list_of(&self, capacity: usize) -> bool {
+        let own = self.lists.capacity();
+        [own.candidates, own.pairs].contains(&capacity)
     }
 
     /// The buffers that [`restart`](Self::restart) sets.

@@ -94,7 +94,7 @@ pub(super) fn seed(
             .peekable();
         if open.peek().is_none() {
             let message = format!("fill {index} holds no particle at a spacing of {spacing} m");
-            let help = "move it out of the colliders, or lower `particle_spacing`";
+            let help = "move it out of the colliders and the bodies, or lower `particle_spacing`";
             return Err(Error::input(message).help(help).about("fill"));
         }
         positions.extend(open.filter(|at| !(0..index).any(|other| holds(other, at.truncate()))));

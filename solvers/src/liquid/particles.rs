@@ -11,6 +11,7 @@ use super::sources::Sources;
 use super::{LiquidSettings, Region};
 use crate::Environment;
 use crate::contact::Obstacle;
+use crate::coupling::{Exchange, Particles, Wetness};
 use crate::ops::max_term;
 use crate::stepping::Clock;
 
@@ -22,6 +23,10 @@ pub(super) struct Needs {
     pub spacing: f32,
     /// The thinnest collider that it can hold liquid with, in m.
     pub least_thickness: f32,
+    /// The same for a closed body and a cloth that it is coupled to.
+    pub least_coupled: [f32; 2],
+    /// What a particle keeps from solids, in spacings.
+    pub clearance: f32,
     /// A particle's bytes in the largest buffer, and in all.
     pub particle_bytes: [f64; 2],
     /// The bytes that it takes besides.
@@ -48,6 +53,8 @@ pub struct Liquid {
     pub(super) sources: Sources,
     pub(super) gauges: Gauges,
     least_thickness: f32,
+    least_coupled: [f32; 2],
+    clearance: f32,
     swellings: Vec<f32>,
     swellings_on_device: Buffer<f32>,
 }
@@ -56,9 +63,11 @@ impl Liquid {
     pub(super) fn new(
         store: &mut Store,
         settings: &LiquidSettings,
-        Needs { spacing, least_thickness, particle_bytes, other_bytes, substeps }: Needs,
+        needs: Needs,
         environment: &Environment,
     ) -> Result<Self> {
+        let Needs { spacing, least_thickness, least_coupled, particle_bytes, other_bytes, .. } =
+            needs;
         let require_room = |store: &Store, count: f64, name, help| {
             let [largest, total] = particle_bytes.map(|bytes| bytes * count);
             (store.require_room(&format!("{count:.0} particles"), largest, total + other_bytes))
@@ -72,9 +81,11 @@ impl Liquid {
             environment.placed.iter().map(Obstacle::new).collect::<Result<_>>()?;
         let swellings: Vec<_> =
             obstacles.iter().map(|it| (least_thickness - it.thickness).max(0.0) / 2.0).collect();
+        let is_in_solid = settings.solids.covering(least_coupled[1] / 2.0);
         let (mut positions, mut velocities) =
             seed(&settings.fills, spacing, settings.sampling, |point| {
                 obstacles.iter().zip(&swellings).any(|(it, &swelling)| it.covers(point, swelling))
+                    || is_in_solid(point)
             })?;
 
         let (count, sources) = (positions.len(), Sources::new(store, settings, spacing));
@@ -104,13 +115,15 @@ impl Liquid {
             spacing,
             settings: settings.clone(),
             environment: environment.clone(),
-            clock: Clock::new(store, environment, substeps),
+            clock: Clock::new(store, environment, needs.substeps),
             substeps: store.zeroed("substeps", 1),
             sources,
             gauges: Gauges::new(store, settings, spacing),
             swellings_on_device: store.upload("collider swellings", &swellings),
             swellings,
             least_thickness,
+            least_coupled,
+            clearance: needs.clearance,
         })
     }
 
@@ -181,8 +194,28 @@ impl Liquid {
     }
 
     /// Starts a substep that lasts at most `longest`, if the settings allow that.
-    pub(super) fn tick(&self, g: &mut Graph, longest: Buffer<f32>) {
-        self.clock.tick_within(g, longest, self.settings.substeps.unwrap_or(1), self.substeps);
+    pub(super) fn tick(&self, g: &mut Graph, longest: Buffer<f32>, exchange: Option<&Exchange>) {
+        let (least, exchange) = (self.settings.substeps.unwrap_or(1), exchange.map(|it| it.clock));
+        self.clock.tick_within(g, longest, least, self.substeps, exchange);
+    }
+
+    /// As the solids that it is coupled to see it.
+    pub(super) fn coupled(&self) -> Particles {
+        let Self { settings, spacing, .. } = self;
+        let (radius, mass) = (self.clearance * spacing, settings.density * spacing.powi(3));
+        let wetness = Wetness {
+            spacing: *spacing,
+            drag: settings.wall_drag,
+            viscosity: settings.kinematic_viscosity(),
+            least_thickness: self.least_coupled,
+        };
+        Particles {
+            count: self.sources.change_the_count().then_some(self.count),
+            liquid: Some(wetness),
+            ..Particles::new(self.positions, self.velocities, radius, mass)
+                .friction(0.0)
+                .bounds(settings.domain)
+        }
     }
 
     /// A pass of a `kernel` that includes `solids.glsl`.

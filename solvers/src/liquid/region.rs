@@ -44,7 +44,11 @@ impl Region {
         self.min.abs().max(self.max.abs()).max_element()
     }
 
-    pub(super) fn check(self, name: &'static str) -> Result<()> {
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        self.min.max(other.min).cmplt(self.max.min(other.max)).all()
+    }
+
+    pub(crate) fn check(self, name: &'static str) -> Result<()> {
         let is_box = self.sides().is_finite() && self.sides().min_element() > 0.0;
         require(is_box, name, "finite, with `max` above `min` on each axis", format_args!("{self}"))
     }

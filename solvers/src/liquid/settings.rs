@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 use passflow_core::{Error, Result, require, require_non_negative, require_positive};
 
 use super::{Emitter, Fill, Region, Sampling};
+use crate::coupling::Outlines;
 use crate::settings::{MAX_SUBSTEPS, settings};
 
 /// The default spacing gives about this many particles, and no more than the second number would
@@ -23,6 +24,8 @@ settings! {
         domain: Region = Region::default(),
         /// What is full at the start.
         fills: Vec<Fill> = Vec::new(),
+        /// The bodies that it is coupled to, which the fills leave room for.
+        solids: Outlines = Outlines::default(),
         /// How their particles are laid out.
         sampling: Sampling = Sampling::Lattice,
         /// What pours it in.

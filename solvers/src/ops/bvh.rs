@@ -163,10 +163,10 @@ impl FittedBvh {
         kernel: &Kernel,
         bind: impl FnOnce(PassBuilder) -> PassBuilder,
     ) {
-        bind(g.pass(kernel))
-            .read("links", self.links)
-            .read("leaves", self.leaves)
-            .read("fitted", self.fitted)
-            .over(self.leaves.len());
+        self.bind(bind(g.pass(kernel))).read("leaves", self.leaves).over(self.leaves.len());
+    }
+
+    pub(crate) fn bind<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
+        pass.read("links", self.links).read("fitted", self.fitted)
     }
 }

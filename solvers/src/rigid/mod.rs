@@ -33,6 +33,7 @@ use passflow_shaders::kernel;
 pub(crate) use proxy::Proxy;
 pub(crate) use records::{Body, Motion};
 pub use settings::RigidSettings;
+pub(crate) use surface::Shell;
 
 use self::audit::Islands;
 use self::broad_phase::BroadPhase;
@@ -119,7 +120,12 @@ impl RigidBodies {
             .map(|(group, matter)| {
                 let first = store.upload("first body", &[next as u32]);
                 next += group.poses.len();
-                Members { bodies: next - group.poses.len()..next, first, matter, group: group.clone() }
+                Members {
+                    bodies: next - group.poses.len()..next,
+                    first,
+                    matter,
+                    group: group.clone(),
+                }
             })
             .collect();
         let each = || {

@@ -83,16 +83,22 @@ impl Clock {
     }
 
     /// Starts a substep no longer than `longest`, unless the frame would then have more than its
-    /// `substeps`. It has `least` at least. `counts` is as in `tick_within.comp`.
+    /// `substeps`. It has `least` at least. `counts` is as in `tick_within.comp`. It ends no
+    /// later than the current step of the `exchange`.
     pub fn tick_within(
         &self,
         g: &mut Graph,
         longest: Buffer<f32>,
         least: usize,
         counts: Buffer<UVec2>,
+        exchange: Option<Clock>,
     ) {
-        g.pass(&kernel("stepping/tick_within"))
-            .param("timing", self.timing)
+        let tick = kernel("stepping/tick_within");
+        let pass = match exchange {
+            Some(it) => g.pass(&tick.define("EXCHANGES", "1")).read("exchange", it.state),
+            None => g.pass(&tick),
+        };
+        pass.param("timing", self.timing)
             .read("longest", longest)
             .update("clock", self.state)
             .write("left", self.left)

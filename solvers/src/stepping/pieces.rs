@@ -50,6 +50,7 @@ impl Calming {
                 segments.sum(g, "mat4", kernel("stepping/piece_motion"), |pass| {
                     pass.read("labels", *labels)
                         .read("masses", state.masses)
+                        .read("inertias", state.inertias)
                         .read("positions", state.positions)
                         .read("velocities", state.velocities)
                 });

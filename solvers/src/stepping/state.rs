@@ -32,7 +32,9 @@ pub(crate) struct State {
     pub touched: Buffer<f32>,
     /// As `masses`, but zero for pinned vertices.
     pub free_masses: Buffer<f32>,
-    /// The same on the host.
+    /// Those, and what a liquid has lent: the masses that its steps move.
+    pub inertias: Buffer<f32>,
+    /// The free masses on the host.
     pub host_masses: Vec<f32>,
     damping: f32,
 }
@@ -61,6 +63,7 @@ impl State {
                 .zeroed("residues", if start.has_tiny_steps { positions.len() } else { 0 }),
             touched: store.zeroed("touched", positions.len()),
             free_masses: store.upload("free masses", &free_masses),
+            inertias: store.upload("inertias", &free_masses),
             host_masses: free_masses,
             pins,
             damping: start.damping,
@@ -102,7 +105,7 @@ impl State {
             ["loads", "displacement", "free fall"].map(|name| g.transient(name, len));
         g.pass(&kernel("stepping/predict"))
             .read("clock", self.clock.state)
-            .read("free_masses", self.free_masses)
+            .read("free_masses", self.inertias)
             .read("velocities", self.velocities)
             .read("forces", forces)
             .write("loads", loads)
@@ -131,7 +134,7 @@ impl State {
             None => g.pass(&kernel),
         };
         pass.read("clock", self.clock.state)
-            .read("free_masses", self.free_masses)
+            .read("free_masses", self.inertias)
             .read("velocities", self.velocities)
             .read("residues", self.residues)
             .read("forces", forces)

@@ -25,11 +25,17 @@ pub struct LevelSet {
     pub distances: Buffer<f32>,
     /// As in `splat.comp`.
     pub(super) filled: Buffer<i32>,
+    /// Those that it was found between.
+    pub(super) openings: Buffer<Vec4>,
 }
 
 impl Flip {
     /// Finds the surface: where the particles fill half of the open space around a point.
     pub fn level_set(&self, g: &mut Graph) -> LevelSet {
+        self.level_set_between(g, self.solids.openings)
+    }
+
+    pub(super) fn level_set_between(&self, g: &mut Graph, openings: Buffer<Vec4>) -> LevelSet {
         let Self { grid, liquid, .. } = self;
         g.scope("level set", |g| {
             let (filled, distances) =
@@ -41,12 +47,10 @@ impl Flip {
                     .constant("side", (liquid.spacing / grid.cell_size()).min(1.0)),
             );
             grid.for_each_slot(g, "flip/estimate_distance", |pass| {
-                pass.read("filled", filled)
-                    .read("openings", self.solids.openings)
-                    .write("distances", distances)
+                pass.read("filled", filled).read("openings", openings).write("distances", distances)
             });
             grid.redistance(g, distances, BAND);
-            LevelSet { distances, filled }
+            LevelSet { distances, filled, openings }
         })
     }
 

@@ -1,5 +1,6 @@
 //! FLIP and APIC: particles carry the liquid, and a staggered grid keeps its volume.
 
+mod coupled;
 mod level_set;
 mod measures;
 mod poisson;
@@ -19,11 +20,12 @@ pub use pressure::Pressure;
 pub use settings::{FlipMethod, FlipSettings};
 pub use transfer::Faces;
 
-use self::solids::Solids;
+use self::solids::{Solids, constrain};
 use super::particles::Needs;
 use super::settings::USUAL_MAX_SUBSTEPS;
 use super::{Liquid, LiquidSettings, MacGrid, grid};
 use crate::Environment;
+use crate::coupling::Exchange;
 
 const SPACINGS_PER_CELL: f32 = 2.0;
 /// The layers of faces that velocity is extended by: before the pressure, to reach every face that
@@ -61,6 +63,13 @@ pub struct FlipLoops {
     pub viscous: Option<[Loop; 2]>,
 }
 
+impl FlipLoops {
+    /// All of them, the pressure's last.
+    pub fn all(self) -> Vec<Loop> {
+        self.viscous.into_iter().flatten().chain([self.pressure]).collect()
+    }
+}
+
 impl Flip {
     /// Fills the `liquid` with particles, and makes its grid.
     ///
@@ -85,6 +94,9 @@ impl Flip {
             spacing,
             // A solid must hold all the corners of a cell, however it is turned.
             least_thickness: 3_f32.sqrt() * cell_size,
+            // A porous body still floats, but cloth must not leak.
+            least_coupled: [cell_size, 3_f32.sqrt() * cell_size],
+            clearance: transfer::CLEARANCE,
             particle_bytes: if is_affine { [48.0, 150.0] } else { [16.0, 70.0] },
             other_bytes: grid::SLOT_BYTES * grid.slots() as f64,
             substeps: liquid.substeps.or(liquid.max_substeps).unwrap_or(USUAL_MAX_SUBSTEPS),
@@ -152,6 +164,10 @@ impl Flip {
 
     /// Samples the colliders if they have moved, and starts as long a substep as the speeds allow.
     pub fn begin(&self, g: &mut Graph) {
+        self.begin_in(g, None);
+    }
+
+    fn begin_in(&self, g: &mut Graph, exchange: Option<&Exchange>) {
         g.scope("begin", |g| {
             self.solids.refresh(g, &self.grid, &self.liquid);
             let top_speed = self.liquid.top_speed(g);
@@ -159,11 +175,12 @@ impl Flip {
                 .param("timing", self.liquid.clock.timing)
                 .read("top_speed", top_speed)
                 .read("solid_speed", self.solids.speed)
+                .read("mover_speed", exchange.map_or(self.solids.speed, |it| it.surface.speed()))
                 .write("longest", self.longest_step)
                 .constant("cell_size", self.grid.cell_size())
                 .constant("cfl", self.settings.cfl)
                 .over(1);
-            self.liquid.tick(g, self.longest_step);
+            self.liquid.tick(g, self.longest_step, exchange);
         });
     }
 
@@ -182,7 +199,9 @@ impl Flip {
     /// Stops `velocities` from running into solids on the faces that those close.
     pub fn constrain(&self, g: &mut Graph, velocities: Buffer<Vec4>) {
         self.grid.expect(g, "constrain", "velocities", velocities);
-        self.solids.constrain(g, &self.grid, velocities);
+        let Solids { samples, openings, flow, .. } = self.solids;
+        let kernel = self.solids.kernel("flip/constrain");
+        constrain(g, &self.grid, &kernel, [samples, openings, flow], velocities);
     }
 
     /// Reads the pressure probes, and lets the drains and the emitters act.

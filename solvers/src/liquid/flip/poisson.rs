@@ -67,12 +67,24 @@ impl Poisson {
     }
 
     pub fn solve(&self, g: &mut Graph, rhs: Buffer<f32>, stop: Stop) -> Solution<Vec4> {
+        self.solve_with(g, rhs, stop, |_, _, _| ())
+    }
+
+    /// With more in the matrix, whose product with the first vector `add` adds to the second.
+    pub fn solve_with(
+        &self,
+        g: &mut Graph,
+        rhs: Buffer<f32>,
+        stop: Stop,
+        add: impl FnOnce(&mut Graph, Buffer<f32>, Buffer<f32>),
+    ) -> Solution<Vec4> {
         let fine = self.levels[0];
-        let multiply = |g: &mut Graph, x| {
+        let multiply = |g: &mut Graph, x: Buffer<Vec4>| {
             let product = fine.vector(g, "product");
             fine.run(g, "flip/multiply", RED, |pass| {
                 pass.read("couplings", fine.couplings).read("x", x).write("product", product)
             });
+            add(g, x.cast(), product.cast());
             product
         };
         conjugate_gradients(g, rhs.cast(), stop, multiply, |g, rhs| {

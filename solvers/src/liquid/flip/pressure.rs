@@ -4,6 +4,7 @@ use glam::Vec4;
 use passflow_core::Buffer;
 use passflow_graph::{Graph, Loop, PassBuilder};
 
+use super::coupled::Cuts;
 use super::poisson::Poisson;
 use super::{Flip, LevelSet};
 use crate::linear::Stop;
@@ -27,7 +28,7 @@ impl Flip {
         g.scope("equations", |g| {
             zero(g, self.pressures);
             Pressure {
-                poisson: Poisson::new(g, &self.grid, self.solids.openings, level_set.distances),
+                poisson: Poisson::new(g, &self.grid, level_set.openings, level_set.distances),
                 level_set,
             }
         })
@@ -36,6 +37,17 @@ impl Flip {
     /// Makes `velocities` free of divergence, by conjugate gradients with a multigrid cycle.
     /// Afterwards only the open faces beside liquid are known.
     pub fn project(&self, g: &mut Graph, pressure: &Pressure, velocities: Buffer<Vec4>) -> Loop {
+        self.project_among(g, pressure, velocities, None)
+    }
+
+    /// The same, together with the motion of the solids in the `cuts`.
+    pub(super) fn project_among(
+        &self,
+        g: &mut Graph,
+        pressure: &Pressure,
+        velocities: Buffer<Vec4>,
+        cuts: Option<&Cuts>,
+    ) -> Loop {
         g.scope("pressure", |g| {
             self.grid.expect(g, "project", "velocities", velocities);
             let inflow = pressure.poisson.vector(g, "inflow");
@@ -45,7 +57,10 @@ impl Flip {
                     .read("solid_flow", self.solids.flow)
                     .write("inflow", inflow)
             });
-            let solution = pressure.poisson.solve(g, inflow, self.stop());
+            let solution = match cuts {
+                Some(cuts) => cuts.solve(g, &pressure.poisson, inflow, self.stop()),
+                None => pressure.poisson.solve(g, inflow, self.stop()),
+            };
             self.grid.for_each_slot(g, "flip/push", |pass| {
                 (self.bind_surface(pass, pressure.level_set))
                     .read("clock", self.liquid.clock.state)
@@ -104,6 +119,6 @@ impl Flip {
         pass: PassBuilder<'g>,
         level_set: LevelSet,
     ) -> PassBuilder<'g> {
-        pass.read("openings", self.solids.openings).read("distances", level_set.distances)
+        pass.read("openings", level_set.openings).read("distances", level_set.distances)
     }
 }

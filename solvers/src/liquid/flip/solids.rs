@@ -53,21 +53,32 @@ impl Solids {
         g.when("solids", is_stale.is_nonzero(), |g| {
             let sample = grid.bind(liquid.pass_by_solids(g, kernel("flip/sample_solids")));
             grid.over_slots(sample.write("solids", self.samples).accumulate("speed", speed));
-            grid.for_each_slot(g, "flip/open_faces", |pass| {
-                pass.read("solids", self.samples)
-                    .write("openings", self.openings)
-                    .write("solid_flow", self.flow)
-            });
+            open_faces(g, grid, [self.samples, self.openings, self.flow]);
         });
     }
+}
 
-    /// Makes the `velocities` slip along solids on the faces that those close.
-    pub fn constrain(&self, g: &mut Graph, grid: &MacGrid, velocities: Buffer<Vec4>) {
-        let pass = grid.pass(g, &self.kernel("flip/constrain")).update("velocities", velocities);
-        grid.over_slots(
-            pass.read("openings", self.openings)
-                .read("solids", self.samples)
-                .read("solid_flow", self.flow),
-        );
-    }
+/// Finds the `openings` and the `flow` from the `samples`.
+pub(super) fn open_faces(
+    g: &mut Graph,
+    grid: &MacGrid,
+    [samples, openings, flow]: [Buffer<Vec4>; 3],
+) {
+    grid.for_each_slot(g, "flip/open_faces", |pass| {
+        pass.read("solids", samples).write("openings", openings).write("solid_flow", flow)
+    });
+}
+
+/// Makes the `velocities` slip along solids on the faces that those close.
+pub(super) fn constrain(
+    g: &mut Graph,
+    grid: &MacGrid,
+    kernel: &Kernel,
+    [samples, openings, flow]: [Buffer<Vec4>; 3],
+    velocities: Buffer<Vec4>,
+) {
+    let pass = grid.pass(g, kernel).update("velocities", velocities);
+    grid.over_slots(
+        pass.read("openings", openings).read("solids", samples).read("solid_flow", flow),
+    );
 }

@@ -11,7 +11,7 @@ use super::{Flip, LevelSet};
 use crate::ops::zeros;
 
 /// What a particle keeps from solids, in spacings: a little less than it starts from a wall.
-const CLEARANCE: f32 = 0.45;
+pub(super) const CLEARANCE: f32 = 0.45;
 
 /// What the particles give each slot's three faces, in transients.
 #[derive(Clone, Copy, Debug)]

@@ -8,6 +8,7 @@ mod measures;
 mod neighbours;
 mod pressure;
 mod settings;
+mod walls;
 
 use glam::{UVec2, Vec2, Vec4};
 pub use measures::{SphGauge, SphMeasures};
@@ -23,10 +24,13 @@ use self::neighbours::{Neighbours, ROW};
 use super::particles::Needs;
 use super::{Liquid, LiquidSettings};
 use crate::Environment;
+use crate::coupling::Exchange;
 use crate::ops::expect_len;
 
 /// The kernel's reach in spacings. Through a thinner wall, liquid would feel what is behind it.
 const SUPPORT: f32 = 2.0;
+/// As in `space.glsl`.
+const CLEARANCE: f32 = 0.35;
 
 /// A liquid that is stepped by WCSPH or PCISPH.
 ///
@@ -90,6 +94,9 @@ impl Sph {
         let needs = Needs {
             spacing,
             least_thickness: SUPPORT * spacing,
+            // Particles rest half a spacing from each side.
+            least_coupled: [spacing; 2],
+            clearance: CLEARANCE,
             particle_bytes: [4.0 * ROW as f64, 390.0],
             other_bytes: 0.0,
             substeps: limits.most_substeps(liquid, environment.frame_time)?,
@@ -144,13 +151,17 @@ impl Sph {
     /// Runs `substep`, which must [`begin`](Self::begin), until the frame is over. Before the first
     /// frame it relaxes the particles, which keep their velocities.
     pub fn for_each_substep<R>(&self, g: &mut Graph, substep: impl FnOnce(&mut Graph) -> R) -> R {
-        self.relax(g);
+        self.relax(g, None);
         let clock = self.liquid.clock;
         clock.replay(g, "step", clock.substeps, substep)
     }
 
     /// Finds the neighbours, and starts as long a substep as is stable.
     pub fn begin(&self, g: &mut Graph) -> Neighbourhood {
+        self.begin_in(g, None)
+    }
+
+    fn begin_in(&self, g: &mut Graph, exchange: Option<&Exchange>) -> Neighbourhood {
         g.scope("begin", |g| {
             let (around, top_speed) = (
                 self.neighbours.find(g, &self.liquid, self.compressions),
@@ -160,10 +171,11 @@ impl Sph {
                 .param("timing", self.liquid.clock.timing)
                 .read("top_speed", top_speed)
                 .read("solid_speed", self.neighbours.solid_speed)
+                .read("mover_speed", exchange.map_or(top_speed, |it| it.surface.speed()))
                 .write("pace", self.pace)
                 .write("longest", self.longest_step)
                 .over(1);
-            self.liquid.tick(g, self.longest_step);
+            self.liquid.tick(g, self.longest_step, exchange);
             around
         })
     }
@@ -178,7 +190,7 @@ impl Sph {
                 .read("clock", self.liquid.clock.state)
                 .read("pace", self.pace)
                 .read("motions", around.motions)
-                .read("air", self.neighbours.air_shares)
+                .read("air", around.air)
                 .write("sums", densities)
                 .write("accelerations", accelerations)
                 .constant("diffusion", liquid.kinematic_viscosity() / area)

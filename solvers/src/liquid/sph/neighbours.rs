@@ -37,6 +37,8 @@ pub struct Neighbourhood {
     /// These two are by place.
     pub(super) samples: Buffer<Vec4>,
     pub(super) motions: Buffer<Vec4>,
+    /// By index: what the air and the coupled solids add to each density. It may be empty.
+    pub(super) air: Buffer<f32>,
     lists: Buffer<u32>,
 }
 
@@ -54,6 +56,10 @@ impl Neighbourhood {
     /// The same neighbours, where other `samples` have them.
     pub(super) fn at(self, samples: Buffer<Vec4>) -> Self {
         Self { samples, ..self }
+    }
+
+    pub(super) fn with_air(self, air: Buffer<f32>) -> Self {
+        Self { air, ..self }
     }
 
     /// Runs a kernel that has no use for the lists.
@@ -108,7 +114,7 @@ impl Neighbours {
         let Self { space, grid, lists, .. } = *self;
         let places = liquid.positions.len() + self.ghosts.len();
         let (samples, motions) = (g.transient("samples", places), g.transient("motions", places));
-        let around = Neighbourhood { space, grid, samples, motions, lists };
+        let around = Neighbourhood { space, grid, samples, motions, air: self.air_shares, lists };
         let is_stale = self.place(g, liquid, &around);
         g.when("sort", is_stale.is_nonzero(), |g| {
             let points = g.transient("points", places);

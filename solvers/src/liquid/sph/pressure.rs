@@ -5,7 +5,9 @@ use passflow_core::{Buffer, Kernel};
 use passflow_graph::{Graph, Loop, PassBuilder};
 use passflow_shaders::kernel;
 
+use super::walls::Walls;
 use super::{Neighbourhood, Sph, SphLoops, SphMethod, Sums};
+use crate::coupling::Surface;
 use crate::ops::{max_abs, sum, zero, zeros};
 
 /// Relaxing ends when no density is further off than this, or after this many rounds.
@@ -21,11 +23,21 @@ impl Sph {
         around: &Neighbourhood,
         sums: Sums,
     ) -> (Buffer<Vec4>, SphLoops) {
+        self.add_pressure_among(g, around, sums, None)
+    }
+
+    pub(super) fn add_pressure_among(
+        &self,
+        g: &mut Graph,
+        around: &Neighbourhood,
+        sums: Sums,
+        walls: Option<&Walls>,
+    ) -> (Buffer<Vec4>, SphLoops) {
         g.scope("pressure", |g| {
             let loads = g.transient("loads", around.samples.len());
             let after = g.transient("pushed", sums.accelerations.len());
             let pressure = match self.settings.method {
-                SphMethod::Pcisph => Some(self.iterate(g, around, sums, loads, after)),
+                SphMethod::Pcisph => Some(self.iterate(g, around, sums, walls, loads, after)),
                 SphMethod::Wcsph => {
                     around.over_places(
                         (self.load_pass(g, "sph/tait", sums))
@@ -33,12 +45,8 @@ impl Sph {
                             .read("compressions", self.compressions)
                             .write("loads", loads),
                     );
-                    around.over_particles(push(
-                        g.pass(&kernel("sph/push")),
-                        loads,
-                        sums.accelerations,
-                        after,
-                    ));
+                    let before = Walls::push(g, walls, around, loads, sums.accelerations);
+                    around.over_particles(push(g.pass(&kernel("sph/push")), loads, before, after));
                     None
                 }
             };
@@ -59,6 +67,7 @@ impl Sph {
         g: &mut Graph,
         around: &Neighbourhood,
         sums: Sums,
+        walls: Option<&Walls>,
         loads: Buffer<f32>,
         after: Buffer<Vec4>,
     ) -> Loop {
@@ -76,19 +85,22 @@ impl Sph {
                 .write("predicted", predicted)
                 .write("errors", errors),
         );
-        g.repeat_until("iterate", most, |g| {
+        let trial = walls.map(|it| it.on_trial(g));
+        let iterations = g.repeat_until("iterate", most, |g| {
+            let air = trial.as_ref().map_or(around.air, |it| it.foresee(g, around, predicted));
             around.at(predicted).over_particles(
                 (self.load_pass(g, "sph/correct", sums))
                     .read("clock", clock)
                     .read("progress", self.progress)
-                    .read("air", self.neighbours.air_shares)
+                    .read("air", air)
                     .update("loads", loads)
                     .update("plain", plain)
                     .update("errors", errors),
             );
+            let before = Walls::push(g, trial.as_ref(), around, loads, sums.accelerations);
             let pass = g.pass(&kernel("sph/push").define("PREDICTS", "1"));
             around.over_particles(
-                push(pass, loads, sums.accelerations, after)
+                push(pass, loads, before, after)
                     .read("clock", clock)
                     .read("motions", around.motions)
                     .update("predicted", predicted),
@@ -103,16 +115,21 @@ impl Sph {
                 .constant("most", most.min(u32::MAX as usize) as u32)
                 .over(1);
             residual.below(tolerance)
-        })
+        });
+        Walls::push(g, walls, around, loads, sums.accelerations);
+        iterations
     }
 
     /// Before the first frame, shifts the particles until they no longer crowd each other or a solid.
-    pub(super) fn relax(&self, g: &mut Graph) {
+    pub(super) fn relax(&self, g: &mut Graph, surface: Option<&Surface>) {
         // Only air ghosts can tell a sparse place from the surface.
         let draws_together = self.settings.air_ghosts && self.settings.negative_pressure;
         g.when("start", self.is_fresh.is_nonzero(), |g| {
             g.repeat_until("relax", MOST_RELAXATIONS, |g| {
                 let around = self.neighbours.find(g, &self.liquid, self.compressions);
+                let surface = surface.map(|it| it.on_trial(g));
+                let walls = surface.map(|it| Walls::new(g, &self.liquid, it, &around));
+                let around = walls.as_ref().map_or(around, |it| around.with_air(it.shares));
                 let (sums, places) = (self.gather(g, &around), around.samples.len());
                 let (loads, errors) =
                     (g.transient("loads", places), zeros::<f32>(g, "errors", places));
@@ -126,7 +143,8 @@ impl Sph {
                 let capacity = self.liquid.positions.len();
                 let (none, shifts) =
                     (zeros(g, "no shifts", capacity), g.transient("shifts", capacity));
-                around.over_particles(push(g.pass(&kernel("sph/push")), loads, none, shifts));
+                let before = Walls::push(g, walls.as_ref(), &around, loads, none);
+                around.over_particles(push(g.pass(&kernel("sph/push")), loads, before, shifts));
                 self.liquid.over_particles(self.moving_pass(g, "sph/nudge").read("shifts", shifts));
                 max_abs(g, errors).below(RELAXED)
             });

@@ -60,8 +60,10 @@ impl Proxy {
                 corners.extend(arms.map(|arm| pose.apply(arm)));
                 masses.extend([mass / 4.0; 4]);
                 hull.points.extend(shell.points.iter().map(|&point| pose.apply(point)));
-                hull.carriers.extend(shell.points.iter().map(|&it| embed(first, axes.inverse() * it)));
-                hull.triangles.extend(shell.triangles.iter().map(|it| it.map(|at| first_point + at)));
+                hull.carriers
+                    .extend(shell.points.iter().map(|&it| embed(first, axes.inverse() * it)));
+                hull.triangles
+                    .extend(shell.triangles.iter().map(|it| it.map(|at| first_point + at)));
                 let mobility = shell.points.len() as f32 / mass;
                 hull.overrides.resize(hull.points.len(), [mobility, shell.friction]);
             }
@@ -72,7 +74,8 @@ impl Proxy {
         let clock = Clock::new(store, &bodies.environment, 1);
         let pins = Pins::new(store, &corners, &[])?;
         let (velocity, damping, has_tiny_steps) = (Vec3::ZERO, 0.0, false);
-        let start = Start { positions: &corners, masses: &masses, velocity, damping, has_tiny_steps };
+        let start =
+            Start { positions: &corners, masses: &masses, velocity, damping, has_tiny_steps };
         let state = State::new(store, clock, pins, &start);
         // The bodies' own step has their weight.
         store.write(state.masses, &vec![0.0; masses.len()])?;

@@ -61,7 +61,12 @@ impl<'a> Step<'a> {
         kernel(path).specialize("BURDEN", self.placed.proxy.burden)
     }
 
-    fn apply(&self, g: &mut Graph, pass: impl FnOnce(&mut Graph) -> PassBuilder, x: Buffer<Vec4>) -> Buffer<Vec4> {
+    fn apply(
+        &self,
+        g: &mut Graph,
+        pass: impl FnOnce(&mut Graph) -> PassBuilder,
+        x: Buffer<Vec4>,
+    ) -> Buffer<Vec4> {
         let result = g.transient::<Vec4>("result", x.len());
         (pass(g).read("arms", self.placed.arms))
             .read("resistances", self.resistances)
@@ -76,7 +81,14 @@ impl Energy for Step<'_> {
     fn unknowns(&self) -> Unknowns<'_> {
         let Self { placed: Placed { proxy, .. }, loads, displacement, .. } = *self;
         let (equations, positions) = (&proxy.equations, proxy.state.positions);
-        Unknowns { equations, positions, loads, displacement, accuracy: Accuracy::ROUGH, is_free: true }
+        Unknowns {
+            equations,
+            positions,
+            loads,
+            displacement,
+            accuracy: Accuracy::ROUGH,
+            is_free: true,
+        }
     }
 
     fn linearise(&mut self, g: &mut Graph, couple: Couple) -> Iterate {

@@ -1,0 +1,16 @@
+// One invocation adds to a rigid body's load what takes it, without borrowed mass, to its mover's motion.
+#version 450
+#include <passflow/each.glsl>
+#include "close.glsl"
+
+readonly buffer Movers { Mover movers[]; };
+buffer Pushes { Motion pushes[]; };
+
+void each(uint i) {
+    Account account = accounts[i];
+    Motion gained = account.received, passed = account.received, push = pushes[i];
+    add(gained, account.other, clock.step);
+    add(passed, gained, -account.borrowed / (movers[i].mass + account.borrowed));
+    add(push, close_account(i, passed), 1);
+    pushes[i] = push;
+}

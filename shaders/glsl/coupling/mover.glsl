@@ -1,0 +1,36 @@
+// A mover stands in for a rigid body, or for a patch of a deformable one, while some particles take
+// their substeps. It has borrowed some of their mass: see `weigh.comp`.
+#ifndef MOVER_GLSL
+#define MOVER_GLSL
+#include <passflow/quaternion.glsl>
+#include "../rigid/body.glsl"
+
+struct Mover {
+    // Its `form` is the number of its solid. A patch has no inverse inertia, nor a pinned one an inverse mass.
+    Body body;
+    Motion motion;
+    // Its own mass, and that of the particles near it.
+    float mass;
+    float crowd;
+    // The time since it was read from its solver.
+    float elapsed;
+};
+
+// `arm` is in its mover's axes, and `stray` is its velocity less its mover's.
+struct MoverVertex { vec3 arm; uint mover; vec3 stray; };
+
+// A solid that is too thin for the particles is swollen on each side.
+struct MoverSolid { float swelling; float friction; uint is_closed; };
+
+bool turns(Mover mover) {
+    return mover.body.diagonal.x > 0;
+}
+
+Mover advanced(Mover mover, float time) {
+    mover.body.position += time * mover.motion.linear;
+    mover.body.rotation = turned(mover.body.rotation, time * mover.motion.angular);
+    mover.elapsed += time;
+    return mover;
+}
+
+#endif

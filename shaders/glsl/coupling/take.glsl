@@ -1,0 +1,16 @@
+// Empties a mover's sum of impulses.
+#include "mover.glsl"
+#include "sums.glsl"
+
+float take_sum(uint mover, uint which) {
+    uvec2 words = impulses[mover][which];
+    impulses[mover][which] = uvec2(0);
+    bool is_negative = int(words.y) < 0;
+    vec2 size = vec2(is_negative ? negated(words) : words);
+    return (size.y + size.x / LOW_WORD_STEPS) / (is_negative ? -HIGH_WORD_STEPS : HIGH_WORD_STEPS);
+}
+
+Motion take_impulse(uint i, float mass) {
+    vec3 linear = vec3(take_sum(i, 0), take_sum(i, 1), take_sum(i, 2));
+    return Motion(mass * linear, mass * vec3(take_sum(i, 3), take_sum(i, 4), take_sum(i, 5)));
+}

@@ -1,0 +1,62 @@
+// One invocation opens a mover's account for an exchange.
+//
+// The particles' force reaches a solver one exchange late, and would shake a light solid to pieces.
+// So a mover borrows mass from its crowd, and pays back the momentum which that took up.
+#version 450
+#include <passflow/each.glsl>
+#include "../stepping/clock.glsl"
+#include "account.glsl"
+#include "crowd.glsl"
+
+readonly buffer ClockBlock { Clock clock; };
+readonly buffer Solids { MoverSolid solids[]; };
+readonly buffer Crowds { uvec2 crowds[]; };
+buffer Movers { Mover movers[]; };
+buffer Accounts { Account accounts[]; };
+layout(push_constant) uniform Constants { float particle_mass; float spacing; };
+
+// The least that a mover weighs, as a share of its crowd.
+const float LEAST_SHARE = 0.5;
+// A force that is this much more than the particles' was a blow, and will not come again.
+const float MOST_REACTION = 1.5;
+
+vec3 limited(vec3 vector, float longest) {
+    return vector * min(longest / max(length(vector), 1e-30), 1);
+}
+
+// What else acted in the `last` exchange, from the `momentum` that the solver has gained.
+Motion other_force(Mover mover, Account last, Motion momentum) {
+    float weight = (mover.mass + last.phantom) * length(clock.gravity) * last.duration;
+    float radius = turns(mover) ? inversesqrt(mover.mass * dot(mover.body.diagonal, vec3(0.1))) : 0;
+    add(momentum, last.passed, -1);
+    vec3 linear = limited(momentum.linear, weight + MOST_REACTION * length(last.received.linear));
+    vec3 angular = limited(momentum.angular, weight * radius + MOST_REACTION * length(last.received.angular));
+    return Motion(linear / last.duration, turns(mover) ? angular / last.duration : vec3(0));
+}
+
+void each(uint i) {
+    Mover mover = movers[i];
+    Account last = accounts[i], next = Account(mover.motion, STILL, STILL, STILL, vec3(0), 0, 0, 0);
+    if (mover.mass > 0) {
+        vec2 sides = vec2(crowds[i]) * (particle_mass / CROWD_STEPS);
+        MoverSolid solid = solids[mover.body.form];
+        mover.crowd = sides.x + sides.y;
+        next.borrowed = max(LEAST_SHARE * mover.crowd - mover.mass, 0);
+        // Cloth that is wet on one side alone holds its liquid, and displaces none.
+        next.phantom = solid.swelling / (CROWD_DEPTH * spacing) * (solid.is_closed != 0 ? mover.crowd : 2 * min(sides.x, sides.y));
+        next.other.linear = (mover.mass + next.phantom) * clock.gravity;
+        if (last.duration > 0) {
+            // The rigid solver never has the borrowed mass.
+            float lent = turns(mover) ? 0 : last.borrowed;
+            Motion change = mover.motion;
+            add(change, last.start, -1);
+            Motion momentum = turns(mover) ? momentum_of(mover.body, change) : Motion((mover.mass + lent) * change.linear, vec3(0));
+            next.other = other_force(mover, last, momentum);
+            vec3 debt = last.received.linear - last.passed.linear + lent * change.linear;
+            next.refund = debt / max(max(mover.crowd, last.borrowed), 1e-30);
+        }
+        float lightness = mover.mass / (mover.mass + next.borrowed);
+        mover.body.inverse_mass *= lightness, mover.body.diagonal *= lightness, mover.body.off_diagonal *= lightness;
+    }
+    movers[i] = mover, accounts[i] = next;
+}

@@ -1,0 +1,189 @@
+//! All the solids' triangles, as one set of particles sees them.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec3, Vec3, Vec4};
+use passflow_core::{Buffer, Param, Result, Store, element};
+use passflow_graph::PassBuilder;
+
+use super::patches::Patches;
+use super::{Particles, Parties};
+use crate::collision::{Deformable, Hull};
+use crate::ops::Bvh;
+use crate::rigid::Shell;
+
+/// In spacings, as `longest_jump` in `trace.comp`.
+const LONGEST_JUMP: f32 = 16.0;
+/// The tree is built as if each rigid body were this much smaller, so that none shares a branch.
+const SHRINKING: f32 = 0.01;
+
+/// These two are as in `mover.glsl`.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Vertex {
+    arm: Vec3,
+    mover: u32,
+    stray: Vec3,
+    padding: u32,
+}
+element!(Vertex { arm, mover, stray });
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Solid {
+    swelling: f32,
+    friction: f32,
+    is_closed: u32,
+}
+element!(Solid { swelling, friction, is_closed });
+
+/// These two are as in `mesh.glsl`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct Triangle {
+    corners: UVec3,
+    solid: u32,
+}
+element!(Triangle { corners, solid });
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct Scale {
+    low: Vec3,
+    spacing: f32,
+    high: Vec3,
+    most_swelling: f32,
+}
+element!(Scale { low, spacing, high, most_swelling });
+
+/// The rigid bodies come first, each a solid and a mover. Then each deformable body is a solid.
+pub(super) struct Mesh {
+    pub vertices: Buffer<Vertex>,
+    /// Where the particles last met the vertices.
+    pub places: Buffer<Vec4>,
+    pub solids: Buffer<Solid>,
+    pub patches: Vec<Patches>,
+    pub mover_count: usize,
+    pub tree: Bvh,
+    pub longest_jump: f32,
+    triangles: Buffer<Triangle>,
+    scale: Param<Scale>,
+}
+
+impl Mesh {
+    pub fn new(store: &mut Store, parties: &Parties, particles: &Particles) -> Result<Self> {
+        let (spacing, mut draft) = (particles.spacing(), Draft::default());
+        draft.least_thickness = particles.liquid.map_or([0.0; 2], |it| it.least_thickness);
+        parties.shells(store)?.iter().for_each(|shell| draft.add_rigid(shell));
+        let bodies = parties.bodies.iter();
+        let patches = bodies.map(|&(_, body)| draft.add_deformable(store, body, spacing)).collect();
+        let most_swelling = draft.solids.iter().map(|it| it.swelling).fold(0.0, f32::max);
+        let (low, high) = (particles.bounds.min, particles.bounds.max);
+        let groups = [&draft.rigid_centres].into_iter().chain(&draft.centres);
+        Ok(Self {
+            vertices: store.upload("vertices", &draft.vertices),
+            places: store.upload("places", &draft.places),
+            solids: store.upload("solids", &draft.solids),
+            patches,
+            mover_count: draft.mover_count,
+            tree: Bvh::of_groups(
+                store,
+                groups.filter(|it| !it.is_empty()).map(|it| (&it[..], false)),
+            ),
+            longest_jump: LONGEST_JUMP * spacing,
+            triangles: store.upload("triangles", &draft.triangles),
+            scale: store.param("scale", Scale { low, spacing, high, most_swelling }),
+        })
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.triangles.len()
+    }
+
+    /// Binds the blocks of `mesh.glsl`.
+    pub fn bind<'g>(&self, pass: PassBuilder<'g>, paths: Buffer<Vec4>) -> PassBuilder<'g> {
+        pass.param("surface_scale", self.scale)
+            .read("surface_triangles", self.triangles)
+            .read("surface_vertices", self.vertices)
+            .read("surface_places", self.places)
+            .read("surface_paths", paths)
+    }
+}
+
+#[derive(Default)]
+struct Draft {
+    least_thickness: [f32; 2],
+    vertices: Vec<Vertex>,
+    places: Vec<Vec4>,
+    triangles: Vec<Triangle>,
+    solids: Vec<Solid>,
+    mover_count: usize,
+    /// Of the rigid bodies' triangles, and of each other body's.
+    rigid_centres: Vec<Vec3>,
+    centres: Vec<Vec<Vec3>>,
+}
+
+impl Draft {
+    fn add_rigid(&mut self, shell: &Shell) {
+        for pose in &shell.poses {
+            let (mover, triangles) = (self.mover_count as u32, shell.triangles.iter().copied());
+            let places = shell.points.iter().map(|&it| pose.apply(it));
+            let centres =
+                self.add_solid(places, triangles, Some(shell.matter.thickness), shell.friction);
+            self.rigid_centres.extend(centres.iter().map(|&it| pose.position.lerp(it, SHRINKING)));
+            self.vertices.extend(shell.points.iter().map(|&arm| Vertex {
+                arm,
+                mover,
+                ..Vertex::default()
+            }));
+            self.mover_count += 1;
+        }
+    }
+
+    fn add_deformable(&mut self, store: &mut Store, body: Deformable, spacing: f32) -> Patches {
+        let (hull, masses) = (body.0.boundary(), &body.0.state().host_masses);
+        let firsts = [self.mover_count, self.vertices.len(), self.solids.len()];
+        let (patches, order) = Patches::new(store, &hull, masses, spacing, firsts);
+        let mut numbers = vec![0; order.len()];
+        (0..).zip(&order).for_each(|(number, &point)| numbers[point as usize] = number);
+        let triangles = hull.triangles.iter().map(|it| it.map(|at| numbers[at as usize]));
+        let places = order.iter().map(|&point| hull.points[point as usize]);
+        let thickness = hull.is_solid.then(|| mean_thickness(&hull));
+        let centres = self.add_solid(places, triangles, thickness, hull.exterior.friction);
+        self.centres.push(centres);
+        self.vertices.resize(self.places.len(), Vertex::default());
+        self.mover_count += patches.len();
+        patches
+    }
+
+    /// One with no `thickness` is cloth. Returns its triangles' centres.
+    fn add_solid(
+        &mut self,
+        places: impl Iterator<Item = Vec3>,
+        triangles: impl Iterator<Item = [u32; 3]>,
+        thickness: Option<f32>,
+        friction: f32,
+    ) -> Vec<Vec3> {
+        let (first, solid) = (self.places.len() as u32, self.solids.len() as u32);
+        let [of_closed, of_cloth] = self.least_thickness;
+        let swelling = thickness.map_or(of_cloth, |it| (of_closed - it).max(0.0)) / 2.0;
+        self.solids.push(Solid { swelling, friction, is_closed: thickness.is_some().into() });
+        self.places.extend(places.map(|it| it.extend(0.0)));
+        let add = |corners: [u32; 3]| {
+            let corners = corners.map(|at| first + at);
+            self.triangles.push(Triangle { corners: corners.into(), solid });
+            corners.iter().map(|&at| self.places[at as usize].truncate() / 3.0).sum::<Vec3>()
+        };
+        triangles.map(add).collect()
+    }
+}
+
+/// Twice the volume over the area, which is right for a plate.
+fn mean_thickness(Hull { points, triangles, .. }: &Hull) -> f32 {
+    let (mut volume, mut area) = (0.0, 0.0);
+    for corners in triangles {
+        let [a, b, c] = corners.map(|at| (points[at as usize] - points[0]).as_dvec3());
+        volume += a.dot(b.cross(c)) / 6.0;
+        area += (b - a).cross(c - a).length() / 2.0;
+    }
+    (2.0 * volume / area) as f32
+}

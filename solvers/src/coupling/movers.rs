@@ -1,0 +1,155 @@
+//! What stands in for the solids while one set of particles takes its substeps.
+
+use glam::{UVec2, Vec4};
+use passflow_core::{Buffer, Result, Store};
+use passflow_graph::Graph;
+use passflow_shaders::kernel;
+
+use super::mesh::Mesh;
+use super::{Particles, Parties, Surface};
+use crate::ops::{axpy, zeros};
+use crate::rigid::Motion;
+use crate::stepping::Clock;
+
+/// Only kernels look into these, as `mover.glsl` and `account.glsl` describe them.
+type Mover = [Vec4; 7];
+pub(crate) type Account = [Vec4; 10];
+
+pub(super) struct Movers {
+    pub mesh: Mesh,
+    pub states: Buffer<Mover>,
+    pub accounts: Buffer<Account>,
+}
+
+/// What all the particles do to the solids in one exchange, in transients.
+pub(super) struct Loads {
+    /// A force and a torque for each rigid body.
+    pub pushes: Buffer<Motion>,
+    /// For each deformable body, a force on each vertex.
+    pub forces: Vec<Buffer<Vec4>>,
+}
+
+/// One set of particles' part of an exchange, in which the solids' own solvers wait.
+pub(crate) struct Exchange<'a> {
+    movers: &'a Movers,
+    pub clock: Clock,
+    /// As it starts.
+    pub surface: Surface<'a>,
+}
+
+impl Movers {
+    pub fn new(store: &mut Store, parties: &Parties, particles: &Particles) -> Result<Self> {
+        let mesh = Mesh::new(store, parties, particles)?;
+        let states = store.zeroed("movers", mesh.mover_count);
+        Ok(Self { states, accounts: store.zeroed("accounts", mesh.mover_count), mesh })
+    }
+
+    /// Starts the exchange that `clock` shows, from where the solids are.
+    pub fn open(
+        &self,
+        g: &mut Graph,
+        parties: &Parties,
+        particles: &Particles,
+        clock: Clock,
+    ) -> Exchange<'_> {
+        self.read(g, parties);
+        let no_time = zeros(g, "no time", 1);
+        let surface = Surface::new(g, self, no_time);
+        let tags = g.transient::<Vec4>("tags", particles.positions.len());
+        let crowds = zeros::<UVec2>(g, "crowds", self.states.len());
+        particles.over(
+            (surface.bind(g.pass(&particles.kernel("coupling/tag"))))
+                .read("duration", clock.step())
+                .read("solid_speed", surface.speed())
+                .read("positions", particles.positions)
+                .read("velocities", particles.velocities)
+                .write("tags", tags)
+                .accumulate("crowds", crowds),
+        );
+        g.pass(&kernel("coupling/weigh"))
+            .read("clock", clock.state)
+            .read("solids", self.mesh.solids)
+            .read("crowds", crowds)
+            .update("movers", self.states)
+            .update("accounts", self.accounts)
+            .constant("particle_mass", particles.mass)
+            .constant("spacing", particles.spacing())
+            .over(crowds.len());
+        particles.over(
+            (surface.bind(g.pass(&kernel("coupling/refund"))))
+                .read("tags", tags)
+                .read("accounts", self.accounts)
+                .update("velocities", particles.velocities),
+        );
+        Exchange { movers: self, clock, surface }
+    }
+
+    fn read(&self, g: &mut Graph, parties: &Parties) {
+        if let Some(rigid) = parties.rigid {
+            let pass = rigid.bind_state(g.pass(&kernel("coupling/read_bodies")));
+            pass.update("movers", self.states).over(rigid.count());
+        }
+        for (patches, (_, body)) in self.mesh.patches.iter().zip(&parties.bodies) {
+            let state = body.0.state();
+            patches.over(
+                g.pass(&kernel("coupling/read_patches"))
+                    .read("free_masses", state.free_masses)
+                    .read("positions", state.positions)
+                    .read("velocities", state.velocities)
+                    .update("movers", self.states)
+                    .update("vertices", self.mesh.vertices),
+            );
+        }
+    }
+}
+
+impl Exchange<'_> {
+    /// Runs `body` in a substep whose length is the first element of `step`.
+    pub fn substep<R>(
+        &self,
+        g: &mut Graph,
+        step: Buffer<f32>,
+        body: impl FnOnce(&mut Graph, &Surface) -> R,
+    ) -> R {
+        let Movers { mesh, states, accounts } = self.movers;
+        let surface = g.scope("solids", |g| {
+            let surface = Surface::new(g, self.movers, step);
+            g.pass(&kernel("coupling/coast"))
+                .read("step", step)
+                .read("accounts", *accounts)
+                .update("movers", *states)
+                .over(states.len());
+            surface
+        });
+        let result = body(g, &surface);
+        g.scope("solids", |g| {
+            surface.absorb_and_move(g, 1.0);
+            axpy(g, 1.0, surface.paths, mesh.places);
+        });
+        result
+    }
+
+    /// Adds what the particles have done to the `loads`, and the mass that they lend to the bodies' inertias.
+    pub(super) fn close(self, g: &mut Graph, parties: &Parties, loads: &Loads) {
+        let Movers { mesh, states, accounts } = self.movers;
+        if let Some(rigid) = parties.rigid {
+            g.pass(&kernel("coupling/load_bodies"))
+                .read("clock", self.clock.state)
+                .read("movers", *states)
+                .update("accounts", *accounts)
+                .update("pushes", loads.pushes)
+                .over(rigid.count());
+        }
+        for ((patches, (_, body)), &forces) in
+            mesh.patches.iter().zip(&parties.bodies).zip(&loads.forces)
+        {
+            patches.over(
+                g.pass(&kernel("coupling/load_patches"))
+                    .read("clock", self.clock.state)
+                    .update("accounts", *accounts)
+                    .update("forces", forces)
+                    .update("inertias", body.0.state().inertias),
+            );
+        }
+    }
+}

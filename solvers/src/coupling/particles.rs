@@ -1,0 +1,129 @@
+//! Particles, as the solids that they are coupled to see them.
+
+use glam::{Vec3, Vec4};
+use passflow_core::{Buffer, Kernel, Result, require, require_non_negative, require_positive};
+use passflow_graph::{Graph, PassBuilder};
+use passflow_shaders::kernel;
+
+use super::Surface;
+use crate::Collider;
+use crate::liquid::Region;
+use crate::ops::expect_len;
+use crate::settings::MAX_SUBSTEPS;
+
+const ALL_SPACE: Region = Region { min: Vec3::splat(-1e30), max: Vec3::splat(1e30) };
+
+/// Equal balls that a solver of your own moves. Only the `xyz` of their buffers is used or changed.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Particles {
+    pub(crate) positions: Buffer<Vec4>,
+    pub(crate) velocities: Buffer<Vec4>,
+    pub(crate) radius: f32,
+    pub(crate) mass: f32,
+    pub(crate) friction: f32,
+    pub(crate) substeps: usize,
+    pub(crate) count: Option<Buffer<u32>>,
+    pub(crate) bounds: Region,
+    pub(crate) liquid: Option<Wetness>,
+}
+
+/// What a liquid's particles have besides. Their volumes are in their positions' `w`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Wetness {
+    pub spacing: f32,
+    pub drag: f32,
+    /// In m²/s.
+    pub viscosity: f32,
+    /// How thick a closed solid and a cloth must be to hold it, in m.
+    pub least_thickness: [f32; 2],
+}
+
+impl Particles {
+    /// With these `positions` (m) and `velocities` (m/s), and each of this `radius` (m) and `mass` (kg).
+    pub fn new(positions: Buffer<Vec4>, velocities: Buffer<Vec4>, radius: f32, mass: f32) -> Self {
+        let (friction, bounds) = (Collider::DEFAULT_FRICTION, ALL_SPACE);
+        Self {
+            positions,
+            velocities,
+            radius,
+            mass,
+            friction,
+            substeps: 1,
+            count: None,
+            bounds,
+            liquid: None,
+        }
+    }
+
+    /// Their Coulomb coefficient. A contact uses the geometric mean of its two sides'.
+    pub fn friction(self, friction: f32) -> Self {
+        Self { friction, ..self }
+    }
+
+    /// The fewest substeps that they take in a frame. They take one in each exchange at least.
+    pub fn substeps(self, substeps: usize) -> Self {
+        Self { substeps, ..self }
+    }
+
+    /// One element: how many of the first elements are particles. By default all are.
+    pub fn count(self, count: Buffer<u32>) -> Self {
+        Self { count: Some(count), ..self }
+    }
+
+    /// A box that their solver keeps them in. They need one to share a world with other particles.
+    pub fn bounds(self, bounds: Region) -> Self {
+        Self { bounds, ..self }
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        let (wanted, found) = (self.positions.len(), self.velocities.len());
+        require(
+            found == wanted,
+            "velocities",
+            &format!("{wanted} long, as the positions are"),
+            found,
+        )?;
+        require_positive("radius", self.radius)?;
+        require_positive("mass", self.mass)?;
+        require_non_negative("friction", self.friction)?;
+        let substeps = self.substeps;
+        require((1..=MAX_SUBSTEPS).contains(&substeps), "substeps", "from 1 to 100,000", substeps)?;
+        self.bounds.check("bounds")
+    }
+
+    pub(super) fn spacing(&self) -> f32 {
+        self.liquid.map_or(2.0 * self.radius, |it| it.spacing)
+    }
+
+    /// The built-in kernel at `path`, which includes `particles.glsl`.
+    pub(super) fn kernel(&self, path: &'static str) -> Kernel {
+        kernel(path).specialize("HAS_VOLUMES", self.liquid.is_some())
+    }
+
+    pub(super) fn over(&self, pass: PassBuilder) {
+        match self.count {
+            Some(count) => pass.over_count(count, self.positions.len()),
+            None => pass.over(self.positions.len()),
+        }
+    }
+}
+
+/// Ends a substep in which the `particles` have come straight from where they were `before`: stops
+/// them at the `surface`, however fast either is, and gives that the momentum which they lose.
+pub fn collide(g: &mut Graph, particles: &Particles, before: Buffer<Vec4>, surface: &Surface) {
+    expect_len(g, "collide", "before", before.len(), particles.positions.len());
+    let (drag, viscosity) = particles.liquid.map_or((0.0, 0.0), |it| (it.drag, it.viscosity));
+    particles.over(
+        (surface.bind_with_impulses(g.pass(&particles.kernel("coupling/collide"))))
+            .read("step", surface.time_step())
+            .read("before", before)
+            .update("positions", particles.positions)
+            .update("velocities", particles.velocities)
+            .constant("radius", particles.radius)
+            .constant("mass", particles.mass)
+            .constant("friction", particles.friction)
+            .constant("drag", drag)
+            .constant("viscosity", viscosity),
+    );
+}

@@ -1,0 +1,203 @@
+//! The solvers that take part in a coupling.
+
+use passflow_core::{Error, Result, Store, suggest};
+use passflow_graph::Graph;
+
+use super::{Outlines, Particles, Surface};
+use crate::collision::{Anchor, Deformable, Knot, Tied, anchors_on, nameable_points};
+use crate::liquid::{Flip, Sph};
+use crate::rigid::{Proxy, RigidBodies, Shell};
+
+/// The solvers that a [`Coupling`](super::Coupling) steps together, and the ties between them. They
+/// must share one [`Environment`](crate::Environment). Names are for errors, ties and the passes' scopes.
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Parties<'a> {
+    pub(super) rigid: Option<&'a RigidBodies>,
+    pub(super) bodies: Vec<(String, Deformable<'a>)>,
+    pub(super) guests: Vec<(String, Guest<'a>)>,
+    ties: Vec<Tie>,
+}
+
+/// A solver of particles, which is the solids' guest.
+#[derive(Clone, Copy)]
+pub(super) enum Guest<'a> {
+    Flip(&'a Flip),
+    Sph(&'a Sph),
+    Own(Particles, &'a dyn Fn(&mut Graph, &Surface)),
+}
+
+#[derive(Clone)]
+struct Tie {
+    held: String,
+    vertices: Vec<u32>,
+    holder: Holder,
+}
+
+#[derive(Clone)]
+enum Holder {
+    Named(String),
+    Group(usize),
+}
+
+impl<'a> Parties<'a> {
+    /// None yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the rigid bodies. All of a world's are groups of one solver.
+    pub fn rigid(self, bodies: &'a RigidBodies) -> Self {
+        Self { rigid: Some(bodies), ..self }
+    }
+
+    /// Adds a cloth, a soft body or a shell body.
+    pub fn deformable(mut self, name: &str, body: impl Into<Deformable<'a>>) -> Self {
+        self.bodies.push((name.into(), body.into()));
+        self
+    }
+
+    /// Adds a FLIP or APIC liquid.
+    pub fn flip(self, name: &str, liquid: &'a Flip) -> Self {
+        self.guest(name, Guest::Flip(liquid))
+    }
+
+    /// Adds an SPH liquid.
+    pub fn sph(self, name: &str, liquid: &'a Sph) -> Self {
+        self.guest(name, Guest::Sph(liquid))
+    }
+
+    /// Adds a solver of your own. `substep` appends one of its substeps, which lasts the surface's
+    /// [`time_step`](Surface::time_step) and usually ends with [`collide`](super::collide).
+    pub fn particles(
+        self,
+        name: &str,
+        particles: Particles,
+        substep: &'a dyn Fn(&mut Graph, &Surface),
+    ) -> Self {
+        self.guest(name, Guest::Own(particles, substep))
+    }
+
+    /// Ties some `vertices` of the deformable body `held`, numbered as for its pins, to the nearest
+    /// part of the deformable body `holder`. They keep the offset that they start with.
+    pub fn tie(self, held: &str, vertices: &[u32], holder: &str) -> Self {
+        self.tied(held, vertices, Holder::Named(holder.into()))
+    }
+
+    /// Ties each of them to the nearest rigid body of a `group`.
+    pub fn tie_to_rigid(self, held: &str, vertices: &[u32], group: usize) -> Self {
+        self.tied(held, vertices, Holder::Group(group))
+    }
+
+    /// Where the solids start. Give that to a liquid's settings, so that its fills leave them out.
+    ///
+    /// # Errors
+    /// If the device has no room for the rigid bodies' triangles.
+    pub fn outlines(&self, store: &Store) -> Result<Outlines> {
+        Outlines::of(store, self)
+    }
+
+    /// Checks that no two of them would pass through each other.
+    ///
+    /// # Errors
+    /// If two have one name, a setting of some [`Particles`] is out of range, or two sets of
+    /// particles, liquids included, could meet.
+    pub fn check(&self) -> Result<()> {
+        let names: Vec<_> = self.names().collect();
+        if let Some(at) = (0..names.len()).find(|&at| names[..at].contains(&names[at])) {
+            return Err(Error::input(format!("two parties are named `{}`", names[at])));
+        }
+        for (at, (name, guest)) in self.guests.iter().enumerate() {
+            let particles = guest.particles();
+            particles.check().map_err(|error| error.at(name))?;
+            let mut earlier = self.guests[..at].iter();
+            if let Some((other, _)) =
+                earlier.find(|it| it.1.particles().bounds.overlaps(particles.bounds))
+            {
+                let message = format!(
+                    "`{other}` and `{name}` could meet, and no liquid or other particles are coupled to each other"
+                );
+                let help = "keep their boxes apart, or make them one liquid with several fills";
+                return Err(Error::input(message).help(help).about("domain"));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.bodies.iter().map(|it| &it.0[..]).chain(self.guests.iter().map(|it| &it.0[..]))
+    }
+
+    pub(super) fn deformables(&self) -> Vec<Deformable<'a>> {
+        self.bodies.iter().map(|&(_, body)| body).collect()
+    }
+
+    /// The rigid bodies, with no more triangles than their shapes need.
+    pub(super) fn shells(&self, store: &Store) -> Result<Vec<Shell>> {
+        self.rigid.map_or(Ok(Vec::new()), |bodies| bodies.shells(store, f32::MAX))
+    }
+
+    /// The ties, between the deformable bodies and the `proxy` that follows them.
+    pub(super) fn knots(&self, proxy: Option<&Proxy>) -> Result<Vec<Tied>> {
+        let resolve = |tie: &Tie| {
+            let held = self.deformable_named(&tie.held)?;
+            let (holder, anchor): (_, Box<dyn Fn(_) -> Anchor>) = match &tie.holder {
+                Holder::Named(name) => {
+                    let holder = self.deformable_named(name)?;
+                    (holder, Box::new(anchors_on(self.bodies[holder].1)))
+                }
+                Holder::Group(group) => {
+                    let none = || Error::input("there are no rigid bodies to tie it to");
+                    let (rigid, proxy) = self.rigid.zip(proxy).ok_or_else(none)?;
+                    let among = rigid.bodies_of(*group)?;
+                    (self.bodies.len(), Box::new(move |point| proxy.anchor(among.clone(), point)))
+                }
+            };
+            if holder == held || tie.vertices.is_empty() {
+                return Err(Error::input(
+                    "a tie needs some vertices, and another body to hold them",
+                ));
+            }
+            let points = nameable_points(self.bodies[held].1);
+            let knot = |&vertex: &u32| {
+                let last = points.len() - 1;
+                let missing =
+                    || Error::input(format!("it ties vertex {vertex}, and the last is {last}"));
+                let &(point, held) = points.get(vertex as usize).ok_or_else(missing)?;
+                Ok(Knot { point, held, anchor: anchor(point) })
+            };
+            Ok(Tied {
+                bodies: [held, holder],
+                knots: tie.vertices.iter().map(knot).collect::<Result<_>>()?,
+            })
+        };
+        self.ties.iter().map(|tie| resolve(tie).map_err(|error| error.at(&tie.held))).collect()
+    }
+
+    fn deformable_named(&self, name: &str) -> Result<usize> {
+        self.bodies.iter().position(|(known, _)| known == name).ok_or_else(|| {
+            Error::input(format!("`{name}` is no cloth, soft body or shell body among the parties"))
+                .help(suggest(name, self.bodies.iter().map(|it| &it.0[..])))
+        })
+    }
+
+    fn guest(mut self, name: &str, guest: Guest<'a>) -> Self {
+        self.guests.push((name.into(), guest));
+        self
+    }
+
+    fn tied(mut self, held: &str, vertices: &[u32], holder: Holder) -> Self {
+        self.ties.push(Tie { held: held.into(), vertices: vertices.into(), holder });
+        self
+    }
+}
+
+impl Guest<'_> {
+    pub fn particles(&self) -> Particles {
+        match self {
+            Self::Flip(flip) => flip.particles(),
+            Self::Sph(sph) => sph.particles(),
+            Self::Own(particles, _) => *particles,
+        }
+    }
+}
