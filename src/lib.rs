@@ -68,5 +68,6 @@ pub mod picture {
 
 /// Scene files, and the worlds that they describe.
 pub mod scene {
+    pub use passflow_scene::live::{Grabbed, Pending, WorldThread};
     pub use passflow_scene::{Scene, World};
 }

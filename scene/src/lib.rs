@@ -7,6 +7,7 @@ mod cast;
 mod contact;
 mod file;
 mod formats;
+pub mod live;
 mod metrics;
 mod objects;
 pub mod output;

@@ -11,6 +11,7 @@ use passflow_vk::{Gpu, Program};
 use crate::Scene;
 use crate::cast::Cast;
 use crate::contact::deformables;
+use crate::live::Steering;
 use crate::metrics::{Metrics, Probes};
 use crate::objects::{Object, Snapshot};
 use crate::stage::{Due, Stage};
@@ -28,6 +29,7 @@ pub struct World {
     pub(crate) frame: usize,
     pub(crate) step_time: Duration,
     pub(crate) dispatches: u64,
+    pub(crate) steering: Steering,
 }
 
 impl World {
@@ -69,6 +71,7 @@ impl World {
             frame: 0,
             step_time,
             dispatches: 0,
+            steering: Steering::new(scene),
         })
     }
 
@@ -83,6 +86,7 @@ impl World {
         let next = self.frame + 1;
         let (from, to) = (self.time_of(self.frame) as f32, self.time_of(next) as f32);
         self.stage.objects.iter().try_for_each(|(_, object)| object.prepare(gpu, from, to))?;
+        self.steering.pull(gpu)?;
         self.run(gpu).map_err(|error| error.at(format_args!("frame {next}")))?;
         self.step_time = start.elapsed();
         if let Some(column) = self.metrics.values.iter().position(|value| !value.is_finite()) {
@@ -169,7 +173,7 @@ impl World {
         object.snapshot(gpu, self.time_of(self.frame.saturating_sub(1)) as f32, self.time() as f32)
     }
 
-    fn object(&self, name: &str) -> Result<&dyn Object> {
+    pub(crate) fn object(&self, name: &str) -> Result<&dyn Object> {
         let found = self.stage.objects.iter().find(|(known, _)| known == name);
         found.map(|(_, object)| &**object).ok_or_else(|| {
             Error::input(format!("the scene has no object `{name}`"))
@@ -196,8 +200,9 @@ impl World {
     }
 
     pub(crate) fn compile(&mut self, gpu: &mut Gpu, due: Due) -> Result<()> {
-        (self.graph, self.probes) = self.stage.frame_graph(due);
-        self.program = gpu.compile_with(&self.graph, self.stage.options)?;
+        let (graph, probes) = self.stage.frame_graph(due);
+        self.program = gpu.compile_with(&graph, self.stage.options)?;
+        (self.graph, self.probes) = (graph, probes);
         Ok(())
     }
 

@@ -18,4 +18,6 @@ pub mod soft_body;
 mod stepping;
 
 pub use contact::Collider;
+pub use rigid::grip::RigidGrip;
+pub use stepping::grip::Grip;
 pub use stepping::{CustomPass, Environment, Particles};

@@ -7,6 +7,8 @@ mod inspect;
 mod list;
 mod run;
 mod scene_args;
+#[cfg(feature = "view")]
+mod view;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -30,6 +32,9 @@ struct Arguments {
 enum Command {
     /// Runs a scene and writes its frames
     Run(run::RunArgs),
+    /// Runs a scene in a window, where you can drag its bodies; saving its files reloads it
+    #[cfg(feature = "view")]
+    View(view::ViewArgs),
     /// Lists the built-in scenes, or prints one as a file to start from
     Scenes {
         /// The scene to print
@@ -74,6 +79,8 @@ fn main() -> ExitCode {
 fn execute(command: Command) -> Result<ExitCode> {
     match command {
         Command::Run(arguments) => return run::run(&arguments),
+        #[cfg(feature = "view")]
+        Command::View(arguments) => return view::view(&arguments),
         Command::Scenes { name } => list::scenes(name.as_deref())?,
         Command::Inspect { mesh, json } => inspect::inspect(&mesh, json)?,
         Command::Graph(arguments) => graph::graph(&arguments)?,

@@ -9,7 +9,7 @@ use passflow_scene::BUILT_IN_SCENES;
 
 use crate::console::say;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct SceneArgs {
     /// A scene file, the name of a built-in scene, or a mesh file to drop on a floor
     #[arg(default_value = BUILT_IN_SCENES[0].0)]
@@ -26,13 +26,17 @@ impl SceneArgs {
     /// The scene, with the user's overrides and then `extra`.
     pub fn load(&self, extra: Option<&str>) -> Result<Scene> {
         let overrides: Vec<&str> = self.set.iter().map(String::as_str).chain(extra).collect();
+        match self.file() {
+            Some(file) => Scene::load(file, &overrides),
+            None => Scene::built_in(&self.scene.to_string_lossy(), &overrides),
+        }
+    }
+
+    /// The scene's file, unless it is built in.
+    pub fn file(&self) -> Option<&Path> {
         let is_bare_word =
             self.scene.extension().is_none() && self.scene.parent() == Some(Path::new(""));
-        if is_bare_word && !self.scene.is_file() {
-            Scene::built_in(&self.scene.to_string_lossy(), &overrides)
-        } else {
-            Scene::load(&self.scene, &overrides)
-        }
+        (!is_bare_word || self.scene.is_file()).then_some(&self.scene)
     }
 
     /// A short name for the scene.

@@ -33,6 +33,7 @@ mod soft_body;
 mod solids;
 mod sph;
 mod stacks;
+mod steering;
 mod surfaces;
 mod surfacing;
 mod tank;

@@ -3,6 +3,8 @@
 mod files;
 mod run;
 mod tools;
+#[cfg(all(feature = "view", target_os = "linux"))]
+mod view;
 
 use std::path::PathBuf;
 use std::process::{Command, Output};

@@ -1,5 +1,6 @@
 //! `[collider.NAME]`
 
+use std::cell::Cell;
 use std::path::PathBuf;
 
 use glam::Vec3;
@@ -81,6 +82,11 @@ pub(crate) struct ColliderObject {
     environment: Environment,
     index: usize,
     motion: Motion,
+    pub has_keyframes: bool,
+    /// Where the host wants it at the end of the next frame.
+    goal: Cell<Option<Pose>>,
+    /// Where the last frame took it from and to, once the host has taken over from `motion`.
+    steered: Cell<Option<[Pose; 2]>>,
     shown: TriangleMesh,
     /// The normal, if it is a plane.
     plane: Option<Vec3>,
@@ -115,21 +121,35 @@ impl ColliderObject {
             environment: environment.clone(),
             index,
             motion,
+            has_keyframes: !keys.keyframes.is_empty(),
+            goal: Cell::new(None),
+            steered: Cell::new(None),
             shown,
             plane,
             is_clear: keys.transparent,
         })
     }
+
+    /// Makes the next frame take it to `pose`, where it then stays.
+    pub fn steer(&self, pose: Pose) {
+        self.goal.set(Some(pose));
+    }
+
+    /// Its poses at the two ends of the frame that was last prepared, which has these times.
+    fn travel(&self, from: f32, to: f32) -> [Pose; 2] {
+        self.steered.get().unwrap_or_else(|| [from, to].map(|time| self.motion.pose(time)))
+    }
 }
 
 impl Object for ColliderObject {
     fn prepare(&self, store: &mut Store, from: f32, to: f32) -> Result<()> {
-        self.environment.move_collider(
-            store,
-            self.index,
-            self.motion.pose(from),
-            self.motion.pose(to),
-        )
+        self.steered.set(self.goal.get().map(|goal| [self.pose(from), goal]));
+        let [before, after] = self.travel(from, to);
+        self.environment.move_collider(store, self.index, before, after)
+    }
+
+    fn as_collider(&self) -> Option<&ColliderObject> {
+        Some(self)
     }
 
     fn appearance(&self) -> Appearance<'_> {
@@ -141,11 +161,11 @@ impl Object for ColliderObject {
     }
 
     fn pose(&self, time: f32) -> Pose {
-        self.motion.pose(time)
+        self.travel(time, time)[1]
     }
 
     fn snapshot(&self, _gpu: &mut Gpu, from: f32, to: f32) -> Result<Snapshot<'_>> {
-        let (before, after) = (self.motion.pose(from), self.motion.pose(to));
+        let [before, after] = self.travel(from, to);
         let rate = if to > from { 1.0 / (to - from) } else { 0.0 };
         let moved =
             |&point: &Vec3| (after.apply(point), (after.apply(point) - before.apply(point)) * rate);

@@ -48,6 +48,15 @@ pub(crate) trait Object: Send {
         None
     }
 
+    /// What the scene and the host do to that body.
+    fn script(&self) -> Option<&script::Script> {
+        None
+    }
+
+    fn as_collider(&self) -> Option<&ColliderObject> {
+        None
+    }
+
     /// Appends the scene's own passes for a phase of that body's substep.
     fn extend(&self, _g: &mut Graph, _phase: Phase) {}
 

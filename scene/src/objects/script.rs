@@ -1,16 +1,18 @@
-//! What a scene does to a deformable object as it runs: moving pins, forces and constraints.
+//! What is done to a deformable object as it runs: moving pins, forces, constraints and a grip.
+
+use std::cell::RefCell;
 
 use glam::{Vec2, Vec3};
 use passflow_core::{Motion, Param, Pose, Result, Store};
 use passflow_graph::Graph;
 use passflow_solvers::collision::Phase;
-use passflow_solvers::{CustomPass, Particles};
+use passflow_solvers::{CustomPass, Grip, Particles};
 
 use super::Resolve;
 use super::custom::{self, CustomKeys};
 use super::pins::{self, PinKeys};
 
-pub(super) struct Script {
+pub(crate) struct Script {
     /// The vertices of each pin.
     pub pins: Vec<Vec<u32>>,
     pin_motions: Vec<Motion>,
@@ -18,10 +20,12 @@ pub(super) struct Script {
     constraints: Vec<CustomPass>,
     /// When the frame starts and ends, for those.
     times: Param<Vec2>,
+    /// None until a host first grabs the object, so that other worlds have no pass for it.
+    pub grip: RefCell<Option<Grip>>,
 }
 
 impl Script {
-    pub fn new(
+    pub(super) fn new(
         store: &mut Store,
         points: &[Vec3],
         pins: &[PinKeys],
@@ -40,6 +44,7 @@ impl Script {
                 resolve,
             )?,
             times: store.param("times", Vec2::ZERO),
+            grip: RefCell::new(None),
         })
     }
 
@@ -51,12 +56,16 @@ impl Script {
         move_pin: impl Fn(&mut Store, usize, Pose, Pose) -> Result<()>,
     ) -> Result<()> {
         store.set(self.times, Vec2::new(from, to));
+        self.grip.borrow().iter().for_each(|grip| grip.prepare(store));
         let mut motions = self.pin_motions.iter().enumerate();
         motions
             .try_for_each(|(pin, motion)| move_pin(store, pin, motion.pose(from), motion.pose(to)))
     }
 
     pub fn extend(&self, g: &mut Graph, particles: Particles, phase: Phase) {
+        if let (Phase::Forces(forces), Some(grip)) = (phase, &*self.grip.borrow()) {
+            grip.pull(g, forces);
+        }
         let (passes, buffer) = match phase {
             Phase::Forces(forces) => (&self.forces, forces),
             Phase::Displacement(displacement) => (&self.constraints, displacement),

@@ -157,6 +157,10 @@ impl Object for ShellBodyObject {
         Some((&self.body).into())
     }
 
+    fn script(&self) -> Option<&Script> {
+        Some(&self.script)
+    }
+
     fn extend(&self, g: &mut Graph, phase: Phase) {
         self.script.extend(g, self.body.particles(), phase);
     }

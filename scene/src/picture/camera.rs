@@ -1,7 +1,7 @@
 //! Cameras, and the views that kernels see.
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec3;
+use glam::{UVec2, Vec2, Vec3};
 use passflow_core::{Result, element, require, require_finite};
 
 /// From what is looked at toward a camera that frames it, and toward the sun.
@@ -34,6 +34,15 @@ pub(super) struct View {
     extent: f32,
 }
 element!(View { eye, focal_length, right, width, up, height, forward, extent });
+
+impl View {
+    /// As in `view.glsl`, but in the world's frame.
+    pub fn ray_through(&self, pixel: Vec2) -> Vec3 {
+        let middle = UVec2::new(self.width, self.height).as_vec2() / 2.0;
+        let offset = (pixel - middle) / self.focal_length;
+        self.forward + offset.x * self.right - offset.y * self.up
+    }
+}
 
 impl Camera {
     pub(super) const DEFAULT_FIELD_OF_VIEW: f32 = 30.0;

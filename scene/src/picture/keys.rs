@@ -4,7 +4,8 @@ use glam::Vec3;
 use passflow_core::{Result, require_positive};
 use serde::{Deserialize, Serialize};
 
-use super::{Camera, painter};
+use super::Camera;
+use super::size::check_size;
 use crate::file::keys::choice;
 
 /// What bodies are coloured by.
@@ -45,10 +46,15 @@ impl Default for CameraKeys {
 
 impl CameraKeys {
     pub fn check(&self) -> Result<()> {
-        painter::check_size(self.size)?;
+        check_size(self.size)?;
         require_positive("range", self.range.unwrap_or(1.0))?;
         // Any box will do that is unlikely to be centred on the user's position.
         self.camera(Vec3::splat(-0.37), Vec3::ONE).check()
+    }
+
+    /// What they say of where the camera is and what it takes in.
+    pub fn viewpoint(&self) -> impl PartialEq + use<> {
+        (self.position, self.target, self.field_of_view)
     }
 
     pub(super) fn colouring(&self) -> Colouring {

@@ -9,12 +9,10 @@ use passflow_solvers::liquid::Surface;
 
 use super::camera::{Camera, View};
 use super::raster::{Primitive, Raster};
+use super::size::check_size;
 
 /// Along each side of a pixel, for anti-aliasing.
 const SAMPLES: u32 = 2;
-/// At these sizes the samples fit the binding that every device allows.
-const MAX_SIDE: u32 = 4096;
-const MAX_PIXELS: u32 = 3840 * 2160;
 const SHADOW_SIDE: u32 = 1024;
 /// The cosines at which triangles meet in a crease. An open surface has tight folds that are smooth.
 const SOLID_CREASE: f32 = 0.72;
@@ -53,6 +51,8 @@ struct Item {
 pub struct Painter {
     width: u32,
     height: u32,
+    /// At most `SAMPLES`. Set the camera after changing it.
+    pub(super) samples: u32,
     view: Param<View>,
     sun: Param<View>,
     planes: Param<Vec4>,
@@ -69,7 +69,8 @@ impl Painter {
         let (view, sun) =
             (store.param("view", View::default()), store.param("sun", View::default()));
         let planes = store.param_array("planes", &vec![Vec4::ZERO; planes]);
-        let painter = Self { width, height, view, sun, planes, items: Vec::new() };
+        let painter =
+            Self { width, height, samples: SAMPLES, view, sun, planes, items: Vec::new() };
         painter.set_camera(store, Camera::framing(Vec3::NEG_ONE, Vec3::ONE))?;
         Ok(painter)
     }
@@ -167,7 +168,7 @@ impl Painter {
     /// If it is not finite, is at its own target, or has a field of view out of range.
     pub fn set_camera(&self, store: &mut Store, camera: Camera) -> Result<()> {
         camera.check()?;
-        store.set(self.view, camera.view(SAMPLES * self.width, SAMPLES * self.height));
+        store.set(self.view, camera.view(self.samples * self.width, self.samples * self.height));
         store.set(self.sun, camera.sun(SHADOW_SIDE));
         Ok(())
     }
@@ -181,7 +182,7 @@ impl Painter {
             let from_sun = Raster { view: self.sun, rays: SHADOW_SIDE.pow(2) as usize, primitives };
             let from_camera = Raster {
                 view: self.view,
-                rays: pixels.len() * SAMPLES.pow(2) as usize,
+                rays: pixels.len() * self.samples.pow(2) as usize,
                 primitives,
             };
             let light_depths = g.scope("shadows", |g| from_sun.depths(g));
@@ -194,7 +195,7 @@ impl Painter {
                 .read("nearest", nearest)
                 .read("light_depths", light_depths)
                 .write("pixels", pixels)
-                .constant("samples", SAMPLES)
+                .constant("samples", self.samples)
                 .over(pixels.len());
             pixels
         })
@@ -270,10 +271,4 @@ impl Painter {
 
 fn no_object(object: usize) -> Error {
     Error::input(format!("there is no object {object}"))
-}
-
-pub(super) fn check_size(size @ [width, height]: [u32; 2]) -> Result<()> {
-    let fits =
-        size.iter().all(|side| (1..=MAX_SIDE).contains(side)) && width * height <= MAX_PIXELS;
-    require(fits, "size", "from 1 to 4096 a side, and at most 3840 × 2160 in all", size)
 }

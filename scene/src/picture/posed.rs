@@ -12,7 +12,7 @@ pub(super) struct Posed {
     points: Buffer<Vec4>,
     /// What each point is coloured by, as a share of the range.
     shades: Buffer<Vec4>,
-    start: Vec<Vec3>,
+    pub start: Vec<Vec3>,
     /// Of the box around them at the start.
     size: f32,
 }

@@ -8,6 +8,7 @@ mod broad_phase;
 mod colours;
 mod dynamics;
 mod forms;
+pub(crate) mod grip;
 mod group;
 mod history;
 mod hull;

@@ -3,6 +3,7 @@
 mod clock;
 mod custom;
 mod environment;
+pub(crate) mod grip;
 mod pieces;
 mod pins;
 mod position_based;

@@ -67,6 +67,10 @@ impl Object for ClothObject {
         Some((&self.cloth).into())
     }
 
+    fn script(&self) -> Option<&Script> {
+        Some(&self.script)
+    }
+
     fn extend(&self, g: &mut Graph, phase: Phase) {
         self.script.extend(g, self.cloth.particles(), phase);
     }

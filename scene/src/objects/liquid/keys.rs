@@ -191,7 +191,7 @@ impl LiquidKeys {
         settings
     }
 
-    pub(super) fn is_sph(&self) -> bool {
+    pub(crate) fn is_sph(&self) -> bool {
         matches!(self.method.0, Method::Wcsph | Method::Pcisph)
     }
 

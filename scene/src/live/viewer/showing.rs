@@ -1,0 +1,78 @@
+//! One run of a scene in a viewer, from a reset or a reload until the next.
+
+use std::time::{Duration, Instant};
+
+use passflow_core::Result;
+use passflow_graph::{CompileOptions, Timing};
+use passflow_vk::{DeviceKind, Gpu};
+
+use super::Picture;
+use crate::live::buffers;
+use crate::picture::{Camera, Portrait, fitted};
+use crate::{Scene, World};
+
+const COSTLIEST_PASSES: usize = 5;
+/// Passes' times are averaged over this long, so that they can be read.
+const TIMING_WINDOW: Duration = Duration::from_millis(500);
+
+pub(super) struct Showing {
+    pub scene: Scene,
+    pub portrait: Portrait,
+    /// The scene's own.
+    pub camera: Camera,
+    /// The costliest, with their times in ms a frame.
+    pub passes: Vec<(String, f64)>,
+    timed_at: Instant,
+    /// All of its buffers come after this mark.
+    first_buffer: usize,
+}
+
+impl Showing {
+    /// Leaves nothing on the device if it fails.
+    pub fn new(
+        gpu: &mut Gpu,
+        scene: Scene,
+        window: [u32; 2],
+        timing: Option<Timing>,
+    ) -> Result<(Self, World)> {
+        let (first_buffer, mut options) = (buffers::mark(gpu), CompileOptions::default());
+        options.profile = timing;
+        let made = World::with_options(gpu, &scene, options).and_then(|world| {
+            let is_smooth = gpu.info().kind != DeviceKind::Software;
+            Ok((Portrait::of_size(gpu, &scene, &world, fitted(window), is_smooth)?, world))
+        });
+        let (portrait, world) = made.inspect_err(|_| {
+            let end = buffers::mark(gpu);
+            buffers::free(gpu, first_buffer..end);
+        })?;
+        let (camera, passes, timed_at) = (portrait.camera(), Vec::new(), Instant::now());
+        Ok((Self { scene, portrait, camera, passes, timed_at, first_buffer }, world))
+    }
+
+    /// Gives way to `next`, and frees all that this run made.
+    pub fn replace(&mut self, gpu: &mut Gpu, next: Self) {
+        buffers::free(gpu, self.first_buffer..next.first_buffer);
+        *self = next;
+    }
+
+    pub fn draw(&mut self, gpu: &mut Gpu, world: &World, camera: Camera) -> Result<Picture> {
+        let bytes = self.portrait.draw_from(gpu, world, Some(camera))?;
+        Ok(Picture { size: self.portrait.size(), bytes })
+    }
+
+    /// Takes the times of the frames since it last did, if that is due.
+    pub fn time_passes(&mut self, world: &mut World) {
+        if !self.passes.is_empty() && self.timed_at.elapsed() < TIMING_WINDOW {
+            return;
+        }
+        let Some(profile) = world.program.profile().filter(|it| it.has_timings && it.frames > 0)
+        else {
+            return;
+        };
+        let costliest = profile.passes().into_iter().take(COSTLIEST_PASSES);
+        self.passes =
+            costliest.map(|it| (it.path.clone(), it.total_ms / profile.frames as f64)).collect();
+        self.timed_at = Instant::now();
+        world.program.reset_profile();
+    }
+}

@@ -1,0 +1,65 @@
+//! Notices when a scene's files are saved.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use serde_json::Value;
+
+use crate::Scene;
+
+/// None for a file that is not there.
+type Stamp = Option<(SystemTime, u64)>;
+
+/// Some files, by their paths, since editors replace a file as often as they write to it.
+#[derive(Default)]
+pub(super) struct Watch(Vec<Watched>);
+
+struct Watched {
+    path: PathBuf,
+    taken: Stamp,
+    last_seen: Stamp,
+}
+
+impl Watch {
+    pub fn new(paths: impl IntoIterator<Item = PathBuf>) -> Self {
+        let watched = |path: PathBuf| {
+            let now = stamp(&path);
+            Watched { path, taken: now, last_seen: now }
+        };
+        Self(paths.into_iter().map(watched).collect())
+    }
+
+    /// The files that `scene` names by `key`, at any depth.
+    pub fn of_key(scene: &Scene, key: &str) -> Self {
+        let mut waiting = Vec::from_iter(serde_json::to_value(&scene.keys).ok());
+        let mut paths = Vec::new();
+        while let Some(value) = waiting.pop() {
+            let named = value.get(key).and_then(Value::as_str);
+            paths.extend(named.map(|file| scene.source.resolve(&[], Path::new(file))));
+            match value {
+                Value::Array(items) => waiting.extend(items),
+                Value::Object(table) => waiting.extend(table.into_values()),
+                _ => {}
+            }
+        }
+        Self::new(paths)
+    }
+
+    /// Whether one has changed, and then stayed the same from one call to the next, so that it is
+    /// not half written.
+    pub fn was_saved(&mut self) -> bool {
+        let mut was_saved = false;
+        for Watched { path, taken, last_seen } in &mut self.0 {
+            let now = stamp(path);
+            if std::mem::replace(last_seen, now) == now {
+                was_saved |= std::mem::replace(taken, now) != now;
+            }
+        }
+        was_saved
+    }
+}
+
+fn stamp(path: &Path) -> Stamp {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}

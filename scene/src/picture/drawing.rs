@@ -1,0 +1,137 @@
+//! A world's objects as a painter has them, and the program that draws them.
+
+use std::ops::Range;
+
+use glam::{Vec3, Vec4};
+use passflow_core::{Buffer, Result};
+use passflow_graph::{Graph, Readback};
+use passflow_solvers::liquid::Surface;
+use passflow_solvers::ops;
+use passflow_vk::{Gpu, Program};
+
+use super::keys::{CameraKeys, Colouring};
+use super::posed::Posed;
+use super::{Paint, Painter};
+use crate::World;
+use crate::live::buffers;
+use crate::objects::Appearance;
+
+const BODY_COLOURS: [[u8; 3]; 5] =
+    [[240, 130, 60], [70, 150, 220], [110, 190, 100], [220, 90, 130], [235, 200, 70]];
+const LIQUID_COLOUR: [u8; 3] = [60, 140, 215];
+const COLLIDER_COLOUR: [u8; 3] = [150, 160, 175];
+
+pub(super) struct Drawing {
+    pub painter: Painter,
+    pub program: Program,
+    pub pixels: Readback<u32>,
+    /// What the painter calls each of the world's objects.
+    pub parts: Vec<Part>,
+    /// Whether it is anti-aliased.
+    is_smooth: bool,
+    /// The marks around its own buffers.
+    buffers: Range<usize>,
+}
+
+pub(super) enum Part {
+    Body(Buffer<Vec4>),
+    Bodies(Posed),
+    Rigid(usize),
+    Plane(usize, Vec3),
+    Surface(Surface),
+    /// Nothing about it changes on the host.
+    Settled,
+}
+
+impl Drawing {
+    pub fn new(gpu: &mut Gpu, keys: &CameraKeys, world: &World, is_smooth: bool) -> Result<Self> {
+        let first_buffer = buffers::mark(gpu);
+        let looks: Vec<_> = world.objects().map(|object| object.appearance()).collect();
+        let plane_count = looks.iter().filter(|look| matches!(look, Appearance::Plane(_))).count();
+        let mut painter = Painter::new(gpu, keys.size, plane_count)?;
+        if !is_smooth {
+            painter.samples = 1;
+        }
+        let (mut graph, mut parts, mut planes) = (Graph::new(), Vec::new(), 0);
+        for ((look, object), &colour) in
+            looks.iter().zip(world.objects()).zip(BODY_COLOURS.iter().cycle())
+        {
+            let size = look.body_corners().map_or(0.0, |[min, max]| min.distance(max));
+            let usual_paint = |colour, velocities| match keys.colouring() {
+                Colouring::Speed => Paint::Magnitude(velocities, keys.range_for(size)),
+                _ => Paint::Solid(colour),
+            };
+            parts.push(match *look {
+                Appearance::Body { positions, velocities, rest, ref triangles } => {
+                    let mut paint = usual_paint(colour, velocities);
+                    if keys.colouring() == Colouring::Displacement {
+                        let (start, moved) =
+                            (upload(gpu, rest), graph.transient("moved", rest.len()));
+                        ops::copy(&mut graph, positions, moved);
+                        ops::axpy(&mut graph, -1.0, start, moved);
+                        paint = Paint::Magnitude(moved, keys.range_for(size));
+                    }
+                    painter.add_mesh(gpu, positions, triangles, paint)?;
+                    Part::Body(positions)
+                }
+                Appearance::Bodies(..) => {
+                    let snapshot = object.snapshot(gpu, 0.0, 0.0)?;
+                    Part::Bodies(Posed::new(gpu, &mut painter, keys, (colour, size), snapshot)?)
+                }
+                Appearance::Particles(liquid) => {
+                    let (radius, paint) =
+                        (liquid.spacing() / 2.0, usual_paint(LIQUID_COLOUR, liquid.velocities()));
+                    let object = painter.add_particles(gpu, liquid.positions(), radius, paint)?;
+                    painter.set_count(object, liquid.count())?;
+                    Part::Settled
+                }
+                Appearance::Surface(surface, _) => {
+                    painter.add_surface(
+                        gpu,
+                        surface,
+                        usual_paint(LIQUID_COLOUR, surface.velocities),
+                    )?;
+                    Part::Surface(surface)
+                }
+                Appearance::Rigid { points, triangles, is_clear } => {
+                    let paint = if is_clear { Paint::Glass } else { Paint::Solid };
+                    let points = upload(gpu, points);
+                    Part::Rigid(painter.add_mesh(gpu, points, triangles, paint(COLLIDER_COLOUR))?)
+                }
+                Appearance::Plane(normal) => {
+                    planes += 1;
+                    Part::Plane(planes - 1, normal)
+                }
+                Appearance::Hidden => Part::Settled,
+            });
+        }
+        let pixels = painter.draw(&mut graph);
+        let pixels = graph.readback(pixels);
+        let (program, buffers) = (gpu.compile(&graph)?, first_buffer..buffers::mark(gpu));
+        Ok(Self { painter, program, pixels, parts, is_smooth, buffers })
+    }
+
+    /// Makes it again for other `keys` or other buffers, and frees the old one.
+    pub fn renew(&mut self, gpu: &mut Gpu, keys: &CameraKeys, world: &World) -> Result<()> {
+        let fresh = Self::new(gpu, keys, world, self.is_smooth)?;
+        let old = std::mem::replace(self, fresh);
+        buffers::free(gpu, old.buffers);
+        for parts in self.parts.iter_mut().zip(old.parts) {
+            if let (Part::Bodies(fresh), Part::Bodies(old)) = parts {
+                fresh.start = old.start;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a liquid's mesh has moved to larger buffers.
+    pub fn is_outgrown(&self, world: &World) -> bool {
+        self.parts.iter().zip(world.objects()).any(|(part, object)| {
+            matches!(part, Part::Surface(drawn) if !matches!(object.appearance(), Appearance::Surface(now, _) if now == *drawn))
+        })
+    }
+}
+
+fn upload(gpu: &mut Gpu, points: &[Vec3]) -> Buffer<Vec4> {
+    gpu.upload("shown points", &points.iter().map(|point| point.extend(0.0)).collect::<Vec<_>>())
+}

@@ -1,0 +1,80 @@
+//! `passflow view`
+
+mod app;
+mod canvas;
+mod controls;
+mod overlay;
+mod playback;
+mod screen;
+
+use std::fmt::Display;
+use std::process::ExitCode;
+
+use clap::Args;
+use passflow::scene::WorldThread;
+use passflow::{Error, Gpu, Result};
+use passflow_scene::live::viewer::{SceneSource, Viewer};
+use winit::event_loop::EventLoop;
+
+use self::app::{App, Signal};
+use self::playback::Playback;
+use crate::scene_args::SceneArgs;
+
+const INTERRUPTED_STATUS: u8 = 130;
+
+#[derive(Args)]
+pub struct ViewArgs {
+    #[command(flatten)]
+    scene: SceneArgs,
+    /// Start paused
+    #[arg(long)]
+    paused: bool,
+}
+
+pub fn view(ViewArgs { scene: arguments, paused }: &ViewArgs) -> Result<ExitCode> {
+    let (file, loader) = (arguments.file().map(Into::into), arguments.clone());
+    let mut source = SceneSource::new(file, move || loader.load(None));
+    let scene = source.load()?;
+    let events = connect()?;
+    let mut gpu = arguments.open(Gpu::options())?;
+    let (viewer, world) = Viewer::new(&mut gpu, source, scene)?;
+
+    let (proxy, mut is_second) = (events.create_proxy(), false);
+    // The first signal lets the frame finish. Without a handler, it ends the program at once.
+    let on_signal = move || {
+        if std::mem::replace(&mut is_second, true) {
+            std::process::exit(INTERRUPTED_STATUS.into());
+        }
+        proxy.send_event(Signal::Interrupted).ok();
+    };
+    ctrlc::set_handler(on_signal).ok();
+
+    let (name, size) = (arguments.stem().display().to_string(), viewer.window());
+    let playback = Playback::new(WorldThread::new(gpu, world)?, viewer, *paused);
+    let mut app = App::new(name, size, playback, events.create_proxy());
+    events.run_app(&mut app).map_err(no_window)?;
+    app.finish()
+}
+
+fn connect() -> Result<EventLoop<Signal>> {
+    // winit panics if it cannot load the keyboard's library.
+    let built = std::panic::catch_unwind(|| EventLoop::with_user_event().build());
+    let is_set = |name: &&str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let named = ["WAYLAND_DISPLAY", "DISPLAY"].into_iter().find(is_set);
+    match (built, named) {
+        (Ok(Ok(events)), _) => Ok(events),
+        (Ok(Err(_)), None) => Err(no_window("there is no display")),
+        (Ok(Err(cause)), Some(name)) => {
+            // What comes before is a place in winit's source.
+            let text = cause.to_string();
+            let cause = text.split_once(": ").map_or(text.as_str(), |(_, rest)| rest);
+            Err(no_window(format_args!("there is no display to be had through {name} ({cause})")))
+        }
+        (Err(_), _) => Err(no_window("a library is missing, which scripts/setup installs")),
+    }
+}
+
+fn no_window(cause: impl Display) -> Error {
+    Error::input(format!("a window cannot be opened: {cause}"))
+        .help("`passflow run SCENE --format png` draws the frames to files, and needs no display")
+}
