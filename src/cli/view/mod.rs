@@ -59,16 +59,14 @@ pub fn view(ViewArgs { scene: arguments, paused }: &ViewArgs) -> Result<ExitCode
 fn connect() -> Result<EventLoop<Signal>> {
     // winit panics if it cannot load the keyboard's library.
     let built = std::panic::catch_unwind(|| EventLoop::with_user_event().build());
-    let is_set = |name: &&str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    let named = ["WAYLAND_DISPLAY", "DISPLAY"].into_iter().find(is_set);
-    match (built, named) {
+    match (built, std::env::var("DISPLAY").unwrap_or_default().as_str()) {
         (Ok(Ok(events)), _) => Ok(events),
-        (Ok(Err(_)), None) => Err(no_window("there is no display")),
-        (Ok(Err(cause)), Some(name)) => {
+        (Ok(Err(_)), "") => Err(no_window("there is no display, since DISPLAY is not set")),
+        (Ok(Err(cause)), display) => {
             // What comes before is a place in winit's source.
             let text = cause.to_string();
             let cause = text.split_once(": ").map_or(text.as_str(), |(_, rest)| rest);
-            Err(no_window(format_args!("there is no display to be had through {name} ({cause})")))
+            Err(no_window(format_args!("there is no display at `{display}` ({cause})")))
         }
         (Err(_), _) => Err(no_window("a library is missing, which scripts/setup installs")),
     }
