@@ -46,7 +46,7 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// Writes `lines` from `first_row` down, on a panel of a dark `tint` that the picture shows through.
+    /// Writes `lines` from `first_row` down, on a see-through panel of a dark `tint`.
     pub fn panel(&mut self, first_row: usize, lines: &[String], tint: u32) {
         let columns = lines.iter().map(|line| line.chars().count() + 2).max().unwrap_or(0);
         let top = first_row * CELL[1];

@@ -54,7 +54,7 @@ fn figures(playback: &Playback) -> Vec<String> {
 }
 
 fn trouble(status: &Status) -> Option<String> {
-    let mistake = status.mistake.iter().map(|it| format!("Keeping the old one. {it}"));
+    let mistake = status.mistake.iter().map(|it| format!("Going on as before. {it}"));
     let failure = status.failure.iter().map(|it| format!("Failed; r starts again. {it}"));
     mistake.chain(failure).reduce(|first, second| format!("{first}\n{second}"))
 }

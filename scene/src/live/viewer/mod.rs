@@ -165,7 +165,7 @@ impl Viewer {
     }
 
     fn take_up_files(&mut self, gpu: &mut Gpu, world: &mut World) -> Result<()> {
-        if self.source.is_stale(self.scene_error.is_some()) {
+        if self.source.is_stale(self.scene_error.is_some() || self.failure.is_some()) {
             let reloaded = self.source.load().and_then(|scene| self.restart(gpu, world, scene));
             self.scene_error = reloaded.err().map(|error| self.announce(error)).transpose()?;
             if self.scene_error.is_none() {

@@ -29,12 +29,12 @@ impl Watch {
         Self(paths.into_iter().map(watched).collect())
     }
 
-    /// The files that `scene` names by `key`, at any depth.
-    pub fn of_key(scene: &Scene, key: &str) -> Self {
+    /// The files that `scene` names by any of `keys`, at any depth.
+    pub fn of_keys(scene: &Scene, keys: &[&str]) -> Self {
         let mut waiting = Vec::from_iter(serde_json::to_value(&scene.keys).ok());
         let mut paths = Vec::new();
         while let Some(value) = waiting.pop() {
-            let named = value.get(key).and_then(Value::as_str);
+            let named = keys.iter().filter_map(|key| value.get(key)?.as_str());
             paths.extend(named.map(|file| scene.source.resolve(&[], Path::new(file))));
             match value {
                 Value::Array(items) => waiting.extend(items),
@@ -62,4 +62,25 @@ impl Watch {
 fn stamp(path: &Path) -> Stamp {
     let metadata = path.metadata().ok()?;
     Some((metadata.modified().ok()?, metadata.len()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_named_file_counts_once_it_has_stopped_changing() -> passflow_core::Result<()> {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |name, text| std::fs::write(folder.path().join(name), text).unwrap();
+        write("scene.toml", "[cloth.it]\nmesh = 'it.obj'\nweft = 'weft.csv'\nwarp = 50");
+        let scene = Scene::load(folder.path().join("scene.toml"), &[])?;
+        let mut watch = Watch::of_keys(&scene, &["mesh", "weft", "warp"]);
+        for name in ["it.obj", "weft.csv"] {
+            write(name, "half");
+            assert!(!watch.was_saved());
+            write(name, "all of it");
+            assert_eq!([(); 3].map(|()| watch.was_saved()), [false, true, false], "{name}");
+        }
+        Ok(())
+    }
 }
