@@ -138,14 +138,45 @@ fn a_moved_collider_leaves_its_keyframes_and_carries_a_body() -> Result<()> {
 }
 
 #[test]
+fn cloth_and_liquids_meet_a_moved_collider_as_they_meet_a_keyframed_one() -> Result<()> {
+    let gpu = &mut Gpu::open()?;
+    let lift = "[collider.lift]\nshape = { box = [0.2, 0.2, 0.2] }\nposition = [0, -0.1, 0]\n";
+    let rising = "keyframes = [{ time = 1, position = [0, 0.5, 0] }]\n";
+    let liquid = "[liquid.it]\nparticle_spacing = 0.025\n\
+        domain = { min = [-0.2, 0, -0.2], max = [0.2, 0.4, 0.2] }\n\
+        fill = [{ min = [-0.2, 0, -0.2], max = [0.2, 0.1, 0.2] }]";
+    for (it, told) in [
+        (format!("[cloth.it]\n{SHEET}self_collision = false"), ""),
+        (liquid.into(), ""),
+        (format!("{liquid}\nmethod = 'wcsph'"), "keyframes = [{ time = 0 }]\n"),
+    ] {
+        let mut keyframed = world(gpu, &format!("{lift}{rising}{it}"))?;
+        let mut moved = world(gpu, &format!("{lift}{told}{it}"))?;
+        let start = moved.positions(gpu, "it")?;
+        for frame in 1..=8 {
+            moved.move_collider("lift", Pose::at(Vec3::Y * (0.01 * frame as f32 - 0.1)))?;
+            moved.step(gpu)?;
+            keyframed.step(gpu)?;
+        }
+        let (end, expected) = (moved.positions(gpu, "it")?, keyframed.positions(gpu, "it")?);
+        let farthest = |others: &[Vec3]| {
+            end.iter().zip(others).fold(0.0, |most, (a, &b)| a.distance(b).max(most))
+        };
+        let (travel, error) = (farthest(&start), farthest(&expected));
+        assert!(travel > 0.06 && error < 2e-3, "{travel} {error} {it}");
+    }
+    Ok(())
+}
+
+#[test]
 fn sph_needs_to_be_told_that_a_collider_will_move() -> Result<()> {
     let gpu = &mut Gpu::open()?;
     let liquid = "[liquid.it]\nmethod = 'wcsph'\nparticle_spacing = 0.05\n\
         domain = { min = [0, 0, 0], max = [0.3, 0.3, 0.3] }\n\
         fill = [{ min = [0, 0, 0], max = [0.3, 0.2, 0.3] }]";
     let error = world(gpu, liquid)?.move_collider("floor", Pose::IDENTITY).unwrap_err().to_string();
-    let advice = error.split('`').nth(3).unwrap();
-    world(gpu, &format!("{advice}\n{liquid}"))?.move_collider("floor", Pose::IDENTITY)
+    assert!(error.contains("`floor`") && error.contains("keyframes = [{ time = 0 }]"), "{error}");
+    Ok(())
 }
 
 #[test]

@@ -51,7 +51,6 @@ impl<'a> Desktop<'a> {
 
         let mut program = folder.command(arguments);
         program.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");
-        program.env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
         let program = program.stderr(File::create(folder.path("log")).unwrap()).spawn().unwrap();
         let mut desktop =
             Self { folder, program: Owned(program), display, connection, _server: server };
@@ -84,6 +83,10 @@ impl<'a> Desktop<'a> {
     #[track_caller]
     pub fn hear(&mut self, words: &str) {
         self.wait_for(words, |desktop| desktop.folder.read("log").contains(words).then_some(()));
+    }
+
+    pub fn interrupt(&self) {
+        expect(0, Command::new("sh").args(["-c", &format!("kill -INT {}", self.program.0.id())]));
     }
 
     /// Waits for the program's exit status.

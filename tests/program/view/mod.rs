@@ -6,6 +6,7 @@ mod screenshot;
 use passflow::glam::Vec2;
 
 use self::desktop::Desktop;
+use self::screenshot::Screenshot;
 use crate::{Folder, expect};
 
 /// A weightless cube, left of the middle and clear of the text.
@@ -26,6 +27,19 @@ fn folder() -> Folder {
     folder
 }
 
+/// Runs a paused scene, pulls the body `name` from the left side to the right, and pauses again.
+fn drag_across(desktop: &mut Desktop, start: &Screenshot, name: &str) -> Screenshot {
+    let [x, y] = start.centre.as_ivec2().to_array();
+    desktop.act(&format!("key space mousemove {x} {y} mousedown 1 mousemove 400 250"));
+    desktop.see(&format!("a dragged {name}"), |it| {
+        // Its middle trails the held point, by less than its own size.
+        let is_there = it.centre.distance(Vec2::new(400.0, 250.0)) < 55.0;
+        is_there && it.says(&format!("holding {name}")) && it.says("frames/s")
+    });
+    desktop.act("mouseup 1 key space");
+    desktop.see("a pause", |it| it.says("paused") && !it.says("holding"))
+}
+
 #[test]
 fn each_control_does_what_the_window_says() {
     let folder = folder();
@@ -34,9 +48,9 @@ fn each_control_does_what_the_window_says() {
     assert!(start.says("space pause"), "{}", start.text);
 
     desktop.act("key s key Right");
-    desktop.see("two steps", |it| it.says("frame 2 | 0.03 s | paused") && it.says(" ms cube/"));
+    desktop.see("two steps", |it| it.says("frame 2 | 0.03 s | paused") && it.passes() == 5);
     desktop.act("key t");
-    desktop.see("no timing", |it| it.says("frame 2 |") && !it.says(" ms cube/"));
+    desktop.see("no timing", |it| it.says("frame 2 |") && it.passes() == 0);
     desktop.act("key t");
 
     // Half a turn brings the cube to the other side, whether the button is the right or the left.
@@ -55,13 +69,7 @@ fn each_control_does_what_the_window_says() {
     desktop.act("key c");
     desktop.see("the first view", |it| it.has_body_of(&start) && it.frame() == 2);
 
-    let [x, y] = start.centre.as_ivec2().to_array();
-    desktop.act(&format!("key space mousemove {x} {y} mousedown 1 mousemove 400 250"));
-    let is_there = |centre: Vec2| centre.distance(Vec2::new(400.0, 250.0)) < 30.0;
-    desktop
-        .see("a drag", |it| it.says("holding cube") && it.says("frames/s") && is_there(it.centre));
-    desktop.act("mouseup 1 key space");
-    let paused = desktop.see("a pause", |it| it.says("paused") && !it.says("holding"));
+    let paused = drag_across(&mut desktop, &start, "cube");
     desktop.act("key s");
     desktop.see("one more step", |it| it.frame() > paused.frame() && it.says("paused"));
 
@@ -78,6 +86,27 @@ fn each_control_does_what_the_window_says() {
     desktop.see("the first size", |it| it.has_body_of(&start) && it.memory() == start.memory());
     desktop.act("key q");
     assert_eq!(desktop.status(), Some(0));
+}
+
+#[test]
+fn cloth_shells_and_rigid_bodies_follow_the_mouse() {
+    let folder = folder();
+    let mut desktop = Desktop::open(&folder, "view scene.toml --paused");
+    let (setting, _) = SCENE.split_once("[soft_body.cube]").unwrap();
+    desktop.act("key s");
+    desktop.see("a step", |it| it.frame() == 1);
+    for (kind, keys) in [
+        ("cloth", "shape = { sheet = [1, 1] }\nrotation = [90, 0, 0]\nself_collision = false"),
+        ("shell_body", "shape = { box = [1, 1, 1] }"),
+        ("rigid", "shape = { box = [1, 1, 1] }"),
+    ] {
+        let object = format!("[{kind}.{kind}_1]\n{keys}\nresolution = 4\nposition = [-2, 2, 0]");
+        folder.write("scene.toml", &format!("{setting}{object}"));
+        let start = desktop.see("a new body", |it| it.says("frame 0 |") && it.centre.x < 200.0);
+        drag_across(&mut desktop, &start, &format!("{kind}_1"));
+    }
+    desktop.interrupt();
+    assert_eq!(desktop.status(), Some(130));
 }
 
 #[test]
@@ -118,9 +147,7 @@ fn saved_files_are_taken_up_and_their_faults_are_shown() {
 #[test]
 fn with_no_display_it_points_to_pictures() {
     let folder = folder();
-    let mut command = folder.command("view");
-    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
-    let message = expect(2, &mut command).1;
+    let message = expect(2, folder.command("view").env_remove("DISPLAY")).1;
     assert!(
         message.contains("there is no display") && message.contains("--format png"),
         "{message}"

@@ -67,6 +67,11 @@ impl Screenshot {
         self.text.split(' ').nth(1).and_then(|word| word.parse().ok()).unwrap_or(0)
     }
 
+    /// How many passes are listed with their times.
+    pub fn passes(&self) -> usize {
+        self.text.split_once(" MB").map_or(0, |(_, below)| below.matches(" ms ").count())
+    }
+
     /// The figure for the device's memory.
     pub fn memory(&self) -> &str {
         self.text.split(" MB").next().and_then(|before| before.rsplit(' ').next()).unwrap()
