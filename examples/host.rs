@@ -63,10 +63,10 @@ fn main() -> Result<()> {
 
     let Shown { pose, kinetic_energy, .. } = shown;
     println!("the crate was pushed to {:.3}, and has {kinetic_energy:.2} J", pose.position);
-    // It lies against the paddle's face, and its 8 kg move at the paddle's speed.
+    // It lies against the paddle's face, and its 8 kg have 1 J at the paddle's speed.
     let against_paddle = Vec3::new(paddle_at(FRAMES).position.x + 0.15, 0.1, 0.0);
     assert!(pose.position.abs_diff_eq(against_paddle, 5e-3));
-    assert!((kinetic_energy - 8.0 * 0.5 * 0.5 / 2.0).abs() < 0.05);
+    assert!((kinetic_energy - 1.0).abs() < 0.05);
     Ok(())
 }
 
