@@ -1,6 +1,9 @@
 //! The buffers and parameters that outlive graphs.
 
-use crate::{Buffer, Element, Error, Id, Owner, Param, Result};
+use std::collections::BTreeMap;
+
+use crate::lease::{Holder, Loans};
+use crate::{Buffer, Element, Error, Id, Lease, Loan, Owner, Param, Resident, Result};
 
 /// What a buffer must hold before the device next uses it.
 #[derive(Debug)]
@@ -22,12 +25,14 @@ pub struct BufferInfo {
     pub bytes: u64,
     /// Contents that have not reached the device yet.
     pub pending: Option<Contents>,
+    holder: Holder,
 }
 
 #[derive(Debug)]
 struct ParamInfo {
     name: String,
     value: Vec<u8>,
+    holder: Holder,
 }
 
 /// The persistent buffers and the parameters of one device.
@@ -38,8 +43,11 @@ struct ParamInfo {
 #[derive(Debug, Default)]
 pub struct Store {
     owner: Owner,
-    buffers: Vec<Option<BufferInfo>>,
-    params: Vec<ParamInfo>,
+    buffers: BTreeMap<usize, BufferInfo>,
+    params: BTreeMap<usize, ParamInfo>,
+    /// No index is used twice, so a stale handle finds nothing.
+    next_index: usize,
+    loans: Loans,
     revision: u64,
     misuse: Option<Error>,
     room: Option<Room>,
@@ -87,10 +95,17 @@ impl Store {
     /// If `buffer` is not a live buffer of this store.
     pub fn free<T: Element>(&mut self, buffer: Buffer<T>) -> Result<()> {
         let id = buffer.raw().id;
-        self.info(id)?;
-        self.buffers[id.index] = None;
+        self.info(id)?.holder.with_residents(|residents| residents.remove(&id));
+        self.buffers.remove(&id.index);
         self.revision += 1;
         Ok(())
+    }
+
+    /// Gives the buffers and parameters that `make` creates to `lease`, which frees them when it is
+    /// dropped. Others last until they are freed, or as long as the device.
+    pub fn under<R>(&mut self, lease: &Lease, make: impl FnOnce(&mut Self) -> R) -> R {
+        let _loan = self.lend(lease);
+        make(self)
     }
 
     /// A parameter, which kernels see as a `uniform` block.
@@ -101,8 +116,9 @@ impl Store {
     /// A parameter of several elements, which kernels see as a `readonly buffer` block.
     pub fn param_array<T: Element>(&mut self, name: impl Into<String>, values: &[T]) -> Param<T> {
         let value = bytemuck::cast_slice(values).to_vec();
-        self.params.push(ParamInfo { name: name.into(), value });
-        Param::new(Id { owner: self.owner, index: self.params.len() - 1 })
+        let (id, holder) = (self.next_id(), self.loans.holder());
+        self.params.insert(id.index, ParamInfo { name: name.into(), value, holder });
+        Param::new(id)
     }
 
     /// Changes a parameter for the runs that follow. Nothing is recorded again.
@@ -112,11 +128,11 @@ impl Store {
 
     /// Changes one element of a parameter array. An index past its end fails the next run.
     pub fn set_at<T: Element>(&mut self, param: Param<T>, index: usize, value: T) {
-        let Some(slot) = param.id().index_in(self.owner) else {
+        let info = param.id().index_in(self.owner).and_then(|index| self.params.get_mut(&index));
+        let Some(ParamInfo { name, value: bytes, .. }) = info else {
             self.misuse = Some(foreign_param());
             return;
         };
-        let ParamInfo { name, value: bytes } = &mut self.params[slot];
         match bytes.chunks_exact_mut(size_of::<T>().max(1)).nth(index) {
             Some(element) => element.copy_from_slice(bytemuck::bytes_of(&value)),
             None => self.misuse = Some(Error::input(format!("`{name}` has no element {index}"))),
@@ -124,11 +140,16 @@ impl Store {
     }
 
     fn create<T: Element>(&mut self, name: String, len: usize, contents: Contents) -> Buffer<T> {
-        let buffer = Buffer::new(Id { owner: self.owner, index: self.buffers.len() }, len);
-        let bytes = buffer.raw().bytes;
-        let scope = self.scope.clone();
-        self.buffers.push(Some(BufferInfo { name, scope, bytes, pending: Some(contents) }));
+        let buffer = Buffer::new(self.next_id(), len);
+        let (bytes, scope, holder) = (buffer.raw().bytes, self.scope.clone(), self.loans.holder());
+        let info = BufferInfo { name, scope, bytes, pending: Some(contents), holder };
+        self.buffers.insert(buffer.raw().id.index, info);
         buffer
+    }
+
+    fn next_id(&mut self) -> Id {
+        self.next_index += 1;
+        Id { owner: self.owner, index: self.next_index - 1 }
     }
 }
 
@@ -160,6 +181,33 @@ impl Store {
         made
     }
 
+    /// As [`under`](Self::under), until the loan is dropped. It also forgets what has been freed.
+    pub fn lend(&mut self, lease: &Lease) -> Loan {
+        self.buffers.retain(|_, info| info.holder.is_alive());
+        self.params.retain(|_, info| info.holder.is_alive());
+        self.loans.open(lease)
+    }
+
+    /// The buffers of `lease`, oldest first.
+    pub fn held_by(&self, lease: &Lease) -> impl Iterator<Item = (Id, &BufferInfo)> {
+        let held = self.buffers.iter().filter(|(_, info)| info.holder.is(lease));
+        held.map(|(&index, info)| (Id { owner: self.owner, index }, info))
+    }
+
+    /// The memory of a buffer, which `allocate` makes at first, and its lease then keeps.
+    pub fn resident(
+        &self,
+        id: Id,
+        allocate: impl FnOnce(&BufferInfo) -> Result<Resident>,
+    ) -> Result<Resident> {
+        let info = self.info(id)?;
+        let found = info.holder.with_residents(|residents| match residents.get(&id) {
+            Some(resident) => Ok(resident.clone()),
+            None => allocate(info).inspect(|made| drop(residents.insert(id, made.clone()))),
+        });
+        found.ok_or_else(freed_buffer)?
+    }
+
     pub fn owner(&self) -> Owner {
         self.owner
     }
@@ -170,17 +218,18 @@ impl Store {
     }
 
     pub fn info(&self, id: Id) -> Result<&BufferInfo> {
-        self.buffers[self.slot(id)?].as_ref().ok_or_else(freed_buffer)
+        self.buffers.get(&self.slot(id)?).filter(|it| it.holder.is_alive()).ok_or_else(freed_buffer)
     }
 
     pub fn info_mut(&mut self, id: Id) -> Result<&mut BufferInfo> {
         let slot = self.slot(id)?;
-        self.buffers[slot].as_mut().ok_or_else(freed_buffer)
+        self.buffers.get_mut(&slot).filter(|it| it.holder.is_alive()).ok_or_else(freed_buffer)
     }
 
     /// A parameter's name and current bytes.
     pub fn param_value(&self, id: Id) -> Result<(&str, &[u8])> {
-        let info = &self.params[id.index_in(self.owner).ok_or_else(foreign_param)?];
+        let info = id.index_in(self.owner).and_then(|index| self.params.get(&index));
+        let info = info.filter(|it| it.holder.is_alive()).ok_or_else(foreign_param)?;
         Ok((&info.name, &info.value))
     }
 
@@ -202,5 +251,5 @@ fn freed_buffer() -> Error {
 }
 
 fn foreign_param() -> Error {
-    Error::input("the parameter belongs to another `Gpu`")
+    Error::input("the parameter belongs to another `Gpu`, or has been freed")
 }

@@ -1,7 +1,5 @@
 //! The device memory behind the store's buffers, and transfers to and from it.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use ash::vk;
@@ -15,39 +13,20 @@ use crate::memory::DeviceBuffer;
 /// Transfers pass through mapped memory in pieces of this size, however large they are.
 const STAGING_BYTES: usize = 16 << 20;
 
-pub(crate) struct Buffers {
-    device: Arc<Device>,
-    /// Programs share these, so that no command buffer outlives what it refers to.
-    resident: HashMap<Id, Arc<DeviceBuffer>>,
-}
-
-impl Buffers {
-    pub fn new(device: &Arc<Device>) -> Self {
-        Self { device: Arc::clone(device), resident: HashMap::new() }
+/// The Vulkan buffer for `id`, holding what the store says that it holds. Programs share it, so that
+/// no command buffer outlives what it refers to.
+pub(crate) fn realise(device: &Arc<Device>, store: &mut Store, id: Id) -> Result<Arc<DeviceBuffer>> {
+    let resident =
+        store.resident(id, |it| Ok(Arc::new(DeviceBuffer::local(device, &it.name, it.bytes)?)))?;
+    let buffer = resident.downcast::<DeviceBuffer>().expect("only this function allocates");
+    let info = store.info_mut(id)?;
+    match &info.pending {
+        None => {}
+        Some(Contents::Zeros) => transfer(device, |commands| commands.zero(buffer.raw))?,
+        Some(Contents::Bytes(bytes)) => upload(device, buffer.raw, bytes)?,
     }
-
-    /// Frees what the store has freed.
-    pub fn prune(&mut self, store: &Store) {
-        self.resident.retain(|&id, _| store.info(id).is_ok());
-    }
-
-    /// The Vulkan buffer for `id`, holding what the store says that it holds.
-    pub fn realise(&mut self, store: &mut Store, id: Id) -> Result<Arc<DeviceBuffer>> {
-        let info = store.info_mut(id)?;
-        let buffer = match self.resident.entry(id) {
-            Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => {
-                entry.insert(Arc::new(DeviceBuffer::local(&self.device, &info.name, info.bytes)?))
-            }
-        };
-        match &info.pending {
-            None => {}
-            Some(Contents::Zeros) => transfer(&self.device, |commands| commands.zero(buffer.raw))?,
-            Some(Contents::Bytes(bytes)) => upload(&self.device, buffer.raw, bytes)?,
-        }
-        info.pending = None;
-        Ok(Arc::clone(buffer))
-    }
+    info.pending = None;
+    Ok(buffer)
 }
 
 /// Copies `bytes` to the start of `buffer`.

@@ -39,6 +39,7 @@ impl CommandPool {
         &mut self,
         commands: impl FnOnce(&mut Recorder) -> Result<()>,
     ) -> Result<vk::CommandBuffer> {
+        self.device.faults.allocate().doing("recording")?;
         let device = &self.device.raw;
         let info =
             vk::CommandBufferAllocateInfo::default().command_pool(self.raw).command_buffer_count(1);

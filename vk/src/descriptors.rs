@@ -71,6 +71,7 @@ impl Descriptors {
                 .map(|ty| vk::DescriptorPoolSize { ty, descriptor_count });
             let info =
                 vk::DescriptorPoolCreateInfo::default().max_sets(SETS_PER_POOL).pool_sizes(&sizes);
+            self.device.faults.allocate().doing("binding buffers")?;
             // SAFETY: no count in `info` is zero.
             let pool = unsafe { self.device.raw.create_descriptor_pool(&info, None) };
             self.pools.push(pool.doing("binding buffers")?);

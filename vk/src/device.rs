@@ -12,6 +12,7 @@ use passflow_graph::Limits;
 
 use crate::adapter::Adapter;
 use crate::error::Doing;
+use crate::faults::Faults;
 use crate::instance::{Instance, those_offered};
 
 const MIB: u64 = 1 << 20;
@@ -22,15 +23,10 @@ pub(crate) struct Device {
     pub labels: Option<ext::debug_utils::Device>,
     /// The bytes of all live buffers.
     pub allocated: AtomicU64,
-    queue: Mutex<Queue>,
+    pub faults: Faults,
+    queue: Mutex<vk::Queue>,
     allocator: ManuallyDrop<Mutex<Allocator>>,
     pub instance: Instance,
-}
-
-struct Queue {
-    raw: vk::Queue,
-    /// How many more submissions succeed, when a test has asked for the device to be lost.
-    submissions_left: Option<u64>,
 }
 
 impl Device {
@@ -57,7 +53,8 @@ impl Device {
             raw,
             adapter,
             allocated: AtomicU64::new(0),
-            queue: Mutex::new(Queue { raw: queue, submissions_left: injected_loss() }),
+            faults: Faults::from_environment(),
+            queue: Mutex::new(queue),
             allocator: ManuallyDrop::new(Mutex::new(allocator)),
             instance,
         })
@@ -88,15 +85,12 @@ impl Device {
     /// They must be recorded and not pending, and they and all that they use must stay alive and
     /// untouched by the host until [`wait`](Self::wait) has returned.
     pub unsafe fn submit(&self, commands: vk::CommandBuffer) -> Result<()> {
-        let mut queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(left) = &mut queue.submissions_left {
-            let fewer = left.checked_sub(1).ok_or(vk::Result::ERROR_DEVICE_LOST);
-            *left = fewer.doing("submitting work")?;
-        }
+        let queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
+        self.faults.use_queue().doing("submitting work")?;
         let commands = [commands];
         let submission = vk::SubmitInfo::default().command_buffers(&commands);
         // SAFETY: the lock gives us the queue, and the caller vouches for the commands.
-        unsafe { self.raw.queue_submit(queue.raw, &[submission], vk::Fence::null()) }
+        unsafe { self.raw.queue_submit(*queue, &[submission], vk::Fence::null()) }
             .doing("submitting work")
     }
 
@@ -104,7 +98,7 @@ impl Device {
     pub fn wait(&self) -> Result<()> {
         let queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
         // SAFETY: the lock gives us the queue.
-        unsafe { self.raw.queue_wait_idle(queue.raw) }.doing("running a program")
+        unsafe { self.raw.queue_wait_idle(*queue) }.and(self.faults.use_queue()).doing("running a program")
     }
 }
 
@@ -140,9 +134,4 @@ fn create(instance: &Instance, adapter: &Adapter) -> Result<ash::Device> {
         .enabled_extension_names(&extensions);
     // SAFETY: the adapter belongs to the instance and offers all that `info` asks for.
     unsafe { instance.raw.create_device(adapter.raw, &info, None) }.doing("opening the device")
-}
-
-fn injected_loss() -> Option<u64> {
-    let setting = std::env::var("PASSFLOW_LOSE_DEVICE_AFTER").ok();
-    setting.filter(|_| cfg!(feature = "fault-injection"))?.parse().ok()
 }

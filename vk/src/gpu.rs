@@ -12,7 +12,7 @@ use passflow_graph::{CompileOptions, Frame, Graph};
 
 use crate::Program;
 use crate::adapter::{DeviceInfo, adapters, choose};
-use crate::buffers::{Buffers, download};
+use crate::buffers::{download, realise};
 use crate::device::Device;
 use crate::instance::Instance;
 use crate::memory::DeviceBuffer;
@@ -75,10 +75,9 @@ impl GpuOptions {
         let infos: Vec<_> = adapters.iter().map(|adapter| adapter.info.clone()).collect();
         let adapter = adapters.swap_remove(choose(&infos, self.device.as_deref())?);
         let device = Arc::new(Device::new(instance, adapter)?);
-        let (buffers, pipelines) =
-            (Buffers::new(&device), Pipelines::new(&device, self.kernel_cache)?);
+        let pipelines = Pipelines::new(&device, self.kernel_cache)?;
         let (binding, total) = (device.limits().storage_bytes, device.adapter.info.memory_bytes);
-        Ok(Gpu { store: Store::with_room(Room { binding, total }), buffers, pipelines, device })
+        Ok(Gpu { store: Store::with_room(Room { binding, total }), pipelines, device })
     }
 }
 
@@ -87,9 +86,8 @@ impl GpuOptions {
 /// It dereferences to its [`Store`], which makes buffers and parameters.
 pub struct Gpu {
     store: Store,
-    buffers: Buffers,
     pipelines: Pipelines,
-    device: Arc<Device>,
+    pub(crate) device: Arc<Device>,
 }
 
 impl Gpu {
@@ -215,7 +213,7 @@ impl Gpu {
     /// # Errors
     /// If `buffer` is not a live buffer of this device, or the device was lost.
     pub fn read<T: Element>(&mut self, buffer: Buffer<T>) -> Result<Vec<T>> {
-        let resident = self.buffers.realise(&mut self.store, buffer.raw().id)?;
+        let resident = realise(&self.device, &mut self.store, buffer.raw().id)?;
         let mut data = vec![T::zeroed(); buffer.len()];
         download(&self.device, resident.raw, bytemuck::cast_slice_mut(&mut data))?;
         self.device.instance.take_messages()?;
@@ -223,8 +221,7 @@ impl Gpu {
     }
 
     fn realise(&mut self, ids: &[Id]) -> Result<HashMap<Id, Arc<DeviceBuffer>>> {
-        self.buffers.prune(&self.store);
-        ids.iter().map(|&id| Ok((id, self.buffers.realise(&mut self.store, id)?))).collect()
+        ids.iter().map(|&id| Ok((id, realise(&self.device, &mut self.store, id)?))).collect()
     }
 }
 

@@ -11,6 +11,7 @@ mod commands;
 mod descriptors;
 mod device;
 mod error;
+mod faults;
 mod gpu;
 mod instance;
 mod memory;

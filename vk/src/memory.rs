@@ -79,6 +79,7 @@ impl DeviceBuffer {
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let request =
             AllocationCreateDesc { name, requirements, location, linear: true, allocation_scheme };
+        device.faults.allocate().map_err(|_| no_room())?;
         let allocation = device.allocator().allocate(&request);
         buffer.allocation = allocation.map_err(|error| match error {
             AllocationError::OutOfMemory => no_room(),

@@ -10,7 +10,10 @@ use passflow_graph::Reflect;
 
 use crate::device::Device;
 use crate::error::Doing;
-use crate::shader::{Fingerprint, Shader, ShaderCompiler};
+use crate::shader::{Fingerprint, Shader, ShaderCompiler, SourceFile};
+
+/// Pipelines that no program uses are kept for later ones, up to this many.
+const MOST_IDLE: usize = 512;
 
 pub(crate) struct Pipeline {
     pub raw: vk::Pipeline,
@@ -18,6 +21,7 @@ pub(crate) struct Pipeline {
     pub set_layout: vk::DescriptorSetLayout,
     pub interface: Arc<Interface>,
     pub fingerprint: Fingerprint,
+    pub files: Vec<SourceFile>,
     device: Arc<Device>,
 }
 
@@ -45,8 +49,10 @@ impl Pipeline {
             set_layout: vk::DescriptorSetLayout::null(),
             interface: Arc::new(shader.interface),
             fingerprint: shader.fingerprint,
+            files: shader.files,
             device: Arc::clone(device),
         };
+        device.faults.allocate().doing(WHAT)?;
         let device = &device.raw;
         // SAFETY: the layouts come from reflecting this module, which has been checked against
         // the device's limits, and all that each `info` points to outlives its call.
@@ -106,8 +112,12 @@ impl Pipelines {
         })
     }
 
-    /// Forgets the pipelines whose files have changed.
+    /// Forgets the pipelines whose files have changed, and the idle ones if they are too many.
     pub fn drop_stale(&mut self) {
+        let is_idle = |made: &Arc<Pipeline>| Arc::strong_count(made) == 1;
+        if self.made.values().filter(|made| is_idle(made)).count() > MOST_IDLE {
+            self.made.retain(|_, made| !is_idle(made));
+        }
         self.made.retain(|kernel, made| {
             !made.fingerprint.is_on_disk || made.fingerprint == Fingerprint::of(kernel)
         });

@@ -80,6 +80,12 @@ impl Program {
         &self.plan
     }
 
+    /// The path of each file that its kernels include from the disk, and the text that was compiled.
+    #[doc(hidden)]
+    pub fn included_files(&self) -> impl Iterator<Item = &(String, String)> {
+        self.recording.pipelines.iter().flat_map(|pipeline| &pipeline.files)
+    }
+
     pub(crate) fn run(&mut self, store: &Store) -> Result<Frame<'_>> {
         let start = Instant::now();
         for (id, range) in &self.plan.mail.params {

@@ -3,7 +3,7 @@
 mod barrier;
 mod work;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 pub use barrier::{Accesses, Barrier, Cause, Reason, Scope, Stages};
 use passflow_core::{Id, Kernel, Owner};
@@ -123,4 +123,19 @@ pub struct Plan {
     pub table: Vec<u8>,
     /// The inbox and the outbox.
     pub mail: Mail,
+}
+
+impl Plan {
+    /// The store's buffers that a run may change.
+    pub fn changed_buffers(&self) -> HashSet<Id> {
+        let works = self.segments.iter().flatten().filter_map(|command| match command {
+            Command::Work { work, .. } => Some(work),
+            Command::Barrier(_) => None,
+        });
+        let changed = works.flat_map(Work::uses).filter_map(|(range, access)| match range.memory {
+            Memory::Persistent(id) if access.writes() => Some(id),
+            _ => None,
+        });
+        changed.collect()
+    }
 }

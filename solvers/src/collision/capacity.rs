@@ -1,9 +1,9 @@
 //! The room in the lists of candidates and of pairs.
 
-use passflow_core::{Error, ErrorKind, Result};
+use passflow_core::{Error, ErrorKind, Result, Store};
 
-use super::CollisionSettings;
 use super::pairs::Pair;
+use super::{CollisionSettings, Collisions};
 
 /// A flat, regular mesh has about 9 candidates for each triangle.
 const CANDIDATES_PER_PAIR: usize = 16;
@@ -56,6 +56,23 @@ impl Capacity {
     /// With the transients that are as long as the lists.
     fn megabytes(self) -> f32 {
         20e-6 * self.candidates as f32 + 224e-6 * self.pairs as f32
+    }
+}
+
+/// What a checkpoint needs.
+#[doc(hidden)]
+impl Collisions {
+    /// The room for candidates, and for pairs.
+    pub fn capacities(&self) -> [usize; 2] {
+        let Capacity { candidates, pairs } = self.lists.capacity();
+        [candidates, pairs]
+    }
+
+    /// Starts from empty lists of just these sizes, unless they would pass `memory_limit`.
+    pub fn resize(&mut self, store: &mut Store, [candidates, pairs]: [usize; 2]) -> Result<()> {
+        let capacity = Capacity { candidates, pairs };
+        let is_allowed = candidates.min(pairs) > 0 && capacity.megabytes() <= self.memory_limit;
+        if is_allowed { self.lists.grow(store, capacity) } else { Ok(()) }
     }
 }
 

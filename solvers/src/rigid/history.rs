@@ -4,8 +4,8 @@ use glam::Vec4;
 use passflow_core::{Buffer, Error, ErrorKind, Result, Store};
 use passflow_graph::{Graph, PassBuilder};
 
-use super::RigidSettings;
 use super::records::{Entry, Manifold};
+use super::{RigidBodies, RigidSettings};
 use crate::collision::SAFE_BINDING;
 use crate::ops::{copy_range, zero};
 
@@ -68,11 +68,16 @@ impl History {
             return Ok(());
         }
         let capacity = (needed + needed / 2).min(allowed).min(SAFE_CAPACITY.max(needed));
+        self.replace_lists(store, capacity)?;
+        store.write(self.is_moving, &[1])
+    }
+
+    fn replace_lists(&mut self, store: &mut Store, capacity: usize) -> Result<()> {
         let grown = lists(store, capacity)?;
         let before = self.outgrown.replace([self.manifolds.cast(), self.entries.cast()]);
         before.into_iter().flatten().try_for_each(|buffer| store.free(buffer))?;
         (self.manifolds, self.entries) = grown;
-        store.write(self.is_moving, &[1])
+        Ok(())
     }
 
     /// Appends passes that fill the lists from those that they outgrew, in the first run after.
@@ -85,6 +90,17 @@ impl History {
             }
         });
         zero(g, self.is_moving);
+    }
+}
+
+/// What a checkpoint needs.
+#[doc(hidden)]
+impl RigidBodies {
+    /// Before the first step, grows the lists to just this size, if `memory_limit` allows it.
+    pub fn resize(&mut self, store: &mut Store, capacity: usize) -> Result<()> {
+        let allowed = (self.settings.memory_limit / MEGABYTES_EACH) as usize;
+        let is_growth = (self.history.capacity() + 1..=allowed).contains(&capacity);
+        if is_growth { self.history.replace_lists(store, capacity) } else { Ok(()) }
     }
 }
 

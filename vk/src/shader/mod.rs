@@ -14,7 +14,7 @@ use passflow_core::{Error, ErrorKind, Interface, Kernel, KernelSource, Result};
 
 use self::cache::DiskCache;
 use self::module::Module;
-pub(crate) use self::sources::Fingerprint;
+pub(crate) use self::sources::{Fingerprint, SourceFile};
 use crate::device::Device;
 
 pub(crate) struct Shader {
@@ -22,6 +22,7 @@ pub(crate) struct Shader {
     pub entry_point: CString,
     pub interface: Interface,
     pub fingerprint: Fingerprint,
+    pub files: Vec<SourceFile>,
 }
 
 pub(crate) struct ShaderCompiler {
@@ -37,7 +38,7 @@ impl ShaderCompiler {
     }
 
     pub fn compile(&self, kernel: &Kernel, device: &Device) -> Result<Shader> {
-        let (file, fingerprint) = (kernel.file_name(), Fingerprint::of(kernel));
+        let (file, (fingerprint, files)) = (kernel.file_name(), Fingerprint::with_files(kernel));
         let words = match kernel.source() {
             KernelSource::Glsl { text, .. } => self.compile_glsl(kernel, text, fingerprint)?,
             KernelSource::File(path) => {
@@ -46,7 +47,7 @@ impl ShaderCompiler {
             }
             KernelSource::Spirv(words) => words.clone(),
         };
-        prepare(words, fingerprint, kernel, device).map_err(|error| error.at(file))
+        prepare(words, (fingerprint, files), kernel, device).map_err(|error| error.at(file))
     }
 
     fn compile_glsl(
@@ -69,7 +70,7 @@ impl ShaderCompiler {
 
 fn prepare(
     words: Vec<u32>,
-    fingerprint: Fingerprint,
+    (fingerprint, files): (Fingerprint, Vec<SourceFile>),
     kernel: &Kernel,
     device: &Device,
 ) -> Result<Shader> {
@@ -80,7 +81,7 @@ fn prepare(
     module.renumber_bindings();
     let (entry_point, interface) = reflect::reflect(&module)?;
     support::check(&module, &interface, device)?;
-    Ok(Shader { words: module.into_words(), entry_point, interface, fingerprint })
+    Ok(Shader { words: module.into_words(), entry_point, interface, fingerprint, files })
 }
 
 fn faulty(message: impl Into<String>) -> Error {

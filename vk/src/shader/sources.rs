@@ -17,9 +17,17 @@ pub(crate) struct Fingerprint {
     pub is_on_disk: bool,
 }
 
+/// The path and the text of a file on disk.
+pub(crate) type SourceFile = (String, String);
+
 impl Fingerprint {
-    /// It follows includes that the preprocessor would skip too, which is harmless.
     pub fn of(kernel: &Kernel) -> Self {
+        Self::with_files(kernel).0
+    }
+
+    /// Also gives the files that it includes from the disk. It follows includes that the
+    /// preprocessor would skip too, which is harmless.
+    pub fn with_files(kernel: &Kernel) -> (Self, Vec<SourceFile>) {
         let (text, mut is_on_disk) = match kernel.source() {
             KernelSource::Glsl { text, .. } => (text.to_string(), false),
             KernelSource::File(path) => (glsl::read(path).unwrap_or_default(), true),
@@ -33,6 +41,7 @@ impl Fingerprint {
         kernel.defines().flat_map(<[&str; 2]>::from).for_each(&mut add);
 
         let (mut waiting, mut seen) = (vec![(kernel.file_name(), text, 1)], HashSet::new());
+        let mut files = Vec::new();
         while let Some((file, text, depth)) = waiting.pop() {
             add(&text);
             for (name, kind) in text.lines().filter_map(included) {
@@ -42,11 +51,14 @@ impl Fingerprint {
                 if let Ok(found) = found
                     && seen.insert(found.resolved_name.clone())
                 {
+                    if !found.resolved_name.starts_with(PREFIX) {
+                        files.push((found.resolved_name.clone(), found.content.clone()));
+                    }
                     waiting.push((found.resolved_name, found.content, depth + 1));
                 }
             }
         }
-        Self { hash: hasher.digest128(), is_on_disk }
+        (Self { hash: hasher.digest128(), is_on_disk }, files)
     }
 }
 

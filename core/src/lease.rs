@@ -1,0 +1,69 @@
+//! Ties buffers and parameters to the life of whatever they were made for.
+
+use std::any::Any;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use crate::Id;
+
+/// The back end's memory for one buffer.
+pub type Resident = Arc<dyn Any + Send + Sync>;
+
+type Residents = Mutex<HashMap<Id, Resident>>;
+
+/// Frees the buffers and parameters that were made [`under`](crate::Store::under) it when it is
+/// dropped. Keep one beside a solver that should not last as long as its device.
+#[derive(Debug, Default)]
+pub struct Lease(Arc<Residents>);
+
+/// The lease of one buffer or parameter, which may have ended.
+#[derive(Clone, Debug)]
+pub(crate) struct Holder(Weak<Residents>);
+
+impl Holder {
+    pub fn of(lease: &Lease) -> Self {
+        Self(Arc::downgrade(&lease.0))
+    }
+
+    pub fn is(&self, lease: &Lease) -> bool {
+        std::ptr::eq(self.0.as_ptr(), Arc::as_ptr(&lease.0))
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.0.strong_count() > 0
+    }
+
+    pub fn with_residents<R>(
+        &self,
+        use_them: impl FnOnce(&mut HashMap<Id, Resident>) -> R,
+    ) -> Option<R> {
+        Some(use_them(&mut self.0.upgrade()?.lock().unwrap_or_else(PoisonError::into_inner)))
+    }
+}
+
+/// While it lives, all that a store makes belongs to one lease.
+#[must_use]
+pub struct Loan {
+    _holder: Arc<Holder>,
+}
+
+/// Says who holds what a store makes: the innermost loan, or else the store itself.
+#[derive(Debug, Default)]
+pub(crate) struct Loans {
+    own: Lease,
+    open: Vec<Weak<Holder>>,
+}
+
+impl Loans {
+    pub fn open(&mut self, lease: &Lease) -> Loan {
+        let holder = Arc::new(Holder::of(lease));
+        self.open.retain(|loan| loan.strong_count() > 0);
+        self.open.push(Arc::downgrade(&holder));
+        Loan { _holder: holder }
+    }
+
+    pub fn holder(&self) -> Holder {
+        let innermost = self.open.iter().rev().find_map(Weak::upgrade);
+        innermost.map_or_else(|| Holder::of(&self.own), Arc::unwrap_or_clone)
+    }
+}
