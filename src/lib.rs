@@ -35,8 +35,8 @@
 //! [`scene`] runs scene files. Units are SI, with y up.
 
 pub use passflow_core::{
-    Buffer, Condition, Element, Error, ErrorKind, Kernel, Param, Pose, Result, ScalarValue, Store,
-    element,
+    Buffer, Condition, Element, Error, ErrorKind, Kernel, Lease, Param, Pose, Result, ScalarValue,
+    Store, element,
 };
 pub use passflow_graph::profile::{Profile, ProfileEntry};
 pub use passflow_graph::{
@@ -68,5 +68,5 @@ pub mod picture {
 
 /// Scene files, and the worlds that they describe.
 pub mod scene {
-    pub use passflow_scene::{Scene, World};
+    pub use passflow_scene::{Checkpoint, Scene, World};
 }

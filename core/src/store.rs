@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::lease::{Holder, Loans};
-use crate::{Buffer, Element, Error, Id, Lease, Loan, Owner, Param, Resident, Result};
+use crate::{Buffer, Element, Error, Id, Layout, Lease, Loan, Owner, Param, Resident, Result};
 
 /// What a buffer must hold before the device next uses it.
 #[derive(Debug)]
@@ -23,6 +23,8 @@ pub struct BufferInfo {
     pub scope: String,
     /// The size.
     pub bytes: u64,
+    /// Describes the elements that it was made for.
+    pub layout: fn() -> Layout,
     /// Contents that have not reached the device yet.
     pub pending: Option<Contents>,
     holder: Holder,
@@ -142,7 +144,8 @@ impl Store {
     fn create<T: Element>(&mut self, name: String, len: usize, contents: Contents) -> Buffer<T> {
         let buffer = Buffer::new(self.next_id(), len);
         let (bytes, scope, holder) = (buffer.raw().bytes, self.scope.clone(), self.loans.holder());
-        let info = BufferInfo { name, scope, bytes, pending: Some(contents), holder };
+        let info =
+            BufferInfo { name, scope, bytes, layout: T::layout, pending: Some(contents), holder };
         self.buffers.insert(buffer.raw().id.index, info);
         buffer
     }

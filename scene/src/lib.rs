@@ -4,6 +4,7 @@
 //! This package is internal and may change in any release. Use the `passflow` crate.
 
 mod cast;
+mod checkpoint;
 mod contact;
 mod file;
 mod formats;
@@ -14,6 +15,7 @@ pub mod picture;
 mod stage;
 mod world;
 
+pub use checkpoint::Checkpoint;
 pub use file::{BUILT_IN_SCENES, Scene};
 pub use formats::{Loaded, Mesh, load_curve, load_mesh, load_tet_mesh, load_triangle_mesh};
 pub use world::World;

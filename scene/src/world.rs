@@ -3,19 +3,21 @@
 use std::time::{Duration, Instant};
 
 use glam::Vec3;
-use passflow_core::{Error, ErrorKind, Pose, Result, suggest};
+use passflow_core::{Error, ErrorKind, Lease, Pose, Result, suggest};
 use passflow_graph::{CompileOptions, Graph};
 use passflow_solvers::collision::Intersections;
 use passflow_vk::{Gpu, Program};
 
 use crate::Scene;
 use crate::cast::Cast;
+use crate::checkpoint::Origin;
 use crate::contact::deformables;
+use crate::formats::digests::Reading;
 use crate::metrics::{Metrics, Probes};
 use crate::objects::{Object, Snapshot};
 use crate::stage::{Due, Stage};
 
-/// A [`Scene`] on the device, ready to step.
+/// A [`Scene`] on the device, ready to step. Dropping it frees its buffers.
 pub struct World {
     pub(crate) stage: Stage,
     graph: Graph,
@@ -23,7 +25,11 @@ pub struct World {
     probes: Probes,
     pub(crate) metrics: Metrics,
     notes: Vec<String>,
-    warnings: Vec<String>,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) lease: Lease,
+    pub(crate) origin: Origin,
+    /// Whether a step has failed part of the way through its frame.
+    pub(crate) is_torn: bool,
     fps: f64,
     pub(crate) frame: usize,
     pub(crate) step_time: Duration,
@@ -45,6 +51,8 @@ impl World {
     /// # Errors
     /// As for [`new`](Self::new).
     pub fn with_options(gpu: &mut Gpu, scene: &Scene, options: CompileOptions) -> Result<Self> {
+        let (lease, reading) = (Lease::default(), Reading::start());
+        let _loan = gpu.lend(&lease);
         let Cast { objects, collisions, rigid, notes, warnings } = Cast::new(gpu, scene)?;
         let bodies =
             Some(deformables(&objects)).filter(|bodies| options.check && !bodies.is_empty());
@@ -65,6 +73,9 @@ impl World {
             metrics,
             notes,
             warnings,
+            lease,
+            origin: Origin::new(scene, reading.finish()),
+            is_torn: false,
             fps,
             frame: 0,
             step_time,
@@ -77,8 +88,11 @@ impl World {
     /// # Errors
     /// With [`ErrorKind::Simulation`], naming the object and the frame, if its state is no longer
     /// finite, and with [`ErrorKind::Limit`] if contacts need more than their `memory_limit`.
-    /// Otherwise as for [`Gpu::run`].
+    /// Otherwise as for [`Gpu::run`]. After any of these, the world takes no more steps.
     pub fn step(&mut self, gpu: &mut Gpu) -> Result<()> {
+        self.require_whole()?;
+        let _loan = gpu.lend(&self.lease);
+        self.is_torn = true;
         let start = Instant::now();
         let next = self.frame + 1;
         let (from, to) = (self.time_of(self.frame) as f32, self.time_of(next) as f32);
@@ -91,7 +105,7 @@ impl World {
             let help = "check its units and speeds, or give it more `substeps`";
             return Err(Error::new(ErrorKind::Simulation, message).help(help));
         }
-        self.frame = next;
+        (self.frame, self.is_torn) = (next, false);
         Ok(())
     }
 
@@ -160,11 +174,12 @@ impl World {
 
     /// Brings the objects' appearances up to the current frame.
     pub(crate) fn refresh(&self, gpu: &mut Gpu) -> Result<()> {
+        let _loan = gpu.lend(&self.lease);
         self.objects().try_for_each(|object| object.refresh(gpu, self.frame))
     }
 
     pub(crate) fn snapshot(&self, gpu: &mut Gpu, name: &str) -> Result<Snapshot<'_>> {
-        let object = self.object(name)?;
+        let (object, _loan) = (self.object(name)?, gpu.lend(&self.lease));
         object.refresh(gpu, self.frame)?;
         object.snapshot(gpu, self.time_of(self.frame.saturating_sub(1)) as f32, self.time() as f32)
     }
@@ -201,7 +216,7 @@ impl World {
         Ok(())
     }
 
-    fn time_of(&self, frame: usize) -> f64 {
+    pub(crate) fn time_of(&self, frame: usize) -> f64 {
         frame as f64 / self.fps
     }
 }

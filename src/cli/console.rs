@@ -31,10 +31,12 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn new(frames: usize) -> Self {
+    pub fn new(done: usize, frames: usize) -> Self {
         let style = ProgressStyle::with_template("{wide_bar} frame {pos}/{len}, {eta} left");
         let bar = ProgressBar::new(frames as u64)
-            .with_style(style.unwrap_or(ProgressStyle::default_bar()));
+            .with_style(style.unwrap_or(ProgressStyle::default_bar()))
+            .with_position(done as u64);
+        bar.reset_eta();
         Self { bar, last_line: Instant::now() }
     }
 

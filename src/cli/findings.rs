@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use passflow::scene::World;
-
 #[derive(Default)]
 pub struct Findings {
     /// By object, as are the others.
@@ -24,10 +22,9 @@ struct Crossings {
 }
 
 impl Findings {
-    /// Takes in the world's current frame.
-    pub fn watch(&mut self, world: &World) {
-        let frame = world.frame();
-        for (name, value) in world.metrics() {
+    /// Takes in the `metrics` of a frame.
+    pub fn watch<'a>(&mut self, frame: usize, metrics: impl Iterator<Item = (&'a str, f64)>) {
+        for (name, value) in metrics {
             let Some((object, quantity)) = name.rsplit_once('.') else { continue };
             self.has_counted_crossings |= quantity == "intersections";
             match quantity {

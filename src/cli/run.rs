@@ -9,7 +9,7 @@ use std::time::Instant;
 use clap::{Args, ValueEnum};
 use passflow::scene::World;
 use passflow::{CompileOptions, Error, Gpu, Result, Timing};
-use passflow_scene::output::{Format, Output, RunEnding, holds_a_run};
+use passflow_scene::output::{Format, Output, Request, RunEnding, holds_a_run};
 
 use crate::console::{Progress, say};
 use crate::findings::Findings;
@@ -29,18 +29,12 @@ pub struct RunArgs {
     /// How many frames to simulate [default: as the scene says]
     #[arg(long, value_name = "N")]
     frames: Option<u32>,
-    /// Write each Nth frame, and always the first and the last
-    #[arg(long, value_name = "N", default_value = "1")]
-    every: NonZeroUsize,
-    /// The kinds of file to write frames as, separated by commas
-    #[arg(
-        long,
-        value_name = "LIST",
-        value_delimiter = ',',
-        default_value = "vtu",
-        ignore_case = true
-    )]
-    format: Vec<FormatArg>,
+    /// Write each Nth frame, and always the first and the last [default: 1]
+    #[arg(long, value_name = "N")]
+    every: Option<NonZeroUsize>,
+    /// The kinds of file to write frames as, separated by commas [default: vtu]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
+    format: Option<Vec<FormatArg>>,
     /// Time each pass, or each batch, and write profile.json and trace.json
     #[arg(long, value_name = "WHAT", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "passes")]
@@ -48,6 +42,12 @@ pub struct RunArgs {
     /// Count intersections, look for faults, and name the first pass that writes a NaN or an infinity
     #[arg(long)]
     check: bool,
+    /// Write a checkpoint at each Nth frame and at the last. An interrupt always writes one
+    #[arg(long, value_name = "N")]
+    checkpoint_every: Option<NonZeroUsize>,
+    /// Go on with the run in the folder, from its last checkpoint
+    #[arg(long)]
+    resume: bool,
     /// Replace an earlier run in the folder
     #[arg(long)]
     force: bool,
@@ -92,6 +92,12 @@ enum TimingArg {
 }
 
 impl RunArgs {
+    fn request(&self) -> Request {
+        let formats = |list: &Vec<FormatArg>| list.iter().filter_map(|it| it.format()).collect();
+        let Self { every, checkpoint_every, force, .. } = *self;
+        Request { formats: self.format.as_ref().map(formats), every, checkpoint_every, force }
+    }
+
     fn compile_options(&self) -> CompileOptions {
         let options = CompileOptions::default().check(self.check);
         match self.profile {
@@ -119,20 +125,28 @@ pub fn run(arguments: &RunArgs) -> Result<ExitCode> {
     let scene = arguments.scene.load(arguments.frames.map(|n| format!("frames={n}")).as_deref())?;
     let folder =
         arguments.out.clone().unwrap_or_else(|| Path::new("out").join(arguments.scene.stem()));
-    if holds_a_run(&folder) && !arguments.force {
+    if holds_a_run(&folder) && !arguments.force && !arguments.resume {
         let error = Error::input("the folder holds an earlier run").at(folder.display());
-        return Err(error.help("replace it with --force, or choose another folder with --out"));
+        return Err(error.help(
+            "go on with --resume, replace it with --force, or choose another folder with --out",
+        ));
     }
     let mut gpu = arguments.open()?;
-    let mut world = World::with_options(&mut gpu, &scene, arguments.compile_options())?;
+    let world = World::with_options(&mut gpu, &scene, arguments.compile_options())?;
     world.notes().iter().for_each(|note| say(format_args!("note: {note}")));
-    world.warnings().iter().for_each(|warning| say(format_args!("warning: {warning}")));
 
     watch_for_interrupts();
-    let formats: Vec<_> = arguments.format.iter().filter_map(|it| it.format()).collect();
-    let mut output = Output::create(&folder, &formats, &mut gpu, &scene, &world)?;
-    let simulated =
-        simulate(&mut gpu, &mut world, &mut output, scene.frames(), arguments.every.get());
+    let request = arguments.request();
+    let (mut output, mut world) = match arguments.resume {
+        true => Output::resume(&folder, &request, &mut gpu, &scene, world)?,
+        false => (Output::create(&folder, &request, &mut gpu, &scene, &world)?, world),
+    };
+    world.warnings().iter().for_each(|warning| say(format_args!("warning: {warning}")));
+    let first_frame = world.frame();
+    if first_frame > 0 {
+        say(format_args!("resuming after frame {first_frame}"));
+    }
+    let simulated = simulate(&mut gpu, &mut world, &mut output, scene.frames());
     let is_done = world.frame() == scene.frames();
     let ending = match &simulated {
         Ok(()) if is_done => RunEnding::Done,
@@ -143,24 +157,24 @@ pub fn run(arguments: &RunArgs) -> Result<ExitCode> {
     simulated.and(recorded)?;
     world.program().profile().into_iter().for_each(say);
 
-    let (frames, seconds) = (world.frame(), start.elapsed().as_secs_f32());
+    let (frames, seconds) = (world.frame() - first_frame, start.elapsed().as_secs_f32());
     let verb = if is_done { "done" } else { "interrupted" };
     say(format_args!("{verb}: {frames} frames in {seconds:.1} s, written to {}", folder.display()));
-    Ok(if is_done { ExitCode::SUCCESS } else { ExitCode::from(INTERRUPTED_STATUS) })
+    if is_done {
+        return Ok(ExitCode::SUCCESS);
+    }
+    say(format_args!("note: add --resume to go on after frame {}", world.frame()));
+    Ok(ExitCode::from(INTERRUPTED_STATUS))
 }
 
-fn simulate(
-    gpu: &mut Gpu,
-    world: &mut World,
-    output: &mut Output,
-    frames: usize,
-    every: usize,
-) -> Result<()> {
-    let mut progress = Progress::new(frames);
+fn simulate(gpu: &mut Gpu, world: &mut World, output: &mut Output, frames: usize) -> Result<()> {
+    let mut progress = Progress::new(world.frame(), frames);
     let mut findings = Findings::default();
-    findings.watch(world);
-    output.log(world)?;
-    output.write_frame(gpu, world)?;
+    output.replay_metrics(world, |frame, row| findings.watch(frame, row.iter().copied()));
+    if world.frame() == 0 {
+        findings.watch(0, world.metrics());
+    }
+    output.add(gpu, world)?;
     while world.frame() < frames && !INTERRUPTED.load(Ordering::Relaxed) {
         match world.reload(gpu) {
             Ok(false) => {}
@@ -168,19 +182,16 @@ fn simulate(
             Err(error) => progress.say(format_args!("warning: keeping the old kernel: {error}")),
         }
         world.step(gpu)?;
-        output.log(world)?;
-        if world.frame().is_multiple_of(every) {
-            output.write_frame(gpu, world)?;
-        }
-        findings.watch(world);
+        output.add(gpu, world)?;
+        findings.watch(world.frame(), world.metrics());
         progress.advance();
     }
     drop(progress);
     findings.lines().for_each(say);
-    output.write_frame(gpu, world)
+    output.add_last(gpu, world, world.frame() < frames)
 }
 
-/// The first signal lets the frame finish and be written. A second one does not wait.
+/// The first signal lets the frame finish and be written, with a checkpoint. A second one does not wait.
 fn watch_for_interrupts() {
     let watching = ctrlc::set_handler(|| {
         if INTERRUPTED.swap(true, Ordering::Relaxed) {

@@ -15,7 +15,11 @@ const STAGING_BYTES: usize = 16 << 20;
 
 /// The Vulkan buffer for `id`, holding what the store says that it holds. Programs share it, so that
 /// no command buffer outlives what it refers to.
-pub(crate) fn realise(device: &Arc<Device>, store: &mut Store, id: Id) -> Result<Arc<DeviceBuffer>> {
+pub(crate) fn realise(
+    device: &Arc<Device>,
+    store: &mut Store,
+    id: Id,
+) -> Result<Arc<DeviceBuffer>> {
     let resident =
         store.resident(id, |it| Ok(Arc::new(DeviceBuffer::local(device, &it.name, it.bytes)?)))?;
     let buffer = resident.downcast::<DeviceBuffer>().expect("only this function allocates");

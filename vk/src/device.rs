@@ -98,7 +98,9 @@ impl Device {
     pub fn wait(&self) -> Result<()> {
         let queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
         // SAFETY: the lock gives us the queue.
-        unsafe { self.raw.queue_wait_idle(*queue) }.and(self.faults.use_queue()).doing("running a program")
+        unsafe { self.raw.queue_wait_idle(*queue) }
+            .and(self.faults.use_queue())
+            .doing("running a program")
     }
 }
 

@@ -71,19 +71,31 @@ impl Scene {
     }
 
     fn new(name: String, folder: PathBuf, text: String, overrides: &[&str]) -> Result<Self> {
-        let mut source = Source { name, folder, text: tidy(&text), overridden: Vec::new() };
+        let overrides = overrides.iter().copied().map(String::from).collect();
+        let scene = Self::unchecked(name, folder, &text, overrides)?;
+        scene.keys.check(&scene.source)?;
+        Ok(scene)
+    }
+
+    /// It reads no file.
+    pub(crate) fn unchecked(
+        name: String,
+        folder: PathBuf,
+        text: &str,
+        overrides: Vec<String>,
+    ) -> Result<Self> {
+        let mut source =
+            Source { name, folder, text: tidy(text), overrides, overridden: Vec::new() };
         let mut path = Vec::new();
         let mut table = typing::mend(source.table()?, &mut path).map_err(|error| {
             source.blame(&path.iter().map(String::as_str).collect::<Vec<_>>(), error)
         })?;
-        for assignment in overrides {
+        for assignment in &source.overrides {
             let path = overrides::apply(&mut table, assignment);
             source.overridden.push(path.map_err(|e| e.at(format_args!("--set {assignment}")))?);
         }
         keys::check_version(&table).map_err(|error| source.blame(&[], error))?;
-        let keys: SceneKeys = source.deserialize(table)?;
-        keys.check(&source)?;
-        Ok(Self { keys, source })
+        Ok(Self { keys: source.deserialize(table)?, source })
     }
 }
 

@@ -14,6 +14,8 @@ pub(crate) struct Source {
     /// Where the scene's relative paths start.
     pub folder: PathBuf,
     pub text: String,
+    /// Each `KEY=VALUE` from outside the file.
+    pub overrides: Vec<String>,
     /// The paths of the keys that were set from outside the file.
     pub overridden: Vec<Vec<String>>,
 }

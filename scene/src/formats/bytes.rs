@@ -4,6 +4,7 @@ use std::path::Path;
 
 use passflow_core::{Error, Result};
 
+use super::digests;
 use super::limits::FILE_BYTES;
 
 /// A file's bytes, just as they are.
@@ -18,7 +19,9 @@ pub(super) fn read_binary(path: &Path) -> Result<Vec<u8>> {
     if metadata.len() > FILE_BYTES {
         return Err(failed(format!("it is over the limit of {} GiB", FILE_BYTES >> 30)));
     }
-    std::fs::read(path).map_err(|cause| failed(cause.to_string()))
+    let bytes = std::fs::read(path).map_err(|cause| failed(cause.to_string()))?;
+    digests::note(path, &bytes);
+    Ok(bytes)
 }
 
 /// A file's bytes. Text in UTF-16, as Windows tools save it, comes back as UTF-8, and no

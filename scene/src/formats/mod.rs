@@ -3,6 +3,7 @@
 mod bytes;
 mod cursor;
 mod curve;
+pub(crate) mod digests;
 mod gltf;
 mod gmsh;
 mod limits;

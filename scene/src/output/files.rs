@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use passflow_core::{Error, ErrorKind, Result};
@@ -12,6 +12,12 @@ pub(super) const PARTIAL: &str = ".partial";
 
 pub(super) fn unwritable(path: &Path, cause: impl Display) -> Error {
     Error::new(ErrorKind::Output, format!("cannot be written: {cause}")).at(path.display())
+}
+
+/// For a file that a resumed run can neither go on with nor replace without loss.
+pub(super) fn lost_frames(path: &Path, cause: &str) -> Error {
+    let error = Error::input(format!("cannot be continued: {cause}")).at(path.display());
+    error.help("move it away, and a new one will start after the checkpoint")
 }
 
 pub(super) fn create_folder(path: &Path) -> Result<()> {
@@ -25,6 +31,24 @@ pub(super) fn ended(path: &Path, ending: &str) -> PathBuf {
 
 pub(super) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     write_with(path, |file| file.write_all(bytes))
+}
+
+/// As [`write_with`], for a file that must outlast a power cut.
+pub(crate) fn write_durably(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+) -> Result<()> {
+    write_with(path, |to| {
+        write(to).and_then(|()| to.flush()).and_then(|()| to.get_ref().sync_all())
+    })?;
+    let folder = path.parent().filter(|it| *it != Path::new(""));
+    sync(folder.unwrap_or(Path::new(".")));
+    Ok(())
+}
+
+/// Waits until the disk has a file or a folder, if that is still there and the system can tell.
+pub(super) fn sync(path: &Path) {
+    File::open(path).and_then(|file| file.sync_all()).ok();
 }
 
 /// Writes under another name, then renames.
@@ -45,6 +69,44 @@ pub(super) fn write_with(
     })
 }
 
+pub(super) fn remove_file(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(unwritable(path, cause)),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn rename(from: &Path, to: &Path) -> Result<()> {
+    fs::rename(from, to).map_err(|cause| unwritable(to, cause))
+}
+
+/// The files `STEM_00000.EXTENSION` and so on, whole or partial, with their numbers.
+pub(super) fn numbered_files(folder: &Path, stem: &str, extension: &str) -> Vec<(usize, PathBuf)> {
+    let numbered = |entry: fs::DirEntry| {
+        let name = entry.file_name();
+        let (number, end) =
+            name.to_str()?.strip_prefix(stem)?.strip_prefix('_')?.split_once('.')?;
+        let is_ours = number.len() >= 5 && end.trim_end_matches(PARTIAL) == extension;
+        Some((number.parse().ok().filter(|_| is_ours)?, entry.path()))
+    };
+    folder.read_dir().into_iter().flatten().flatten().filter_map(numbered).collect()
+}
+
+/// Each line with its line break, but for a last one that was cut short.
+pub(super) fn whole_lines(mut from: impl BufRead) -> impl Iterator<Item = io::Result<String>> {
+    std::iter::from_fn(move || {
+        let mut line = Vec::new();
+        let read = from.read_until(b'\n', &mut line);
+        let text = String::from_utf8(line).ok().filter(|line| line.ends_with('\n'));
+        read.map(|_| text).transpose()
+    })
+}
+
+/// The number that a line starts with.
+pub(super) fn frame_at_start(line: &str) -> Option<usize> {
+    line.split(|it: char| !it.is_ascii_digit()).next()?.parse().ok()
+}
+
 /// A file that grows during a run. It is open only while it does, since a scene may have thousands.
 pub(super) struct Growing {
     path: PathBuf,
@@ -58,6 +120,46 @@ impl Growing {
     pub fn create(path: PathBuf, start: &[u8], ending: &'static [u8]) -> Result<Self> {
         write_whole(&path, &[start, ending].concat())?;
         Ok(Self { path, ending, length: start.len() as u64 })
+    }
+
+    /// Starts a file that has lines for each frame. In a run that resumes, it keeps those up to the
+    /// `last_frame`, unless the file is gone.
+    pub fn open(
+        path: PathBuf,
+        [start, ending]: [&'static [u8]; 2],
+        last_frame: Option<usize>,
+        frame_of: fn(&str) -> Option<usize>,
+    ) -> Result<Self> {
+        if last_frame.is_none() || !path.exists() {
+            return Self::create(path, start, ending);
+        }
+        let kept_bytes = || {
+            let (mut file, mut length) =
+                (File::options().read(true).write(true).open(&path)?, start.len());
+            file.write_all(start)?;
+            for line in whole_lines(BufReader::new(file)) {
+                let line = line?;
+                if frame_of(&line).is_none_or(|frame| Some(frame) > last_frame) {
+                    break;
+                }
+                length += line.len();
+            }
+            io::Result::Ok(length as u64)
+        };
+        let length = kept_bytes().map_err(|cause| unwritable(&path, cause))?;
+        Self::cut(path, length, ending)
+    }
+
+    /// Goes on with a file, after its first `length` bytes.
+    pub fn cut(path: PathBuf, length: u64, ending: &'static [u8]) -> Result<Self> {
+        let mut file = Self { path, ending, length };
+        file.append(&[]).map(|()| file)
+    }
+
+    /// Goes on with the whole of a file that has no ending.
+    pub fn at_end(path: PathBuf) -> Result<Self> {
+        let length = path.metadata().map_err(|cause| unwritable(&path, cause))?.len();
+        Ok(Self { path, ending: b"", length })
     }
 
     pub fn path(&self) -> &Path {
@@ -84,10 +186,19 @@ impl Growing {
         self.append(&[])
     }
 
+    /// Replaces some `bytes` of an earlier entry.
+    pub fn amend(&self, offset: u64, bytes: &[u8]) -> Result<()> {
+        self.write_at(offset, bytes).map(drop).map_err(|cause| unwritable(&self.path, cause))
+    }
+
     fn end_with(&self, entry: &[u8]) -> io::Result<()> {
-        let mut file = File::options().write(true).open(&self.path)?;
-        file.seek(SeekFrom::Start(self.length))?;
-        file.write_all(&[entry, self.ending].concat())?;
+        let file = self.write_at(self.length, &[entry, self.ending].concat())?;
         file.set_len(self.length + (entry.len() + self.ending.len()) as u64)
+    }
+
+    fn write_at(&self, offset: u64, bytes: &[u8]) -> io::Result<File> {
+        let mut file = File::options().write(true).open(&self.path)?;
+        file.seek(SeekFrom::Start(offset))?;
+        file.write_all(bytes).map(|()| file)
     }
 }

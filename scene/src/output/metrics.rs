@@ -1,34 +1,99 @@
 //! `metrics.csv`: a row for each frame.
 
+use std::fs::File;
+use std::io::{self, BufReader, Write};
 use std::path::Path;
 
+use indexmap::IndexSet;
 use passflow_core::Result;
 
-use super::files::{Growing, unwritable};
+use super::files::{Growing, frame_at_start, whole_lines, write_with};
 use crate::World;
 
 pub(super) const FILE: &str = "metrics.csv";
+const FIXED_COLUMNS: [&str; 4] = ["frame", "time", "step_ms", "dispatches"];
 
-pub(super) fn create(folder: &Path, world: &World) -> Result<Growing> {
-    // A spreadsheet would take such a name for a formula.
-    let as_text = |name: &str| {
-        format!(
-            "{}{name}",
-            if name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" }
-        )
-    };
-    let fixed = ["frame", "time", "step_ms", "dispatches"];
-    let names = fixed.into_iter().chain(world.metrics().map(|(name, _)| name)).map(as_text);
-    let (path, mut header) = (folder.join(FILE), Vec::new());
-    csv::Writer::from_writer(&mut header)
-        .write_record(names)
-        .map_err(|cause| unwritable(&path, cause))?;
-    Growing::create(path, &header, b"")
+/// For each column after the fixed ones, which of the world's metrics it shows, if any.
+pub(super) struct Columns(Vec<Option<usize>>);
+
+impl Columns {
+    /// Those of the file in `folder`.
+    pub fn of_file(folder: &Path, world: &World) -> Self {
+        let own: IndexSet<_> = own_columns(world).collect();
+        let names = read(folder).0.into_iter().skip(FIXED_COLUMNS.len());
+        Self(names.map(|name| own.get_index_of(&name)).collect())
+    }
+
+    pub fn row(&self, world: &World) -> String {
+        let step_ms = world.step_time.as_secs_f64() * 1e3;
+        // The device measures in f32, so more digits would be noise.
+        let cell = |metric: &Option<usize>| {
+            metric.map_or(",".into(), |at| format!(",{}", world.metrics.values[at] as f32))
+        };
+        let values: String = self.0.iter().map(cell).collect();
+        format!("{},{},{step_ms:.3},{}{values}\n", world.frame(), world.time(), world.dispatches)
+    }
+
+    /// Shows `watch` each row of the file in `folder`, as a frame and the metrics of `world`.
+    pub fn replay(
+        &self,
+        folder: &Path,
+        world: &World,
+        mut watch: impl FnMut(usize, &[(&str, f64)]),
+    ) {
+        for (frame, row) in read(folder).1 {
+            let cells = row.trim_end().split(',').skip(FIXED_COLUMNS.len()).zip(&self.0);
+            let named = |(cell, metric): (&str, &Option<usize>)| {
+                Some((world.metrics.names[(*metric)?].as_str(), cell.parse().ok()?))
+            };
+            watch(frame, &Vec::from_iter(cells.filter_map(named)));
+        }
+    }
 }
 
-pub(super) fn row(world: &World) -> String {
-    let step_ms = world.step_time.as_secs_f64() * 1e3;
-    // The device measures in f32, so more digits would be noise.
-    let values: String = world.metrics().map(|(_, value)| format!(",{}", value as f32)).collect();
-    format!("{},{},{step_ms:.3},{}{values}\n", world.frame(), world.time(), world.dispatches)
+/// Starts the file, or keeps its rows up to the frame that the run `resumes` at. Then the world may
+/// measure other things, as with `--check`: the file keeps its columns, and gains the new ones.
+pub(super) fn open(folder: &Path, world: &World, resumes: Option<usize>) -> Result<Growing> {
+    let (mut names, rows) = read(folder);
+    if resumes.is_none() || names.is_empty() {
+        names = FIXED_COLUMNS.map(String::from).into();
+    }
+    let old: IndexSet<_> = names.iter().cloned().collect();
+    let new = Vec::from_iter(own_columns(world).filter(|name| !old.contains(name)));
+    let (path, padding) = (folder.join(FILE), ",".repeat(new.len()));
+    write_with(&path, |to| {
+        let mut header = Vec::new();
+        csv::Writer::from_writer(&mut header).write_record(names.iter().chain(&new))?;
+        to.write_all(&header)?;
+        let mut kept = rows.take_while(|&(frame, _)| Some(frame) <= resumes);
+        kept.try_for_each(|(_, row)| writeln!(to, "{}{padding}", row.trim_end()))
+    })?;
+    Growing::at_end(path)
+}
+
+/// That of the last whole row of the file in `folder`.
+pub(super) fn last_frame(folder: &Path) -> Option<usize> {
+    read(folder).1.last().map(|(frame, _)| frame)
+}
+
+fn own_columns(world: &World) -> impl Iterator<Item = String> {
+    // A spreadsheet would take such a name for a formula.
+    let is_formula = |name: &str| name.trim_start().starts_with(['=', '+', '-', '@']);
+    world
+        .metrics()
+        .map(move |(name, _)| format!("{}{name}", if is_formula(name) { "'" } else { "" }))
+}
+
+/// The names of the columns, and each whole row with its frame. A file that is not there has none.
+fn read(folder: &Path) -> (Vec<String>, impl Iterator<Item = (usize, String)> + use<>) {
+    let open = || -> io::Result<(Vec<String>, BufReader<File>)> {
+        let mut table = csv::Reader::from_path(folder.join(FILE))?;
+        let names = table.headers()?.iter().map(String::from).collect();
+        let mut rows = BufReader::new(File::open(folder.join(FILE))?);
+        rows.seek_relative(table.position().byte() as i64)?;
+        Ok((names, rows))
+    };
+    let (names, rows) = open().ok().unzip();
+    let rows = rows.into_iter().flat_map(whole_lines).map_while(Result::ok);
+    (names.unwrap_or_default(), rows.filter_map(|row| Some((frame_at_start(&row)?, row))))
 }

@@ -1,29 +1,41 @@
 //! The folder that a run writes. The simulation's thread reads the device, and another writes the files.
 
+mod checkpoints;
 mod earlier;
-mod files;
+pub(crate) mod files;
+mod folder;
 mod metrics;
 mod obj;
+mod options;
 mod pictures;
 mod ply;
 mod poses;
 mod record;
+mod resume;
 mod skin;
+mod spool;
 mod usd;
 mod vtk;
 mod writer;
 
+use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 
 pub use earlier::holds_a_run;
-use passflow_core::Result;
+pub use options::{Format, Request};
+use passflow_core::{Error, ErrorKind, Result};
 use passflow_vk::Gpu;
+pub(crate) use pictures::PictureHistory;
 pub use record::RunEnding;
 
+use self::folder::{Capture, Files, Shot};
+use self::metrics::Columns;
+use self::options::Options;
 use self::record::Record;
-use self::writer::{Capture, Files, Shot, Writer};
+use self::resume::Resumption;
+use self::writer::Writer;
 use crate::picture::Portrait;
-use crate::{Scene, World};
+use crate::{Checkpoint, Scene, World};
 
 const PROFILE: &str = "profile.json";
 const TRACE: &str = "trace.json";
@@ -35,98 +47,104 @@ pub(crate) const RESERVED_NAMES: [&str; 7] =
 /// The ends of the names of its other files there.
 pub(crate) const RESERVED_ENDINGS: [&str; 4] = [".pvd", poses::ENDING, files::PARTIAL, usd::SPOOL];
 
-/// A kind of file that frames are written as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    /// VTK's unstructured grids, with a PVD file for each object.
-    Vtu,
-    /// A binary PLY file for each object and frame.
-    Ply,
-    /// An OBJ file for each object and frame.
-    Obj,
-    /// One USD file of the whole scene.
-    Usd,
-    /// A picture of each frame.
-    Png,
-    /// One animated picture.
-    Gif,
-}
-
-impl Format {
-    /// Those that have a file for each object and frame, with their extensions.
-    const SEQUENCES: [(Self, &str); 3] =
-        [(Self::Vtu, "vtu"), (Self::Ply, "ply"), (Self::Obj, "obj")];
-}
-
 /// A run's folder, open for writing.
 pub struct Output {
     folder: PathBuf,
-    formats: Vec<Format>,
+    options: Options,
     record: Record,
+    columns: Columns,
     portrait: Option<Portrait>,
     writer: Writer,
+    /// The last frames that have a row, their files, and a checkpoint.
+    last_logged: Option<usize>,
     last_written: Option<usize>,
+    last_kept: Option<usize>,
+    _claim: Option<File>,
 }
 
 impl Output {
-    /// Starts a run in `folder`, and removes the files of any earlier run there.
+    /// Starts a run of a new `world` in `folder`, and removes the files of any earlier run there.
     ///
     /// # Errors
-    /// If the folder cannot be written.
+    /// If the folder cannot be written, or another run is writing to it.
     pub fn create(
         folder: &Path,
-        formats: &[Format],
+        request: &Request,
         gpu: &mut Gpu,
         scene: &Scene,
         world: &World,
     ) -> Result<Self> {
-        let has_pictures = formats.contains(&Format::Png) || formats.contains(&Format::Gif);
-        let portrait = has_pictures.then(|| Portrait::new(gpu, scene, world)).transpose()?;
-        files::create_folder(folder)?;
-        earlier::remove(folder)?;
-        let record = Record::new(gpu, scene, world);
-        record.write(folder)?;
-        let writer = Writer::start(Files::create(folder, formats, scene, world)?)?;
-        Ok(Self {
-            folder: folder.to_owned(),
-            formats: formats.to_vec(),
-            record,
-            portrait,
-            writer,
-            last_written: None,
-        })
+        let options = Options::new(request);
+        let portrait = portrait(&options, gpu, scene, world)?;
+        let opening = Opening { folder, claim: claim(folder)?, options, portrait };
+        opening.open(gpu, scene, world, None)
     }
 
-    /// Adds the world's current frame to `metrics.csv`.
+    /// Takes a new `world`, and the run in `folder`, to the run's last usable checkpoint. A run
+    /// that has none starts again. The world's warnings say what was passed over.
     ///
     /// # Errors
-    /// If a file could not be written. That may be of an earlier frame.
-    pub fn log(&mut self, world: &World) -> Result<()> {
-        self.writer.add_row(metrics::row(world))
+    /// As for [`create`](Self::create) and [`World::resume`], or if going on would lose frames or
+    /// mix two kinds of them.
+    pub fn resume(
+        folder: &Path,
+        request: &Request,
+        gpu: &mut Gpu,
+        scene: &Scene,
+        mut world: World,
+    ) -> Result<(Self, World)> {
+        let claim = claim(folder)?;
+        let Resumption { checkpoint, options, warnings } =
+            Resumption::find(folder, request, &world, scene.frames())?;
+        world.warnings.extend(warnings);
+        // It measures displacements from the world as it first sees it.
+        let mut portrait = portrait(&options, gpu, scene, &world)?;
+        if let Some(checkpoint) = &checkpoint {
+            world = world.resume(gpu, checkpoint).map_err(|error| error.at(folder.display()))?;
+            if let Some((portrait, camera)) = portrait.as_mut().zip(checkpoint.0.pictures.camera) {
+                portrait.set_history(camera);
+            }
+        }
+        let opening = Opening { folder, claim, options, portrait };
+        Ok((opening.open(gpu, scene, &world, checkpoint.as_ref())?, world))
     }
 
-    /// Writes the geometry of the world's current frame, unless that has been done. It waits only
-    /// if two frames are still being written.
+    /// Shows `watch` the frame and the metrics of each row that the run had when it was opened.
+    pub fn replay_metrics(&self, world: &World, watch: impl FnMut(usize, &[(&str, f64)])) {
+        self.columns.replay(&self.folder, world, watch);
+    }
+
+    /// Adds the world's current frame, unless it has that: its row, and its files and a checkpoint if
+    /// they are due. It waits only if two frames are still being written.
     ///
     /// # Errors
-    /// As for [`log`](Self::log), or if the device was lost.
-    pub fn write_frame(&mut self, gpu: &mut Gpu, world: &World) -> Result<()> {
-        if self.last_written.replace(world.frame()) == Some(world.frame()) {
+    /// If the device was lost, or a file could not be written. That may be of an earlier frame.
+    pub fn add(&mut self, gpu: &mut Gpu, world: &World) -> Result<()> {
+        let frame = world.frame();
+        if self.last_logged.replace(frame) == Some(frame) {
             return Ok(());
         }
-        self.writer.wait_for_room()?;
-        let has = |format| self.formats.contains(&format);
-        let mut shots = Vec::new();
-        for (name, object) in world.names().zip(world.objects()) {
-            let poses = object.poses(gpu)?;
-            let has_geometry = Format::SEQUENCES.iter().any(|it| has(it.0))
-                || has(Format::Usd) && poses.is_empty();
-            let geometry = has_geometry.then(|| world.snapshot(gpu, name)).transpose()?;
-            let fields = if has(Format::Vtu) { object.fields(gpu)? } else { Vec::new() };
-            shots.push(Shot { geometry: geometry.unwrap_or_default().into_owned(), fields, poses });
+        self.writer.add_row(self.columns.row(world))?;
+        if frame % self.options.every == 0 {
+            self.write_frame(gpu, world)?;
         }
-        let pixels = self.portrait.as_mut().map(|it| it.draw(gpu, world)).transpose()?;
-        self.writer.add_frame(Capture { frame: world.frame(), time: world.time(), shots, pixels })
+        match self.options.checkpoint_every {
+            Some(interval) if frame % interval == 0 => self.write_checkpoint(gpu, world),
+            _ => Ok(()),
+        }
+    }
+
+    /// Writes the frame that the run stops at, due or not, and a checkpoint if the run has been
+    /// interrupted or takes them.
+    ///
+    /// # Errors
+    /// As for [`add`](Self::add).
+    pub fn add_last(&mut self, gpu: &mut Gpu, world: &World, is_interrupted: bool) -> Result<()> {
+        // It comes first, since a run that goes on would not have written this frame.
+        if is_interrupted || self.options.checkpoint_every.is_some() {
+            self.write_checkpoint(gpu, world)?;
+        }
+        self.write_frame(gpu, world)
     }
 
     /// Waits for the frames, closes the files that hold several, and records how the run ended.
@@ -148,5 +166,101 @@ impl Output {
         self.record.end(world, ending);
         let recorded = self.record.write(&self.folder);
         written.and(recorded)
+    }
+
+    fn write_checkpoint(&mut self, gpu: &mut Gpu, world: &World) -> Result<()> {
+        if self.last_kept.replace(world.frame()) == Some(world.frame()) {
+            return Ok(());
+        }
+        self.writer.wait_for_room()?;
+        let mut checkpoint = world.checkpoint(gpu)?;
+        checkpoint.0.pictures.camera = self.portrait.as_ref().map(Portrait::history);
+        self.writer.add_checkpoint(checkpoint)
+    }
+
+    fn write_frame(&mut self, gpu: &mut Gpu, world: &World) -> Result<()> {
+        if self.last_written.replace(world.frame()) == Some(world.frame()) {
+            return Ok(());
+        }
+        self.writer.wait_for_room()?;
+        let has = |format| self.options.has(format);
+        let mut shots = Vec::new();
+        for (name, object) in world.names().zip(world.objects()) {
+            let poses = object.poses(gpu)?;
+            let has_geometry = Format::SEQUENCES.iter().any(|it| has(it.0))
+                || has(Format::Usd) && poses.is_empty();
+            let geometry = has_geometry.then(|| world.snapshot(gpu, name)).transpose()?;
+            let fields = if has(Format::Vtu) { object.fields(gpu)? } else { Vec::new() };
+            shots.push(Shot { geometry: geometry.unwrap_or_default().into_owned(), fields, poses });
+        }
+        let pixels = self.portrait.as_mut().map(|it| it.draw(gpu, world)).transpose()?;
+        self.writer.add_frame(Capture { frame: world.frame(), time: world.time(), shots, pixels })
+    }
+}
+
+/// What is settled before the folder changes.
+struct Opening<'a> {
+    folder: &'a Path,
+    claim: Option<File>,
+    options: Options,
+    portrait: Option<Portrait>,
+}
+
+impl Opening<'_> {
+    /// Whenever this is cut short, doing it again gives the same folder.
+    fn open(
+        self,
+        gpu: &Gpu,
+        scene: &Scene,
+        world: &World,
+        resumes: Option<&Checkpoint>,
+    ) -> Result<Output> {
+        let Self { folder, claim, options, portrait } = self;
+        let (record, frame) =
+            (Record::new(gpu, scene, world, &options), resumes.map(Checkpoint::frame));
+        let last_written = frame.map(|frame| options.last_written_by(frame));
+        if resumes.is_none() {
+            earlier::remove(folder)?;
+            record.write(folder)?;
+        }
+        let files = Files::open(folder, &options, scene, world, resumes)?;
+        if let Some(kept) = frame.zip(last_written) {
+            earlier::remove_frames(folder, world.names(), Some(kept.into()))?;
+            record.write(folder)?;
+        }
+        Ok(Output {
+            folder: folder.to_owned(),
+            options,
+            record,
+            columns: Columns::of_file(folder, world),
+            portrait,
+            writer: Writer::start(files)?,
+            last_logged: frame,
+            last_written,
+            last_kept: frame,
+            _claim: claim,
+        })
+    }
+}
+
+fn portrait(
+    options: &Options,
+    gpu: &mut Gpu,
+    scene: &Scene,
+    world: &World,
+) -> Result<Option<Portrait>> {
+    let has_pictures = options.has(Format::Png) || options.has(Format::Gif);
+    has_pictures.then(|| Portrait::new(gpu, scene, world)).transpose()
+}
+
+/// Makes the folder, and keeps other runs out of it where the system can lock one.
+fn claim(folder: &Path) -> Result<Option<File>> {
+    files::create_folder(folder)?;
+    let handle = File::open(folder).ok();
+    match handle.as_ref().map(File::try_lock) {
+        Some(Err(TryLockError::WouldBlock)) => {
+            Err(Error::new(ErrorKind::Output, "another run is writing to it").at(folder.display()))
+        }
+        _ => Ok(handle),
     }
 }

@@ -1,25 +1,42 @@
 //! Frames as PNG files, and as one animated GIF.
 
-use std::fs;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use gif::{Encoder, Repeat};
+use glam::Vec3;
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 use passflow_core::Result;
+use serde::{Deserialize, Serialize};
 
 use super::Format;
-use super::files::{Growing, PARTIAL, create_folder, ended, unwritable, write_whole};
+use super::files::{
+    Growing, PARTIAL, create_folder, ended, lost_frames, rename, unwritable, write_whole,
+};
 
 pub(super) const FOLDER: &str = "frames";
 pub(super) const ANIMATION: &str = "animation.gif";
 
 /// Viewers slow down a GIF whose frames are shorter than this, in hundredths of a second.
 const SHORTEST_DELAY: u64 = 2;
+const LAST_DELAY: u16 = 50;
+/// Each picture starts with a control block, which holds its delay.
+const PICTURE_START: [u8; 3] = [0x21, 0xf9, 4];
+const DELAY_OFFSET: u64 = 4;
 /// From 1, the best palette, to 30, the quickest.
 const PALETTE_SPEED: i32 = 10;
 /// The byte that ends a GIF.
 const TRAILER: &[u8] = b";";
+
+/// What a run's next picture takes from the earlier ones.
+#[derive(Clone, Copy, Default, Deserialize, Serialize)]
+pub(crate) struct PictureHistory {
+    /// The box that the camera frames, and the greatest stack height so far.
+    pub camera: Option<((Vec3, Vec3), f32)>,
+    pub animation: Option<AnimationEnd>,
+}
 
 pub(super) struct Pictures {
     size: [u32; 2],
@@ -28,18 +45,23 @@ pub(super) struct Pictures {
 }
 
 impl Pictures {
-    pub fn create(folder: &Path, formats: &[Format], size: [u32; 2]) -> Result<Self> {
+    pub fn open(
+        folder: &Path,
+        formats: &[Format],
+        size: [u32; 2],
+        end: Option<AnimationEnd>,
+    ) -> Result<Self> {
         let stills = formats.contains(&Format::Png).then(|| folder.join(FOLDER));
         stills.iter().try_for_each(|folder| create_folder(folder))?;
-        let animation =
-            formats.contains(&Format::Gif).then(|| Animation::create(folder.join(ANIMATION), size));
+        let animation = formats
+            .contains(&Format::Gif)
+            .then(|| Animation::open(folder.join(ANIMATION), size, end));
         Ok(Self { size, stills, animation: animation.transpose()? })
     }
 
     pub fn append(&mut self, frame: usize, time: f64, pixels: Vec<u8>) -> Result<()> {
-        if let Some(folder) = &self.stills {
-            let (path, [width, height], mut bytes) =
-                (folder.join(format!("frame_{frame:05}.png")), self.size, Vec::new());
+        if let Some(path) = self.still(frame) {
+            let ([width, height], mut bytes) = (self.size, Vec::new());
             let encoded = PngEncoder::new(&mut bytes).write_image(
                 &pixels,
                 width,
@@ -53,8 +75,26 @@ impl Pictures {
     }
 
     pub fn finish(self) -> Result<()> {
-        self.animation.map_or(Ok(()), Animation::finish)
+        self.animation.map_or(Ok(()), |it| rename(it.partial.path(), &it.path))
     }
+
+    pub fn still(&self, frame: usize) -> Option<PathBuf> {
+        self.stills.as_ref().map(|folder| folder.join(format!("frame_{frame:05}.png")))
+    }
+
+    /// The animation's file, and where it ends so far.
+    pub fn animation(&self) -> Option<(&Growing, AnimationEnd)> {
+        self.animation.as_ref().and_then(|it| Some((&it.partial, it.end?)))
+    }
+}
+
+/// Where an animation ends, and its last picture, whose delay waits for the next.
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub(crate) struct AnimationEnd {
+    length: u64,
+    last_offset: u64,
+    /// In hundredths of a second.
+    last_time: u64,
 }
 
 struct Animation {
@@ -63,46 +103,59 @@ struct Animation {
     /// Holds what has not yet been added to the file.
     encoder: Encoder<Vec<u8>>,
     size: [u16; 2],
-    /// The last picture and its time, held until the next one gives its length.
-    held: Option<(Vec<u8>, u64)>,
+    end: Option<AnimationEnd>,
 }
 
 impl Animation {
-    fn create(path: PathBuf, size: [u32; 2]) -> Result<Self> {
+    /// Starts the file, or goes on from an earlier `end` unless the file is gone.
+    fn open(path: PathBuf, size: [u32; 2], end: Option<AnimationEnd>) -> Result<Self> {
         let size = size.map(|side| side as u16);
         let mut encoder = Encoder::new(Vec::new(), size[0], size[1], &[])
             .and_then(|mut encoder| encoder.set_repeat(Repeat::Infinite).map(|()| encoder))
             .map_err(|cause| unwritable(&path, cause))?;
-        let partial =
-            Growing::create(ended(&path, PARTIAL), &std::mem::take(encoder.get_mut()), TRAILER)?;
-        Ok(Self { path, partial, encoder, size, held: None })
+        let (start, partial) = (std::mem::take(encoder.get_mut()), ended(&path, PARTIAL));
+        let earlier = [&partial, &path].into_iter().find(|it| it.exists());
+        let Some((end, earlier)) = end.zip(earlier) else {
+            let partial = Growing::create(partial, &start, TRAILER)?;
+            return Ok(Self { path, partial, encoder, size, end: None });
+        };
+        if !end.lies_in(earlier).unwrap_or(false) {
+            return Err(lost_frames(earlier, "it lacks pictures that the checkpoint follows"));
+        }
+        rename(earlier, &partial)?;
+        let partial = Growing::cut(partial, end.length, TRAILER)?;
+        let animation = Self { path, partial, encoder, size, end: Some(end) };
+        animation.set_delay(end, LAST_DELAY.into()).map(|()| animation)
     }
 
     /// Leaves out a picture that comes too soon, so that the animation plays in real time.
-    fn append(&mut self, pixels: Vec<u8>, time: f64) -> Result<()> {
+    fn append(&mut self, mut pixels: Vec<u8>, time: f64) -> Result<()> {
         let now = (time * 100.0).round() as u64;
-        let delay = self.held.as_ref().map_or(SHORTEST_DELAY, |&(_, then)| now - then);
-        if delay >= SHORTEST_DELAY {
-            self.write_held(delay)?;
-            self.held = Some((pixels, now));
+        let delay = |before: AnimationEnd| now.saturating_sub(before.last_time);
+        if self.end.is_some_and(|before| delay(before) < SHORTEST_DELAY) {
+            return Ok(());
         }
-        Ok(())
-    }
-
-    fn finish(mut self) -> Result<()> {
-        let last = self.write_held(50);
-        last.and(
-            fs::rename(self.partial.path(), &self.path)
-                .map_err(|cause| unwritable(&self.path, cause)),
-        )
-    }
-
-    fn write_held(&mut self, delay: u64) -> Result<()> {
-        let Some((mut pixels, _)) = self.held.take() else { return Ok(()) };
         let mut frame =
             gif::Frame::from_rgba_speed(self.size[0], self.size[1], &mut pixels, PALETTE_SPEED);
-        frame.delay = delay.try_into().unwrap_or(u16::MAX);
+        frame.delay = LAST_DELAY;
         self.encoder.write_frame(&frame).map_err(|cause| unwritable(&self.path, cause))?;
-        self.partial.append(&std::mem::take(self.encoder.get_mut()))
+        let last_offset = self.partial.length();
+        self.partial.append(&std::mem::take(self.encoder.get_mut()))?;
+        let end = AnimationEnd { length: self.partial.length(), last_offset, last_time: now };
+        self.end.replace(end).map_or(Ok(()), |before| self.set_delay(before, delay(before)))
+    }
+
+    fn set_delay(&self, of: AnimationEnd, delay: u64) -> Result<()> {
+        let delay = u16::try_from(delay).unwrap_or(u16::MAX);
+        self.partial.amend(of.last_offset + DELAY_OFFSET, &delay.to_le_bytes())
+    }
+}
+
+impl AnimationEnd {
+    fn lies_in(&self, path: &Path) -> io::Result<bool> {
+        let (mut file, mut start) = (File::open(path)?, [0; PICTURE_START.len()]);
+        file.seek(SeekFrom::Start(self.last_offset))?;
+        file.read_exact(&mut start)?;
+        Ok(start == PICTURE_START && file.metadata()?.len() >= self.length)
     }
 }

@@ -4,12 +4,14 @@ use std::path::Path;
 
 use passflow_core::{Pose, Result};
 
-use super::files::Growing;
+use super::files::{Growing, frame_at_start};
 
 pub(super) const ENDING: &str = "_poses.csv";
 
-pub(super) fn create(folder: &Path, name: &str) -> Result<Growing> {
-    Growing::create(folder.join(format!("{name}{ENDING}")), b"frame,body,x,y,z,qx,qy,qz,qw\n", b"")
+pub(super) fn open(folder: &Path, name: &str, last_frame: Option<usize>) -> Result<Growing> {
+    let (path, header) =
+        (folder.join(format!("{name}{ENDING}")), b"frame,body,x,y,z,qx,qy,qz,qw\n");
+    Growing::open(path, [header, b""], last_frame, frame_at_start)
 }
 
 pub(super) fn rows(frame: usize, poses: &[Pose]) -> String {

@@ -4,9 +4,12 @@ use std::path::Path;
 
 use passflow_core::{Error, Result};
 use passflow_vk::Gpu;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::files::{unwritable, write_whole};
+use super::options::Options;
+use crate::checkpoint::SavedScene;
 use crate::file::keys::SceneKeys;
 use crate::{Scene, World};
 
@@ -34,11 +37,14 @@ pub(super) struct Record {
     frames_done: usize,
     objects: Vec<String>,
     notes: Vec<String>,
+    #[serde(flatten)]
+    options: Options,
     scene: SceneKeys,
+    source: SavedScene,
 }
 
 impl Record {
-    pub fn new(gpu: &Gpu, scene: &Scene, world: &World) -> Self {
+    pub fn new(gpu: &Gpu, scene: &Scene, world: &World, options: &Options) -> Self {
         Self {
             version: env!("CARGO_PKG_VERSION"),
             device: gpu.info().name.clone(),
@@ -46,10 +52,12 @@ impl Record {
             driver: gpu.info().driver.clone(),
             status: "running",
             error: None,
-            frames_done: 0,
+            frames_done: world.frame(),
             objects: world.names().map(String::from).collect(),
             notes: world.notes().to_vec(),
             scene: scene.keys.clone(),
+            options: options.clone(),
+            source: SavedScene::of(world),
         }
     }
 
@@ -69,12 +77,30 @@ impl Record {
     }
 }
 
+/// What resuming needs of an earlier run's record.
+#[derive(Deserialize)]
+pub(super) struct Earlier {
+    pub frames_done: usize,
+    #[serde(flatten)]
+    pub options: Options,
+    pub source: SavedScene,
+}
+
+impl Earlier {
+    pub fn read(folder: &Path) -> Option<Self> {
+        read(folder)
+    }
+}
+
 /// The objects of the run in `folder`; none if it has no record that can be read.
 pub(super) fn object_names(folder: &Path) -> Vec<String> {
     #[derive(Deserialize)]
-    struct Earlier {
+    struct Names {
         objects: Vec<String>,
     }
-    let bytes = std::fs::read(folder.join(FILE)).unwrap_or_default();
-    serde_json::from_slice::<Earlier>(&bytes).map(|earlier| earlier.objects).unwrap_or_default()
+    read::<Names>(folder).map(|names| names.objects).unwrap_or_default()
+}
+
+fn read<T: DeserializeOwned>(folder: &Path) -> Option<T> {
+    serde_json::from_slice(&std::fs::read(folder.join(FILE)).ok()?).ok()
 }

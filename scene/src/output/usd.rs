@@ -4,18 +4,18 @@
 //! on the disk, and are put in order at the end.
 
 use std::collections::HashSet;
-use std::fs::{self, File};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use glam::{Vec2, Vec3};
-use indexmap::IndexMap;
 use passflow_core::mesh::{TriangleMesh, bounds};
 use passflow_core::{Pose, Result};
 
-use super::files::{Growing, ended, write_with};
+use super::checkpoints;
+use super::files::{ended, lost_frames, remove_file, rename, write_with};
+use super::spool::{Samples, Spool};
 use crate::objects::{Appearance, Cells, Object, Snapshot};
 use crate::{Scene, World};
 
@@ -27,11 +27,9 @@ const MESH_SETTINGS: &str =
 
 pub(super) struct UsdFile {
     path: PathBuf,
-    spool: Growing,
+    pub spool: Spool,
     fps: f64,
     prims: Vec<Prim>,
-    /// Each frame that is whole, and the length of the spool after it.
-    frames: Vec<(usize, u64)>,
 }
 
 struct Prim {
@@ -39,19 +37,21 @@ struct Prim {
     opening: String,
     /// Of a particle, in m.
     width: f32,
-    /// By their declarations.
-    tracks: IndexMap<&'static str, Track>,
 }
 
-#[derive(Default)]
-struct Track {
-    /// Where each frame's value is in the spool. One that repeats the last is not stored again.
-    samples: Vec<Range<u64>>,
-    last_hash: u64,
+/// Where the spool waits for the run to resume.
+pub(super) fn kept_spool(folder: &Path) -> PathBuf {
+    ended(&folder.join(checkpoints::FOLDER).join(FILE), SPOOL)
 }
 
 impl UsdFile {
-    pub fn create(folder: &Path, scene: &Scene, world: &World) -> Result<Self> {
+    /// Starts the file, or goes on with it after its `last_frame`.
+    pub fn open(
+        folder: &Path,
+        scene: &Scene,
+        world: &World,
+        last_frame: Option<usize>,
+    ) -> Result<Self> {
         let (path, mut taken) = (folder.join(FILE), HashSet::new());
         let prim = |(name, object): (&str, &dyn Object)| {
             let identifier = identifier_for(name, &mut taken);
@@ -66,56 +66,65 @@ impl UsdFile {
             let opening = format!(
                 "    def {kind} \"{identifier}\" (\n        displayName = \"{shown}\"\n    )\n    {{\n        {fixed}\n"
             );
-            Prim { opening, width: object.particle_width().unwrap_or(0.0), tracks: IndexMap::new() }
+            Prim { opening, width: object.particle_width().unwrap_or(0.0) }
         };
         let prims = world.names().zip(world.objects()).map(prim).collect();
-        let spool = Growing::create(ended(&path, SPOOL), b"", b"")?;
-        Ok(Self { path, spool, fps: scene.keys.fps, prims, frames: Vec::new() })
+        let (spool, kept) = (ended(&path, SPOOL), kept_spool(folder));
+        if last_frame.is_some() && !spool.exists() {
+            if kept.exists() {
+                rename(&kept, &spool)?;
+            } else if path.exists() {
+                return Err(lost_frames(&path, &format!("{} is gone", kept.display())));
+            }
+        }
+        Ok(Self { path, spool: Spool::open(spool, last_frame)?, fps: scene.keys.fps, prims })
     }
 
     /// Adds this frame's values for the object at `index`.
-    pub fn sample(&mut self, index: usize, skin: &Snapshot, poses: &[Pose]) -> Result<()> {
-        let prim = &mut self.prims[index];
-        for (declaration, value) in
-            if poses.is_empty() { geometry(skin, prim.width) } else { instances(poses) }
-        {
-            let (track, mut hasher) =
-                (prim.tracks.entry(declaration).or_default(), DefaultHasher::new());
-            value.hash(&mut hasher);
-            let repeated =
-                track.samples.last().filter(|_| hasher.finish() == track.last_hash).cloned();
-            let start = self.spool.length();
-            if repeated.is_none() {
-                self.spool.append(value.as_bytes())?;
-            }
-            track.samples.push(repeated.unwrap_or(start..self.spool.length()));
-            track.last_hash = hasher.finish();
-        }
-        Ok(())
-    }
-
-    pub fn end_frame(&mut self, frame: usize) {
-        self.frames.push((frame, self.spool.length()));
+    pub fn sample(
+        &mut self,
+        frame: usize,
+        index: usize,
+        skin: &Snapshot,
+        poses: &[Pose],
+    ) -> Result<()> {
+        let values = if poses.is_empty() {
+            geometry(skin, self.prims[index].width)
+        } else {
+            instances(poses)
+        };
+        values
+            .iter()
+            .try_for_each(|(declaration, value)| self.spool.add(frame, index, declaration, value))
     }
 
     /// If the disk has no room for all the frames, it fails, but keeps as many of the first as fit.
+    /// The spool goes with the checkpoints, if there are any.
     pub fn finish(mut self) -> Result<()> {
-        let whole = write_with(&self.path, |to| self.write(to));
+        let folder = self.path.parent().unwrap_or(&self.path).to_owned();
+        let is_resumable = !checkpoints::list(&folder).is_empty();
+        let mut samples = self.spool.index(self.prims.len())?;
+        let whole = write_with(&self.path, |to| self.write(to, &samples));
         let mut is_written = whole.is_ok();
-        while !is_written && self.frames.len() > 1 {
-            self.frames.truncate(2 * self.frames.len() / 3);
-            let shortened = self.spool.shorten(self.frames[self.frames.len() - 1].1);
-            is_written =
-                shortened.and_then(|()| write_with(&self.path, |to| self.write(to))).is_ok();
+        while !is_written && samples.frames.len() > 1 {
+            samples.frames.truncate(2 * samples.frames.len() / 3);
+            let length = samples.frames[samples.frames.len() - 1].1;
+            let shortened = if is_resumable { Ok(()) } else { self.spool.file.shorten(length) };
+            is_written = shortened
+                .and_then(|()| write_with(&self.path, |to| self.write(to, &samples)))
+                .is_ok();
         }
-        fs::remove_file(self.spool.path()).ok();
-        whole
+        let spool = self.spool.file.path();
+        whole.and(if is_resumable {
+            rename(spool, &kept_spool(&folder))
+        } else {
+            remove_file(spool)
+        })
     }
 
-    fn write(&self, to: &mut impl Write) -> io::Result<()> {
-        let (fps, mut spool) = (self.fps, File::open(self.spool.path())?);
-        let [start, end] =
-            [self.frames.first(), self.frames.last()].map(|it| it.map_or(0, |it| it.0));
+    fn write(&self, to: &mut impl Write, Samples { frames, tracks }: &Samples) -> io::Result<()> {
+        let (fps, mut spool) = (self.fps, File::open(self.spool.file.path())?);
+        let [start, end] = [frames.first(), frames.last()].map(|it| it.map_or(0, |it| it.0));
         writeln!(
             to,
             "#usda 1.0\n(\n    defaultPrim = \"World\"\n    metersPerUnit = 1\n    upAxis = \"Y\""
@@ -125,10 +134,10 @@ impl UsdFile {
             to,
             "    timeCodesPerSecond = {fps}\n    framesPerSecond = {fps}\n)\n\ndef Xform \"World\"\n{{"
         )?;
-        for prim in &self.prims {
+        for (prim, tracks) in self.prims.iter().zip(tracks) {
             to.write_all(prim.opening.as_bytes())?;
-            for (declaration, track) in prim.tracks.iter().filter(|_| !self.frames.is_empty()) {
-                self.write_track(to, &mut spool, declaration, &track.samples[..self.frames.len()])?;
+            for (declaration, track) in tracks {
+                Self::write_track(to, &mut spool, declaration, frames, &track.samples)?;
             }
             writeln!(to, "    }}")?;
         }
@@ -136,10 +145,10 @@ impl UsdFile {
     }
 
     fn write_track(
-        &self,
         to: &mut impl Write,
         spool: &mut File,
         declaration: &str,
+        frames: &[(usize, u64)],
         samples: &[Range<u64>],
     ) -> io::Result<()> {
         let mut copy = |range: &Range<u64>, to: &mut dyn Write| {
@@ -147,12 +156,13 @@ impl UsdFile {
             io::copy(&mut Read::take(&mut *spool, range.end - range.start), to).map(drop)
         };
         let (name, metadata) = split_metadata(declaration);
+        let samples = &samples[..frames.len().min(samples.len())];
         if samples.len() > 1 && samples.iter().all(|it| *it == samples[0]) {
             write!(to, "        {name} = ")?;
             return copy(&samples[0], to).and_then(|()| writeln!(to, "{metadata}"));
         }
         writeln!(to, "        {declaration}\n        {name}.timeSamples = {{")?;
-        for ((frame, _), sample) in self.frames.iter().zip(samples) {
+        for ((frame, _), sample) in frames.iter().zip(samples) {
             write!(to, "            {frame}: ")?;
             copy(sample, to).and_then(|()| writeln!(to, ","))?;
         }

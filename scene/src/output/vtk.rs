@@ -10,7 +10,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use bytemuck::Pod;
 use passflow_core::Result;
 
-use super::files::Growing;
+use super::files::{Growing, frame_at_start};
 use crate::objects::{Cells, Field, Snapshot};
 
 const PVD_START: &[u8] =
@@ -18,8 +18,9 @@ const PVD_START: &[u8] =
 const PVD_END: &[u8] = b"  </Collection>\n</VTKFile>\n";
 
 /// Each frame is listed at once, so that a run can be opened while it goes on.
-pub(super) fn create_series(folder: &Path, name: &str) -> Result<Growing> {
-    Growing::create(folder.join(format!("{name}.pvd")), PVD_START, PVD_END)
+pub(super) fn open_series(folder: &Path, name: &str, last_frame: Option<usize>) -> Result<Growing> {
+    let frame_of = |entry: &str| frame_at_start(entry.rsplit_once('_')?.1);
+    Growing::open(folder.join(format!("{name}.pvd")), [PVD_START, PVD_END], last_frame, frame_of)
 }
 
 pub(super) fn series_entry(time: f64, file: &str) -> String {

@@ -208,3 +208,14 @@ fn opening_frame(world: &World, looks: &[Appearance]) -> (Vec3, Vec3) {
     }
     bounds(&corners)
 }
+
+/// What a checkpoint needs: all that a picture takes from those before it.
+impl Portrait {
+    pub(crate) fn history(&self) -> ((Vec3, Vec3), f32) {
+        (self.framed, self.tallest)
+    }
+
+    pub(crate) fn set_history(&mut self, history: ((Vec3, Vec3), f32)) {
+        (self.framed, self.tallest) = history;
+    }
+}

@@ -72,7 +72,8 @@ impl Collisions {
     pub fn resize(&mut self, store: &mut Store, [candidates, pairs]: [usize; 2]) -> Result<()> {
         let capacity = Capacity { candidates, pairs };
         let is_allowed = candidates.min(pairs) > 0 && capacity.megabytes() <= self.memory_limit;
-        if is_allowed { self.lists.grow(store, capacity) } else { Ok(()) }
+        let is_change = is_allowed && capacity != self.lists.capacity();
+        if is_change { self.lists.grow(store, capacity) } else { Ok(()) }
     }
 }
 

@@ -30,6 +30,12 @@ impl SharedBodies {
         self.0.read().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// As [`RigidBodies::resize`].
+    pub fn resize(&self, gpu: &mut Gpu, capacity: usize) -> Result<()> {
+        let mut bodies = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        gpu.within("rigid", |store| bodies.resize(store, capacity))
+    }
+
     /// If the last run had no room for the contacts, makes it, and returns how much was needed.
     pub fn grow_if_waiting(&self, gpu: &mut Gpu) -> Result<Option<usize>> {
         let mut bodies = self.0.write().unwrap_or_else(PoisonError::into_inner);

@@ -1,0 +1,98 @@
+//! A world between two frames, kept so that it can go on. docs/checkpoints.md gives the format.
+
+mod buffers;
+mod container;
+mod origin;
+mod roles;
+mod world;
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
+use std::path::Path;
+
+use passflow_core::{Error, Result};
+use serde::{Deserialize, Serialize};
+
+use self::buffers::SavedBuffer;
+pub(crate) use self::container::is_too_new;
+pub(crate) use self::origin::{Origin, SavedScene};
+use crate::output::PictureHistory;
+use crate::output::files::write_durably;
+
+/// All that a [`World`](crate::World)'s next step depends on, copied to the host.
+///
+/// ```no_run
+/// # use passflow_scene::{Checkpoint, Scene, World};
+/// # let (mut gpu, scene) = (passflow_vk::Gpu::open()?, Scene::built_in("jelly", &[])?);
+/// let mut world = World::new(&mut gpu, &scene)?;
+/// world.step(&mut gpu)?;
+/// world.checkpoint(&mut gpu)?.save("jelly.checkpoint")?;
+///
+/// let checkpoint = Checkpoint::load("jelly.checkpoint")?;
+/// let again = World::new(&mut gpu, &scene)?.resume(&mut gpu, &checkpoint)?;
+/// assert_eq!(again.frame(), 1);
+/// # Ok::<(), passflow_core::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Checkpoint(pub(crate) Contents);
+
+/// As the file's header has it.
+#[derive(Clone, Deserialize, Serialize)]
+pub(crate) struct Contents {
+    frame: u32,
+    release: String,
+    device: String,
+    driver: String,
+    scene: SavedScene,
+    metrics: BTreeMap<String, f64>,
+    /// Of the lists that grow.
+    capacities: BTreeMap<String, usize>,
+    buffers: Vec<SavedBuffer>,
+    #[serde(default)]
+    pub pictures: PictureHistory,
+}
+
+impl Checkpoint {
+    /// Reads a checkpoint that this release or an earlier one saved.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is damaged, or is of a later format.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let bytes =
+            std::fs::read(&path).map_err(|cause| Error::input(format!("cannot be read: {cause}")));
+        let contents = bytes.and_then(|bytes| container::decode(&bytes));
+        contents.map(Self).map_err(|error| error.at(path.as_ref().display()))
+    }
+
+    /// Writes it through to the disk. Whenever that is cut short, `path` holds what it held before.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        write_durably(path.as_ref(), |to| container::encode(to, &self.0))
+    }
+
+    /// The number of frames that the world had simulated.
+    pub fn frame(&self) -> usize {
+        self.0.frame as usize
+    }
+}
+
+impl fmt::Debug for Checkpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Checkpoint").field("frame", &self.frame()).finish_non_exhaustive()
+    }
+}
+
+/// Tells apart the things that share a name.
+#[derive(Default)]
+struct Namesakes(HashMap<(String, String), usize>);
+
+impl Namesakes {
+    /// `name` the first time in `scope`, then `name #2` and so on.
+    fn number(&mut self, scope: &str, name: &str) -> String {
+        let count = self.0.entry((scope.into(), name.into())).or_default();
+        *count += 1;
+        if *count == 1 { name.into() } else { format!("{name} #{count}") }
+    }
+}

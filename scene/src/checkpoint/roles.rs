@@ -1,0 +1,41 @@
+//! What each buffer means to a checkpoint. These names are part of the format: a release that
+//! renames one of these buffers, or changes its meaning, must convert it here.
+
+/// The buffer that says how many of a liquid's places hold particles.
+pub(super) const PARTICLE_COUNT: &str = "particle count";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Role {
+    /// Physical state. A checkpoint does not open without it.
+    Physical,
+    /// What an object remembers of its past. Each is restored alone, if it still fits.
+    Memory,
+    /// Warm starts, caches and lists. They refer to each other, so those of a scope are restored
+    /// all together or not at all.
+    Working,
+}
+
+pub(super) fn role(scope: &str, name: &str) -> Role {
+    match (kind(scope), name) {
+        ("soft_body" | "shell_body" | "cloth" | "liquid" | "rigid", "positions" | "velocities")
+        | ("rigid", "rotations" | "spins")
+        | ("liquid", "ids" | PARTICLE_COUNT) => Role::Physical,
+        ("soft_body" | "shell_body" | "cloth" | "liquid" | "rigid" | "contact", "clock")
+        | ("soft_body" | "shell_body" | "cloth", "residues" | "creep" | "constraint multipliers")
+        | ("soft_body", "carried positions" | "carried velocities")
+        | ("rigid", "stack heights")
+        | ("liquid", "velocity gradients" | "tally" | "escaped" | "is fresh") => Role::Memory,
+        _ => Role::Working,
+    }
+}
+
+/// Whether it has an element for each place of a liquid, of which another release may make more or
+/// fewer.
+pub(super) fn is_per_particle(scope: &str, name: &str) -> bool {
+    kind(scope) == "liquid"
+        && matches!(name, "positions" | "velocities" | "ids" | "velocity gradients")
+}
+
+fn kind(scope: &str) -> &str {
+    scope.split_once('.').map_or(scope, |(kind, _)| kind)
+}

@@ -1,0 +1,100 @@
+//! From a world to a checkpoint, and back.
+
+use std::collections::BTreeMap;
+
+use passflow_core::{Error, ErrorKind, Result};
+use passflow_vk::Gpu;
+
+use super::{Checkpoint, Contents, SavedScene, buffers};
+use crate::World;
+use crate::stage::Due;
+
+const RELEASE: &str = env!("CARGO_PKG_VERSION");
+/// The lists that grow.
+const COLLISION_LISTS: [&str; 2] = ["contact candidates", "contact pairs"];
+const RIGID_LIST: &str = "rigid contacts";
+
+impl World {
+    /// Copies all that the next step depends on to the host.
+    ///
+    /// # Errors
+    /// If a step has failed, or the device was lost.
+    pub fn checkpoint(&self, gpu: &mut Gpu) -> Result<Checkpoint> {
+        self.require_whole()?;
+        let too_late = |_| Error::new(ErrorKind::Limit, "a checkpoint counts frames in 32 bits");
+        let metrics = self.metrics().filter(|(_, value)| value.is_finite());
+        Ok(Checkpoint(Contents {
+            frame: self.frame.try_into().map_err(too_late)?,
+            release: RELEASE.into(),
+            device: gpu.info().name.clone(),
+            driver: gpu.info().driver.clone(),
+            scene: SavedScene::of(self),
+            metrics: metrics.map(|(name, value)| (name.into(), value)).collect(),
+            capacities: self.capacities(),
+            buffers: buffers::save(gpu, self)?,
+            pictures: Default::default(),
+        }))
+    }
+
+    /// Takes a new world to the frame of `checkpoint`. With the same release, device and driver, it
+    /// goes on with the same bits as the world that was saved. If it may not, its
+    /// [`warnings`](Self::warnings) say why.
+    ///
+    /// # Errors
+    /// If the world has taken a step. If its scene, or a file that the scene names, differs from the
+    /// checkpoint's in more than `frames`; the message names the differences.
+    pub fn resume(mut self, gpu: &mut Gpu, checkpoint: &Checkpoint) -> Result<Self> {
+        let Checkpoint(saved) = checkpoint;
+        if self.frame > 0 || self.is_torn {
+            let error = Error::input("a world that has taken a step cannot resume");
+            return Err(error.help("make a new one from the scene"));
+        }
+        saved.scene.require_same(&self)?;
+        let _loan = gpu.lend(&self.lease);
+        self.resize_lists(gpu, &saved.capacities)?;
+        let incomplete = buffers::restore(gpu, &self, &saved.buffers)?;
+        self.frame = checkpoint.frame();
+        for (name, value) in self.metrics.names.iter().zip(&mut self.metrics.values) {
+            *value = saved.metrics.get(name).copied().unwrap_or(0.0);
+        }
+        let [from, to] =
+            [self.frame.saturating_sub(1), self.frame].map(|it| self.time_of(it) as f32);
+        self.objects().try_for_each(|object| object.prepare(gpu, from, to))?;
+
+        let Contents { release, device, driver, .. } = saved;
+        if release != RELEASE || *device != gpu.info().name || *driver != gpu.info().driver {
+            self.warnings.push(format!(
+                "the checkpoint is from passflow {release} on {device} ({driver}), so the bits may differ from an unbroken run's"
+            ));
+        }
+        self.warnings.extend(incomplete.into_iter().map(|scope| {
+            format!("the checkpoint's working buffers for `{scope}` do not all fit, so they start afresh; its physical state is whole")
+        }));
+        Ok(self)
+    }
+
+    pub(crate) fn require_whole(&self) -> Result<()> {
+        if !self.is_torn {
+            return Ok(());
+        }
+        let message = format!("frame {} has failed, so the world cannot go on", self.frame + 1);
+        Err(Error::input(message).help("make a new one, and resume it from a checkpoint"))
+    }
+
+    fn capacities(&self) -> BTreeMap<String, usize> {
+        let colliding = self.stage.collisions.iter();
+        let colliding = colliding.flat_map(|it| COLLISION_LISTS.into_iter().zip(it.capacities()));
+        let rigid = self.stage.rigid.iter().map(|bodies| (RIGID_LIST, bodies.get().room().1));
+        colliding.chain(rigid).map(|(list, capacity)| (list.into(), capacity)).collect()
+    }
+
+    /// A list that overflows changes the frame, so each must have just the room that it had.
+    fn resize_lists(&mut self, gpu: &mut Gpu, saved: &BTreeMap<String, usize>) -> Result<()> {
+        let (before, room) = (self.capacities(), |list| saved.get(list).copied().unwrap_or(0));
+        if let Some(collisions) = &mut self.stage.collisions {
+            gpu.within("contact", |store| collisions.resize(store, COLLISION_LISTS.map(room)))?;
+        }
+        self.stage.rigid.iter().try_for_each(|bodies| bodies.resize(gpu, room(RIGID_LIST)))?;
+        if self.capacities() == before { Ok(()) } else { self.compile(gpu, Due::ALL) }
+    }
+}

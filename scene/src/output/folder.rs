@@ -1,0 +1,152 @@
+//! A run's files, as the thread that writes them has them.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::path::{Path, PathBuf};
+
+use passflow_core::{Pose, Result};
+
+use super::files::{Growing, create_folder, sync, write_with};
+use super::options::Options;
+use super::pictures::Pictures;
+use super::skin::Skinner;
+use super::usd::UsdFile;
+use super::{Format, checkpoints, metrics, obj, ply, poses, vtk};
+use crate::objects::{Field, Snapshot};
+use crate::{Checkpoint, Scene, World};
+
+/// A checkpoint waits for the disk to have this many of the last files. The system has long since
+/// stored any before them, and an interrupt should not wait for thousands.
+const MOST_UNSYNCED: usize = 256;
+
+/// One object in one frame. What no format needs is left empty.
+pub(super) struct Shot {
+    pub geometry: Snapshot<'static>,
+    pub fields: Vec<Field>,
+    pub poses: Vec<Pose>,
+}
+
+pub(super) struct Capture {
+    pub frame: usize,
+    pub time: f64,
+    pub shots: Vec<Shot>,
+    pub pixels: Option<Vec<u8>>,
+}
+
+/// All that grows during a run.
+pub(super) struct Files {
+    folder: PathBuf,
+    sequences: Vec<(Format, &'static str)>,
+    metrics: Growing,
+    objects: Vec<ObjectFiles>,
+    usd: Option<UsdFile>,
+    pictures: Pictures,
+    /// The last frames' own files, since the last checkpoint.
+    unsynced: VecDeque<PathBuf>,
+}
+
+struct ObjectFiles {
+    name: String,
+    pvd: Option<Growing>,
+    poses: Option<Growing>,
+    skinner: Skinner,
+}
+
+impl Files {
+    /// Starts the files, or cuts them back to the checkpoint that the run `resumes` from.
+    pub fn open(
+        folder: &Path,
+        options: &Options,
+        scene: &Scene,
+        world: &World,
+        resumes: Option<&Checkpoint>,
+    ) -> Result<Self> {
+        let (formats, frame) = (&options.formats, resumes.map(Checkpoint::frame));
+        let last_written = frame.map(|frame| options.last_written_by(frame));
+        let animation = resumes.and_then(|it| it.0.pictures.animation);
+        let sequences: Vec<_> =
+            Format::SEQUENCES.into_iter().filter(|it| formats.contains(&it.0)).collect();
+        let of_object = |name: &str| {
+            if !sequences.is_empty() {
+                create_folder(&folder.join(name))?;
+            }
+            Ok(ObjectFiles {
+                name: name.to_owned(),
+                pvd: formats
+                    .contains(&Format::Vtu)
+                    .then(|| vtk::open_series(folder, name, last_written))
+                    .transpose()?,
+                poses: scene
+                    .keys
+                    .rigid
+                    .contains_key(name)
+                    .then(|| poses::open(folder, name, last_written))
+                    .transpose()?,
+                skinner: Skinner::default(),
+            })
+        };
+        Ok(Self {
+            folder: folder.to_owned(),
+            // These two come first, since they may refuse to go on.
+            usd: formats
+                .contains(&Format::Usd)
+                .then(|| UsdFile::open(folder, scene, world, last_written))
+                .transpose()?,
+            pictures: Pictures::open(folder, formats, scene.keys.camera.size, animation)?,
+            metrics: metrics::open(folder, world, frame)?,
+            objects: world.names().map(of_object).collect::<Result<_>>()?,
+            unsynced: VecDeque::new(),
+            sequences,
+        })
+    }
+
+    pub fn add_row(&mut self, row: &str) -> Result<()> {
+        self.metrics.append(row.as_bytes())
+    }
+
+    /// The disk gets all that came before it first.
+    pub fn add_checkpoint(&mut self, mut checkpoint: Checkpoint) -> Result<()> {
+        let (animation, end) = self.pictures.animation().unzip();
+        checkpoint.0.pictures.animation = end;
+        let of_objects = self.objects.iter().flat_map(|it| it.pvd.iter().chain(&it.poses));
+        let spool = self.usd.iter().map(|usd| &usd.spool.file);
+        let lists = of_objects.chain(spool).chain(animation).chain([&self.metrics]);
+        let files = lists.map(Growing::path).chain(self.unsynced.iter().map(PathBuf::as_path));
+        let folders = BTreeSet::from_iter(files.clone().filter_map(Path::parent));
+        files.chain(folders).for_each(sync);
+        self.unsynced.clear();
+        checkpoints::add(&self.folder, &checkpoint)
+    }
+
+    pub fn finish(self) -> Result<()> {
+        self.pictures.finish().and(self.usd.map_or(Ok(()), UsdFile::finish))
+    }
+
+    pub fn add_frame(&mut self, Capture { frame, time, shots, pixels }: Capture) -> Result<()> {
+        for (index, (object, shot)) in self.objects.iter_mut().zip(&shots).enumerate() {
+            let is_skinned =
+                self.usd.is_some() || self.sequences.iter().any(|it| it.0 != Format::Vtu);
+            let boundary = if is_skinned { object.skinner.skin(&shot.geometry) } else { None };
+            let skin = boundary.as_ref().unwrap_or(&shot.geometry);
+            for &(format, extension) in &self.sequences {
+                let file = format!("{0}/{0}_{frame:05}.{extension}", object.name);
+                write_with(&self.folder.join(&file), |to| match format {
+                    Format::Ply => ply::write(to, skin),
+                    Format::Obj => obj::write(to, &object.name, skin),
+                    _ => vtk::write(to, &shot.geometry, &shot.fields),
+                })?;
+                self.unsynced.push_back(self.folder.join(&file));
+                let mut series = object.pvd.iter_mut().filter(|_| format == Format::Vtu);
+                series.try_for_each(|pvd| pvd.append(vtk::series_entry(time, &file).as_bytes()))?;
+            }
+            object
+                .poses
+                .iter_mut()
+                .try_for_each(|it| it.append(poses::rows(frame, &shot.poses).as_bytes()))?;
+            self.usd.iter_mut().try_for_each(|usd| usd.sample(frame, index, skin, &shot.poses))?;
+        }
+        self.usd.iter_mut().for_each(|usd| usd.spool.end_frame());
+        self.unsynced.extend(self.pictures.still(frame));
+        self.unsynced.drain(..self.unsynced.len().saturating_sub(MOST_UNSYNCED));
+        pixels.map_or(Ok(()), |pixels| self.pictures.append(frame, time, pixels))
+    }
+}

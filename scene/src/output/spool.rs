@@ -1,0 +1,95 @@
+//! The samples of a USD file, in the order in which frames bring them.
+//!
+//! Each is a line of its frame, prim, declaration and value, with tabs between. So nothing grows in
+//! memory during a run, and one that resumes needs only the file.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::ops::Range;
+use std::path::PathBuf;
+
+use indexmap::IndexMap;
+use passflow_core::Result;
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::files::{Growing, frame_at_start, unwritable, whole_lines};
+
+pub(super) struct Spool {
+    pub file: Growing,
+    /// Up to the end of the last frame that is whole.
+    whole_length: u64,
+    /// By prim and declaration. A value that repeats the last is left empty.
+    last_hashes: HashMap<(usize, &'static str), u128>,
+}
+
+/// Where everything is in a spool.
+pub(super) struct Samples {
+    /// Each frame, and the length of the spool after it.
+    pub frames: Vec<(usize, u64)>,
+    /// For each prim, by their declarations.
+    pub tracks: Vec<IndexMap<String, Track>>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Track {
+    /// Each frame's value. Equal neighbours have one place.
+    pub samples: Vec<Range<u64>>,
+    last_hash: u128,
+}
+
+impl Spool {
+    pub fn open(path: PathBuf, last_frame: Option<usize>) -> Result<Self> {
+        let file = Growing::open(path, [b"", b""], last_frame, frame_at_start)?;
+        Ok(Self { whole_length: file.length(), file, last_hashes: HashMap::new() })
+    }
+
+    pub fn add(
+        &mut self,
+        frame: usize,
+        prim: usize,
+        declaration: &'static str,
+        value: &str,
+    ) -> Result<()> {
+        let hash = xxh3_128(value.as_bytes());
+        let is_repeat = self.last_hashes.insert((prim, declaration), hash) == Some(hash);
+        let value = if is_repeat { "" } else { value };
+        self.file.append(format!("{frame}\t{prim}\t{declaration}\t{value}\n").as_bytes())
+    }
+
+    pub fn end_frame(&mut self) {
+        self.whole_length = self.file.length();
+    }
+
+    /// Finds the samples of the whole frames, for this many `prims`.
+    pub fn index(&self, prims: usize) -> Result<Samples> {
+        let scan = || {
+            let mut samples = Samples { frames: Vec::new(), tracks: vec![IndexMap::new(); prims] };
+            let (file, mut end) = (File::open(self.file.path())?.take(self.whole_length), 0);
+            for line in whole_lines(BufReader::new(file)) {
+                let line = line?;
+                end += line.len() as u64;
+                samples.add(&line, end).ok_or_else(|| io::Error::other("it is damaged"))?;
+            }
+            io::Result::Ok(samples)
+        };
+        scan().map_err(|cause| unwritable(self.file.path(), cause))
+    }
+}
+
+impl Samples {
+    /// Takes in the `line` that ends at `end`.
+    fn add(&mut self, line: &str, end: u64) -> Option<()> {
+        let mut parts = line.strip_suffix('\n')?.splitn(4, '\t');
+        let [frame, prim] = [parts.next()?.parse().ok()?, parts.next()?.parse().ok()?];
+        let (declaration, value) = (parts.next()?, parts.next()?);
+        self.frames.pop_if(|last| last.0 == frame);
+        self.frames.push((frame, end));
+        let track: &mut Track = self.tracks.get_mut(prim)?.entry(declaration.into()).or_default();
+        let hash = if value.is_empty() { track.last_hash } else { xxh3_128(value.as_bytes()) };
+        let repeated = track.samples.last().filter(|_| hash == track.last_hash).cloned();
+        track.samples.push(repeated.unwrap_or(end - 1 - value.len() as u64..end - 1));
+        track.last_hash = hash;
+        Some(())
+    }
+}
