@@ -191,6 +191,11 @@ impl Store {
         self.loans.open(lease)
     }
 
+    /// How many buffers and parameters it remembers, for tests of leaks.
+    pub fn record_count(&self) -> usize {
+        self.buffers.len() + self.params.len()
+    }
+
     /// The buffers of `lease`, oldest first.
     pub fn held_by(&self, lease: &Lease) -> impl Iterator<Item = (Id, &BufferInfo)> {
         let held = self.buffers.iter().filter(|(_, info)| info.holder.is(lease));

@@ -1,5 +1,7 @@
 //! The library, through its facade, against closed forms and f64 references.
 
+mod checkpoint_file;
+mod checkpoints;
 mod clash;
 mod cloth;
 mod cloth_contact;
@@ -10,7 +12,9 @@ mod collision_scenes;
 mod constraints;
 mod contact;
 mod droplet;
+mod endurance;
 mod fabric;
+mod faults;
 mod files;
 mod flip;
 mod flip_phases;

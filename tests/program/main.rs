@@ -1,6 +1,8 @@
 //! The `passflow` program, as a script sees it.
 
 mod files;
+mod kills;
+mod resume;
 mod run;
 mod tools;
 

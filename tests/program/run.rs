@@ -19,8 +19,12 @@ pub fn read_vtu(folder: &Folder, name: &str) -> (Vec<f32>, Vec<f32>, usize) {
     (piece.points.into_vec().unwrap(), velocity.data.into_vec().unwrap(), piece.cells.types.len())
 }
 
-fn metrics(folder: &Folder, name: &str) -> Vec<HashMap<String, f64>> {
-    csv::Reader::from_path(folder.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
+/// The cells of each row that are not empty.
+pub fn metrics(folder: &Folder, name: &str) -> Vec<HashMap<String, f64>> {
+    let filled = |row: csv::Result<HashMap<String, Option<f64>>>| {
+        row.unwrap().into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+    };
+    csv::Reader::from_path(folder.path(name)).unwrap().deserialize().map(filled).collect()
 }
 
 #[test]
@@ -111,19 +115,6 @@ fn a_non_finite_state_ends_the_run_and_keeps_its_frames() {
 }
 
 #[test]
-fn a_lost_device_ends_the_run_and_keeps_its_frames() {
-    let folder = Folder::new();
-    let mut command = folder.command("run scene.toml --out a --frames 999");
-    let (_, said) = expect(4, command.env("PASSFLOW_LOSE_DEVICE_AFTER", "120"));
-    assert!(said.contains("the device was lost"), "{said}");
-    let frames = folder.list("a/cube");
-    assert!(
-        frames.len() > 2
-            && frames.iter().all(|it| read_vtu(&folder, &format!("a/cube/{it}")).2 == 48)
-    );
-}
-
-#[test]
 fn bad_usage_and_unwritable_output_have_their_statuses() {
     let folder = Folder::new();
     for arguments in
@@ -132,27 +123,6 @@ fn bad_usage_and_unwritable_output_have_their_statuses() {
         folder.expect(2, arguments);
     }
     assert!(folder.expect(5, "run scene.toml --out scene.toml/a").1.contains("cannot be written"));
-}
-
-#[cfg(unix)]
-#[test]
-fn an_interrupt_ends_the_run_with_its_last_frame_written() {
-    let folder = Folder::new();
-    let mut child =
-        folder.command("run scene.toml --out a --frames 9999999 --every 9999999").spawn().unwrap();
-    while !folder.path("a/cube/cube_00000.vtu").exists() {
-        assert!(child.try_wait().unwrap().is_none());
-        std::thread::sleep(std::time::Duration::from_millis(20));
-    }
-    expect(0, std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]));
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-    let record = folder.json("a/run.json");
-    assert_eq!(record["status"], "interrupted");
-    assert!(
-        folder
-            .path(&format!("a/cube/cube_{:05}.vtu", record["frames_done"].as_u64().unwrap()))
-            .exists()
-    );
 }
 
 #[test]

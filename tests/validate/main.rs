@@ -9,7 +9,12 @@ mod cloth_rig;
 mod collisions;
 #[path = "../library/droplet.rs"]
 mod droplet;
+#[path = "../library/endurance.rs"]
+mod endurance;
 mod flip;
+#[cfg(feature = "cli")]
+#[path = "../program/kills.rs"]
+mod kills;
 #[path = "../library/manifest.rs"]
 mod manifest;
 mod meshes;
@@ -26,6 +31,8 @@ mod soft_body;
 mod sph;
 mod stacks;
 mod surfaces;
+#[cfg(feature = "cli")]
+mod survival;
 #[path = "../library/tank.rs"]
 mod tank;
 mod tools;

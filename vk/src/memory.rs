@@ -52,7 +52,7 @@ impl DeviceBuffer {
         let no_room = || {
             let (used, total) = (device.allocated.load(Relaxed), device.adapter.info.memory_bytes);
             let message =
-                format!("no room for `{name}`: {bytes} bytes, with {used} of {total} used");
+                format!("no memory for `{name}`: {bytes} bytes, with {used} of {total} used");
             Error::new(ErrorKind::OutOfMemory, message)
         };
         if bytes > device.adapter.info.memory_bytes {

@@ -23,8 +23,11 @@ pub(super) fn role(scope: &str, name: &str) -> Role {
         ("soft_body" | "shell_body" | "cloth" | "liquid" | "rigid" | "contact", "clock")
         | ("soft_body" | "shell_body" | "cloth", "residues" | "creep" | "constraint multipliers")
         | ("soft_body", "carried positions" | "carried velocities")
+        | ("contact", "insets")
         | ("rigid", "stack heights")
-        | ("liquid", "velocity gradients" | "tally" | "escaped" | "is fresh") => Role::Memory,
+        | ("liquid", "velocity gradients" | "emitters" | "tally" | "escaped" | "is fresh") => {
+            Role::Memory
+        }
         _ => Role::Working,
     }
 }
