@@ -52,14 +52,24 @@ pub struct Loan {
 pub(crate) struct Loans {
     own: Lease,
     open: Vec<Weak<Holder>>,
+    /// Each lease that has had a loan.
+    known: Vec<Holder>,
 }
 
 impl Loans {
     pub fn open(&mut self, lease: &Lease) -> Loan {
         let holder = Arc::new(Holder::of(lease));
+        if !self.known.iter().any(|known| known.is(lease)) {
+            self.known.push(Holder::of(lease));
+        }
         self.open.retain(|loan| loan.strong_count() > 0);
         self.open.push(Arc::downgrade(&holder));
         Loan { _holder: holder }
+    }
+
+    /// Whether a lease has been dropped since this was last asked.
+    pub fn take_ended(&mut self) -> bool {
+        self.known.extract_if(.., |known| !known.is_alive()).count() > 0
     }
 
     pub fn holder(&self) -> Holder {

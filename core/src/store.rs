@@ -186,8 +186,10 @@ impl Store {
 
     /// As [`under`](Self::under), until the loan is dropped. It also forgets what has been freed.
     pub fn lend(&mut self, lease: &Lease) -> Loan {
-        self.buffers.retain(|_, info| info.holder.is_alive());
-        self.params.retain(|_, info| info.holder.is_alive());
+        if self.loans.take_ended() {
+            self.buffers.retain(|_, info| info.holder.is_alive());
+            self.params.retain(|_, info| info.holder.is_alive());
+        }
         self.loans.open(lease)
     }
 
