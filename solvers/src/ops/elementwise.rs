@@ -79,8 +79,8 @@ pub(crate) fn copy_range(
     len: usize,
 ) {
     g.pass(&kernel("ops/copy_range"))
-        .read("from", from.0)
-        .write("to", to.0)
+        .read("from", from.0.cast::<UVec4>())
+        .write("to", to.0.cast::<UVec4>())
         .constant("from_first", from.1 as u32)
         .constant("to_first", to.1 as u32)
         .over(len);
