@@ -2,7 +2,7 @@
 
 use passflow::glam::Vec3;
 use passflow::scene::{Checkpoint, Scene, World};
-use passflow::{ErrorKind, Gpu, Result};
+use passflow::{CompileOptions, ErrorKind, Gpu, Result};
 use serde_json::json;
 
 use crate::assert_near;
@@ -112,6 +112,30 @@ fn a_resumed_world_has_the_same_bits_by_every_method() -> Result<()> {
     ] {
         let scene = Scene::parse(&format!("{floor}\n{object}\nmethod = '{method}'"), &[])?;
         assert_resumes(&mut gpu, &scene, [2, 2])?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_checked_world_goes_on_from_grown_lists_and_a_reloaded_kernel() -> Result<()> {
+    let (mut gpu, folder) = (Gpu::open()?, tempfile::tempdir().unwrap());
+    let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+    let cube =
+        "[soft_body.cube]\nshape = { box = [1, 1, 1] }\nresolution = 2\nposition = [9, 9, 0]";
+    write("scene.toml", &format!("{SMALL_STACK}\n{cube}\nforces = [{{ file = 'push.glsl' }}]"));
+    write("push.glsl", "vec3 force(Particle p) { return vec3(1); }");
+    let scene = Scene::load(folder.path().join("scene.toml"), &[])?;
+    let mut unchecked = World::new(&mut gpu, &scene)?;
+    write("push.glsl", "vec3 force(Particle p) { return vec3(2); }");
+    assert!(unchecked.reload(&mut gpu)?);
+    unchecked.step(&mut gpu)?;
+    let checkpoint = unchecked.checkpoint(&mut gpu)?;
+    let checked = World::with_options(&mut gpu, &scene, CompileOptions::default().check(true))?;
+    let mut checked = checked.resume(&mut gpu, &checkpoint)?;
+    unchecked.step(&mut gpu).and(checked.step(&mut gpu))?;
+    assert_eq!(checked.warnings(), unchecked.warnings());
+    for name in ["bricks", "cube"] {
+        assert_eq!(checked.positions(&mut gpu, name)?, unchecked.positions(&mut gpu, name)?);
     }
     Ok(())
 }

@@ -134,13 +134,20 @@ fn rigid_bodies_write_their_poses_and_warn_of_a_bad_start() {
         [collider.floor]\nshape = { plane = [0, 1, 0] }\n\
         [rigid.wedge]\nmesh = 'wedge.obj'\npositions = [[0, 0, 0], [3, -0.1, 0]]";
     folder.write("scene.toml", scene);
-    let (_, messages) = folder.expect(0, "run scene.toml --out a --every 2 --format vtu,png");
+    let (_, messages) =
+        folder.expect(0, "run scene.toml --out a --every 2 --format vtu,png --checkpoint-every 9");
     assert!(messages.contains("warning: wedge: 1 of its bodies started overlapping"), "{messages}");
     let poses = folder.read("a/wedge_poses.csv");
     let rows: Vec<_> = poses.lines().collect();
     assert_eq!(rows[..2], ["frame,body,x,y,z,qx,qy,qz,qw", "0,0,0,0,0,0,0,0,1"]);
     assert!(rows.len() == 7 && rows[6].starts_with("3,1,"));
     assert!(folder.read("a/wedge/wedge_00003.vtu").contains("stack_height"));
+    let (_, resumed) = folder.expect(0, "run scene.toml --out a --resume");
+    assert!(
+        resumed.contains("after frame 3") && resumed.contains("started overlapping"),
+        "{resumed}"
+    );
+    assert_eq!(folder.read("a/wedge_poses.csv"), poses);
 
     folder.write("scene.toml", super::SCENE);
     folder.expect(0, "run scene.toml --out a --frames 0 --force");

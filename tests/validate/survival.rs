@@ -76,14 +76,14 @@ fn runs_killed_at_random_end_as_an_unbroken_one() {
 fn a_thousand_cycles_leak_nothing() -> Result<()> {
     let (mut gpu, scene) = (Gpu::open()?, Scene::parse(SMALL_STACK, &[])?);
     (0..20).try_for_each(|_| cycle(&mut gpu, &scene))?;
-    let (held, before) = (holdings(&gpu), resident(std::process::id()));
-    (0..1000).try_for_each(|_| cycle(&mut gpu, &scene))?;
-    let after = resident(std::process::id());
-    println!(
-        "1,000 cycles: {before:.1} MB resident before and {after:.1} after, {} bytes on the device",
-        held.0
-    );
-    assert!(holdings(&gpu) == held && held.0 == 0 && after < before + SLACK);
+    let (held, mut megabytes) = (holdings(&gpu), vec![resident(std::process::id())]);
+    for _ in 0..16 {
+        (0..250).try_for_each(|_| cycle(&mut gpu, &scene))?;
+        megabytes.push(resident(std::process::id()));
+    }
+    println!("resident at first and after each 250 cycles: {megabytes:.1?} MB");
+    assert!(holdings(&gpu) == held && held.0 == 0);
+    assert!(megabytes.iter().all(|it| *it < megabytes[0] + SLACK));
     Ok(())
 }
 
