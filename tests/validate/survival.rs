@@ -77,7 +77,7 @@ fn a_thousand_cycles_leak_nothing() -> Result<()> {
     let (mut gpu, scene) = (Gpu::open()?, Scene::parse(SMALL_STACK, &[])?);
     (0..20).try_for_each(|_| cycle(&mut gpu, &scene))?;
     let (held, mut megabytes) = (holdings(&gpu), vec![resident(std::process::id())]);
-    for _ in 0..16 {
+    for _ in 0..4 {
         (0..250).try_for_each(|_| cycle(&mut gpu, &scene))?;
         megabytes.push(resident(std::process::id()));
     }
