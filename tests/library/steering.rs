@@ -3,8 +3,12 @@
 use std::sync::mpsc::channel;
 
 use passflow::glam::{Quat, Vec3};
+use passflow::picture::Portrait;
 use passflow::scene::{Scene, World, WorldThread};
 use passflow::{Gpu, Pose, Result};
+
+use crate::checkpoint_file::CheckpointFile;
+use crate::endurance::bits;
 
 const FLOOR: &str = "[collider.floor]\nshape = { plane = [0, 1, 0] }\n";
 const SHEET: &str = "shape = { sheet = [0.4, 0.4] }\nresolution = 6\nposition = [0, 0.01, 0]\n";
@@ -165,6 +169,36 @@ fn cloth_and_liquids_meet_a_moved_collider_as_they_meet_a_keyframed_one() -> Res
         let (travel, error) = (farthest(&start), farthest(&expected));
         assert!(travel > 0.06 && error < 2e-3, "{travel} {error} {it}");
     }
+    Ok(())
+}
+
+#[test]
+fn a_steered_world_resumes_with_its_colliders_and_is_freed_whole() -> Result<()> {
+    let gpu = &mut Gpu::open()?;
+    let text = format!(
+        "camera.size = [32, 32]\n{FLOOR}[soft_body.it]\n{CUBE}resolution = 3\n\
+        [rigid.ball]\nshape = {{ sphere = 0.1 }}\nposition = [3, 0.1, 0]"
+    );
+    let scene = Scene::parse(&text, &[])?;
+    let mut steered = World::new(gpu, &scene)?;
+    for x in [0.0, 3.0] {
+        assert!(steered.grab(gpu, Vec3::new(x, 2.0, 0.0), Vec3::NEG_Y)?.is_some());
+        steered.move_collider("floor", Pose::at(Vec3::Y * (0.01 + 0.002 * x)))?;
+        steered.step(gpu)?;
+    }
+    steered.release();
+    steered.move_collider("floor", Pose::at(Vec3::Y * 0.03))?;
+    let checkpoint = CheckpointFile::of(&steered.checkpoint(gpu)?)?.load()?;
+    let mut resumed = World::new(gpu, &scene)?.resume(gpu, &checkpoint)?;
+    assert_eq!(resumed.warnings(), steered.warnings());
+    for frame in 2..5 {
+        assert!(bits(gpu, &resumed)? == bits(gpu, &steered)?, "frame {frame}");
+        steered.step(gpu).and(resumed.step(gpu))?;
+    }
+
+    Portrait::new(gpu, &scene, &steered)?.draw(gpu, &steered)?;
+    drop((steered, resumed));
+    assert_eq!(gpu.memory_bytes(), 0);
     Ok(())
 }
 

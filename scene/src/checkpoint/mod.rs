@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use self::buffers::SavedBuffer;
 pub(crate) use self::container::is_too_new;
 pub(crate) use self::origin::{Origin, SavedScene};
+use crate::objects::Course;
 use crate::output::PictureHistory;
 use crate::output::files::write_durably;
 
@@ -48,6 +49,9 @@ pub(crate) struct Contents {
     /// Of the lists that grow.
     capacities: BTreeMap<String, usize>,
     buffers: Vec<SavedBuffer>,
+    /// Those that a host has moved, by name.
+    #[serde(default)]
+    colliders: BTreeMap<String, Course>,
     #[serde(default)]
     pub pictures: PictureHistory,
 }

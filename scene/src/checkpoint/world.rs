@@ -7,6 +7,7 @@ use passflow_vk::Gpu;
 
 use super::{Checkpoint, Contents, SavedScene, buffers};
 use crate::World;
+use crate::objects::Course;
 use crate::stage::Due;
 
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
@@ -15,7 +16,7 @@ const COLLISION_LISTS: [&str; 2] = ["contact candidates", "contact pairs"];
 const RIGID_LIST: &str = "rigid contacts";
 
 impl World {
-    /// Copies all that the next step depends on to the host.
+    /// Copies all that the next step depends on to the host, but for a [`grab`](Self::grab).
     ///
     /// # Errors
     /// If a step has failed, or the device was lost.
@@ -32,6 +33,7 @@ impl World {
             metrics: metrics.map(|(name, value)| (name.into(), value)).collect(),
             capacities: self.capacities(),
             buffers: buffers::save(gpu, self)?,
+            colliders: self.courses(),
             pictures: Default::default(),
         }))
     }
@@ -60,6 +62,9 @@ impl World {
         let [from, to] =
             [self.frame.saturating_sub(1), self.frame].map(|it| self.time_of(it) as f32);
         self.objects().try_for_each(|object| object.prepare(gpu, from, to))?;
+        for (name, &course) in &saved.colliders {
+            self.collider(name)?.set_course(gpu, course)?;
+        }
 
         let Contents { release, device, driver, .. } = saved;
         if release != RELEASE || *device != gpu.info().name || *driver != gpu.info().driver {
@@ -79,6 +84,11 @@ impl World {
         }
         let message = format!("frame {} has failed, so the world cannot go on", self.frame + 1);
         Err(Error::input(message).help("make a new one, and resume it from a checkpoint"))
+    }
+
+    fn courses(&self) -> BTreeMap<String, Course> {
+        let objects = self.stage.objects.iter();
+        objects.filter_map(|(name, it)| Some((name.clone(), it.as_collider()?.course()?))).collect()
     }
 
     fn capacities(&self) -> BTreeMap<String, usize> {

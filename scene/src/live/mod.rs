@@ -1,6 +1,5 @@
 //! Worlds that a host or a person steers while they run.
 
-pub(crate) mod buffers;
 mod pick;
 mod steering;
 mod thread;

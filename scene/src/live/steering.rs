@@ -3,14 +3,13 @@
 use std::cell::RefMut;
 
 use glam::Vec3;
-use passflow_core::{Error, Pose, Result, require, require_finite};
+use passflow_core::{Error, Lease, Pose, Result, require, require_finite};
 use passflow_graph::Graph;
 use passflow_solvers::{Grip, RigidGrip};
 use passflow_vk::{Gpu, Program};
 
-use super::buffers;
 use super::pick::{Hit, first_hit};
-use crate::objects::{Appearance, Object};
+use crate::objects::{Appearance, ColliderObject, Object};
 use crate::stage::Due;
 use crate::{Scene, World};
 
@@ -28,6 +27,8 @@ pub(crate) struct Steering {
     held: Option<Held>,
     /// It runs apart from the frame, which may be run again for want of room.
     rigid_pull: Option<(RigidGrip, Program)>,
+    /// Of the grips. Under the world's own, they would be part of its checkpoints.
+    leases: Vec<Lease>,
     has_sph: bool,
 }
 
@@ -44,7 +45,7 @@ enum Held {
 impl Steering {
     pub fn new(scene: &Scene) -> Self {
         let has_sph = scene.keys.liquid.values().any(|liquid| liquid.is_sph());
-        Self { held: None, rigid_pull: None, has_sph }
+        Self { held: None, rigid_pull: None, leases: Vec::new(), has_sph }
     }
 
     /// Gives a held rigid body its impulse for the next frame.
@@ -120,8 +121,7 @@ impl World {
     /// If there is no such collider, or the pose is not finite or its rotation not of unit length.
     /// In a scene with an SPH liquid, also if the collider has no keyframes.
     pub fn move_collider(&mut self, name: &str, pose: Pose) -> Result<()> {
-        let collider = (self.object(name)?.as_collider())
-            .ok_or_else(|| Error::input(format!("`{name}` is not a collider")))?;
+        let collider = self.collider(name)?;
         require_finite("position", pose.position)?;
         let rotation = pose.rotation;
         require(rotation.is_normalized(), "rotation", "a unit quaternion", rotation.to_array())?;
@@ -131,6 +131,11 @@ impl World {
         }
         collider.steer(pose);
         Ok(())
+    }
+
+    pub(crate) fn collider(&self, name: &str) -> Result<&ColliderObject> {
+        let found = self.object(name)?.as_collider();
+        found.ok_or_else(|| Error::input(format!("`{name}` is not a collider")))
     }
 
     fn hold_patch(&mut self, gpu: &mut Gpu, hit: &Hit) -> Result<Option<Held>> {
@@ -144,14 +149,11 @@ impl World {
 
     /// Leaves the world as it was if the frame does not compile, as when a kernel's file is wrong.
     fn add_grip(&mut self, gpu: &mut Gpu, index: usize) -> Result<()> {
-        let first = buffers::mark(gpu);
-        let grip = self.object_at(index).deformable().map(|body| Grip::new(gpu, body));
-        let made = first..buffers::mark(gpu);
-        self.set_grip(index, grip);
-        self.compile(gpu, Due::ALL).inspect_err(|_| {
-            self.set_grip(index, None);
-            buffers::free(gpu, made);
-        })
+        let (lease, body) = (Lease::default(), self.object_at(index).deformable());
+        self.set_grip(index, gpu.under(&lease, |store| body.map(|body| Grip::new(store, body))));
+        self.compile(gpu, Due::ALL).inspect_err(|_| self.set_grip(index, None))?;
+        self.steering.leases.push(lease);
+        Ok(())
     }
 
     fn hold_rigid(&mut self, gpu: &mut Gpu, hit: &Hit) -> Result<Option<Held>> {
@@ -167,9 +169,11 @@ impl World {
         let centre = gpu.read(bodies.positions())?[body].truncate();
         let arm = gpu.read(bodies.rotations())?[body].inverse() * (hit.point - centre);
         if self.steering.rigid_pull.is_none() {
-            let (grip, mut graph) = (RigidGrip::new(gpu), Graph::new());
+            let (lease, mut graph) = (Lease::default(), Graph::new());
+            let grip = gpu.under(&lease, RigidGrip::new);
             grip.pull(&mut graph, &bodies);
             self.steering.rigid_pull = Some((grip, gpu.compile(&graph)?));
+            self.steering.leases.push(lease);
         }
         Ok(Some(Held::Rigid { body, arm, target: hit.point }))
     }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::path::PathBuf;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use passflow_core::mesh::{Shape, TriangleMesh};
 use passflow_core::{Motion, Pose, Result, Store, require_non_negative};
 use passflow_solvers::{Collider, Environment};
@@ -135,10 +135,33 @@ impl ColliderObject {
         self.goal.set(Some(pose));
     }
 
+    /// None unless a host has moved it.
+    pub fn course(&self) -> Option<Course> {
+        let parts = |pose: Pose| (pose.position, pose.rotation);
+        let last_frame = self.steered.get().map(|poses| poses.map(parts));
+        Some(Course { goal: parts(self.goal.get()?), last_frame })
+    }
+
+    /// Puts it where a checkpoint has it.
+    pub fn set_course(&self, store: &mut Store, course: Course) -> Result<()> {
+        let pose = |(position, rotation)| Pose { position, rotation };
+        self.steer(pose(course.goal));
+        self.steered.set(course.last_frame.map(|poses| poses.map(pose)));
+        let Some([before, after]) = self.steered.get() else { return Ok(()) };
+        self.environment.move_collider(store, self.index, before, after)
+    }
+
     /// Its poses at the two ends of the frame that was last prepared, which has these times.
     fn travel(&self, from: f32, to: f32) -> [Pose; 2] {
         self.steered.get().unwrap_or_else(|| [from, to].map(|time| self.motion.pose(time)))
     }
+}
+
+/// What a host has done to a collider, as a checkpoint holds it.
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub(crate) struct Course {
+    goal: (Vec3, Quat),
+    last_frame: Option<[(Vec3, Quat); 2]>,
 }
 
 impl Object for ColliderObject {

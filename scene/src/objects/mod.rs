@@ -17,7 +17,7 @@ mod solver;
 use std::path::{Path, PathBuf};
 
 pub(crate) use cloth::{ClothKeys, ClothObject};
-pub(crate) use collider::{ColliderKeys, ColliderObject};
+pub(crate) use collider::{ColliderKeys, ColliderObject, Course};
 use glam::{Vec3, Vec4};
 pub(crate) use liquid::{LiquidKeys, LiquidObject, SurfaceObject};
 use passflow_core::mesh::{TriangleMesh, bounds};

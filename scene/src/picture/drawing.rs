@@ -1,9 +1,7 @@
 //! A world's objects as a painter has them, and the program that draws them.
 
-use std::ops::Range;
-
 use glam::{Vec3, Vec4};
-use passflow_core::{Buffer, Result};
+use passflow_core::{Buffer, Lease, Result};
 use passflow_graph::{Graph, Readback};
 use passflow_solvers::liquid::Surface;
 use passflow_solvers::ops;
@@ -13,7 +11,6 @@ use super::keys::{CameraKeys, Colouring};
 use super::posed::Posed;
 use super::{Paint, Painter};
 use crate::World;
-use crate::live::buffers;
 use crate::objects::Appearance;
 
 const BODY_COLOURS: [[u8; 3]; 5] =
@@ -29,8 +26,7 @@ pub(super) struct Drawing {
     pub parts: Vec<Part>,
     /// Whether it is anti-aliased.
     is_smooth: bool,
-    /// The marks around its own buffers.
-    buffers: Range<usize>,
+    _lease: Lease,
 }
 
 pub(super) enum Part {
@@ -45,7 +41,8 @@ pub(super) enum Part {
 
 impl Drawing {
     pub fn new(gpu: &mut Gpu, keys: &CameraKeys, world: &World, is_smooth: bool) -> Result<Self> {
-        let first_buffer = buffers::mark(gpu);
+        let lease = Lease::default();
+        let _loan = gpu.lend(&lease);
         let looks: Vec<_> = world.objects().map(|object| object.appearance()).collect();
         let plane_count = looks.iter().filter(|look| matches!(look, Appearance::Plane(_))).count();
         let mut painter = Painter::new(gpu, keys.size, plane_count)?;
@@ -107,15 +104,13 @@ impl Drawing {
         }
         let pixels = painter.draw(&mut graph);
         let pixels = graph.readback(pixels);
-        let (program, buffers) = (gpu.compile(&graph)?, first_buffer..buffers::mark(gpu));
-        Ok(Self { painter, program, pixels, parts, is_smooth, buffers })
+        Ok(Self { painter, program: gpu.compile(&graph)?, pixels, parts, is_smooth, _lease: lease })
     }
 
     /// Makes it again for other `keys` or other buffers, and frees the old one.
     pub fn renew(&mut self, gpu: &mut Gpu, keys: &CameraKeys, world: &World) -> Result<()> {
         let fresh = Self::new(gpu, keys, world, self.is_smooth)?;
         let old = std::mem::replace(self, fresh);
-        buffers::free(gpu, old.buffers);
         for parts in self.parts.iter_mut().zip(old.parts) {
             if let (Part::Bodies(fresh), Part::Bodies(old)) = parts {
                 fresh.start = old.start;

@@ -194,8 +194,7 @@ impl Viewer {
         {
             self.camera = showing.camera;
         }
-        *world = fresh;
-        self.showing.replace(gpu, showing);
+        (*world, self.showing) = (fresh, showing);
         self.pointer.release(world);
         (self.drawn_from, self.failure, self.other_error) = (None, None, None);
         Ok(())

@@ -7,7 +7,6 @@ use passflow_graph::{CompileOptions, Timing};
 use passflow_vk::{DeviceKind, Gpu};
 
 use super::Picture;
-use crate::live::buffers;
 use crate::picture::{Camera, Portrait, fitted};
 use crate::{Scene, World};
 
@@ -23,36 +22,22 @@ pub(super) struct Showing {
     /// The costliest, with their times in ms a frame.
     pub passes: Vec<(String, f64)>,
     timed_at: Instant,
-    /// All of its buffers come after this mark.
-    first_buffer: usize,
 }
 
 impl Showing {
-    /// Leaves nothing on the device if it fails.
     pub fn new(
         gpu: &mut Gpu,
         scene: Scene,
         window: [u32; 2],
         timing: Option<Timing>,
     ) -> Result<(Self, World)> {
-        let (first_buffer, mut options) = (buffers::mark(gpu), CompileOptions::default());
+        let mut options = CompileOptions::default();
         options.profile = timing;
-        let made = World::with_options(gpu, &scene, options).and_then(|world| {
-            let is_smooth = gpu.info().kind != DeviceKind::Software;
-            Ok((Portrait::of_size(gpu, &scene, &world, fitted(window), is_smooth)?, world))
-        });
-        let (portrait, world) = made.inspect_err(|_| {
-            let end = buffers::mark(gpu);
-            buffers::free(gpu, first_buffer..end);
-        })?;
+        let world = World::with_options(gpu, &scene, options)?;
+        let is_smooth = gpu.info().kind != DeviceKind::Software;
+        let portrait = Portrait::of_size(gpu, &scene, &world, fitted(window), is_smooth)?;
         let (camera, passes, timed_at) = (portrait.camera(), Vec::new(), Instant::now());
-        Ok((Self { scene, portrait, camera, passes, timed_at, first_buffer }, world))
-    }
-
-    /// Gives way to `next`, and frees all that this run made.
-    pub fn replace(&mut self, gpu: &mut Gpu, next: Self) {
-        buffers::free(gpu, self.first_buffer..next.first_buffer);
-        *self = next;
+        Ok((Self { scene, portrait, camera, passes, timed_at }, world))
     }
 
     pub fn draw(&mut self, gpu: &mut Gpu, world: &World, camera: Camera) -> Result<Picture> {
