@@ -4,9 +4,11 @@
 //! This package is internal and may change in any release. Use the `passflow` crate.
 
 mod cast;
+mod checkpoint;
 mod contact;
 mod file;
 mod formats;
+pub mod live;
 mod metrics;
 mod objects;
 pub mod output;
@@ -14,6 +16,7 @@ pub mod picture;
 mod stage;
 mod world;
 
+pub use checkpoint::Checkpoint;
 pub use file::{BUILT_IN_SCENES, Scene};
 pub use formats::{Loaded, Mesh, load_curve, load_mesh, load_tet_mesh, load_triangle_mesh};
 pub use world::World;

@@ -1,8 +1,12 @@
 //! The `passflow` program, as a script sees it.
 
 mod files;
+mod kills;
+mod resume;
 mod run;
 mod tools;
+#[cfg(all(feature = "view", target_os = "linux"))]
+mod view;
 
 use std::path::PathBuf;
 use std::process::{Command, Output};

@@ -52,7 +52,7 @@ impl DeviceBuffer {
         let no_room = || {
             let (used, total) = (device.allocated.load(Relaxed), device.adapter.info.memory_bytes);
             let message =
-                format!("no room for `{name}`: {bytes} bytes, with {used} of {total} used");
+                format!("no memory for `{name}`: {bytes} bytes, with {used} of {total} used");
             Error::new(ErrorKind::OutOfMemory, message)
         };
         if bytes > device.adapter.info.memory_bytes {
@@ -79,6 +79,7 @@ impl DeviceBuffer {
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let request =
             AllocationCreateDesc { name, requirements, location, linear: true, allocation_scheme };
+        device.faults.allocate().map_err(|_| no_room())?;
         let allocation = device.allocator().allocate(&request);
         buffer.allocation = allocation.map_err(|error| match error {
             AllocationError::OutOfMemory => no_room(),

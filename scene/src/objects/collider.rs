@@ -1,8 +1,9 @@
 //! `[collider.NAME]`
 
+use std::cell::Cell;
 use std::path::PathBuf;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use passflow_core::mesh::{Shape, TriangleMesh};
 use passflow_core::{Motion, Pose, Result, Store, require_non_negative};
 use passflow_solvers::{Collider, Environment};
@@ -81,6 +82,11 @@ pub(crate) struct ColliderObject {
     environment: Environment,
     index: usize,
     motion: Motion,
+    pub has_keyframes: bool,
+    /// Where the host wants it at the end of the next frame.
+    goal: Cell<Option<Pose>>,
+    /// Where the last frame took it from and to, once the host has taken over from `motion`.
+    steered: Cell<Option<[Pose; 2]>>,
     shown: TriangleMesh,
     /// The normal, if it is a plane.
     plane: Option<Vec3>,
@@ -115,21 +121,58 @@ impl ColliderObject {
             environment: environment.clone(),
             index,
             motion,
+            has_keyframes: !keys.keyframes.is_empty(),
+            goal: Cell::new(None),
+            steered: Cell::new(None),
             shown,
             plane,
             is_clear: keys.transparent,
         })
     }
+
+    /// Makes the next frame take it to `pose`, where it then stays.
+    pub fn steer(&self, pose: Pose) {
+        self.goal.set(Some(pose));
+    }
+
+    /// None unless a host has moved it.
+    pub fn course(&self) -> Option<Course> {
+        let parts = |pose: Pose| (pose.position, pose.rotation);
+        let last_frame = self.steered.get().map(|poses| poses.map(parts));
+        Some(Course { goal: parts(self.goal.get()?), last_frame })
+    }
+
+    /// Puts it where a checkpoint has it.
+    pub fn set_course(&self, store: &mut Store, course: Course) -> Result<()> {
+        let pose = |(position, rotation)| Pose { position, rotation };
+        self.steer(pose(course.goal));
+        self.steered.set(course.last_frame.map(|poses| poses.map(pose)));
+        let Some([before, after]) = self.steered.get() else { return Ok(()) };
+        self.environment.move_collider(store, self.index, before, after)
+    }
+
+    /// Its poses at the two ends of the frame that was last prepared, which has these times.
+    fn travel(&self, from: f32, to: f32) -> [Pose; 2] {
+        self.steered.get().unwrap_or_else(|| [from, to].map(|time| self.motion.pose(time)))
+    }
+}
+
+/// What a host has done to a collider, as a checkpoint holds it.
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub(crate) struct Course {
+    goal: (Vec3, Quat),
+    last_frame: Option<[(Vec3, Quat); 2]>,
 }
 
 impl Object for ColliderObject {
     fn prepare(&self, store: &mut Store, from: f32, to: f32) -> Result<()> {
-        self.environment.move_collider(
-            store,
-            self.index,
-            self.motion.pose(from),
-            self.motion.pose(to),
-        )
+        self.steered.set(self.goal.get().map(|goal| [self.pose(from), goal]));
+        let [before, after] = self.travel(from, to);
+        self.environment.move_collider(store, self.index, before, after)
+    }
+
+    fn as_collider(&self) -> Option<&ColliderObject> {
+        Some(self)
     }
 
     fn appearance(&self) -> Appearance<'_> {
@@ -141,11 +184,11 @@ impl Object for ColliderObject {
     }
 
     fn pose(&self, time: f32) -> Pose {
-        self.motion.pose(time)
+        self.travel(time, time)[1]
     }
 
     fn snapshot(&self, _gpu: &mut Gpu, from: f32, to: f32) -> Result<Snapshot<'_>> {
-        let (before, after) = (self.motion.pose(from), self.motion.pose(to));
+        let [before, after] = self.travel(from, to);
         let rate = if to > from { 1.0 / (to - from) } else { 0.0 };
         let moved =
             |&point: &Vec3| (after.apply(point), (after.apply(point) - before.apply(point)) * rate);

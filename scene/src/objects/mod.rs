@@ -17,7 +17,7 @@ mod solver;
 use std::path::{Path, PathBuf};
 
 pub(crate) use cloth::{ClothKeys, ClothObject};
-pub(crate) use collider::{ColliderKeys, ColliderObject};
+pub(crate) use collider::{ColliderKeys, ColliderObject, Course};
 use glam::{Vec3, Vec4};
 pub(crate) use liquid::{LiquidKeys, LiquidObject, SurfaceObject};
 use passflow_core::mesh::{TriangleMesh, bounds};
@@ -45,6 +45,15 @@ pub(crate) trait Object: Send {
 
     /// The body that it collides by, if it is one.
     fn deformable(&self) -> Option<Deformable<'_>> {
+        None
+    }
+
+    /// What the scene and the host do to that body.
+    fn script(&self) -> Option<&script::Script> {
+        None
+    }
+
+    fn as_collider(&self) -> Option<&ColliderObject> {
         None
     }
 
