@@ -6,21 +6,23 @@ use glam::Vec3;
 use passflow_core::mesh::bounds;
 use passflow_core::{Result, Store};
 use passflow_solvers::Environment;
-use passflow_solvers::collision::Collisions;
+use passflow_solvers::coupling::Coupling;
 use passflow_solvers::rigid::RigidBodies;
 
 use crate::Scene;
+use crate::coupled::parties;
 use crate::file::source::Source;
 use crate::objects::{
     ClothObject, ColliderObject, LiquidObject, Named, Object, Resolve, RigidKeys, RigidObject,
     SharedBodies, ShellBodyObject, SoftBodyObject, SurfaceObject,
 };
+use crate::stage::{COUPLING, Meeting};
 
 #[derive(Default)]
 pub(crate) struct Cast {
     /// With their names. Colliders come last.
     pub objects: Vec<Named>,
-    pub collisions: Option<Collisions>,
+    pub meeting: Meeting,
     pub rigid: Option<SharedBodies>,
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
@@ -40,7 +42,7 @@ impl Cast {
         let environment =
             Environment::new(store, (1.0 / keys.fps) as f32, keys.gravity, &colliders)
                 .map_err(|error| source.blame(&[], error))?;
-        let has_collisions = keys.has_collisions();
+        let has_collisions = keys.has_collisions() || keys.is_coupled();
         for (name, keys) in &keys.soft_body {
             let changed = keys.fit_to_collide().filter(|_| has_collisions);
             if changed.is_some() {
@@ -69,34 +71,10 @@ impl Cast {
                 })
             })?;
         }
-        if has_collisions {
-            let collisions = store.within("contact", |store| {
-                keys.contact.collisions(store, &cast.objects, &environment)
-            });
-            cast.collisions = Some(collisions.map_err(|error| source.blame(&["contact"], error))?);
-        }
-        let moving = cast.objects.len() + keys.liquid.len() + keys.rigid.len();
-        for (name, liquid) in &keys.liquid {
-            let (object, surface) = cast.build(source, ["liquid", name], |resolve| {
-                let (object, mut notes) = store.within(&format!("liquid.{name}"), |store| {
-                    LiquidObject::new(store, liquid, &environment, resolve)
-                })?;
-                notes.extend((moving > 1).then(|| {
-                    "a liquid meets only colliders, and passes through other objects".into()
-                }));
-                let surface = liquid.surface.then(|| SurfaceObject::new(store, object.liquid()));
-                Ok(((object, surface.transpose()?), notes))
-            })?;
-            let thin = object.thin_colliders(keys.collider.keys());
-            cast.warnings.extend(thin.map(|warning| format!("{name}: {warning}")));
-            cast.objects.push((name.clone(), Box::new(object)));
-            if let Some(surface) = surface {
-                cast.objects.push((SurfaceObject::name_for(name), Box::new(surface)));
-            }
-        }
-        if !keys.rigid.is_empty() {
-            cast.add_rigid(store, scene, &environment)?;
-        }
+        let rigid_objects = cast.build_rigid(store, scene, &environment)?;
+        cast.add_liquids(store, scene, &environment)?;
+        cast.objects.extend(rigid_objects);
+        cast.meeting = cast.meet(store, scene, &environment)?;
         let around = cast.bounds();
         for (index, ((name, keys), form)) in keys.collider.iter().zip(forms).enumerate() {
             cast.add(source, ["collider", name], |_| {
@@ -106,12 +84,57 @@ impl Cast {
         Ok(cast)
     }
 
-    fn add_rigid(
+    fn add_liquids(&mut self, store: &mut Store, Scene { keys, source }: &Scene, environment: &Environment) -> Result<()> {
+        if keys.liquid.is_empty() {
+            return Ok(());
+        }
+        let rigid = self.rigid.clone();
+        let rigid = rigid.as_ref().map(SharedBodies::get);
+        let solids = parties(&self.objects, rigid.as_deref()).outlines(store)?;
+        for (name, liquid) in &keys.liquid {
+            let (object, surface) = self.build(source, ["liquid", name], |resolve| {
+                let (object, notes) = store.within(&format!("liquid.{name}"), |store| {
+                    LiquidObject::new(store, liquid, solids.clone(), environment, resolve)
+                })?;
+                let surface = liquid.surface.then(|| SurfaceObject::new(store, object.liquid()));
+                Ok(((object, surface.transpose()?), notes))
+            })?;
+            let thin = object.thin_colliders(keys.collider.keys());
+            self.warnings.extend(thin.map(|warning| format!("{name}: {warning}")));
+            self.objects.push((name.clone(), Box::new(object)));
+            parties(&self.objects, None).check().map_err(|error| source.blame(&["liquid", name], error))?;
+            if let Some(surface) = surface {
+                self.objects.push((SurfaceObject::name_for(name), Box::new(surface)));
+            }
+        }
+        Ok(())
+    }
+
+    fn meet(&self, store: &mut Store, Scene { keys, source }: &Scene, environment: &Environment) -> Result<Meeting> {
+        let meeting = if keys.is_coupled() {
+            let rigid = self.rigid.as_ref().map(SharedBodies::get);
+            let (parties, settings) = (parties(&self.objects, rigid.as_deref()), keys.contact.settings());
+            let coupling = store.within(COUPLING, |store| Coupling::new(store, &parties, &settings, environment));
+            coupling.map(|it| Meeting::Coupled(it.into()))
+        } else if keys.has_collisions() {
+            let collisions = store.within("contact", |store| keys.contact.collisions(store, &self.objects, environment));
+            collisions.map(|it| Meeting::Colliding(it.into()))
+        } else {
+            Ok(Meeting::Never)
+        };
+        meeting.map_err(|error| source.blame(&["contact"], error))
+    }
+
+    /// Makes the solver, and returns its groups. The liquids need it, and their objects come first.
+    fn build_rigid(
         &mut self,
         store: &mut Store,
         Scene { keys, source }: &Scene,
         environment: &Environment,
-    ) -> Result<()> {
+    ) -> Result<Vec<Named>> {
+        if keys.rigid.is_empty() {
+            return Ok(Vec::new());
+        }
         let (mut groups, mut meshes) = (Vec::new(), Vec::new());
         for (name, keys) in &keys.rigid {
             let load = |resolve: Resolve| keys.load(resolve).map(|it| (it.mesh, it.repairs));
@@ -123,19 +146,13 @@ impl Cast {
         let bodies =
             store.within("rigid", |store| RigidBodies::new(store, &groups, &settings, environment));
         let bodies = SharedBodies::new(bodies.map_err(|error| source.blame(&[], error))?);
-        if !self.objects.is_empty() {
-            self.warnings.push(
-                "rigid bodies meet only each other and colliders, and pass through other objects"
-                    .into(),
-            );
-        }
-        for (index, (name, mesh)) in keys.rigid.keys().zip(meshes).enumerate() {
-            let object =
-                RigidObject::new(bodies.clone(), index, mesh, groups[index].starting_poses());
-            self.objects.push((name.clone(), Box::new(object)));
-        }
+        let object = |(index, (name, mesh)): (usize, (&String, _))| -> Named {
+            let poses = groups[index].starting_poses();
+            (name.clone(), Box::new(RigidObject::new(bodies.clone(), index, mesh, poses)))
+        };
+        let objects = keys.rigid.keys().zip(meshes).enumerate().map(object).collect();
         self.rigid = Some(bodies);
-        Ok(())
+        Ok(objects)
     }
 
     /// What `make` gives for the table `[kind.name]`, which its files, errors and notes belong to.

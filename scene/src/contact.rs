@@ -3,7 +3,7 @@
 use passflow_core::{Result, Store};
 use passflow_graph::{Frame, Graph, Readback};
 use passflow_solvers::Environment;
-use passflow_solvers::collision::{CollisionSettings, Collisions, Deformable};
+use passflow_solvers::collision::{CollisionReport, CollisionSettings, Collisions, Deformable};
 use passflow_solvers::rigid::RigidSettings;
 use serde::{Deserialize, Serialize};
 
@@ -65,9 +65,18 @@ pub(crate) fn step_together(
     let bodies = deformables(objects);
     let report =
         collisions.step_with(g, &bodies, |g, index, phase| objects[index].1.extend(g, phase));
+    colliding_probes(report, &bodies, |body| collisions.substeps(body))
+}
+
+/// What reads a `report` for each of the `bodies`, which take these `substeps` in a calm frame.
+pub(crate) fn colliding_probes(
+    report: CollisionReport,
+    bodies: &[Deformable],
+    substeps: impl Fn(Deformable) -> usize,
+) -> Vec<Vec<Probe>> {
     let probes = |(index, &body): (usize, &Deformable)| {
         let loops = report.iterations.zip(report.linear_iterations).filter(|_| body.is_implicit());
-        let usual = collisions.substeps(body) as f32;
+        let usual = substeps(body) as f32;
         let substeps = move |frame: &Frame| Ok([usual * frame.get(report.division)?[0] as f32]);
         (loops.into_iter().map(|(iterations, linear)| Probe::of_loops(iterations, linear)))
             .chain([

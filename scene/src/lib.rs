@@ -6,6 +6,7 @@
 mod cast;
 mod checkpoint;
 mod contact;
+mod coupled;
 mod file;
 mod formats;
 pub mod live;

@@ -16,7 +16,7 @@ use crate::formats::digests::Reading;
 use crate::live::Steering;
 use crate::metrics::{Metrics, Probes};
 use crate::objects::{Object, Snapshot};
-use crate::stage::{Due, Stage};
+use crate::stage::Stage;
 
 /// A [`Scene`] on the device, ready to step. Dropping it frees its buffers.
 pub struct World {
@@ -55,12 +55,12 @@ impl World {
     pub fn with_options(gpu: &mut Gpu, scene: &Scene, options: CompileOptions) -> Result<Self> {
         let (lease, reading) = (Lease::default(), Reading::start());
         let _loan = gpu.lend(&lease);
-        let Cast { objects, collisions, rigid, notes, warnings } = Cast::new(gpu, scene)?;
+        let Cast { objects, meeting, rigid, notes, warnings } = Cast::new(gpu, scene)?;
         let bodies =
             Some(deformables(&objects)).filter(|bodies| options.check && !bodies.is_empty());
         let intersections = bodies.map(|bodies| Intersections::new(gpu, &bodies));
-        let stage = Stage { objects, collisions, rigid, intersections, options };
-        let (graph, probes) = stage.frame_graph(Due::ALL);
+        let stage = Stage { objects, meeting, rigid, intersections, options };
+        let (graph, probes) = stage.frame_graph();
         let (program, mut metrics) = (gpu.compile_with(&graph, options)?, Metrics::new(&probes));
         let mut at_start = Graph::new();
         let first_probes = Probes::new(&stage.objects, stage.measure(&mut at_start));
@@ -196,26 +196,22 @@ impl World {
         })
     }
 
-    /// Runs the frame. Solvers whose contacts do not fit get more room, and run it again alone.
+    /// Runs the frame. If its contacts do not fit, they get more room and it runs again.
     fn run(&mut self, gpu: &mut Gpu) -> Result<()> {
-        let mut is_partial = false;
         loop {
-            let error = match gpu.run(&mut self.program) {
+            match gpu.run(&mut self.program) {
                 Ok(frame) => {
                     self.dispatches = frame.issued().dispatches;
-                    self.metrics.read(&self.probes, &frame)?;
-                    return if is_partial { self.compile(gpu, Due::ALL) } else { Ok(()) };
+                    return self.metrics.read(&self.probes, &frame);
                 }
-                Err(error) => error,
-            };
-            let due = self.stage.grow(gpu, error)?;
-            is_partial = self.stage.leaves_out(due);
-            self.compile(gpu, due)?;
+                Err(error) => self.stage.grow(gpu, error)?,
+            }
+            self.compile(gpu)?;
         }
     }
 
-    pub(crate) fn compile(&mut self, gpu: &mut Gpu, due: Due) -> Result<()> {
-        let (graph, probes) = self.stage.frame_graph(due);
+    pub(crate) fn compile(&mut self, gpu: &mut Gpu) -> Result<()> {
+        let (graph, probes) = self.stage.frame_graph();
         self.program = gpu.compile_with(&graph, self.stage.options)?;
         (self.graph, self.probes) = (graph, probes);
         Ok(())

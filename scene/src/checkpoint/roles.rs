@@ -20,16 +20,21 @@ pub(super) fn role(scope: &str, name: &str) -> Role {
         ("soft_body" | "shell_body" | "cloth" | "liquid" | "rigid", "positions" | "velocities")
         | ("rigid", "rotations" | "spins")
         | ("liquid", "ids" | PARTICLE_COUNT) => Role::Physical,
-        ("soft_body" | "shell_body" | "cloth" | "liquid" | "rigid" | "contact", "clock")
+        ("soft_body" | "shell_body" | "cloth" | "liquid" | "rigid" | "contact" | "coupling", "clock")
         | ("soft_body" | "shell_body" | "cloth", "residues" | "creep" | "constraint multipliers")
         | ("soft_body", "carried positions" | "carried velocities")
-        | ("contact", "insets")
+        | ("contact" | "coupling", "insets")
         | ("rigid", "stack heights")
         | ("liquid", "velocity gradients" | "emitters" | "tally" | "escaped" | "is fresh") => {
             Role::Memory
         }
         _ => Role::Working,
     }
+}
+
+/// Whether it only serves to run a frame again, so that no later frame depends on it.
+pub(super) fn is_scratch(name: &str) -> bool {
+    matches!(name, "frame's start" | "outgrown contacts" | "contacts are moving")
 }
 
 /// Whether it has an element for each place of a liquid, of which another release may make more or

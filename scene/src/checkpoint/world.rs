@@ -7,8 +7,8 @@ use passflow_vk::Gpu;
 
 use super::{Checkpoint, Contents, SavedScene, buffers};
 use crate::World;
-use crate::objects::Course;
-use crate::stage::Due;
+use crate::objects::{Course, SharedBodies};
+use crate::stage::{COUPLING, Meeting};
 
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
 /// The lists that grow.
@@ -92,8 +92,12 @@ impl World {
     }
 
     fn capacities(&self) -> BTreeMap<String, usize> {
-        let colliding = self.stage.collisions.iter();
-        let colliding = colliding.flat_map(|it| COLLISION_LISTS.into_iter().zip(it.capacities()));
+        let colliding = match &self.stage.meeting {
+            Meeting::Never => None,
+            Meeting::Colliding(collisions) => Some(collisions.capacities()),
+            Meeting::Coupled(coupling) => coupling.capacities(),
+        };
+        let colliding = colliding.into_iter().flat_map(|it| COLLISION_LISTS.into_iter().zip(it));
         let rigid = self.stage.rigid.iter().map(|bodies| (RIGID_LIST, bodies.get().room().1));
         colliding.chain(rigid).map(|(list, capacity)| (list.into(), capacity)).collect()
     }
@@ -101,10 +105,17 @@ impl World {
     /// A list that overflows changes the frame, so each must have just the room that it had.
     fn resize_lists(&mut self, gpu: &mut Gpu, saved: &BTreeMap<String, usize>) -> Result<()> {
         let (before, room) = (self.capacities(), |list| saved.get(list).copied().unwrap_or(0));
-        if let Some(collisions) = &mut self.stage.collisions {
-            gpu.within("contact", |store| collisions.resize(store, COLLISION_LISTS.map(room)))?;
+        let (colliding, of_rigid) = (COLLISION_LISTS.map(room), room(RIGID_LIST));
+        let mut rigid = self.stage.rigid.as_ref().map(SharedBodies::get_mut);
+        match (&mut self.stage.meeting, rigid.as_deref_mut()) {
+            (Meeting::Coupled(it), rigid) => {
+                gpu.within(COUPLING, |store| it.resize(store, colliding, rigid.map(|it| (it, of_rigid))))?;
+            }
+            (Meeting::Colliding(it), _) => gpu.within("contact", |store| it.resize(store, colliding))?,
+            (Meeting::Never, Some(it)) => gpu.within("rigid", |store| it.resize(store, of_rigid))?,
+            (Meeting::Never, None) => {}
         }
-        self.stage.rigid.iter().try_for_each(|bodies| bodies.resize(gpu, room(RIGID_LIST)))?;
-        if self.capacities() == before { Ok(()) } else { self.compile(gpu, Due::ALL) }
+        drop(rigid);
+        if self.capacities() == before { Ok(()) } else { self.compile(gpu) }
     }
 }

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use indexmap::IndexMap;
 use passflow_core::mesh::Shape;
-use passflow_core::{Error, Result, require, require_finite};
+use passflow_core::{Error, Result, require, require_finite, suggest};
 use passflow_solvers::Environment;
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +11,7 @@ use super::names;
 use super::source::Source;
 use crate::contact::ContactKeys;
 use crate::objects::{
-    ClothKeys, ColliderKeys, LiquidKeys, RigidKeys, ShellBodyKeys, SoftBodyKeys, SurfaceObject,
+    AttachKeys, ClothKeys, ColliderKeys, LiquidKeys, RigidKeys, ShellBodyKeys, SoftBodyKeys, SurfaceObject,
 };
 use crate::picture::keys::CameraKeys;
 
@@ -64,6 +64,39 @@ impl SceneKeys {
         !matches!(meet_themselves[..], [] | [false])
     }
 
+    /// Whether it has objects of several kinds, or ties.
+    pub fn is_coupled(&self) -> bool {
+        let deformable = self.soft_body.len() + self.shell_body.len() + self.cloth.len();
+        let kinds = [deformable, self.liquid.len(), self.rigid.len()].into_iter().filter(|&it| it > 0);
+        kinds.count() > 1 || self.attachments().any(|(_, all)| !all.is_empty())
+    }
+
+    /// The table of each deformable object, and its `attach`.
+    fn attachments(&self) -> impl Iterator<Item = ([&str; 2], &[AttachKeys])> {
+        (self.soft_body.iter().map(|(name, it)| (["soft_body", name], &it.attach[..])))
+            .chain(self.shell_body.iter().map(|(name, it)| (["shell_body", name], &it.attach[..])))
+            .chain(self.cloth.iter().map(|(name, it)| (["cloth", name], &it.attach[..])))
+    }
+
+    fn check_holder(&self, held: &str, holder: &str) -> Result<()> {
+        let deformable = self.attachments().map(|([_, name], _)| name);
+        let others = deformable.chain(self.rigid.keys().map(String::as_str)).filter(|&it| it != held);
+        let others: Vec<_> = others.collect();
+        let (reason, help) = if others.contains(&holder) {
+            return Ok(());
+        } else if self.collider.contains_key(holder) {
+            ("is a collider", "use `pins`, with the same keyframes".into())
+        } else if self.liquid.contains_key(holder) {
+            ("is a liquid", "attach it to a rigid body, a soft body or a cloth".into())
+        } else if holder == held {
+            ("is the object itself", "name another".into())
+        } else {
+            ("is not in the scene", suggest(holder, others))
+        };
+        let message = format!("`{held}` cannot be attached to `{holder}`, which {reason}");
+        Err(Error::input(message).help(help).about("attach"))
+    }
+
     /// Checks all that can be checked without reading a mesh.
     pub fn check(&self, source: &Source) -> Result<()> {
         require((1e-3..=1e7).contains(&self.fps), "fps", "from 0.001 to 1e7", self.fps)
@@ -91,6 +124,10 @@ impl SceneKeys {
         for (name, _) in self.liquid.iter().filter(|(_, keys)| keys.surface) {
             names::check(&SurfaceObject::name_for(name), &earlier)
                 .map_err(|error| source.blame(&["liquid", name, "surface"], error))?;
+        }
+        for (table @ [_, name], all) in self.attachments() {
+            (all.iter().try_for_each(|it| self.check_holder(name, &it.to)))
+                .map_err(|error| source.blame(&table, error))?;
         }
         if earlier.len() == self.collider.len() {
             let error = Error::input("the scene has nothing to simulate");

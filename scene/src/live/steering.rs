@@ -10,7 +10,6 @@ use passflow_vk::{Gpu, Program};
 
 use super::pick::{Hit, first_hit};
 use crate::objects::{Appearance, ColliderObject, Object};
-use crate::stage::Due;
 use crate::{Scene, World};
 
 /// What [`World::grab`] took hold of.
@@ -151,20 +150,19 @@ impl World {
     fn add_grip(&mut self, gpu: &mut Gpu, index: usize) -> Result<()> {
         let (lease, body) = (Lease::default(), self.object_at(index).deformable());
         self.set_grip(index, gpu.under(&lease, |store| body.map(|body| Grip::new(store, body))));
-        self.compile(gpu, Due::ALL).inspect_err(|_| self.set_grip(index, None))?;
+        self.compile(gpu).inspect_err(|_| self.set_grip(index, None))?;
         self.steering.leases.push(lease);
         Ok(())
     }
 
     fn hold_rigid(&mut self, gpu: &mut Gpu, hit: &Hit) -> Result<Option<Held>> {
-        let (Appearance::Bodies(_, mesh), Some(bodies)) =
-            (self.object_at(hit.object).appearance(), &self.stage.rigid)
+        let object = self.object_at(hit.object);
+        let (Appearance::Bodies(_, mesh), Some(group), Some(bodies)) =
+            (object.appearance(), object.group(), &self.stage.rigid)
         else {
             return Ok(None);
         };
-        let is_group = |object: &&dyn Object| matches!(object.appearance(), Appearance::Bodies(..));
-        let (group, bodies) =
-            (self.objects().take(hit.object).filter(is_group).count(), bodies.get());
+        let bodies = bodies.get();
         let body = bodies.bodies_of(group)?.start + hit.triangle / mesh.triangles().len();
         let centre = gpu.read(bodies.positions())?[body].truncate();
         let arm = gpu.read(bodies.rotations())?[body].inverse() * (hit.point - centre);

@@ -1,5 +1,6 @@
 //! The kinds of object in a scene: each one's keys, and how it takes part in a world.
 
+mod attach;
 mod cloth;
 mod collider;
 mod custom;
@@ -16,14 +17,16 @@ mod solver;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use attach::AttachKeys;
 pub(crate) use cloth::{ClothKeys, ClothObject};
 pub(crate) use collider::{ColliderKeys, ColliderObject, Course};
 use glam::{Vec3, Vec4};
-pub(crate) use liquid::{LiquidKeys, LiquidObject, SurfaceObject};
+pub(crate) use liquid::{LiquidKeys, LiquidObject, SurfaceObject, of_solves};
 use passflow_core::mesh::{TriangleMesh, bounds};
 use passflow_core::{Buffer, Pose, Result, Store};
 use passflow_graph::{Ending, Frame, Graph, Loop};
 use passflow_solvers::collision::{Deformable, Phase};
+use passflow_solvers::coupling::Parties;
 use passflow_solvers::liquid::{Liquid, Region, Surface};
 use passflow_vk::Gpu;
 pub(crate) use rigid::{RigidKeys, RigidObject, STACK_HEIGHT, SharedBodies};
@@ -50,6 +53,16 @@ pub(crate) trait Object: Send {
 
     /// What the scene and the host do to that body.
     fn script(&self) -> Option<&script::Script> {
+        None
+    }
+
+    /// Adds it to the `parties`, if it is a liquid.
+    fn pour_into<'a>(&'a self, _name: &str, parties: Parties<'a>) -> Parties<'a> {
+        parties
+    }
+
+    /// Its number among the groups of rigid bodies, if it is one.
+    fn group(&self) -> Option<usize> {
         None
     }
 

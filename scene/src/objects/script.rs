@@ -1,4 +1,4 @@
-//! What is done to a deformable object as it runs: moving pins, forces, constraints and a grip.
+//! What is done to a deformable object as it runs: moving pins, ties, forces, constraints and a grip.
 
 use std::cell::RefCell;
 
@@ -9,6 +9,7 @@ use passflow_solvers::collision::Phase;
 use passflow_solvers::{CustomPass, Grip, Particles};
 
 use super::Resolve;
+use super::attach::{self, AttachKeys};
 use super::custom::{self, CustomKeys};
 use super::pins::{self, PinKeys};
 
@@ -16,6 +17,8 @@ pub(crate) struct Script {
     /// The vertices of each pin.
     pub pins: Vec<Vec<u32>>,
     pin_motions: Vec<Motion>,
+    /// The object that holds each of its attachments, and their vertices.
+    pub ties: Vec<(String, Vec<u32>)>,
     forces: Vec<CustomPass>,
     constraints: Vec<CustomPass>,
     /// When the frame starts and ends, for those.
@@ -28,7 +31,7 @@ impl Script {
     pub(super) fn new(
         store: &mut Store,
         points: &[Vec3],
-        pins: &[PinKeys],
+        (pins, attachments): (&[PinKeys], &[AttachKeys]),
         [forces, constraints]: [&[CustomKeys]; 2],
         resolve: Resolve,
     ) -> Result<Self> {
@@ -36,6 +39,7 @@ impl Script {
         Ok(Self {
             pins,
             pin_motions,
+ ties: attach::resolve(attachments, points)?,
             forces: custom::passes(forces, "forces", CustomPass::force, resolve)?,
             constraints: custom::passes(
                 constraints,

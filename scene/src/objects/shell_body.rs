@@ -13,6 +13,7 @@ use passflow_vk::Gpu;
 use serde::{Deserialize, Serialize};
 
 use super::custom::CustomKeys;
+use super::attach::AttachKeys;
 use super::pins::PinKeys;
 use super::placement::{self, Placement};
 use super::script::Script;
@@ -43,6 +44,7 @@ pub(crate) struct ShellBodyKeys {
     internal_damping: f32,
     rolling_friction: f32,
     pins: Vec<PinKeys>,
+    pub attach: Vec<AttachKeys>,
     forces: Vec<CustomKeys>,
     constraints: Vec<CustomKeys>,
     substeps: Option<usize>,
@@ -73,6 +75,7 @@ impl Default for ShellBodyKeys {
             internal_damping: defaults.internal_damping,
             rolling_friction: defaults.rolling_friction,
             pins: Vec::new(),
+attach: Vec::new(),
             forces: Vec::new(),
             constraints: Vec::new(),
             substeps: defaults.substeps,
@@ -136,7 +139,7 @@ impl ShellBodyObject {
         let script = Script::new(
             store,
             mesh.vertices(),
-            &keys.pins,
+            (&keys.pins, &keys.attach),
             [&keys.forces, &keys.constraints],
             resolve,
         )?;

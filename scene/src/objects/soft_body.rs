@@ -13,6 +13,7 @@ use passflow_vk::Gpu;
 use serde::{Deserialize, Serialize};
 
 use super::custom::CustomKeys;
+use super::attach::AttachKeys;
 use super::pins::PinKeys;
 use super::placement::{self, Placement};
 use super::script::Script;
@@ -43,6 +44,7 @@ pub(crate) struct SoftBodyKeys {
     pub self_collision: Option<bool>,
     damping: f32,
     pins: Vec<PinKeys>,
+    pub attach: Vec<AttachKeys>,
     forces: Vec<CustomKeys>,
     constraints: Vec<CustomKeys>,
     method: MethodKey,
@@ -77,6 +79,7 @@ impl Default for SoftBodyKeys {
             self_collision: None,
             damping: defaults.damping,
             pins: Vec::new(),
+attach: Vec::new(),
             forces: Vec::new(),
             constraints: Vec::new(),
             method: MethodKey(defaults.method),
@@ -180,7 +183,7 @@ impl SoftBodyObject {
         let Loaded { mesh: geometry, repairs } = keys.load(resolve)?;
         let points = geometry.vertices();
         let script =
-            Script::new(store, points, &keys.pins, [&keys.forces, &keys.constraints], resolve)?;
+            Script::new(store, points, (&keys.pins, &keys.attach), [&keys.forces, &keys.constraints], resolve)?;
         let (settings, resolution) = (keys.settings().pins(script.pins.clone()), keys.resolution);
         let body = match &geometry {
             Mesh::Tets(mesh) => SoftBody::new(store, mesh, &settings, environment),

@@ -5,6 +5,7 @@
 //! deformable ones with both. Solvers meet through two views, [`Particles`] and [`Surface`], and
 //! [`collide`] is the coupling of those.
 
+mod growth;
 mod mesh;
 mod movers;
 mod outlines;
@@ -21,7 +22,7 @@ pub use outlines::Outlines;
 pub(crate) use particles::Wetness;
 pub use particles::{Particles, collide};
 pub use parties::Parties;
-use passflow_core::{Buffer, Error, ErrorKind, Result, Store};
+use passflow_core::{Buffer, Error, Result, Store};
 use passflow_graph::{Graph, Loop, Readback};
 use passflow_shaders::kernel;
 pub use surface::Surface;
@@ -58,7 +59,7 @@ type Extend<'a> = &'a dyn Fn(&mut Graph, usize, Phase);
 /// # Ok(()) }
 /// ```
 ///
-/// A run whose contacts do not fit ends with [`Overflow`](ErrorKind::Overflow): see [`grow`](Self::grow).
+/// A run whose contacts do not fit ends with [`Overflow`](passflow_core::ErrorKind::Overflow): see [`grow`](Self::grow).
 pub struct Coupling {
     /// Its substeps are the exchanges.
     clock: Clock,
@@ -107,7 +108,7 @@ impl Coupling {
 
         let rigid = parties.rigid.filter(|_| !bodies.is_empty());
         let proxy = rigid
-            .map(|it| store.within("rigid", |store| Proxy::new(store, it, &bodies)))
+            .map(|it| Proxy::new(store, it, &bodies))
             .transpose()?;
         let ties = parties.knots(proxy.as_ref())?;
         let resting = proxy.as_ref().zip(rigid).map(|(proxy, rigid)| proxy.at_rest(rigid));
@@ -126,16 +127,14 @@ impl Coupling {
             Ok(all)
         };
         let collisions =
-            (!members.is_empty()).then(|| store.within("contact", collide)).transpose()?;
+            (!members.is_empty()).then(|| collide(store)).transpose()?;
         let exchanges = collisions.as_ref().map_or(asked, Collisions::steps);
 
-        let of_guest = |(name, guest): &(String, Guest)| {
-            store.within(name, |store| {
+        let of_guest = |(_, guest): &(String, Guest)| {
                 let particles = guest.particles();
                 let clock =
                     Clock::new(store, environment, particles.substeps.next_multiple_of(exchanges));
                 Ok((Movers::new(store, parties, &particles)?, clock))
-            })
         };
         let guests = parties.guests.iter().map(of_guest).collect::<Result<_>>()?;
         let mut coupling = Self {
@@ -207,43 +206,6 @@ impl Coupling {
         let loads = self.loads.cast::<[Vec4; 2]>();
         let sum = sum_terms(g, terms, bodies.len(), |pass| pass.read("loads", loads));
         g.readback(sum)
-    }
-
-    /// Makes room after a run has ended with `error`, if that is an [`Overflow`](ErrorKind::Overflow).
-    /// Give it the parties' `rigid` bodies, if they have any. Build and compile the graph again: its
-    /// first run then repeats that frame from its start, for all the parties.
-    ///
-    /// # Errors
-    /// The `error` itself if it is another, or [`Limit`](ErrorKind::Limit) if the lists would pass
-    /// their `memory_limit`.
-    pub fn grow(
-        &mut self,
-        store: &mut Store,
-        rigid: Option<&mut RigidBodies>,
-        error: Error,
-    ) -> Result<()> {
-        let (ErrorKind::Overflow { needed, capacity, .. }, Some(rewind)) =
-            (error.kind(), &mut self.rewind)
-        else {
-            return Err(error);
-        };
-        let rigid = rigid.filter(|it| it.room().1 == capacity);
-        if rigid.is_none() && !self.collisions.as_ref().is_some_and(|it| it.has_list_of(capacity)) {
-            return Err(error);
-        }
-        rewind.ask(store)?;
-        if let Some(rigid) = rigid {
-            let before = rigid.lists();
-            rigid.grow(store, needed)?;
-            before
-                .into_iter()
-                .zip(rigid.lists())
-                .for_each(|(old, new)| rewind.replace(store, old, new));
-        }
-        let restart = |store: &mut Store| {
-            self.collisions.iter_mut().try_for_each(|it| it.restart(store, needed, capacity))
-        };
-        store.within("contact", restart)
     }
 
     /// Returns the guests' solves, and the deformable bodies' loops.

@@ -76,6 +76,9 @@ impl History {
         let grown = lists(store, capacity)?;
         let before = self.outgrown.replace([self.manifolds.cast(), self.entries.cast()]);
         before.into_iter().flatten().try_for_each(|buffer| store.free(buffer))?;
+        for outgrown in self.outgrown.into_iter().flatten() {
+            store.info_mut(outgrown.raw().id)?.name = "outgrown contacts".into();
+        }
         (self.manifolds, self.entries) = grown;
         Ok(())
     }

@@ -19,7 +19,6 @@ pub use source::SceneSource;
 use self::pointer::Pointer;
 use self::showing::Showing;
 use crate::picture::{Camera, fitted};
-use crate::stage::Due;
 use crate::{Scene, World};
 
 /// How often files are looked at, given a turn to do it in.
@@ -131,7 +130,7 @@ impl Viewer {
             Input::ToggleTiming => {
                 let before = world.stage.options;
                 world.stage.options.profile = before.profile.xor(Some(Timing::Passes));
-                world.compile(gpu, Due::ALL).inspect_err(|_| world.stage.options = before)?;
+                world.compile(gpu).inspect_err(|_| world.stage.options = before)?;
                 self.showing.passes.clear();
             }
         }

@@ -14,6 +14,7 @@ use crate::file::keys::{ShapeKeys, choice};
 use crate::formats::surface_of;
 use crate::objects::Resolve;
 use crate::objects::custom::CustomKeys;
+use crate::objects::attach::AttachKeys;
 use crate::objects::pins::PinKeys;
 use crate::objects::placement::{self, Placement};
 use crate::objects::solver::{MultigridKeys, ProjectionKey, SolverKey};
@@ -54,6 +55,7 @@ pub(crate) struct ClothKeys {
     friction: f32,
     damping: f32,
     pub(super) pins: Vec<PinKeys>,
+    pub attach: Vec<AttachKeys>,
     pub(super) forces: Vec<CustomKeys>,
     pub(super) constraints: Vec<CustomKeys>,
     wind: Option<Vec3>,
@@ -119,6 +121,7 @@ impl Default for ClothKeys {
             friction: defaults.friction,
             damping: defaults.damping,
             pins: Vec::new(),
+attach: Vec::new(),
             forces: Vec::new(),
             constraints: Vec::new(),
             wind: None,

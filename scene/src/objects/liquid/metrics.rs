@@ -21,7 +21,7 @@ const QUANTITIES: [&str; 11] = [
 const SPH_QUANTITIES: [&str; 3] = ["mean_density_error", "largest_density_error", "escaped"];
 
 /// How the `solves` of a frame's substeps went.
-pub(super) fn of_solves(solves: Vec<Loop>) -> Probe {
+pub(crate) fn of_solves(solves: Vec<Loop>) -> Probe {
     Probe::new(&["iterations", "residual", "capped_steps"], move |frame| {
         let [mut iterations, mut residual, mut capped] = [0.0_f32; 3];
         for &solve in &solves {

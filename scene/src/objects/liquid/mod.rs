@@ -8,9 +8,11 @@ mod surface;
 use std::path::Path;
 
 pub(crate) use keys::LiquidKeys;
+pub(crate) use metrics::of_solves;
 use passflow_core::{Result, Store};
 use passflow_graph::Graph;
 use passflow_solvers::Environment;
+use passflow_solvers::coupling::{Outlines, Parties};
 use passflow_solvers::liquid::{Flip, Liquid, Sph};
 use passflow_vk::Gpu;
 pub(crate) use surface::SurfaceObject;
@@ -36,10 +38,11 @@ impl LiquidObject {
     pub fn new(
         store: &mut Store,
         keys: &LiquidKeys,
+        solids: Outlines,
         environment: &Environment,
         resolve: Resolve,
     ) -> Result<(Self, Vec<String>)> {
-        let (mut settings, mut notes) = (keys.liquid_settings()?, Vec::new());
+        let (mut settings, mut notes) = (keys.liquid_settings()?.solids(solids), Vec::new());
         for (index, fill) in keys.fill.iter().enumerate() {
             let loaded = (fill.load(keys.velocity, &|_, file: &Path| resolve("fill", file)))
                 .map_err(|error| error.at(format_args!("fill {index}")).about("fill"))?;
@@ -93,12 +96,16 @@ impl LiquidObject {
 }
 
 impl Object for LiquidObject {
+    fn pour_into<'a>(&'a self, name: &str, parties: Parties<'a>) -> Parties<'a> {
+        match &self.solver {
+            Solver::Flip(flip) => parties.flip(name, flip),
+            Solver::Sph(sph) => parties.sph(name, sph),
+        }
+    }
+
     fn step(&self, g: &mut Graph) -> Probe {
-        metrics::of_solves(match &self.solver {
-            Solver::Flip(flip) => {
-                let loops = flip.step(g);
-                loops.viscous.into_iter().flatten().chain([loops.pressure]).collect()
-            }
+        of_solves(match &self.solver {
+            Solver::Flip(flip) => flip.step(g).all(),
             Solver::Sph(sph) => sph.step(g).pressure.into_iter().collect(),
         })
     }

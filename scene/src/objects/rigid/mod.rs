@@ -2,7 +2,7 @@
 
 mod keys;
 
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use glam::{Mat3, Quat, Vec3, Vec4};
 pub(crate) use keys::RigidKeys;
@@ -30,19 +30,8 @@ impl SharedBodies {
         self.0.read().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// As [`RigidBodies::resize`].
-    pub fn resize(&self, gpu: &mut Gpu, capacity: usize) -> Result<()> {
-        let mut bodies = self.0.write().unwrap_or_else(PoisonError::into_inner);
-        gpu.within("rigid", |store| bodies.resize(store, capacity))
-    }
-
-    /// If the last run had no room for the contacts, makes it, and returns how much was needed.
-    pub fn grow_if_waiting(&self, gpu: &mut Gpu) -> Result<Option<usize>> {
-        let mut bodies = self.0.write().unwrap_or_else(PoisonError::into_inner);
-        let (needed, capacity) = bodies.room();
-        let needed = gpu.read(needed)?[0] as usize;
-        gpu.within("rigid", |store| bodies.grow(store, needed))?;
-        Ok((needed > capacity).then_some(needed))
+    pub fn get_mut(&self) -> RwLockWriteGuard<'_, RigidBodies> {
+        self.0.write().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -74,6 +63,10 @@ impl RigidObject {
 }
 
 impl Object for RigidObject {
+    fn group(&self) -> Option<usize> {
+        Some(self.group)
+    }
+
     fn measure(&self, g: &mut Graph) -> Probe {
         const QUANTITIES: [&str; 7] = [
             "energy",
