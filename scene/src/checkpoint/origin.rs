@@ -17,7 +17,7 @@ const LONGEST_VALUE_SHOWN: usize = 60;
 pub(crate) struct Origin {
     text: String,
     overrides: Vec<String>,
-    files: Digests,
+    pub files: Digests,
 }
 
 impl Origin {

@@ -9,6 +9,8 @@ use super::limits::FILE_BYTES;
 
 /// A file's bytes, just as they are.
 pub(super) fn read_binary(path: &Path) -> Result<Vec<u8>> {
+    // One that cannot be read counts as empty, so that a viewer can wait for it.
+    digests::note(path, &[]);
     let failed =
         |cause: String| Error::input(format!("cannot be read: {cause}")).at(path.display());
     let metadata = path.metadata().map_err(|cause| {

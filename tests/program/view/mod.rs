@@ -145,6 +145,24 @@ fn saved_files_are_taken_up_and_their_faults_are_shown() {
 }
 
 #[test]
+fn the_files_that_a_scene_needs_are_waited_for_and_watched() {
+    let folder = folder();
+    let mut desktop = Desktop::open(&folder, "view scene.toml --paused");
+    let (setting, _) = SCENE.split_once("[soft_body.cube]").unwrap();
+    folder.write("tet.node", "5 3 0 0\n1 0 1 0\n2 2 1 0\n3 0 3 0\n4 0 1 2\n5 -2 1 0\n");
+    folder.write("tet.ele", "1 4 0\n1 1 2 3 4\n");
+    let cloth = "shape = { sheet = [1, 1] }\nresolution = 3\nself_collision = false";
+    let objects =
+        format!("[soft_body.tet]\nmesh = 'tet.node'\n[cloth.sail]\n{cloth}\nweft = 'weft.csv'");
+    folder.write("scene.toml", &format!("{setting}{objects}"));
+    desktop.hear("weft.csv: cannot be read");
+    folder.write("weft.csv", "0,0\n0.1,50\n");
+    desktop.see("the curve", |it| it.says("space pause") && it.centre.x > 290.0);
+    folder.write("tet.ele", "1 4 0\n1 1 3 5 4\n");
+    desktop.see("other tets", |it| it.centre.x < 270.0);
+}
+
+#[test]
 fn with_no_display_it_points_to_pictures() {
     let folder = folder();
     let message = expect(2, folder.command("view").env_remove("DISPLAY")).1;

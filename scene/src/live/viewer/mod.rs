@@ -50,9 +50,10 @@ impl Viewer {
     ///
     /// # Errors
     /// As for [`World::new`].
-    pub fn new(gpu: &mut Gpu, source: SceneSource, scene: Scene) -> Result<(Self, World)> {
+    pub fn new(gpu: &mut Gpu, mut source: SceneSource, scene: Scene) -> Result<(Self, World)> {
         let window = scene.keys.camera.size;
         let (showing, world) = Showing::new(gpu, scene, window, Some(Timing::Passes))?;
+        source.watch_files_of(&world);
         let viewer = Self {
             source,
             camera: showing.camera,
@@ -169,6 +170,7 @@ impl Viewer {
             let reloaded = self.source.load().and_then(|scene| self.restart(gpu, world, scene));
             self.scene_error = reloaded.err().map(|error| self.announce(error)).transpose()?;
             if self.scene_error.is_none() {
+                self.source.watch_files_of(world);
                 self.messages.push("note: reloaded the scene".into());
                 self.messages.extend(remarks(world));
             }

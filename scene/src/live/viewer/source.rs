@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use passflow_core::Result;
 
 use super::watch::Watch;
-use crate::Scene;
+use crate::formats::digests::Reading;
+use crate::{Scene, World};
 
 /// The keys that name meshes and a fabric's curves, and those that name GLSL.
 const DATA_KEYS: [&str; 4] = ["mesh", "weft", "warp", "shear"];
@@ -33,10 +34,19 @@ impl SceneSource {
     /// # Errors
     /// As for [`Scene::load`].
     pub fn load(&mut self) -> Result<Scene> {
-        let scene = (self.load)()?;
+        let reading = Reading::start();
+        let loaded = (self.load)();
+        // A wrong curve leaves no scene to ask for its files.
+        self.data = Watch::new(reading.finish().0.into_keys());
+        let scene = loaded?;
         self.data = Watch::of_keys(&scene, &DATA_KEYS);
         self.kernels = Watch::of_keys(&scene, &KERNEL_KEYS);
         Ok(scene)
+    }
+
+    /// Also watches the files that the meshes of `world` name in turn.
+    pub(super) fn watch_files_of(&mut self, world: &World) {
+        self.data.add(world.origin.files.0.keys().cloned());
     }
 
     /// Whether to read it again. A running world takes up its own kernels, so those count only if

@@ -22,11 +22,17 @@ struct Watched {
 
 impl Watch {
     pub fn new(paths: impl IntoIterator<Item = PathBuf>) -> Self {
+        let mut watch = Self::default();
+        watch.add(paths);
+        watch
+    }
+
+    pub fn add(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
         let watched = |path: PathBuf| {
             let now = stamp(&path);
             Watched { path, taken: now, last_seen: now }
         };
-        Self(paths.into_iter().map(watched).collect())
+        self.0.extend(paths.into_iter().map(watched));
     }
 
     /// The files that `scene` names by any of `keys`, at any depth.
@@ -73,6 +79,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let write = |name, text| std::fs::write(folder.path().join(name), text).unwrap();
         write("scene.toml", "[cloth.it]\nmesh = 'it.obj'\nweft = 'weft.csv'\nwarp = 50");
+        write("weft.csv", "0,0\n0.1,50\n");
         let scene = Scene::load(folder.path().join("scene.toml"), &[])?;
         let mut watch = Watch::of_keys(&scene, &["mesh", "weft", "warp"]);
         for name in ["it.obj", "weft.csv"] {
