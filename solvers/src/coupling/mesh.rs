@@ -1,11 +1,11 @@
 //! All the solids' triangles, as one set of particles sees them.
 
-use bytemuck::{Pod, Zeroable};
-use glam::{UVec3, Vec3, Vec4};
-use passflow_core::{Buffer, Param, Result, Store, element};
+use glam::{Vec3, Vec4};
+use passflow_core::{Buffer, Param, Result, Store};
 use passflow_graph::PassBuilder;
 
 use super::patches::Patches;
+use super::records::{MoverSolid, MoverTriangle, MoverVertex, SurfaceScale};
 use super::{Particles, Parties};
 use crate::collision::{Deformable, Hull};
 use crate::ops::Bvh;
@@ -16,57 +16,18 @@ const LONGEST_JUMP: f32 = 16.0;
 /// The tree is built as if each rigid body were this much smaller, so that none shares a branch.
 const SHRINKING: f32 = 0.01;
 
-/// These two are as in `mover.glsl`.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Vertex {
-    arm: Vec3,
-    mover: u32,
-    stray: Vec3,
-    padding: u32,
-}
-element!(Vertex { arm, mover, stray });
-
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Solid {
-    swelling: f32,
-    friction: f32,
-    is_closed: u32,
-}
-element!(Solid { swelling, friction, is_closed });
-
-/// These two are as in `mesh.glsl`.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-struct Triangle {
-    corners: UVec3,
-    solid: u32,
-}
-element!(Triangle { corners, solid });
-
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-struct Scale {
-    low: Vec3,
-    spacing: f32,
-    high: Vec3,
-    most_swelling: f32,
-}
-element!(Scale { low, spacing, high, most_swelling });
-
 /// The rigid bodies come first, each a solid and a mover. Then each deformable body is a solid.
 pub(super) struct Mesh {
-    pub vertices: Buffer<Vertex>,
+    pub vertices: Buffer<MoverVertex>,
     /// Where the particles last met the vertices.
     pub places: Buffer<Vec4>,
-    pub solids: Buffer<Solid>,
+    pub solids: Buffer<MoverSolid>,
     pub patches: Vec<Patches>,
     pub mover_count: usize,
     pub tree: Bvh,
     pub longest_jump: f32,
-    triangles: Buffer<Triangle>,
-    scale: Param<Scale>,
+    triangles: Buffer<MoverTriangle>,
+    scale: Param<SurfaceScale>,
 }
 
 impl Mesh {
@@ -91,7 +52,7 @@ impl Mesh {
             ),
             longest_jump: LONGEST_JUMP * spacing,
             triangles: store.upload("triangles", &draft.triangles),
-            scale: store.param("scale", Scale { low, spacing, high, most_swelling }),
+            scale: store.param("scale", SurfaceScale { low, spacing, high, most_swelling }),
         })
     }
 
@@ -112,10 +73,10 @@ impl Mesh {
 #[derive(Default)]
 struct Draft {
     least_thickness: [f32; 2],
-    vertices: Vec<Vertex>,
+    vertices: Vec<MoverVertex>,
     places: Vec<Vec4>,
-    triangles: Vec<Triangle>,
-    solids: Vec<Solid>,
+    triangles: Vec<MoverTriangle>,
+    solids: Vec<MoverSolid>,
     mover_count: usize,
     /// Of the rigid bodies' triangles, and of each other body's.
     rigid_centres: Vec<Vec3>,
@@ -130,10 +91,10 @@ impl Draft {
             let centres =
                 self.add_solid(places, triangles, Some(shell.matter.thickness), shell.friction);
             self.rigid_centres.extend(centres.iter().map(|&it| pose.position.lerp(it, SHRINKING)));
-            self.vertices.extend(shell.points.iter().map(|&arm| Vertex {
+            self.vertices.extend(shell.points.iter().map(|&arm| MoverVertex {
                 arm,
                 mover,
-                ..Vertex::default()
+                ..MoverVertex::default()
             }));
             self.mover_count += 1;
         }
@@ -150,7 +111,7 @@ impl Draft {
         let thickness = hull.is_solid.then(|| mean_thickness(&hull));
         let centres = self.add_solid(places, triangles, thickness, hull.exterior.friction);
         self.centres.push(centres);
-        self.vertices.resize(self.places.len(), Vertex::default());
+        self.vertices.resize(self.places.len(), MoverVertex::default());
         self.mover_count += patches.len();
         patches
     }
@@ -166,11 +127,11 @@ impl Draft {
         let (first, solid) = (self.places.len() as u32, self.solids.len() as u32);
         let [of_closed, of_cloth] = self.least_thickness;
         let swelling = thickness.map_or(of_cloth, |it| (of_closed - it).max(0.0)) / 2.0;
-        self.solids.push(Solid { swelling, friction, is_closed: thickness.is_some().into() });
+        self.solids.push(MoverSolid { swelling, friction, is_closed: thickness.is_some().into() });
         self.places.extend(places.map(|it| it.extend(0.0)));
         let add = |corners: [u32; 3]| {
             let corners = corners.map(|at| first + at);
-            self.triangles.push(Triangle { corners: corners.into(), solid });
+            self.triangles.push(MoverTriangle { corners: corners.into(), solid });
             corners.iter().map(|&at| self.places[at as usize].truncate() / 3.0).sum::<Vec3>()
         };
         triangles.map(add).collect()

@@ -12,6 +12,7 @@ mod outlines;
 mod particles;
 mod parties;
 mod patches;
+mod records;
 mod surface;
 
 use std::ops::Range;
@@ -25,6 +26,7 @@ pub use parties::Parties;
 use passflow_core::{Buffer, Error, Result, Store};
 use passflow_graph::{Graph, Loop, Readback};
 use passflow_shaders::kernel;
+pub(crate) use records::Site;
 pub use surface::Surface;
 
 use self::movers::{Loads, Movers};

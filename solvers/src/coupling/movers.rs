@@ -6,14 +6,11 @@ use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
 use super::mesh::Mesh;
+use super::records::{Account, Mover, Tag};
 use super::{Particles, Parties, Surface};
 use crate::ops::{axpy, zeros};
 use crate::rigid::Motion;
 use crate::stepping::Clock;
-
-/// Only kernels look into these, as `mover.glsl` and `account.glsl` describe them.
-type Mover = [Vec4; 7];
-pub(crate) type Account = [Vec4; 10];
 
 pub(super) struct Movers {
     pub mesh: Mesh,
@@ -55,7 +52,7 @@ impl Movers {
         self.read(g, parties);
         let no_time = zeros(g, "no time", 1);
         let surface = Surface::new(g, self, no_time);
-        let tags = g.transient::<Vec4>("tags", particles.positions.len());
+        let tags = g.transient::<Tag>("tags", particles.positions.len());
         let crowds = zeros::<UVec2>(g, "crowds", self.states.len());
         particles.over(
             (surface.bind(g.pass(&particles.kernel("coupling/tag"))))

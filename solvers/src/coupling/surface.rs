@@ -5,7 +5,8 @@ use passflow_core::Buffer;
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
-use super::movers::{Account, Movers};
+use super::movers::Movers;
+use super::records::Account;
 use crate::ops::{FittedBvh, zeros};
 use crate::rigid::Motion;
 

@@ -1,15 +1,16 @@
 //! FLIP among solids that it moves. The pressure is solved together with their motion, after Batty,
 //! Bertails and Bridson (2007), so the lightest of them is stable.
 
-use glam::Vec4;
-use passflow_core::{Buffer, Kernel};
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec3, Vec4};
+use passflow_core::{Buffer, Kernel, element};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
 use super::poisson::Poisson;
 use super::solids::{constrain, open_faces};
 use super::{Flip, FlipLoops, LAYERS_AFTER, LAYERS_BEFORE, LevelSet, MacGrid};
-use crate::coupling::{Exchange, Particles, Surface, collide};
+use crate::coupling::{Exchange, Particles, Site, Surface, collide};
 use crate::linear::{Solution, Stop};
 use crate::ops::{copied, sum_terms, zeros};
 
@@ -19,12 +20,23 @@ struct Merged {
     openings: Buffer<Vec4>,
     flow: Buffer<Vec4>,
     /// As in `sample_movers.comp`.
-    sites: Buffer<[u32; 3]>,
+    sites: Buffer<Site>,
 }
 
-/// As in `cut.glsl` and `find_cuts.comp`.
+/// As in `cut.glsl`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct Cut {
+    area: Vec3,
+    slot: u32,
+    site: Site,
+    padding: u32,
+}
+element!(Cut { area, slot, site });
+
+/// As in `find_cuts.comp`.
 pub(super) struct Cuts<'a> {
-    list: Buffer<[Vec4; 2]>,
+    list: Buffer<Cut>,
     count: Buffer<u32>,
     wall_count: Buffer<u32>,
     surface: &'a Surface<'a>,

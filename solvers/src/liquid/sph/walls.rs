@@ -1,22 +1,34 @@
 //! SPH among solids that it moves. Each particle takes the nearest as a flat wall, which adds to its
 //! density and yields within the pressure's iterations.
 
-use glam::Vec4;
-use passflow_core::Buffer;
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec3, Vec4};
+use passflow_core::{Buffer, element};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
 use super::{Neighbourhood, Sph, SphLoops};
-use crate::coupling::{Exchange, Particles, Surface, collide};
+use crate::coupling::{Exchange, Particles, Site, Surface, collide};
 use crate::liquid::Liquid;
 use crate::ops::copied;
+
+/// As in `wall.glsl`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct Touch {
+    site: Site,
+    gap: f32,
+    normal: Vec3,
+    speed: f32,
+}
+element!(Touch { site, gap, normal, speed });
 
 #[derive(Clone, Copy)]
 pub(super) struct Walls<'a> {
     liquid: &'a Liquid,
     surface: Surface<'a>,
     /// These two are as in `touch.comp`.
-    touches: Buffer<[Vec4; 2]>,
+    touches: Buffer<Touch>,
     pub shares: Buffer<f32>,
 }
 

@@ -1,0 +1,76 @@
+//! The elements of a coupling's buffers, each as the GLSL struct of its name.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec3, Vec3, Vec4};
+use passflow_core::element;
+
+use crate::rigid::{Body, Motion};
+
+/// Only kernels look into it.
+pub(crate) type Account = [Vec4; 10];
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Mover {
+    body: Body,
+    motion: Motion,
+    mass: f32,
+    crowd: f32,
+    elapsed: f32,
+    padding: u32,
+}
+element!(Mover { body, motion, mass, crowd, elapsed });
+
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct MoverVertex {
+    pub arm: Vec3,
+    pub mover: u32,
+    pub stray: Vec3,
+    pub padding: u32,
+}
+element!(MoverVertex { arm, mover, stray });
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct MoverSolid {
+    pub swelling: f32,
+    pub friction: f32,
+    pub is_closed: u32,
+}
+element!(MoverSolid { swelling, friction, is_closed });
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct MoverTriangle {
+    pub corners: UVec3,
+    pub solid: u32,
+}
+element!(MoverTriangle { corners, solid });
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct SurfaceScale {
+    pub low: Vec3,
+    pub spacing: f32,
+    pub high: Vec3,
+    pub most_swelling: f32,
+}
+element!(SurfaceScale { low, spacing, high, most_swelling });
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Site {
+    triangle: u32,
+    second: f32,
+    third: f32,
+}
+element!(Site { triangle, second, third });
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Tag {
+    site: Site,
+    weight: f32,
+}
+element!(Tag { site, weight });
