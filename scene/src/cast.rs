@@ -9,7 +9,7 @@ use passflow_solvers::Environment;
 use passflow_solvers::coupling::Coupling;
 use passflow_solvers::rigid::RigidBodies;
 
-use crate::Scene;
+use crate::{Scene, tank};
 use crate::coupled::parties;
 use crate::file::source::Source;
 use crate::objects::{
@@ -39,6 +39,7 @@ impl Cast {
                 Ok((loaded.mesh, loaded.repairs))
             })?);
         }
+        colliders.extend(tank::walls(scene));
         let environment =
             Environment::new(store, (1.0 / keys.fps) as f32, keys.gravity, &colliders)
                 .map_err(|error| source.blame(&[], error))?;

@@ -15,6 +15,7 @@ mod objects;
 pub mod output;
 pub mod picture;
 mod stage;
+mod tank;
 mod world;
 
 pub use checkpoint::Checkpoint;

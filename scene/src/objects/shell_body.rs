@@ -85,6 +85,13 @@ attach: Vec::new(),
 }
 
 impl ShellBodyKeys {
+    pub fn load(&self, resolve: Resolve) -> Result<Loaded<TriangleMesh>> {
+        let (file, placement) = (self.mesh.as_deref().map(|file| resolve("mesh", file)), self.placement());
+        let generate = |shape| TriangleMesh::from_shape(shape, self.resolution);
+        placement::geometry(file, self.shape, |file| placement.open_solid(&file), generate)?
+            .try_map(|mesh| placement.place_surface(&mesh))
+    }
+
     pub fn check(&self) -> Result<()> {
         self.placement().check()?;
         self.settings().check()
@@ -127,15 +134,7 @@ impl ShellBodyObject {
         environment: &Environment,
         resolve: Resolve,
     ) -> Result<(Self, Vec<String>)> {
-        let file = keys.mesh.as_deref().map(|file| resolve("mesh", file));
-        let generate = |shape| TriangleMesh::from_shape(shape, keys.resolution);
-        let Loaded { mesh, repairs } = placement::geometry(
-            file,
-            keys.shape,
-            |file| keys.placement().open_solid(&file),
-            generate,
-        )?;
-        let mesh = keys.placement().place_surface(&mesh)?;
+        let Loaded { mesh, repairs } = keys.load(resolve)?;
         let script = Script::new(
             store,
             mesh.vertices(),

@@ -112,7 +112,7 @@ impl SoftBodyKeys {
     }
 
     /// The mesh at rest, in world space.
-    fn load(&self, resolve: Resolve) -> Result<Loaded<Mesh>> {
+    pub fn load(&self, resolve: Resolve) -> Result<Loaded<Mesh>> {
         let placement = self.placement();
         let load = |file: PathBuf| {
             placement.open(&file, Mesh::LONGEST_BODY)?.and_then(|mesh| match mesh {

@@ -13,8 +13,9 @@ use super::{Paint, Painter};
 use crate::World;
 use crate::objects::Appearance;
 
+const BLUE: [u8; 3] = [70, 150, 220];
 const BODY_COLOURS: [[u8; 3]; 5] =
-    [[240, 130, 60], [70, 150, 220], [110, 190, 100], [220, 90, 130], [235, 200, 70]];
+    [[240, 130, 60], BLUE, [110, 190, 100], [220, 90, 130], [235, 200, 70]];
 const LIQUID_COLOUR: [u8; 3] = [60, 140, 215];
 const COLLIDER_COLOUR: [u8; 3] = [150, 160, 175];
 
@@ -50,9 +51,9 @@ impl Drawing {
             painter.samples = 1;
         }
         let (mut graph, mut parts, mut planes) = (Graph::new(), Vec::new(), 0);
-        for ((look, object), &colour) in
-            looks.iter().zip(world.objects()).zip(BODY_COLOURS.iter().cycle())
-        {
+        let has_liquid = world.objects().any(|object| object.particle_width().is_some());
+        let colours = BODY_COLOURS.iter().filter(|&&it| !has_liquid || it != BLUE).cycle();
+        for ((look, object), &colour) in looks.iter().zip(world.objects()).zip(colours) {
             let size = look.body_corners().map_or(0.0, |[min, max]| min.distance(max));
             let usual_paint = |colour, velocities| match keys.colouring() {
                 Colouring::Speed => Paint::Magnitude(velocities, keys.range_for(size)),

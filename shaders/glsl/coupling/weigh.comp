@@ -13,7 +13,7 @@ readonly buffer Solids { MoverSolid solids[]; };
 readonly buffer Crowds { uvec2 crowds[]; };
 buffer Movers { Mover movers[]; };
 buffer Accounts { Account accounts[]; };
-layout(push_constant) uniform Constants { float particle_mass; float spacing; };
+layout(push_constant) uniform Constants { float particle_mass; };
 
 // The least that a mover weighs, as a share of its crowd.
 const float LEAST_SHARE = 0.5;
@@ -43,7 +43,7 @@ void each(uint i) {
         mover.crowd = sides.x + sides.y;
         next.borrowed = max(LEAST_SHARE * mover.crowd - mover.mass, 0);
         // Cloth that is wet on one side alone holds its liquid, and displaces none.
-        next.phantom = solid.swelling / (CROWD_DEPTH * spacing) * (solid.is_closed != 0 ? mover.crowd : 2 * min(sides.x, sides.y));
+        next.phantom = solid.phantom_share * (solid.is_closed != 0 ? mover.crowd : 2 * min(sides.x, sides.y));
         next.other.linear = (mover.mass + next.phantom) * clock.gravity;
         if (last.duration > 0) {
             // The rigid solver never has the borrowed mass.

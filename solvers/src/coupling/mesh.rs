@@ -5,9 +5,11 @@ use passflow_core::{Buffer, Param, Result, Store};
 use passflow_graph::PassBuilder;
 
 use super::patches::Patches;
-use super::records::{MoverSolid, MoverTriangle, MoverVertex, SurfaceScale};
-use super::{Particles, Parties};
-use crate::collision::{Deformable, Hull};
+use super::pores::pores;
+use super::records::{MoverSolid, MoverTriangle, MoverVertex, Pore, SurfaceScale};
+use super::swelling::{mean_thickness, swollen};
+use super::{Particles, Parties, Wetness};
+use crate::collision::Deformable;
 use crate::ops::Bvh;
 use crate::rigid::Shell;
 
@@ -23,6 +25,8 @@ pub(super) struct Mesh {
     pub places: Buffer<Vec4>,
     pub solids: Buffer<MoverSolid>,
     pub patches: Vec<Patches>,
+    /// Only a liquid has any.
+    pub pores: Buffer<Pore>,
     pub mover_count: usize,
     pub tree: Bvh,
     pub longest_jump: f32,
@@ -33,7 +37,7 @@ pub(super) struct Mesh {
 impl Mesh {
     pub fn new(store: &mut Store, parties: &Parties, particles: &Particles) -> Result<Self> {
         let (spacing, mut draft) = (particles.spacing(), Draft::default());
-        draft.least_thickness = particles.liquid.map_or([0.0; 2], |it| it.least_thickness);
+        draft.liquid = particles.liquid;
         parties.shells(store)?.iter().for_each(|shell| draft.add_rigid(shell));
         let bodies = parties.bodies.iter();
         let patches = bodies.map(|&(_, body)| draft.add_deformable(store, body, spacing)).collect();
@@ -45,6 +49,7 @@ impl Mesh {
             places: store.upload("places", &draft.places),
             solids: store.upload("solids", &draft.solids),
             patches,
+            pores: store.upload("pores", &draft.pores),
             mover_count: draft.mover_count,
             tree: Bvh::of_groups(
                 store,
@@ -72,7 +77,8 @@ impl Mesh {
 
 #[derive(Default)]
 struct Draft {
-    least_thickness: [f32; 2],
+    liquid: Option<Wetness>,
+    pores: Vec<Pore>,
     vertices: Vec<MoverVertex>,
     places: Vec<Vec4>,
     triangles: Vec<MoverTriangle>,
@@ -108,7 +114,7 @@ impl Draft {
         (0..).zip(&order).for_each(|(number, &point)| numbers[point as usize] = number);
         let triangles = hull.triangles.iter().map(|it| it.map(|at| numbers[at as usize]));
         let places = order.iter().map(|&point| hull.points[point as usize]);
-        let thickness = hull.is_solid.then(|| mean_thickness(&hull));
+        let thickness = hull.is_solid.then(|| mean_thickness(&hull.points, &hull.triangles));
         let centres = self.add_solid(places, triangles, thickness, hull.exterior.friction);
         self.centres.push(centres);
         self.vertices.resize(self.places.len(), MoverVertex::default());
@@ -125,26 +131,18 @@ impl Draft {
         friction: f32,
     ) -> Vec<Vec3> {
         let (first, solid) = (self.places.len() as u32, self.solids.len() as u32);
-        let [of_closed, of_cloth] = self.least_thickness;
-        let swelling = thickness.map_or(of_cloth, |it| (of_closed - it).max(0.0)) / 2.0;
-        self.solids.push(MoverSolid { swelling, friction, is_closed: thickness.is_some().into() });
         self.places.extend(places.map(|it| it.extend(0.0)));
+        let first_triangle = self.triangles.len();
         let add = |corners: [u32; 3]| {
             let corners = corners.map(|at| first + at);
             self.triangles.push(MoverTriangle { corners: corners.into(), solid });
-            corners.iter().map(|&at| self.places[at as usize].truncate() / 3.0).sum::<Vec3>()
+            corners.map(|at| self.places[at as usize].truncate())
         };
-        triangles.map(add).collect()
+        let corners: Vec<_> = triangles.map(add).collect();
+        self.solids.push(swollen(&corners, thickness, friction, self.liquid));
+        if let Some((liquid, _)) = self.liquid.zip(thickness) {
+            self.pores.extend(pores(&corners, first_triangle, liquid.spacing));
+        }
+        corners.iter().map(|[a, b, c]| (a + b + c) / 3.0).collect()
     }
-}
-
-/// Twice the volume over the area, which is right for a plate.
-fn mean_thickness(Hull { points, triangles, .. }: &Hull) -> f32 {
-    let (mut volume, mut area) = (0.0, 0.0);
-    for corners in triangles {
-        let [a, b, c] = corners.map(|at| (points[at as usize] - points[0]).as_dvec3());
-        volume += a.dot(b.cross(c)) / 6.0;
-        area += (b - a).cross(c - a).length() / 2.0;
-    }
-    (2.0 * volume / area) as f32
 }

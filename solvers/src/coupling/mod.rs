@@ -12,8 +12,10 @@ mod outlines;
 mod particles;
 mod parties;
 mod patches;
+mod pores;
 mod records;
 mod surface;
+mod swelling;
 
 use std::ops::Range;
 

@@ -70,7 +70,6 @@ impl Movers {
             .update("movers", self.states)
             .update("accounts", self.accounts)
             .constant("particle_mass", particles.mass)
-            .constant("spacing", particles.spacing())
             .over(crowds.len());
         particles.over(
             (surface.bind(g.pass(&kernel("coupling/refund"))))

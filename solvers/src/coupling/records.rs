@@ -35,10 +35,11 @@ element!(MoverVertex { arm, mover, stray });
 #[repr(C)]
 pub(super) struct MoverSolid {
     pub swelling: f32,
+    pub phantom_share: f32,
     pub friction: f32,
     pub is_closed: u32,
 }
-element!(MoverSolid { swelling, friction, is_closed });
+element!(MoverSolid { swelling, phantom_share, friction, is_closed });
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -61,9 +62,9 @@ element!(SurfaceScale { low, spacing, high, most_swelling });
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Site {
-    triangle: u32,
-    second: f32,
-    third: f32,
+    pub triangle: u32,
+    pub second: f32,
+    pub third: f32,
 }
 element!(Site { triangle, second, third });
 
@@ -74,3 +75,11 @@ pub(super) struct Tag {
     weight: f32,
 }
 element!(Tag { site, weight });
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Pore {
+    pub site: Site,
+    pub area: f32,
+}
+element!(Pore { site, area });

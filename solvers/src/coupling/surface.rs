@@ -6,7 +6,7 @@ use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
 use super::movers::Movers;
-use super::records::Account;
+use super::records::{Account, Pore};
 use crate::ops::{FittedBvh, zeros};
 use crate::rigid::Motion;
 
@@ -72,6 +72,10 @@ impl<'a> Surface<'a> {
     /// One element: its top speed near the particles' bounds, in m/s.
     pub(crate) fn speed(&self) -> Buffer<f32> {
         self.speed
+    }
+
+    pub(crate) fn pores(&self) -> Buffer<Pore> {
+        self.movers.mesh.pores
     }
 
     pub(crate) fn accounts(&self) -> Buffer<Account> {

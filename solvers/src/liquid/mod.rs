@@ -11,6 +11,7 @@ mod grid;
 mod measures;
 mod particles;
 mod region;
+mod seepage;
 mod settings;
 mod sources;
 mod sph;

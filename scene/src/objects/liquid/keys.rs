@@ -27,6 +27,7 @@ choice!(SamplingKey for Sampling { "lattice" => Lattice, "poisson" => Poisson })
 pub(crate) struct LiquidKeys {
     method: MethodKey,
     domain: Option<RegionKeys>,
+    pub holds_solids: bool,
     pub(super) fill: Vec<FillKeys>,
     sampling: SamplingKey,
     emitters: Vec<EmitterKeys>,
@@ -85,6 +86,7 @@ impl Default for LiquidKeys {
             method: MethodKey(Method::Flip),
             sampling: SamplingKey(liquid.sampling),
             domain: None,
+            holds_solids: true,
             fill: Vec::new(),
             emitters: Vec::new(),
             drains: Vec::new(),
@@ -137,6 +139,10 @@ impl LiquidKeys {
             .and(self.sph_settings().check())
     }
 
+    pub fn region(&self) -> Option<Region> {
+        self.domain.map(RegionKeys::region)
+    }
+
     /// All but the fills.
     pub(super) fn liquid_settings(&self) -> Result<LiquidSettings> {
         let missing = || {
@@ -144,7 +150,7 @@ impl LiquidKeys {
                 .help("add `domain = { min = [x, y, z], max = [x, y, z] }`")
         };
         let mut settings = LiquidSettings::default()
-            .domain(self.domain.ok_or_else(missing)?.region())
+            .domain(self.region().ok_or_else(missing)?)
             .emitters(self.emitters.iter().map(EmitterKeys::emitter).collect::<Result<_>>()?)
             .drains(self.drains.iter().map(|it| it.region()).collect())
             .density(self.density)

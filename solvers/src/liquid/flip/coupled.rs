@@ -8,7 +8,7 @@ use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
 use super::poisson::Poisson;
-use super::solids::{constrain, open_faces};
+use super::solids::constrain;
 use super::{Flip, FlipLoops, LAYERS_AFTER, LAYERS_BEFORE, LevelSet, MacGrid};
 use crate::coupling::{Exchange, Particles, Site, Surface, collide};
 use crate::linear::{Solution, Stop};
@@ -65,6 +65,7 @@ impl Flip {
         let before = self.extend(g, faces.velocities, level_set, LAYERS_BEFORE);
 
         let velocities = self.add_gravity(g, before);
+        self.liquid.seep(g, surface, self.grid.cell_size().max(self.liquid.spacing), |g| self.probing(g, "flip/seep", level_set));
         let (equations, cuts) = (self.pressure(g, level_set), self.cut(g, surface, level_set));
         let project = |g: &mut Graph| self.project_among(g, &equations, velocities, Some(&cuts));
         let pressure = project(g);
@@ -88,15 +89,20 @@ impl Flip {
     fn merge(&self, g: &mut Graph, surface: &Surface) -> Merged {
         let [samples, openings, flow] =
             ["solids", "openings", "solid flow"].map(|it| self.grid.field(g, it));
-        let sites = self.grid.field(g, "sites");
+        let (sites, gaps) = (self.grid.field(g, "sites"), self.grid.field::<f32>(g, "gaps"));
         self.grid.for_each_slot(g, "flip/sample_movers", |pass| {
             surface
                 .bind(pass)
                 .read("solids", self.solids.samples)
-                .write("merged", samples)
+                .write("gaps", gaps)
                 .write("sites", sites)
         });
-        open_faces(g, &self.grid, [samples, openings, flow]);
+        self.grid.for_each_slot(g, "flip/sharpen", |pass| {
+            pass.read("gaps", gaps).read("solids", self.solids.samples).write("merged", samples)
+        });
+        self.grid.for_each_slot(g, "flip/open_between", |pass| {
+            pass.read("merged", samples).read("unmoved", self.solids.openings).write("openings", openings)
+        });
         Merged { samples, openings, flow, sites }
     }
 

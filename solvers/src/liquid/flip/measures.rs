@@ -78,11 +78,16 @@ impl Flip {
         points: Buffer<Vec4>,
         readings: Buffer<f32>,
     ) -> PassBuilder<'g> {
-        (self.bind_surface(self.grid.pass(g, &kernel("flip/probe")), level_set))
-            .read("clock", self.liquid.clock.state)
-            .read("pressures", self.pressures)
+        (self.probing(g, "flip/probe", level_set))
             .read("probes", points)
             .write("readings", readings)
+    }
+
+    /// A pass of the built-in kernel at `path`, which includes `probe.glsl`.
+    pub(super) fn probing<'g>(&self, g: &'g mut Graph, path: &'static str, level_set: LevelSet) -> PassBuilder<'g> {
+        (self.bind_surface(self.grid.pass(g, &kernel(path)), level_set))
+            .read("clock", self.liquid.clock.state)
+            .read("pressures", self.pressures)
             .constant("density", self.liquid.settings.density)
     }
 }

@@ -59,7 +59,7 @@ impl Solids {
 }
 
 /// Finds the `openings` and the `flow` from the `samples`.
-pub(super) fn open_faces(
+fn open_faces(
     g: &mut Graph,
     grid: &MacGrid,
     [samples, openings, flow]: [Buffer<Vec4>; 3],

@@ -79,12 +79,17 @@ impl Sph {
         if self.readings.is_empty() {
             return;
         }
-        (around.bind(g.pass(&kernel("sph/probe"))))
-            .read("clock", self.liquid.clock.state)
-            .read("pressures", self.pressures)
+        (self.probing(g, "sph/probe", around))
             .read("probes", self.liquid.gauges.points)
             .write("readings", self.readings)
-            .constant("rest_density", self.liquid.settings.density)
             .over(self.readings.len());
+    }
+
+    /// A pass of the built-in kernel at `path`, which includes `probe.glsl`.
+    pub(super) fn probing<'g>(&self, g: &'g mut Graph, path: &'static str, around: &Neighbourhood) -> PassBuilder<'g> {
+        (around.bind(g.pass(&kernel(path))))
+            .read("clock", self.liquid.clock.state)
+            .read("pressures", self.pressures)
+            .constant("density", self.liquid.settings.density)
     }
 }

@@ -1,0 +1,51 @@
+//! The pressure in gaps that are too narrow for particles. Without it a light body that rests on the
+//! floor would never float up, and two that touch under water would stick together.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec3, Vec4};
+use passflow_core::element;
+use passflow_graph::{Graph, PassBuilder};
+use passflow_shaders::kernel;
+
+use super::Liquid;
+use crate::coupling::{Site, Surface};
+
+/// As in `seep.glsl`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct Seep {
+    site: Site,
+    area: f32,
+    far_side: Site,
+    padding: u32,
+    point: Vec3,
+    more_padding: u32,
+    normal: Vec3,
+    last_padding: u32,
+    rims: [Vec4; 4],
+}
+element!(Seep { site, area, far_side, point, normal, rims });
+
+impl Liquid {
+    /// Pushes the `surface` by the pass that `probe` starts, whose kernel includes `push_seeps.glsl`.
+    /// The solver leaves gaps as wide as `film` dry.
+    pub(super) fn seep(
+        &self,
+        g: &mut Graph,
+        surface: &Surface,
+        film: f32,
+        probe: impl FnOnce(&mut Graph) -> PassBuilder,
+    ) {
+        let pores = surface.pores();
+        if pores.is_empty() {
+            return;
+        }
+        let seeps = g.transient::<Seep>("seeps", pores.len());
+        (surface.bind(self.pass_by_solids(g, kernel("liquid/find_seeps"))))
+            .read("pores", pores)
+            .write("seeps", seeps)
+            .constant("film", film + self.spacing / 2.0)
+            .over(pores.len());
+        surface.bind_with_impulses(probe(g)).read("seeps", seeps).over(pores.len());
+    }
+}
