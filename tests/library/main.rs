@@ -11,7 +11,9 @@ mod collision;
 mod collision_scenes;
 mod constraints;
 mod contact;
+mod coupling;
 mod droplet;
+mod encounter;
 mod endurance;
 mod fabric;
 mod faults;
@@ -25,6 +27,7 @@ mod lists;
 mod manifest;
 mod ops;
 mod pictures;
+mod pond;
 mod portrait;
 #[path = "../reference/mod.rs"]
 mod reference;

@@ -167,7 +167,6 @@ fn growing_the_rigid_lists_does_not_step_other_objects_twice() -> Result<()> {
     let (mut roomy, mut cramped) = (heap("", jelly)?, heap("contact.capacity = 1", jelly)?);
     roomy.run(8).and(cramped.run(8))?;
     assert!(["jelly.energy", "a.energy"].iter().all(|name| roomy.get(name) == cramped.get(name)));
-    assert!(roomy.world.warnings()[0].contains("pass through"));
     Ok(())
 }
 

@@ -7,8 +7,11 @@ mod cloth;
 #[path = "../library/cloth_rig.rs"]
 mod cloth_rig;
 mod collisions;
+mod coupling;
 #[path = "../library/droplet.rs"]
 mod droplet;
+#[path = "../library/encounter.rs"]
+mod encounter;
 #[path = "../library/endurance.rs"]
 mod endurance;
 mod flip;
@@ -19,6 +22,8 @@ mod kills;
 mod manifest;
 mod meshes;
 mod multigrid;
+#[path = "../library/pond.rs"]
+mod pond;
 #[path = "../library/portrait.rs"]
 mod portrait;
 #[path = "../reference/mod.rs"]

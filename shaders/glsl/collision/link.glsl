@@ -8,6 +8,9 @@ struct Link {
     // Among the ends of all ties. Two sides of its triangle follow the anchor.
     uint held;
     uint anchor;
+    // Of those two: their inverse masses, and whether their bodies take short steps.
+    vec2 mobilities;
+    uvec2 are_short;
 };
 readonly buffer Links { Link links[]; };
 // One for each end.

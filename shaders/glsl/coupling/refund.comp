@@ -1,16 +1,15 @@
 // One invocation gives a particle its share of the momentum that borrowed mass has taken up.
 #version 450
 #include <passflow/each.glsl>
-#include "account.glsl"
 #include "tags.glsl"
 
 readonly buffer Tags { Tag tags[]; };
-readonly buffer Accounts { Account accounts[]; };
+readonly buffer Refunds { vec4 refunds[]; };
 buffer Velocities { vec4 velocities[]; };
 
 void each(uint i) {
     Tag tag = tags[i];
     if (!is_found(tag.site)) return;
     uvec3 at = movers_of(tag.site);
-    velocities[i].xyz += mat3(accounts[at.x].refund, accounts[at.y].refund, accounts[at.z].refund) * weights_of(tag.site) * tag.weight;
+    velocities[i].xyz += mat3(refunds[at.x].xyz, refunds[at.y].xyz, refunds[at.z].xyz) * weights_of(tag.site) * tag.weight;
 }

@@ -1,7 +1,7 @@
 // One invocation opens a mover's account for an exchange.
 //
 // The particles' force reaches a solver one exchange late, and would shake a light solid to pieces.
-// So a mover borrows mass from its crowd, and pays back the momentum which that took up.
+// So a mover borrows mass from its crowd, and `repay.comp` pays for that.
 #version 450
 #include <passflow/each.glsl>
 #include "../stepping/clock.glsl"
@@ -36,7 +36,7 @@ Motion other_force(Mover mover, Account last, Motion momentum) {
 
 void each(uint i) {
     Mover mover = movers[i];
-    Account last = accounts[i], next = Account(mover.motion, STILL, STILL, STILL, vec3(0), 0, 0, 0);
+    Account last = accounts[i], next = Account(mover.motion, STILL, STILL, STILL, 0, 0, 0, 0);
     if (mover.mass > 0) {
         vec2 sides = vec2(crowds[i]) * (particle_mass / CROWD_STEPS);
         MoverSolid solid = solids[mover.body.form];
@@ -46,14 +46,10 @@ void each(uint i) {
         next.phantom = solid.phantom_share * (solid.is_closed != 0 ? mover.crowd : 2 * min(sides.x, sides.y));
         next.other.linear = (mover.mass + next.phantom) * clock.gravity;
         if (last.duration > 0) {
-            // The rigid solver never has the borrowed mass.
-            float lent = turns(mover) ? 0 : last.borrowed;
             Motion change = mover.motion;
             add(change, last.start, -1);
-            Motion momentum = turns(mover) ? momentum_of(mover.body, change) : Motion((mover.mass + lent) * change.linear, vec3(0));
+            Motion momentum = turns(mover) ? momentum_of(mover.body, change) : Motion((mover.mass + lent_to(mover, last)) * change.linear, vec3(0));
             next.other = other_force(mover, last, momentum);
-            vec3 debt = last.received.linear - last.passed.linear + lent * change.linear;
-            next.refund = debt / max(max(mover.crowd, last.borrowed), 1e-30);
         }
         float lightness = mover.mass / (mover.mass + next.borrowed);
         mover.body.inverse_mass *= lightness, mover.body.diagonal *= lightness, mover.body.off_diagonal *= lightness;

@@ -21,5 +21,5 @@ void each(uint i) {
     }
     bodies[i] = body_at(i);
     float kept = 1 / (1 + forms[form_of[i]].damping * clock.step);
-    motions[i] = Motion(kept * (velocities[i].xyz + clock.gravity * clock.step), kept * spins[i].xyz);
+    motions[i] = Motion(kept * velocities[i].xyz + clock.gravity * clock.step, kept * spins[i].xyz);
 }

@@ -155,6 +155,18 @@ impl Attachment {
         self.scatter(g, self.shift_shares, shifts, sums);
     }
 
+    /// Makes its nodes' stand-ins follow the `moves` of its vertices, and not their own `shifts`.
+    pub fn restride(&self, g: &mut Graph, moves: Buffer<Vec4>, [shifts, strides, paths]: [Buffer<Vec4>; 3]) {
+        g.pass(&kernel("collision/restride"))
+            .read("carriers", self.carriers)
+            .read("moves", moves)
+            .read("shifts", shifts)
+            .update("strides", strides)
+            .update("paths", paths)
+            .constant("first", self.first_node as u32)
+            .over(self.carriers.len());
+    }
+
     /// The stiffness of each vertex, from its nodes' `blocks`.
     pub fn lump(&self, g: &mut Graph, blocks: Buffer<f32>) -> Buffer<f32> {
         let sums = g.transient("coupled", 9 * self.positions.len());

@@ -47,8 +47,15 @@ pub(crate) trait Member {
     /// Takes up the external `forces` of a substep.
     fn open_step(&self, g: &mut Graph, forces: Buffer<Vec4>) -> Stepping<'_>;
 
+    /// If it is rigid, what makes its vertices' shifts so in each of a step's short `substeps`.
+    fn stiffening(&self, _g: &mut Graph, _substeps: usize) -> Option<Stiffening> {
+        None
+    }
+
     fn end_frame(&self, _g: &mut Graph) {}
 }
+
+pub(crate) type Stiffening = Box<dyn Fn(&mut Graph, Buffer<Vec4>)>;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Solver {

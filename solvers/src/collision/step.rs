@@ -1,7 +1,5 @@
 //! One step of all the bodies.
 
-use glam::Vec4;
-use passflow_core::Buffer;
 use passflow_graph::{Graph, Loop};
 use passflow_shaders::kernel;
 
@@ -9,6 +7,7 @@ use super::pace::MOST_DIVISION;
 use super::pressed::Pressed;
 use super::safety::prevent_crossings;
 use super::springs::Springs;
+use super::substeps::Pushes;
 use super::{Collisions, Deformable, Phase, Stepping, Sweep};
 use crate::implicit::{Bonds, Vectors, minimise};
 use crate::ops::{axpy, copied, fill, zero, zeros};
@@ -105,7 +104,7 @@ impl Step<'_> {
     }
 
     /// Starts a body's substep, with the `pushes` on its nodes among its forces.
-    pub fn open(&self, g: &mut Graph, index: usize, pushes: Option<Buffer<Vec4>>) -> Stepping<'_> {
+    pub fn open(&self, g: &mut Graph, index: usize, pushes: Option<Pushes>) -> Stepping<'_> {
         let body = self.bodies[index];
         let substeps = self.collisions.pace.of(body);
         g.scope(&self.collisions.names[index], |g| {
@@ -114,13 +113,18 @@ impl Step<'_> {
                 state.begin_by(g, state.clock.paced(substeps, Some(self.collisions.division)));
             (self.extend)(g, index, Phase::Forces(forces));
             let attachment = &self.collisions.surfaces.attachments[index];
-            pushes.iter().for_each(|&pushes| attachment.add_forces(g, pushes, forces));
+            if let Some(Pushes { on_nodes, on_ties }) = pushes {
+                attachment.add_forces(g, on_nodes, forces);
+                if let Some((ties, on_ties)) = self.collisions.ties.as_ref().zip(on_ties) {
+                    ties.add_forces(g, index, on_ties, forces);
+                }
+            }
             body.0.open_step(g, forces)
         })
     }
 
-    /// Sets the paths to those that the nodes would coast on.
-    pub fn coast(&self, g: &mut Graph, sweep: Sweep) {
+    /// Sets the paths to those that the nodes would coast on, and returns the bodies' displacements.
+    pub fn coast(&self, g: &mut Graph, sweep: Sweep) -> Vectors {
         let coast = |body: &Deformable| {
             let velocities = body.0.state().velocities;
             let displacement = g.transient("coasting", velocities.len());
@@ -133,6 +137,7 @@ impl Step<'_> {
         };
         let displacements: Vectors = self.bodies.iter().map(coast).collect();
         sweep.trace(g, &displacements);
+        displacements
     }
 
     /// Returns how far each body has still to go, and leaves the pairs linearised there.
@@ -140,7 +145,7 @@ impl Step<'_> {
         &self,
         g: &mut Graph,
         sweep: Sweep,
-        pushes: Option<Buffer<Vec4>>,
+        pushes: Option<Pushes>,
     ) -> (Vectors, Option<[Loop; 2]>) {
         let Collisions { corrections, firmness, ties, .. } = self.collisions;
         if self.short().count() == self.bodies.len() && ties.is_none() {

@@ -1,7 +1,8 @@
-//! Ties between bodies, as stiff springs in their one implicit step.
+//! Ties between bodies, as stiff springs in their one implicit step, and as constraints in the short
+//! steps before it.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3, Vec4};
+use glam::{UVec2, Vec2, Vec3, Vec4};
 use passflow_core::mesh::Embedded;
 use passflow_core::{Buffer, Store, element};
 use passflow_graph::Graph;
@@ -11,7 +12,8 @@ use super::attachment::Attachment;
 use super::knots::Tied;
 use super::{Deformable, correction};
 use crate::implicit::{Bonds, Vectors};
-use crate::ops::{sum_terms, zeros};
+use crate::ops::{axpy, copied, sum_terms, zeros};
+use crate::stepping::Clock;
 
 /// A tie is this many times as stiff as the softer of its ends.
 const FIRMNESS: f32 = 20.0;
@@ -24,9 +26,11 @@ struct Link {
     stiffness: f32,
     held: u32,
     anchor: u32,
+    mobilities: Vec2,
+    are_short: UVec2,
     padding: [u32; 2],
 }
-element!(Link { offset, stiffness, held, anchor });
+element!(Link { offset, stiffness, held, anchor, mobilities, are_short });
 
 pub(super) struct Ties {
     /// For each body, the ends that it has, if any.
@@ -34,6 +38,8 @@ pub(super) struct Ties {
     links: Buffer<Link>,
     /// The stiffness at each end.
     blocks: Buffer<f32>,
+    /// Whether any end takes short steps.
+    has_short: bool,
 }
 
 impl Ties {
@@ -57,6 +63,7 @@ impl Ties {
             }));
             firsts.push(first);
         }
+        let is_short: Vec<_> = bodies.iter().map(|body| !body.is_implicit()).collect();
         let (mut links, mut blocks) = (Vec::new(), vec![[0.0; 9]; holds.len()]);
         for ((bodies, knot), places) in knots().zip(places) {
             let [held, anchor] = [0, 1].map(|end| firsts[bodies[end]] + places[end]);
@@ -64,11 +71,15 @@ impl Ties {
             let stiffness = stiffness.filter(|it| it.is_finite()).unwrap_or(0.0);
             blocks[held] = glam::Mat3::from_diagonal(Vec3::splat(stiffness)).to_cols_array();
             blocks[anchor] = blocks[held];
+            let mobility = |end: usize| ends[bodies[end]].as_ref().map_or(0.0, |it: &Attachment| it.mobilities[places[end]]);
+            let mobilities = Vec2::from([0, 1].map(mobility));
+            let are_short = UVec2::from(bodies.map(|at| is_short[at].into()));
             let (offset, held, anchor) = (knot.anchor.offset, held as u32, anchor as u32);
-            links.push(Link { offset, stiffness, held, anchor, padding: [0; 2] });
+            links.push(Link { offset, stiffness, held, anchor, mobilities, are_short, padding: [0; 2] });
         }
         let blocks = store.upload("tie blocks", blocks.as_flattened());
-        Self { ends, links: store.upload("ties", &links), blocks }
+        let has_short = links.iter().any(|it| it.are_short != UVec2::ZERO);
+        Self { ends, links: store.upload("ties", &links), blocks, has_short }
     }
 
     /// Opens a step, from where the bodies are.
@@ -81,7 +92,22 @@ impl Ties {
             .read("values", places)
             .write("gaps", gaps)
             .over(gaps.len());
-        Tension { ties: self, gaps, forces: zeros(g, "tie forces", places.len()) }
+        Tension { ties: self, places, gaps, forces: zeros(g, "tie forces", places.len()) }
+    }
+
+    /// Opens a step's short `substeps`, if any end takes them. The bodies are `coasting` so far in all.
+    pub fn slacken(&self, g: &mut Graph, coasting: &Vectors, substeps: usize) -> Option<Slack<'_>> {
+        self.has_short.then(|| {
+            let (tension, coasted) = (self.open(g), self.gather(g, coasting));
+            let [shifts, strides] = ["tie shifts", "tie strides"].map(|name| zeros(g, name, coasted.len()));
+            axpy(g, (substeps as f32).recip(), coasted, strides);
+            Slack { tension, stand_ins: [shifts, strides, copied(g, "tie paths", strides)], substeps }
+        })
+    }
+
+    /// Adds the `forces` on the ends of the body at `index` to its vertices' `sums`.
+    pub fn add_forces(&self, g: &mut Graph, index: usize, forces: Buffer<Vec4>, sums: Buffer<Vec4>) {
+        self.ends[index].iter().for_each(|ends| ends.add_forces(g, forces, sums));
     }
 
     /// The ends' values, from the bodies' `vectors`.
@@ -106,7 +132,8 @@ fn holding(body: Deformable, points: &[Embedded], step: f32) -> Vec<f32> {
         let (vertex, inertia) = (vertex as usize, masses[vertex as usize] / (step * step));
         let elasticity = match body.is_implicit() {
             true => hull.elasticity.get(vertex).unwrap_or(&hull.tautness) + inertia,
-            false => correction::STIFFNESS * inertia,
+            // Its short steps have done most, and more than this would hide the net force from the solve.
+            false => correction::STIFFNESS * inertia / FIRMNESS,
         };
         // A rigid body is as stiff as can be, however light.
         let yields = inertia > 0.0 && hull.overrides.is_empty();
@@ -118,10 +145,52 @@ fn holding(body: Deformable, points: &[Embedded], step: f32) -> Vec<f32> {
 /// The ties during one step.
 pub(super) struct Tension<'a> {
     ties: &'a Ties,
+    places: Buffer<Vec4>,
     /// How far each is stretched if nothing moves.
     gaps: Buffer<Vec4>,
     /// At each end.
     forces: Buffer<Vec4>,
+}
+
+/// The ties during the short steps of one step.
+pub(super) struct Slack<'a> {
+    tension: Tension<'a>,
+    /// The shifts, strides and paths of `close_ties.comp`.
+    stand_ins: [Buffer<Vec4>; 3],
+    substeps: usize,
+}
+
+impl Slack<'_> {
+    /// Adds to the `moves` of some bodies, each with its index, what closes the ties in the substep `now`.
+    /// The first of those have `solved` for them.
+    pub fn close(&self, g: &mut Graph, now: &Clock, moves: &[(usize, Buffer<Vec4>)], solved: usize) {
+        let (Tension { ties, places, gaps, forces }, [shifts, strides, paths]) = (&self.tension, self.stand_ins);
+        let ends_of = |&(at, it): &(usize, Buffer<Vec4>)| Some((ties.ends[at].as_ref()?, it));
+        let values = zeros(g, "tie values", places.len());
+        moves[..solved].iter().filter_map(ends_of).for_each(|(ends, it)| ends.trace(g, it, *places, values));
+        g.pass(&kernel("collision/close_ties"))
+            .read("substep", now.step())
+            .read("links", ties.links)
+            .read("gaps", *gaps)
+            .read("values", values)
+            .update("shifts", shifts)
+            .update("strides", strides)
+            .update("paths", paths)
+            .update("forces", *forces)
+            .constant("substeps", self.substeps as f32)
+            .over(gaps.len());
+        moves.iter().filter_map(ends_of).for_each(|(ends, it)| ends.add_shifts(g, shifts, it));
+    }
+
+    /// As [`Attachment::restride`], for the ends of the body at `index`.
+    pub fn restride(&self, g: &mut Graph, index: usize, moves: Buffer<Vec4>) {
+        self.tension.ties.ends[index].iter().for_each(|ends| ends.restride(g, moves, self.stand_ins));
+    }
+
+    /// The mean force on each end.
+    pub fn forces(&self) -> Buffer<Vec4> {
+        self.tension.forces
+    }
 }
 
 impl Bonds for Tension<'_> {

@@ -194,6 +194,9 @@ impl Coupling {
             1 => exchange(g),
             count => self.clock.replay(g, "exchange", count, exchange),
         };
+        for ((name, guest), (movers, _)) in parties.guests.iter().zip(&self.guests) {
+            g.scope(name, |g| g.scope("settle", |g| movers.settle(g, parties, &guest.particles(), self.clock)));
+        }
         let collisions =
             self.collisions.as_ref().map(|it| it.end_frame(g, &parties.deformables(), loops));
         CouplingReport { collisions, solves }

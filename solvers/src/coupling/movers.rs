@@ -49,11 +49,25 @@ impl Movers {
         particles: &Particles,
         clock: Clock,
     ) -> Exchange<'_> {
+        let (surface, crowds) = self.settle(g, parties, particles, clock);
+        g.pass(&kernel("coupling/weigh"))
+            .read("clock", clock.state)
+            .read("solids", self.mesh.solids)
+            .read("crowds", crowds)
+            .update("movers", self.states)
+            .update("accounts", self.accounts)
+            .constant("particle_mass", particles.mass)
+            .over(crowds.len());
+        Exchange { movers: self, clock, surface }
+    }
+
+    /// Repays the particles for the last exchange. Returns the solids as they are, and their crowds.
+    pub fn settle(&self, g: &mut Graph, parties: &Parties, particles: &Particles, clock: Clock) -> (Surface<'_>, Buffer<UVec2>) {
         self.read(g, parties);
         let no_time = zeros(g, "no time", 1);
         let surface = Surface::new(g, self, no_time);
         let tags = g.transient::<Tag>("tags", particles.positions.len());
-        let crowds = zeros::<UVec2>(g, "crowds", self.states.len());
+        let (crowds, refunds) = (zeros(g, "crowds", self.states.len()), g.transient::<Vec4>("refunds", self.states.len()));
         particles.over(
             (surface.bind(g.pass(&particles.kernel("coupling/tag"))))
                 .read("duration", clock.step())
@@ -63,21 +77,20 @@ impl Movers {
                 .write("tags", tags)
                 .accumulate("crowds", crowds),
         );
-        g.pass(&kernel("coupling/weigh"))
-            .read("clock", clock.state)
-            .read("solids", self.mesh.solids)
+        g.pass(&kernel("coupling/repay"))
             .read("crowds", crowds)
-            .update("movers", self.states)
+            .read("movers", self.states)
             .update("accounts", self.accounts)
+            .write("refunds", refunds)
             .constant("particle_mass", particles.mass)
             .over(crowds.len());
         particles.over(
             (surface.bind(g.pass(&kernel("coupling/refund"))))
                 .read("tags", tags)
-                .read("accounts", self.accounts)
+                .read("refunds", refunds)
                 .update("velocities", particles.velocities),
         );
-        Exchange { movers: self, clock, surface }
+        (surface, crowds)
     }
 
     fn read(&self, g: &mut Graph, parties: &Parties) {

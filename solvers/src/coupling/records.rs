@@ -7,7 +7,7 @@ use passflow_core::element;
 use crate::rigid::{Body, Motion};
 
 /// Only kernels look into it.
-pub(crate) type Account = [Vec4; 10];
+pub(crate) type Account = [Vec4; 9];
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]

@@ -17,9 +17,10 @@ use passflow_shaders::kernel;
 
 use super::forms::Matter;
 use super::{Motion, RigidBodies};
-use crate::collision::{Anchor, Deformable, Exterior, Hull, Member, Solver, Stepping};
+use crate::collision::{Anchor, Deformable, Exterior, Hull, Member, Solver, Stepping, Stiffening};
 use crate::implicit::Equations;
 use crate::linear::{BlockShape, LinearMethod, MultigridSettings};
+use crate::ops::{copied, zero};
 use crate::stepping::{Clock, Pins, Start, State};
 
 /// A tetrahedron whose corners' mean square along any axis is one.
@@ -40,6 +41,8 @@ pub(crate) struct Proxy {
     hull: Hull,
     /// The force and the torque of contact and ties on each body, in the last step.
     pub carried: Buffer<Motion>,
+    /// As in `yield.comp`.
+    shifted: Buffer<Mat4>,
     /// The mass of all that may rest on a body, in kg.
     burden: f32,
 }
@@ -88,6 +91,7 @@ impl Proxy {
             corners,
             hull,
             carried: store.zeroed("carried forces", bodies.count()),
+            shifted: store.zeroed("short shifts", bodies.count()),
             burden: others.iter().flat_map(|it| &it.0.state().host_masses).sum(),
         })
     }
@@ -174,7 +178,22 @@ impl Member for Placed<'_> {
     }
 
     fn history(&self) -> Vec<Buffer<u32>> {
-        vec![self.proxy.carried.cast()]
+        vec![self.proxy.carried.cast(), self.proxy.shifted.cast()]
+    }
+
+    fn stiffening(&self, g: &mut Graph, substeps: usize) -> Option<Stiffening> {
+        let (arms, shifted) = (self.arms, self.proxy.shifted);
+        let before = copied(g, "shifted before", shifted);
+        zero(g, shifted);
+        Some(Box::new(move |g, shifts| {
+            g.pass(&kernel("rigid/proxy/yield"))
+                .read("arms", arms)
+                .read("before", before)
+                .update("shifts", shifts.cast::<Mat4>())
+                .update("shifted", shifted)
+                .constant("substeps", substeps as f32)
+                .over(arms.len());
+        }))
     }
 
     fn open_step(&self, g: &mut Graph, forces: Buffer<Vec4>) -> Stepping<'_> {
