@@ -9,7 +9,6 @@ use passflow_solvers::Environment;
 use passflow_solvers::coupling::Coupling;
 use passflow_solvers::rigid::RigidBodies;
 
-use crate::{Scene, tank};
 use crate::coupled::parties;
 use crate::file::source::Source;
 use crate::objects::{
@@ -17,6 +16,7 @@ use crate::objects::{
     SharedBodies, ShellBodyObject, SoftBodyObject, SurfaceObject,
 };
 use crate::stage::{COUPLING, Meeting};
+use crate::{Scene, tank};
 
 #[derive(Default)]
 pub(crate) struct Cast {
@@ -85,7 +85,12 @@ impl Cast {
         Ok(cast)
     }
 
-    fn add_liquids(&mut self, store: &mut Store, Scene { keys, source }: &Scene, environment: &Environment) -> Result<()> {
+    fn add_liquids(
+        &mut self,
+        store: &mut Store,
+        Scene { keys, source }: &Scene,
+        environment: &Environment,
+    ) -> Result<()> {
         if keys.liquid.is_empty() {
             return Ok(());
         }
@@ -103,7 +108,9 @@ impl Cast {
             let thin = object.thin_colliders(keys.collider.keys());
             self.warnings.extend(thin.map(|warning| format!("{name}: {warning}")));
             self.objects.push((name.clone(), Box::new(object)));
-            parties(&self.objects, None).check().map_err(|error| source.blame(&["liquid", name], error))?;
+            parties(&self.objects, None)
+                .check()
+                .map_err(|error| source.blame(&["liquid", name], error))?;
             if let Some(surface) = surface {
                 self.objects.push((SurfaceObject::name_for(name), Box::new(surface)));
             }
@@ -111,14 +118,23 @@ impl Cast {
         Ok(())
     }
 
-    fn meet(&self, store: &mut Store, Scene { keys, source }: &Scene, environment: &Environment) -> Result<Meeting> {
+    fn meet(
+        &self,
+        store: &mut Store,
+        Scene { keys, source }: &Scene,
+        environment: &Environment,
+    ) -> Result<Meeting> {
         let meeting = if keys.is_coupled() {
             let rigid = self.rigid.as_ref().map(SharedBodies::get);
-            let (parties, settings) = (parties(&self.objects, rigid.as_deref()), keys.contact.settings());
-            let coupling = store.within(COUPLING, |store| Coupling::new(store, &parties, &settings, environment));
+            let (parties, settings) =
+                (parties(&self.objects, rigid.as_deref()), keys.contact.settings());
+            let coupling = store
+                .within(COUPLING, |store| Coupling::new(store, &parties, &settings, environment));
             coupling.map(|it| Meeting::Coupled(it.into()))
         } else if keys.has_collisions() {
-            let collisions = store.within("contact", |store| keys.contact.collisions(store, &self.objects, environment));
+            let collisions = store.within("contact", |store| {
+                keys.contact.collisions(store, &self.objects, environment)
+            });
             collisions.map(|it| Meeting::Colliding(it.into()))
         } else {
             Ok(Meeting::Never)

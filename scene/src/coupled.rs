@@ -33,13 +33,18 @@ pub(crate) fn step_coupled(
 ) -> Vec<Vec<Probe>> {
     let extend = |g: &mut Graph, index: usize, phase| objects[index].1.extend(g, phase);
     let report = coupling.step_with(g, &parties(objects, rigid), extend);
-    let of_bodies = |it| colliding_probes(it, &deformables(objects), |body| coupling.substeps(body));
-    let (mut probes, mut solves) = (report.collisions.map(of_bodies).unwrap_or_default(), report.solves.into_iter());
+    let of_bodies =
+        |it| colliding_probes(it, &deformables(objects), |body| coupling.substeps(body));
+    let (mut probes, mut solves) =
+        (report.collisions.map(of_bodies).unwrap_or_default(), report.solves.into_iter());
     for (name, object) in &objects[probes.len()..] {
-        let bodies = rigid.zip(object.group()).and_then(|(rigid, group)| rigid.bodies_of(group).ok());
+        let bodies =
+            rigid.zip(object.group()).and_then(|(rigid, group)| rigid.bodies_of(group).ok());
         let load = bodies.map(|bodies| g.scope(name, |g| coupling.load_on(g, bodies)));
         let of_load = load.map(|load| {
-            Probe::new(&["load_x", "load_y", "load_z"], move |frame| Ok(frame.get(load)?[0].truncate().into()))
+            Probe::new(&["load_x", "load_y", "load_z"], move |frame| {
+                Ok(frame.get(load)?[0].truncate().into())
+            })
         });
         let is_liquid = object.particle_width().is_some();
         let of_liquid = is_liquid.then(|| solves.next().map(of_solves)).flatten();

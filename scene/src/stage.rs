@@ -49,7 +49,10 @@ impl Stage {
             Meeting::Colliding(collisions) => step_together(g, collisions, objects),
             Meeting::Never => {
                 rigid.iter().for_each(|bodies| g.scope("rigid", |g| bodies.step(g)));
-                objects.iter().map(|(name, object)| vec![g.scope(name, |g| object.step(g))]).collect()
+                objects
+                    .iter()
+                    .map(|(name, object)| vec![g.scope(name, |g| object.step(g))])
+                    .collect()
             }
         }
     }
@@ -70,9 +73,13 @@ impl Stage {
         let ErrorKind::Overflow { needed, .. } = error.kind() else { return Err(error) };
         let mut rigid = self.rigid.as_ref().map(SharedBodies::get_mut);
         match (&mut self.meeting, rigid.as_deref_mut()) {
-            (Meeting::Coupled(it), rigid) => store.within(COUPLING, |store| it.grow(store, rigid, error)),
+            (Meeting::Coupled(it), rigid) => {
+                store.within(COUPLING, |store| it.grow(store, rigid, error))
+            }
             (Meeting::Colliding(it), _) => store.within("contact", |store| it.grow(store, needed)),
-            (Meeting::Never, Some(rigid)) => store.within("rigid", |store| rigid.grow(store, needed)),
+            (Meeting::Never, Some(rigid)) => {
+                store.within("rigid", |store| rigid.grow(store, needed))
+            }
             (Meeting::Never, None) => Err(error),
         }
     }

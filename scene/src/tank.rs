@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use glam::Vec3;
-use passflow_core::mesh::{Shape, bounds};
 use passflow_core::Pose;
+use passflow_core::mesh::{Shape, bounds};
 use passflow_solvers::Collider;
 use passflow_solvers::liquid::Region;
 
@@ -18,7 +18,8 @@ const INWARD: [Vec3; 5] = [Vec3::Y, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z];
 /// A plane for each wall that has all the solids and all the domains on its inner side.
 pub(crate) fn walls(scene: &Scene) -> Vec<Collider> {
     let liquids = || scene.keys.liquid.values();
-    let tanks: Vec<_> = liquids().filter(|it| it.holds_solids).filter_map(|it| it.region()).collect();
+    let tanks: Vec<_> =
+        liquids().filter(|it| it.holds_solids).filter_map(|it| it.region()).collect();
     let mut corners = if tanks.is_empty() { Vec::new() } else { solids_corners(scene) };
     if corners.is_empty() {
         return Vec::new();
@@ -31,7 +32,11 @@ pub(crate) fn walls(scene: &Scene) -> Vec<Collider> {
         };
         let holds_all = |place: &Vec3| corners.iter().all(|it| (it - place).dot(inward) > 0.0);
         let place = tanks.iter().map(place).find(holds_all)?;
-        Some(Collider::new(Shape::Plane(inward)).pose(Pose::from_degrees(place, Vec3::ZERO)).still(true))
+        Some(
+            Collider::new(Shape::Plane(inward))
+                .pose(Pose::from_degrees(place, Vec3::ZERO))
+                .still(true),
+        )
     };
     INWARD.into_iter().filter_map(wall).collect()
 }
@@ -52,8 +57,15 @@ fn solids_corners(Scene { keys, source }: &Scene) -> Vec<Vec3> {
     for (name, keys) in &keys.cloth {
         boxes.extend(keys.load(&within("cloth", name)).map(|it| it.mesh.bounds()));
     }
-    for (group, mesh) in keys.rigid.iter().flat_map(|(name, keys)| keys.load(&within("rigid", name))).map(|it| it.mesh) {
-        let placed = |pose: &Pose| bounds(&mesh.vertices().iter().map(|&it| pose.apply(it)).collect::<Vec<_>>());
+    for (group, mesh) in keys
+        .rigid
+        .iter()
+        .flat_map(|(name, keys)| keys.load(&within("rigid", name)))
+        .map(|it| it.mesh)
+    {
+        let placed = |pose: &Pose| {
+            bounds(&mesh.vertices().iter().map(|&it| pose.apply(it)).collect::<Vec<_>>())
+        };
         boxes.extend(group.starting_poses().iter().map(placed));
     }
     boxes.into_iter().flat_map(<[Vec3; 2]>::from).collect()

@@ -10,12 +10,15 @@ use crate::encounter::{CLOTH, Encounter, FLIP, Kind, PCISPH, SOFT, XPBD_CLOTH};
 use crate::pond::{self, Pond, Pool, gallows};
 use crate::tank::corner;
 
-const POOL: Pool = Pool { water: [0.36, 0.12, 0.28], spacing: 0.02, block: [0.22, 0.1, 0.16] };
+const POOL: Pool = Pool { water: [0.36, 0.12, 0.28], spacing: 0.015, block: [0.22, 0.1, 0.16] };
 
 #[test]
 fn a_box_floats_at_its_draught() -> Result<()> {
-    for (method, density, frames) in [("flip", 250.0, 90), ("flip", 750.0, 90), ("pcisph", 500.0, 60)] {
-        let error = POOL.draught_error(method, density, frames)?;
+    for (method, density, frames) in
+        [("flip", 250.0, 90), ("flip", 750.0, 90), ("pcisph", 500.0, 60)]
+    {
+        let spacing = if method == "flip" { POOL.spacing } else { 0.02 };
+        let error = Pool { spacing, ..POOL }.draught_error(method, density, frames)?;
         assert!(error.abs() < 0.05, "{method} {density}: {error}");
     }
     Ok(())
@@ -23,14 +26,14 @@ fn a_box_floats_at_its_draught() -> Result<()> {
 
 #[test]
 fn a_light_box_leaves_the_floor_and_a_heavy_one_stays() -> Result<()> {
-    let pool = Pool { water: [0.36, 0.16, 0.28], block: [0.16, 0.08, 0.12], ..POOL };
+    let pool = Pool { water: [0.36, 0.16, 0.28], spacing: 0.02, block: [0.16, 0.08, 0.12] };
     for method in ["flip", "pcisph"] {
         let mut light = pool.with_block(method, 400.0, 0.0)?;
         light.run(40)?;
         assert!(light.centre("block")?.y > 0.1, "{method}");
     }
-    let mut heavy = pool.with_block("flip", 2000.0, 0.0)?;
-    heavy.run(20)?;
+    let mut heavy = Pool { spacing: 0.01, ..pool }.with_block("flip", 2000.0, 0.0)?;
+    heavy.run(10)?;
     assert_near(heavy.centre("block")?.y, 0.04, 0.01);
     assert_near(heavy.get("block.load_y"), 9810.0 * 0.16 * 0.08 * 0.12, 0.1);
     Ok(())
@@ -65,7 +68,11 @@ fn a_cloth_bowl_holds_water() -> Result<()> {
 
 #[test]
 fn a_tied_body_loads_its_holder_with_its_weight() -> Result<()> {
-    assert_near(pond::hanging_load("soft_body", 60, "resolution = 5\nyoung_modulus = 5e4")?, 1.0, 0.02);
+    assert_near(
+        pond::hanging_load("soft_body", 60, "resolution = 5\nyoung_modulus = 5e4")?,
+        1.0,
+        0.02,
+    );
     Ok(())
 }
 
@@ -88,12 +95,39 @@ fn a_tie_drags_both_its_ends() -> Result<()> {
 
 #[test]
 fn each_coupling_keeps_momentum_and_has_its_barriers() -> Result<()> {
-    let pairs = [[Kind::Rigid, SOFT], [Kind::Rigid, XPBD_CLOTH], [FLIP, Kind::Rigid], [FLIP, SOFT], [PCISPH, Kind::Rigid], [PCISPH, CLOTH]];
+    let pairs = [
+        [Kind::Rigid, SOFT],
+        [Kind::Rigid, XPBD_CLOTH],
+        [FLIP, Kind::Rigid],
+        [FLIP, SOFT],
+        [PCISPH, Kind::Rigid],
+        [PCISPH, CLOTH],
+    ];
     for pair in pairs {
         let mut encounter = Encounter::new(pair, 4, CollisionSettings::default())?;
         encounter.program.check_hazards()?;
         let books = encounter.run(9)?;
-        assert!(books.handed_on > 0.05 && books.error < 0.01 && books.energy < 1.1, "{pair:?}: {books:?}");
+        assert!(
+            books.handed_on > 0.05 && books.error < 0.01 && books.energy < 1.1,
+            "{pair:?}: {books:?}"
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn passes_of_different_solvers_share_batches() -> Result<()> {
+    let block = "shape.box = [0.1, 0.1, 0.1]\nresolution = 3";
+    let pond = Pond::new(&format!(
+        "[rigid.stone]\n{block}\n[soft_body.jelly]\n{block}\nposition = [1, 0, 0]\n\
+         [cloth.rag]\nshape.sheet = [0.2, 0.2]\nresolution = 4\nposition = [2, 0, 0]"
+    ))?;
+    let listing = pond.world.program().to_text();
+    let has = |batch: &str, scope: &str| batch.contains(&format!("{scope}/"));
+    let batches: Vec<_> =
+        listing.split("  batch\n").filter_map(|it| it.split("barrier").next()).collect();
+    for [first, second] in [["jelly", "rag"], ["jelly", "rigid"]] {
+        assert!(batches.iter().any(|it| has(it, first) && has(it, second)), "{first}, {second}");
     }
     Ok(())
 }
@@ -114,11 +148,17 @@ fn what_cannot_be_coupled_is_refused_by_name() -> Result<()> {
     let (mut gpu, tank) = (Gpu::open()?, corner([0.2; 3], [0.1; 3], 0.02));
     let tied = gallows("soft_body", "resolution = 3");
     for (text, wanted) in [
-        (format!("[liquid.oil]\n{tank}[liquid.water]\n{tank}method = 'pcisph'"), "`oil` and `water` could meet"),
+        (
+            format!("[liquid.oil]\n{tank}[liquid.water]\n{tank}method = 'pcisph'"),
+            "`oil` and `water` could meet",
+        ),
         (tied.replace("to = 'beam'", "to = 'bean'"), "did you mean `beam`"),
         (tied.replace("to = 'beam'", "to = 'load'"), "itself"),
         (tied.replace("to = 'beam'", "to = 'left'"), "`left`"),
-        (tied.replace("to = 'beam'", "to = 'water'") + &format!("[liquid.water]\n{tank}"), "`water`"),
+        (
+            tied.replace("to = 'beam'", "to = 'water'") + &format!("[liquid.water]\n{tank}"),
+            "`water`",
+        ),
         (tied.replace("0.999", "1.5"), "no vertex"),
         (tied.replace("min = [-1, 0.999, -1], max = [1, 2, 1]", "vertices = [999]"), "999"),
         (format!("{FLOOR}[rigid.a]\nshape.sphere = 1\nattach = []"), "attach"),

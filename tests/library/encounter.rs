@@ -6,7 +6,10 @@ use passflow::cloth::{Cloth, ClothMethod, ClothSettings, Fabric, Integrator};
 use passflow::collision::CollisionSettings;
 use passflow::coupling::{Coupling, Parties};
 use passflow::glam::{DVec3, Vec2, Vec3, Vec4};
-use passflow::liquid::{Fill, Flip, FlipMethod, FlipSettings, Liquid, LiquidSettings, Region, Sph, SphMethod, SphSettings};
+use passflow::liquid::{
+    Fill, Flip, FlipMethod, FlipSettings, Liquid, LiquidSettings, Region, Sph, SphMethod,
+    SphSettings,
+};
 use passflow::mesh::{Shape, TetMesh, TriangleMesh};
 use passflow::rigid::{RigidBodies, RigidGroup, RigidSettings};
 use passflow::shell_body::{ShellBody, ShellSettings};
@@ -40,9 +43,18 @@ pub enum Solver {
 
 impl Solver {
     /// About 0.1 m across, with `fineness` vertices or particles along that.
-    fn new(gpu: &mut Gpu, kind: Kind, centre: Vec3, fineness: usize, environment: &Environment) -> Result<Self> {
-        let (pose, block) = (Pose::from_degrees(centre, Vec3::new(10.0, 5.0, 85.0)), Shape::Box(Vec3::splat(0.1)));
-        let surface = |shape, resolution| TriangleMesh::from_shape(shape, resolution)?.mapped(|at| pose.apply(at));
+    fn new(
+        gpu: &mut Gpu,
+        kind: Kind,
+        centre: Vec3,
+        fineness: usize,
+        environment: &Environment,
+    ) -> Result<Self> {
+        let (pose, block) =
+            (Pose::from_degrees(centre, Vec3::new(10.0, 5.0, 85.0)), Shape::Box(Vec3::splat(0.1)));
+        let surface = |shape, resolution| {
+            TriangleMesh::from_shape(shape, resolution)?.mapped(|at| pose.apply(at))
+        };
         let liquid = LiquidSettings::default()
             .domain(Region::new([-0.4; 3], [0.6, 0.4, 0.4]))
             .fills(vec![Fill::new(Region::new(centre - 0.05, centre + 0.05))])
@@ -50,7 +62,9 @@ impl Solver {
         Ok(match kind {
             Kind::Rigid => {
                 let groups = [RigidGroup::new(block)?.poses([pose]).density(600.0)];
-                Self::Rigid(RigidBodies::new(gpu, &groups, &RigidSettings::default(), environment)?.into())
+                Self::Rigid(
+                    RigidBodies::new(gpu, &groups, &RigidSettings::default(), environment)?.into(),
+                )
             }
             Kind::Soft(method) => {
                 let mesh = TetMesh::from_shape(block, fineness)?.mapped(|at| pose.apply(at))?;
@@ -59,15 +73,21 @@ impl Solver {
             }
             Kind::Shell => {
                 let mesh = surface(Shape::Sphere(0.06), fineness)?;
-                Self::Shell(ShellBody::new(gpu, &mesh, &ShellSettings::default(), environment)?.into())
+                Self::Shell(
+                    ShellBody::new(gpu, &mesh, &ShellSettings::default(), environment)?.into(),
+                )
             }
             Kind::Cloth(method, integrator) => {
                 let mesh = surface(Shape::Sheet(Vec2::splat(0.3)), 2 * fineness)?;
                 let fabric = Fabric::knit().area_density(2.0);
-                let settings = ClothSettings::default().method(method).integrator(integrator).fabric(fabric);
+                let settings =
+                    ClothSettings::default().method(method).integrator(integrator).fabric(fabric);
                 Self::Cloth(Cloth::new(gpu, &mesh, &settings, environment)?.into())
             }
-            Kind::Flip(method) => Self::Flip(Flip::new(gpu, &liquid, &FlipSettings::default().method(method), environment)?.into()),
+            Kind::Flip(method) => Self::Flip(
+                Flip::new(gpu, &liquid, &FlipSettings::default().method(method), environment)?
+                    .into(),
+            ),
             Kind::Sph(method) => {
                 let settings = SphSettings::default().method(method).reference_speed(1.0);
                 Self::Sph(Sph::new(gpu, &liquid, &settings, environment)?.into())
@@ -88,7 +108,10 @@ impl Solver {
 
     fn masses_and_velocities(&self, gpu: &mut Gpu) -> Result<(Vec<f32>, Buffer<Vec4>)> {
         let of_liquid = |gpu: &mut Gpu, it: &Liquid| -> Result<_> {
-            Ok((gpu.read(it.positions())?.iter().map(|it| 1000.0 * it.w).collect(), it.velocities()))
+            Ok((
+                gpu.read(it.positions())?.iter().map(|it| 1000.0 * it.w).collect(),
+                it.velocities(),
+            ))
         };
         Ok(match self {
             Self::Rigid(it) => (vec![it.mass(0)?], it.velocities()),
@@ -133,7 +156,11 @@ fn compile(gpu: &mut Gpu, coupling: &Coupling, solvers: &[Solver; 2]) -> Result<
 }
 
 impl Encounter {
-    pub fn new([first, second]: [Kind; 2], fineness: usize, settings: CollisionSettings) -> Result<Self> {
+    pub fn new(
+        [first, second]: [Kind; 2],
+        fineness: usize,
+        settings: CollisionSettings,
+    ) -> Result<Self> {
         let mut gpu = Gpu::open()?;
         let environment = Environment::new(&mut gpu, 1.0 / 60.0, Vec3::ZERO, &[])?;
         let start = if matches!(second, Kind::Cloth(..)) { -0.11 } else { -0.15 };
@@ -144,7 +171,13 @@ impl Encounter {
         let velocities = solvers[0].masses_and_velocities(&mut gpu)?.1;
         gpu.write(velocities, &vec![Vec4::X; velocities.len()])?;
         let coupling = Coupling::new(&mut gpu, &parties(&solvers), &settings, &environment)?;
-        Ok(Self { program: compile(&mut gpu, &coupling, &solvers)?, gpu, growths: 0, solvers, coupling })
+        Ok(Self {
+            program: compile(&mut gpu, &coupling, &solvers)?,
+            gpu,
+            growths: 0,
+            solvers,
+            coupling,
+        })
     }
 
     pub fn run(&mut self, frames: usize) -> Result<Books> {

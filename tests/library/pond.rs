@@ -40,7 +40,11 @@ impl Pond {
     }
 
     /// The mean of what `measure` gives after each of some more frames.
-    pub fn mean(&mut self, frames: usize, measure: impl Fn(&mut Self) -> Result<f64>) -> Result<f64> {
+    pub fn mean(
+        &mut self,
+        frames: usize,
+        measure: impl Fn(&mut Self) -> Result<f64>,
+    ) -> Result<f64> {
         (0..frames).map(|_| Ok(self.run(1).and(measure(self))? / frames as f64)).sum()
     }
 
@@ -100,7 +104,8 @@ pub fn hammock_load(resolution: usize, frames: usize, keys: &str) -> Result<f64>
         let now = pond.positions("net")?;
         let energy = |lift: f64| -> f64 {
             let corner = |at: u32| {
-                let (flat, raised) = (rest[at as usize].as_dvec3(), if is_pinned(at) { lift } else { 0.0 });
+                let (flat, raised) =
+                    (rest[at as usize].as_dvec3(), if is_pinned(at) { lift } else { 0.0 });
                 (DVec2::new(flat.x, flat.z), now[at as usize].as_dvec3() + raised * DVec3::Y)
             };
             sheet.triangles().iter().map(|it| woven_energy(it.map(corner), STIFFNESSES)).sum()
@@ -116,7 +121,12 @@ pub fn hammock_load(resolution: usize, frames: usize, keys: &str) -> Result<f64>
 
 /// Pours water into a sheet that is pinned all round. Returns the share of it that is not in the
 /// hollow at the end, and how deep that is, in m.
-pub fn bowl_leak(resolution: usize, spacing: f64, frames: usize, [cloth, liquid]: [&str; 2]) -> Result<[f64; 2]> {
+pub fn bowl_leak(
+    resolution: usize,
+    spacing: f64,
+    frames: usize,
+    [cloth, liquid]: [&str; 2],
+) -> Result<[f64; 2]> {
     let last = resolution - 1;
     let is_rim = |at: &usize| [at % resolution, at / resolution].iter().any(|it| it % last == 0);
     let rim: Vec<_> = (0..resolution.pow(2)).filter(is_rim).collect();
@@ -146,7 +156,9 @@ pub fn bowl_leak(resolution: usize, spacing: f64, frames: usize, [cloth, liquid]
 
 /// A beam across two posts, with a body of this `kind` tied under it.
 pub fn gallows(kind: &str, keys: &str) -> String {
-    let post = |name, x| format!("[collider.{name}]\nshape.box = [0.1, 1, 0.2]\nposition = [{x}, 0.5, 0]\n");
+    let post = |name, x| {
+        format!("[collider.{name}]\nshape.box = [0.1, 1, 0.2]\nposition = [{x}, 0.5, 0]\n")
+    };
     format!(
         "{}{}[rigid.beam]\nshape.box = [0.9, 0.05, 0.15]\nposition = [0, 1.025, 0]\n\
          [{kind}.load]\nshape.box = [0.15, 0.3, 0.15]\nposition = [0, 0.85, 0]\ndamping = 10\n{keys}\n\

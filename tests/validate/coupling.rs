@@ -32,7 +32,7 @@ fn boxes_float_at_their_draught_or_sink() -> Result<()> {
 #[test]
 #[ignore = "long"]
 fn a_hammock_carries_a_ball() -> Result<()> {
-    for keys in ["", "integrator = 'explicit'"] {
+    for keys in ["", "method = 'xpbd'\ntethers = false"] {
         let share = pond::hammock_load(31, 200, keys)?;
         println!("hammock {keys}: the pins carry {share:.4} of the weight");
         assert!((share - 1.0).abs() < 0.02);
@@ -43,7 +43,7 @@ fn a_hammock_carries_a_ball() -> Result<()> {
 #[test]
 #[ignore = "long"]
 fn a_cloth_bowl_holds_water() -> Result<()> {
-    for cloth in ["method = 'fem'", "method = 'xpbd'"] {
+    for cloth in ["method = 'fem'", "method = 'xpbd'\ntethers = false"] {
         for liquid in ["method = 'flip'", "method = 'pcisph'"] {
             let [leak, depth] = pond::bowl_leak(21, 0.008, 150, [cloth, liquid])?;
             println!("bowl, {cloth}, {liquid}: {:.2}% lost, {depth:.3} m deep", 100.0 * leak);
@@ -73,7 +73,8 @@ fn a_tied_body_loads_its_holder_with_its_weight() -> Result<()> {
 #[ignore = "long"]
 fn every_pair_keeps_its_momentum() -> Result<()> {
     let explicit = Kind::Cloth(ClothMethod::Springs, Integrator::Explicit);
-    let deformables = [SOFT, Kind::Soft(SoftBodyMethod::Xpbd), Kind::Shell, CLOTH, XPBD_CLOTH, explicit];
+    let deformables =
+        [SOFT, Kind::Soft(SoftBodyMethod::Xpbd), Kind::Shell, CLOTH, XPBD_CLOTH, explicit];
     let liquids = [FLIP, Kind::Flip(FlipMethod::Apic), PCISPH, Kind::Sph(SphMethod::Wcsph)];
     let solids = || deformables.into_iter().chain([Kind::Rigid]);
     let wet = liquids.into_iter().flat_map(|liquid| solids().map(move |solid| [liquid, solid]));

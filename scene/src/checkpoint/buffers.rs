@@ -109,7 +109,9 @@ pub(super) fn restore(
 fn listed(store: &Store, world: &World) -> Vec<(SavedBuffer, Buffer<u32>)> {
     let (changed, mut namesakes) = (world.program.plan().changed_buffers(), Namesakes::default());
     let mut listed = Vec::new();
-    for (id, info) in store.held_by(&world.lease).filter(|(_, info)| info.bytes > 0 && !is_scratch(&info.name)) {
+    for (id, info) in
+        store.held_by(&world.lease).filter(|(_, info)| info.bytes > 0 && !is_scratch(&info.name))
+    {
         if changed.contains(&id) || role(&info.scope, &info.name) != Role::Working {
             let layout = (info.layout)();
             let described = SavedBuffer {

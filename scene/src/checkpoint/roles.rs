@@ -20,7 +20,10 @@ pub(super) fn role(scope: &str, name: &str) -> Role {
         ("soft_body" | "shell_body" | "cloth" | "liquid" | "rigid", "positions" | "velocities")
         | ("rigid", "rotations" | "spins")
         | ("liquid", "ids" | PARTICLE_COUNT) => Role::Physical,
-        ("soft_body" | "shell_body" | "cloth" | "liquid" | "rigid" | "contact" | "coupling", "clock")
+        (
+            "soft_body" | "shell_body" | "cloth" | "liquid" | "rigid" | "contact" | "coupling",
+            "clock",
+        )
         | ("soft_body" | "shell_body" | "cloth", "residues" | "creep" | "constraint multipliers")
         | ("soft_body", "carried positions" | "carried velocities")
         | ("contact" | "coupling", "insets")

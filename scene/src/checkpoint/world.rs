@@ -109,10 +109,16 @@ impl World {
         let mut rigid = self.stage.rigid.as_ref().map(SharedBodies::get_mut);
         match (&mut self.stage.meeting, rigid.as_deref_mut()) {
             (Meeting::Coupled(it), rigid) => {
-                gpu.within(COUPLING, |store| it.resize(store, colliding, rigid.map(|it| (it, of_rigid))))?;
+                gpu.within(COUPLING, |store| {
+                    it.resize(store, colliding, rigid.map(|it| (it, of_rigid)))
+                })?;
             }
-            (Meeting::Colliding(it), _) => gpu.within("contact", |store| it.resize(store, colliding))?,
-            (Meeting::Never, Some(it)) => gpu.within("rigid", |store| it.resize(store, of_rigid))?,
+            (Meeting::Colliding(it), _) => {
+                gpu.within("contact", |store| it.resize(store, colliding))?
+            }
+            (Meeting::Never, Some(it)) => {
+                gpu.within("rigid", |store| it.resize(store, of_rigid))?
+            }
             (Meeting::Never, None) => {}
         }
         drop(rigid);

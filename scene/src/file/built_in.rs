@@ -25,7 +25,8 @@ pub const BUILT_IN_SCENES: &[(&str, &str)] = scenes!(
     "pour",
     "tower",
     "see_saw",
-    "silo"
+    "silo",
+    "showcase"
 );
 
 /// A scene that drops the mesh at `path`, 1 m long, from a little above a floor. A surface with no

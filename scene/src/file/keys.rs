@@ -11,7 +11,8 @@ use super::names;
 use super::source::Source;
 use crate::contact::ContactKeys;
 use crate::objects::{
-    AttachKeys, ClothKeys, ColliderKeys, LiquidKeys, RigidKeys, ShellBodyKeys, SoftBodyKeys, SurfaceObject,
+    AttachKeys, ClothKeys, ColliderKeys, LiquidKeys, RigidKeys, ShellBodyKeys, SoftBodyKeys,
+    SurfaceObject,
 };
 use crate::picture::keys::CameraKeys;
 
@@ -67,7 +68,8 @@ impl SceneKeys {
     /// Whether it has objects of several kinds, or ties.
     pub fn is_coupled(&self) -> bool {
         let deformable = self.soft_body.len() + self.shell_body.len() + self.cloth.len();
-        let kinds = [deformable, self.liquid.len(), self.rigid.len()].into_iter().filter(|&it| it > 0);
+        let kinds =
+            [deformable, self.liquid.len(), self.rigid.len()].into_iter().filter(|&it| it > 0);
         kinds.count() > 1 || self.attachments().any(|(_, all)| !all.is_empty())
     }
 
@@ -80,7 +82,8 @@ impl SceneKeys {
 
     fn check_holder(&self, held: &str, holder: &str) -> Result<()> {
         let deformable = self.attachments().map(|([_, name], _)| name);
-        let others = deformable.chain(self.rigid.keys().map(String::as_str)).filter(|&it| it != held);
+        let others =
+            deformable.chain(self.rigid.keys().map(String::as_str)).filter(|&it| it != held);
         let others: Vec<_> = others.collect();
         let (reason, help) = if others.contains(&holder) {
             return Ok(());

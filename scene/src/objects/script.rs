@@ -39,7 +39,7 @@ impl Script {
         Ok(Self {
             pins,
             pin_motions,
- ties: attach::resolve(attachments, points)?,
+            ties: attach::resolve(attachments, points)?,
             forces: custom::passes(forces, "forces", CustomPass::force, resolve)?,
             constraints: custom::passes(
                 constraints,

@@ -12,8 +12,8 @@ use passflow_solvers::shell_body::{ShellBody, ShellSettings};
 use passflow_vk::Gpu;
 use serde::{Deserialize, Serialize};
 
-use super::custom::CustomKeys;
 use super::attach::AttachKeys;
+use super::custom::CustomKeys;
 use super::pins::PinKeys;
 use super::placement::{self, Placement};
 use super::script::Script;
@@ -75,7 +75,7 @@ impl Default for ShellBodyKeys {
             internal_damping: defaults.internal_damping,
             rolling_friction: defaults.rolling_friction,
             pins: Vec::new(),
-attach: Vec::new(),
+            attach: Vec::new(),
             forces: Vec::new(),
             constraints: Vec::new(),
             substeps: defaults.substeps,
@@ -86,7 +86,8 @@ attach: Vec::new(),
 
 impl ShellBodyKeys {
     pub fn load(&self, resolve: Resolve) -> Result<Loaded<TriangleMesh>> {
-        let (file, placement) = (self.mesh.as_deref().map(|file| resolve("mesh", file)), self.placement());
+        let (file, placement) =
+            (self.mesh.as_deref().map(|file| resolve("mesh", file)), self.placement());
         let generate = |shape| TriangleMesh::from_shape(shape, self.resolution);
         placement::geometry(file, self.shape, |file| placement.open_solid(&file), generate)?
             .try_map(|mesh| placement.place_surface(&mesh))

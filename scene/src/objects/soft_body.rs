@@ -12,8 +12,8 @@ use passflow_solvers::soft_body::{SoftBody, SoftBodyMethod, SoftBodySettings, Te
 use passflow_vk::Gpu;
 use serde::{Deserialize, Serialize};
 
-use super::custom::CustomKeys;
 use super::attach::AttachKeys;
+use super::custom::CustomKeys;
 use super::pins::PinKeys;
 use super::placement::{self, Placement};
 use super::script::Script;
@@ -79,7 +79,7 @@ impl Default for SoftBodyKeys {
             self_collision: None,
             damping: defaults.damping,
             pins: Vec::new(),
-attach: Vec::new(),
+            attach: Vec::new(),
             forces: Vec::new(),
             constraints: Vec::new(),
             method: MethodKey(defaults.method),
@@ -182,8 +182,13 @@ impl SoftBodyObject {
     ) -> Result<(Self, Vec<String>)> {
         let Loaded { mesh: geometry, repairs } = keys.load(resolve)?;
         let points = geometry.vertices();
-        let script =
-            Script::new(store, points, (&keys.pins, &keys.attach), [&keys.forces, &keys.constraints], resolve)?;
+        let script = Script::new(
+            store,
+            points,
+            (&keys.pins, &keys.attach),
+            [&keys.forces, &keys.constraints],
+            resolve,
+        )?;
         let (settings, resolution) = (keys.settings().pins(script.pins.clone()), keys.resolution);
         let body = match &geometry {
             Mesh::Tets(mesh) => SoftBody::new(store, mesh, &settings, environment),

@@ -5,7 +5,7 @@
 #include "faces.glsl"
 #include "openings.glsl"
 
-// As in `sharpen.comp`.
+// As in `sample_movers.comp`.
 readonly buffer Merged { vec4 merged[]; };
 readonly buffer Unmoved { vec4 unmoved[]; };
 writeonly buffer Openings { vec4 openings[]; };

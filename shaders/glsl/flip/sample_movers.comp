@@ -5,7 +5,8 @@
 #include "skin.glsl"
 
 readonly buffer Solids { vec4 solids[]; };
-writeonly buffer Gaps { float gaps[]; };
+// In x the distance from the coupled solids, and in w that from any solid.
+writeonly buffer Merged { vec4 merged[]; };
 // None where a collider is nearer.
 writeonly buffer Sites { Site sites[]; };
 
@@ -26,6 +27,6 @@ void each(ivec3 cell, uint slot) {
     Foot foot = nearest_foot(point, REACH * grid.cell_size, 0);
     bool is_shut = is_in_crevice(point, foot, solids[slot].w * grid.cell_size);
     float gap = (is_shut ? 0 : foot.gap / grid.cell_size) - SKIN;
-    gaps[slot] = min(gap, REACH);
+    merged[slot] = vec4(min(gap, REACH), 0, 0, min(min(gap, REACH), solids[slot].w));
     sites[slot] = gap < solids[slot].w ? foot.site : NO_SITE;
 }

@@ -156,7 +156,12 @@ impl Attachment {
     }
 
     /// Makes its nodes' stand-ins follow the `moves` of its vertices, and not their own `shifts`.
-    pub fn restride(&self, g: &mut Graph, moves: Buffer<Vec4>, [shifts, strides, paths]: [Buffer<Vec4>; 3]) {
+    pub fn restride(
+        &self,
+        g: &mut Graph,
+        moves: Buffer<Vec4>,
+        [shifts, strides, paths]: [Buffer<Vec4>; 3],
+    ) {
         g.pass(&kernel("collision/restride"))
             .read("carriers", self.carriers)
             .read("moves", moves)

@@ -22,6 +22,9 @@ pub(super) const STIFFNESS: f32 = 2.0;
 /// Errors are measured against at least this share of the body's size.
 const LEAST_SCALE: f32 = 0.005;
 
+/// A tie carries its load by a correction far smaller than the body, so that must be right in itself.
+const TIED: Accuracy = Accuracy { tolerance: 0.01, linear_tolerance: 0.01, ..Accuracy::ROUGH };
+
 pub(super) struct Correction {
     /// A Laplacian, besides inertia.
     equations: Equations,
@@ -59,9 +62,9 @@ impl Correction {
         }
         store.write(matrix.entries, entries.as_flattened())?;
         let (low, high) = bounds(points);
-        let asked = if is_tied { Accuracy::ROUGH } else { Accuracy::NONE };
         let least_scale = LEAST_SCALE * low.distance(high);
-        Ok(Self { equations, accuracy: Accuracy { least_scale, ..asked } })
+        let accuracy = if is_tied { TIED } else { Accuracy { least_scale, ..Accuracy::NONE } };
+        Ok(Self { equations, accuracy })
     }
 
     /// Opens the step that `clock` shows.

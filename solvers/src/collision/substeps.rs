@@ -36,25 +36,42 @@ impl Step<'_> {
     pub fn take_short_steps(&self, g: &mut Graph, sweep: Sweep) -> Option<Pushes> {
         let now = self.short().next()?.1.0.state().clock;
         let (substeps, attachments) = (self.collisions.pace.substeps, &sweep.surfaces.attachments);
-        let (coasting, stand_ins) = g.scope("contact", |g| (self.coast(g, sweep), self.stand_in(g, sweep)));
-        let slack = self.collisions.ties.as_ref().and_then(|it| g.scope("ties", |g| it.slacken(g, &coasting, substeps)));
-        let of_body = |(index, body): (usize, &Deformable)| Some((index, body.0.stiffening(g, substeps)?));
+        let (coasting, stand_ins) =
+            g.scope("contact", |g| (self.coast(g, sweep), self.stand_in(g, sweep)));
+        let slack = self
+            .collisions
+            .ties
+            .as_ref()
+            .and_then(|it| g.scope("ties", |g| it.slacken(g, &coasting, substeps)));
+        let of_body =
+            |(index, body): (usize, &Deformable)| Some((index, body.0.stiffening(g, substeps)?));
         let rigid: Vec<_> = self.bodies.iter().enumerate().filter_map(of_body).collect();
         now.repeat_some(g, "substep", substeps, |g| {
-            let mut moves: Vec<_> = self.short().filter_map(|(index, _)| self.solve(g, index)).collect();
+            let mut moves: Vec<_> =
+                self.short().filter_map(|(index, _)| self.solve(g, index)).collect();
             let solved = moves.len();
-            moves.extend(rigid.iter().map(|&(at, _)| (at, zeros(g, "moves", attachments[at].positions.len()))));
+            moves.extend(
+                rigid
+                    .iter()
+                    .map(|&(at, _)| (at, zeros(g, "moves", attachments[at].positions.len()))),
+            );
             slack.iter().for_each(|it| g.scope("ties", |g| it.close(g, &now, &moves, solved)));
             g.when("contact", sweep.lists.pair_count.is_nonzero(), |g| {
                 for &(index, displacement) in &moves[..solved] {
                     attachments[index].trace(g, displacement, sweep.places, sweep.paths);
                 }
                 stand_ins.press(g, sweep, &now);
-                moves.iter().for_each(|&(at, it)| attachments[at].add_shifts(g, stand_ins.shifts, it));
+                moves
+                    .iter()
+                    .for_each(|&(at, it)| attachments[at].add_shifts(g, stand_ins.shifts, it));
             });
             for ((_, stiffen), &(index, moves)) in rigid.iter().zip(&moves[solved..]) {
                 stiffen(g, moves);
-                attachments[index].restride(g, moves, [stand_ins.shifts, stand_ins.strides, sweep.paths]);
+                attachments[index].restride(
+                    g,
+                    moves,
+                    [stand_ins.shifts, stand_ins.strides, sweep.paths],
+                );
                 slack.iter().for_each(|it| it.restride(g, index, moves));
             }
             moves[..solved].iter().for_each(|&(at, it)| self.bodies[at].0.state().finish(g, it));

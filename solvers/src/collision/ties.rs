@@ -71,11 +71,21 @@ impl Ties {
             let stiffness = stiffness.filter(|it| it.is_finite()).unwrap_or(0.0);
             blocks[held] = glam::Mat3::from_diagonal(Vec3::splat(stiffness)).to_cols_array();
             blocks[anchor] = blocks[held];
-            let mobility = |end: usize| ends[bodies[end]].as_ref().map_or(0.0, |it: &Attachment| it.mobilities[places[end]]);
+            let mobility = |end: usize| {
+                ends[bodies[end]].as_ref().map_or(0.0, |it: &Attachment| it.mobilities[places[end]])
+            };
             let mobilities = Vec2::from([0, 1].map(mobility));
             let are_short = UVec2::from(bodies.map(|at| is_short[at].into()));
             let (offset, held, anchor) = (knot.anchor.offset, held as u32, anchor as u32);
-            links.push(Link { offset, stiffness, held, anchor, mobilities, are_short, padding: [0; 2] });
+            links.push(Link {
+                offset,
+                stiffness,
+                held,
+                anchor,
+                mobilities,
+                are_short,
+                padding: [0; 2],
+            });
         }
         let blocks = store.upload("tie blocks", blocks.as_flattened());
         let has_short = links.iter().any(|it| it.are_short != UVec2::ZERO);
@@ -99,14 +109,25 @@ impl Ties {
     pub fn slacken(&self, g: &mut Graph, coasting: &Vectors, substeps: usize) -> Option<Slack<'_>> {
         self.has_short.then(|| {
             let (tension, coasted) = (self.open(g), self.gather(g, coasting));
-            let [shifts, strides] = ["tie shifts", "tie strides"].map(|name| zeros(g, name, coasted.len()));
+            let [shifts, strides] =
+                ["tie shifts", "tie strides"].map(|name| zeros(g, name, coasted.len()));
             axpy(g, (substeps as f32).recip(), coasted, strides);
-            Slack { tension, stand_ins: [shifts, strides, copied(g, "tie paths", strides)], substeps }
+            Slack {
+                tension,
+                stand_ins: [shifts, strides, copied(g, "tie paths", strides)],
+                substeps,
+            }
         })
     }
 
     /// Adds the `forces` on the ends of the body at `index` to its vertices' `sums`.
-    pub fn add_forces(&self, g: &mut Graph, index: usize, forces: Buffer<Vec4>, sums: Buffer<Vec4>) {
+    pub fn add_forces(
+        &self,
+        g: &mut Graph,
+        index: usize,
+        forces: Buffer<Vec4>,
+        sums: Buffer<Vec4>,
+    ) {
         self.ends[index].iter().for_each(|ends| ends.add_forces(g, forces, sums));
     }
 
@@ -163,11 +184,21 @@ pub(super) struct Slack<'a> {
 impl Slack<'_> {
     /// Adds to the `moves` of some bodies, each with its index, what closes the ties in the substep `now`.
     /// The first of those have `solved` for them.
-    pub fn close(&self, g: &mut Graph, now: &Clock, moves: &[(usize, Buffer<Vec4>)], solved: usize) {
-        let (Tension { ties, places, gaps, forces }, [shifts, strides, paths]) = (&self.tension, self.stand_ins);
+    pub fn close(
+        &self,
+        g: &mut Graph,
+        now: &Clock,
+        moves: &[(usize, Buffer<Vec4>)],
+        solved: usize,
+    ) {
+        let (Tension { ties, places, gaps, forces }, [shifts, strides, paths]) =
+            (&self.tension, self.stand_ins);
         let ends_of = |&(at, it): &(usize, Buffer<Vec4>)| Some((ties.ends[at].as_ref()?, it));
         let values = zeros(g, "tie values", places.len());
-        moves[..solved].iter().filter_map(ends_of).for_each(|(ends, it)| ends.trace(g, it, *places, values));
+        moves[..solved]
+            .iter()
+            .filter_map(ends_of)
+            .for_each(|(ends, it)| ends.trace(g, it, *places, values));
         g.pass(&kernel("collision/close_ties"))
             .read("substep", now.step())
             .read("links", ties.links)
@@ -184,7 +215,9 @@ impl Slack<'_> {
 
     /// As [`Attachment::restride`], for the ends of the body at `index`.
     pub fn restride(&self, g: &mut Graph, index: usize, moves: Buffer<Vec4>) {
-        self.tension.ties.ends[index].iter().for_each(|ends| ends.restride(g, moves, self.stand_ins));
+        self.tension.ties.ends[index]
+            .iter()
+            .for_each(|ends| ends.restride(g, moves, self.stand_ins));
     }
 
     /// The mean force on each end.

@@ -14,7 +14,12 @@ impl Coupling {
     /// # Errors
     /// The `error` itself if it is another, or [`Limit`](ErrorKind::Limit) if the lists would pass
     /// their `memory_limit`.
-    pub fn grow(&mut self, store: &mut Store, rigid: Option<&mut RigidBodies>, error: Error) -> Result<()> {
+    pub fn grow(
+        &mut self,
+        store: &mut Store,
+        rigid: Option<&mut RigidBodies>,
+        error: Error,
+    ) -> Result<()> {
         let ErrorKind::Overflow { needed, capacity, .. } = error.kind() else { return Err(error) };
         let rigid = rigid.filter(|it| it.room().1 == capacity);
         if rigid.is_none() && !self.collisions.as_ref().is_some_and(|it| it.has_list_of(capacity)) {

@@ -111,9 +111,7 @@ impl Coupling {
         let asked = settings.steps.unwrap_or(environment.substeps_at(rate));
 
         let rigid = parties.rigid.filter(|_| !bodies.is_empty());
-        let proxy = rigid
-            .map(|it| Proxy::new(store, it, &bodies))
-            .transpose()?;
+        let proxy = rigid.map(|it| Proxy::new(store, it, &bodies)).transpose()?;
         let ties = parties.knots(proxy.as_ref())?;
         let resting = proxy.as_ref().zip(rigid).map(|(proxy, rigid)| proxy.at_rest(rigid));
         let members: Vec<_> =
@@ -130,15 +128,14 @@ impl Coupling {
             names.enumerate().for_each(|(index, name)| all.set_name(index, name));
             Ok(all)
         };
-        let collisions =
-            (!members.is_empty()).then(|| collide(store)).transpose()?;
+        let collisions = (!members.is_empty()).then(|| collide(store)).transpose()?;
         let exchanges = collisions.as_ref().map_or(asked, Collisions::steps);
 
         let of_guest = |(_, guest): &(String, Guest)| {
-                let particles = guest.particles();
-                let clock =
-                    Clock::new(store, environment, particles.substeps.next_multiple_of(exchanges));
-                Ok((Movers::new(store, parties, &particles)?, clock))
+            let particles = guest.particles();
+            let clock =
+                Clock::new(store, environment, particles.substeps.next_multiple_of(exchanges));
+            Ok((Movers::new(store, parties, &particles)?, clock))
         };
         let guests = parties.guests.iter().map(of_guest).collect::<Result<_>>()?;
         let mut coupling = Self {
@@ -195,7 +192,9 @@ impl Coupling {
             count => self.clock.replay(g, "exchange", count, exchange),
         };
         for ((name, guest), (movers, _)) in parties.guests.iter().zip(&self.guests) {
-            g.scope(name, |g| g.scope("settle", |g| movers.settle(g, parties, &guest.particles(), self.clock)));
+            g.scope(name, |g| {
+                g.scope("settle", |g| movers.settle(g, parties, &guest.particles(), self.clock))
+            });
         }
         let collisions =
             self.collisions.as_ref().map(|it| it.end_frame(g, &parties.deformables(), loops));

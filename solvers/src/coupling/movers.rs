@@ -62,12 +62,21 @@ impl Movers {
     }
 
     /// Repays the particles for the last exchange. Returns the solids as they are, and their crowds.
-    pub fn settle(&self, g: &mut Graph, parties: &Parties, particles: &Particles, clock: Clock) -> (Surface<'_>, Buffer<UVec2>) {
+    pub fn settle(
+        &self,
+        g: &mut Graph,
+        parties: &Parties,
+        particles: &Particles,
+        clock: Clock,
+    ) -> (Surface<'_>, Buffer<UVec2>) {
         self.read(g, parties);
         let no_time = zeros(g, "no time", 1);
         let surface = Surface::new(g, self, no_time);
         let tags = g.transient::<Tag>("tags", particles.positions.len());
-        let (crowds, refunds) = (zeros(g, "crowds", self.states.len()), g.transient::<Vec4>("refunds", self.states.len()));
+        let (crowds, refunds) = (
+            zeros(g, "crowds", self.states.len()),
+            g.transient::<Vec4>("refunds", self.states.len()),
+        );
         particles.over(
             (surface.bind(g.pass(&particles.kernel("coupling/tag"))))
                 .read("duration", clock.step())

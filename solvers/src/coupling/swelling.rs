@@ -17,13 +17,21 @@ pub(super) fn swollen(
     friction: f32,
     liquid: Option<Wetness>,
 ) -> MoverSolid {
-    let solid = MoverSolid { swelling: 0.0, phantom_share: 0.0, friction, is_closed: thickness.is_some().into() };
-    let Some(Wetness { least_thickness: [of_closed, of_cloth], spacing, .. }) = liquid else { return solid };
+    let solid = MoverSolid {
+        swelling: 0.0,
+        phantom_share: 0.0,
+        friction,
+        is_closed: thickness.is_some().into(),
+    };
+    let Some(Wetness { least_thickness: [of_closed, of_cloth], spacing, .. }) = liquid else {
+        return solid;
+    };
     let swelling = thickness.map_or(of_cloth, |it| of_closed - it) / 2.0;
     if swelling <= 0.0 {
         return solid;
     }
-    let (area, width) = (triangles.iter().map(area_of).sum::<f32>(), mean_width(triangles.as_flattened()));
+    let (area, width) =
+        (triangles.iter().map(area_of).sum::<f32>(), mean_width(triangles.as_flattened()));
     // Steiner's formula for the volume within a distance of a convex body.
     let within = |r: f32| match thickness {
         Some(_) => r * (area + r * (2.0 * PI * width + r * 4.0 / 3.0 * PI)),

@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 use crate::file::keys::{ShapeKeys, choice};
 use crate::formats::surface_of;
 use crate::objects::Resolve;
-use crate::objects::custom::CustomKeys;
 use crate::objects::attach::AttachKeys;
+use crate::objects::custom::CustomKeys;
 use crate::objects::pins::PinKeys;
 use crate::objects::placement::{self, Placement};
 use crate::objects::solver::{MultigridKeys, ProjectionKey, SolverKey};
@@ -121,7 +121,7 @@ impl Default for ClothKeys {
             friction: defaults.friction,
             damping: defaults.damping,
             pins: Vec::new(),
-attach: Vec::new(),
+            attach: Vec::new(),
             forces: Vec::new(),
             constraints: Vec::new(),
             wind: None,

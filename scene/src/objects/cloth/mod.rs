@@ -33,7 +33,8 @@ impl ClothObject {
     ) -> Result<(Self, Vec<String>)> {
         let Loaded { mesh, repairs: mut notes } = keys.load(resolve)?;
         let custom = [&keys.forces[..], &keys.constraints];
-        let script = Script::new(store, mesh.vertices(), (&keys.pins, &keys.attach), custom, resolve)?;
+        let script =
+            Script::new(store, mesh.vertices(), (&keys.pins, &keys.attach), custom, resolve)?;
         let settings = keys.settings(resolve)?.pins(script.pins.clone());
         let cloth = Cloth::new(store, &mesh, &settings, environment)?;
         notes.extend(departures(&settings, &cloth));

@@ -65,7 +65,9 @@ impl Flip {
         let before = self.extend(g, faces.velocities, level_set, LAYERS_BEFORE);
 
         let velocities = self.add_gravity(g, before);
-        self.liquid.seep(g, surface, self.grid.cell_size().max(self.liquid.spacing), |g| self.probing(g, "flip/seep", level_set));
+        self.liquid.seep(g, surface, self.grid.cell_size().max(self.liquid.spacing), |g| {
+            self.probing(g, "flip/seep", level_set)
+        });
         let (equations, cuts) = (self.pressure(g, level_set), self.cut(g, surface, level_set));
         let project = |g: &mut Graph| self.project_among(g, &equations, velocities, Some(&cuts));
         let pressure = project(g);
@@ -89,19 +91,18 @@ impl Flip {
     fn merge(&self, g: &mut Graph, surface: &Surface) -> Merged {
         let [samples, openings, flow] =
             ["solids", "openings", "solid flow"].map(|it| self.grid.field(g, it));
-        let (sites, gaps) = (self.grid.field(g, "sites"), self.grid.field::<f32>(g, "gaps"));
+        let sites = self.grid.field(g, "sites");
         self.grid.for_each_slot(g, "flip/sample_movers", |pass| {
             surface
                 .bind(pass)
                 .read("solids", self.solids.samples)
-                .write("gaps", gaps)
+                .write("merged", samples)
                 .write("sites", sites)
         });
-        self.grid.for_each_slot(g, "flip/sharpen", |pass| {
-            pass.read("gaps", gaps).read("solids", self.solids.samples).write("merged", samples)
-        });
         self.grid.for_each_slot(g, "flip/open_between", |pass| {
-            pass.read("merged", samples).read("unmoved", self.solids.openings).write("openings", openings)
+            pass.read("merged", samples)
+                .read("unmoved", self.solids.openings)
+                .write("openings", openings)
         });
         Merged { samples, openings, flow, sites }
     }

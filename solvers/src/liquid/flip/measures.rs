@@ -84,7 +84,12 @@ impl Flip {
     }
 
     /// A pass of the built-in kernel at `path`, which includes `probe.glsl`.
-    pub(super) fn probing<'g>(&self, g: &'g mut Graph, path: &'static str, level_set: LevelSet) -> PassBuilder<'g> {
+    pub(super) fn probing<'g>(
+        &self,
+        g: &'g mut Graph,
+        path: &'static str,
+        level_set: LevelSet,
+    ) -> PassBuilder<'g> {
         (self.bind_surface(self.grid.pass(g, &kernel(path)), level_set))
             .read("clock", self.liquid.clock.state)
             .read("pressures", self.pressures)

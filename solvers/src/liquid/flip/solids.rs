@@ -59,11 +59,7 @@ impl Solids {
 }
 
 /// Finds the `openings` and the `flow` from the `samples`.
-fn open_faces(
-    g: &mut Graph,
-    grid: &MacGrid,
-    [samples, openings, flow]: [Buffer<Vec4>; 3],
-) {
+fn open_faces(g: &mut Graph, grid: &MacGrid, [samples, openings, flow]: [Buffer<Vec4>; 3]) {
     grid.for_each_slot(g, "flip/open_faces", |pass| {
         pass.read("solids", samples).write("openings", openings).write("solid_flow", flow)
     });

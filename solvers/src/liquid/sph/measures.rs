@@ -86,7 +86,12 @@ impl Sph {
     }
 
     /// A pass of the built-in kernel at `path`, which includes `probe.glsl`.
-    pub(super) fn probing<'g>(&self, g: &'g mut Graph, path: &'static str, around: &Neighbourhood) -> PassBuilder<'g> {
+    pub(super) fn probing<'g>(
+        &self,
+        g: &'g mut Graph,
+        path: &'static str,
+        around: &Neighbourhood,
+    ) -> PassBuilder<'g> {
         (around.bind(g.pass(&kernel(path))))
             .read("clock", self.liquid.clock.state)
             .read("pressures", self.pressures)
