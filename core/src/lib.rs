@@ -4,6 +4,7 @@
 //! This package is internal and may change in any release. Use the `passflow` crate.
 
 mod condition;
+mod draft;
 mod element;
 mod error;
 mod handle;
@@ -17,6 +18,7 @@ mod require;
 mod store;
 
 pub use condition::{Condition, Test};
+pub use draft::{Draft, Edit, Span};
 pub use element::{Element, Layout, Scalar, ScalarKind, ScalarValue};
 pub use error::{Error, ErrorKind, Result, suggest};
 pub use handle::{Buffer, Id, Owner, Param, RawBuffer};

@@ -29,6 +29,28 @@ impl<T: Copy + Default> Lists<T> {
     }
 }
 
+impl<T: Copy> Lists<T> {
+    /// These lists with some replaced. The `changes` must ascend, and those past the end add lists.
+    #[must_use]
+    pub fn replaced<L: AsRef<[T]>>(&self, changes: impl Iterator<Item = (u32, L)>) -> Self {
+        let mut all = Self { starts: vec![0], items: Vec::with_capacity(self.items.len() * 9 / 8) };
+        let keep_until = |all: &mut Self, end: usize| {
+            let Some(kept) = self.starts.get(all.len()..=end.min(self.len())) else { return };
+            let [from, .., to] = *kept else { return };
+            let first = all.items.len() as u32;
+            all.starts.extend(kept[1..].iter().map(|start| start - from + first));
+            all.items.extend(&self.items[from as usize..to as usize]);
+        };
+        for (list, items) in changes {
+            keep_until(&mut all, list as usize);
+            all.items.extend(items.as_ref());
+            all.starts.push(all.items.len() as u32);
+        }
+        keep_until(&mut all, self.len());
+        all
+    }
+}
+
 impl<T: Copy + Ord> Lists<T> {
     /// Sorts each list and drops its repeats.
     #[must_use]
@@ -87,6 +109,8 @@ mod tests {
     fn groups_in_order_and_removes_repeats() {
         let lists = Lists::group(3, [(2, 7), (0, 5), (2, 1), (2, 7)].into_iter());
         assert_eq!(lists.iter().collect::<Vec<_>>(), [&[5][..], &[], &[7, 1, 7]]);
+        let changed = lists.replaced([(1, &[8, 9][..]), (3, &[4])].into_iter());
+        assert_eq!(changed.iter().collect::<Vec<_>>(), [&[5][..], &[8, 9], &[7, 1, 7], &[4]]);
         assert_eq!(&lists.sorted_unique()[2], [1, 7]);
     }
 }

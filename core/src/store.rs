@@ -1,9 +1,12 @@
 //! The buffers and parameters that outlive graphs.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use crate::lease::{Holder, Loans};
-use crate::{Buffer, Element, Error, Id, Layout, Lease, Loan, Owner, Param, Resident, Result};
+use crate::{
+    Buffer, Edit, Element, Error, Id, Layout, Lease, Loan, Owner, Param, Resident, Result,
+};
 
 /// What a buffer must hold before the device next uses it.
 #[derive(Debug)]
@@ -12,6 +15,15 @@ pub enum Contents {
     Zeros,
     /// These bytes.
     Bytes(Vec<u8>),
+    /// Those of a buffer that it replaces, with changes.
+    Edited {
+        /// That buffer's memory.
+        base: Resident,
+        /// Its size.
+        bytes: u64,
+        /// In order. They fill all that lies beyond it.
+        edits: Vec<Edit>,
+    },
 }
 
 /// The store's record of one buffer.
@@ -28,6 +40,13 @@ pub struct BufferInfo {
     /// Contents that have not reached the device yet.
     pub pending: Option<Contents>,
     holder: Holder,
+}
+
+impl BufferInfo {
+    /// Whether `lease` holds it.
+    pub fn is_under(&self, lease: &Lease) -> bool {
+        self.holder.is(lease)
+    }
 }
 
 #[derive(Debug)]
@@ -96,11 +115,7 @@ impl Store {
     /// # Errors
     /// If `buffer` is not a live buffer of this store.
     pub fn free<T: Element>(&mut self, buffer: Buffer<T>) -> Result<()> {
-        let id = buffer.raw().id;
-        self.info(id)?.holder.with_residents(|residents| residents.remove(&id));
-        self.buffers.remove(&id.index);
-        self.revision += 1;
-        Ok(())
+        self.take_contents(buffer.raw().id).map(drop)
     }
 
     /// Gives the buffers and parameters that `make` creates to `lease`, which frees them when it is
@@ -141,7 +156,23 @@ impl Store {
         }
     }
 
-    fn create<T: Element>(&mut self, name: String, len: usize, contents: Contents) -> Buffer<T> {
+    /// Frees a buffer, and returns its name and what it held.
+    pub(crate) fn take_contents(&mut self, id: Id) -> Result<(String, Contents)> {
+        let resident = self.info(id)?.holder.with_residents(|residents| residents.remove(&id));
+        let BufferInfo { name, bytes, pending, .. } =
+            self.buffers.remove(&id.index).ok_or_else(freed_buffer)?;
+        self.revision += 1;
+        let held =
+            resident.flatten().map(|base| Contents::Edited { base, bytes, edits: Vec::new() });
+        Ok((name, pending.or(held).unwrap_or(Contents::Zeros)))
+    }
+
+    pub(crate) fn create<T: Element>(
+        &mut self,
+        name: String,
+        len: usize,
+        contents: Contents,
+    ) -> Buffer<T> {
         let buffer = Buffer::new(self.next_id(), len);
         let (bytes, scope, holder) = (buffer.raw().bytes, self.scope.clone(), self.loans.holder());
         let info =
@@ -193,6 +224,24 @@ impl Store {
         self.loans.open(lease)
     }
 
+    /// What `make` returns, and the indices of all that it has created.
+    pub fn noting<R>(
+        &mut self,
+        make: impl FnOnce(&mut Self) -> Result<R>,
+    ) -> Result<(R, Range<usize>)> {
+        let first = self.next_index;
+        Ok((make(self)?, first..self.next_index))
+    }
+
+    /// Frees the buffers that `is_done` picks, by their indices and records.
+    pub fn free_where(&mut self, is_done: impl Fn(usize, &BufferInfo) -> bool) {
+        let done = self.buffers.iter().filter(|(index, info)| is_done(**index, info));
+        for index in done.map(|(&index, _)| index).collect::<Vec<_>>() {
+            // It fails only for one whose lease has freed it already.
+            self.take_contents(Id { owner: self.owner, index }).ok();
+        }
+    }
+
     /// How many buffers and parameters it remembers, for tests of leaks.
     pub fn record_count(&self) -> usize {
         self.buffers.len() + self.params.len()
@@ -200,7 +249,7 @@ impl Store {
 
     /// The buffers of `lease`, oldest first.
     pub fn held_by(&self, lease: &Lease) -> impl Iterator<Item = (Id, &BufferInfo)> {
-        let held = self.buffers.iter().filter(|(_, info)| info.holder.is(lease));
+        let held = self.buffers.iter().filter(|(_, info)| info.is_under(lease));
         held.map(|(&index, info)| (Id { owner: self.owner, index }, info))
     }
 
@@ -258,6 +307,7 @@ impl Store {
 
 fn freed_buffer() -> Error {
     Error::input("the buffer has been freed")
+        .help("after a solver has grown or been cut, build and compile its graph again")
 }
 
 fn foreign_param() -> Error {

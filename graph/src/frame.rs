@@ -21,13 +21,18 @@ pub struct Issued {
     pub barriers: u64,
     /// Command buffers.
     pub submissions: u64,
+    /// Parameters, readbacks and loops' states: all that passed between the host and the device.
+    pub host_bytes: u64,
 }
 
 #[doc(hidden)]
 impl Issued {
     pub fn by(commands: &[Command]) -> Self {
         let count = |is: fn(&&Command) -> bool| commands.iter().filter(is).count() as u64;
+        let sent = commands.iter().filter_map(Command::work).flat_map(Work::uses);
+        let sent = sent.filter(|(range, access)| range.memory == Memory::Outbox && access.writes());
         Self {
+            host_bytes: sent.map(|(range, _)| range.bytes).sum(),
             dispatches: count(|c| matches!(c, Command::Work { work: Work::Dispatch(_), .. })),
             barriers: count(|c| matches!(c, Command::Barrier(_))),
             submissions: u64::from(!commands.is_empty()),
@@ -38,6 +43,7 @@ impl Issued {
         self.dispatches += other.dispatches;
         self.barriers += other.barriers;
         self.submissions += other.submissions;
+        self.host_bytes += other.host_bytes;
     }
 }
 

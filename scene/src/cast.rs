@@ -6,7 +6,6 @@ use glam::Vec3;
 use passflow_core::mesh::bounds;
 use passflow_core::{Result, Store};
 use passflow_solvers::Environment;
-use passflow_solvers::coupling::Coupling;
 use passflow_solvers::rigid::RigidBodies;
 
 use crate::coupled::parties;
@@ -15,21 +14,20 @@ use crate::objects::{
     ClothObject, ColliderObject, LiquidObject, Named, Object, Resolve, RigidKeys, RigidObject,
     SharedBodies, ShellBodyObject, SoftBodyObject, SurfaceObject,
 };
-use crate::stage::{COUPLING, Meeting};
 use crate::{Scene, tank};
 
 #[derive(Default)]
 pub(crate) struct Cast {
     /// With their names. Colliders come last.
     pub objects: Vec<Named>,
-    pub meeting: Meeting,
     pub rigid: Option<SharedBodies>,
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
 }
 
 impl Cast {
-    pub fn new(store: &mut Store, scene: &Scene) -> Result<Self> {
+    /// The objects, and the environment that they share.
+    pub fn new(store: &mut Store, scene: &Scene) -> Result<(Self, Environment)> {
         let Scene { keys, source } = scene;
         let (mut cast, mut colliders, mut forms) = (Self::default(), Vec::new(), Vec::new());
         for (name, keys) in &keys.collider {
@@ -75,14 +73,13 @@ impl Cast {
         let rigid_objects = cast.build_rigid(store, scene, &environment)?;
         cast.add_liquids(store, scene, &environment)?;
         cast.objects.extend(rigid_objects);
-        cast.meeting = cast.meet(store, scene, &environment)?;
         let around = cast.bounds();
         for (index, ((name, keys), form)) in keys.collider.iter().zip(forms).enumerate() {
             cast.add(source, ["collider", name], |_| {
                 Ok((ColliderObject::new(keys, form, &environment, index, around)?, Vec::new()))
             })?;
         }
-        Ok(cast)
+        Ok((cast, environment))
     }
 
     fn add_liquids(
@@ -116,30 +113,6 @@ impl Cast {
             }
         }
         Ok(())
-    }
-
-    fn meet(
-        &self,
-        store: &mut Store,
-        Scene { keys, source }: &Scene,
-        environment: &Environment,
-    ) -> Result<Meeting> {
-        let meeting = if keys.is_coupled() {
-            let rigid = self.rigid.as_ref().map(SharedBodies::get);
-            let (parties, settings) =
-                (parties(&self.objects, rigid.as_deref()), keys.contact.settings());
-            let coupling = store
-                .within(COUPLING, |store| Coupling::new(store, &parties, &settings, environment));
-            coupling.map(|it| Meeting::Coupled(it.into()))
-        } else if keys.has_collisions() {
-            let collisions = store.within("contact", |store| {
-                keys.contact.collisions(store, &self.objects, environment)
-            });
-            collisions.map(|it| Meeting::Colliding(it.into()))
-        } else {
-            Ok(Meeting::Never)
-        };
-        meeting.map_err(|error| source.blame(&["contact"], error))
     }
 
     /// Makes the solver, and returns its groups. The liquids need it, and their objects come first.

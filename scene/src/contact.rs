@@ -36,19 +36,18 @@ impl ContactKeys {
         (settings.memory_limit, settings.capacity) = (self.memory_limit, self.capacity);
         settings
     }
+}
 
-    /// The collisions of the deformable `objects`.
-    pub fn collisions(
-        &self,
-        store: &mut Store,
-        objects: &[Named],
-        environment: &Environment,
-    ) -> Result<Collisions> {
-        let mut collisions =
-            Collisions::new(store, &deformables(objects), &self.settings(), environment)?;
-        objects.iter().enumerate().for_each(|(index, (name, _))| collisions.set_name(index, name));
-        Ok(collisions)
-    }
+/// The collisions of the deformable `objects`.
+pub(crate) fn collisions(
+    store: &mut Store,
+    objects: &[Named],
+    settings: &CollisionSettings,
+    environment: &Environment,
+) -> Result<Collisions> {
+    let mut collisions = Collisions::new(store, &deformables(objects), settings, environment)?;
+    objects.iter().enumerate().for_each(|(index, (name, _))| collisions.set_name(index, name));
+    Ok(collisions)
 }
 
 /// They come first among the objects, so their indices are the same.

@@ -7,6 +7,7 @@ mod cast;
 mod checkpoint;
 mod contact;
 mod coupled;
+mod cuts;
 mod file;
 mod formats;
 pub mod live;

@@ -1,31 +1,36 @@
 //! What a world's graphs are built from.
 
-use passflow_core::{Error, ErrorKind, Result, Store};
+use passflow_core::{Error, ErrorKind, Lease, Result, Store};
 use passflow_graph::{CompileOptions, Graph};
-use passflow_solvers::collision::{Collisions, Intersections};
+use passflow_solvers::Environment;
+use passflow_solvers::collision::{CollisionSettings, Collisions, Intersections};
 use passflow_solvers::coupling::Coupling;
+use passflow_vk::Gpu;
 
-use crate::contact::{count_probe, step_together};
-use crate::coupled::step_coupled;
+use crate::Scene;
+use crate::contact::{collisions, count_probe, deformables, step_together};
+use crate::coupled::{parties, step_coupled};
 use crate::metrics::Probes;
 use crate::objects::{Named, Probe, SharedBodies};
 
-/// The scope of a coupling's buffers.
+/// The scopes of the buffers by which objects meet.
 pub(crate) const COUPLING: &str = "coupling";
+pub(crate) const CONTACT: &str = "contact";
+const CHECK: &str = "check";
 
 pub(crate) struct Stage {
     pub objects: Vec<Named>,
     pub meeting: Meeting,
     pub rigid: Option<SharedBodies>,
-    pub intersections: Option<Intersections>,
+    intersections: Option<Intersections>,
     pub options: CompileOptions,
+    contact: CollisionSettings,
+    environment: Environment,
 }
 
 /// How a scene's solvers meet each other.
-#[derive(Default)]
 pub(crate) enum Meeting {
     /// There is one, or there are only liquids.
-    #[default]
     Never,
     /// There are only deformable bodies, with no ties.
     Colliding(Box<Collisions>),
@@ -33,6 +38,59 @@ pub(crate) enum Meeting {
 }
 
 impl Stage {
+    pub fn new(
+        store: &mut Store,
+        Scene { keys, source }: &Scene,
+        (objects, rigid): (Vec<Named>, Option<SharedBodies>),
+        environment: Environment,
+        options: CompileOptions,
+    ) -> Result<Self> {
+        let (meeting, intersections, contact) = (Meeting::Never, None, keys.contact.settings());
+        let mut stage =
+            Self { objects, meeting, rigid, intersections, options, contact, environment };
+        let met = stage.meet(store, keys.is_coupled(), keys.has_collisions());
+        met.map(|()| stage).map_err(|error| source.blame(&["contact"], error))
+    }
+
+    /// Replaces all that was made, under `lease`, for the objects' meshes as they were.
+    pub fn meet_again(&mut self, gpu: &mut Gpu, lease: &Lease) -> Result<()> {
+        gpu.free_where(|_, it| {
+            it.is_under(lease) && [COUPLING, CONTACT, CHECK].contains(&&*it.scope)
+        });
+        let is_coupled = matches!(self.meeting, Meeting::Coupled(_));
+        self.meet(gpu, is_coupled, !matches!(self.meeting, Meeting::Never))?;
+        let Meeting::Coupled(coupling) = &self.meeting else { return Ok(()) };
+        let (mut graph, rigid) = (Graph::new(), self.rigid.as_ref().map(SharedBodies::get));
+        coupling.catch_up(&mut graph, &parties(&self.objects, rigid.as_deref()));
+        gpu.run_once(&graph)
+    }
+
+    fn meet(&mut self, store: &mut Store, is_coupled: bool, has_collisions: bool) -> Result<()> {
+        let Self { objects, contact, environment, .. } = &*self;
+        self.meeting = if is_coupled {
+            let rigid = self.rigid.as_ref().map(SharedBodies::get);
+            let parties = parties(objects, rigid.as_deref());
+            Meeting::Coupled(
+                store
+                    .within(COUPLING, |store| Coupling::new(store, &parties, contact, environment))?
+                    .into(),
+            )
+        } else if has_collisions {
+            Meeting::Colliding(
+                store
+                    .within(CONTACT, |store| collisions(store, objects, contact, environment))?
+                    .into(),
+            )
+        } else {
+            Meeting::Never
+        };
+        let bodies =
+            Some(deformables(&self.objects)).filter(|it| self.options.check && !it.is_empty());
+        self.intersections =
+            bodies.map(|it| store.within(CHECK, |store| Intersections::new(store, &it)));
+        Ok(())
+    }
+
     pub fn frame_graph(&self) -> (Graph, Probes) {
         let (mut graph, objects) = (Graph::new(), &self.objects);
         let steps = self.step(&mut graph);
@@ -76,7 +134,7 @@ impl Stage {
             (Meeting::Coupled(it), rigid) => {
                 store.within(COUPLING, |store| it.grow(store, rigid, error))
             }
-            (Meeting::Colliding(it), _) => store.within("contact", |store| it.grow(store, needed)),
+            (Meeting::Colliding(it), _) => store.within(CONTACT, |store| it.grow(store, needed)),
             (Meeting::Never, Some(rigid)) => {
                 store.within("rigid", |store| rigid.grow(store, needed))
             }

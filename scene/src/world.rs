@@ -5,13 +5,12 @@ use std::time::{Duration, Instant};
 use glam::Vec3;
 use passflow_core::{Error, ErrorKind, Lease, Pose, Result, suggest};
 use passflow_graph::{CompileOptions, Graph};
-use passflow_solvers::collision::Intersections;
 use passflow_vk::{Gpu, Program};
 
 use crate::Scene;
 use crate::cast::Cast;
 use crate::checkpoint::Origin;
-use crate::contact::deformables;
+use crate::cuts::Cuts;
 use crate::formats::digests::Reading;
 use crate::live::Steering;
 use crate::metrics::{Metrics, Probes};
@@ -36,6 +35,7 @@ pub struct World {
     pub(crate) step_time: Duration,
     pub(crate) dispatches: u64,
     pub(crate) steering: Steering,
+    pub(crate) cuts: Cuts,
 }
 
 impl World {
@@ -55,11 +55,8 @@ impl World {
     pub fn with_options(gpu: &mut Gpu, scene: &Scene, options: CompileOptions) -> Result<Self> {
         let (lease, reading) = (Lease::default(), Reading::start());
         let _loan = gpu.lend(&lease);
-        let Cast { objects, meeting, rigid, notes, warnings } = Cast::new(gpu, scene)?;
-        let bodies =
-            Some(deformables(&objects)).filter(|bodies| options.check && !bodies.is_empty());
-        let intersections = bodies.map(|bodies| Intersections::new(gpu, &bodies));
-        let stage = Stage { objects, meeting, rigid, intersections, options };
+        let (Cast { objects, rigid, notes, warnings }, environment) = Cast::new(gpu, scene)?;
+        let stage = Stage::new(gpu, scene, (objects, rigid), environment, options)?;
         let (graph, probes) = stage.frame_graph();
         let (program, mut metrics) = (gpu.compile_with(&graph, options)?, Metrics::new(&probes));
         let mut at_start = Graph::new();
@@ -83,6 +80,7 @@ impl World {
             step_time,
             dispatches: 0,
             steering: Steering::new(scene),
+            cuts: Cuts::new(scene),
         })
     }
 
@@ -95,8 +93,9 @@ impl World {
     pub fn step(&mut self, gpu: &mut Gpu) -> Result<()> {
         self.require_whole()?;
         let _loan = gpu.lend(&self.lease);
-        self.is_torn = true;
         let start = Instant::now();
+        self.make_timed_cuts(gpu)?;
+        self.is_torn = true;
         let next = self.frame + 1;
         let (from, to) = (self.time_of(self.frame) as f32, self.time_of(next) as f32);
         self.stage.objects.iter().try_for_each(|(_, object)| object.prepare(gpu, from, to))?;

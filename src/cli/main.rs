@@ -1,5 +1,6 @@
 //! The `passflow` program.
 
+mod bench;
 mod console;
 mod findings;
 mod graph;
@@ -50,6 +51,8 @@ enum Command {
     },
     /// Shows the graph that a scene compiles to
     Graph(graph::GraphArgs),
+    /// Times the standard workloads on this device, and checks their results
+    Bench(bench::BenchArgs),
     /// Lists the Vulkan devices, and why any is unusable
     Devices {
         /// Print JSON
@@ -84,6 +87,7 @@ fn execute(command: Command) -> Result<ExitCode> {
         Command::Scenes { name } => list::scenes(name.as_deref())?,
         Command::Inspect { mesh, json } => inspect::inspect(&mesh, json)?,
         Command::Graph(arguments) => graph::graph(&arguments)?,
+        Command::Bench(arguments) => bench::bench(&arguments)?,
         Command::Devices { json } => list::devices(json)?,
     }
     Ok(ExitCode::SUCCESS)

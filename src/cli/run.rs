@@ -181,7 +181,11 @@ fn simulate(gpu: &mut Gpu, world: &mut World, output: &mut Output, frames: usize
             Ok(true) => progress.say(format_args!("note: reloaded after frame {}", world.frame())),
             Err(error) => progress.say(format_args!("warning: keeping the old kernel: {error}")),
         }
+        let warned = world.warnings().len();
         world.step(gpu)?;
+        world.warnings()[warned..]
+            .iter()
+            .for_each(|it| progress.say(format_args!("warning: {it}")));
         output.add(gpu, world)?;
         findings.watch(world.frame(), world.metrics());
         progress.advance();

@@ -65,7 +65,7 @@ fn the_first_releases_checkpoint_opens_whatever_working_buffers_have_changed() -
     let mut other = CheckpointFile::parse(FIXTURE);
     other.header["release"] = "0.0.1".into();
     other.header["capacities"] = json!({ "rigid contacts": u64::MAX, "ropes": 1 });
-    other.buffer("contact", "known places").0["name"] = "places".into();
+    other.buffer("coupling", "known places").0["name"] = "places".into();
     other.buffer("cloth.flag", "substeps left").0["element"] = json!(["float"]);
     other.buffers.retain(|(it, _)| it["name"] != "pressures" && it["name"] != "contact springs");
     other.buffers.push((
@@ -83,7 +83,7 @@ fn the_first_releases_checkpoint_opens_whatever_working_buffers_have_changed() -
     let world = World::new(&mut gpu, &scene)?.resume(&mut gpu, &other.load()?)?;
     let said = world.warnings().join("\n");
     for part in
-        ["0.0.1", "`contact`", "`cloth.flag`", "`liquid.water`", "`soft_body.jelly`", "`rigid`"]
+        ["0.0.1", "`coupling`", "`cloth.flag`", "`liquid.water`", "`soft_body.jelly`", "`rigid`"]
     {
         assert!(said.contains(part), "{part} in {said}");
     }

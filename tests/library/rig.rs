@@ -35,7 +35,6 @@ pub struct Rig {
     /// How the last frame's iterations ended.
     pub outcome: Option<Outcome>,
     pub program: Program,
-    masses: Vec<f64>,
     loops: Option<SoftBodyLoops>,
     gauge: SoftBodyGauge,
 }
@@ -51,20 +50,24 @@ impl Rig {
         let mut gpu = Gpu::open()?;
         let environment = Environment::new(&mut gpu, 1.0 / fps, gravity, colliders)?;
         let body = SoftBody::new(&mut gpu, mesh, settings, &environment)?;
-        let mut graph = Graph::new();
-        let (loops, gauge) = (body.step(&mut graph), body.measure(&mut graph));
-        let program = gpu.compile(&graph)?;
-        program.check_hazards()?;
-        Ok(Self {
-            gpu,
-            body,
-            environment,
-            outcome: None,
-            program,
-            masses: masses(mesh),
-            loops,
-            gauge,
-        })
+        let (program, loops, gauge) = compile(&mut gpu, &body)?;
+        Ok(Self { gpu, body, environment, outcome: None, program, loops, gauge })
+    }
+
+    pub fn compile(&mut self) -> Result<()> {
+        (self.program, self.loops, self.gauge) = compile(&mut self.gpu, &self.body)?;
+        Ok(())
+    }
+
+    /// Returns the number of vertices that it gains.
+    pub fn cut(&mut self, point: Vec3, normal: Vec3) -> Result<usize> {
+        let positions = self.gpu.read(self.body.positions())?;
+        let twins = self.body.cut(&mut self.gpu, &positions, point, normal)?;
+        self.compile().map(|()| twins)
+    }
+
+    pub fn masses(&mut self) -> Result<Vec<f64>> {
+        Ok(self.gpu.read(self.body.masses())?.into_iter().map(f64::from).collect())
     }
 
     /// Runs at least one frame, and measures after the last.
@@ -96,16 +99,26 @@ impl Rig {
     /// The position and velocity of the centre of mass.
     pub fn centre(&mut self) -> Result<(DVec3, DVec3)> {
         let (positions, velocities) = (self.positions()?, self.velocities()?);
-        let total: f64 = self.masses.iter().sum();
-        let mean = |all: Vec<DVec3>| {
-            all.iter().zip(&self.masses).map(|(it, mass)| it * mass / total).sum()
-        };
+        let masses = masses(self.body.mesh());
+        let total: f64 = masses.iter().sum();
+        let mean =
+            |all: Vec<DVec3>| all.iter().zip(&masses).map(|(it, mass)| it * mass / total).sum();
         Ok((mean(positions), mean(velocities)))
     }
 
     pub fn lowest(&mut self) -> Result<f64> {
         Ok(self.positions()?.iter().map(|position| position.y).fold(f64::INFINITY, f64::min))
     }
+}
+
+fn compile(
+    gpu: &mut Gpu,
+    body: &SoftBody,
+) -> Result<(Program, Option<SoftBodyLoops>, SoftBodyGauge)> {
+    let mut graph = Graph::new();
+    let (loops, gauge) = (body.step(&mut graph), body.measure(&mut graph));
+    let program = gpu.compile(&graph)?;
+    program.check_hazards().map(|()| (program, loops, gauge))
 }
 
 /// How far the tip of a clamped bar of 0.3 m × 0.1 m × 0.1 m sinks under its weight, in m.

@@ -86,6 +86,29 @@ fn each_listed_scene_prints_as_a_file_that_runs() {
 }
 
 #[test]
+fn the_benchmark_checks_its_results_and_reports_its_figures() {
+    let folder = Folder::new();
+    let report: Value =
+        serde_json::from_str(&folder.expect(0, "bench --size small --json").0).unwrap();
+    let workloads = report["workloads"].as_array().unwrap();
+    assert_eq!(workloads.len(), 13);
+    for workload in workloads {
+        assert!(workload["passed"] == true && workload["repeatable"] == true, "{workload}");
+        for figure in ["frame_ms", "dispatches", "barriers", "memory_bytes"] {
+            assert!(workload[figure].as_f64().unwrap() > 0.0, "{figure} of {workload}");
+        }
+    }
+    assert!(
+        workloads[0]["kernels"][0]["share_of_copy"] == 1.0 && workloads[1]["dispatches"] == 100
+    );
+    let table = folder.expect(0, "bench --size small --only stencil").0;
+    assert!(
+        table.contains(workloads[2]["state_hash"].as_str().unwrap()) && !table.contains("rigid")
+    );
+    assert!(folder.expect(2, "bench --only stensil").1.contains("did you mean `stencil`"));
+}
+
+#[test]
 fn devices_are_listed_and_their_absence_is_explained() {
     let folder = Folder::new();
     let devices: Value = serde_json::from_str(&folder.expect(0, "devices --json").0).unwrap();

@@ -45,20 +45,26 @@ pub struct Matrix {
 }
 
 impl Matrix {
-    pub fn linear_elastic(
+    pub fn linear_elastic(mesh: &TetMesh, pinned: &[u32], h: f64, lame: (f64, f64)) -> Self {
+        Self::of_materials(mesh, pinned, h, |_| lame)
+    }
+
+    /// With Lamé's parameters for each tet.
+    pub fn of_materials(
         mesh: &TetMesh,
         pinned: &[u32],
         h: f64,
-        (mu, lambda): (f64, f64),
+        lame: impl Fn(usize) -> (f64, f64),
     ) -> Self {
         let outer = |a: DVec3, b: DVec3| DMat3::from_cols(a * b.x, a * b.y, a * b.z);
-        Self::new(mesh, pinned, h, |a, b| {
+        Self::new(mesh, pinned, h, |tet, a, b| {
+            let (mu, lambda) = lame(tet);
             outer(a, b) * lambda + (outer(b, a) + DMat3::IDENTITY * a.dot(b)) * mu
         })
     }
 
     pub fn laplacian(mesh: &TetMesh, pinned: &[u32], h: f64, weight: f64) -> Self {
-        Self::new(mesh, pinned, h, |a, b| DMat3::IDENTITY * weight * a.dot(b))
+        Self::new(mesh, pinned, h, |_, a, b| DMat3::IDENTITY * weight * a.dot(b))
     }
 
     /// A scalar matrix, acting on each axis. No two entries may share a place.
@@ -70,14 +76,19 @@ impl Matrix {
         Self { rows }
     }
 
-    fn new(mesh: &TetMesh, pinned: &[u32], h: f64, block: impl Fn(DVec3, DVec3) -> DMat3) -> Self {
+    fn new(
+        mesh: &TetMesh,
+        pinned: &[u32],
+        h: f64,
+        block: impl Fn(usize, DVec3, DVec3) -> DMat3,
+    ) -> Self {
         let inertia =
             |(vertex, mass)| BTreeMap::from([(vertex, DMat3::IDENTITY * (mass / (h * h)))]);
         let mut rows: Vec<_> = masses(mesh).into_iter().enumerate().map(inertia).collect();
-        for (corners, volume, gradients) in elements(mesh) {
+        for (tet, (corners, volume, gradients)) in elements(mesh).enumerate() {
             for (a, b) in (0..16).map(|pair| (pair / 4, pair % 4)) {
                 let entry = rows[corners[a]].entry(corners[b]).or_insert(DMat3::ZERO);
-                *entry += block(gradients[a], gradients[b]) * volume;
+                *entry += block(tet, gradients[a], gradients[b]) * volume;
             }
         }
         for vertex in pinned.iter().map(|&vertex| vertex as usize) {

@@ -32,7 +32,8 @@ fn boxes_float_at_their_draught_or_sink() -> Result<()> {
 #[test]
 #[ignore = "long"]
 fn a_hammock_carries_a_ball() -> Result<()> {
-    for keys in ["", "method = 'xpbd'\ntethers = false"] {
+    // The force is read from the stretch, which too few substeps of XPBD overstate.
+    for keys in ["", "method = 'xpbd'\ntethers = false\nsubsteps = 200"] {
         let share = pond::hammock_load(31, 200, keys)?;
         println!("hammock {keys}: the pins carry {share:.4} of the weight");
         assert!((share - 1.0).abs() < 0.02);

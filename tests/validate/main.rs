@@ -15,6 +15,7 @@ mod encounter;
 #[path = "../library/endurance.rs"]
 mod endurance;
 mod flip;
+mod frames;
 #[cfg(feature = "cli")]
 #[path = "../program/kills.rs"]
 mod kills;

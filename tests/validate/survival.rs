@@ -30,8 +30,7 @@ fn resident(process: u32) -> f64 {
 #[ignore = "long"]
 fn each_built_in_scene_resumes_to_the_bit() -> Result<()> {
     let mut gpu = Gpu::open()?;
-    let listing = String::from_utf8(passflow("scenes").output().unwrap().stdout).unwrap();
-    for name in listing.lines().filter_map(|line| line.split(' ').next()) {
+    for name in Scene::built_in_names() {
         let bytes = assert_resumes(&mut gpu, &Scene::built_in(name, &[])?, [30, 5])?;
         println!("{name}: the same bits from a checkpoint of {:.2} MB", bytes as f64 / 1e6);
     }

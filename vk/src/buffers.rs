@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ash::vk;
-use passflow_core::{Contents, Id, Result, Store};
+use passflow_core::{Contents, Edit, Id, Resident, Result, Span, Store};
 use passflow_graph::plan::Barrier;
 
 use crate::commands::{CommandPool, Recorder, Slice};
@@ -22,15 +22,36 @@ pub(crate) fn realise(
 ) -> Result<Arc<DeviceBuffer>> {
     let resident =
         store.resident(id, |it| Ok(Arc::new(DeviceBuffer::local(device, &it.name, it.bytes)?)))?;
-    let buffer = resident.downcast::<DeviceBuffer>().expect("only this function allocates");
+    let buffer = device_buffer(resident);
     let info = store.info_mut(id)?;
     match &info.pending {
         None => {}
         Some(Contents::Zeros) => transfer(device, |commands| commands.zero(buffer.raw))?,
         Some(Contents::Bytes(bytes)) => upload(device, buffer.raw, bytes)?,
+        Some(Contents::Edited { base, bytes, edits }) => {
+            let (base, whole) =
+                (device_buffer(base.clone()), Span { from: 0, to: 0, bytes: *bytes as usize });
+            if whole.bytes > 0 {
+                transfer(device, |commands| commands.copy_spans(base.raw, buffer.raw, &[whole]))?;
+            }
+            edits.iter().try_for_each(|it| edit(device, buffer.raw, it))?;
+        }
     }
     info.pending = None;
     Ok(buffer)
+}
+
+fn device_buffer(resident: Resident) -> Arc<DeviceBuffer> {
+    resident.downcast().expect("only `realise` allocates")
+}
+
+fn edit(device: &Arc<Device>, buffer: vk::Buffer, Edit { source, spans }: &Edit) -> Result<()> {
+    let Some(source) = source else {
+        return transfer(device, |commands| commands.copy_spans(buffer, buffer, spans));
+    };
+    let mut staging = DeviceBuffer::for_upload(device, "staging", source.len() as u64)?;
+    staging.mapped_mut()[..source.len()].copy_from_slice(source);
+    transfer(device, |commands| commands.copy_spans(staging.raw, buffer, spans))
 }
 
 /// Copies `bytes` to the start of `buffer`.

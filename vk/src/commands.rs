@@ -4,7 +4,7 @@ use std::ffi::CStr;
 use std::sync::Arc;
 
 use ash::vk;
-use passflow_core::Result;
+use passflow_core::{Result, Span};
 use passflow_graph::plan::{Accesses, Barrier, Scope, Stages};
 
 use crate::device::Device;
@@ -94,6 +94,18 @@ impl Recorder<'_> {
             vk::BufferCopy { src_offset: from.offset, dst_offset: to.offset, size: to.bytes };
         // SAFETY: the buffer is being recorded, and callers pass distinct slices of one size.
         unsafe { self.device.cmd_copy_buffer(self.raw, from.buffer, to.buffer, &[region]) };
+    }
+
+    pub fn copy_spans(&mut self, from: vk::Buffer, to: vk::Buffer, spans: &[Span]) {
+        let region = |it: &Span| vk::BufferCopy {
+            src_offset: it.from as u64,
+            dst_offset: it.to as u64,
+            size: it.bytes as u64,
+        };
+        let regions: Vec<_> = spans.iter().map(region).collect();
+        // SAFETY: the buffer is being recorded, and an edit's spans lie within both buffers and
+        // write nothing that another reads or writes.
+        unsafe { self.device.cmd_copy_buffer(self.raw, from, to, &regions) };
     }
 
     pub fn zero(&mut self, buffer: vk::Buffer) {

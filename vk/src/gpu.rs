@@ -153,6 +153,8 @@ impl Gpu {
             device: Arc::clone(&self.device),
             revision: self.store.revision(),
             profiler: Default::default(),
+            issued: Default::default(),
+            host_time: Default::default(),
             plan,
             recording,
             memory,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use passflow_core::{Result, Store};
 use passflow_graph::plan::{Plan, Step};
@@ -25,9 +25,21 @@ pub struct Program {
     pub(crate) profiler: Profiler,
     pub(crate) recording: Recording,
     pub(crate) memory: ProgramMemory,
+    pub(crate) issued: Issued,
+    pub(crate) host_time: Duration,
 }
 
 impl Program {
+    /// What its last run gave the device.
+    pub fn issued(&self) -> Issued {
+        self.issued
+    }
+
+    /// The time of its last run that the host did not spend waiting for the device.
+    pub fn host_time(&self) -> Duration {
+        self.host_time
+    }
+
     /// The device memory that its transients and fixed data take, in bytes.
     pub fn memory_bytes(&self) -> u64 {
         self.memory.device_bytes()
@@ -88,15 +100,19 @@ impl Program {
 
     pub(crate) fn run(&mut self, store: &Store) -> Result<Frame<'_>> {
         let start = Instant::now();
+        let mut issued = Issued::default();
         for (id, range) in &self.plan.mail.params {
             let (_, value) = store.param_value(*id)?;
             let inbox = &mut self.memory.inbox.mapped_mut()[range.offset as usize..];
             inbox[..value.len()].copy_from_slice(value);
+            issued.host_bytes += value.len() as u64;
         }
         let Self { plan, device, profiler, recording, memory, .. } = self;
-        let mut run = Run { plan, device, recording, memory, profiler, issued: Issued::default() };
+        let mut run =
+            Run { plan, device, recording, memory, profiler, issued, waited: Duration::ZERO };
         // Even after a failure, nothing may be left running.
-        run.take(&plan.steps).and(device.wait())?;
+        run.take(&plan.steps).and(run.wait())?;
+        (self.issued, self.host_time) = (run.issued, start.elapsed().saturating_sub(run.waited));
         let frame = run.frame();
         if plan.options.profile.is_some() {
             profiler.end_frame(&frame, start.elapsed());
@@ -119,6 +135,7 @@ struct Run<'p, 'm> {
     memory: &'p ProgramMemory,
     profiler: &'m mut Profiler,
     issued: Issued,
+    waited: Duration,
 }
 
 impl<'p> Run<'p, '_> {
@@ -128,7 +145,7 @@ impl<'p> Run<'p, '_> {
                 Step::Submit(segment) => self.submit(*segment)?,
                 Step::Replay { body, state } => loop {
                     self.take(body)?;
-                    self.device.wait()?;
+                    self.wait()?;
                     if !self.frame().is_running(*state) {
                         break;
                     }
@@ -148,7 +165,7 @@ impl<'p> Run<'p, '_> {
         unsafe { self.device.submit(segment.commands) }?;
         self.issued.count(segment.issued);
         if let Some(timestamps) = &segment.timestamps {
-            self.device.wait()?;
+            self.wait()?;
             let frame = self.frame();
             for (range, ms) in timestamps.ranges.iter().zip(timestamps.read()?) {
                 let commands = &self.plan.segments[index][range.clone()];
@@ -156,6 +173,11 @@ impl<'p> Run<'p, '_> {
             }
         }
         Ok(())
+    }
+
+    fn wait(&mut self) -> Result<()> {
+        let start = Instant::now();
+        self.device.wait().inspect(|()| self.waited += start.elapsed())
     }
 
     /// What the device has sent so far. It must be idle.

@@ -21,6 +21,7 @@ const FLAT: f64 = 1e-8;
 pub struct TetMesh {
     vertices: Vec<Vec3>,
     tets: Vec<[u32; 4]>,
+    tags: Vec<i32>,
 }
 
 impl TetMesh {
@@ -42,7 +43,19 @@ impl TetMesh {
                 Some(_) => {}
             }
         }
-        Ok(Self { vertices, tets })
+        Ok(Self { tags: vec![0; tets.len()], vertices, tets })
+    }
+
+    /// The mesh with a tag on each tet, by which a soft body's materials can choose them.
+    ///
+    /// # Errors
+    /// If there is not one for each tet.
+    pub fn with_tags(self, tags: Vec<i32>) -> Result<Self> {
+        let (given, wanted) = (tags.len(), self.tets.len());
+        match given == wanted {
+            true => Ok(Self { tags, ..self }),
+            false => Err(Error::input(format!("there are {given} tags for {wanted} tets"))),
+        }
     }
 
     /// The volume (m³) of a tet, negative if it is inverted, and none if it is flat.
@@ -64,6 +77,11 @@ impl TetMesh {
         &self.tets
     }
 
+    /// The tag of each tet: zero, unless its file or [`with_tags`](Self::with_tags) gave another.
+    pub fn tags(&self) -> &[i32] {
+        &self.tags
+    }
+
     /// The total volume, in m³.
     pub fn volume(&self) -> f64 {
         let corners = |tet: &[u32; 4]| tet.map(|corner| self.vertices[corner as usize].as_dvec3());
@@ -80,7 +98,18 @@ impl TetMesh {
     /// # Errors
     /// If that flattens a tet, or gives a position that is not finite.
     pub fn mapped(&self, place: impl Fn(Vec3) -> Vec3) -> Result<Self> {
-        Self::new(self.vertices.iter().map(|&vertex| place(vertex)).collect(), self.tets.clone())
+        Self::new(self.vertices.iter().map(|&vertex| place(vertex)).collect(), self.tets.clone())?
+            .with_tags(self.tags.clone())
+    }
+
+    /// Adds a twin of each of the `origins`, which must ascend, and gives those to the tets that `leave`.
+    #[doc(hidden)]
+    pub fn part(&mut self, origins: &[u32], leave: impl Iterator<Item = usize>) {
+        let first_twin = self.vertices.len();
+        origins.iter().for_each(|&origin| self.vertices.push(self.vertices[origin as usize]));
+        let twin =
+            |corner| origins.binary_search(&corner).map_or(corner, |at| (first_twin + at) as u32);
+        leave.for_each(|tet| self.tets[tet] = self.tets[tet].map(twin));
     }
 
     /// The faces that belong to one tet only, anticlockwise from outside.
@@ -139,7 +168,7 @@ impl TetMesh {
             let [[top, bottom], [p, r], [q, s]] = diagonals;
             tets.extend([[p, q], [q, r], [r, s], [s, p]].map(|[from, to]| [top, bottom, from, to]));
         }
-        Self::new(vertices, tets)
+        Self::new(vertices, tets)?.with_tags(self.tags.iter().flat_map(|&tag| [tag; 8]).collect())
     }
 }
 

@@ -44,6 +44,13 @@ pub enum Command {
     },
 }
 
+impl Command {
+    /// None for a barrier.
+    pub fn work(&self) -> Option<&Work<Memory>> {
+        if let Self::Work { work, .. } = self { Some(work) } else { None }
+    }
+}
+
 /// What the host does during a run.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Step {
@@ -128,10 +135,7 @@ pub struct Plan {
 impl Plan {
     /// The store's buffers that a run may change.
     pub fn changed_buffers(&self) -> HashSet<Id> {
-        let works = self.segments.iter().flatten().filter_map(|command| match command {
-            Command::Work { work, .. } => Some(work),
-            Command::Barrier(_) => None,
-        });
+        let works = self.segments.iter().flatten().filter_map(Command::work);
         let changed = works.flat_map(Work::uses).filter_map(|(range, access)| match range.memory {
             Memory::Persistent(id) if access.writes() => Some(id),
             _ => None,

@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use self::buffers::SavedBuffer;
 pub(crate) use self::container::is_too_new;
 pub(crate) use self::origin::{Origin, SavedScene};
+use crate::cuts::MadeCut;
 use crate::objects::Course;
 use crate::output::PictureHistory;
 use crate::output::files::write_durably;
@@ -52,6 +53,8 @@ pub(crate) struct Contents {
     /// Those that a host has moved, by name.
     #[serde(default)]
     colliders: BTreeMap<String, Course>,
+    #[serde(default)]
+    cuts: Vec<MadeCut>,
     #[serde(default)]
     pub pictures: PictureHistory,
 }

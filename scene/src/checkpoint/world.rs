@@ -8,7 +8,7 @@ use passflow_vk::Gpu;
 use super::{Checkpoint, Contents, SavedScene, buffers};
 use crate::World;
 use crate::objects::{Course, SharedBodies};
-use crate::stage::{COUPLING, Meeting};
+use crate::stage::{CONTACT, COUPLING, Meeting};
 
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
 /// The lists that grow.
@@ -34,6 +34,7 @@ impl World {
             capacities: self.capacities(),
             buffers: buffers::save(gpu, self)?,
             colliders: self.courses(),
+            cuts: self.cuts.made.clone(),
             pictures: Default::default(),
         }))
     }
@@ -47,12 +48,13 @@ impl World {
     /// checkpoint's in more than `frames`; the message names the differences.
     pub fn resume(mut self, gpu: &mut Gpu, checkpoint: &Checkpoint) -> Result<Self> {
         let Checkpoint(saved) = checkpoint;
-        if self.frame > 0 || self.is_torn {
-            let error = Error::input("a world that has taken a step cannot resume");
+        if self.frame > 0 || self.is_torn || !self.cuts.made.is_empty() {
+            let error = Error::input("a world that has taken a step or been cut cannot resume");
             return Err(error.help("make a new one from the scene"));
         }
         saved.scene.require_same(&self)?;
         let _loan = gpu.lend(&self.lease);
+        self.repeat_cuts(gpu, &saved.cuts)?;
         self.resize_lists(gpu, &saved.capacities)?;
         let incomplete = buffers::restore(gpu, &self, &saved.buffers)?;
         self.frame = checkpoint.frame();
@@ -114,7 +116,7 @@ impl World {
                 })?;
             }
             (Meeting::Colliding(it), _) => {
-                gpu.within("contact", |store| it.resize(store, colliding))?
+                gpu.within(CONTACT, |store| it.resize(store, colliding))?
             }
             (Meeting::Never, Some(it)) => {
                 gpu.within("rigid", |store| it.resize(store, of_rigid))?

@@ -18,6 +18,7 @@ pub const BUILT_IN_SCENES: &[(&str, &str)] = scenes!(
     "cantilever",
     "twist",
     "crush",
+    "slice",
     "flag",
     "drape",
     "rings",

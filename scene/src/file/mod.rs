@@ -55,9 +55,14 @@ impl Scene {
     pub fn built_in(name: &str, overrides: &[&str]) -> Result<Self> {
         let Some((_, text)) = BUILT_IN_SCENES.iter().find(|(known, _)| *known == name) else {
             let error = Error::input(format!("there is no scene file or built-in scene `{name}`"));
-            return Err(error.help(suggest(name, BUILT_IN_SCENES.iter().map(|(name, _)| *name))));
+            return Err(error.help(suggest(name, Self::built_in_names())));
         };
         Self::new(name.into(), PathBuf::new(), (*text).into(), overrides)
+    }
+
+    /// The names of those, the default one first.
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+        BUILT_IN_SCENES.iter().map(|(name, _)| *name)
     }
 
     /// The text that it was read from, without the overrides.

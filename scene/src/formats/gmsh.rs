@@ -1,5 +1,7 @@
 //! Gmsh's MSH format, versions 2.2 and 4.1, as text or binary.
 
+use std::collections::HashMap;
+
 use passflow_core::Result;
 
 use super::bytes::{Encoding, Scalar};
@@ -13,6 +15,7 @@ pub(super) fn parse(name: &str, bytes: &[u8]) -> Result<RawMesh> {
         cursor: Cursor::new(name, bytes),
         size: Scalar::Unsigned(4),
         nodes: Vec::new(),
+        groups: HashMap::new(),
         mesh: RawMesh::default(),
     };
     let mut is_version_4 = None;
@@ -33,6 +36,15 @@ pub(super) fn parse(name: &str, bytes: &[u8]) -> Result<RawMesh> {
             (b"Elements", Some(true)) => reader.element_blocks()?,
             (b"Elements", Some(false)) => reader.element_list()?,
             _ => {
+                let start = reader.cursor;
+                if section == b"Entities" && reader.entities().is_err() {
+                    reader.groups.clear();
+                    reader.mesh.notes.push(
+                        "its physical groups cannot be read, so its tags are its volumes' numbers"
+                            .into(),
+                    );
+                }
+                reader.cursor = start;
                 reader.cursor.skip_past(&end)?;
                 continue;
             }
@@ -51,6 +63,8 @@ struct Reader<'a> {
     size: Scalar,
     /// Of the element that is being read.
     nodes: Vec<u64>,
+    /// The first physical group of each volume that has one.
+    groups: HashMap<i32, i32>,
     mesh: RawMesh,
 }
 
@@ -73,6 +87,26 @@ impl Reader<'_> {
             self.size = Scalar::Unsigned(if version > 4.0 && size == 8 { 8 } else { 4 });
         }
         Ok(version > 4.0)
+    }
+
+    fn entities(&mut self) -> Result<()> {
+        let counts = (0..4).map(|_| self.count("entities")).collect::<Result<Vec<_>>>()?;
+        for dimension in (0..4).flat_map(|it| std::iter::repeat_n(it, counts[it])) {
+            let number = self.integer("an entity's number")?;
+            let coordinates = if dimension == 0 { 3 } else { 6 };
+            (0..coordinates).try_for_each(|_| self.cursor.value(REAL, "a coordinate").map(drop))?;
+            let groups = self.tags()?;
+            self.groups.extend(groups.first().filter(|_| dimension == 3).map(|&it| (number, it)));
+            if dimension > 0 {
+                let _boundary = self.tags()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A count, and that many tags.
+    fn tags(&mut self) -> Result<Vec<i32>> {
+        (0..self.count("tags")?).map(|_| self.integer("a tag")).collect()
     }
 
     fn node_list(&mut self) -> Result<()> {
@@ -117,7 +151,14 @@ impl Reader<'_> {
                     Some([kind, _, tags]) => (kind, tags),
                     None => (self.integer("an element's type")?, self.integer("a count of tags")?),
                 };
-                (0..tags).try_for_each(|_| self.integer("a tag").map(drop))?;
+                // The physical group comes first, and then the entity.
+                self.mesh.tag = 0;
+                for order in 0..tags {
+                    let tag = self.integer("a tag")?;
+                    if order < 2 && self.mesh.tag == 0 {
+                        self.mesh.tag = tag;
+                    }
+                }
                 self.element(number, kind)?;
             }
             left -= count;
@@ -127,7 +168,9 @@ impl Reader<'_> {
 
     fn element_blocks(&mut self) -> Result<()> {
         for _ in 0..self.block_count("elements")? {
-            let [_dimension, _entity, kind] = self.block_header()?;
+            let [_dimension, entity, kind] = self.block_header()?;
+            let ungrouped = if self.groups.is_empty() { entity } else { 0 };
+            self.mesh.tag = self.groups.get(&entity).copied().unwrap_or(ungrouped);
             for _ in 0..self.count("elements")? {
                 let number = self.size("an element's number")?;
                 self.element(number, kind)?;

@@ -136,7 +136,7 @@ impl Reader<'_> {
             for node in &mut nodes {
                 *node = self.cursor.whole(integer, "a vertex's number")?;
             }
-            self.cursor.value(integer, "a reference")?;
+            self.mesh.tag = self.cursor.value(integer, "a reference")? as i32;
             self.cursor.place(self.mesh.add_cell(number as u64, cell, &nodes))?;
         }
         Ok(())

@@ -47,6 +47,8 @@ fn elements((name, bytes): (String, Vec<u8>), mesh: &mut RawMesh) -> Result<()> 
         for node in &mut nodes {
             *node = cursor.number_in_line("a node's number")?;
         }
+        let region = cursor.word_in_line();
+        mesh.tag = String::from_utf8_lossy(region).parse::<f64>().unwrap_or_default() as i32;
         cursor.place(mesh.add_cell(number, Cell::Tet, &nodes))
     })
 }
@@ -61,7 +63,7 @@ fn header(cursor: &mut Cursor, what: &str, default: u32) -> Result<(usize, u32)>
     }
 }
 
-/// Reads `count` lines that each start with a number. Attributes and markers are passed over.
+/// Reads `count` lines that each start with a number. What `record` leaves of a line is passed over.
 fn records(
     cursor: &mut Cursor,
     count: usize,

@@ -73,6 +73,9 @@ pub(super) struct RawMesh {
     tets: Vec<[u32; 4]>,
     /// Of each tet's element, in the file.
     numbers: Vec<u64>,
+    tags: Vec<i32>,
+    /// Of the cells that are added next.
+    pub tag: i32,
     polygons: Vec<Vec<u32>>,
     lines: usize,
     curved: usize,
@@ -84,6 +87,17 @@ pub(super) struct RawMesh {
 impl RawMesh {
     pub fn node_count(&self) -> usize {
         self.vertices.len()
+    }
+
+    pub fn tet_count(&self) -> usize {
+        self.tets.len()
+    }
+
+    /// Tags the tets from `first` on, from the `tags` of their elements, by number.
+    pub fn tag_from(&mut self, first: usize, tags: &[i32]) {
+        for (tag, &number) in self.tags[first..].iter_mut().zip(&self.numbers[first..]) {
+            *tag = tags.get(number as usize).copied().unwrap_or_default();
+        }
     }
 
     pub fn has_solids(&self) -> bool {
@@ -148,6 +162,7 @@ impl RawMesh {
         }
         self.curved += usize::from(needed > 0 && nodes.len() > needed);
         self.numbers.resize(self.tets.len(), number);
+        self.tags.resize(self.tets.len(), self.tag);
         limits::check((self.tets.len() + self.polygons.len()) as u64, "cells").map(drop)
     }
 
@@ -188,17 +203,16 @@ impl RawMesh {
             return self.into_surface()?.repair();
         }
         let is_repeated = find_repeated(&self.tets, self.vertices.len());
-        let Self { vertices, mut tets, mut numbers, mut notes, .. } = self;
-        let (mut flags, mut same_flags) = (is_repeated.iter(), is_repeated.iter());
-        tets.retain(|_| flags.next() == Some(&false));
-        numbers.retain(|_| same_flags.next() == Some(&false));
+        let Self { vertices, tets, numbers, tags, mut notes, .. } = self;
+        let (tets, numbers, tags) =
+            (unless(tets, &is_repeated), unless(numbers, &is_repeated), unless(tags, &is_repeated));
         notes.extend(counted([(
             is_repeated.len() - tets.len(),
             "repeated tetrahedra were dropped",
         )]));
         let whole = Loaded { mesh: (), repairs: notes };
         whole
-            .and_then(|()| without_flat(vertices, tets, |tet| numbers[tet]))?
+            .and_then(|()| without_flat(vertices, tets, tags, |tet| numbers[tet]))?
             .try_map(|mesh| Ok(Mesh::Tets(mesh)))
     }
 
@@ -219,6 +233,12 @@ impl RawMesh {
     }
 }
 
+fn unless<T>(mut items: Vec<T>, is_dropped: &[bool]) -> Vec<T> {
+    let mut flags = is_dropped.iter();
+    items.retain(|_| flags.next() == Some(&false));
+    items
+}
+
 /// Whether each tet has the corners of an earlier one. Gmsh 2 writes one again for each group that it is in.
 fn find_repeated(tets: &[[u32; 4]], vertex_count: usize) -> Vec<bool> {
     let keyed = (0_u32..).zip(tets).map(|(index, &(mut corners))| {
@@ -235,19 +255,18 @@ fn find_repeated(tets: &[[u32; 4]], vertex_count: usize) -> Vec<bool> {
 /// The mesh of those `tets` that have a volume. `number_of` gives what a user calls one.
 pub(crate) fn without_flat(
     vertices: Vec<Vec3>,
-    all: Vec<[u32; 4]>,
+    tets: Vec<[u32; 4]>,
+    tags: Vec<i32>,
     number_of: impl Fn(usize) -> u64,
 ) -> Result<Loaded<TetMesh>> {
-    let (mut tets, mut flat, mut inverted) = (Vec::with_capacity(all.len()), Vec::new(), 0);
-    for (index, corners) in all.into_iter().enumerate() {
-        match TetMesh::signed_volume(corners.map(|corner| vertices[corner as usize])) {
-            None => flat.push(number_of(index)),
-            Some(volume) => {
-                inverted += usize::from(volume < 0.0);
-                tets.push(corners);
-            }
-        }
+    let (mut is_flat, mut flat, mut inverted) = (Vec::with_capacity(tets.len()), Vec::new(), 0);
+    for (index, corners) in tets.iter().enumerate() {
+        let volume = TetMesh::signed_volume(corners.map(|corner| vertices[corner as usize]));
+        inverted += usize::from(volume.is_some_and(|it| it < 0.0));
+        is_flat.push(volume.is_none());
+        flat.extend(volume.is_none().then(|| number_of(index)));
     }
+    let (mut tets, tags) = (unless(tets, &is_flat), unless(tags, &is_flat));
     if tets.is_empty() {
         return Err(Error::input(format!("none of the {} tetrahedra has a volume", flat.len())));
     }
@@ -262,5 +281,5 @@ pub(crate) fn without_flat(
         (inverted, "inverted tetrahedra were turned the right way"),
         (stored - vertices.len(), "nodes that no tetrahedron uses were dropped"),
     ]);
-    Ok(Loaded { mesh: TetMesh::new(vertices, tets)?, repairs })
+    Ok(Loaded { mesh: TetMesh::new(vertices, tets)?.with_tags(tags)?, repairs })
 }

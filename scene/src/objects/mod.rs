@@ -6,6 +6,7 @@ mod collider;
 mod custom;
 mod keyframes;
 mod liquid;
+mod materials;
 mod pins;
 mod placement;
 mod rigid;
@@ -67,6 +68,10 @@ pub(crate) trait Object: Send {
     }
 
     fn as_collider(&self) -> Option<&ColliderObject> {
+        None
+    }
+
+    fn as_soft_body(&mut self) -> Option<&mut SoftBodyObject> {
         None
     }
 

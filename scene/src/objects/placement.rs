@@ -102,7 +102,10 @@ impl Placement {
     pub fn place_tets(&self, mesh: &TetMesh) -> Result<Loaded<TetMesh>> {
         self.place(mesh.bounds(), |place| {
             let vertices = mesh.vertices().iter().map(|&vertex| place(vertex)).collect();
-            let placed = without_flat(vertices, mesh.tets().to_vec(), |tet| tet as u64)?;
+            let placed =
+                without_flat(vertices, mesh.tets().to_vec(), mesh.tags().to_vec(), |tet| {
+                    tet as u64
+                })?;
             match 100 * placed.mesh.tets().len() >= 99 * mesh.tets().len() {
                 true => Ok(placed),
                 false => {

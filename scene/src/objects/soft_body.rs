@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use glam::{Vec3, Vec4};
-use passflow_core::mesh::{Shape, TetMesh};
-use passflow_core::{Buffer, Result, Store};
+use passflow_core::mesh::{Shape, TetMesh, TriangleMesh};
+use passflow_core::{Buffer, Error, Result, Store};
 use passflow_graph::Graph;
 use passflow_solvers::Environment;
 use passflow_solvers::collision::{Deformable, Phase};
@@ -14,11 +14,13 @@ use serde::{Deserialize, Serialize};
 
 use super::attach::AttachKeys;
 use super::custom::CustomKeys;
+use super::materials::{self, MaterialKeys};
 use super::pins::PinKeys;
 use super::placement::{self, Placement};
 use super::script::Script;
 use super::solver::{MultigridKeys, ProjectionKey, SolverKey};
 use super::{Appearance, Cells, Field, Object, Probe, Query, Resolve, Snapshot};
+use crate::cuts::CutKeys;
 use crate::file::keys::{ShapeKeys, choice};
 use crate::formats::solid_of;
 use crate::{Loaded, Mesh};
@@ -51,6 +53,8 @@ pub(crate) struct SoftBodyKeys {
     young_modulus: f32,
     poisson_ratio: f32,
     density: f32,
+    materials: Vec<MaterialKeys>,
+    pub cuts: Vec<CutKeys>,
     internal_damping: f32,
     rolling_friction: f32,
     creep: f32,
@@ -86,6 +90,8 @@ impl Default for SoftBodyKeys {
             young_modulus: defaults.young_modulus,
             poisson_ratio: defaults.poisson_ratio,
             density: defaults.density,
+            materials: Vec::new(),
+            cuts: Vec::new(),
             internal_damping: defaults.internal_damping,
             rolling_friction: defaults.rolling_friction,
             creep: defaults.creep,
@@ -102,7 +108,8 @@ impl Default for SoftBodyKeys {
 impl SoftBodyKeys {
     pub fn check(&self) -> Result<()> {
         self.placement().check()?;
-        self.settings().check()
+        CutKeys::check(&self.cuts)?;
+        self.settings()?.check()
     }
 
     /// These keys with Newton's method, if theirs cannot share a solve with other bodies.
@@ -142,12 +149,13 @@ impl SoftBodyKeys {
         Placement { scale, fit, rotation, position }
     }
 
-    fn settings(&self) -> SoftBodySettings {
+    fn settings(&self) -> Result<SoftBodySettings> {
         let mut settings = SoftBodySettings::default()
             .method(self.method.0)
             .young_modulus(self.young_modulus)
             .poisson_ratio(self.poisson_ratio)
             .density(self.density)
+            .materials(materials::resolve(&self.materials)?)
             .damping(self.damping)
             .friction(self.friction)
             .self_collision(self.self_collision != Some(false))
@@ -161,13 +169,14 @@ impl SoftBodyKeys {
             .multigrid(self.multigrid.settings());
         (settings.substeps, settings.iterations) = (self.substeps, self.iterations);
         settings.thickness = self.thickness;
-        settings
+        Ok(settings)
     }
 }
 
 pub(crate) struct SoftBodyObject {
     body: SoftBody,
-    geometry: Mesh,
+    /// What it was made from, if that is a surface, until it is cut.
+    surface: Option<TriangleMesh>,
     script: Script,
     stresses: Query<TetStress>,
 }
@@ -189,14 +198,40 @@ impl SoftBodyObject {
             [&keys.forces, &keys.constraints],
             resolve,
         )?;
-        let (settings, resolution) = (keys.settings().pins(script.pins.clone()), keys.resolution);
+        let (settings, resolution) = (keys.settings()?.pins(script.pins.clone()), keys.resolution);
         let body = match &geometry {
             Mesh::Tets(mesh) => SoftBody::new(store, mesh, &settings, environment),
             Mesh::Surface(mesh) => {
                 SoftBody::from_surface(store, mesh, resolution, &settings, environment)
             }
         };
-        Ok((Self { body: body?, geometry, script, stresses: Query::new() }, repairs))
+        let surface = if let Mesh::Surface(surface) = geometry { Some(surface) } else { None };
+        let object = Self { body: body?, surface, script, stresses: Query::new() };
+        if !keys.cuts.is_empty() {
+            object.cuttable().map_err(|error| error.about("cuts"))?;
+        }
+        Ok((object, repairs))
+    }
+
+    /// Its body, if that can be cut.
+    pub fn cuttable(&self) -> Result<&SoftBody> {
+        if self.surface.is_some() && !self.script.ties.is_empty() {
+            let error = Error::input(
+                "a body that is made from a surface and has an `attach` cannot be cut",
+            );
+            return Err(error.help("give it a mesh of tets"));
+        }
+        Ok(&self.body)
+    }
+
+    /// Returns whether anything was parted.
+    pub fn split(&mut self, store: &mut Store, leaves: &[bool]) -> Result<bool> {
+        let has_parted = self.body.split(store, leaves)? > 0;
+        if has_parted {
+            (self.surface, self.stresses) = (None, Query::new());
+            self.script.grip.take();
+        }
+        Ok(has_parted)
     }
 
     /// The positions and velocities of the geometry's own vertices.
@@ -216,6 +251,10 @@ impl Object for SoftBodyObject {
 
     fn deformable(&self) -> Option<Deformable<'_>> {
         Some((&self.body).into())
+    }
+
+    fn as_soft_body(&mut self) -> Option<&mut SoftBodyObject> {
+        Some(self)
     }
 
     fn script(&self) -> Option<&Script> {
@@ -270,14 +309,15 @@ impl Object for SoftBodyObject {
 
     fn appearance(&self) -> Appearance<'_> {
         let (positions, velocities) = self.shown();
-        match &self.geometry {
-            Mesh::Tets(mesh) => Appearance::Body {
+        let mesh = self.body.mesh();
+        match &self.surface {
+            None => Appearance::Body {
                 positions,
                 velocities,
                 rest: mesh.vertices(),
                 triangles: mesh.boundary(),
             },
-            Mesh::Surface(mesh) => Appearance::of_surface(positions, velocities, mesh),
+            Some(mesh) => Appearance::of_surface(positions, velocities, mesh),
         }
     }
 
@@ -298,11 +338,14 @@ impl Object for SoftBodyObject {
 
     fn snapshot(&self, gpu: &mut Gpu, _from: f32, _to: f32) -> Result<Snapshot<'_>> {
         let (positions, velocities) = self.shown();
-        match &self.geometry {
-            Mesh::Tets(mesh) => {
-                Snapshot::read(gpu, positions, velocities, Cells::Tets(mesh.tets().into()))
-            }
-            Mesh::Surface(mesh) => Snapshot::of_surface(gpu, positions, velocities, mesh),
+        match &self.surface {
+            None => Snapshot::read(
+                gpu,
+                positions,
+                velocities,
+                Cells::Tets(self.body.mesh().tets().into()),
+            ),
+            Some(mesh) => Snapshot::of_surface(gpu, positions, velocities, mesh),
         }
     }
 }

@@ -11,12 +11,17 @@ use crate::objects::{Cells, Snapshot};
 pub(super) struct Skinner {
     /// The vertices on the boundary of an object's tets, and the triangles between those.
     boundary: Option<(Vec<u32>, Vec<[u32; 3]>)>,
+    /// Of the object then. A cut adds some.
+    points: usize,
 }
 
 impl Skinner {
     /// The boundary of an object of tets. Any other object is its own skin, and gives `None`.
     pub fn skin(&mut self, whole: &Snapshot) -> Option<Snapshot<'_>> {
         let Cells::Tets(tets) = &whole.cells else { return None };
+        if std::mem::replace(&mut self.points, whole.points.len()) != whole.points.len() {
+            self.boundary = None;
+        }
         let (kept, triangles) = self.boundary.get_or_insert_with(|| {
             let mut triangles = TetMesh::boundary_of(whole.points.len(), tets);
             (

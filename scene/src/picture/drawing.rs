@@ -27,6 +27,8 @@ pub(super) struct Drawing {
     pub parts: Vec<Part>,
     /// Whether it is anti-aliased.
     is_smooth: bool,
+    /// How many the world had had.
+    cuts: usize,
     _lease: Lease,
 }
 
@@ -105,7 +107,16 @@ impl Drawing {
         }
         let pixels = painter.draw(&mut graph);
         let pixels = graph.readback(pixels);
-        Ok(Self { painter, program: gpu.compile(&graph)?, pixels, parts, is_smooth, _lease: lease })
+        let cuts = world.cuts.made.len();
+        Ok(Self {
+            painter,
+            program: gpu.compile(&graph)?,
+            pixels,
+            parts,
+            is_smooth,
+            cuts,
+            _lease: lease,
+        })
     }
 
     /// Makes it again for other `keys` or other buffers, and frees the old one.
@@ -120,9 +131,9 @@ impl Drawing {
         Ok(())
     }
 
-    /// Whether a liquid's mesh has moved to larger buffers.
+    /// Whether a cut body or a liquid's mesh has moved to larger buffers.
     pub fn is_outgrown(&self, world: &World) -> bool {
-        self.parts.iter().zip(world.objects()).any(|(part, object)| {
+        self.cuts != world.cuts.made.len() || self.parts.iter().zip(world.objects()).any(|(part, object)| {
             matches!(part, Part::Surface(drawn) if !matches!(object.appearance(), Appearance::Surface(now, _) if now == *drawn))
         })
     }

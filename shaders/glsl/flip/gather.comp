@@ -3,7 +3,9 @@
 #include <passflow/each.glsl>
 #include <passflow/mac_grid.glsl>
 #include "../stepping/clock.glsl"
+#ifdef SPRAY
 #include "spray.glsl"
+#endif
 
 readonly buffer ClockBlock { Clock clock; };
 readonly buffer Positions { vec4 positions[]; };
@@ -22,26 +24,32 @@ layout(push_constant) uniform Constants { float flip_share; float damping; float
 #define BEFORE(slot) before[slot][axis]
 #define AFTER(slot) after[slot][axis]
 
-// The grid's velocity before the substep, and after it.
-vec2 gather(uint i, vec3 place, float flight, int axis) {
+// A component of the particle's new velocity, given what it has `kept` of its own `velocity`.
+float gather(uint i, vec3 place, float flight, float kept, float velocity, int axis) {
     Stencil stencil = face_stencil(place, axis);
-    vec4 old = interpolate(stencil, SAMPLES(stencil, BEFORE)), falling = old + vec4(0, 0, 0, clock.kick * clock.gravity[axis]);
-    vec4 new = mix(interpolate(stencil, SAMPLES(stencil, AFTER)), falling, flight);
+    vec4 old = vec4(0), new = interpolate(stencil, SAMPLES(stencil, AFTER));
+    if (flight > 0 || kept > 0) old = interpolate(stencil, SAMPLES(stencil, BEFORE));
+    new = mix(new, old + vec4(0, 0, 0, clock.kick * clock.gravity[axis]), flight);
 #ifdef AFFINE
     gradients[i][axis] = vec4(new.xyz, 0);
 #endif
-    return vec2(old.w, new.w);
+    return new.w + kept * (velocity - old.w);
 }
 
 void each(uint i) {
-    vec3 place = grid_place(positions[i].xyz);
-    float flight = flight_at(place);
-    mat2x3 on_grid = transpose(mat3x2(gather(i, place, flight, 0), gather(i, place, flight, 1), gather(i, place, flight, 2)));
-    vec3 velocity = on_grid[1];
+    vec3 place = grid_place(positions[i].xyz), own = vec3(0);
+    float flight = 0, kept = 0;
+#ifdef SPRAY
+    flight = flight_at(place);
+#endif
 #ifndef AFFINE
     // Shorter substeps blend less, so that they do not make the liquid thicker.
-    float kept = pow(max(flip_share, 1e-30), min(clock.step / longest, 1)) * exp(-blurring * clock.kick);
-    velocity += kept * (velocities[i].xyz - on_grid[0]);
+    kept = pow(max(flip_share, 1e-30), min(clock.step / longest, 1)) * exp(-blurring * clock.kick);
+    own = velocities[i].xyz;
 #endif
+    vec3 velocity = vec3(
+        gather(i, place, flight, kept, own.x, 0),
+        gather(i, place, flight, kept, own.y, 1),
+        gather(i, place, flight, kept, own.z, 2));
     velocities[i].xyz = velocity * exp(-damping * clock.kick);
 }

@@ -16,6 +16,7 @@ mat3 block_of(uint term);
 
 void each(uint index) {
     Link link = links[index];
+    if (link.first_term == link.end_term) return;
     mat3 block = mat3(0);
     for (uint at = link.first_term; at < link.end_term; at++) block += block_of(terms[at]);
     if (link.slot != NO_SLOT) STORE_BLOCK(entries, link.slot, block);

@@ -5,10 +5,11 @@
 #include "block.glsl"
 
 struct Sum { uint first_term; uint end_term; uint first_output; };
-struct Term { uint block; uint row; };
 
 readonly buffer Sums { Sum sums[]; };
-readonly buffer Terms { Term terms[]; };
+readonly buffer Terms { uint terms[]; };
+// For each input, the fine row whose weights apply.
+readonly buffer WeightedRows { uint weighted_rows[]; };
 readonly buffer Weights { vec4 weights[]; };
 readonly buffer Inputs { float inputs[]; };
 writeonly buffer Outputs { float outputs[]; };
@@ -17,14 +18,15 @@ layout(push_constant) uniform Constants { uint copies; uint copy_stride; };
 
 void each(uint i) {
     Sum sum = sums[i / copies];
+    if (sum.first_term == sum.end_term) return;
     uint copy = i % copies;
     Block totals[NODE_ROWS];
     for (uint axis = 0; axis < NODE_ROWS; axis++) totals[axis] = Block(0);
 
     for (uint at = sum.first_term; at < sum.end_term; at++) {
-        Term term = terms[at];
-        Block block = LOAD_BLOCK(inputs, term.block + copy);
-        vec4 weight = weights[term.row];
+        uint term = terms[at];
+        Block block = LOAD_BLOCK(inputs, term * copies + copy);
+        vec4 weight = weights[weighted_rows[term]];
         for (uint axis = 0; axis < NODE_ROWS; axis++) totals[axis] += block * weight[axis];
     }
     for (uint axis = 0; axis < NODE_ROWS; axis++) {

@@ -67,13 +67,13 @@ impl Newton {
         let ClothSettings { linear_method, ref multigrid, tolerance, .. } = *settings;
         let equations =
             Equations::new(store, points, &neighbours, BlockShape::Mat3, linear_method, multigrid)?;
-        let mut links = LinkLists::default();
+        let mut links = LinkLists::new();
         for (vertex, row) in couplings.iter().enumerate() {
             links.add_row(&equations.solver.matrix().pattern, vertex, &mut row.to_vec());
         }
         Ok(Self {
             equations,
-            links: links.upload(store),
+            links: links.upload(store)?,
             hinges: store
                 .upload("hinges", &hinges.into_iter().map(UVec4::from).collect::<Vec<_>>()),
             hinge_stiffnesses: store.upload("hinge stiffnesses", &stiffnesses),

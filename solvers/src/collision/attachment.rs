@@ -184,6 +184,15 @@ impl Attachment {
         sums
     }
 
+    /// Puts its own positions, if it has any, where its vertices now carry them.
+    pub fn seat(&self, g: &mut Graph) {
+        if let Some(own) = self.own_positions {
+            let places = g.transient("places", self.first_node + own.len());
+            self.gather(g, self.positions, places);
+            copy_range(g, (places, self.first_node), (own, 0), own.len());
+        }
+    }
+
     /// Takes its own positions, if it has any, from the `places` along the `paths`.
     pub fn follow(&self, g: &mut Graph, places: Buffer<Vec4>, paths: Buffer<Vec4>) {
         if let Some(own) = self.own_positions {

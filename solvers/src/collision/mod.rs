@@ -260,6 +260,11 @@ impl Collisions {
         }
     }
 
+    /// Puts the surface of its last body where that now is.
+    pub(crate) fn seat_last(&self, g: &mut Graph) {
+        self.surfaces.attachments.last().into_iter().for_each(|it| it.seat(g));
+    }
+
     pub(crate) fn end_frame(
         &self,
         g: &mut Graph,

@@ -155,6 +155,16 @@ impl Coupling {
         Ok(coupling)
     }
 
+    /// Appends passes to run once before its first frame, if its rigid bodies have already moved.
+    pub fn catch_up(&self, g: &mut Graph, parties: &Parties) {
+        if let (Some(proxy), Some(rigid), Some(collisions)) =
+            (&self.proxy, parties.rigid, &self.collisions)
+        {
+            proxy.place(g, rigid);
+            collisions.seat_last(g);
+        }
+    }
+
     /// The exchanges in a frame.
     pub fn exchanges(&self) -> usize {
         self.clock.substeps

@@ -6,7 +6,7 @@ use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
 use crate::linear::{
-    BlockShape, LinearMethod, LinearSolver, MultigridSettings, Pattern, SparseMatrix,
+    BlockShape, LinearMethod, LinearSolver, MultigridSettings, Parting, Pattern, SparseMatrix,
 };
 
 /// The state of a solver's iteration.
@@ -76,6 +76,12 @@ impl Equations {
         let row_sums = store.zeroed("row sums", matrix.size() * shape.floats());
         matrix.row_sums = Some(row_sums);
         Ok(Self { solver: LinearSolver::new(store, &matrix, points, method, multigrid)?, row_sums })
+    }
+
+    pub fn part(&mut self, store: &mut Store, parting: &Parting) -> Result<()> {
+        self.solver.part(store, parting)?;
+        self.row_sums = self.solver.matrix().row_sums.unwrap_or(self.row_sums);
+        Ok(())
     }
 
     /// Completes the matrix from its entries off the diagonal, and refreshes the solver. Only the

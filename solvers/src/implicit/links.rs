@@ -2,10 +2,11 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
-use passflow_core::{Buffer, Store, element};
+use passflow_core::{Result, Store, element};
 use passflow_graph::{Graph, PassBuilder};
 
 use crate::linear::{Pattern, SparseMatrix};
+use crate::ops::{JobDraft, Jobs};
 
 /// As in `assemble_links.glsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -18,13 +19,13 @@ struct Link {
 }
 element!(Link { first_term, end_term, slot, mirror_slot });
 
-#[derive(Default)]
-pub(crate) struct LinkLists {
-    links: Vec<Link>,
-    terms: Vec<u32>,
-}
+pub(crate) struct LinkLists(JobDraft<Link>);
 
 impl LinkLists {
+    pub fn new() -> Self {
+        Self(JobDraft::new())
+    }
+
     /// Adds the links in an unpinned vertex's row, from the `(other vertex, term)` of each way in
     /// which it is coupled.
     pub fn add_row(&mut self, pattern: &Pattern, vertex: usize, couplings: &mut Vec<(u32, u32)>) {
@@ -34,30 +35,28 @@ impl LinkLists {
         couplings.sort_unstable();
         let slot = |row, column| pattern.slot(row, column).map_or(u32::MAX, |slot| slot as u32);
         for terms in couplings.chunk_by(|a, b| a.0 == b.0) {
-            let (other, first_term) = (terms[0].0 as usize, self.terms.len() as u32);
-            self.terms.extend(terms.iter().map(|&(_, term)| term));
+            let other = terms[0].0 as usize;
             let (slot, mirror_slot) = (slot(vertex, other), slot(other, vertex));
-            self.links.push(Link {
-                first_term,
-                end_term: self.terms.len() as u32,
-                slot,
-                mirror_slot,
-            });
+            let link = |first_term, end_term| Link { first_term, end_term, slot, mirror_slot };
+            self.0.push(vertex as u32, terms.iter().map(|&(_, term)| term), link);
         }
     }
 
-    pub fn upload(&self, store: &mut Store) -> Links {
-        let links = store.upload("links", &self.links);
-        Links { links, terms: store.upload("link terms", &self.terms) }
+    pub fn upload(self, store: &mut Store) -> Result<Links> {
+        self.0.finish(store, "link").map(Links)
     }
 }
 
-pub(crate) struct Links {
-    links: Buffer<Link>,
-    terms: Buffer<u32>,
-}
+pub(crate) struct Links(Jobs<Link>);
 
 impl Links {
+    /// Starts its next version, without the rows of some `vertices`, which must ascend.
+    pub fn without(&mut self, vertices: &[u32]) -> LinkLists {
+        let mut draft = self.0.revise();
+        draft.withdraw(vertices);
+        LinkLists(draft)
+    }
+
     /// Runs the kernel at `path`, which includes `assemble_links.glsl`. `bind` binds what it adds.
     pub fn assemble(
         &self,
@@ -67,9 +66,9 @@ impl Links {
         bind: impl FnOnce(PassBuilder) -> PassBuilder,
     ) {
         bind(g.pass(&matrix.kernel(path)))
-            .read("links", self.links)
-            .read("terms", self.terms)
+            .read("links", self.0.jobs)
+            .read("terms", self.0.terms)
             .write("entries", matrix.entries)
-            .over(self.links.len());
+            .over(self.0.jobs.len());
     }
 }

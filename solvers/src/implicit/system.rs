@@ -33,7 +33,7 @@ pub(super) fn solve_together(
         join(g, &results)
     };
     let (rhs, stop) = (join(g, forces), Stop::at(tolerance, LINEAR_CAP));
-    let solution = match bodies.iter().all(|it| it.unknowns().equations.solver.uses_cg) {
+    let solution = match bodies.iter().all(|it| it.unknowns().equations.solver.uses_cg()) {
         true => conjugate_gradients(g, rhs, stop, multiply, approximate),
         false => stationary_iteration(g, rhs, stop, multiply, approximate),
     };

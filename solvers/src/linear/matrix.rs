@@ -4,10 +4,10 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use glam::{Mat3, Vec4};
-use passflow_core::{Buffer, Error, Kernel, Lists, Result, Store};
+use passflow_core::{Buffer, Draft, Error, Kernel, Lists, Result, Store};
 use passflow_graph::{Graph, PassBuilder};
 
-use super::pattern::{Pattern, Row};
+use super::pattern::{Parting, Pattern, Row};
 use crate::ops::{Value, expect_len, kernel_of};
 
 /// What one entry of a matrix is.
@@ -103,6 +103,32 @@ impl<V: Value> SparseMatrix<V> {
             shape,
             value: PhantomData,
         }
+    }
+
+    /// A matrix of zeros that replaces this one after a `parting`, and the nodes with new slots.
+    pub(crate) fn parted(&self, store: &mut Store, parting: &Parting) -> Result<(Self, Vec<u32>)> {
+        let (pattern, moved) = self.pattern.parted(parting);
+        let (before, floats, size) = (self.columns.len(), self.shape.floats(), pattern.node_rows);
+        let mut columns = Draft::new(Some(self.columns));
+        columns.added.resize(pattern.slot_count - before, 0);
+        let rows =
+            parting.neighbours.iter().flat_map(|&(node, _)| (node as usize * size..).take(size));
+        for (column, slot) in rows.flat_map(|row| pattern.entries(row)) {
+            match slot.checked_sub(before) {
+                Some(added) => columns.added[added] = column as u32,
+                None if column >= self.size() => columns.set(slot, column as u32),
+                None => {}
+            }
+        }
+        let matrix = Self {
+            rows: store.upload("matrix rows", &pattern.rows),
+            columns: columns.finish(store, "matrix columns")?,
+            entries: store.zeroed("matrix entries", pattern.slot_count * floats),
+            row_sums: self.row_sums.map(|_| store.zeroed("row sums", pattern.rows.len() * floats)),
+            pattern: Arc::new(pattern),
+            ..*self
+        };
+        Ok((matrix, moved))
     }
 
     /// The built-in kernel at `path`, for this matrix's types.

@@ -17,6 +17,6 @@ pub(crate) use matrix::BlockShape;
 pub use matrix::SparseMatrix;
 pub(crate) use multigrid::Levels;
 pub use multigrid::{Cycle, Multigrid, MultigridSettings, NodeKind, Smoothing, Transfer};
-pub(crate) use pattern::Pattern;
+pub(crate) use pattern::{Parting, Pattern, with_twins};
 pub use smoother::{Chebyshev, GaussSeidel, Jacobi, Smoother, Sweep};
 pub use solver::{LinearMethod, LinearSolver};

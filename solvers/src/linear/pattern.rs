@@ -44,53 +44,98 @@ pub(crate) struct Pattern {
     pub rows: Vec<Row>,
     pub slot_count: usize,
     first_slots: Vec<u32>,
+    colour_of: Vec<u32>,
+}
+
+/// A change in which some nodes gain twins, and share their links out among those.
+pub(crate) struct Parting {
+    /// For each new node, the one that it is a twin of.
+    pub origins: Vec<u32>,
+    /// The nodes whose neighbours may have changed, in order, and what those now are.
+    pub neighbours: Vec<(u32, Vec<u32>)>,
 }
 
 impl Pattern {
     /// The pattern in which each node has entries for itself and for its `neighbours`, which
     /// must be distinct other nodes.
     pub fn new(neighbours: &Lists<u32>, node_rows: usize) -> Result<Self> {
-        let colours = colour(&mutual(neighbours));
-        let stored_order = |(node, others): (usize, &[u32])| {
-            let mut nodes = [&[node as u32], others].concat();
-            nodes[1..].sort_by_key(|&other| colours[other as usize] > colours[node]);
-            nodes
-        };
-        let coupled: Lists<u32> = neighbours.iter().enumerate().map(stored_order).collect();
+        let colour_of = colour(&mutual(neighbours));
+        let coupled: Lists<u32> = (0..)
+            .zip(neighbours.iter())
+            .map(|(node, it)| stored_order(node, it, &colour_of))
+            .collect();
         if let Some(node) = coupled.iter().position(|nodes| nodes.len() * node_rows > MAX_LOOP) {
             let message = format!("row {} has over {MAX_LOOP} entries", node * node_rows);
             return Err(Error::new(ErrorKind::Limit, message));
         }
 
-        let colour_count = colours.iter().max().map_or(0, |&last| last as usize + 1);
+        let colour_count = colour_of.iter().max().map_or(0, |&last| last as usize + 1);
         let Lists { starts, items: mut order } =
-            Lists::group(colour_count, colours.iter().copied().zip(0_usize..));
+            Lists::group(colour_count, colour_of.iter().copied().zip(0_u32..));
         let ranges = starts.windows(2).map(|ends| ends[0] as usize..ends[1] as usize);
         for range in ranges.clone() {
             let windows = order[range].chunks_mut(SORTING_WINDOW);
-            windows.for_each(|nodes| nodes.sort_by_key(|&node| Reverse(coupled[node].len())));
-        }
-
-        let (mut rows, mut first_slots, mut slot_count) = (Vec::new(), vec![0; order.len()], 0);
-        let node_stride = node_rows * SLICE;
-        for slice in order.chunks(SLICE / node_rows) {
-            for (first, &node) in (slot_count..).step_by(node_rows).zip(slice) {
-                first_slots[node] = first as u32;
-                let others = coupled[node].iter();
-                let earlier =
-                    others.filter(|&&other| colours[other as usize] <= colours[node]).count();
-                rows.extend((0..node_rows).map(|row| Row {
-                    index: (node * node_rows + row) as u32,
-                    first: (first + row) as u32,
-                    earlier_end: (first + row + earlier * node_stride) as u32,
-                    end: (first + row + coupled[node].len() * node_stride) as u32,
-                }));
-            }
-            slot_count +=
-                slice.iter().map(|&node| coupled[node].len()).max().unwrap_or(0) * node_stride;
+            windows
+                .for_each(|nodes| nodes.sort_by_key(|&node| Reverse(coupled[node as usize].len())));
         }
         let colours = ranges.map(|nodes| nodes.start * node_rows..nodes.end * node_rows).collect();
-        Ok(Self { node_rows, coupled, colours, rows, slot_count, first_slots })
+        let (rows, first_slots) = (Vec::new(), vec![0; order.len()]);
+        let mut pattern =
+            Self { node_rows, coupled, colours, rows, slot_count: 0, first_slots, colour_of };
+        pattern.give_slots(&order);
+        pattern.rows = order.iter().flat_map(|&node| pattern.rows_of(node as usize)).collect();
+        Ok(pattern)
+    }
+
+    /// The pattern after a `parting`, and the nodes that have new slots, in order. A node that only
+    /// sees twins in place of their origins keeps its slots, and a twin has its origin's colour.
+    pub fn parted(&self, Parting { origins, neighbours }: &Parting) -> (Self, Vec<u32>) {
+        let (before, node_rows) = (self.coupled.len() as u32, self.node_rows);
+        let origin =
+            |node: u32| node.checked_sub(before).map_or(node, |twin| origins[twin as usize]);
+        let (colour_of, mut moved) = (with_twins(&self.colour_of, origins), Vec::new());
+        let renamed = |node: u32, others: &[u32]| {
+            let old = (node < before).then(|| &self.coupled[node as usize][1..])?;
+            let heir = |&old: &u32| others.iter().copied().find(|&it| origin(it) == old);
+            let heirs = (old.len() == others.len()).then(|| old.iter().map(heir))?;
+            [Some(node)].into_iter().chain(heirs).collect::<Option<Vec<_>>>()
+        };
+        let coupled = self.coupled.replaced(neighbours.iter().map(|(node, others)| {
+            let kept = renamed(*node, others);
+            moved.extend(kept.is_none().then_some(*node));
+            (*node, kept.unwrap_or_else(|| stored_order(*node, others, &colour_of)))
+        }));
+        let (colours, rows, first_slots) =
+            (Vec::new(), Vec::new(), with_twins(&self.first_slots, origins));
+        let mut next = Self {
+            node_rows,
+            coupled,
+            colours,
+            rows,
+            slot_count: self.slot_count,
+            first_slots,
+            colour_of,
+        };
+        let mut order = moved.clone();
+        order.sort_by_key(|&node| next.colour_of[node as usize]);
+        next.give_slots(&order);
+
+        let mut rows = Vec::with_capacity(next.coupled.len() * node_rows);
+        for (colour, places) in (0..).zip(&self.colours) {
+            let start = rows.len();
+            for old in self.rows[places.clone()].chunks(node_rows) {
+                let node = old[0].index as usize / node_rows;
+                match next.first_slots[node] == old[0].first {
+                    true => rows.extend(old),
+                    false => rows.extend(next.rows_of(node)),
+                }
+            }
+            let twins =
+                (before as usize..next.coupled.len()).filter(|&it| next.colour_of[it] == colour);
+            rows.extend(twins.flat_map(|twin| next.rows_of(twin)));
+            next.colours.push(start..rows.len());
+        }
+        (Self { rows, ..next }, moved)
     }
 
     /// The column and the slot of each entry of `row`.
@@ -113,6 +158,42 @@ impl Pattern {
         }
         columns
     }
+
+    /// Puts the rows of `nodes` in new slices.
+    fn give_slots(&mut self, nodes: &[u32]) {
+        for slice in nodes.chunks(SLICE / self.node_rows) {
+            for (first, &node) in (self.slot_count..).step_by(self.node_rows).zip(slice) {
+                self.first_slots[node as usize] = first as u32;
+            }
+            let longest = slice.iter().map(|&node| self.coupled[node as usize].len()).max();
+            self.slot_count += longest.unwrap_or(0) * self.node_rows * SLICE;
+        }
+    }
+
+    fn rows_of(&self, node: usize) -> impl Iterator<Item = Row> + use<> {
+        let (others, size) = (&self.coupled[node], self.node_rows as u32);
+        let is_earlier = |other: &&u32| self.colour_of[**other as usize] <= self.colour_of[node];
+        let [earlier, all] = [others.iter().filter(is_earlier).count(), others.len()]
+            .map(|it| (it * SLICE) as u32 * size);
+        let firsts = (node as u32 * size..).zip(self.first_slots[node]..).take(self.node_rows);
+        firsts.map(move |(index, first)| Row {
+            index,
+            first,
+            earlier_end: first + earlier,
+            end: first + all,
+        })
+    }
+}
+
+/// `values`, and then those at the `origins` again.
+pub(crate) fn with_twins<T: Copy>(values: &[T], origins: &[u32]) -> Vec<T> {
+    values.iter().chain(origins.iter().map(|&origin| &values[origin as usize])).copied().collect()
+}
+
+fn stored_order(node: u32, others: &[u32], colour_of: &[u32]) -> Vec<u32> {
+    let mut nodes = [&[node], others].concat();
+    nodes[1..].sort_by_key(|&other| colour_of[other as usize] > colour_of[node as usize]);
+    nodes
 }
 
 /// `neighbours`, with each link present in both directions.

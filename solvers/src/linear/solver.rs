@@ -5,8 +5,8 @@ use passflow_core::{Buffer, Result, Store};
 use passflow_graph::Graph;
 
 use super::{
-    Chebyshev, GaussSeidel, InverseDiagonal, Jacobi, Multigrid, MultigridSettings, Smoother,
-    Solution, SparseMatrix, Stop, Sweep, conjugate_gradients, stationary_iteration,
+    Chebyshev, GaussSeidel, InverseDiagonal, Jacobi, Multigrid, MultigridSettings, Parting,
+    Smoother, Solution, SparseMatrix, Stop, Sweep, conjugate_gradients, stationary_iteration,
 };
 use crate::ops::Value;
 
@@ -41,14 +41,37 @@ pub enum LinearMethod {
 pub struct LinearSolver<V> {
     matrix: SparseMatrix<V>,
     inverse: Approximation<V>,
-    pub(crate) uses_cg: bool,
+    method: LinearMethod,
 }
 
 /// An approximate inverse of the matrix.
 enum Approximation<V> {
-    Multigrid(Multigrid<V>),
+    Multigrid(Box<Multigrid<V>>),
     Diagonal(InverseDiagonal<V>),
     Smoother(Box<dyn Smoother<V>>),
+}
+
+impl<V: Value> Approximation<V> {
+    /// None for the multigrid methods.
+    fn of_one_level(
+        store: &mut Store,
+        matrix: &SparseMatrix<V>,
+        method: LinearMethod,
+    ) -> Option<Self> {
+        use LinearMethod as M;
+        Some(match method {
+            M::MultigridCg | M::Multigrid => return None,
+            M::JacobiCg => Self::Diagonal(InverseDiagonal::new(store, matrix)),
+            M::Jacobi => Self::Smoother(Box::new(Jacobi::new(store, matrix, SWEEPS))),
+            M::GaussSeidel => Self::Smoother(Box::new(GaussSeidel::new(store, matrix, SWEEPS))),
+            M::Chebyshev => Self::Smoother(Box::new(Chebyshev::new(
+                store,
+                matrix,
+                CHEBYSHEV_DEGREE,
+                CHEBYSHEV_SPREAD,
+            ))),
+        })
+    }
 }
 
 impl<V: Value> LinearSolver<V> {
@@ -64,26 +87,30 @@ impl<V: Value> LinearSolver<V> {
         method: LinearMethod,
         settings: &MultigridSettings,
     ) -> Result<Self> {
-        use LinearMethod as M;
-        let inverse = match method {
-            M::MultigridCg | M::Multigrid => {
-                Approximation::Multigrid(Multigrid::new(store, matrix, points, settings)?)
-            }
-            M::JacobiCg => Approximation::Diagonal(InverseDiagonal::new(store, matrix)),
-            M::Jacobi => Approximation::Smoother(Box::new(Jacobi::new(store, matrix, SWEEPS))),
-            M::GaussSeidel => {
-                Approximation::Smoother(Box::new(GaussSeidel::new(store, matrix, SWEEPS)))
-            }
-            M::Chebyshev => {
-                let smoother = Chebyshev::new(store, matrix, CHEBYSHEV_DEGREE, CHEBYSHEV_SPREAD);
-                Approximation::Smoother(Box::new(smoother))
+        let inverse = match Approximation::of_one_level(store, matrix, method) {
+            Some(inverse) => inverse,
+            None => {
+                Approximation::Multigrid(Multigrid::new(store, matrix, points, settings)?.into())
             }
         };
-        Ok(Self {
-            matrix: matrix.clone(),
-            inverse,
-            uses_cg: matches!(method, M::MultigridCg | M::JacobiCg),
-        })
+        Ok(Self { matrix: matrix.clone(), inverse, method })
+    }
+
+    /// Replaces its matrix, by one of zeros, and its hierarchy after a `parting`.
+    pub(crate) fn part(&mut self, store: &mut Store, parting: &Parting) -> Result<()> {
+        let moved;
+        (self.matrix, moved) = self.matrix.parted(store, parting)?;
+        if let Approximation::Multigrid(multigrid) = &mut self.inverse {
+            multigrid.repair(store, &self.matrix, &parting.origins, moved)?;
+        } else if let Some(inverse) = Approximation::of_one_level(store, &self.matrix, self.method)
+        {
+            self.inverse = inverse;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn uses_cg(&self) -> bool {
+        matches!(self.method, LinearMethod::MultigridCg | LinearMethod::JacobiCg)
     }
 
     /// The matrix that it solves.
@@ -113,7 +140,7 @@ impl<V: Value> LinearSolver<V> {
     pub fn solve(&self, g: &mut Graph, rhs: Buffer<V>, stop: Stop) -> Solution<V> {
         let multiply = |g: &mut Graph, x| self.matrix.multiply(g, x);
         let approximate = |g: &mut Graph, rhs| self.approximate(g, rhs);
-        if self.uses_cg {
+        if self.uses_cg() {
             conjugate_gradients(g, rhs, stop, multiply, approximate)
         } else {
             stationary_iteration(g, rhs, stop, multiply, approximate)

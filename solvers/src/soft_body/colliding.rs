@@ -5,7 +5,6 @@ use passflow_core::Buffer;
 use passflow_core::mesh::TET_EDGES;
 use passflow_graph::Graph;
 
-use super::rest::Rest;
 use super::{Method, SoftBody};
 use crate::collision::{Deformable, Hull, Member, Solver, Stepping};
 use crate::stepping::State;
@@ -22,7 +21,7 @@ impl Member for SoftBody {
     }
 
     fn hull(&self) -> Hull {
-        let Self { mesh, settings, .. } = self;
+        let Self { rest, settings, .. } = self;
         let hull = match &self.surface {
             None => self.boundary(),
             Some(surface) => Hull {
@@ -37,27 +36,23 @@ impl Member for SoftBody {
                 exterior: settings.exterior(),
             },
         };
-        let rest = Rest::new(mesh, settings, &self.state().pins.holds);
-        Hull {
-            elasticity: (0..rest.masses.len()).map(|it| rest.elasticity(it, settings)).collect(),
-            ..hull
-        }
+        Hull { elasticity: rest.shares.iter().map(|it| it.elasticity).collect(), ..hull }
     }
 
     fn boundary(&self) -> Hull {
-        Hull::of_vertices(self.mesh.vertices(), self.mesh.boundary(), self.settings.exterior())
+        Hull::of_vertices(self.mesh().vertices(), self.mesh().boundary(), self.settings.exterior())
     }
 
     fn edges(&self) -> (&[Vec3], Vec<[u32; 2]>) {
         let of_tet = |tet: &[u32; 4]| TET_EDGES.map(|ends| ends.map(|corner| tet[corner]));
-        (self.mesh.vertices(), self.mesh.tets().iter().flat_map(of_tet).collect())
+        (self.mesh().vertices(), self.mesh().tets().iter().flat_map(of_tet).collect())
     }
 
     fn solver(&self) -> Solver {
         match self.method {
             Method::Newton(..) => Solver::Newton,
             Method::Projective(..) => Solver::Projective,
-            Method::PositionBased(_) => Solver::ShortSteps,
+            Method::PositionBased(..) => Solver::ShortSteps,
         }
     }
 
@@ -66,7 +61,7 @@ impl Member for SoftBody {
     }
 
     fn history(&self) -> Vec<Buffer<u32>> {
-        let Method::PositionBased(method) = &self.method else { return Vec::new() };
+        let Method::PositionBased(method, _) = &self.method else { return Vec::new() };
         method.history()
     }
 
@@ -79,7 +74,7 @@ impl Member for SoftBody {
     }
 
     fn end_frame(&self, g: &mut Graph) {
-        self.calming.iter().for_each(|calming| calming.apply(g, self.state()));
+        self.calm(g);
         if let Some(surface) = &self.surface {
             let anchors = g.transient("anchors", surface.positions().len());
             surface.carry(g, self.state(), anchors);

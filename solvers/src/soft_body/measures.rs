@@ -80,7 +80,7 @@ impl SoftBody {
                 pass.read("tets", tets).read("positions", positions)
             });
             let held = match &self.method {
-                Method::PositionBased(method) => Some(method.energy(g, &self.body.state)),
+                Method::PositionBased(method, _) => Some(method.energy(g, &self.body.state)),
                 _ => None,
             };
             SoftBodyGauge {

@@ -1,7 +1,9 @@
 //! Tetrahedral solids: finite elements stepped implicitly with multigrid, or position-based.
 
 mod colliding;
+mod cut;
 mod jerk;
+mod material;
 mod measures;
 mod newton;
 mod position_based;
@@ -12,7 +14,10 @@ mod stresses;
 mod surface;
 mod system;
 
+use std::ops::Range;
+
 use glam::Vec4;
+pub use material::{Material, TetSelection};
 pub use measures::{SoftBodyGauge, SoftBodyMeasures};
 use passflow_core::mesh::{Embedded, Solid, TetMesh, TriangleMesh, embed, pieces};
 use passflow_core::{Buffer, Error, Pose, Result, Store};
@@ -39,16 +44,45 @@ use crate::stepping::{Calming, Pins, PositionBased};
 pub struct SoftBody {
     body: Body,
     method: Method,
-    calming: Option<Calming>,
     surface: Option<CarriedSurface>,
-    mesh: TetMesh,
+    rest: Rest,
     settings: SoftBodySettings,
+    environment: Environment,
+    /// The indices of the buffers that a cut replaces.
+    made: Range<usize>,
+    /// The vertices that it had when its method was last set up in full.
+    built_for: usize,
 }
 
 enum Method {
     Newton(System, Newton),
     Projective(System, Projective),
-    PositionBased(PositionBased),
+    PositionBased(PositionBased, Calming),
+}
+
+impl Method {
+    fn new(
+        store: &mut Store,
+        rest: &Rest,
+        body: &Body,
+        settings: &SoftBodySettings,
+    ) -> Result<Self> {
+        if settings.is_position_based() {
+            let constraints = position_based::constraints(store, rest, settings)?;
+            let pieces = pieces(rest.shares.len(), rest.mesh.tets());
+            let calming =
+                Calming::new(store, &pieces, settings.internal_damping, settings.rolling_friction);
+            return Ok(Self::PositionBased(constraints, calming));
+        }
+        let system = System::new(store, rest, body, settings)?;
+        match settings.method {
+            SoftBodyMethod::Newton => {
+                Newton::new(store, rest, &system, settings).map(|it| Self::Newton(system, it))
+            }
+            _ => Projective::new(store, rest, &system, settings)
+                .map(|it| Self::Projective(system, it)),
+        }
+    }
 }
 
 /// The loops of an implicit step, which a frame can be asked about.
@@ -75,7 +109,7 @@ impl SoftBody {
     /// A body whose rest shape, and starting place, is `mesh`.
     ///
     /// # Errors
-    /// If a setting is out of range, or a pin names a vertex that the mesh lacks.
+    /// If a setting is out of range, a pin names a vertex that the mesh lacks, or a material holds no tet.
     pub fn new(
         store: &mut Store,
         mesh: &TetMesh,
@@ -84,7 +118,9 @@ impl SoftBody {
     ) -> Result<Self> {
         settings.check()?;
         let pins = Pins::new(store, mesh.vertices(), &settings.pins)?;
-        Self::with_pins(store, mesh, pins, settings, environment)
+        let matters = settings.matter().spread(&settings.materials, mesh)?;
+        let rest = Rest::new(mesh.clone(), matters, &pins.holds);
+        Self::at_rest(store, rest, pins, settings, environment)
     }
 
     /// A body that fills `surface`, as [`TetMesh::from_surface`] does, and carries it along. Its
@@ -112,18 +148,16 @@ impl SoftBody {
             settings.velocity.extend(0.0) * point.weights.dot(freedom.into())
         };
         let velocities: Vec<_> = embedded.iter().map(velocity).collect();
-        let settings =
-            settings.clone().density(settings.density * (solid.volume / mesh.volume()) as f32);
-        let body = Self::with_pins(store, &mesh, pins, &settings, environment)?;
-        let surface = CarriedSurface::new(
-            store,
-            solid,
-            (&mesh, &embedded),
-            &velocities,
-            body.body.spacing,
-            environment,
-        );
-        Ok(Self { surface: Some(surface), ..body })
+        let mut matters = settings.matter().spread(&settings.materials, &mesh)?;
+        let fullness = (solid.volume / mesh.volume()) as f32;
+        matters.iter_mut().for_each(|matter| matter.density *= fullness);
+        let rest = Rest::new(mesh, matters, &pins.holds);
+        let body = Self::at_rest(store, rest, pins, settings, environment)?;
+        let (tets, spacing) = ((body.mesh(), &embedded[..]), body.rest.spacing);
+        let (surface, made) = store.noting(|store| {
+            Ok(CarriedSurface::new(store, solid, tets, &velocities, spacing, environment))
+        })?;
+        Ok(Self { surface: Some(surface), made: body.made.start..made.end, ..body })
     }
 
     /// The position of each of the tets' vertices in `xyz`, in m.
@@ -141,7 +175,12 @@ impl SoftBody {
         self.body.state.masses
     }
 
-    /// The surface that it was made from, if it was.
+    /// Its tets at rest, with the vertices that cuts have added.
+    pub fn mesh(&self) -> &TetMesh {
+        &self.rest.mesh
+    }
+
+    /// The surface that it was made from, if it was, until it is cut.
     pub fn surface(&self) -> Option<&CarriedSurface> {
         self.surface.as_ref()
     }
@@ -157,7 +196,7 @@ impl SoftBody {
             Method::Newton(system, _) | Method::Projective(system, _) => {
                 Some(&mut system.equations.solver)
             }
-            Method::PositionBased(_) => None,
+            Method::PositionBased(..) => None,
         }
     }
 
@@ -166,7 +205,7 @@ impl SoftBody {
     /// # Errors
     /// If the method is not position-based.
     pub fn add_constraints(&mut self, constraints: Constraints) -> Result<()> {
-        let Method::PositionBased(method) = &mut self.method else {
+        let Method::PositionBased(method, _) = &mut self.method else {
             return Err(Error::input("only a position-based soft body takes constraints"));
         };
         method.constraints.push(constraints);
@@ -202,7 +241,7 @@ impl SoftBody {
     pub fn for_each_substep<R>(&self, g: &mut Graph, substep: impl FnOnce(&mut Graph) -> R) -> R {
         let state = &self.body.state;
         let result = state.clock.repeat(g, substep);
-        self.calming.iter().for_each(|calming| calming.apply(g, state));
+        self.calm(g);
         self.surface.iter().for_each(|surface| surface.follow(g, state));
         result
     }
@@ -229,7 +268,7 @@ impl SoftBody {
                 let loops = projective.minimise(g, body, system, problem);
                 SoftBodySolution { displacement: problem.displacement, loops: Some(loops) }
             }
-            Method::PositionBased(method) => {
+            Method::PositionBased(method, _) => {
                 let displacement = body.state.integrate(g, forces, None);
                 method.project(g, &body.state, &body.contact, displacement, |_| ());
                 SoftBodySolution { displacement, loops: None }
@@ -242,38 +281,26 @@ impl SoftBody {
         self.body.state.finish(g, displacement);
     }
 
-    fn with_pins(
+    fn calm(&self, g: &mut Graph) {
+        if let Method::PositionBased(_, calming) = &self.method {
+            calming.apply(g, &self.body.state);
+        }
+    }
+
+    fn at_rest(
         store: &mut Store,
-        mesh: &TetMesh,
+        rest: Rest,
         pins: Pins,
         settings: &SoftBodySettings,
         environment: &Environment,
     ) -> Result<Self> {
-        let rest = Rest::new(mesh, settings, &pins.holds);
-        let body = Body::new(store, mesh, &rest, pins, settings, environment);
-        let method = if settings.is_position_based() {
-            Method::PositionBased(position_based::constraints(store, mesh, &rest, settings)?)
-        } else {
-            let system = System::new(store, mesh, &rest, &body, settings)?;
-            if settings.method == SoftBodyMethod::Newton {
-                let newton = Newton::new(store, &rest, &system, settings);
-                Method::Newton(system, newton)
-            } else {
-                let projective = Projective::new(store, &rest, &system, settings)?;
-                Method::Projective(system, projective)
-            }
-        };
-        let calming = settings.is_position_based().then(|| {
-            let pieces = pieces(rest.masses.len(), mesh.tets());
-            Calming::new(store, &pieces, settings.internal_damping, settings.rolling_friction)
-        });
-        Ok(Self {
-            body,
-            method,
-            calming,
-            surface: None,
-            mesh: mesh.clone(),
-            settings: settings.clone(),
-        })
+        let clock = Body::clock(store, &rest, settings, environment);
+        let ((method, body), made) = store.noting(|store| {
+            let body = Body::new(store, &rest, (clock, pins), settings, environment);
+            Ok((Method::new(store, &rest, &body, settings)?, body))
+        })?;
+        let (settings, environment, built_for) =
+            (settings.clone(), environment.clone(), rest.shares.len());
+        Ok(Self { body, method, surface: None, rest, settings, environment, made, built_for })
     }
 }

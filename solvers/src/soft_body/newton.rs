@@ -1,7 +1,7 @@
 //! Newton's method on the stable Neo-Hookean material.
 
 use glam::Vec4;
-use passflow_core::{Buffer, Store};
+use passflow_core::{Buffer, Result, Store};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
@@ -34,21 +34,26 @@ impl Newton {
         rest: &Rest,
         system: &System,
         settings: &SoftBodySettings,
-    ) -> Self {
-        let pattern = &system.equations.solver.matrix().pattern;
-        let (mut edges, mut couplings) = (LinkLists::default(), Vec::new());
-        for vertex in 0..rest.masses.len() {
-            couplings.clear();
-            for (tet, own, vertices) in rest.around(vertex) {
-                couplings.extend(vertices.into_iter().zip((16 * tet + 4 * own) as u32..));
-            }
-            edges.add_row(pattern, vertex, &mut couplings);
-        }
-        Self {
-            edges: edges.upload(store),
+    ) -> Result<Self> {
+        Ok(Self {
+            edges: add_edges(LinkLists::new(), rest, system, 0..rest.shares.len()).upload(store)?,
             tolerance: settings.tolerance,
             cap: settings.iterations.unwrap_or(USUAL_CAP),
-        }
+        })
+    }
+
+    /// Lists the edges of some `vertices` again, after a cut.
+    pub fn relink(
+        &mut self,
+        store: &mut Store,
+        rest: &Rest,
+        system: &System,
+        vertices: &[u32],
+    ) -> Result<()> {
+        let (kept, vertices) =
+            (self.edges.without(vertices), vertices.iter().map(|&it| it as usize));
+        self.edges = add_edges(kept, rest, system, vertices).upload(store)?;
+        Ok(())
     }
 
     /// Opens a step.
@@ -63,6 +68,23 @@ impl Newton {
             problem.pin_shift.map(|shift| Jerk::hold_back(g, body, shift, problem.displacement));
         Box::new(Step { newton: self, body, system, problem, jerk })
     }
+}
+
+fn add_edges(
+    mut edges: LinkLists,
+    rest: &Rest,
+    system: &System,
+    vertices: impl Iterator<Item = usize>,
+) -> LinkLists {
+    let (pattern, mut couplings) = (&system.equations.solver.matrix().pattern, Vec::new());
+    for vertex in vertices {
+        couplings.clear();
+        for (tet, own, corners) in rest.around(vertex) {
+            couplings.extend(corners.into_iter().zip((16 * tet + 4 * own) as u32..));
+        }
+        edges.add_row(pattern, vertex, &mut couplings);
+    }
+    edges
 }
 
 struct Step<'a> {

@@ -33,12 +33,12 @@ impl Projective {
         system: &System,
         settings: &SoftBodySettings,
     ) -> Result<Self> {
-        let (mu, lambda) = settings.lame();
-        let weight = 2.0 * mu + 3.0 * lambda;
+        let weight = |(mu, lambda): (f32, f32)| 2.0 * mu + 3.0 * lambda;
         let matrix = system.equations.solver.matrix();
         let mut entries = vec![0.0; matrix.pattern.slot_count];
         for vertex in 0..matrix.size() {
             for (tet, own, vertices) in rest.around(vertex) {
+                let weight = weight(rest.matters[tet].lame());
                 for other in (0..4).filter(|&other| other != own) {
                     if let Some(slot) = matrix.pattern.slot(vertex, vertices[other] as usize) {
                         entries[slot] += weight * rest.tets[tet].laplacian(own, other);
@@ -53,7 +53,8 @@ impl Projective {
         store.write(matrix.entries, &entries)?;
         Ok(Self {
             matrix_step: store.zeroed("matrix step", 1),
-            rotation_stiffness: 3.0 * weight / (settings.density * rest.radius * rest.radius),
+            rotation_stiffness: 3.0 * rest.mean(|it| weight(it.lame()))
+                / (rest.mean(|it| it.density) * rest.radius * rest.radius),
             tolerance: settings.tolerance,
             cap: settings.iterations.unwrap_or(USUAL_CAP),
         })

@@ -1,8 +1,9 @@
 //! The choices for a soft body.
 
 use glam::Vec3;
-use passflow_core::{Result, require, require_finite, require_non_negative, require_positive};
+use passflow_core::{Result, require, require_finite, require_non_negative};
 
+use super::material::{Material, Matter};
 use crate::collision::Exterior;
 use crate::constraints::Projection;
 use crate::linear::{LinearMethod, MultigridSettings};
@@ -35,6 +36,8 @@ settings! {
         poisson_ratio: f32 = 0.4,
         /// The density, in kg/m³. The default is 1000.
         density: f32 = 1000.0,
+        /// Parts that differ from those three. Where they overlap, the later one counts.
+        materials: Vec<Material> = Vec::new(),
         /// Drag on velocity, in 1/s. The default is none.
         damping: f32 = 0.0,
         /// The Coulomb coefficient. The default is 0.5.
@@ -91,16 +94,8 @@ impl SoftBodySettings {
     /// # Errors
     /// Names the first setting that is out of range.
     pub fn check(&self) -> Result<()> {
-        let Self { young_modulus, poisson_ratio, tolerance, substeps, iterations, .. } = *self;
-        require_positive("young_modulus", young_modulus)?;
-        require(young_modulus <= 1e13, "young_modulus", "at most 1e13 Pa", young_modulus)?;
-        require(
-            (0.0..=0.499).contains(&poisson_ratio),
-            "poisson_ratio",
-            "from 0 to 0.499",
-            poisson_ratio,
-        )?;
-        require_positive("density", self.density)?;
+        let Self { tolerance, substeps, iterations, .. } = *self;
+        self.matter().check(&self.materials)?;
         require_non_negative("damping", self.damping)?;
         require_non_negative("friction", self.friction)?;
         require_non_negative("thickness", self.thickness.unwrap_or(0.0))?;
@@ -119,10 +114,9 @@ impl SoftBodySettings {
         matches!(self.method, SoftBodyMethod::Xpbd | SoftBodyMethod::ShapeMatching)
     }
 
-    /// Lamé's μ and λ, in Pa.
-    pub(super) fn lame(&self) -> (f32, f32) {
-        let (young, poisson) = (self.young_modulus, self.poisson_ratio);
-        let mu = young / (2.0 * (1.0 + poisson));
-        (mu, 2.0 * mu * poisson / (1.0 - 2.0 * poisson))
+    /// What it is made of where no material says otherwise.
+    pub(super) fn matter(&self) -> Matter {
+        let Self { young_modulus, poisson_ratio, density, .. } = *self;
+        Matter { young_modulus, poisson_ratio, density }
     }
 }

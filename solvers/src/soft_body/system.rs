@@ -1,17 +1,17 @@
 //! The parts of a step that the methods share.
 
 use glam::Vec4;
-use passflow_core::mesh::TetMesh;
-use passflow_core::{Buffer, Kernel, Result, Store};
+use passflow_core::{Buffer, Draft, Kernel, Result, Store};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
+use super::cut::Seam;
 use super::rest::{Rest, Tet};
 use super::{SoftBodyMethod, SoftBodySettings, position_based};
 use crate::Environment;
 use crate::contact::{ColliderContact, Contacts, Skin};
 use crate::implicit::{Corners, Equations, Iterate};
-use crate::linear::BlockShape;
+use crate::linear::{BlockShape, Parting};
 use crate::stepping::{Clock, Pins, Prediction, Start, State};
 
 /// One implicit substep's minimisation.
@@ -33,37 +33,67 @@ pub(super) struct Body {
     pub contact: ColliderContact,
     /// The mean length of an edge, in m.
     pub spacing: f32,
+    /// The vertices of its surface, in order, if there are colliders.
+    skin: Vec<u32>,
 }
 
 impl Body {
+    /// The clock of a body with these `settings`.
+    pub fn clock(
+        store: &mut Store,
+        rest: &Rest,
+        settings: &SoftBodySettings,
+        environment: &Environment,
+    ) -> Clock {
+        let usual = match settings.is_position_based() {
+            true => environment.substeps_at(position_based::substep_rate(rest)),
+            false => 1,
+        };
+        Clock::new(store, environment, settings.substeps.unwrap_or(usual))
+    }
+
     pub fn new(
         store: &mut Store,
-        mesh: &TetMesh,
         rest: &Rest,
-        pins: Pins,
+        (clock, pins): (Clock, Pins),
         settings: &SoftBodySettings,
         environment: &Environment,
     ) -> Self {
         let SoftBodySettings { velocity, damping, .. } = *settings;
         let (positions, masses, has_tiny_steps) =
-            (mesh.vertices(), &rest.masses, settings.is_position_based());
-        let usual = if has_tiny_steps {
-            environment.substeps_at(position_based::substep_rate(rest, settings))
-        } else {
-            1
+            (rest.mesh.vertices(), &rest.masses(), settings.is_position_based());
+        let start = Start { positions, masses, velocity, damping, has_tiny_steps };
+        let mut skin = match environment.colliders.records.is_empty() {
+            true => Vec::new(),
+            false => rest.mesh.boundary().into_flattened(),
         };
-        let clock = Clock::new(store, environment, settings.substeps.unwrap_or(usual));
         Self {
-            state: State::new(
-                store,
-                clock,
-                pins,
-                &Start { positions, masses, velocity, damping, has_tiny_steps },
-            ),
+            state: State::new(store, clock, pins, &start),
             tets: store.upload("tets", &rest.tets),
-            contact: surface_contact(store, mesh, rest, settings, environment),
+            contact: surface_contact(store, rest, &mut skin, settings, environment),
             spacing: rest.spacing,
+            skin,
         }
+    }
+
+    /// Follows a `rest` that has been parted at the `seam`.
+    pub fn part(
+        &mut self,
+        store: &mut Store,
+        rest: &Rest,
+        seam: &Seam,
+        settings: &SoftBodySettings,
+        environment: &Environment,
+    ) -> Result<()> {
+        let twins = self.state.positions.len() as u32..rest.shares.len() as u32;
+        self.state.add_twins(store, &seam.vertices, &rest.masses())?;
+        let mut tets = Draft::new(Some(self.tets));
+        seam.leaving.iter().for_each(|&tet| tets.set(tet, rest.tets[tet]));
+        self.tets = tets.finish(store, "tets")?;
+        self.skin
+            .extend(environment.touching(seam.vertices.iter().copied().chain(twins).collect()));
+        self.contact = surface_contact(store, rest, &mut self.skin, settings, environment);
+        Ok(())
     }
 
     /// Opens an implicit step under the external `forces`. A body that `is_alone` may fall freely.
@@ -94,27 +124,37 @@ pub(super) struct System {
 impl System {
     pub fn new(
         store: &mut Store,
-        mesh: &TetMesh,
         rest: &Rest,
         body: &Body,
         settings: &SoftBodySettings,
     ) -> Result<Self> {
-        let SoftBodySettings { method, linear_method, ref multigrid, .. } = *settings;
+        let SoftBodySettings { method, linear_method, .. } = *settings;
         // Without contact springs, projective dynamics has the same matrix along every axis.
         let is_scalar = method == SoftBodyMethod::Projective && !body.contact.can_touch();
         let shape = if is_scalar { BlockShape::Scalar } else { BlockShape::Mat3 };
+        let multigrid = settings
+            .multigrid
+            .clone()
+            .stiffnesses(rest.shares.iter().map(|it| it.stiffness).collect());
+        let (points, neighbours) =
+            (rest.mesh.vertices(), rest.neighbours(0..rest.shares.len() as u32).collect());
         Ok(Self {
             equations: Equations::new(
                 store,
-                mesh.vertices(),
-                &rest.neighbours(),
+                points,
+                &neighbours,
                 shape,
                 linear_method,
-                multigrid,
+                &multigrid,
             )?,
             corners: Corners::new(store, &rest.corners),
-            springs: store.zeroed("contact springs", 9 * rest.masses.len()),
+            springs: springs(store, rest),
         })
+    }
+
+    pub fn part(&mut self, store: &mut Store, rest: &Rest, parting: &Parting) -> Result<()> {
+        (self.corners, self.springs) = (Corners::new(store, &rest.corners), springs(store, rest));
+        self.equations.part(store, parting)
     }
 
     /// The forces that are out of balance at `displacement`, before contact. `elastic` includes
@@ -151,22 +191,27 @@ impl System {
     }
 }
 
+fn springs(store: &mut Store, rest: &Rest) -> Buffer<f32> {
+    store.zeroed("contact springs", 9 * rest.shares.len())
+}
+
+/// The contact of some `vertices`, which it sorts, and rids of repeats and of pinned ones.
 fn surface_contact(
     store: &mut Store,
-    mesh: &TetMesh,
     rest: &Rest,
+    vertices: &mut Vec<u32>,
     settings: &SoftBodySettings,
     environment: &Environment,
 ) -> ColliderContact {
-    let faces = if environment.colliders.records.is_empty() { Vec::new() } else { mesh.boundary() };
-    let mut vertices = faces.into_flattened();
     vertices.retain(|&vertex| !rest.corners[vertex as usize].is_empty());
-    vertices.sort_unstable();
+    vertices.sort();
     vertices.dedup();
-    let of_vertex = |&vertex: &u32| rest.elasticity(vertex as usize, settings);
     let skin = Skin {
-        vertices: &vertices,
-        elasticity: &vertices.iter().map(of_vertex).collect::<Vec<_>>(),
+        vertices,
+        elasticity: &vertices
+            .iter()
+            .map(|&it| rest.shares[it as usize].elasticity)
+            .collect::<Vec<_>>(),
         spacing: rest.spacing,
         friction: settings.friction,
         radius: 0.0,

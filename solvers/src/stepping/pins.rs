@@ -8,6 +8,7 @@ use passflow_shaders::kernel;
 
 use super::Clock;
 use super::travel::Travels;
+use crate::linear::with_twins;
 
 /// As in `move_pins.comp`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -26,6 +27,7 @@ pub(crate) struct Pins {
     pub holds: Vec<bool>,
     pub travels: Travels,
     pinned: Buffer<Pinned>,
+    on_host: Vec<Pinned>,
 }
 
 impl Pins {
@@ -59,7 +61,25 @@ impl Pins {
             }
         }
         let travels = Travels::at_rest(store, "pin", pins.iter().map(|_| Pose::IDENTITY))?;
-        Ok(Self { holds, travels, pinned: store.upload("pinned vertices", &pinned) })
+        Ok(Self {
+            holds,
+            travels,
+            pinned: store.upload("pinned vertices", &pinned),
+            on_host: pinned,
+        })
+    }
+
+    /// Adds a vertex for each of the `origins`, which must ascend, in the same pin.
+    pub fn add_twins(&mut self, store: &mut Store, origins: &[u32]) -> Result<()> {
+        let twin = |pinned: &Pinned| {
+            let vertex = self.holds.len() + origins.binary_search(&pinned.vertex).ok()?;
+            Some(Pinned { vertex: vertex as u32, ..*pinned })
+        };
+        self.on_host.extend(self.on_host.iter().filter_map(twin).collect::<Vec<_>>());
+        self.holds = with_twins(&self.holds, origins);
+        store.free(self.pinned)?;
+        self.pinned = store.upload("pinned vertices", &self.on_host);
+        Ok(())
     }
 
     pub fn is_empty(&self) -> bool {

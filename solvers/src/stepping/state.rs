@@ -1,7 +1,7 @@
 //! The vertices of a deformable body, and the passes that open and close each of its steps.
 
 use glam::{Vec3, Vec4};
-use passflow_core::{Buffer, Store};
+use passflow_core::{Buffer, Result, Store};
 use passflow_graph::{Graph, Readback};
 use passflow_shaders::kernel;
 
@@ -50,10 +50,9 @@ pub(crate) struct Prediction {
 impl State {
     pub fn new(store: &mut Store, clock: Clock, pins: Pins, start: &Start) -> Self {
         let positions: Vec<_> = start.positions.iter().map(|at| at.extend(0.0)).collect();
-        let freedom = || pins.holds.iter().map(|&is_held| f32::from(!is_held));
-        let velocities: Vec<_> = freedom().map(|free| start.velocity.extend(0.0) * free).collect();
-        let free_masses: Vec<_> =
-            freedom().zip(start.masses).map(|(free, mass)| free * mass).collect();
+        let freedom = pins.holds.iter().map(|&is_held| f32::from(!is_held));
+        let velocities: Vec<_> = freedom.map(|free| start.velocity.extend(0.0) * free).collect();
+        let free_masses = free_masses(&pins, start.masses);
         Self {
             clock,
             positions: store.upload("positions", &positions),
@@ -68,6 +67,20 @@ impl State {
             pins,
             damping: start.damping,
         }
+    }
+
+    /// Adds a twin of each of the `origins`, as its pins have done. The `masses` are those of all.
+    pub fn add_twins(&mut self, store: &mut Store, origins: &[u32], masses: &[f32]) -> Result<()> {
+        for vectors in [&mut self.positions, &mut self.velocities, &mut self.residues] {
+            *vectors =
+                store.with_twins(*vectors, if vectors.is_empty() { &[] } else { origins })?;
+        }
+        self.host_masses = free_masses(&self.pins, masses);
+        self.masses = store.upload("masses", masses);
+        self.touched = store.zeroed("touched", masses.len());
+        self.free_masses = store.upload("free masses", &self.host_masses);
+        self.inertias = store.upload("inertias", &self.host_masses);
+        Ok(())
     }
 
     /// Where a substep starts from.
@@ -195,4 +208,12 @@ impl State {
         });
         g.readback(sums)
     }
+}
+
+fn free_masses(pins: &Pins, masses: &[f32]) -> Vec<f32> {
+    pins.holds
+        .iter()
+        .zip(masses)
+        .map(|(&is_held, &mass)| if is_held { 0.0 } else { mass })
+        .collect()
 }

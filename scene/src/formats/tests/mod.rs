@@ -53,6 +53,42 @@ fn every_format_gives_the_same_mesh() -> Result<()> {
 }
 
 #[test]
+fn every_format_gives_its_tags() -> Result<()> {
+    let entities =
+        "$Entities\n1 0 0 1\n1 0 0 0 0\n1 0 0 0 1 1 1 2 6 9 1 -1\n$EndEntities\n$Nodes\n";
+    let legacy = |data: &str| format!("{VTK_POINTS}{VTK_5}{data}");
+    let cell_data = "</Cells><CellData><DataArray type='Float32' Name='heat' format='ascii'>1 2</DataArray>\
+        <DataArray type='Int32' Name='Material' format='ascii'>5 3</DataArray></CellData>";
+    let xml = String::from_utf8_lossy(&vtu("ascii", "", false)).replace("</Cells>", cell_data);
+    for (name, text, tags) in [
+        ("a.msh", GMSH_2.into(), [1, 0]),
+        ("a.msh", GMSH_2.replace("4 2 0 1", "4 2 8 1"), [8, 0]),
+        ("a.msh", GMSH_4.into(), [1, 1]),
+        ("a.msh", GMSH_4.replace("$Nodes\n", entities), [6, 6]),
+        ("a.mesh", MEDIT.into(), [-1, 7]),
+        ("a.ele", "2 4 1\n0 0 1 2 3 2.0\n1 1 2 3 4 -4 # bone\n".into(), [2, -4]),
+        (
+            "a.vtk",
+            legacy("CELL_DATA 2\nSCALARS CellEntityIds int 1\nLOOKUP_TABLE default\n4 5\n"),
+            [4, 5],
+        ),
+        (
+            "a.vtk",
+            legacy(
+                "POINT_DATA 5\nSCALARS tag int\nLOOKUP_TABLE default\n1 1 1 1 1\nCELL_DATA 2\nFIELD f 1\nmedit:ref 1 2 int\n2 9",
+            ),
+            [2, 9],
+        ),
+        ("a.vtu", xml, [5, 3]),
+    ] {
+        let files: Files = vec![(name, text.clone().into()), ("a.node", NODE.into())];
+        assert_eq!(load(&files)?.mesh.tags(), tags, "{text}");
+        damage(&files, 100, &mut fastrand::Rng::with_seed(1));
+    }
+    Ok(())
+}
+
+#[test]
 fn each_repair_is_reported() -> Result<()> {
     let ele = b"3 4\n1 1 0 2 3\n7 0 1 2 2\n9 0 1 1 2\n";
     let Loaded { mesh, repairs } = load(&[("a.node", NODE.as_bytes()), ("a.ele", &ele[..])])?;

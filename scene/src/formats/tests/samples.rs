@@ -49,11 +49,11 @@ fn gmsh_binary(version: &str, is_big_endian: bool) -> Vec<u8> {
 pub const MEDIT: &str = "MeshVersionFormatted 2\n# a comment\nDimension\n3\nVertices 5\n0 0 0 1\n1.0D+00 0 0 1\n\
     0 1 0 1\n0 0 1 1\n1 1 1 1\nRidges 1\n1\nTriangles 1\n1 2 3 0\ntetrahedra\n2\n1 2 3 4 -1\n2 3 4 5 7\nEnd\n";
 
-const VTK_POINTS: &str = "# vtk DataFile Version 2.0\n\nASCII\nDATASET UNSTRUCTURED_GRID\n\
+pub const VTK_POINTS: &str = "# vtk DataFile Version 2.0\n\nASCII\nDATASET UNSTRUCTURED_GRID\n\
     FIELD FieldData 1\nTIME 1 1 double\n0.5\nPOINTS 5 float\n0 0 0 1 0 0 0 1 0\n0 0 1 1 1 1\n";
 const VTK_2: &str =
     "CELLS 2 10\n4 0 1 2 3\n4 1 2 3 4\n\nCELL_TYPES 2\n10\n10\nPOINT_DATA 5\nanything";
-const VTK_5: &str = "METADATA\nINFORMATION 0\n\nCELLS 3 8\nOFFSETS vtktypeint64\n0 4 8\n\
+pub const VTK_5: &str = "METADATA\nINFORMATION 0\n\nCELLS 3 8\nOFFSETS vtktypeint64\n0 4 8\n\
     CONNECTIVITY vtktypeint64\n0 1 2 3 1 2 3 4\nCELL_TYPES 2\n10 10\n";
 
 fn ints(values: &[u32], is_big_endian: bool) -> Vec<u8> {

@@ -2,7 +2,7 @@
 
 use passflow_core::Result;
 
-use super::{Connectivity, POLY_LINE, POLYGON, STRIP};
+use super::{Connectivity, POLY_LINE, POLYGON, STRIP, tag_rank};
 use crate::formats::bytes::{Encoding, Scalar};
 use crate::formats::cursor::Cursor;
 use crate::formats::volume::RawMesh;
@@ -23,10 +23,14 @@ pub fn parse(name: &str, bytes: &[u8]) -> Result<RawMesh> {
             b"VERTICES" | b"LINES" => cells_of_kind(&mut cursor, POLY_LINE, &mut mesh)?,
             b"POLYGONS" => cells_of_kind(&mut cursor, POLYGON, &mut mesh)?,
             b"TRIANGLE_STRIPS" => cells_of_kind(&mut cursor, STRIP, &mut mesh)?,
-            b"FIELD" => skip_field(&mut cursor)?,
+            b"FIELD" => field(&mut cursor, &mut Vec::new())?,
             b"METADATA" => skip_metadata(&mut cursor),
             _ if untyped.is_some() => return Err(cursor.unexpected(word, "`CELL_TYPES`")),
-            b"" | b"POINT_DATA" | b"CELL_DATA" => return Ok(mesh),
+            b"" => return Ok(mesh),
+            b"POINT_DATA" | b"CELL_DATA" => {
+                mesh.tag_from(0, &cell_tags(cursor, word));
+                return Ok(mesh);
+            }
             _ => return Err(cursor.unexpected(word, "a keyword, such as `POINTS`")),
         }
     }
@@ -59,8 +63,12 @@ fn count(cursor: &mut Cursor, what: &str) -> Result<usize> {
 
 /// The kind of number that ends the line before an array.
 fn scalar(cursor: &mut Cursor) -> Result<Scalar> {
+    kind_of_number(cursor).inspect(|_| cursor.start_data())
+}
+
+fn kind_of_number(cursor: &mut Cursor) -> Result<Scalar> {
     let word = cursor.word();
-    let scalar = match &word.to_ascii_lowercase()[..] {
+    Ok(match &word.to_ascii_lowercase()[..] {
         b"float" | b"vtktypefloat32" => Scalar::Real(4),
         b"double" | b"vtktypefloat64" => Scalar::Real(8),
         b"char" | b"signed_char" | b"unsigned_char" | b"vtktypeint8" | b"vtktypeuint8" => {
@@ -70,9 +78,7 @@ fn scalar(cursor: &mut Cursor) -> Result<Scalar> {
         b"int" | b"unsigned_int" | b"vtkidtype" | b"vtktypeint32" | b"vtktypeuint32" => INT,
         b"long" | b"unsigned_long" | b"vtktypeint64" | b"vtktypeuint64" => Scalar::Signed(8),
         _ => return Err(cursor.unexpected(word, "a kind of number, such as `float`")),
-    };
-    cursor.start_data();
-    Ok(scalar)
+    })
 }
 
 fn points(cursor: &mut Cursor, mesh: &mut RawMesh) -> Result<()> {
@@ -128,18 +134,78 @@ fn cell_types(cursor: &mut Cursor, cells: Connectivity, mesh: &mut RawMesh) -> R
     cells.add_to(mesh, kinds.into_iter()).map_err(|error| error.at(cursor.name))
 }
 
-/// Values that belong to the whole set, such as its time.
-fn skip_field(cursor: &mut Cursor) -> Result<()> {
+/// An array that may hold tags, after the rank of its name.
+type Tags = (usize, Vec<i32>);
+
+/// The best tags in the data that `keyword` opens. The mesh is whole without them, so a fault there
+/// only ends the search.
+fn cell_tags<'a>(mut cursor: Cursor<'a>, mut keyword: &'a [u8]) -> Vec<i32> {
+    let (mut of_cells, mut of_points, mut is_of_cells, mut len) =
+        (Vec::new(), Vec::new(), false, 0);
+    let mut read = || -> Result<()> {
+        while !keyword.is_empty() {
+            let found = if is_of_cells { &mut of_cells } else { &mut of_points };
+            match &keyword.to_ascii_uppercase()[..] {
+                kind @ (b"POINT_DATA" | b"CELL_DATA") => {
+                    (is_of_cells, len) = (kind == b"CELL_DATA", count(&mut cursor, "values")?);
+                }
+                b"FIELD" => field(&mut cursor, found)?,
+                b"METADATA" => skip_metadata(&mut cursor),
+                b"SCALARS" => {
+                    let (name, scalar) = (cursor.word(), kind_of_number(&mut cursor)?);
+                    let components = cursor.number_in_line("a count").unwrap_or(1);
+                    cursor.expect("LOOKUP_TABLE")?;
+                    cursor.skip_line();
+                    array(&mut cursor, name, scalar, [components, len], found)?;
+                }
+                kind @ (b"VECTORS" | b"NORMALS" | b"TENSORS") => {
+                    let (name, scalar) = (cursor.word(), scalar(&mut cursor)?);
+                    array(
+                        &mut cursor,
+                        name,
+                        scalar,
+                        [if kind == b"TENSORS" { 9 } else { 3 }, len],
+                        found,
+                    )?;
+                }
+                _ => break,
+            }
+            keyword = cursor.word();
+        }
+        Ok(())
+    };
+    read().ok();
+    of_cells.into_iter().min().unwrap_or_default().1
+}
+
+fn field(cursor: &mut Cursor, found: &mut Vec<Tags>) -> Result<()> {
     let _name = cursor.word();
     for _ in 0..count(cursor, "arrays")? {
         while cursor.take_if("METADATA") {
             skip_metadata(cursor);
         }
-        let _name = cursor.word();
-        let values = count(cursor, "components")?.saturating_mul(count(cursor, "tuples")?);
+        let (name, shape) =
+            (cursor.word(), [count(cursor, "components")?, count(cursor, "tuples")?]);
         let scalar = scalar(cursor)?;
-        (0..values).try_for_each(|_| cursor.value(scalar, "a value").map(drop))?;
+        array(cursor, name, scalar, shape, found)?;
     }
+    Ok(())
+}
+
+/// Passes over an array, and keeps it among those `found` if it may hold tags.
+fn array(
+    cursor: &mut Cursor,
+    name: &[u8],
+    scalar: Scalar,
+    [components, tuples]: [usize; 2],
+    found: &mut Vec<Tags>,
+) -> Result<()> {
+    let mut values =
+        (0..components.saturating_mul(tuples)).map(|_| cursor.value(scalar, "a value"));
+    let Some(rank) = tag_rank(name).filter(|_| components == 1) else {
+        return values.try_for_each(|value| value.map(drop));
+    };
+    found.push((rank, values.map(|value| Ok(value? as i32)).collect::<Result<_>>()?));
     Ok(())
 }
 

@@ -14,6 +14,27 @@ const POLYGON: u64 = 7;
 const STRIP: u64 = 6;
 const POLY_LINE: u64 = 4;
 
+/// What meshio, Gmsh, TetGen and people call an array of cells' tags, the likeliest first.
+const TAG_NAMES: [&str; 12] = [
+    "material",
+    "materialid",
+    "materialids",
+    "material_id",
+    "region",
+    "tag",
+    "tags",
+    "gmsh:physical",
+    "medit:ref",
+    "tetgen:ref",
+    "cellentityids",
+    "cell_scalars",
+];
+
+/// How good a name for tags it is, the best being least.
+fn tag_rank(name: &[u8]) -> Option<usize> {
+    TAG_NAMES.iter().position(|it| name.eq_ignore_ascii_case(it.as_bytes()))
+}
+
 /// The nodes of some cells, end to end.
 #[derive(Default)]
 struct Connectivity {

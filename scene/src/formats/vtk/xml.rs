@@ -7,8 +7,8 @@ use passflow_core::{Error, Result};
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
-use super::Connectivity;
 use super::arrays::{Compressor, Source, Storage};
+use super::{Connectivity, tag_rank};
 use crate::formats::bytes::{Encoding, Scalar, whole};
 use crate::formats::cursor::Cursor;
 use crate::formats::limits;
@@ -38,7 +38,7 @@ impl Tag {
 
 struct Piece {
     tag: Tag,
-    /// That of the points, as `Points`, and those of the cells.
+    /// That of the points, as `Points`, those of the cells, and their best tags, as `tags`.
     arrays: HashMap<String, Tag>,
 }
 
@@ -139,6 +139,14 @@ impl<'a> Document<'a> {
             (b"DataArray", b"Cells", Some(piece)) => {
                 drop(piece.arrays.insert(tag.get("Name").into(), tag))
             }
+            (b"DataArray", b"CellData", Some(piece))
+                if ["", "1"].contains(&tag.get("NumberOfComponents")) =>
+            {
+                let rank = |tag: &Tag| tag_rank(tag.get("Name").as_bytes()).unwrap_or(usize::MAX);
+                if rank(&tag) < piece.arrays.get("tags").map_or(usize::MAX, rank) {
+                    piece.arrays.insert("tags".into(), tag);
+                }
+            }
             _ => {}
         }
     }
@@ -169,7 +177,15 @@ impl<'a> Document<'a> {
         let node = |value| within(points as u64)(value).map(|node| first + node);
         let nodes = self.array(piece, "connectivity", size, storage, node)?;
         let kinds = self.array(piece, "types", cells, storage, whole)?;
-        self.at(&piece.tag, Connectivity { nodes, ends }.add_to(mesh, kinds.into_iter()))
+        let first_tet = mesh.tet_count();
+        self.at(&piece.tag, Connectivity { nodes, ends }.add_to(mesh, kinds.into_iter()))?;
+        if piece.arrays.contains_key("tags") {
+            mesh.tag_from(
+                first_tet,
+                &self.array(piece, "tags", cells, storage, |it| Some(it as i32))?,
+            );
+        }
+        Ok(())
     }
 
     /// The `count` values of an array, each of which `convert` must take.

@@ -3,7 +3,7 @@
 //! Each row belongs wholly to one coarse node, which moves its cluster by an affine map. That
 //! reproduces every rigid motion and uniform strain, and the jumps that it leaves between
 //! clusters are rough, so the smoothers remove them. Weights of 0 or 1 also keep the coarse
-//! matrices as sparse as the fine one, with a pattern that is fixed at set-up.
+//! matrices as sparse as the fine one, with a pattern that only a cut changes.
 
 mod basis;
 mod clusters;
@@ -14,12 +14,13 @@ mod transfer;
 
 pub(crate) use cycle::Levels;
 use glam::Vec3;
-use passflow_core::{Buffer, Error, Result, Store};
+use passflow_core::{Buffer, Error, Result, Store, require};
 use passflow_graph::Graph;
 pub use settings::{Cycle, MultigridSettings, NodeKind, Smoothing};
 pub use transfer::Transfer;
 
 use self::basis::Geometry;
+use self::transfer::Damage;
 use super::{InverseDiagonal, Smoother, SparseMatrix, Sweep};
 use crate::ops::Value;
 
@@ -28,7 +29,9 @@ pub struct Multigrid<V> {
     /// Every level but the coarsest, from the finest.
     levels: Vec<Level<V>>,
     coarsest: InverseDiagonal<V>,
-    cycle: Cycle,
+    /// Of every level.
+    geometries: Vec<Geometry>,
+    settings: MultigridSettings,
 }
 
 struct Level<V> {
@@ -58,19 +61,51 @@ impl<V: Value> Multigrid<V> {
                 "multigrid needs {size} finite points, one for each row"
             )));
         }
-        // The smoothers use the stored diagonal, so the residuals between them must too.
-        let mut matrix = matrix.clone();
-        matrix.row_sums = None;
-        let mut geometry = Geometry::of_points(points, matrix.pattern.node_rows);
+        let stiffnesses = settings.stiffnesses.as_deref();
+        let count = stiffnesses.map_or(points.len(), <[f32]>::len);
+        require(count == points.len(), "stiffnesses", "as many as the rows", count)?;
+        let mut matrix = without_row_sums(matrix);
+        let mut geometries =
+            vec![Geometry::of_points(points, stiffnesses, matrix.pattern.node_rows)];
         let mut levels = Vec::new();
         while let Some(nodes) = settings.nodes_below(levels.len(), &matrix.pattern)? {
-            let (transfer, coarse, coarse_geometry) =
-                Transfer::new(store, &matrix, &geometry, nodes, settings.node_kind)?;
+            let (transfer, geometry) = Transfer::new(
+                store,
+                &matrix,
+                &geometries[levels.len()],
+                nodes,
+                settings.node_kind,
+            )?;
             let smoother = settings.smoother_for(store, &matrix, levels.len());
+            let matrix = std::mem::replace(&mut matrix, transfer.coarse().clone());
             levels.push(Level { matrix, smoother, transfer });
-            (matrix, geometry) = (coarse, coarse_geometry);
+            geometries.push(geometry);
         }
-        Ok(Self { levels, coarsest: InverseDiagonal::whole(store, &matrix), cycle: settings.cycle })
+        let coarsest = InverseDiagonal::whole(store, &matrix);
+        Ok(Self { levels, coarsest, geometries, settings: settings.clone() })
+    }
+
+    /// Follows a parting that gave `matrix` twins of the `origins`, and new slots for the rows that
+    /// have `moved`. Every level gets a new smoother of the built-in kind.
+    pub(super) fn repair(
+        &mut self,
+        store: &mut Store,
+        matrix: &SparseMatrix<V>,
+        origins: &[u32],
+        moved: Vec<u32>,
+    ) -> Result<()> {
+        self.geometries[0].add_twins(origins);
+        let mut damage = Damage { origins: origins.into(), changed: moved };
+        let mut matrix = without_row_sums(matrix);
+        for (index, level) in self.levels.iter_mut().enumerate() {
+            let (fine, coarse) = self.geometries.split_at_mut(index + 1);
+            damage =
+                level.transfer.repair(store, &matrix, (&fine[index], &mut coarse[0]), &damage)?;
+            level.smoother = self.settings.smoother_for(store, &matrix, index);
+            level.matrix = std::mem::replace(&mut matrix, level.transfer.coarse().clone());
+        }
+        self.coarsest = InverseDiagonal::whole(store, &matrix);
+        Ok(())
     }
 
     /// Each level's matrix, from the finest to the one that is solved directly.
@@ -114,8 +149,15 @@ impl<V: Value> Multigrid<V> {
     ///
     /// Returns the buffer that holds the result: `guess` itself or a new transient.
     pub fn cycle(&self, g: &mut Graph, rhs: Buffer<V>, guess: Option<Buffer<V>>) -> Buffer<V> {
-        self.cycle.run(g, self, rhs, guess)
+        self.settings.cycle.run(g, self, rhs, guess)
     }
+}
+
+/// The smoothers use the stored diagonal, so the residuals between them must too.
+fn without_row_sums<V: Value>(matrix: &SparseMatrix<V>) -> SparseMatrix<V> {
+    let mut matrix = matrix.clone();
+    matrix.row_sums = None;
+    matrix
 }
 
 impl<V: Value> Levels<V> for Multigrid<V> {

@@ -1,6 +1,6 @@
 //! The choices in a multigrid hierarchy.
 
-use passflow_core::{Error, Result, Store, require};
+use passflow_core::{Error, Result, Store, require, require_positive};
 
 use crate::linear::{Chebyshev, GaussSeidel, Jacobi, Pattern, Smoother, SparseMatrix};
 use crate::ops::Value;
@@ -77,6 +77,9 @@ settings! {
             /// The nodes on each coarse level, from the finest. The last is solved directly.
             /// By default levels are added until one is small enough.
             levels: Vec<usize>,
+            /// The stiffness at each row, in any unit, where materials differ: that of the stiffest
+            /// element around it. Clusters keep to one side of a jump. A soft body gives its own.
+            stiffnesses: Vec<f32>,
         }
     }
 }
@@ -86,6 +89,10 @@ impl MultigridSettings {
         for (name, sweeps) in [("sweeps", self.sweeps), ("coarse_sweeps", self.coarse_sweeps)] {
             require((1..=100).contains(&sweeps), name, "from 1 to 100", sweeps)?;
         }
+        self.stiffnesses
+            .iter()
+            .flatten()
+            .try_for_each(|&it| require_positive("stiffnesses", it))?;
         let Some(levels) = &self.levels else { return Ok(()) };
         let shrinks =
             levels.is_sorted_by(|a, b| a > b) && levels.last().is_some_and(|&last| last > 0);

@@ -60,26 +60,30 @@ impl Flip {
     }
 
     /// G2P: gives the particles their velocities, from the grid's `before` and `after` its forces.
-    /// Those above the surface take `before` and gravity.
+    /// Given a `level_set`, those above its surface take `before` and gravity.
     pub fn grid_to_particles(
         &self,
         g: &mut Graph,
         before: Buffer<Vec4>,
         after: Buffer<Vec4>,
-        level_set: LevelSet,
+        level_set: impl Into<Option<LevelSet>>,
     ) {
         let Self { grid, liquid, .. } = self;
         grid.expect(g, "g2p", "before", before);
         grid.expect(g, "g2p", "after", after);
-        let gather = grid.pass(g, &self.transfer_kernel("flip/gather")).named("g2p");
+        let kernel = self.transfer_kernel("flip/gather");
+        let gather = match level_set.into() {
+            Some(it) => grid.pass(g, &kernel.define("SPRAY", "1")).read("distances", it.distances),
+            None => grid.pass(g, &kernel),
+        };
         let gather = match self.gradients {
             Some(gradients) => gather.write("gradients", gradients),
             None => gather.read("longest", self.longest_step),
         };
         liquid.over_particles(
             gather
+                .named("g2p")
                 .read("clock", liquid.clock.state)
-                .read("distances", level_set.distances)
                 .read("positions", liquid.positions)
                 .read("before", before)
                 .read("after", after)
