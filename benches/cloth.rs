@@ -14,6 +14,7 @@ use passflow::linear::{LinearMethod, LinearSolver, Stop};
 use passflow::{Gpu, Graph, Program, Readback, Result};
 
 use self::cloth_rig::{ClothRig, hung_sheet};
+use self::common::least;
 use self::reference::{relative_error, widen};
 
 const ERROR: f64 = 1e-3;
@@ -65,18 +66,4 @@ fn main() -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// The least count that is enough, to within 5%.
-fn least(mut is_enough: impl FnMut(usize) -> Result<bool>) -> Result<usize> {
-    let (mut low, mut high) = (0, 16);
-    while !is_enough(high)? {
-        assert!(high < 1 << 14, "the solver does not converge");
-        (low, high) = (high, 2 * high);
-    }
-    while high - low > (high / 20).max(1) {
-        let middle = low.midpoint(high);
-        *if is_enough(middle)? { &mut high } else { &mut low } = middle;
-    }
-    Ok(high)
 }

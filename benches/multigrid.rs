@@ -1,4 +1,4 @@
-//! Multigrid against block Jacobi, and set-up against mesh size.
+//! Multigrid against block Jacobi, set-up against mesh size, and a cut against set-up.
 //!
 //! It uses `armadillo_13k.msh` if `PASSFLOW_MESHES` names its folder, and a generated column if not.
 
@@ -7,6 +7,7 @@ mod common;
 mod reference;
 
 use std::path::PathBuf;
+use std::time::Instant;
 
 use criterion::Criterion;
 use passflow::glam::Vec3;
@@ -15,7 +16,7 @@ use passflow::mesh::{Shape, TetMesh, load_tet_mesh};
 use passflow::soft_body::{SoftBody, SoftBodySettings};
 use passflow::{Environment, Gpu, Graph, Result, Store};
 
-use self::common::median;
+use self::common::{median, median_of};
 use self::reference::hanging::{Hanging, one_metre_tall, top};
 
 fn main() -> Result<()> {
@@ -26,6 +27,8 @@ fn main() -> Result<()> {
     let mesh = one_metre_tall(&mesh)?;
     let mut criterion = common::criterion();
     set_up(&mut criterion, &mesh)?;
+    cut(&mut criterion, &mesh)?;
+    cut(&mut criterion, &mesh.refined()?)?;
     solve(&mut criterion, &mesh)
 }
 
@@ -70,5 +73,37 @@ fn set_up(criterion: &mut Criterion, mesh: &TetMesh) -> Result<()> {
             seconds[1] / seconds[0]
         );
     }
+    Ok(())
+}
+
+/// A cut across the middle against building the body, each with its upload to the device.
+fn cut(criterion: &mut Criterion, mesh: &TetMesh) -> Result<()> {
+    let (mut gpu, group) = (Gpu::open()?, format!("{} tets", mesh.tets().len()));
+    let settings = SoftBodySettings::default().pins(vec![top(mesh)]);
+    let [set_up, cut] = ["set-up", "cut"].map(|case| {
+        median_of(criterion, &group, case, || {
+            *gpu = Store::default();
+            let environment = Environment::new(&mut gpu, 1.0 / 30.0, Vec3::ZERO, &[])?;
+            let start = Instant::now();
+            let mut body = SoftBody::new(&mut gpu, mesh, &settings, &environment)?;
+            let compile = |gpu: &mut Gpu, body: &SoftBody| {
+                let mut graph = Graph::new();
+                body.step(&mut graph);
+                gpu.compile(&graph)
+            };
+            compile(&mut gpu, &body)?;
+            if case == "set-up" {
+                return Ok(start.elapsed());
+            }
+            let positions = gpu.read(body.positions())?;
+            let start = Instant::now();
+            assert!(body.cut(&mut gpu, &positions, Vec3::Y / 2.0, Vec3::Y)? > 0);
+            let repaired = start.elapsed();
+            compile(&mut gpu, &body)?;
+            eprintln!("repair {repaired:?} with compile {:?}", start.elapsed());
+            Ok(repaired)
+        })
+    });
+    println!("{group}: a cut takes {:.3} of the set-up's time\n", cut / set_up);
     Ok(())
 }

@@ -51,19 +51,21 @@ pub struct Loan {
 #[derive(Debug, Default)]
 pub(crate) struct Loans {
     own: Lease,
-    open: Vec<Weak<Holder>>,
+    /// Those that no loan shares have ended. They are used again, so that a frame allocates nothing.
+    open: Vec<Arc<Holder>>,
     /// Each lease that has had a loan.
     known: Vec<Holder>,
 }
 
 impl Loans {
     pub fn open(&mut self, lease: &Lease) -> Loan {
-        let holder = Arc::new(Holder::of(lease));
+        let ended = self.open.iter().position(|it| Arc::strong_count(it) == 1);
+        let mut holder = ended.map_or_else(|| Holder::of(lease).into(), |at| self.open.remove(at));
+        *Arc::make_mut(&mut holder) = Holder::of(lease);
         if !self.known.iter().any(|known| known.is(lease)) {
             self.known.push(Holder::of(lease));
         }
-        self.open.retain(|loan| loan.strong_count() > 0);
-        self.open.push(Arc::downgrade(&holder));
+        self.open.push(holder.clone());
         Loan { _holder: holder }
     }
 
@@ -73,7 +75,7 @@ impl Loans {
     }
 
     pub fn holder(&self) -> Holder {
-        let innermost = self.open.iter().rev().find_map(Weak::upgrade);
-        innermost.map_or_else(|| Holder::of(&self.own), Arc::unwrap_or_clone)
+        let innermost = self.open.iter().rev().find(|it| Arc::strong_count(it) > 1);
+        innermost.map_or_else(|| Holder::of(&self.own), |it| Holder::clone(it))
     }
 }

@@ -101,7 +101,9 @@ impl Expander<'_> {
             let (first_segment, first_inner) = (self.segments.len(), self.resources.list.len());
             self.start_segment();
             let namings = self.iterations(until, body, state, path)?;
-            let send = self.copy(&join(path, "report"), state, report.outgoing);
+            // Between chunks the host needs only to know whether the loop is running.
+            let [flag, sent] = [state, report.outgoing].map(|it| Span { bytes: 4, ..it });
+            let send = self.copy(&join(path, "report"), flag, sent);
             self.push(send);
             self.replays.push(Replay { segments: first_segment..self.segments.len(), first_inner });
             let body = std::mem::replace(&mut self.steps, outer_steps);

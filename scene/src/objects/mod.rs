@@ -133,19 +133,17 @@ impl Probe {
         quantities: &'static [&'static str; N],
         read: impl Fn(&Frame) -> Result<[f32; N]> + Send + 'static,
     ) -> Self {
-        Self::of_many(quantities.map(String::from).into(), move |frame| {
-            Ok(read(frame)?.map(f64::from))
+        Self::of_many(quantities.map(String::from).into(), move |frame, values| {
+            values.copy_from_slice(&read(frame)?.map(f64::from));
+            Ok(())
         })
     }
 
-    pub fn of_many<I: IntoIterator<Item = f64>>(
+    /// `read` sets a value for each of the `quantities`.
+    pub fn of_many(
         quantities: Vec<String>,
-        read: impl Fn(&Frame) -> Result<I> + Send + 'static,
+        read: impl Fn(&Frame, &mut [f64]) -> Result<()> + Send + 'static,
     ) -> Self {
-        let read = move |frame: &Frame, values: &mut [f64]| {
-            values.iter_mut().zip(read(frame)?).for_each(|(value, read)| *value = read);
-            Ok(())
-        };
         Self { quantities, read: Box::new(read) }
     }
 

@@ -17,7 +17,7 @@ const DEPTH_RANGE: f32 = 64.0;
 const FIXED_POINT_STEPS: f32 = (1 << 30) as f32;
 
 /// The state of a [`Liquid`] after a frame.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LiquidMeasures {
     /// In J.
@@ -40,8 +40,6 @@ pub struct LiquidMeasures {
     pub substeps: u32,
     /// How many that frame needed, if that is more than it could take, and else zero.
     pub needed_substeps: u32,
-    /// The depth of liquid at each height probe, in m: all that is wet along its line.
-    pub heights: Vec<f32>,
 }
 
 /// Reads [`LiquidMeasures`] from a frame.
@@ -65,7 +63,6 @@ impl LiquidGauge {
     pub fn read(&self, frame: &Frame) -> Result<LiquidMeasures> {
         let (sums, substeps) = (frame.get(self.sums)?[0], frame.get(self.substeps)?[0]);
         let Tally { emitted, drained, withheld } = frame.get(self.tally)?[0];
-        let height = |&depth: &i32| depth as f32 * self.depth_range / FIXED_POINT_STEPS;
         Ok(LiquidMeasures {
             kinetic_energy: self.density * sums.y,
             potential_energy: self.density * sums.z,
@@ -77,8 +74,16 @@ impl LiquidGauge {
             withheld,
             substeps: substeps.x,
             needed_substeps: substeps.y,
-            heights: frame.get(self.depths)?.iter().map(height).collect(),
         })
+    }
+
+    /// The depth of liquid at each height probe, in m: all that is wet along its line.
+    ///
+    /// # Errors
+    /// If the frame is of another graph.
+    pub fn heights<'f>(&self, frame: &Frame<'f>) -> Result<impl Iterator<Item = f32> + use<'f>> {
+        let unit = self.depth_range / FIXED_POINT_STEPS;
+        Ok(frame.get(self.depths)?.iter().map(move |&depth| depth as f32 * unit))
     }
 }
 

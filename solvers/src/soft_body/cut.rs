@@ -7,7 +7,7 @@ use glam::{Vec3, Vec4};
 use passflow_core::mesh::TetMesh;
 use passflow_core::{Error, Result, Store, require, require_finite};
 
-use super::{Method, SoftBody};
+use super::{Method, SoftBody, crumbs};
 use crate::linear::Parting;
 
 /// Repairs leave dead entries and small clusters behind. Once cuts have added this share of the
@@ -63,7 +63,7 @@ impl SoftBody {
     }
 
     /// Whether the centre of each tet, at these `positions`, lies on the side of a plane that its
-    /// `normal` points to.
+    /// `normal` points to. A tet that would dangle there by a vertex or an edge takes the other side.
     ///
     /// # Errors
     /// If there is not one position for each vertex, or the plane is not finite or has no direction.
@@ -78,7 +78,13 @@ impl SoftBody {
             .collect();
         let is_beyond =
             |tet: &[u32; 4]| tet.iter().map(|&at| heights[at as usize]).sum::<f32>() > 0.0;
-        Ok(self.mesh().tets().iter().map(is_beyond).collect())
+        let mut leaves: Vec<_> = self.mesh().tets().iter().map(is_beyond).collect();
+        crumbs::sweep_up(
+            self.mesh(),
+            &Vec::from_iter(heights.iter().map(|&it| it > 0.0)),
+            &mut leaves,
+        );
+        Ok(leaves)
     }
 
     /// Parts the tets for which `leaves` is true from the rest. Each vertex that both use gains a twin,

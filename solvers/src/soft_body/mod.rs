@@ -1,6 +1,7 @@
 //! Tetrahedral solids: finite elements stepped implicitly with multigrid, or position-based.
 
 mod colliding;
+mod crumbs;
 mod cut;
 mod jerk;
 mod material;

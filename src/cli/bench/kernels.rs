@@ -196,6 +196,8 @@ fn transfers((side, count): (u32, usize)) -> Workload {
             let liquid = LiquidSettings::default()
                 .domain(Region::new(Vec3::ZERO, Vec3::ONE))
                 .fills(vec![Fill::new(Region::new([0.25; 3], [0.75; 3]))])
+                // With a drain, its passes go by the count of particles, and not by the room for them.
+                .drains(vec![Region::new(Vec3::ZERO, Vec3::splat(0.1))])
                 .particle_spacing(cell_size / 2.0);
             let flip = Flip::new(
                 gpu,
@@ -221,7 +223,7 @@ fn transfers((side, count): (u32, usize)) -> Workload {
                 let [momentum, energy] = [Vec4::element_sum, Vec4::length_squared]
                     .map(|of| sum(after, of) / sum(&velocities, of));
                 vec![
-                    Check::ratio("the momentum kept", momentum, 1.0, 1e-3),
+                    Check::ratio("the momentum kept", momentum, 1.0, 1e-5),
                     Check { name: "the energy kept", value: energy, allowed: 0.7..=0.9999 },
                 ]
             })

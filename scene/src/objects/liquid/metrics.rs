@@ -38,20 +38,26 @@ pub(crate) fn of_solves(solves: Vec<Loop>) -> Probe {
 /// `probes` are the columns of the pressure probes, then of the height probes.
 pub(super) fn of_flip(g: &mut Graph, flip: &Flip, probes: &[String]) -> Probe {
     let gauge = flip.measure(g);
-    Probe::of_many(names(probes, &[]), move |frame| {
+    Probe::of_many(names(probes, &[]), move |frame, values| {
         let it = gauge.read(frame)?;
-        Ok(values(it.liquid, it.volume, it.pressures))
+        let readings =
+            gauge.pressures(frame)?.iter().copied().chain(gauge.liquid().heights(frame)?);
+        set(values, it.liquid, it.volume, readings.map(f64::from));
+        Ok(())
     })
 }
 
 pub(super) fn of_sph(g: &mut Graph, sph: &Sph, probes: &[String]) -> Probe {
     let gauge = sph.measure(g);
-    Probe::of_many(names(probes, &SPH_QUANTITIES), move |frame| {
+    Probe::of_many(names(probes, &SPH_QUANTITIES), move |frame, values| {
         let it = gauge.read(frame)?;
         let volume = it.liquid.rest_volume / (1.0 + it.mean_density_error);
         let own =
             [it.mean_density_error.into(), it.largest_density_error.into(), it.escaped.into()];
-        Ok(values(it.liquid, volume, it.pressures).chain(own))
+        let readings =
+            gauge.pressures(frame)?.iter().copied().chain(gauge.liquid().heights(frame)?);
+        set(values, it.liquid, volume, readings.map(f64::from).chain(own));
+        Ok(())
     })
 }
 
@@ -60,11 +66,11 @@ fn names(probes: &[String], own: &[&str]) -> Vec<String> {
     QUANTITIES.into_iter().chain(probes).chain(own.iter().copied()).map(String::from).collect()
 }
 
-fn values(it: LiquidMeasures, volume: f32, pressures: Vec<f32>) -> impl Iterator<Item = f64> {
+fn set(values: &mut [f64], it: LiquidMeasures, volume: f32, rest: impl Iterator<Item = f64>) {
     let (kinetic, potential) = (it.kinetic_energy, it.potential_energy);
     let amounts = [kinetic + potential, kinetic, potential, volume, it.top_speed];
     let counts =
         [it.particles, it.emitted, it.drained, it.withheld, it.substeps, it.needed_substeps];
-    let readings = pressures.into_iter().chain(it.heights).map(f64::from);
-    amounts.map(f64::from).into_iter().chain(counts.map(f64::from)).chain(readings)
+    let all = amounts.map(f64::from).into_iter().chain(counts.map(f64::from)).chain(rest);
+    values.iter_mut().zip(all).for_each(|(value, read)| *value = read);
 }

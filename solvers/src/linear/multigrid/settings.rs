@@ -8,6 +8,11 @@ use crate::settings::settings;
 
 /// Rows that are solved directly by default. Inverting takes a dispatch for each.
 const DIRECT_ROWS: usize = 64;
+/// Materials that differ this much move almost independently, so each piece of each needs nodes of its
+/// own even on the last level. That level then has up to so many rows, if it stays a small share.
+const SHARP_CONTRAST: f32 = 10.0;
+const DIRECT_ROWS_OF_MATERIALS: usize = 160;
+const FINE_ROWS_FOR_A_DIRECT_ONE: usize = 80;
 /// The most that can be asked for: the work grows with the cube.
 const MAX_DIRECT_ROWS: usize = 2048;
 
@@ -102,6 +107,7 @@ impl MultigridSettings {
     /// How many nodes to put below `level`; none if it is to be solved directly.
     pub(super) fn nodes_below(&self, level: usize, pattern: &Pattern) -> Result<Option<usize>> {
         let (rows, node_rows) = (pattern.rows.len(), self.node_kind.rows());
+        let direct = self.direct_rows();
         match &self.levels {
             Some(levels) if level < levels.len() => Ok(Some(levels[level])),
             Some(_) if rows > MAX_DIRECT_ROWS => {
@@ -112,15 +118,31 @@ impl MultigridSettings {
             }
             // The finest level is never inverted whole: a pinned row lacks the mirror of its column.
             None if level == 0 && rows <= DIRECT_ROWS => Ok(Some(rows.div_ceil(2 * node_rows))),
-            None if rows > DIRECT_ROWS => {
+            None if rows > direct => {
                 let coarsening = if level == 0 { FIRST_COARSENING } else { LATER_COARSENING };
                 let wanted = rows / coarsening;
                 // A level just too large to solve directly would cost more than it gains.
-                let is_near = (DIRECT_ROWS..2 * DIRECT_ROWS).contains(&wanted);
-                Ok(Some(if is_near { DIRECT_ROWS } else { wanted }.div_ceil(node_rows)))
+                let least = if direct > DIRECT_ROWS { 0 } else { DIRECT_ROWS };
+                let is_near = (least..direct + DIRECT_ROWS).contains(&wanted);
+                Ok(Some(
+                    if is_near { direct.min(2 * rows / 3) } else { wanted }.div_ceil(node_rows),
+                ))
             }
             _ => Ok(None),
         }
+    }
+
+    /// The most rows that are solved directly by default. It is a whole number of nodes.
+    fn direct_rows(&self) -> usize {
+        let stiffnesses = self.stiffnesses.as_deref().unwrap_or_default();
+        let softest = stiffnesses.iter().copied().fold(f32::INFINITY, f32::min);
+        if !stiffnesses.iter().any(|&it| it >= SHARP_CONTRAST * softest) {
+            return DIRECT_ROWS;
+        }
+        let affordable = stiffnesses.len() / FINE_ROWS_FOR_A_DIRECT_ONE;
+        affordable
+            .clamp(DIRECT_ROWS, DIRECT_ROWS_OF_MATERIALS)
+            .next_multiple_of(self.node_kind.rows())
     }
 
     pub(super) fn smoother_for<V: Value>(

@@ -10,7 +10,7 @@ use crate::liquid::{LiquidGauge, LiquidMeasures};
 use crate::ops::zeros;
 
 /// The state of a [`Flip`] after a frame.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FlipMeasures {
     /// Those of its particles.
@@ -18,8 +18,6 @@ pub struct FlipMeasures {
     /// The space that they took up in the last substep, in m³. It drifts from their rest volume as
     /// they bunch or spread.
     pub volume: f32,
-    /// The pressure at each probe in that substep, in Pa over the air's.
-    pub pressures: Vec<f32>,
 }
 
 /// Reads [`FlipMeasures`] from a frame.
@@ -40,7 +38,20 @@ impl FlipGauge {
         let liquid = self.liquid.read(frame)?;
         let volume =
             liquid.rest_volume - self.cell_volume * frame.get(self.excess)?[0].element_sum();
-        Ok(FlipMeasures { liquid, volume, pressures: frame.get(self.readings)?.to_vec() })
+        Ok(FlipMeasures { liquid, volume })
+    }
+
+    /// The pressure at each probe in the last substep, in Pa over the air's.
+    ///
+    /// # Errors
+    /// If the frame is of another graph.
+    pub fn pressures<'f>(&self, frame: &Frame<'f>) -> Result<&'f [f32]> {
+        frame.get(self.readings)
+    }
+
+    /// The gauge of its particles, which also reads the height probes.
+    pub fn liquid(&self) -> LiquidGauge {
+        self.liquid
     }
 }
 

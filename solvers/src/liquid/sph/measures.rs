@@ -10,7 +10,7 @@ use crate::liquid::{LiquidGauge, LiquidMeasures};
 use crate::ops::{max_term, sum_terms};
 
 /// The state of an [`Sph`] after a frame.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SphMeasures {
     /// Those of its particles.
@@ -21,8 +21,6 @@ pub struct SphMeasures {
     pub largest_density_error: f32,
     /// How many times a particle has got through a wall or deep into a collider, and been put back.
     pub escaped: u32,
-    /// The pressure at each probe in that substep, in Pa over the air's.
-    pub pressures: Vec<f32>,
 }
 
 /// Reads [`SphMeasures`] from a frame.
@@ -46,9 +44,21 @@ impl SphGauge {
             mean_density_error: frame.get(self.total_error)?[0] / liquid.particles.max(1) as f32,
             largest_density_error: frame.get(self.largest_error)?[0],
             escaped: frame.get(self.escaped)?[0],
-            pressures: frame.get(self.readings)?.to_vec(),
             liquid,
         })
+    }
+
+    /// The pressure at each probe in the last substep, in Pa over the air's.
+    ///
+    /// # Errors
+    /// If the frame is of another graph.
+    pub fn pressures<'f>(&self, frame: &Frame<'f>) -> Result<&'f [f32]> {
+        frame.get(self.readings)
+    }
+
+    /// The gauge of its particles, which also reads the height probes.
+    pub fn liquid(&self) -> LiquidGauge {
+        self.liquid
     }
 }
 
