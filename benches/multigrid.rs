@@ -76,11 +76,11 @@ fn set_up(criterion: &mut Criterion, mesh: &TetMesh) -> Result<()> {
     Ok(())
 }
 
-/// A cut across the middle against building the body, each with its upload to the device.
+/// A cut across the middle, against the time from a mesh to a compiled program.
 fn cut(criterion: &mut Criterion, mesh: &TetMesh) -> Result<()> {
     let (mut gpu, group) = (Gpu::open()?, format!("{} tets", mesh.tets().len()));
     let settings = SoftBodySettings::default().pins(vec![top(mesh)]);
-    let [set_up, cut] = ["set-up", "cut"].map(|case| {
+    let [set_up, cut, whole] = ["set-up", "cut", "cut and compile"].map(|case| {
         median_of(criterion, &group, case, || {
             *gpu = Store::default();
             let environment = Environment::new(&mut gpu, 1.0 / 30.0, Vec3::ZERO, &[])?;
@@ -98,12 +98,13 @@ fn cut(criterion: &mut Criterion, mesh: &TetMesh) -> Result<()> {
             let positions = gpu.read(body.positions())?;
             let start = Instant::now();
             assert!(body.cut(&mut gpu, &positions, Vec3::Y / 2.0, Vec3::Y)? > 0);
-            let repaired = start.elapsed();
-            compile(&mut gpu, &body)?;
-            eprintln!("repair {repaired:?} with compile {:?}", start.elapsed());
-            Ok(repaired)
+            if case == "cut and compile" {
+                compile(&mut gpu, &body)?;
+            }
+            Ok(start.elapsed())
         })
     });
-    println!("{group}: a cut takes {:.3} of the set-up's time\n", cut / set_up);
+    let [cut, whole] = [cut, whole].map(|it| it / set_up);
+    println!("{group}: a cut takes {cut:.3} of the set-up's time, and {whole:.3} with compiling\n");
     Ok(())
 }

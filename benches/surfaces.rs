@@ -14,7 +14,7 @@ use criterion::Criterion;
 use passflow::Result;
 use passflow::glam::DVec3;
 use passflow::mesh::{Shape, TetMesh, TriangleMesh, load_triangle_mesh};
-use passflow::shell_body::ShellSettings;
+use passflow::shell_body::ShellBodySettings;
 
 use self::common::median;
 use self::reference::shell::CpuShell;
@@ -43,7 +43,7 @@ fn fill(criterion: &mut Criterion) -> Result<()> {
 }
 
 fn shells(criterion: &mut Criterion) -> Result<()> {
-    let settings = ShellSettings::default().substeps(SUBSTEPS);
+    let settings = ShellBodySettings::default().substeps(SUBSTEPS);
     for resolution in [8, 25, 76, 237] {
         let mut rig = ShellRig::new(&ball(resolution, 0.0)?, &settings, 1e4)?;
         let masses = rig.gpu.read(rig.body.masses())?;

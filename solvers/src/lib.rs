@@ -21,4 +21,4 @@ mod stepping;
 pub use contact::Collider;
 pub use rigid::grip::RigidGrip;
 pub use stepping::grip::Grip;
-pub use stepping::{CustomPass, Environment, Particles};
+pub use stepping::{CustomPass, Environment, Vertices};

@@ -5,7 +5,7 @@ use passflow::collision::{CollisionSettings, Collisions, Deformable, Intersectio
 use passflow::glam::{DVec3, Quat, UVec2, Vec3, Vec4};
 use passflow::mesh::{Shape, TetMesh, TriangleMesh};
 use passflow::ops::{Bvh, SweptBox, zeros};
-use passflow::shell_body::{ShellBody, ShellSettings};
+use passflow::shell_body::{ShellBody, ShellBodySettings};
 use passflow::soft_body::{SoftBody, SoftBodyMethod, SoftBodySettings};
 use passflow::{Buffer, Environment, Gpu, Graph, Result};
 
@@ -128,7 +128,7 @@ impl Body {
             _ => Self::Shell(ShellBody::new(
                 gpu,
                 &surface,
-                &ShellSettings::default().velocity(velocity).density(20.0),
+                &ShellBodySettings::default().velocity(velocity).density(20.0),
                 environment,
             )?),
         })

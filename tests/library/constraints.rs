@@ -1,8 +1,9 @@
 //! Constraint projection on its own.
 
-use passflow::constraints::{Constraint, Constraints, MovingParticles, Projection};
+use passflow::constraints::{Constraint, Constraints, MovingParticles, PointMassSettings, PointMasses, Projection};
 use passflow::glam::{Vec3, Vec4};
-use passflow::{Gpu, Kernel, Result};
+use passflow::mesh::Shape;
+use passflow::{Collider, Environment, Gpu, Graph, Kernel, Result};
 
 use crate::evaluate;
 
@@ -95,4 +96,31 @@ fn a_wrong_constraint_is_named() {
             "{message}"
         );
     }
+}
+
+#[test]
+fn point_masses_fall_freely_land_at_their_radius_or_stay_pinned() -> Result<()> {
+    let mut gpu = Gpu::open()?;
+    let floor = Collider::new(Shape::Plane(Vec3::Y));
+    let environment = Environment::new(&mut gpu, 0.25, Vec3::NEG_Y * 8.0, &[floor])?;
+    let starts = [1.0, 0.1, 0.5].map(|height| Vec3::Y * height);
+    let settings = PointMassSettings::default().radius(0.02).pins(vec![vec![2]]);
+    let points = PointMasses::new(&mut gpu, &starts, &[1.0; 3], &settings, &environment)?;
+    let mut graph = Graph::new();
+    points.step(&mut graph);
+    gpu.run_once(&graph)?;
+    for (found, height) in gpu.read(points.positions())?.into_iter().zip([0.75, 0.02, 0.5]) {
+        assert!((found.y - height).abs() < 1e-3, "{found} is not at {height}");
+    }
+
+    let mut refusal = |starts: &[Vec3], masses: &[f32]| {
+        let points = PointMasses::new(&mut gpu, starts, masses, &settings, &environment);
+        points.err().unwrap().to_string()
+    };
+    assert!(refusal(&[], &[]).contains("positions"));
+    assert!(refusal(&[Vec3::NAN; 3], &[1.0; 3]).contains("positions"));
+    assert!(refusal(&starts, &[1.0; 2]).contains("masses"));
+    assert!(refusal(&starts, &[0.0; 3]).contains("masses"));
+    assert!(refusal(&starts[..2], &[1.0; 2]).contains("pins"));
+    Ok(())
 }

@@ -12,7 +12,7 @@ use passflow::liquid::{
 };
 use passflow::mesh::{Shape, TetMesh, TriangleMesh};
 use passflow::rigid::{RigidBodies, RigidGroup, RigidSettings};
-use passflow::shell_body::{ShellBody, ShellSettings};
+use passflow::shell_body::{ShellBody, ShellBodySettings};
 use passflow::soft_body::{SoftBody, SoftBodyMethod, SoftBodySettings};
 use passflow::{Buffer, Environment, Gpu, Graph, Pose, Program, Result};
 
@@ -74,7 +74,7 @@ impl Solver {
             Kind::Shell => {
                 let mesh = surface(Shape::Sphere(0.06), fineness)?;
                 Self::Shell(
-                    ShellBody::new(gpu, &mesh, &ShellSettings::default(), environment)?.into(),
+                    ShellBody::new(gpu, &mesh, &ShellBodySettings::default(), environment)?.into(),
                 )
             }
             Kind::Cloth(method, integrator) => {

@@ -2,7 +2,7 @@
 
 use passflow::glam::{DVec3, Vec3};
 use passflow::mesh::{Shape, TriangleMesh};
-use passflow::shell_body::{ShellBody, ShellSettings};
+use passflow::shell_body::{ShellBody, ShellBodySettings};
 use passflow::{Environment, Pose, Result, Store};
 
 use crate::assert_near;
@@ -14,7 +14,7 @@ use crate::shell_rig::{ShellRig, ball, squash};
 #[test]
 fn the_device_agrees_with_a_plain_cpu_step_through_a_landing() -> Result<()> {
     let surface = ball(5, 0.02)?.mapped(|at| at.with_x(at.x + 0.4 * at.y))?;
-    let settings = ShellSettings::default()
+    let settings = ShellBodySettings::default()
         .substeps(5)
         .iterations(2)
         .internal_damping(0.0)
@@ -53,7 +53,7 @@ fn layers_stay_inside_thin_and_concave_parts_and_inside_each_other() -> Result<(
     let body = ShellBody::new(
         &mut store,
         &surface,
-        &ShellSettings::default().shells(4).shell_spacing(0.06),
+        &ShellBodySettings::default().shells(4).shell_spacing(0.06),
         &environment,
     )?;
     let layers: Vec<_> = body.layers().points().chunks(surface.vertices().len()).collect();
@@ -79,7 +79,7 @@ fn layers_stay_inside_thin_and_concave_parts_and_inside_each_other() -> Result<(
 #[test]
 fn more_layers_spacing_stiffness_or_iterations_each_make_it_more_rigid() -> Result<()> {
     let usual =
-        || ShellSettings::default().substeps(12).shells(2).shell_spacing(0.05).stiffness(0.5);
+        || ShellBodySettings::default().substeps(12).shells(2).shell_spacing(0.05).stiffness(0.5);
     let soft = squash(7, usual())?;
     for stiffer in [
         usual().shells(4),
@@ -97,8 +97,8 @@ fn more_layers_spacing_stiffness_or_iterations_each_make_it_more_rigid() -> Resu
 fn it_lands_and_rests_even_in_single_steps_of_a_thirtieth_of_a_second() -> Result<()> {
     let surface = ball(6, 0.5)?;
     for settings in [
-        ShellSettings::default(),
-        ShellSettings::default().stiffness(1.0).substeps(1).iterations(60),
+        ShellBodySettings::default(),
+        ShellBodySettings::default().stiffness(1.0).substeps(1).iterations(60),
     ] {
         let mut rig = ShellRig::new(&surface, &settings, 30.0)?;
         let start = rig.run(1)?;
@@ -119,7 +119,7 @@ fn it_lands_and_rests_even_in_single_steps_of_a_thirtieth_of_a_second() -> Resul
 #[test]
 fn a_limp_skin_keeps_its_volume_only_if_asked() -> Result<()> {
     let (surface, limp) =
-        (ball(7, 0.0)?, ShellSettings::default().shells(1).stiffness(0.02).damping(5.0));
+        (ball(7, 0.0)?, ShellBodySettings::default().shells(1).stiffness(0.02).damping(5.0));
     let share = |settings| {
         Ok::<_, passflow::Error>(
             f64::from(ShellRig::new(&surface, settings, 30.0)?.run(25)?.volume)
@@ -142,7 +142,7 @@ fn separate_pieces_fly_on_with_their_own_momentum_and_spin() -> Result<()> {
         .flat_map(|first| one.triangles().iter().map(move |it| it.map(|at| at + first)));
     let mut rig = ShellRig::new(
         &TriangleMesh::new(vertices.collect(), triangles.collect())?,
-        &ShellSettings::default(),
+        &ShellBodySettings::default(),
         60.0,
     )?;
     rig.environment.set_timing(&mut rig.gpu, 1.0 / 60.0, Vec3::ZERO)?;
@@ -167,7 +167,7 @@ fn a_pin_lifts_it() -> Result<()> {
         .filter(|(_, at)| at.y > 0.9)
         .map(|(vertex, _)| vertex)
         .collect();
-    let mut rig = ShellRig::new(&surface, &ShellSettings::default().pins(vec![top]), 20.0)?;
+    let mut rig = ShellRig::new(&surface, &ShellBodySettings::default().pins(vec![top]), 20.0)?;
     let pose = |frame: u8| Pose::at(Vec3::Y * f32::from(frame.min(10)) / 20.0);
     for frame in 0..20 {
         rig.body.move_pin(&mut rig.gpu, 0, pose(frame), pose(frame + 1))?;

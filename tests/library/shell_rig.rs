@@ -4,7 +4,7 @@
 
 use passflow::glam::{DVec3, Vec3};
 use passflow::mesh::{Shape, TriangleMesh};
-use passflow::shell_body::{ShellBody, ShellGauge, ShellMeasures, ShellSettings};
+use passflow::shell_body::{ShellBody, ShellBodyGauge, ShellBodyMeasures, ShellBodySettings};
 use passflow::{Collider, Environment, Gpu, Graph, Program, Result};
 
 use crate::reference::widen;
@@ -20,11 +20,11 @@ pub struct ShellRig {
     pub body: ShellBody,
     pub environment: Environment,
     pub program: Program,
-    gauge: ShellGauge,
+    gauge: ShellBodyGauge,
 }
 
 impl ShellRig {
-    pub fn new(surface: &TriangleMesh, settings: &ShellSettings, fps: f32) -> Result<Self> {
+    pub fn new(surface: &TriangleMesh, settings: &ShellBodySettings, fps: f32) -> Result<Self> {
         let (mut gpu, floor) = (Gpu::open()?, Collider::new(Shape::Plane(Vec3::Y)));
         let environment =
             Environment::new(&mut gpu, 1.0 / fps, Environment::EARTH_GRAVITY, &[floor])?;
@@ -36,7 +36,7 @@ impl ShellRig {
     }
 
     /// Runs at least one frame, and measures after the last.
-    pub fn run(&mut self, frames: usize) -> Result<ShellMeasures> {
+    pub fn run(&mut self, frames: usize) -> Result<ShellBodyMeasures> {
         for _ in 1..frames {
             self.gpu.run(&mut self.program)?;
         }
@@ -49,7 +49,7 @@ impl ShellRig {
 }
 
 /// How much shorter than 1 m a ball is once it has settled under its weight.
-pub fn squash(resolution: usize, settings: ShellSettings) -> Result<f64> {
+pub fn squash(resolution: usize, settings: ShellBodySettings) -> Result<f64> {
     let mut rig = ShellRig::new(&ball(resolution, 0.0)?, &settings.damping(15.0), 30.0)?;
     rig.run(40)?;
     Ok(1.0 - rig.positions()?.iter().map(|at| at.y).fold(0.0, f64::max))

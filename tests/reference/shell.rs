@@ -1,7 +1,7 @@
 //! The step of a shell body over a floor, written plainly for one processor core.
 
 use passflow::glam::{DMat3, DVec3};
-use passflow::shell_body::{Layers, ShellSettings};
+use passflow::shell_body::{Layers, ShellBodySettings};
 
 pub struct CpuShell {
     pub positions: Vec<DVec3>,
@@ -11,12 +11,12 @@ pub struct CpuShell {
     mobilities: Vec<f64>,
     /// For each particle, the other end and the rest length of each link.
     links: Vec<Vec<(u32, f32)>>,
-    settings: ShellSettings,
+    settings: ShellBodySettings,
 }
 
 impl CpuShell {
     /// At rest. The settings' friction is taken as that of the pair.
-    pub fn new(layers: &Layers, masses: &[f32], settings: &ShellSettings) -> Self {
+    pub fn new(layers: &Layers, masses: &[f32], settings: &ShellBodySettings) -> Self {
         let positions: Vec<_> = layers.points().iter().map(|point| point.as_dvec3()).collect();
         let masses: Vec<_> = masses.iter().copied().map(f64::from).collect();
         let (mut links, mut mobilities) = (Vec::new(), Vec::new());

@@ -3,7 +3,7 @@
 use passflow::glam::Vec3;
 use passflow::mesh::{TetMesh, load_triangle_mesh};
 use passflow::scene::{Scene, World};
-use passflow::shell_body::{ShellBody, ShellSettings};
+use passflow::shell_body::{ShellBody, ShellBodySettings};
 use passflow::soft_body::{SoftBodyMethod, SoftBodySettings};
 use passflow::{Environment, Gpu, Result, Store};
 
@@ -65,7 +65,7 @@ fn inner_layers_and_tets_fit_their_surfaces() -> Result<()> {
         let (surface, mut store) = (load_triangle_mesh(real_file(name))?.mesh, Store::default());
         let environment = Environment::new(&mut store, 0.01, Vec3::ZERO, &[])?;
         for settings in
-            [ShellSettings::default(), ShellSettings::default().shells(4).shell_spacing(0.2)]
+            [ShellBodySettings::default(), ShellBodySettings::default().shells(4).shell_spacing(0.2)]
         {
             let body = ShellBody::new(&mut store, &surface, &settings, &environment)?;
             let inner = &body.layers().points()[surface.vertices().len()..];
@@ -91,8 +91,8 @@ fn inner_layers_and_tets_fit_their_surfaces() -> Result<()> {
 #[test]
 #[ignore = "long"]
 fn each_control_of_a_shell_adds_rigidity() -> Result<()> {
-    let usual = || ShellSettings::default().substeps(20).shell_spacing(0.06);
-    let controls: [(&str, Vec<ShellSettings>); 4] = [
+    let usual = || ShellBodySettings::default().substeps(20).shell_spacing(0.06);
+    let controls: [(&str, Vec<ShellBodySettings>); 4] = [
         ("shells of 1, 2, 3, 5", [1, 2, 3, 5].map(|it| usual().shells(it)).into()),
         (
             "spacings of 0.02, 0.06, 0.12",

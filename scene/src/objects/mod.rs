@@ -28,7 +28,7 @@ use passflow_core::{Buffer, Pose, Result, Store};
 use passflow_graph::{Ending, Frame, Graph, Loop};
 use passflow_solvers::collision::{Deformable, Phase};
 use passflow_solvers::coupling::Parties;
-use passflow_solvers::liquid::{Liquid, Region, Surface};
+use passflow_solvers::liquid::{Liquid, Region, SurfaceMesh};
 use passflow_vk::Gpu;
 pub(crate) use rigid::{RigidKeys, RigidObject, STACK_HEIGHT, SharedBodies};
 pub(crate) use shell_body::{ShellBodyKeys, ShellBodyObject};
@@ -185,7 +185,7 @@ pub(crate) enum Appearance<'a> {
     Bodies([Vec3; 2], &'a TriangleMesh),
     Particles(&'a Liquid),
     /// A liquid's mesh, and its domain.
-    Surface(Surface, Region),
+    Surface(SurfaceMesh, Region),
     Hidden,
     /// With this normal, through the origin.
     Plane(Vec3),

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use passflow_core::{Motion, Param, Pose, Result, Store};
 use passflow_graph::Graph;
 use passflow_solvers::collision::Phase;
-use passflow_solvers::{CustomPass, Grip, Particles};
+use passflow_solvers::{CustomPass, Grip, Vertices};
 
 use super::Resolve;
 use super::attach::{self, AttachKeys};
@@ -66,7 +66,7 @@ impl Script {
             .try_for_each(|(pin, motion)| move_pin(store, pin, motion.pose(from), motion.pose(to)))
     }
 
-    pub fn extend(&self, g: &mut Graph, particles: Particles, phase: Phase) {
+    pub fn extend(&self, g: &mut Graph, particles: Vertices, phase: Phase) {
         if let (Phase::Forces(forces), Some(grip)) = (phase, &*self.grip.borrow()) {
             grip.pull(g, forces);
         }

@@ -8,7 +8,7 @@ use passflow_core::{Result, Store};
 use passflow_graph::Graph;
 use passflow_solvers::Environment;
 use passflow_solvers::collision::{Deformable, Phase};
-use passflow_solvers::shell_body::{ShellBody, ShellSettings};
+use passflow_solvers::shell_body::{ShellBody, ShellBodySettings};
 use passflow_vk::Gpu;
 use serde::{Deserialize, Serialize};
 
@@ -53,7 +53,7 @@ pub(crate) struct ShellBodyKeys {
 
 impl Default for ShellBodyKeys {
     fn default() -> Self {
-        let defaults = ShellSettings::default();
+        let defaults = ShellBodySettings::default();
         Self {
             mesh: None,
             shape: None,
@@ -103,8 +103,8 @@ impl ShellBodyKeys {
         Placement { scale, fit, rotation, position }
     }
 
-    fn settings(&self) -> ShellSettings {
-        let mut settings = ShellSettings::default()
+    fn settings(&self) -> ShellBodySettings {
+        let mut settings = ShellBodySettings::default()
             .shells(self.shells)
             .stiffness(self.stiffness)
             .iterations(self.iterations)
@@ -165,7 +165,7 @@ impl Object for ShellBodyObject {
     }
 
     fn extend(&self, g: &mut Graph, phase: Phase) {
-        self.script.extend(g, self.body.particles(), phase);
+        self.script.extend(g, self.body.vertices(), phase);
     }
 
     fn step(&self, g: &mut Graph) -> Probe {

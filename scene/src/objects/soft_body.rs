@@ -262,7 +262,7 @@ impl Object for SoftBodyObject {
     }
 
     fn extend(&self, g: &mut Graph, phase: Phase) {
-        self.script.extend(g, self.body.particles(), phase);
+        self.script.extend(g, self.body.vertices(), phase);
     }
 
     fn step(&self, g: &mut Graph) -> Probe {

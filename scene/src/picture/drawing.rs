@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec4};
 use passflow_core::{Buffer, Lease, Result};
 use passflow_graph::{Graph, Readback};
-use passflow_solvers::liquid::Surface;
+use passflow_solvers::liquid::SurfaceMesh;
 use passflow_solvers::ops;
 use passflow_vk::{Gpu, Program};
 
@@ -37,7 +37,7 @@ pub(super) enum Part {
     Bodies(Posed),
     Rigid(usize),
     Plane(usize, Vec3),
-    Surface(Surface),
+    Surface(SurfaceMesh),
     /// Nothing about it changes on the host.
     Settled,
 }

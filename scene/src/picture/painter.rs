@@ -5,7 +5,7 @@ use passflow_core::mesh::Sides;
 use passflow_core::{Buffer, Error, Lists, Param, Pose, Result, Store, require, require_positive};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
-use passflow_solvers::liquid::Surface;
+use passflow_solvers::liquid::SurfaceMesh;
 
 use super::camera::{Camera, View};
 use super::raster::{Primitive, Raster};
@@ -127,7 +127,7 @@ impl Painter {
     pub fn add_surface(
         &mut self,
         store: &mut Store,
-        surface: Surface,
+        surface: SurfaceMesh,
         paint: Paint,
     ) -> Result<usize> {
         let form = Form::Smooth { corners: surface.triangles.cast(), normals: surface.normals };

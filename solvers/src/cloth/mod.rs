@@ -152,13 +152,12 @@ impl Cloth {
     /// Adds constraints on its vertices to XPBD's iterations, in the graphs built from now on.
     ///
     /// # Errors
-    /// If the method is not XPBD.
+    /// If the method is not XPBD, or they are among another number of particles.
     pub fn add_constraints(&mut self, constraints: Constraints) -> Result<()> {
         let Method::Xpbd(xpbd) = &mut self.method else {
             return Err(Error::input("only cloth with the method `Xpbd` takes constraints"));
         };
-        xpbd.projection.constraints.push(constraints);
-        Ok(())
+        xpbd.projection.add(constraints, &self.system.state)
     }
 
     /// Makes a pin move from one pose to another during each run that follows. A pose turns the
@@ -182,8 +181,8 @@ impl Cloth {
     }
 
     #[doc(hidden)]
-    pub fn particles(&self) -> crate::Particles {
-        self.system.state.particles()
+    pub fn vertices(&self) -> crate::Vertices {
+        self.system.state.vertices()
     }
 
     /// Appends one frame.

@@ -28,4 +28,4 @@ pub use region::Region;
 pub use settings::LiquidSettings;
 pub use sources::Emitter;
 pub use sph::{Neighbourhood, Sph, SphGauge, SphLoops, SphMeasures, SphMethod, SphSettings, Sums};
-pub use surfacing::{Surface, Surfacer};
+pub use surfacing::{SurfaceMesh, Surfacer};

@@ -9,35 +9,29 @@ use super::{Value, expect_len, kernel_of};
 
 /// Sets every element of `buffer` to `value`, which may be up to 16 bytes long.
 pub fn fill<T: Element>(g: &mut Graph, buffer: Buffer<T>, value: T) {
-    let (bytes, mut words) = (bytemuck::bytes_of(&value), [0_u32; 4]);
-    match bytemuck::bytes_of_mut(&mut words).get_mut(..bytes.len()) {
-        Some(start) => start.copy_from_slice(bytes),
-        None => g.reject(Error::input("elements of over 16 bytes can only be zeroed").at("fill")),
+    let value: Vec<u32> = bytemuck::pod_collect_to_vec(&[value]);
+    if value.len() > 4 {
+        return g.reject(Error::input("elements of over 16 bytes can only be zeroed").at("fill"));
     }
-    fill_words(g, "fill", buffer.cast(), words, bytes.len() / 4);
+    fill_words(g, "fill", buffer.cast(), &value);
 }
 
 /// Sets every byte of `buffer` to zero.
 pub fn zero<T: Element>(g: &mut Graph, buffer: Buffer<T>) {
-    fill_words(g, "zero", buffer.cast(), [0; 4], 1);
+    fill_words(g, "zero", buffer.cast(), &[0]);
 }
 
-fn fill_words(
-    g: &mut Graph,
-    name: &str,
-    words: Buffer<u32>,
-    [x, y, z, w]: [u32; 4],
-    period: usize,
-) {
-    g.pass(&kernel("ops/fill"))
-        .named(name)
+/// Repeats a `pattern` of up to four words, in the widest stores that fit.
+fn fill_words(g: &mut Graph, name: &str, words: Buffer<u32>, pattern: &[u32]) {
+    let fits = |width: &usize| {
+        words.len().is_multiple_of(*width) && width.is_multiple_of(pattern.len())
+    };
+    let width = [4, 2].into_iter().find(fits).unwrap_or(pattern.len());
+    let pass = g.pass(&kernel("ops/fill").define("WIDTH", width.to_string())).named(name);
+    let constants = ["x", "y", "z", "w"].into_iter().zip(pattern.iter().cycle());
+    (constants.fold(pass, |pass, (name, &word)| pass.constant(name, word)))
         .write("words", words)
-        .constant("period", period as u32)
-        .constant("x", x)
-        .constant("y", y)
-        .constant("z", z)
-        .constant("w", w)
-        .over(words.len());
+        .over(words.len() / width);
 }
 
 /// Copies `from` into `to`, which has the same length.

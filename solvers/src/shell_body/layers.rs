@@ -5,7 +5,7 @@ use passflow_core::mesh::{Solid, TriangleMesh, pieces};
 use passflow_core::{Error, ErrorKind, Lists, Result};
 
 use super::depths::Beneath;
-use super::{ShellSettings, depths, links};
+use super::{ShellBodySettings, depths, links};
 
 /// The default gap between layers, as a share of the body's volume over its area.
 const USUAL_SPACING: f32 = 0.4;
@@ -32,7 +32,7 @@ pub struct Layers {
 }
 
 impl Layers {
-    pub(super) fn new(solid: &Solid, settings: &ShellSettings) -> Result<Self> {
+    pub(super) fn new(solid: &Solid, settings: &ShellBodySettings) -> Result<Self> {
         let (surface, count) = (solid.surface.clone(), settings.shells);
         let links = links::within_layer(&surface);
         if let Some(vertex) = links.iter().position(|others| others.len() > MAX_LINKS) {

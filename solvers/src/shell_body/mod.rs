@@ -13,7 +13,7 @@ use passflow_core::mesh::{Solid, TriangleMesh};
 use passflow_core::{Buffer, Pose, Result, Store};
 use passflow_graph::{Frame, Graph, Readback};
 use passflow_shaders::kernel;
-pub use settings::ShellSettings;
+pub use settings::ShellBodySettings;
 
 use self::pressure::Pressure;
 use crate::Environment;
@@ -45,13 +45,13 @@ pub struct ShellBody {
     pressure: Option<Pressure>,
     calming: Calming,
     enclosure: Enclosure,
-    settings: ShellSettings,
+    settings: ShellBodySettings,
 }
 
 /// Totals over a shell body at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct ShellMeasures {
+pub struct ShellBodyMeasures {
     /// In J.
     pub kinetic_energy: f32,
     /// In gravity, in J, from the origin's height.
@@ -62,19 +62,19 @@ pub struct ShellMeasures {
 
 /// The readbacks of [`ShellBody::measure`].
 #[derive(Clone, Copy, Debug)]
-pub struct ShellGauge {
+pub struct ShellBodyGauge {
     energies: Readback<Vec4>,
     volume: Readback<f32>,
 }
 
-impl ShellGauge {
+impl ShellBodyGauge {
     /// The measures that `frame` sent back.
     ///
     /// # Errors
     /// If the frame is of another graph.
-    pub fn read(&self, frame: &Frame) -> Result<ShellMeasures> {
+    pub fn read(&self, frame: &Frame) -> Result<ShellBodyMeasures> {
         let (energies, volume) = (frame.get(self.energies)?[0], frame.get(self.volume)?[0]);
-        Ok(ShellMeasures { kinetic_energy: energies.x, potential_energy: energies.y, volume })
+        Ok(ShellBodyMeasures { kinetic_energy: energies.x, potential_energy: energies.y, volume })
     }
 }
 
@@ -88,11 +88,11 @@ impl ShellBody {
     pub fn new(
         store: &mut Store,
         surface: &TriangleMesh,
-        settings: &ShellSettings,
+        settings: &ShellBodySettings,
         environment: &Environment,
     ) -> Result<Self> {
         settings.check()?;
-        let ShellSettings { velocity, damping, friction, .. } = *settings;
+        let ShellBodySettings { velocity, damping, friction, .. } = *settings;
         let solid = Solid::new(surface)?;
         let layers = Layers::new(&solid, settings)?;
         let (positions, masses) = (layers.points(), &layers.masses);
@@ -186,8 +186,8 @@ impl ShellBody {
     }
 
     #[doc(hidden)]
-    pub fn particles(&self) -> crate::Particles {
-        self.state.particles()
+    pub fn vertices(&self) -> crate::Vertices {
+        self.state.vertices()
     }
 
     /// Appends one frame.
@@ -233,8 +233,8 @@ impl ShellBody {
     }
 
     /// Appends passes that sum the body's energies and volume, and send them to the host.
-    pub fn measure(&self, g: &mut Graph) -> ShellGauge {
-        g.scope("measure", |g| ShellGauge {
+    pub fn measure(&self, g: &mut Graph) -> ShellBodyGauge {
+        g.scope("measure", |g| ShellBodyGauge {
             energies: self.state.measure(g),
             volume: self.enclosure.measure(g, self.positions()),
         })

@@ -9,7 +9,7 @@ use crate::stepping::Calming;
 
 settings! {
     /// The layers and the solver of a [`ShellBody`](super::ShellBody).
-    pub struct ShellSettings {
+    pub struct ShellBodySettings {
         /// The number of layers, with the surface itself. The default is 3.
         shells: usize = 3,
         /// The share of its correction that an iteration makes, from 0 to 1. The default is 0.8.
@@ -48,7 +48,7 @@ settings! {
     }
 }
 
-impl ShellSettings {
+impl ShellBodySettings {
     pub(super) fn exterior(&self) -> Exterior {
         Exterior {
             thickness: self.thickness,

@@ -204,13 +204,12 @@ impl SoftBody {
     /// Adds constraints on its vertices to the iterations, in the graphs built from now on.
     ///
     /// # Errors
-    /// If the method is not position-based.
+    /// If the method is not position-based, or they are among another number of particles.
     pub fn add_constraints(&mut self, constraints: Constraints) -> Result<()> {
         let Method::PositionBased(method, _) = &mut self.method else {
             return Err(Error::input("only a position-based soft body takes constraints"));
         };
-        method.constraints.push(constraints);
-        Ok(())
+        method.add(constraints, &self.body.state)
     }
 
     /// Makes a pin move from one pose to another during each run that follows. A pose turns the
@@ -223,8 +222,8 @@ impl SoftBody {
     }
 
     #[doc(hidden)]
-    pub fn particles(&self) -> crate::Particles {
-        self.body.state.particles()
+    pub fn vertices(&self) -> crate::Vertices {
+        self.body.state.vertices()
     }
 
     /// Appends one frame.

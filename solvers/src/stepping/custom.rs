@@ -8,7 +8,7 @@ use super::Clock;
 
 /// A solver's particles, as a force or constraint sees them.
 #[derive(Clone, Copy, Debug)]
-pub struct Particles {
+pub struct Vertices {
     pub(crate) clock: Clock,
     pub(crate) positions: Buffer<Vec4>,
     pub(crate) velocities: Buffer<Vec4>,
@@ -38,7 +38,7 @@ impl CustomPass {
     pub fn apply(
         &self,
         g: &mut Graph,
-        particles: Particles,
+        particles: Vertices,
         times: Param<Vec2>,
         target: Buffer<Vec4>,
     ) {

@@ -7,7 +7,7 @@ use passflow_core::{Buffer, Param, Result, Store, element};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
-use super::Particles;
+use super::Vertices;
 use crate::collision::Deformable;
 
 /// The share of a piece's mass within the patch's radius.
@@ -38,7 +38,7 @@ element!(Hold { lead, weight });
 
 /// A force on a body, which can take hold, move and let go without compiling again.
 pub struct Grip {
-    particles: Particles,
+    particles: Vertices,
     masses: Vec<f32>,
     /// The same number for all the vertices of a piece.
     pieces: Vec<u32>,
@@ -55,7 +55,7 @@ impl Grip {
     pub fn new(store: &mut Store, body: Deformable) -> Self {
         let (state, (vertices, edges)) = (body.0.state(), body.0.edges());
         Self {
-            particles: state.particles(),
+            particles: state.vertices(),
             masses: state.host_masses.clone(),
             pieces: roots(vertices.len(), edges),
             boldness: if body.is_implicit() { 1.0 } else { SHORT_STEP_BOLDNESS },
@@ -119,7 +119,7 @@ impl Grip {
 
     /// Adds its pull to a substep's `forces`.
     pub fn pull(&self, g: &mut Graph, forces: Buffer<Vec4>) {
-        let Particles { clock, positions, velocities, masses } = self.particles;
+        let Vertices { clock, positions, velocities, masses } = self.particles;
         g.pass(&kernel("stepping/grip"))
             .read("clock", clock.state)
             .param("hand", self.param)

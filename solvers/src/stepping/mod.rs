@@ -13,7 +13,7 @@ mod travel;
 mod volume;
 
 pub(crate) use clock::Clock;
-pub use custom::{CustomPass, Particles};
+pub use custom::{CustomPass, Vertices};
 pub use environment::Environment;
 pub(crate) use pieces::{Calming, Pieces};
 pub(crate) use pins::Pins;

@@ -64,7 +64,7 @@ impl Calming {
                 .read("labels", *labels)
                 .read("sums", sums)
                 .read("touches", touches)
-                .read("free_masses", state.particles().masses)
+                .read("free_masses", state.free_masses)
                 .read("positions", state.positions)
                 .update("velocities", state.velocities)
                 .constant("rate", self.rate)

@@ -1,7 +1,7 @@
 //! A substep of XPBD, for any kinds of constraint.
 
 use glam::Vec4;
-use passflow_core::Buffer;
+use passflow_core::{Buffer, Result, require};
 use passflow_graph::Graph;
 
 use super::State;
@@ -20,6 +20,14 @@ impl PositionBased {
 
     pub fn usual_iterations(projection: Projection) -> usize {
         if projection == Projection::Jacobi { 4 } else { 1 }
+    }
+
+    /// Takes a user's `constraints`, if they are among the vertices of `state`.
+    pub fn add(&mut self, constraints: Constraints, state: &State) -> Result<()> {
+        let (wanted, found) = (state.positions.len(), constraints.particle_count);
+        require(found == wanted, "constraints", &format!("among {wanted} particles"), found)?;
+        self.constraints.push(constraints);
+        Ok(())
     }
 
     /// Projects `displacement`. Each iteration starts with the passes of `first`.

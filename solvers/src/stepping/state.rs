@@ -5,7 +5,7 @@ use passflow_core::{Buffer, Result, Store};
 use passflow_graph::{Graph, Readback};
 use passflow_shaders::kernel;
 
-use super::{Clock, Particles, Pins};
+use super::{Clock, Vertices, Pins};
 use crate::ops::{expect_len, sum_terms};
 
 /// How a body's vertices start.
@@ -88,9 +88,9 @@ impl State {
         (&self.clock, self.positions)
     }
 
-    pub fn particles(&self) -> Particles {
+    pub fn vertices(&self) -> Vertices {
         let Self { clock, positions, velocities, free_masses, .. } = *self;
-        Particles { clock, positions, velocities, masses: free_masses }
+        Vertices { clock, positions, velocities, masses: free_masses }
     }
 
     /// Starts a substep, and returns each vertex's weight.

@@ -73,7 +73,7 @@ impl Object for ClothObject {
     }
 
     fn extend(&self, g: &mut Graph, phase: Phase) {
-        self.script.extend(g, self.cloth.particles(), phase);
+        self.script.extend(g, self.cloth.vertices(), phase);
     }
 
     fn step(&self, g: &mut Graph) -> Probe {

@@ -52,6 +52,10 @@ impl Flip {
                     .read("momenta", momenta)
                     .read("top_speed", top_speed)
                     .write("velocities", faces.velocities)
+            });
+            // In a pass of its own, which is culled unless a user wants them.
+            grid.for_each_slot(g, "flip/face_masses", |pass| {
+                pass.read("volumes", volumes)
                     .write("masses", faces.masses)
                     .constant("cell_mass", liquid.settings.density * grid.cell_size().powi(3))
             });

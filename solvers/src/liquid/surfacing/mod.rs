@@ -22,7 +22,7 @@ const LEAST_TRIANGLES: usize = 4096;
 /// A closed mesh on the device. Only the first elements of its buffers, as counted, hold anything.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Surface {
+pub struct SurfaceMesh {
     /// Each vertex's position, in m.
     pub positions: Buffer<Vec4>,
     /// Each vertex's outward unit normal.
@@ -43,7 +43,7 @@ pub struct Surfacer {
     grid: MacGrid,
     spacing: f32,
     cases: Buffer<Case>,
-    surface: Surface,
+    surface: SurfaceMesh,
 }
 
 /// The sampled field, and what gives its vertices their velocities.
@@ -75,12 +75,12 @@ impl Surfacer {
             grid: MacGrid::of_extent(store, bounds.min - margin * cell_size, extent, cell_size),
             spacing,
             cases: store.upload("marching cases", &cases()),
-            surface: Surface::with_room(store, LEAST_TRIANGLES),
+            surface: SurfaceMesh::with_room(store, LEAST_TRIANGLES),
         })
     }
 
     /// The mesh that [`extract`](Self::extract) writes.
-    pub fn surface(&self) -> Surface {
+    pub fn surface(&self) -> SurfaceMesh {
         self.surface
     }
 
@@ -97,7 +97,7 @@ impl Surfacer {
         [old.triangles.cast(), old.vertex_count, old.triangle_count]
             .into_iter()
             .try_for_each(|it| store.free(it))?;
-        self.surface = Surface::with_room(store, needed.max(old.triangles.len()) * 3 / 2);
+        self.surface = SurfaceMesh::with_room(store, needed.max(old.triangles.len()) * 3 / 2);
         Ok(())
     }
 
@@ -213,7 +213,7 @@ impl Surfacer {
     }
 }
 
-impl Surface {
+impl SurfaceMesh {
     /// The smallest piece, around one voxel, has the most vertices for its triangles: 6 for 8.
     fn with_room(store: &mut Store, triangles: usize) -> Self {
         let [positions, normals, velocities] =

@@ -2,7 +2,10 @@
 //!
 //! A kind is one kernel file, which includes `<passflow/constraint.glsl>` and defines the
 //! constraint's value and gradients. [`Constraints`] holds any number of one kind, and projects them
-//! by XPBD (Macklin, Müller and Chentanez 2016).
+//! by XPBD (Macklin, Müller and Chentanez 2016). [`PointMasses`] is the rest of a solver: gravity, pins
+//! and colliders.
+
+mod point_masses;
 
 use std::ops::Range;
 
@@ -10,6 +13,7 @@ use glam::{Vec2, Vec4};
 use passflow_core::{Buffer, Element, Error, ErrorKind, Kernel, Lists, Result, Store};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
+pub use point_masses::{PointMassSettings, PointMasses};
 
 use crate::ops::colouring::colour;
 use crate::ops::{self, expect_len, sum_terms};
@@ -107,7 +111,7 @@ type BindParameters = dyn Fn(PassBuilder) -> PassBuilder + Send + Sync;
 /// each iteration. Many short steps of one iteration converge sooner than one step of many.
 pub struct Constraints {
     kernel: Kernel,
-    particle_count: usize,
+    pub(crate) particle_count: usize,
     particles: Buffer<u32>,
     bind_parameters: Box<BindParameters>,
     softness: Buffer<Vec2>,

@@ -1,0 +1,55 @@
+//! A rope solver from one kind of constraint, checked against the capstan equation.
+
+use std::f32::consts::PI;
+
+use passflow::constraints::{Constraint, Constraints, PointMassSettings, PointMasses, Projection};
+use passflow::glam::{Quat, Vec3};
+use passflow::mesh::Shape;
+use passflow::{Collider, Environment, Gpu, Graph, Kernel, Pose, Result};
+
+const POINTS: usize = 31;
+const RADIUS: f32 = 0.1;
+const FRICTION: f32 = 0.3;
+
+fn main() -> Result<()> {
+    let mut gpu = Gpu::open()?;
+    // Over half a turn, friction holds one weight against so many times itself.
+    let limit = (FRICTION * PI).exp();
+    let [under, over] = [slide(&mut gpu, 0.8 * limit)?, slide(&mut gpu, 1.25 * limit)?];
+    println!("the heavy end drops {under:.4} m under the limit, and {over:.4} m over it");
+    assert!(under < 0.005 && over > 0.05);
+    Ok(())
+}
+
+/// Hangs 1 kg and `load` from a rope over a bar, and returns how far `load` drops in 0.4 s.
+fn slide(gpu: &mut Gpu, load: f32) -> Result<f32> {
+    let bar = Collider::new(Shape::Capsule { radius: RADIUS, length: 1.0 })
+        .pose(Pose::new(Vec3::ZERO, Quat::from_rotation_x(PI / 2.0)))
+        .friction(FRICTION);
+    let environment = Environment::new(gpu, 0.1, Environment::EARTH_GRAVITY, &[bar])?;
+    let points = Vec::from_iter((0..POINTS).map(|at| over_the_bar(at as f32 / 30.0 - 0.5)));
+    let mut masses = [0.02; POINTS];
+    (masses[0], masses[POINTS - 1]) = (1.0, load);
+    let settings = PointMassSettings::default().friction(FRICTION).substeps(400).iterations(4);
+    let mut rope = PointMasses::new(gpu, &points, &masses, &settings, &environment)?;
+
+    let link = |(first, [a, b]): (u32, &[Vec3; 2])| -> Constraint<f32, 2> {
+        Constraint::new([first, first + 1], a.distance(*b))
+    };
+    let links: Vec<_> = (0..).zip(points.array_windows()).map(link).collect();
+    let kernel = Kernel::glsl("link", include_str!("link.comp"));
+    rope.add_constraints(Constraints::new(gpu, &kernel, POINTS, &links, Projection::Coloured)?)?;
+
+    let mut graph = Graph::new();
+    rope.step(&mut graph);
+    let mut program = gpu.compile(&graph)?;
+    (0..4).try_for_each(|_| gpu.run(&mut program).map(drop))?;
+    Ok(points[POINTS - 1].y - gpu.read(rope.positions())?[POINTS - 1].y)
+}
+
+/// The point that is `along` the rope from the top of the bar, in m.
+fn over_the_bar(along: f32) -> Vec3 {
+    let angle = (along / RADIUS).clamp(-PI / 2.0, PI / 2.0);
+    let hanging = (along - RADIUS * angle).abs();
+    Vec3::new(RADIUS * angle.sin(), RADIUS * angle.cos() - hanging, 0.0)
+}
