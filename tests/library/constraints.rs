@@ -1,6 +1,8 @@
 //! Constraint projection on its own.
 
-use passflow::constraints::{Constraint, Constraints, MovingParticles, PointMassSettings, PointMasses, Projection};
+use passflow::constraints::{
+    Constraint, Constraints, MovingParticles, PointMassSettings, PointMasses, Projection,
+};
 use passflow::glam::{Vec3, Vec4};
 use passflow::mesh::Shape;
 use passflow::{Collider, Environment, Gpu, Graph, Kernel, Result};

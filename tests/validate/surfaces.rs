@@ -64,9 +64,10 @@ fn inner_layers_and_tets_fit_their_surfaces() -> Result<()> {
     for name in MESHES {
         let (surface, mut store) = (load_triangle_mesh(real_file(name))?.mesh, Store::default());
         let environment = Environment::new(&mut store, 0.01, Vec3::ZERO, &[])?;
-        for settings in
-            [ShellBodySettings::default(), ShellBodySettings::default().shells(4).shell_spacing(0.2)]
-        {
+        for settings in [
+            ShellBodySettings::default(),
+            ShellBodySettings::default().shells(4).shell_spacing(0.2),
+        ] {
             let body = ShellBody::new(&mut store, &surface, &settings, &environment)?;
             let inner = &body.layers().points()[surface.vertices().len()..];
             let is_outside = |point: &&Vec3| {

@@ -23,9 +23,8 @@ pub fn zero<T: Element>(g: &mut Graph, buffer: Buffer<T>) {
 
 /// Repeats a `pattern` of up to four words, in the widest stores that fit.
 fn fill_words(g: &mut Graph, name: &str, words: Buffer<u32>, pattern: &[u32]) {
-    let fits = |width: &usize| {
-        words.len().is_multiple_of(*width) && width.is_multiple_of(pattern.len())
-    };
+    let fits =
+        |width: &usize| words.len().is_multiple_of(*width) && width.is_multiple_of(pattern.len());
     let width = [4, 2].into_iter().find(fits).unwrap_or(pattern.len());
     let pass = g.pass(&kernel("ops/fill").define("WIDTH", width.to_string())).named(name);
     let constants = ["x", "y", "z", "w"].into_iter().zip(pattern.iter().cycle());

@@ -5,7 +5,7 @@ use passflow_core::{Buffer, Result, Store};
 use passflow_graph::{Graph, Readback};
 use passflow_shaders::kernel;
 
-use super::{Clock, Vertices, Pins};
+use super::{Clock, Pins, Vertices};
 use crate::ops::{expect_len, sum_terms};
 
 /// How a body's vertices start.
