@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use passflow::constraints::{Constraint, Constraints, PointMassSettings, PointMasses, Projection};
-use passflow::glam::{Quat, Vec3};
+use passflow::glam::Vec3;
 use passflow::mesh::Shape;
 use passflow::{Collider, Environment, Gpu, Graph, Kernel, Pose, Result};
 
@@ -24,7 +24,7 @@ fn main() -> Result<()> {
 /// Hangs 1 kg and `load` from a rope over a bar, and returns how far `load` drops in 0.4 s.
 fn slide(gpu: &mut Gpu, load: f32) -> Result<f32> {
     let bar = Collider::new(Shape::Capsule { radius: RADIUS, length: 1.0 })
-        .pose(Pose::new(Vec3::ZERO, Quat::from_rotation_x(PI / 2.0)))
+        .pose(Pose::from_degrees(Vec3::ZERO, 90.0 * Vec3::X))
         .friction(FRICTION);
     let environment = Environment::new(gpu, 0.1, Environment::EARTH_GRAVITY, &[bar])?;
     let points = Vec::from_iter((0..POINTS).map(|at| over_the_bar(at as f32 / 30.0 - 0.5)));

@@ -126,3 +126,23 @@ fn point_masses_fall_freely_land_at_their_radius_or_stay_pinned() -> Result<()> 
     assert!(refusal(&starts[..2], &[1.0; 2]).contains("pins"));
     Ok(())
 }
+
+#[test]
+fn a_single_projection_forgets_the_last_step() -> Result<()> {
+    let mut gpu = Gpu::open()?;
+    let particles = MovingParticles::new(
+        gpu.upload("x", &[Vec4::ZERO, Vec4::X]),
+        gpu.upload("u", &[Vec4::ZERO, Vec4::W]),
+        gpu.upload("h", &[0.5]),
+    );
+    let spring: Constraint<f32, 2> = Constraint::new([0, 1], 0.5).compliance([0.25]);
+    let kernel = Kernel::glsl("distance", DISTANCE);
+    let spring = Constraints::new(&mut gpu, &kernel, 2, &[spring], Projection::Coloured)?;
+    let moved = evaluate(&mut gpu, |g| {
+        g.repeat("step", 3, |g| spring.project_once(g, particles));
+        particles.displacement
+    })?;
+    // Each step halves the stretch. A multiplier that was kept would stop it after the first.
+    assert!((moved[1].x + 0.4375).abs() < 1e-6);
+    Ok(())
+}

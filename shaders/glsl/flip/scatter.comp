@@ -15,12 +15,12 @@ buffer Volumes { ivec4 volumes[]; };
 buffer Momenta { ivec4 momenta[]; };
 
 void add(uvec4 slots, int axis, vec4 volume, vec4 speed) {
-    float range = momentum_range(top_speed);
+    vec4 share_of_range = speed * (1 / momentum_range(top_speed));
     for (int k = 0; k < 4; k++) {
         // Weighting by the rounded volume keeps a uniform flow exact on faces that get very little.
         int rounded = to_fixed(volume[k], VOLUME_RANGE);
         atomicAdd(volumes[slots[k]][axis], rounded);
-        atomicAdd(momenta[slots[k]][axis], to_fixed(from_fixed(rounded, VOLUME_RANGE) * speed[k], range));
+        atomicAdd(momenta[slots[k]][axis], to_fixed(from_fixed(rounded, VOLUME_RANGE) * share_of_range[k], 1));
     }
 }
 

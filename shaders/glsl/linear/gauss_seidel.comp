@@ -6,7 +6,7 @@ layout(push_constant) uniform Constants { uint first_place; uint later_are_zero;
 #include "relax.glsl"
 
 void main() {
-    Row row = row_or_none(first_place + pass_index());
+    Row row = row_or_none(first_place + passflow_row_index());
     Value change = correction(row, later_are_zero != 0 ? row.earlier_end : row.end);
-    if (pass_index() < pass_count()) x[row.index] += change;
+    if (passflow_row_index() < pass_count()) x[row.index] += change;
 }

@@ -10,9 +10,9 @@ layout(push_constant) uniform Constants { float x_weight; float previous_weight;
 #include "relax.glsl"
 
 void main() {
-    Row row = row_or_none(pass_index());
+    Row row = row_or_none(passflow_row_index());
     Value value = damping / top_eigenvalue * correction(row, x_weight != 0 ? row.end : row.first);
     if (x_weight != 0) value += x_weight * x[row.index];
     if (previous_weight != 0) value += previous_weight * previous[row.index];
-    if (pass_index() < pass_count()) next[row.index] = value;
+    if (passflow_row_index() < pass_count()) next[row.index] = value;
 }

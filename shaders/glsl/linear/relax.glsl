@@ -14,7 +14,7 @@ shared Value residuals[gl_WorkGroupSize.x];
 // The row at `place`, or an empty one for an invocation past the end of the pass.
 Row row_or_none(uint place) {
     // Older glslang makes invalid SPIR-V of `?:` between a stored struct and a local one.
-    if (pass_index() < pass_count()) return rows[place];
+    if (passflow_row_index() < pass_count()) return rows[place];
     return Row(0, 0, 0, 0);
 }
 
@@ -24,7 +24,7 @@ Value correction(Row row, uint end) {
 #if NODE_ROWS == 1
     return times(LOAD_BLOCK(inverses, row.index), residual);
 #else
-    uint lane = gl_LocalInvocationIndex;
+    uint lane = gl_LocalInvocationID.x;
     residuals[lane] = residual;
     barrier();
     Value sum = Value(0);

@@ -6,5 +6,5 @@ layout(local_size_x = GROUP_SIZE) in;
 
 // The start and end of this invocation's items, where their order matters.
 uvec2 own_items(uint count) {
-    return min((pass_index() + uvec2(0, 1)) * ITEMS_PER_INVOCATION, count);
+    return min((passflow_row_index() + uvec2(0, 1)) * ITEMS_PER_INVOCATION, count);
 }

@@ -7,7 +7,7 @@ writeonly buffer Table { uint table[]; };
 void main() {
     if (pass_group_is_surplus()) return;
     count_digits();
-    uint digit = gl_LocalInvocationIndex;
+    uint digit = gl_LocalInvocationID.x;
     if (digit >= DIGITS) return;
     uint total = 0;
     for (uint lane = 0; lane < GROUP_SIZE; lane++) total += counts[digit][lane];

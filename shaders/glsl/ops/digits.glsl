@@ -19,7 +19,7 @@ uint table_index(uint digit) {
 
 // Counts the digits among each invocation's keys.
 void count_digits() {
-    uint lane = gl_LocalInvocationIndex;
+    uint lane = gl_LocalInvocationID.x;
     for (uint digit = 0; digit < DIGITS; digit++) counts[digit][lane] = 0;
     uvec2 own = own_items(keys.length());
     for (uint i = own.x; i < own.y; i++) counts[digit_of(keys[i])][lane] += 1;

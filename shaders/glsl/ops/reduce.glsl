@@ -16,7 +16,7 @@ shared Total subtotals[GROUP_SIZE];
 
 void main() {
     if (pass_group_is_surplus()) return;
-    uint lane = gl_LocalInvocationIndex;
+    uint lane = gl_LocalInvocationID.x;
     uint first = pass_group() * GROUP_SIZE * ITEMS_PER_INVOCATION;
     uint end = min(first + GROUP_SIZE * ITEMS_PER_INVOCATION, term_count);
     Total total = IDENTITY;

@@ -12,7 +12,7 @@ shared uint eighths[8];
 
 void main() {
     if (pass_group_is_surplus()) return;
-    uint lane = gl_LocalInvocationIndex;
+    uint lane = gl_LocalInvocationID.x;
     uvec2 own = own_items(x.length());
     uint total = 0;
     for (uint i = own.x; i < own.y; i++) total += x[i];

@@ -10,7 +10,7 @@ writeonly buffer SortedValues { uint sorted_values[]; };
 void main() {
     if (pass_group_is_surplus()) return;
     count_digits();
-    uint lane = gl_LocalInvocationIndex;
+    uint lane = gl_LocalInvocationID.x;
     if (lane < DIGITS) {
         uint place = starts[table_index(lane)];
         for (uint other = 0; other < GROUP_SIZE; other++) {

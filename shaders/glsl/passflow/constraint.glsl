@@ -14,8 +14,8 @@ float constraint(uint row, vec3 x[CONSTRAINT_PARTICLES], Parameters parameters, 
 
 readonly buffer PassflowParticles { uint passflow_particles[]; };
 readonly buffer PassflowParameters { Parameters passflow_parameters[]; };
-// For each row: its compliance, and the share of a correction that is made.
-readonly buffer PassflowSoftness { vec2 passflow_softness[]; };
+// For each row: its compliance, or, if negative, minus the share of a correction that is left out.
+readonly buffer PassflowSoftness { float passflow_softness[]; };
 readonly buffer PassflowTimeStep { float passflow_time_step; };
 readonly buffer PassflowPositions { vec4 passflow_positions[]; };
 buffer PassflowMultipliers { float passflow_multipliers[]; };
@@ -54,11 +54,16 @@ void each(uint place) {
     for (uint row = 0; row < CONSTRAINT_ROWS; row++) {
         uint at = CONSTRAINT_ROWS * index + row;
         vec3 gradients[N];
-        float value = constraint(row, x, parameters, gradients), multiplier = passflow_multipliers[at];
-        vec2 softness = passflow_softness[at];
-        float compliance = softness.x / (passflow_time_step * passflow_time_step), mobility = 0;
+        float value = constraint(row, x, parameters, gradients), softness = passflow_softness[at];
+#ifdef PASSFLOW_RESTART
+        float multiplier = 0;
+#else
+        float multiplier = passflow_multipliers[at];
+#endif
+        float compliance = max(softness, 0) / (passflow_time_step * passflow_time_step);
+        float share = 1 + min(softness, 0), mobility = 0;
         for (uint i = 0; i < N; i++) mobility += parts[i] * moved[i].w * dot(gradients[i], gradients[i]);
-        float change = mobility > 1e-20 ? -softness.y * (value + compliance * multiplier) / (mobility + compliance) : 0;
+        float change = mobility > 1e-20 ? -share * (value + compliance * multiplier) / (mobility + compliance) : 0;
 #ifdef CONSTRAINT_ONE_SIDED
         change = max(change, -multiplier);
 #endif

@@ -8,8 +8,7 @@ layout(local_size_x = 64) in;
 void each(uint index);
 
 void main() {
-    // The same as pass_index() for a row of invocations, and some drivers find it sooner.
-    uint index = pass_group() * gl_WorkGroupSize.x + gl_LocalInvocationID.x;
+    uint index = passflow_row_index();
     if (index < pass_count()) each(index);
 }
 

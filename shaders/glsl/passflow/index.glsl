@@ -31,4 +31,9 @@ uint pass_index() {
     return pass_group() * passflow_dispatch.group_size + gl_LocalInvocationIndex;
 }
 
+// The same if the workgroup is one row, without the divisions that lavapipe needs for the others.
+uint passflow_row_index() {
+    return pass_group() * passflow_dispatch.group_size + gl_LocalInvocationID.x;
+}
+
 #endif

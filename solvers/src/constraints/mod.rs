@@ -42,7 +42,7 @@ pub enum Projection {
 pub struct Constraint<T, const N: usize, const ROWS: usize = 1> {
     particles: [u32; N],
     parameters: T,
-    /// As in `constraint.glsl`.
+    /// Each row's compliance, and the share of a correction that is made.
     softness: [Vec2; ROWS],
 }
 
@@ -108,13 +108,15 @@ type BindParameters = dyn Fn(PassBuilder) -> PassBuilder + Send + Sync;
 /// Constraints of one kind, on the device.
 ///
 /// In each step, [`restart`](Self::restart) them once and then [`project`](Self::project) them for
-/// each iteration. Many short steps of one iteration converge sooner than one step of many.
+/// each iteration. Many short steps of one iteration, by [`project_once`](Self::project_once),
+/// converge sooner than one step of many.
 pub struct Constraints {
     kernel: Kernel,
     pub(crate) particle_count: usize,
     particles: Buffer<u32>,
     bind_parameters: Box<BindParameters>,
-    softness: Buffer<Vec2>,
+    /// As in `constraint.glsl`.
+    softness: Buffer<f32>,
     multipliers: Buffer<f32>,
     schedule: Schedule,
     creep: Option<Creep>,
@@ -176,7 +178,8 @@ impl Constraints {
             }
         };
         let particles: Vec<_> = ordered.iter().flat_map(|it| it.particles).collect();
-        let softness: Vec<_> = ordered.iter().flat_map(|it| it.softness).collect();
+        let packed = |row: Vec2| if row.y < 1.0 { row.y - 1.0 } else { row.x };
+        let softness: Vec<_> = ordered.iter().flat_map(|it| it.softness.map(packed)).collect();
         let parameters: Vec<_> = ordered.iter().map(|it| it.parameters).collect();
         let parameters = store.upload("constraint parameters", &parameters);
         Ok(Self {
@@ -218,18 +221,31 @@ impl Constraints {
 
     /// Appends one iteration, which changes the particles' displacement.
     pub fn project(&self, g: &mut Graph, particles: MovingParticles) {
+        self.sweep(g, particles, &self.kernel);
+    }
+
+    /// Restarts and then projects, in fewer passes and bytes than the two take apart.
+    pub fn project_once(&self, g: &mut Graph, particles: MovingParticles) {
+        if self.creep.is_some() {
+            self.restart(g, particles);
+            return self.project(g, particles);
+        }
+        self.sweep(g, particles, &self.kernel.clone().define("PASSFLOW_RESTART", "1"));
+    }
+
+    fn sweep(&self, g: &mut Graph, particles: MovingParticles, kind: &Kernel) {
         let MovingParticles { positions, displacement, .. } = particles;
         for (name, buffer) in [("positions", positions), ("displacement", displacement)] {
             expect_len(g, self.kernel.name(), name, buffer.len(), self.particle_count);
         }
         match self.schedule {
             Schedule::Coloured(ref colours) => colours.iter().for_each(|colour| {
-                let pass = self.pass(g, particles, colour.start);
+                let pass = self.bind(g.pass(kind), particles, colour.start);
                 pass.update("passflow_displacement", displacement).over(colour.len());
             }),
             Schedule::Jacobi { count, starts, uses } => {
                 let shifts = g.transient::<Vec4>("shifts", uses.len());
-                (self.pass(g, particles, 0))
+                (self.bind(g.pass(kind), particles, 0))
                     .read("passflow_displacement", displacement)
                     .read("passflow_starts", starts)
                     .write("passflow_shifts", shifts)
@@ -266,8 +282,13 @@ impl Constraints {
         self.creep.into_iter().flat_map(|creep| [creep.crept.cast(), self.multipliers.cast()])
     }
 
-    fn pass<'g>(&self, g: &'g mut Graph, moving: MovingParticles, first: usize) -> PassBuilder<'g> {
-        (self.bind_parameters)(g.pass(&self.kernel))
+    fn bind<'g>(
+        &self,
+        pass: PassBuilder<'g>,
+        moving: MovingParticles,
+        first: usize,
+    ) -> PassBuilder<'g> {
+        (self.bind_parameters)(pass)
             .read("passflow_particles", self.particles)
             .read("passflow_softness", self.softness)
             .read("passflow_time_step", moving.time_step)

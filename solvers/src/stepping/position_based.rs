@@ -40,10 +40,15 @@ impl PositionBased {
         first: impl FnOnce(&mut Graph),
     ) {
         let particles = MovingParticles::new(state.positions, displacement, state.clock.step());
-        self.constraints.iter().for_each(|constraints| constraints.restart(g, particles));
+        let project = if self.iterations == 1 {
+            Constraints::project_once
+        } else {
+            self.constraints.iter().for_each(|constraints| constraints.restart(g, particles));
+            Constraints::project
+        };
         contact.iterate(g, state, displacement, self.iterations, |g| {
             first(g);
-            self.constraints.iter().for_each(|constraints| constraints.project(g, particles));
+            self.constraints.iter().for_each(|constraints| project(constraints, g, particles));
         });
     }
 

@@ -148,8 +148,7 @@ fn distance_cloth(side: i32) -> Workload {
                     .update("positions", positions)
                     .update("displacement", displacement);
                 pass.constant("drop", DROP).over(count);
-                constraints.restart(g, particles);
-                constraints.project(g, particles);
+                constraints.project_once(g, particles);
             });
             bare(gpu, (graph, options), positions, move |x| {
                 let strain = |([a, b], length, _): ([u32; 2], f32, f32)| {
