@@ -17,7 +17,14 @@ ROOT = Path(__file__).parents[1]
 TARGET = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
 LISTING = ROOT / "docs/api.txt"
 # Other auto traits, and those that only the compiler names, are not promised.
-UNPROMISED = {"Freeze", "RefUnwindSafe", "StructuralPartialEq", "UnsafeUnpin", "Unpin", "UnwindSafe"}
+UNPROMISED = {
+    "Freeze",
+    "RefUnwindSafe",
+    "StructuralPartialEq",
+    "UnsafeUnpin",
+    "Unpin",
+    "UnwindSafe",
+}
 
 
 def plain(markup: str) -> str:

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 import pyamg
-import scipy.sparse as sparse
+from scipy import sparse
 from turns import passflow
 
 CELLS = (35, 90, 36)

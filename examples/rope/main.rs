@@ -17,7 +17,9 @@ fn main() -> Result<()> {
     let limit = (FRICTION * PI).exp();
     let [under, over] = [slide(&mut gpu, 0.8 * limit)?, slide(&mut gpu, 1.25 * limit)?];
     println!("the heavy end drops {under:.4} m under the limit, and {over:.4} m over it");
-    assert!(under < 0.005 && over > 0.05);
+    // A quarter over the limit it falls at g / 9, but for the weight of the rope on the bar.
+    let expected = 9.81 / 9.0 * 0.4 * 0.4 / 2.0;
+    assert!(under < 0.005 && (0.8..1.0).contains(&(over / expected)));
     Ok(())
 }
 
@@ -29,7 +31,8 @@ fn slide(gpu: &mut Gpu, load: f32) -> Result<f32> {
     let environment = Environment::new(gpu, 0.1, Environment::EARTH_GRAVITY, &[bar])?;
     let points = Vec::from_iter((0..POINTS).map(|at| over_the_bar(at as f32 / 30.0 - 0.5)));
     let mut masses = [0.02; POINTS];
-    (masses[0], masses[POINTS - 1]) = (1.0, load);
+    // Ten more points hang on each side.
+    (masses[0], masses[POINTS - 1]) = (1.0 - 0.2, load - 0.2);
     let settings = PointMassSettings::default().friction(FRICTION).substeps(400).iterations(4);
     let mut rope = PointMasses::new(gpu, &points, &masses, &settings, &environment)?;
 

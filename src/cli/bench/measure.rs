@@ -13,6 +13,9 @@ use super::workload::{Check, MainKernel, Workload};
 const PROFILING_TIME: Duration = Duration::from_secs(10);
 const MOST_PROFILED_FRAMES: usize = 3;
 
+/// A main kernel's name, and its bytes a second.
+type Bandwidth = (String, f64);
+
 pub struct Measured {
     pub name: &'static str,
     pub about: String,
@@ -28,8 +31,8 @@ pub struct Measured {
     /// Whether both runs gave the same bits.
     pub is_repeatable: bool,
     pub checks: Vec<Check>,
-    /// Each main kernel's, in bytes a second. There are none without timestamps.
-    pub bandwidths: Vec<(String, f64)>,
+    /// There are none without timestamps.
+    pub bandwidths: Vec<Bandwidth>,
 }
 
 impl Measured {
@@ -70,7 +73,7 @@ pub fn measure(gpu: &mut Gpu, workload: &Workload) -> Result<Measured> {
 }
 
 /// Returns the bandwidths, the frames that it ran, and the hash of the state after them.
-fn profile(gpu: &mut Gpu, workload: &Workload) -> Result<(Vec<(String, f64)>, usize, u64)> {
+fn profile(gpu: &mut Gpu, workload: &Workload) -> Result<(Vec<Bandwidth>, usize, u64)> {
     let (lease, start, mut frames) = (Lease::default(), Instant::now(), 0);
     let _loan = gpu.lend(&lease);
     let mut work = (workload.build)(gpu, CompileOptions::default().profile(Timing::Passes))?;
@@ -86,7 +89,7 @@ fn profile(gpu: &mut Gpu, workload: &Workload) -> Result<(Vec<(String, f64)>, us
 
 /// The least that the kernel's costliest pass must move, over its median time: each buffer once,
 /// or twice if it is both read and written.
-fn bandwidth(program: &Program, kernel: MainKernel) -> Option<(String, f64)> {
+fn bandwidth(program: &Program, kernel: MainKernel) -> Option<Bandwidth> {
     let (MainKernel::Whole(name) | MainKernel::Coloured(name)) = kernel;
     let (profile, plan) = (program.profile()?, program.plan());
     let pass =
