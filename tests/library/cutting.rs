@@ -4,7 +4,7 @@ use passflow::glam::{DVec3, Vec3};
 use passflow::linear::LinearMethod;
 use passflow::scene::{Scene, World};
 use passflow::soft_body::{SoftBodyMethod, SoftBodySettings};
-use passflow::{Gpu, Result};
+use passflow::{CompileOptions, Gpu, Result};
 
 use crate::assert_near;
 use crate::endurance::{assert_resumes, holdings};
@@ -126,6 +126,36 @@ fn a_cut_world_resumes_to_the_bit() -> Result<()> {
         .replace("0.25, 0], normal = [0, 1", "0, 0], normal = [1, 0");
     for (text, before) in [(HUNG.into(), 6), (format!("{HUNG}{SLAB}"), 8), (ring, 8)] {
         assert_resumes(&mut gpu, &Scene::parse(&text, &[])?, [before, 2])?;
+    }
+    Ok(())
+}
+
+#[test]
+fn halves_that_collide_part_or_rest_on_each_other_without_a_jolt() -> Result<()> {
+    let mut gpu = Gpu::open()?;
+    let standing = HUNG
+        .replace("[0, 0.3, 0]", "[0, 0.15, 0]")
+        .replace("pins", "#")
+        .replace("0.25, 0]", "0.2, 0]");
+    let slanted = |text: &str| text.replace("normal = [0, 1, 0]", "normal = [0.5, 1, 0.2]");
+    // The lowest and the highest point, after 0.1 s more. A rough cut takes up to two cells away.
+    for (text, lowest, highest) in [
+        (slanted(HUNG), 0.08..0.1, 0.449..0.451),
+        (slanted(&standing), -0.001..0.001, 0.2..0.3),
+        (standing, -0.001..0.001, 0.29..0.305),
+    ] {
+        let scene = Scene::parse(&format!("{text}self_collision = true"), &[])?;
+        let mut world =
+            World::with_options(&mut gpu, &scene, CompileOptions::default().check(true))?;
+        for _ in 0..12 {
+            world.step(&mut gpu)?;
+            let metric = |name| world.metrics().find(|it| it.0 == name).unwrap().1;
+            assert_eq!(["bar.intersections", "bar.capped_steps"].map(metric), [0.0; 2]);
+        }
+        let heights = Vec::from_iter(world.positions(&mut gpu, "bar")?.iter().map(|it| it.y));
+        let [low, high] =
+            [f32::min, f32::max].map(|pick| heights.iter().copied().reduce(pick).unwrap());
+        assert!(lowest.contains(&low) && highest.contains(&high), "{low} to {high}");
     }
     Ok(())
 }

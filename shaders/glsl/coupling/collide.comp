@@ -31,7 +31,7 @@ vec3 follow(vec3 start, vec3 path, out Foot foot, out bool has_pressed) {
         next = nearest_foot(start + share * path + shift, reach, share);
         if (next.gap < radius) {
             // Squeezed against cloth, it stays on its side.
-            bool is_cloth = solid_of(next.site).is_closed == 0;
+            bool is_cloth = passflow_solid_of(next.site).is_closed == 0;
             float push = min(radius - next.gap, next.from_cloth * (is_cloth ? 1 : 0.5));
             shift += push * next.normal, next.from_cloth += is_cloth ? 0 : -push;
             foot = next, has_pressed = true;
@@ -44,7 +44,7 @@ vec3 follow(vec3 start, vec3 path, out Foot foot, out bool has_pressed) {
 
 // How far the solid would yield if its whole crowd made this `change` of velocity, as a share of that.
 float yielding(Site site, vec3 point, vec3 change) {
-    uvec3 movers = movers_of(site);
+    uvec3 movers = passflow_movers_of(site);
     vec3 way = change / max(length(change), 1e-30), yields;
     for (int k = 0; k < 3; k++) {
         Mover mover = surface_movers[movers[k]];

@@ -10,6 +10,6 @@ buffer Velocities { vec4 velocities[]; };
 void each(uint i) {
     Tag tag = tags[i];
     if (!is_found(tag.site)) return;
-    uvec3 at = movers_of(tag.site);
+    uvec3 at = passflow_movers_of(tag.site);
     velocities[i].xyz += mat3(refunds[at.x].xyz, refunds[at.y].xyz, refunds[at.z].xyz) * weights_of(tag.site) * tag.weight;
 }

@@ -24,6 +24,6 @@ void each(uint i) {
     if (weight <= 0) return;
     tags[i] = Tag(foot.site, weight);
     uint side = uint(dot(foot.normal, face_of(corners_of(foot.site.triangle, 0))) < 0);
-    uvec3 movers = movers_of(foot.site), shares = uvec3(round(CROWD_STEPS * heft_of(positions[i]) * weight * weights_of(foot.site)));
+    uvec3 movers = passflow_movers_of(foot.site), shares = uvec3(round(CROWD_STEPS * heft_of(positions[i]) * weight * weights_of(foot.site)));
     for (int k = 0; k < 3; k++) atomicAdd(crowds[movers[k]][side], shares[k]);
 }

@@ -52,11 +52,11 @@ vec4 rim_along(vec3 start, vec3 way) {
 void each(uint i) {
     Pore pore = pores[i];
     seeps[i].area = 0;
-    Mover mover = surface_movers[movers_of(pore.site).x];
+    Mover mover = surface_movers[passflow_movers_of(pore.site).x];
     if (turns(mover) && mover.crowd == 0) return;
     mat3 corners = corners_of(pore.site.triangle, 0);
     float spacing = surface_scale.spacing;
-    vec3 normal = face_of(corners), point = corners * weights_of(pore.site) + solid_of(pore.site).swelling * normal;
+    vec3 normal = face_of(corners), point = corners * weights_of(pore.site) + passflow_solid_of(pore.site).swelling * normal;
     Site far_side;
     if (!faces_gap(point, normal, far_side)) return;
 

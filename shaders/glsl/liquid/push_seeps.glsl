@@ -34,7 +34,7 @@ void each(uint i) {
         else if (head * rim.w < 0.7 * length(clock.gravity)) sum.y += rim.w;
     }
     // A closed solid on the far side has pores of its own, which give the other half.
-    bool is_shared = is_found(seep.far_side) && solid_of(seep.far_side).is_closed != 0;
+    bool is_shared = is_found(seep.far_side) && passflow_solid_of(seep.far_side).is_closed != 0;
     vec3 impulse = sum.x / max(sum.y, 1e-30) * area * clock.kick * (is_shared ? 0.5 : 1) * seep.normal;
     give_impulse(seep.site, seep.point, -impulse);
     if (is_found(seep.far_side)) give_impulse(seep.far_side, seep.point, impulse);

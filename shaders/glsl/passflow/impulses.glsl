@@ -5,7 +5,7 @@
 #include <passflow/surface.glsl>
 #include "../coupling/sums.glsl"
 
-void add_to_sum(uint mover, uint which, float term) {
+void passflow_add_to_sum(uint mover, uint which, float term) {
     float size = min(abs(term) * HIGH_WORD_STEPS, 1e9);
     uvec2 words = uvec2(fract(size) * LOW_WORD_STEPS, size);
     if (term < 0) words = negated(words);
@@ -15,15 +15,15 @@ void add_to_sum(uint mover, uint which, float term) {
 
 // Gives the solid at a site an `impulse`, in N·s, along a line through `point`.
 void give_impulse(Site site, vec3 point, vec3 impulse) {
-    uvec3 movers = movers_of(site);
+    uvec3 movers = passflow_movers_of(site);
     vec3 weights = movers == movers.xxx ? vec3(1, 0, 0) : weights_of(site);
     for (int k = 0; k < 3; k++) {
         Mover mover = surface_movers[movers[k]];
         if (weights[k] == 0 || mover.body.inverse_mass == 0 || impulse == vec3(0)) continue;
         Motion share = impulse_at(weights[k] / mover.mass * impulse, point - mover.body.position);
         for (int axis = 0; axis < 3; axis++) {
-            add_to_sum(movers[k], axis, share.linear[axis]);
-            if (turns(mover)) add_to_sum(movers[k], 3 + axis, share.angular[axis]);
+            passflow_add_to_sum(movers[k], axis, share.linear[axis]);
+            if (turns(mover)) passflow_add_to_sum(movers[k], 3 + axis, share.angular[axis]);
         }
     }
 }

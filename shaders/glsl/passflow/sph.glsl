@@ -24,23 +24,23 @@ struct Neighbour {
 void each_particle(uint index, uint place);
 void meet(Neighbour other);
 
-vec3 meeting_point;
+vec3 passflow_meeting_point;
 
-void found(uint entry) {
+void passflow_found(uint entry) {
     uint place = entry & PLACE_MASK;
     vec4 other = samples[place];
     uvec3 walls = walls_of(entry);
-    vec3 offset = meeting_point - image_of(other.xyz, walls);
+    vec3 offset = passflow_meeting_point - image_of(other.xyz, walls);
     float distance = length(offset);
     if (distance < SUPPORT) meet(Neighbour(place, entry >= SOLID, mirror_of(walls), offset, distance, other.w));
 }
 
 // Calls `meet` for each other sample and image within `SUPPORT` of a particle, in a fixed order.
 void meet_neighbours(uint index, uint place) {
-    meeting_point = samples[place].xyz;
+    passflow_meeting_point = samples[place].xyz;
     uint row = index * ROW, count = lists[row];
     if (count < ROW) {
-        for (uint at = 1; at <= count; at++) found(lists[row + at]);
+        for (uint at = 1; at <= count; at++) passflow_found(lists[row + at]);
     } else {
         search(place);
     }

@@ -34,16 +34,16 @@ vec3 weights_of(Site site) {
     return vec3(1 - site.second - site.third, site.second, site.third);
 }
 
-MoverSolid solid_of(Site site) {
+MoverSolid passflow_solid_of(Site site) {
     return surface_solids[surface_triangles[site.triangle].solid];
 }
 
 // The Coulomb coefficient of the solid there.
 float friction_at(Site site) {
-    return solid_of(site).friction;
+    return passflow_solid_of(site).friction;
 }
 
-uvec3 movers_of(Site site) {
+uvec3 passflow_movers_of(Site site) {
     uvec3 at = surface_triangles[site.triangle].corners;
     return uvec3(surface_vertices[at.x].mover, surface_vertices[at.y].mover, surface_vertices[at.z].mover);
 }
@@ -61,18 +61,18 @@ vec3 surface_velocity(Site site, vec3 point) {
 
 // The nearest foot on one solid so far. Of the triangles that share it, the one that faces the point
 // most directly has the least `score`, and tells the point's side.
-struct Candidate { Site site; uint solid; float score; float height; vec3 offset; };
+struct PassflowCandidate { Site site; uint solid; float score; float height; vec3 offset; };
 
-Candidate candidate_on(uint triangle, vec3 point, float share) {
+PassflowCandidate passflow_candidate_on(uint triangle, vec3 point, float share) {
     mat3 corners = corners_of(triangle, share), shape = corners - mat3(point, corners[0], corners[0]);
     vec2 at = nearest_place(shape, false);
     vec3 offset = -(shape * vec3(1, at)), face = face_of(corners);
     float height = dot(offset, face), score = length(offset) - 0.01 * abs(height);
     if (length(offset) < 1e-4 * surface_scale.spacing) offset = 1e-4 * surface_scale.spacing * face, height = 0;
-    return Candidate(Site(triangle, at.x, at.y), surface_triangles[triangle].solid, score, height, offset);
+    return PassflowCandidate(Site(triangle, at.x, at.y), surface_triangles[triangle].solid, score, height, offset);
 }
 
-Foot foot_of(Candidate candidate, float from_cloth) {
+Foot passflow_foot_of(PassflowCandidate candidate, float from_cloth) {
     if (!is_found(candidate.site)) return Foot(NO_SITE, 1e30, vec3(0), from_cloth);
     MoverSolid solid = surface_solids[candidate.solid];
     float distance = length(candidate.offset) * (solid.is_closed != 0 && candidate.height < 0 ? -1 : 1);
@@ -84,7 +84,7 @@ Foot foot_of(Candidate candidate, float from_cloth) {
 Foot nearest_foot(vec3 point, float reach, float share) {
     // Where two solids touch, the point may be deep in the one whose surface is a little further.
     float slack = surface_scale.most_swelling + surface_scale.spacing / 2, from_cloth = 1e30;
-    Candidate best = Candidate(NO_SITE, ~0u, 1e30, 0, vec3(0)), rival = best;
+    PassflowCandidate best = PassflowCandidate(NO_SITE, ~0u, 1e30, 0, vec3(0)), rival = best;
     reach += surface_scale.most_swelling;
     for (uint at = 0, end = links.length(); at < end;) {
         SweptBox box = fitted[at];
@@ -95,7 +95,7 @@ Foot nearest_foot(vec3 point, float reach, float share) {
         at = is_near ? at + 1 : link.after;
         if (!is_near || link.item == NO_ITEM) continue;
 
-        Candidate next = candidate_on(link.item, point, share);
+        PassflowCandidate next = passflow_candidate_on(link.item, point, share);
         if (!(length(next.offset) < reach)) continue;
         if (surface_solids[next.solid].is_closed == 0) from_cloth = min(from_cloth, length(next.offset));
         if (next.score < best.score) {
@@ -106,7 +106,7 @@ Foot nearest_foot(vec3 point, float reach, float share) {
         }
     }
     if (length(rival.offset) > reach) rival.site = NO_SITE;
-    Foot first = foot_of(best, from_cloth), second = foot_of(rival, from_cloth);
+    Foot first = passflow_foot_of(best, from_cloth), second = passflow_foot_of(rival, from_cloth);
     return second.gap < first.gap ? second : first;
 }
 

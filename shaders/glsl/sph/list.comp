@@ -6,7 +6,7 @@ writeonly buffer Lists { uint lists[]; };
 
 uint row, count = 0;
 
-void found(uint entry) {
+void passflow_found(uint entry) {
     if (++count < ROW) lists[row + count] = entry;
 }
 

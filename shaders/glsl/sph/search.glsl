@@ -13,7 +13,7 @@ uvec3 walls_of(uint entry) {
     return (uvec3(entry) >> WALL_SHIFTS) & 3;
 }
 
-void found(uint entry);
+void passflow_found(uint entry);
 
 uint searcher;
 vec3 search_centre;
@@ -26,7 +26,7 @@ void visit(uint place, vec3 offset) {
         uvec3 walls = walls_on(sides), bits = walls << WALL_SHIFTS;
         vec3 to_image = image_of(search_centre + offset, walls) - search_centre;
         uint image = entry | bits.x | bits.y | bits.z;
-        if (image != searcher && dot(to_image, to_image) <= radius * radius) found(image);
+        if (image != searcher && dot(to_image, to_image) <= radius * radius) passflow_found(image);
     }
 }
 

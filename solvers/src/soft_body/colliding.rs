@@ -23,7 +23,11 @@ impl Member for SoftBody {
     fn hull(&self) -> Hull {
         let Self { rest, settings, .. } = self;
         let hull = match &self.surface {
-            None => self.boundary(),
+            None => Hull::of_vertices(
+                rest.mesh.vertices(),
+                self.kerf.boundary(&rest.mesh),
+                settings.exterior(),
+            ),
             Some(surface) => Hull {
                 points: surface.mesh().vertices().to_vec(),
                 triangles: surface.mesh().triangles().to_vec(),

@@ -107,6 +107,7 @@ impl SoftBody {
         store.info(self.positions().raw().id)?;
         let seam = Seam::new(self.mesh(), leaves);
         if !seam.vertices.is_empty() {
+            self.kerf.widen(&self.rest.mesh, &seam, leaves);
             let ((), made) = store.noting(|store| self.part(store, &seam))?;
             let replaced = std::mem::replace(&mut self.made, made);
             store.free_where(|index, _| replaced.contains(&index));

@@ -4,6 +4,7 @@ mod colliding;
 mod crumbs;
 mod cut;
 mod jerk;
+mod kerf;
 mod material;
 mod measures;
 mod newton;
@@ -27,6 +28,7 @@ pub use settings::{SoftBodyMethod, SoftBodySettings};
 pub use stresses::TetStress;
 pub use surface::CarriedSurface;
 
+use self::kerf::Kerf;
 use self::newton::Newton;
 use self::projective::Projective;
 use self::rest::Rest;
@@ -47,6 +49,7 @@ pub struct SoftBody {
     method: Method,
     surface: Option<CarriedSurface>,
     rest: Rest,
+    kerf: Kerf,
     settings: SoftBodySettings,
     environment: Environment,
     /// The indices of the buffers that a cut replaces.
@@ -301,6 +304,16 @@ impl SoftBody {
         })?;
         let (settings, environment, built_for) =
             (settings.clone(), environment.clone(), rest.shares.len());
-        Ok(Self { body, method, surface: None, rest, settings, environment, made, built_for })
+        Ok(Self {
+            body,
+            method,
+            surface: None,
+            rest,
+            kerf: Kerf::default(),
+            settings,
+            environment,
+            made,
+            built_for,
+        })
     }
 }
