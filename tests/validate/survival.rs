@@ -52,13 +52,24 @@ fn runs_killed_at_random_end_as_an_unbroken_one() {
     let (mut random, mut kills, mut runs) = (fastrand::Rng::with_seed(1), 0, 0);
     while kills < 100 {
         let out = folder.path().join(runs.to_string());
-        // Each life first writes its record, and nothing before that. It is killed some time after.
-        let stamp = || out.join("run.json").metadata().and_then(|it| it.modified()).ok();
         loop {
-            let (before, mut opened) = (stamp(), None);
-            let life = Duration::from_secs_f32(random.f32().powi(2));
-            let is_over =
-                || stamp() != before && opened.get_or_insert_with(Instant::now).elapsed() > life;
+            // A life ends some time after it has written its record, or else a new row. A driver
+            // can take seconds over the first frame, which lies between those.
+            let watched = out.join(if random.u8(..4) == 0 { "run.json" } else { "metrics.csv" });
+            let (mut last, mut begun) = (watched.metadata().ok(), None);
+            let life = Duration::from_secs_f32(2.0 * random.f32().powi(2));
+            let is_over = || {
+                let now = watched.metadata().ok();
+                let has_news = match (std::mem::replace(&mut last, now.clone()), now) {
+                    (Some(old), Some(new)) if watched.ends_with("run.json") => {
+                        old.modified().ok() != new.modified().ok()
+                    }
+                    (Some(old), Some(new)) => new.len() > old.len(),
+                    (_, now) => now.is_some(),
+                };
+                begun = begun.or(has_news.then(Instant::now));
+                begun.is_some_and(|it| it.elapsed() > life)
+            };
             if !kill_when(&mut run(&out), is_over) {
                 break;
             }
