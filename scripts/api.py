@@ -63,11 +63,11 @@ def rust() -> Iterator[str]:
 
 
 def glsl() -> Iterator[str]:
-    """Functions, structs, constants and macros. What is named `passflow_…` is private."""
+    """Functions, structs, constants and macros. What is named `passflow…` is private."""
     items = r"^(?:\w+ \w+\([^)]*\)|struct \w+|const \w+ \w+|#define \w+\([^)]*\))"
     for file in (ROOT / "shaders/glsl/passflow").iterdir():
         for item in re.findall(items, file.read_text(), re.MULTILINE):
-            if "passflow_" not in item.lower():
+            if "passflow" not in item.lower():
                 yield f"glsl {file.name}: {' '.join(item.split())}"
 
 
