@@ -109,7 +109,7 @@ fn mistakes_give_the_line_the_key_and_the_cause() -> Result<()> {
             "pins = [{ min = [5, 5, 5], max = [6, 6, 6] }]",
             "scene:4: soft_body.cube.pins: pin 0: it holds no",
         ),
-        ("pins = [{ vertices = [27] }]", "scene:4: soft_body.cube.pins: `pins` has vertex 27"),
+        ("pins = [{ vertices = [27] }]", "scene:4: soft_body.cube.pins: pin 0: it has vertex 27"),
         ("[collider.cube]\nshape = { sphere = 1 }", "is used by another object"),
         ("[collider.'../up']\nshape = { sphere = 1 }", "scene:4: collider.../up: the name"),
         ("[collider.a]\nshape = { sphere = 0 }", "scene:5: collider.a.shape: a sphere's radius"),

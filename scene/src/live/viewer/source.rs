@@ -1,6 +1,6 @@
 //! The scene that a viewer shows, kept up with its files.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use passflow_core::Result;
 
@@ -46,7 +46,10 @@ impl SceneSource {
 
     /// Also watches the files that the meshes of `world` name in turn.
     pub(super) fn watch_files_of(&mut self, world: &World) {
-        self.data.add(world.origin.files.0.keys().cloned());
+        // A saved kernel must not start the world again.
+        let is_kernel =
+            |file: &PathBuf| world.program.included_files().any(|(it, _)| Path::new(it) == file);
+        self.data.add(world.origin.files.0.keys().filter(|file| !is_kernel(file)).cloned());
     }
 
     /// Whether to read it again. A running world takes up its own kernels, so those count only if
