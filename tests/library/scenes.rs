@@ -21,6 +21,7 @@ fn each_built_in_scene_is_free_of_hazards_and_gives_the_same_bits_twice() -> Res
         ("cantilever", "beam"),
         ("twist", "bar"),
         ("crush", "cube"),
+        ("slice", "bar"),
         ("flag", "flag"),
         ("drape", "sheet"),
         ("rings", "shell"),
@@ -32,7 +33,7 @@ fn each_built_in_scene_is_free_of_hazards_and_gives_the_same_bits_twice() -> Res
     ] {
         // Long steps bring a soft body to its contacts.
         let is_costly =
-            ["flag", "drape", "rings", "dam_break", "pour", "showcase"].contains(&scene);
+            ["slice", "flag", "drape", "rings", "dam_break", "pour", "showcase"].contains(&scene);
         let scene = Scene::built_in(scene, &[if is_costly { "fps=60" } else { "fps=8" }])?;
         let [first, second] = gpus.each_mut().map(|gpu| simulate(gpu, &scene, body, 2));
         let bits = |points: Vec<Vec3>| passflow::bytemuck::cast_slice::<_, u32>(&points).to_vec();

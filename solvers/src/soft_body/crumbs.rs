@@ -51,7 +51,7 @@ fn shared_faces(tets: impl Iterator<Item = [u32; 4]>) -> Vec<[u32; 2]> {
 
 #[cfg(test)]
 mod tests {
-    use glam::Vec3;
+    use glam::{Vec3, Vec3Swizzles};
     use passflow_core::Result;
     use passflow_core::mesh::Shape;
 
@@ -59,7 +59,9 @@ mod tests {
 
     #[test]
     fn a_ball_that_is_cut_anywhere_is_left_in_two_pieces_that_hold_by_their_faces() -> Result<()> {
-        let mesh = TetMesh::from_shape(Shape::Sphere(1.0), 9)?;
+        // A regular lattice leaves no crumbs.
+        let shaken = |at: Vec3| at + 0.04 * (at * 1234.5 + at.zxy() * 777.7).map(f32::sin);
+        let mesh = TetMesh::from_shape(Shape::Sphere(1.0), 9)?.mapped(shaken)?;
         let joints = shared_faces(mesh.tets().iter().copied());
         let pieces = |leaves: &[bool]| {
             let kept = joints.iter().filter(|[a, b]| leaves[*a as usize] == leaves[*b as usize]);
