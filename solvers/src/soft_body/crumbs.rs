@@ -51,7 +51,7 @@ fn shared_faces(tets: impl Iterator<Item = [u32; 4]>) -> Vec<[u32; 2]> {
 
 #[cfg(test)]
 mod tests {
-    use glam::{Vec3, Vec3Swizzles};
+    use glam::Vec3;
     use passflow_core::Result;
     use passflow_core::mesh::Shape;
 
@@ -59,9 +59,7 @@ mod tests {
 
     #[test]
     fn a_ball_that_is_cut_anywhere_is_left_in_two_pieces_that_hold_by_their_faces() -> Result<()> {
-        // A regular lattice leaves no crumbs.
-        let shaken = |at: Vec3| at + 0.04 * (at * 1234.5 + at.zxy() * 777.7).map(f32::sin);
-        let mesh = TetMesh::from_shape(Shape::Sphere(1.0), 9)?.mapped(shaken)?;
+        let mesh = TetMesh::from_shape(Shape::Sphere(1.0), 9)?;
         let joints = shared_faces(mesh.tets().iter().copied());
         let pieces = |leaves: &[bool]| {
             let kept = joints.iter().filter(|[a, b]| leaves[*a as usize] == leaves[*b as usize]);
@@ -70,7 +68,10 @@ mod tests {
         let mut unswept = 0;
         for turn in (0..40_u8).map(f32::from) {
             let normal = Vec3::new(turn.sin(), (2.3 * turn).cos(), 0.4).normalize();
-            let height = |at: u32| mesh.vertices()[at as usize].dot(normal) - 0.01 * turn;
+            // A regular lattice leaves no crumbs, so its vertices are shaken.
+            let shake = |at: u32| 0.15 * (1234.5 * at as f32).sin();
+            let height =
+                |at: u32| mesh.vertices()[at as usize].dot(normal) - 0.01 * turn + shake(at);
             let is_beyond =
                 Vec::from_iter((0..mesh.vertices().len() as u32).map(|at| height(at) > 0.0));
             let by_centre = |tet: &[u32; 4]| tet.map(height).iter().sum::<f32>() > 0.0;
