@@ -18,7 +18,7 @@ import numpy as np
 
 ROOT = Path(__file__).parents[2]
 PROGRAM = os.environ.get("PASSFLOW", ROOT / "target/release/passflow")
-ROUNDS = 3
+ROUNDS = 9
 
 
 @dataclass

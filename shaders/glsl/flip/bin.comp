@@ -1,21 +1,13 @@
-// One invocation adds a particle to three lists: for each axis, that of the particles which share its
-// faces.
+// One invocation adds a particle to the list of those that lie among the same eight cell centres.
 #version 450
 #include <passflow/each.glsl>
 #include <passflow/mac_grid.glsl>
 
 readonly buffer Positions { vec4 positions[]; };
-// A list is kept at the slot of its first face. A link is a particle's number plus one, or zero.
-buffer Heads { uint heads[][3]; };
-writeonly buffer Links { uint links[][3]; };
-
-void bin(uint i, vec3 place, int axis) {
-    links[i][axis] = atomicExchange(heads[face_stencil(place, axis).low.x][axis], i + 1);
-}
+// A list is kept at the slot of its first cell. A link is a particle's number plus one, or zero.
+buffer Heads { uint heads[]; };
+writeonly buffer Links { uint links[]; };
 
 void each(uint i) {
-    vec3 place = grid_place(positions[i].xyz);
-    bin(i, place, 0);
-    bin(i, place, 1);
-    bin(i, place, 2);
+    links[i] = atomicExchange(heads[centre_stencil(grid_place(positions[i].xyz)).low.x], i + 1);
 }

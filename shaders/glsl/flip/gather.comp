@@ -31,7 +31,7 @@ float gather(uint i, vec3 place, float flight, float kept, float velocity, int a
     if (flight > 0 || kept > 0) old = interpolate(stencil, SAMPLES(stencil, BEFORE));
     new = mix(new, old + vec4(0, 0, 0, clock.kick * clock.gravity[axis]), flight);
 #ifdef AFFINE
-    gradients[i][axis] = vec4(new.xyz, 0);
+    gradients[i][axis].xyz = new.xyz;
 #endif
     return new.w + kept * (velocity - old.w);
 }

@@ -4,8 +4,8 @@
 #include "faces.glsl"
 #include "sums.glsl"
 
-readonly buffer Volumes { ivec4 volumes[]; };
-readonly buffer Momenta { ivec4 momenta[]; };
+readonly buffer Volumes { int volumes[][3]; };
+readonly buffer Momenta { int momenta[][3]; };
 readonly buffer TopSpeed { float top_speed; };
 writeonly buffer Velocities { vec4 velocities[]; };
 
@@ -13,8 +13,8 @@ writeonly buffer Velocities { vec4 velocities[]; };
 const float LEAST_VOLUME = 1e-3;
 
 void each(ivec3, uint slot) {
-    vec3 volume = from_fixed(volumes[slot].xyz, VOLUME_RANGE);
+    vec3 volume = from_fixed(SUMS(volumes[slot]), VOLUME_RANGE);
     vec3 velocity = vec3(0);
-    if (volume != vec3(0)) velocity = from_fixed(momenta[slot].xyz, momentum_range(top_speed)) / max(volume, 1e-9);
+    if (volume != vec3(0)) velocity = from_fixed(SUMS(momenta[slot]), momentum_range(top_speed)) / max(volume, 1e-9);
     velocities[slot] = with_known(velocity, greaterThan(volume, vec3(LEAST_VOLUME)));
 }

@@ -4,6 +4,9 @@
 // In cells' volumes. Without the density projection, liquid can bunch far beyond one.
 const float VOLUME_RANGE = 1024;
 
+// A slot's three, which are packed.
+#define SUMS(three) ivec3(three[0], three[1], three[2])
+
 float momentum_range(float top_speed) {
     return VOLUME_RANGE * exp2(ceil(log2(max(top_speed, 1e-6))));
 }

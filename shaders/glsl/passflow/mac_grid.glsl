@@ -4,6 +4,7 @@
 // than cells along each axis. A place is a position in cells from the grid's origin.
 #ifndef PASSFLOW_MAC_GRID_GLSL
 #define PASSFLOW_MAC_GRID_GLSL
+#include <passflow/rounding.glsl>
 
 // `extent` is the domain's size in cells, so its far walls may cut the last ones.
 uniform MacGrid { vec3 origin; float cell_size; ivec3 cells; vec3 extent; } grid;
@@ -35,7 +36,7 @@ struct Stencil {
 // Between a wall and the last sample, a field is constant.
 Stencil grid_stencil(vec3 at, ivec3 last) {
     at = clamp(at, vec3(0), vec3(last));
-    ivec3 first = max(min(ivec3(at), last - 1), 0);
+    ivec3 first = max(min(nearest_whole(floor(at)), last - 1), 0);
     uint row = grid.cells.x + 1;
     uvec4 low = grid_slot(first) + uvec4(0, 1, row, row + 1);
     return Stencil(low, low + row * (grid.cells.y + 1), at - first);

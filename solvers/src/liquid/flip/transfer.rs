@@ -29,17 +29,23 @@ impl Flip {
     pub fn particles_to_grid(&self, g: &mut Graph) -> Faces {
         let Self { grid, liquid, .. } = self;
         g.scope("p2g", |g| {
+            // Whole vectors are cleared faster.
+            let slots = grid.slots().next_multiple_of(4);
             let [volumes, momenta] =
-                ["volumes", "momenta"].map(|it| zeros::<[i32; 4]>(g, it, grid.slots()));
+                ["volumes", "momenta"].map(|it| zeros::<[i32; 3]>(g, it, slots));
             let top_speed = liquid.top_speed(g);
-            let heads = zeros::<[u32; 3]>(g, "heads", grid.slots());
-            let links = g.transient::<[u32; 3]>("links", liquid.positions.len());
+            let heads = zeros::<u32>(g, "heads", slots);
+            let links = g.transient::<u32>("links", liquid.positions.len());
             liquid.over_particles(
                 (grid.pass(g, &kernel("flip/bin")).read("positions", liquid.positions))
                     .update("heads", heads)
                     .write("links", links),
             );
-            let mut scatter = grid.pass(g, &self.transfer_kernel("flip/scatter"));
+            // A particle of up to an eighth of a cell is 2¹⁷ steps, which leaves room for its gradient.
+            let eighths = (2.0 * liquid.spacing / grid.cell_size()).powi(3).round() as u32;
+            let unit = eighths.next_power_of_two() as i32;
+            let kernel = self.transfer_kernel("flip/scatter").specialize("UNIT", unit);
+            let mut scatter = grid.pass(g, &kernel);
             if let Some(gradients) = self.gradients {
                 scatter = scatter.read("gradients", gradients);
             }
