@@ -1,11 +1,12 @@
 //! The constraints of position-based cloth.
 //!
 //! Most triangles are paired up across a hinge, and one constraint with seven rows projects all three.
+//! The other hinges are paired up across a triangle. Both save colours, and fetch vertices fewer times.
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec4;
+use glam::{Vec2, Vec4};
 use passflow_core::mesh::TriangleMesh;
-use passflow_core::{Result, Store, element};
+use passflow_core::{Lists, Result, Store, element};
 use passflow_shaders::kernel;
 
 use super::ClothSettings;
@@ -43,7 +44,7 @@ pub(super) fn constraints(
 
     let hinges = rest.bending.hinges.iter().filter(|it| pbd.is_some() || it.stiffness > 0.0);
     let mut is_paired = vec![false; rest.triangles.len()];
-    let (mut bends, mut quads) = (Vec::new(), Vec::new());
+    let (mut others, mut quads) = (Vec::new(), Vec::new());
     for hinge in hinges {
         let Hinge { vertices, triangles, rest_angle, .. } = *hinge;
         let pair = triangles.map(|it| &rest.triangles[it]);
@@ -62,13 +63,20 @@ pub(super) fn constraints(
             );
             quads.push(soften(quad, [of_hinge(hinge), a, b, c, d, e, f], pbd_iterations));
         } else {
-            bends.push(soften(
-                Constraint::new(vertices, rest_angle),
-                [of_hinge(hinge)],
-                pbd_iterations,
-            ));
+            others.push(hinge);
         }
     }
+    let (pairs, lone) = match projection {
+        Projection::Coloured => pair_up(&others, rest.triangles.len()),
+        Projection::Jacobi => (Vec::new(), others),
+    };
+    let bend = |it: &Hinge| {
+        soften(Constraint::new(it.vertices, it.rest_angle), [of_hinge(it)], pbd_iterations)
+    };
+    let bend_both =
+        |(both, pair): ([&Hinge; 2], _)| soften(pair, both.map(of_hinge), pbd_iterations);
+    let bends = Vec::from_iter(lone.into_iter().map(bend));
+    let pairs = Vec::from_iter(pairs.into_iter().map(bend_both));
     let stretch = |(it, _): (&Triangle, _)| {
         let corners @ [_, first, second] = it.corners.into();
         soften(
@@ -82,9 +90,53 @@ pub(super) fn constraints(
     let count = mesh.vertices().len();
     Ok(vec![
         Constraints::new(store, &kernel("cloth/dihedral"), count, &bends, projection)?,
+        Constraints::new(store, &kernel("cloth/dihedral_pair"), count, &pairs, projection)?,
         Constraints::new(store, &kernel("cloth/quad"), count, &quads, projection)?,
         Constraints::new(store, &kernel("cloth/stretch"), count, &stretches, projection)?,
     ])
+}
+
+/// As in `dihedral_pair.comp`.
+type Pair = Constraint<Vec2, 5, 2>;
+
+/// Pairs of `hinges` that are sides of one of so many `triangles`, and those that are left.
+fn pair_up<'a>(
+    hinges: &[&'a Hinge],
+    triangles: usize,
+) -> (Vec<([&'a Hinge; 2], Pair)>, Vec<&'a Hinge>) {
+    let sides =
+        hinges.iter().enumerate().flat_map(|(at, it)| it.triangles.map(|of| (of as u32, at)));
+    let (mut left, mut pairs) = (Vec::from_iter(hinges.iter().copied().map(Some)), Vec::new());
+    for (triangle, sides) in Lists::group(triangles, sides).iter().enumerate() {
+        let mut free = sides.iter().filter_map(|&at| Some((at, left[at]?)));
+        let Some(((a, first), (b, second))) = free.next().zip(free.next()) else { continue };
+        let [start, end, ..] = first.vertices;
+        let corner = if second.vertices[..2].contains(&start) { start } else { end };
+        let [([_, one, other, tip], angle), ([.., other_tip], other_angle)] =
+            [first, second].map(|it| seen_from(it, triangle, corner));
+        // Three triangles around a corner have only four vertices.
+        if tip != other_tip {
+            let angles = Vec2::new(angle, other_angle);
+            pairs.push((
+                [first, second],
+                Constraint::new([corner, one, other, tip, other_tip], angles),
+            ));
+            (left[a], left[b]) = (None, None);
+        }
+    }
+    (pairs, left.into_iter().flatten().collect())
+}
+
+/// Its vertices and its rest angle, with the edge starting at `corner` and the tip of `triangle` first.
+fn seen_from(hinge: &Hinge, triangle: usize, corner: u32) -> ([u32; 4], f32) {
+    let Hinge { mut vertices, mut rest_angle, .. } = *hinge;
+    for (at, is_reversed) in [(0, vertices[0] != corner), (2, hinge.triangles[0] != triangle)] {
+        if is_reversed {
+            vertices.swap(at, at + 1);
+            rest_angle = -rest_angle;
+        }
+    }
+    (vertices, rest_angle)
 }
 
 /// Whether its edge is the longest of either triangle. Those pair a grid up into its cells.

@@ -103,7 +103,7 @@ fn xpbd_cloth(side: usize) -> Workload {
         name: "xpbd_cloth",
         about: format!("a sheet of {side}×{side} swings from two corners, in {SUBSTEPS} substeps"),
         frames: FRAMES,
-        kernels: &[MainKernel::Coloured("quad"), MainKernel::Coloured("dihedral")],
+        kernels: &[MainKernel::Coloured("quad"), MainKernel::Coloured("dihedral_pair")],
         build: Box::new(move |gpu, options| {
             let environment = Environment::new(gpu, 1.0 / 60.0, Environment::EARTH_GRAVITY, &[])?;
             let mesh = TriangleMesh::from_shape(Shape::Sheet(Vec2::ONE), side)?;
