@@ -144,16 +144,22 @@ impl PointMasses {
         let particles = Particles::new(positions, velocities, self.radius, host_masses[0])
             .friction(self.state.material.get().friction)
             .substeps(clock.substeps);
-        parties.particles(name, particles, move |g, solids| {
-            if host_masses.iter().any(|&mass| mass != host_masses[0]) {
-                g.reject(Error::input("points of different masses cannot be coupled to solids"));
-            }
-            let before = copied(g, "before", positions);
-            let forces = self.state.begin_by(g, clock.with_substeps(solids.substeps, None));
-            let displacement = self.solve(g, forces);
-            self.finish(g, displacement);
-            collide(g, &particles, before, solids);
-        })
+        parties.particles(
+            name,
+            Particles { meet_each_other: false, ..particles },
+            move |g, solids| {
+                if host_masses.iter().any(|&mass| mass != host_masses[0]) {
+                    g.reject(Error::input(
+                        "points of different masses cannot be coupled to solids",
+                    ));
+                }
+                let before = copied(g, "before", positions);
+                let forces = self.state.begin_by(g, clock.with_substeps(solids.substeps, None));
+                let displacement = self.solve(g, forces);
+                self.finish(g, displacement);
+                collide(g, &particles, before, solids);
+            },
+        )
     }
 
     /// Repeats the passes of `substep` for a whole frame. They must include those of

@@ -56,6 +56,16 @@ fn it_is_caught_by_a_rigid_body_that_bears_its_weight() -> Result<()> {
 }
 
 #[test]
+fn two_of_it_share_a_rigid_body() -> Result<()> {
+    let plank = "[rigid.plank]\nshape.box = [0.6, 0.06, 0.2]\nposition = [0, 0.03, 0]\n";
+    let other = ROPE.replace("line", "other").replace(", 0]", ", 0.05]");
+    let text = format!("fps = 66\n{FLOOR}{plank}{ROPE}{other}");
+    let world = after(&mut Gpu::open()?, &scene(&text, &[])?, 20)?;
+    assert_near(-metric(&world, "plank.load_y"), 0.4 * 9.81, 0.02);
+    Ok(())
+}
+
+#[test]
 fn it_is_written_and_drawn() -> Result<()> {
     let (mut gpu, folder) = (Gpu::open()?, tempfile::tempdir().unwrap());
     let camera = "[camera]\nsize = [64, 64]\nposition = [0, 0.1, 0.3]\ntarget = [0, 0.1, 0]\n";

@@ -137,7 +137,7 @@ impl World {
                 self.assembly.rigid.as_ref().filter(|_| has_rigid).map(SharedBodies::get_mut);
             let rigid = rigid.as_deref_mut().map(|it| (it, room(RIGID_LIST)));
             let colliding = COLLISION_LISTS.map(|list| room(&of_island(list, &island.name)));
-            island.interaction.resize(gpu, &island.name, colliding, rigid)?;
+            gpu.within(&island.scope, |store| island.coupling.resize(store, colliding, rigid))?;
         }
         if self.capacities() == before { Ok(()) } else { self.compile(gpu) }
     }
@@ -145,7 +145,7 @@ impl World {
     fn capacities(&self) -> BTreeMap<String, usize> {
         let colliding = self.islands.iter().flat_map(|island| {
             let lists = COLLISION_LISTS.map(|list| of_island(list, &island.name));
-            lists.into_iter().zip(island.interaction.capacities().into_iter().flatten())
+            lists.into_iter().zip(island.coupling.capacities().into_iter().flatten())
         });
         let rigid = self.assembly.rigid.iter().map(|it| (RIGID_LIST.into(), it.get().room().1));
         colliding.chain(rigid).collect()

@@ -10,7 +10,7 @@ use passflow_solvers::rigid::{RigidBodies, RigidSettings};
 use petgraph::unionfind::UnionFind;
 
 use super::filter::Layers;
-use super::interaction::parties;
+use super::parties::parties;
 use super::{Named, SharedBodies};
 
 pub(crate) struct Assembly {

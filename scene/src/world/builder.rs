@@ -14,7 +14,7 @@ use passflow_vk::Gpu;
 
 use super::collider::ColliderObject;
 use super::filter::Layers;
-use super::interaction::parties;
+use super::parties::parties;
 use super::rigid::RigidObject;
 use super::simulated::{SolverObject, require_new};
 use super::{Assembly, CutKeys, Handle, Named, NamedCollider, SharedBodies, Solver};
@@ -149,14 +149,11 @@ impl WorldBuilder<'_> {
         let (environment, layer) = (self.environment()?, self.layers.of(name));
         let make = |store: &mut Store| make(store, &environment.in_layer(layer));
         let (object, handle) = SolverObject::new(self.gpu, &self.lease, (name, layer), make)?;
-        let all = object.join(name, parties(&Vec::from_iter(&self.objects), None));
-        let checked = if all.particle_solvers() > 1 {
-            all.check_apart(|a, b| environment.ignores(a, b))
-        } else {
-            Ok(())
-        };
-        drop(all);
-        checked.inspect_err(|_| self.gpu.free_scope(&self.lease, &object.scope))?;
+        if object.joins_as_particles() {
+            let all = object.join(name, parties(&Vec::from_iter(&self.objects), None));
+            let checked = all.check_apart(|a, b| environment.ignores(a, b));
+            checked.inspect_err(|_| self.gpu.free_scope(&self.lease, &object.scope))?;
+        }
         self.warn_of_thin_colliders(name, &object);
         self.objects.push((name.into(), Box::new(object)));
         Ok(handle)

@@ -6,7 +6,7 @@ use passflow_solvers::{Side, Touch};
 use passflow_vk::Gpu;
 
 use super::World;
-use super::interaction::{Interaction, parties};
+use super::parties::parties;
 
 /// A place where two objects pressed on each other, or one on itself.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,16 +44,7 @@ impl World {
         let mut touches = Vec::new();
         for island in &self.islands {
             let (objects, rigid) = self.assembly.select(&island.members);
-            let parties = parties(&objects, rigid.as_deref());
-            touches.extend(rigid.as_ref().map_or(Ok(Vec::new()), |it| it.touches(gpu))?);
-            for body in parties.deformables() {
-                touches.extend(body.touches(gpu)?);
-            }
-            touches.extend(match &island.interaction {
-                Interaction::None => Vec::new(),
-                Interaction::Collisions(it) => it.touches(gpu)?,
-                Interaction::Coupling(it) => it.touches(gpu, &parties)?,
-            });
+            touches.extend(island.coupling.touches(gpu, &parties(&objects, rigid.as_deref()))?);
         }
         let materials = Vec::from_iter(self.names().zip(self.objects().map(|it| it.material())));
         let named = |side: &Side| match side {

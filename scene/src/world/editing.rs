@@ -8,7 +8,7 @@ use passflow_solvers::rigid::{RigidBodies, RigidGroup};
 use passflow_vk::Gpu;
 
 use super::builder::solver_named;
-use super::interaction::solvers;
+use super::parties::solvers;
 use super::rigid::RigidObject;
 use super::simulated::{SolverObject, require_new};
 use super::{Assembly, Handle, Island, SharedBodies, Solver, SurfaceObject, World};

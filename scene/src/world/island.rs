@@ -1,13 +1,15 @@
 //! Objects that step together, apart from all others.
 
 use passflow_core::{Error, Lease, Result, Store};
-use passflow_graph::Graph;
+use passflow_graph::{Frame, Graph};
 use passflow_solvers::collision::Intersections;
+use passflow_solvers::coupling::{Coupling, CouplingReport};
 use passflow_solvers::rigid::RigidBodies;
 use passflow_vk::Program;
 
-use super::interaction::{Interaction, parties};
+use super::built_in::of_solves;
 use super::metrics::Readings;
+use super::parties::{parties, solvers};
 use super::{Assembly, Named, Probe};
 
 /// The kinds of the scopes that hold what an island's objects meet by.
@@ -20,7 +22,9 @@ pub(crate) struct Island {
     pub members: Vec<usize>,
     /// The least of their names.
     pub name: String,
-    pub interaction: Interaction,
+    pub coupling: Coupling,
+    /// That of the coupling's buffers.
+    pub scope: String,
     intersections: Option<Intersections>,
     /// Runs after one of its objects has jumped.
     pub(super) catch_up: Option<Program>,
@@ -47,13 +51,19 @@ impl Island {
     ) -> Result<Self> {
         let (objects, rigid) = assembly.select(&members);
         let name = objects.iter().map(|it| it.0.clone()).min().unwrap_or_default();
-        let interaction = Interaction::new(store, &name, (&objects, rigid.as_deref()), assembly)
-            .inspect_err(|_| free_scopes(store, lease, &name))?;
-        let bodies = Some(parties(&objects, None).deformables());
+        let Assembly { contact, meets_itself, environment, .. } = assembly;
+        let all = parties(&objects, rigid.as_deref());
+        let scope = of_island(if all.exchange() { COUPLING } else { CONTACT }, &name);
+        let coupling = store
+            .within(&scope, |store| {
+                Coupling::of_any(store, &all, contact, *meets_itself, environment)
+            })
+            .inspect_err(|_| store.free_scope(lease, &scope))?;
+        let bodies = Some(all.deformables());
         let intersections =
             bodies.filter(|it| assembly.options.check && !it.is_empty()).map(|it| {
                 store.within(&of_island(CHECK, &name), |store| {
-                    Intersections::within(store, &it, &assembly.environment)
+                    Intersections::within(store, &it, environment)
                 })
             });
         let (catch_up, graph, readings) = Default::default();
@@ -61,7 +71,8 @@ impl Island {
         Ok(Self {
             members,
             name,
-            interaction,
+            coupling,
+            scope,
             intersections,
             catch_up,
             graph,
@@ -72,7 +83,8 @@ impl Island {
     }
 
     pub(super) fn free(&self, store: &mut Store, lease: &Lease) {
-        free_scopes(store, lease, &self.name);
+        store.free_scope(lease, &self.scope);
+        store.free_scope(lease, &of_island(CHECK, &self.name));
     }
 
     /// The passes to run once, after something else has moved its objects.
@@ -80,19 +92,15 @@ impl Island {
         let (mut graph, (objects, rigid)) = (Graph::new(), assembly.select(&self.members));
         let parties = parties(&objects, rigid.as_deref());
         parties.deformables().iter().for_each(|body| body.reset_inertia(&mut graph));
-        match &self.interaction {
-            Interaction::None => {}
-            Interaction::Collisions(it) => it.catch_up(&mut graph),
-            Interaction::Coupling(it) => it.catch_up(&mut graph, &parties),
-        }
+        self.coupling.catch_up(&mut graph, &parties);
         graph
     }
 
     /// The graph of a frame, and what reads it.
     pub(super) fn frame(&self, assembly: &Assembly) -> (Graph, Readings) {
         let (mut graph, (objects, rigid)) = (Graph::new(), assembly.select(&self.members));
-        let all = (&objects[..], rigid.as_deref());
-        let steps = self.interaction.step(&mut graph, all, assembly.has_several_parties());
+        let steps =
+            self.step(&mut graph, &objects, rigid.as_deref(), assembly.has_several_parties());
         drop(rigid);
         let mut readings = Readings::of(&mut graph, &objects);
         self.count_intersections(&mut graph, &objects, &mut readings);
@@ -100,6 +108,58 @@ impl Island {
             steps.into_iter().for_each(|probe| readings.add(index, &object.0, probe));
         }
         (graph, readings)
+    }
+
+    /// Appends a frame, and returns what reads how it went for each object. If they `may_meet` others
+    /// later, they report now what they would then.
+    fn step(
+        &self,
+        g: &mut Graph,
+        objects: &[&Named],
+        rigid: Option<&RigidBodies>,
+        may_meet: bool,
+    ) -> Vec<Vec<Probe>> {
+        let deformable = Vec::from_iter(
+            solvers(objects.iter().copied()).filter(|it| it.1.deformable().is_some()),
+        );
+        let extend = |g: &mut Graph, index: usize, phase| deformable[index].1.extend(g, phase);
+        let CouplingReport { collisions, solves, loops, .. } =
+            self.coupling.step_with(g, &parties(objects, rigid), extend);
+        let (mut indices, mut solves) = (0.., solves.into_iter());
+        let of_object = |(name, object): &&Named| {
+            let Some(solver) = object.as_solver() else {
+                let bodies = rigid.zip(object.group()).and_then(|(it, at)| it.bodies_of(at).ok());
+                let load = bodies.filter(|_| may_meet).map(|at| {
+                    let load = (!self.coupling.is_idle())
+                        .then(|| g.scope(name, |g| self.coupling.load_on(g, at)));
+                    let read = move |frame: &Frame| {
+                        load.map_or(Ok([0.0; 3]), |it| Ok(frame.get(it)?[0].truncate().into()))
+                    };
+                    Probe::new(&["load_x", "load_y", "load_z"], read)
+                });
+                return Vec::from_iter(load);
+            };
+            if let Some(body) = solver.deformable() {
+                let (index, usual) = (indices.next().unwrap_or(0), self.coupling.substeps(body));
+                let (loops, has_contact) =
+                    (loops.filter(|_| body.is_implicit()), may_meet || collisions.is_some());
+                let substeps = Probe::new(&["substeps"], move |frame| {
+                    let division = collisions.map_or(Ok(&[1][..]), |it| frame.get(it.division))?;
+                    Ok([usual as f32 * division[0] as f32])
+                });
+                let none = || Probe::new(&["contacts"], |_| Ok([0.0]));
+                let contacts = collisions
+                    .map_or_else(none, |it| Probe::of_count("contacts", it.contacts, index));
+                let substeps = (has_contact || loops.is_none()).then_some(substeps);
+                let all = [loops.map(Probe::of_loops), substeps, has_contact.then_some(contacts)];
+                return all.into_iter().flatten().collect();
+            }
+            match solver.joins_as_particles().then(|| solves.next()).flatten() {
+                Some(solves) => Vec::from_iter(object.is_liquid().then(|| of_solves(solves))),
+                None => vec![g.scope(name, |g| solver.step(g))],
+            }
+        };
+        objects.iter().map(of_object).collect()
     }
 
     pub(super) fn count_intersections(&self, g: &mut Graph, objects: &[&Named], to: &mut Readings) {
@@ -119,12 +179,6 @@ impl Island {
         error: Error,
     ) -> Result<()> {
         self.has_grown = true;
-        self.interaction.grow(store, &self.name, rigid, error)
-    }
-}
-
-fn free_scopes(store: &mut Store, lease: &Lease, name: &str) {
-    for kind in [COUPLING, CONTACT, CHECK] {
-        store.free_scope(lease, &of_island(kind, name));
+        store.within(&self.scope, |store| self.coupling.grow(store, rigid, error))
     }
 }

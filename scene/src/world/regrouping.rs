@@ -6,7 +6,6 @@ use passflow_vk::{Gpu, Part};
 use petgraph::unionfind::UnionFind;
 
 use super::broad_phase::{Sweep, are_closing, overlap};
-use super::interaction::Interaction;
 use super::metrics::{Metrics, Readings};
 use super::{Island, World};
 
@@ -119,7 +118,7 @@ impl World {
     ) -> Result<(Island, Part)> {
         let mut island = Island::new(gpu, &self.lease, &self.assembly, members)?;
         (island.graph, island.readings) = island.frame(&self.assembly);
-        let is_alone = matches!(island.interaction, Interaction::None);
+        let is_alone = island.coupling.is_idle();
         let mut compile = || {
             if has_run || !is_alone {
                 let mut catch_up = gpu.compile(&island.catch_up_graph(&self.assembly))?;

@@ -192,16 +192,9 @@ impl SolverObject {
         self.pins.is_some() || self.joins_as_particles()
     }
 
-    /// Appends a frame in which it meets only colliders. If it `may_meet` others later, it reports now
-    /// what it would then.
-    pub fn step(&self, g: &mut Graph, may_meet: bool) -> Vec<Probe> {
-        let Some(body) = self.deformable() else { return vec![self.solver.step(g)] };
-        let (loops, count) =
-            (body.step_with(g, &|g, it| self.extend(g, it)), body.substeps() as f32);
-        let substeps = Probe::new(&["substeps"], move |_| Ok([count]));
-        let substeps = (may_meet || loops.is_none()).then_some(substeps);
-        let contacts = may_meet.then(|| Probe::new(&["contacts"], |_| Ok([0.0])));
-        [loops.map(Probe::of_loops), substeps, contacts].into_iter().flatten().collect()
+    /// Appends a frame in which it meets only colliders.
+    pub fn step(&self, g: &mut Graph) -> Probe {
+        self.solver.step(g)
     }
 }
 

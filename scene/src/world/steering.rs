@@ -11,8 +11,8 @@ use passflow_solvers::{Grip, RigidGrip};
 use passflow_vk::{Gpu, Program};
 
 use super::collider::ColliderObject;
-use super::interaction::solvers;
 use super::motion::require_pose;
+use super::parties::solvers;
 use super::ray::Hit;
 use super::{Appearance, Object, World};
 

@@ -44,16 +44,19 @@ impl Capacity {
 }
 
 /// What a checkpoint needs.
-#[doc(hidden)]
 impl Collisions {
     /// The room for candidates, and for pairs.
-    pub fn capacities(&self) -> [usize; 2] {
+    pub(crate) fn capacities(&self) -> [usize; 2] {
         let Capacity { candidates, pairs } = self.lists.capacity();
         [candidates, pairs]
     }
 
     /// Starts from empty lists of just these sizes, unless they would pass `memory_limit`.
-    pub fn resize(&mut self, store: &mut Store, [candidates, pairs]: [usize; 2]) -> Result<()> {
+    pub(crate) fn resize(
+        &mut self,
+        store: &mut Store,
+        [candidates, pairs]: [usize; 2],
+    ) -> Result<()> {
         let capacity = Capacity { candidates, pairs };
         let is_allowed = candidates.min(pairs) > 0 && capacity.megabytes() <= self.memory_limit;
         let is_change = is_allowed && capacity != self.lists.capacity();

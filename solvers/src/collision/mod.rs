@@ -221,12 +221,20 @@ impl Collisions {
         bodies: &[Deformable],
         extend: impl Fn(&mut Graph, usize, Phase),
     ) -> CollisionReport {
-        let mut loops = None;
-        if self.surfaces.are_of(g, bodies) {
-            self.rewind.iter().for_each(|rewind| rewind.start_frame(g, |_| ()));
-            loops = Step::append_frame(g, self, bodies, &extend);
-        }
+        let loops = self.step_frame(g, bodies, &extend);
         self.end_frame(g, bodies, loops)
+    }
+
+    /// Appends a frame's steps, and returns the loops of their implicit solve.
+    pub(crate) fn step_frame(
+        &self,
+        g: &mut Graph,
+        bodies: &[Deformable],
+        extend: &dyn Fn(&mut Graph, usize, Phase),
+    ) -> Option<[Loop; 2]> {
+        self.surfaces.are_of(g, bodies).then_some(())?;
+        self.rewind.iter().for_each(|rewind| rewind.start_frame(g, |_| ()));
+        Step::append_frame(g, self, bodies, extend)
     }
 
     /// The steps in a calm frame.
@@ -253,15 +261,13 @@ impl Collisions {
     }
 
     /// Appends passes to run once, after something else has moved its bodies.
-    #[doc(hidden)]
-    pub fn catch_up(&self, g: &mut Graph) {
+    pub(crate) fn catch_up(&self, g: &mut Graph) {
         self.surfaces.attachments.iter().for_each(|it| it.seat(g));
         self.lists.forget(g);
     }
 
     /// The pairs that pressed in the last step.
-    #[doc(hidden)]
-    pub fn touches(&self, gpu: &mut impl Download) -> Result<Vec<Touch>> {
+    pub(crate) fn touches(&self, gpu: &mut impl Download) -> Result<Vec<Touch>> {
         let Surfaces { materials, material_of, body_of, .. } = &self.surfaces;
         self.lists.touches(gpu, |node| {
             let [row, body] = [material_of, body_of].map(|it| it[node as usize] as usize);

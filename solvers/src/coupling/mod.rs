@@ -4,7 +4,10 @@
 //! the solids, which yield at once. The rigid bodies then step under the particles' force, and the
 //! deformable ones with both. Solvers meet through two views, [`Particles`] and [`Surface`], and
 //! [`collide`] is the coupling of those.
+//!
+//! Solvers of one kind have nothing to exchange, and take their frame whole.
 
+mod exchanges;
 mod extent;
 mod growth;
 mod mesh;
@@ -30,23 +33,17 @@ pub use particles::{Particles, collide};
 pub use parties::Parties;
 use passflow_core::{Buffer, Download, Error, Result, Store};
 use passflow_graph::{Graph, Loop, Readback};
-use passflow_shaders::kernel;
 pub(crate) use records::Site;
 pub use surface::Surface;
 
-use self::movers::{Loads, Movers};
+use self::exchanges::Exchanges;
 pub(crate) use self::parties::ParticleSolver;
 use crate::collision::{CollisionReport, CollisionSettings, Collisions};
 use crate::deformable::{Deformable, Phase};
-use crate::environment::{Clock, Environment, Touch};
-use crate::ops::{axpy, copy, sum_terms, zero, zeros};
-use crate::rigid::{Motion, Proxy, RigidBodies};
+use crate::environment::{Environment, Touch};
+use crate::ops::zeros;
+use crate::rigid::{Proxy, RigidBodies};
 use crate::stepping::Rewind;
-
-/// Exchanges in a second. Only FLIP's pressure is solved together with the rigid bodies' motion,
-/// so only that pair does with fewer.
-const USUAL_RATE: f32 = 240.0;
-const RIGID_FLIP_RATE: f32 = 60.0;
 
 type Extend<'a> = &'a dyn Fn(&mut Graph, usize, Phase);
 
@@ -69,27 +66,28 @@ type Extend<'a> = &'a dyn Fn(&mut Graph, usize, Phase);
 ///
 /// A run whose contacts do not fit ends with [`Overflow`](passflow_core::ErrorKind::Overflow): see [`grow`](Self::grow).
 pub struct Coupling {
-    /// Its substeps are the exchanges.
-    clock: Clock,
+    /// If deformable bodies can touch anything but colliders.
     collisions: Option<Collisions>,
-    proxy: Option<Proxy>,
-    /// For each solver of particles. Only a user's solver needs the clock.
-    particle_solvers: Vec<(Movers, Clock)>,
-    /// The mean force and torque of the other parties on each rigid body, in the last frame.
-    loads: Buffer<Motion>,
+    /// If there are solvers of several kinds, or ties.
+    exchanges: Option<Exchanges>,
     /// Each party's positions.
     members: Vec<Buffer<u32>>,
+    rigid_count: usize,
+    /// For the exchanges. Contact or rigid bodies alone keep what they need themselves.
     rewind: Option<Rewind>,
 }
 
 /// What a frame of a [`Coupling`] can be asked about.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct CouplingReport {
     /// Of the deformable bodies, if there are any.
     pub collisions: Option<CollisionReport>,
     /// The solves of each liquid or other set of particles, in the order in which they were added.
     pub solves: Vec<Vec<Loop>>,
+    /// The implicit bodies' outer and linear iterations, with or without contact.
+    #[doc(hidden)]
+    pub loops: Option<[Loop; 2]>,
 }
 
 impl Coupling {
@@ -104,92 +102,106 @@ impl Coupling {
         settings: &CollisionSettings,
         environment: &Environment,
     ) -> Result<Self> {
-        settings.check().and(parties.check_apart(|a, b| environment.ignores(a, b)))?;
-        let bodies = parties.deformables();
         if !parties.has_solids() {
             return Err(Error::input("a coupling needs rigid bodies or a deformable one"));
         }
-        let is_monolithic =
-            bodies.is_empty() && parties.particle_solvers.iter().all(|it| it.1.is_monolithic);
-        let rate = if is_monolithic { RIGID_FLIP_RATE } else { USUAL_RATE };
-        let asked = settings.steps.unwrap_or(environment.substeps_at(rate));
+        Self::of_any(store, parties, settings, true, environment)
+    }
 
-        let rigid = parties.rigid.filter(|_| !bodies.is_empty());
-        let proxy = rigid.map(|it| Proxy::new(store, it, &bodies)).transpose()?;
-        let ties = parties.tie_points(proxy.as_ref())?;
-        let resting = proxy.as_ref().zip(rigid).map(|(proxy, rigid)| proxy.at_rest(rigid));
-        let members: Vec<_> =
-            bodies.iter().copied().chain(resting.as_ref().map(|it| Deformable(it))).collect();
-        let collide = |store: &mut Store| -> Result<_> {
-            let mut all = Collisions::tied(
-                store,
-                &members,
-                &ties,
-                &settings.clone().steps(asked),
-                environment,
-            )?;
-            let names = parties.bodies.iter().map(|it| &it.0[..]).chain(["rigid"]);
-            names.enumerate().for_each(|(index, name)| all.set_name(index, name));
-            Ok(all)
-        };
-        let collisions = (!members.is_empty()).then(|| collide(store)).transpose()?;
-        let exchanges = collisions.as_ref().map_or(asked, Collisions::steps);
-
-        let of_solver = |(_, solver): &(String, ParticleSolver)| {
-            let particles = solver.particles;
-            let clock =
-                Clock::new(store, environment, particles.substeps.next_multiple_of(exchanges));
-            Ok((Movers::new(store, parties, &particles, &environment.filter)?, clock))
-        };
-        let particle_solvers =
-            parties.particle_solvers.iter().map(of_solver).collect::<Result<_>>()?;
+    /// The same for any parties. It leaves particles that have no solid to meet to step themselves. A
+    /// lone solid seldom `meets_itself`, so it does only if asked.
+    #[doc(hidden)]
+    pub fn of_any(
+        store: &mut Store,
+        parties: &Parties,
+        settings: &CollisionSettings,
+        meets_itself: bool,
+        environment: &Environment,
+    ) -> Result<Self> {
+        settings.check().and(parties.check_apart(|a, b| environment.ignores(a, b)))?;
         let mut coupling = Self {
-            clock: Clock::new(store, environment, exchanges),
-            collisions,
-            proxy,
-            particle_solvers,
-            loads: store.zeroed("loads", parties.rigid.map_or(0, RigidBodies::count)),
+            collisions: None,
+            exchanges: None,
             members: members_of(parties),
+            rigid_count: parties.rigid.map_or(0, RigidBodies::count),
             rewind: None,
         };
-        let mut rehearsal = Graph::new();
-        coupling.step(&mut rehearsal, parties);
-        let lists = coupling.collisions.as_ref().map(Collisions::lists).unwrap_or_default();
-        let state = rehearsal.changed_buffers().into_iter().filter(|it| !lists.contains(it));
-        coupling.rewind = Some(Rewind::new(store, state));
+        let bodies = parties.deformables();
+        if parties.exchange() {
+            coupling.add_exchanges(store, parties, settings, environment)?;
+        } else if bodies.len() > 1
+            || bodies.iter().any(|it| meets_itself || it.is_self_colliding_cloth())
+        {
+            let collisions = Collisions::new(store, &bodies, settings, environment)?;
+            coupling.collisions = Some(named(collisions, parties));
+        }
         Ok(coupling)
+    }
+
+    fn add_exchanges(
+        &mut self,
+        store: &mut Store,
+        parties: &Parties,
+        settings: &CollisionSettings,
+        environment: &Environment,
+    ) -> Result<()> {
+        let asked = settings.steps.unwrap_or(Exchanges::usual_count(parties, environment));
+        let mut members = parties.deformables();
+        let rigid = parties.rigid.filter(|_| !members.is_empty());
+        let proxy = rigid.map(|it| Proxy::new(store, it, &members)).transpose()?;
+        let ties = parties.tie_points(proxy.as_ref())?;
+        let resting = proxy.as_ref().zip(rigid).map(|(proxy, rigid)| proxy.at_rest(rigid));
+        members.extend(resting.as_ref().map(|it| Deformable(it)));
+        if !members.is_empty() {
+            let settings = settings.clone().steps(asked);
+            let collisions = Collisions::tied(store, &members, &ties, &settings, environment)?;
+            self.collisions = Some(named(collisions, parties));
+        }
+        let count = self.collisions.as_ref().map_or(asked, Collisions::steps);
+        self.exchanges = Some(Exchanges::new(store, parties, proxy, count, environment)?);
+
+        let mut rehearsal = Graph::new();
+        self.step(&mut rehearsal, parties);
+        let lists = self.collisions.as_ref().map(Collisions::lists).unwrap_or_default();
+        let state = rehearsal.changed_buffers().into_iter().filter(|it| !lists.contains(it));
+        self.rewind = Some(Rewind::new(store, state));
+        Ok(())
     }
 
     /// Appends passes to run once, after something else has moved the `parties`: before its first frame,
     /// or between two. They are then taken to have jumped, and push nothing on the way.
     pub fn catch_up(&self, g: &mut Graph, parties: &Parties) {
-        if let Some((proxy, rigid)) = self.proxy.as_ref().zip(parties.rigid) {
-            proxy.place(g, rigid);
-            proxy.history().into_iter().for_each(|forces| zero(g, forces));
-        }
+        self.exchanges.iter().for_each(|it| it.catch_up(g, parties));
         self.collisions.iter().for_each(|it| it.catch_up(g));
-        self.particle_solvers.iter().for_each(|(movers, _)| movers.forget_places(g));
     }
 
-    /// What pressed in the last exchange: pairs of features, and particles on each body or patch.
+    /// What pressed in the last step, colliders included.
     #[doc(hidden)]
     pub fn touches(&self, gpu: &mut impl Download, parties: &Parties) -> Result<Vec<Touch>> {
-        let mut all = self.collisions.as_ref().map_or(Ok(Vec::new()), |it| it.touches(gpu))?;
-        for ((name, _), (movers, _)) in parties.particle_solvers.iter().zip(&self.particle_solvers)
-        {
-            all.extend(movers.touches(gpu, name, self.clock)?);
+        let mut all = parties.rigid.map_or(Ok(Vec::new()), |it| it.touches(gpu))?;
+        for (_, body) in &parties.bodies {
+            all.extend(body.touches(gpu)?);
         }
+        all.extend(self.collisions.as_ref().map_or(Ok(Vec::new()), |it| it.touches(gpu))?);
+        all.extend(self.exchanges.as_ref().map_or(Ok(Vec::new()), |it| it.touches(gpu, parties))?);
         Ok(all)
     }
 
-    /// The exchanges in a frame.
-    pub fn exchanges(&self) -> usize {
-        self.clock.substeps
+    /// Whether its parties meet only colliders, and rigid bodies each other.
+    #[doc(hidden)]
+    pub fn is_idle(&self) -> bool {
+        self.collisions.is_none() && self.exchanges.is_none()
     }
 
-    /// The substeps that one of its deformable bodies takes in a frame.
+    /// The exchanges in a frame, or the steps of contact if there are only deformable bodies.
+    pub fn exchanges(&self) -> usize {
+        let of_contact = self.collisions.as_ref().map_or(1, Collisions::steps);
+        self.exchanges.as_ref().map_or(of_contact, |it| it.clock.substeps)
+    }
+
+    /// The substeps that one of its deformable bodies takes in a calm frame.
     pub fn substeps(&self, body: Deformable) -> usize {
-        self.collisions.as_ref().map_or(0, |it| it.substeps(body))
+        self.collisions.as_ref().map_or(body.0.state().clock.substeps, |it| it.substeps(body))
     }
 
     /// Appends one frame of the `parties` that it was made for, in place of their own steps.
@@ -208,127 +220,48 @@ impl Coupling {
         if members_of(parties) != self.members {
             let error = Error::input("these are not the parties that the coupling was made for");
             g.reject(error.help("give the same solvers, in the same order"));
-            return CouplingReport { collisions: None, solves: Vec::new() };
+            return CouplingReport::default();
         }
+        let (bodies, collisions) = (parties.deformables(), self.collisions.as_ref());
         let move_in = |g: &mut Graph| parties.rigid.iter().for_each(|it| it.move_in(g));
         self.rewind.iter().for_each(|rewind| rewind.start_frame(g, move_in));
-        zero(g, self.loads);
-        let exchange = |g: &mut Graph| self.exchange(g, parties, &extend);
-        let (solves, loops) = match self.exchanges() {
-            1 => exchange(g),
-            count => self.clock.replay(g, "exchange", count, exchange),
+        let (solves, loops) = match &self.exchanges {
+            Some(exchanges) => exchanges.step(g, collisions, parties, &extend),
+            None => (Vec::new(), self.step_whole(g, parties, &extend)),
         };
-        for ((name, solver), (movers, _)) in
-            parties.particle_solvers.iter().zip(&self.particle_solvers)
-        {
-            g.scope(name, |g| {
-                g.scope("settle", |g| movers.settle(g, parties, &solver.particles, self.clock))
-            });
+        let collisions = collisions.map(|it| it.end_frame(g, &bodies, loops));
+        CouplingReport { collisions, solves, loops }
+    }
+
+    /// Appends the frame of solids that are all of one kind.
+    fn step_whole(&self, g: &mut Graph, parties: &Parties, extend: Extend) -> Option<[Loop; 2]> {
+        parties.rigid.iter().for_each(|it| g.scope("rigid", |g| it.step(g)));
+        if let Some(collisions) = &self.collisions {
+            return collisions.step_frame(g, &parties.deformables(), extend);
         }
-        let collisions =
-            self.collisions.as_ref().map(|it| it.end_frame(g, &parties.deformables(), loops));
-        CouplingReport { collisions, solves }
+        let (name, body) = parties.bodies.first()?;
+        g.scope(name, |g| body.0.step_with(g, &|g, phase| extend(g, 0, phase)))
     }
 
     /// Sends back the force of all the other parties on some rigid `bodies`, in N: their sum, and its
     /// mean over the last frame. Colliders and other rigid bodies are not counted.
     pub fn load_on(&self, g: &mut Graph, bodies: Range<usize>) -> Readback<Vec4> {
-        if bodies.end > self.loads.len() {
+        if bodies.end > self.rigid_count {
             let message = format!("there is no rigid body {}", bodies.end - 1);
             g.reject(Error::input(message).at("load_on"));
         }
-        let terms = kernel("coupling/sum_loads");
-        let loads = self.loads.cast::<[Vec4; 2]>();
-        let sum = sum_terms(g, terms, bodies.len(), |pass| {
-            pass.read("loads", loads).constant("first", bodies.start as u32)
-        });
-        g.readback(sum)
-    }
-
-    /// Returns the particles' solves, and the deformable bodies' loops.
-    fn exchange(
-        &self,
-        g: &mut Graph,
-        parties: &Parties,
-        extend: Extend,
-    ) -> (Vec<Vec<Loop>>, Option<[Loop; 2]>) {
-        self.clock.tick(g);
-        let loads = self.start_loads(g, parties);
-        let of_solver =
-            |((name, solver), (movers, clock)): (&(String, ParticleSolver), &(Movers, Clock))| {
-                g.scope(name, |g| {
-                    let exchange = g.scope("proxies", |g| {
-                        movers.open(g, parties, &solver.particles, self.clock)
-                    });
-                    let solves = (solver.step)(g, &exchange, clock);
-                    g.scope("loads", |g| exchange.close(g, parties, &loads));
-                    solves
-                })
-            };
-        let solves =
-            parties.particle_solvers.iter().zip(&self.particle_solvers).map(of_solver).collect();
-
-        let share = (self.exchanges() as f32).recip();
-        if let Some(rigid) = parties.rigid {
-            g.scope("rigid", |g| {
-                add_motions(g, share, loads.pushes, self.loads);
-                self.proxy.iter().for_each(|it| add_motions(g, 1.0, it.carried, loads.pushes));
-                rigid.step_part(g, self.exchanges(), loads.pushes);
-            });
-        }
-        let loops = self
-            .collisions
-            .as_ref()
-            .and_then(|it| self.step_bodies(g, it, parties, &loads, extend));
-        self.proxy.iter().for_each(|it| add_motions(g, share, it.carried, self.loads));
-        (solves, loops)
-    }
-
-    fn start_loads(&self, g: &mut Graph, parties: &Parties) -> Loads {
-        let of_body = |(_, body): &(String, Deformable)| {
-            let state = body.0.state();
-            copy(g, state.free_masses, state.inertias);
-            zeros(g, "particles' forces", state.inertias.len())
+        let sum = match &self.exchanges {
+            Some(exchanges) => exchanges.load_on(g, bodies),
+            None => zeros(g, "load", 1),
         };
-        let forces = parties
-            .bodies
-            .iter()
-            .filter(|_| !self.particle_solvers.is_empty())
-            .map(of_body)
-            .collect();
-        Loads { forces, pushes: zeros(g, "pushes", self.loads.len()) }
-    }
-
-    fn step_bodies(
-        &self,
-        g: &mut Graph,
-        collisions: &Collisions,
-        parties: &Parties,
-        loads: &Loads,
-        extend: Extend,
-    ) -> Option<[Loop; 2]> {
-        let mut members = parties.deformables();
-        if !self.particle_solvers.is_empty() {
-            collisions.reweigh(g, &members);
-        }
-        let placed =
-            self.proxy.as_ref().zip(parties.rigid).map(|(proxy, rigid)| proxy.place(g, rigid));
-        members.extend(placed.as_ref().map(|it| Deformable(it)));
-        let loops = collisions.step_once(g, &members, &|g, index, phase| {
-            if let (Phase::Forces(forces), Some(&pushes)) = (phase, loads.forces.get(index)) {
-                axpy(g, 1.0, pushes, forces);
-            }
-            if index < parties.bodies.len() {
-                extend(g, index, phase);
-            }
-        });
-        placed.iter().for_each(|it| it.follow(g));
-        loops
+        g.readback(sum)
     }
 }
 
-fn add_motions(g: &mut Graph, factor: f32, terms: Buffer<Motion>, sums: Buffer<Motion>) {
-    axpy(g, factor, terms.cast::<Vec4>(), sums.cast());
+fn named(mut collisions: Collisions, parties: &Parties) -> Collisions {
+    let names = parties.bodies.iter().map(|it| &it.0[..]).chain(["rigid"]);
+    names.enumerate().for_each(|(index, name)| collisions.set_name(index, name));
+    collisions
 }
 
 fn members_of(parties: &Parties) -> Vec<Buffer<u32>> {

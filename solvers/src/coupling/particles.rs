@@ -27,6 +27,8 @@ pub struct Particles {
     pub(crate) bounds: Region,
     pub(crate) liquid: Option<Wetness>,
     pub(crate) layer: u32,
+    /// Two sets that pass through themselves may pass through each other too.
+    pub(crate) meet_each_other: bool,
 }
 
 /// What a liquid's particles have besides. Their volumes are in their positions' `w`.
@@ -55,6 +57,7 @@ impl Particles {
             bounds,
             liquid: None,
             layer: 0,
+            meet_each_other: true,
         }
     }
 

@@ -130,7 +130,9 @@ impl<'a> Parties<'a> {
                 particles.check().map_err(|error| error.at(name))?;
             }
             let could_meet = |it: Particles| {
-                it.bounds.overlaps(particles.bounds) && !ignores(it.layer, particles.layer)
+                it.bounds.overlaps(particles.bounds)
+                    && !ignores(it.layer, particles.layer)
+                    && (it.meet_each_other || particles.meet_each_other)
             };
             let earlier = &self.particle_solvers[..at];
             if let Some((other, _)) = earlier.iter().find(|it| could_meet(it.1.particles)) {
@@ -178,9 +180,12 @@ impl<'a> Parties<'a> {
         Some(([positions, velocities], mass, count))
     }
 
+    /// Whether they trade forces in exchanges: if they are of several kinds, or tied.
     #[doc(hidden)]
-    pub fn has_ties(&self) -> bool {
-        !self.ties.is_empty()
+    pub fn exchange(&self) -> bool {
+        let kinds =
+            [!self.bodies.is_empty(), !self.particle_solvers.is_empty(), self.rigid.is_some()];
+        !self.ties.is_empty() || kinds.into_iter().filter(|&it| it).count() > 1
     }
 
     #[doc(hidden)]

@@ -33,15 +33,6 @@ impl Deformable<'_> {
 /// What a world needs.
 #[doc(hidden)]
 impl Deformable<'_> {
-    /// Appends a frame in which it meets only colliders. Returns the loops of an implicit step.
-    pub fn step_with(self, g: &mut Graph, extend: Extension) -> Option<[Loop; 2]> {
-        self.0.step_with(g, extend)
-    }
-
-    pub fn substeps(self) -> usize {
-        self.0.state().clock.substeps
-    }
-
     pub fn vertices(self) -> Vertices {
         self.0.state().vertices()
     }
@@ -58,7 +49,7 @@ impl Deformable<'_> {
         Ok(())
     }
 
-    pub fn is_self_colliding_cloth(self) -> bool {
+    pub(crate) fn is_self_colliding_cloth(self) -> bool {
         let Hull { is_solid, exterior, .. } = self.0.hull();
         !is_solid && exterior.meets_itself
     }
@@ -68,7 +59,7 @@ impl Deformable<'_> {
     }
 
     /// Its contacts with colliders in the last step.
-    pub fn touches(self, gpu: &mut impl Download) -> Result<Vec<Touch>> {
+    pub(crate) fn touches(self, gpu: &mut impl Download) -> Result<Vec<Touch>> {
         let read = |it: &ColliderContact| it.touches(gpu, self.0.state(), !self.is_implicit());
         self.0.collider_contact().map_or(Ok(Vec::new()), read)
     }
