@@ -18,6 +18,9 @@ macro_rules! body_settings {
     ($(#[$meta:meta])* pub struct $name:ident with implicit $($more:ident)* { $($own:tt)* } $($rest:tt)*) => {
         body_settings! { $(#[$meta])* pub struct $name with $($more)* {
             $($own)*
+            /// How a method that is not position-based takes a step. `implicit` is of second order.
+            /// `euler` is of first order, and damps motion. `explicit` is only for cloth.
+            integrator: Integrator = Integrator::Implicit => AnyVariant,
             /// The most iterations in an implicit step: by default 40. A position-based method
             /// always takes this many: by default 1, or 4 with Jacobi projection.
             iterations: usize => 1..,

@@ -21,10 +21,11 @@ fn a_dropped_block_lands_and_rests_without_gaining_energy() -> Result<()> {
         let settings = SoftBodySettings::default().method(method).young_modulus(young);
         let mut rig = Rig::new(&mesh, &settings, 30.0, GRAVITY, &[floor()])?;
         let mut last = rig.run(1)?;
-        for frame in 0..45 {
+        for frame in 0..120 {
             let measures = rig.run(1)?;
+            // BDF2's error swings with the body, so its energy does not fall in every frame.
             assert!(
-                measures.energy() < last.energy() + 0.1,
+                measures.energy() < 1.01 * last.energy(),
                 "{young}, {frame}: {last:?} {measures:?}"
             );
             assert!(rig.lowest()? > -1e-6);
@@ -110,7 +111,8 @@ fn a_tilted_block_survives_a_step_of_three_times_its_size() -> Result<()> {
     let settings = SoftBodySettings::default().velocity(Vec3::new(5.0, -20.0, 0.0));
     let mut rig = Rig::new(&mesh, &settings, 30.0, GRAVITY, &[floor()])?;
     for _ in 0..5 {
-        assert!(rig.run(1)?.energy() < 0.5 * 8.0 * 425.0);
+        let measures = rig.run(1)?;
+        assert!(measures.energy() < 0.5 * 8.0 * 425.0, "{measures:?}");
     }
     assert_eq!(rig.run(1)?.inverted_tets, 0);
     Ok(())

@@ -48,9 +48,12 @@ fn objects_far_apart_move_and_cost_as_they_would_alone() -> Result<()> {
 #[test]
 fn many_jellies_share_their_barriers_and_dispatches_and_each_moves_as_it_would_alone() -> Result<()>
 {
-    // They land at different times, so their loops take different courses.
-    let at =
-        |it: u8| jelly(&format!("j{it}"), [0.4 * f32::from(it), 0.11 + 0.004 * f32::from(it), 0.0]);
+    // They land at different times, so their loops take different courses. With the short steps of
+    // an impact, a frame would be as long as that of whichever lands in it.
+    let at = |it: u8| {
+        let at = [0.4 * f32::from(it), 0.11 + 0.004 * f32::from(it), 0.0];
+        cube("soft_body", &format!("j{it}"), at, "substeps = 1")
+    };
     let mut gpu = Gpu::open()?;
     let mut many = world_of(&mut gpu, &[FLOOR, &String::from_iter((0..12).map(at))])?;
     let (mut one, mut counts) = (world_of(&mut gpu, &[FLOOR, &at(6)])?, [[0; 2]; 2]);

@@ -3,7 +3,7 @@
 use passflow::glam::{DVec3, Quat, Vec3, Vec4};
 use passflow::linear::LinearMethod;
 use passflow::soft_body::SoftBodyMethod::{Newton, Projective};
-use passflow::soft_body::SoftBodySettings;
+use passflow::soft_body::{Integrator, SoftBodySettings};
 use passflow::{Ending, Pose, Result};
 
 use crate::reference::elasticity::{Matrix, lame};
@@ -104,10 +104,12 @@ fn a_free_body_keeps_its_momentum_and_drag_decays_it_exponentially() -> Result<(
         rig.run(15)?;
         assert!(rig.centre()?.1.abs_diff_eq(expected, 1e-4), "{method:?}");
     }
-    let mut rig = Rig::new(&mesh, &rubber().velocity(Vec3::X).damping(4.0), 60.0, Vec3::ZERO, &[])?;
-    let measures = rig.run(30)?;
-    assert_near(measures.kinetic_energy, 0.5 * 12.0 * (-4.0_f64).exp(), 1e-3);
-    assert_near(measures.volume, 0.012, 1e-5);
+    for (integrator, within) in [(Integrator::Euler, 1e-3), (Integrator::Implicit, 1e-2)] {
+        let settings = rubber().integrator(integrator).velocity(Vec3::X).damping(4.0);
+        let measures = Rig::new(&mesh, &settings, 60.0, Vec3::ZERO, &[])?.run(30)?;
+        assert_near(measures.kinetic_energy, 0.5 * 12.0 * (-4.0_f64).exp(), within);
+        assert_near(measures.volume, 0.012, 1e-5);
+    }
     Ok(())
 }
 

@@ -71,7 +71,7 @@ fn an_added_body_lands_on_the_others_and_a_removed_one_leaves_nothing() -> Resul
 
     world.remove(&mut gpu, "low")?;
     run(&mut gpu, &mut world, 6)?;
-    assert_near(lowest(&mut gpu, &world, "high")?, 0.2 - 9.81 * 0.1 * 0.1 / 2.0 * 7.0 / 6.0, 0.03);
+    assert_near(lowest(&mut gpu, &world, "high")?, 0.2 - 9.81 * 0.1 * 0.1 / 2.0, 0.03);
     assert!(world.names().eq(["floor", "high"]) && world.get(high).is_some());
     portrait.draw(&mut gpu, &world)?;
     assert!(gpu.memory_bytes() < bytes + FIRST_USES);

@@ -7,6 +7,7 @@ mod hierarchy;
 mod pieces;
 mod shape;
 mod sides;
+mod slivers;
 mod solid;
 mod surfaces;
 mod tet;
@@ -18,6 +19,8 @@ pub use hierarchy::{Crossing, Hierarchy, Node};
 pub use pieces::{pieces, roots};
 pub use shape::Shape;
 pub use sides::Sides;
+#[doc(hidden)]
+pub use slivers::without_slivers;
 pub use solid::Solid;
 pub use tet::{TET_EDGES, TetMesh};
 pub use triangle::TriangleMesh;

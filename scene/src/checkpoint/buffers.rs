@@ -8,7 +8,7 @@ use passflow_vk::{Gpu, Part};
 use serde::{Deserialize, Serialize};
 
 use super::Namesakes;
-use super::roles::{PARTICLE_COUNT, Role, is_per_particle, is_scratch, role};
+use super::roles::{PARTICLE_COUNT, Role, is_per_node, is_per_particle, is_scratch, role};
 use crate::World;
 
 const PADDING: &str = "padding";
@@ -153,6 +153,7 @@ fn fits(found: &ByName, wanted: &SavedBuffer) -> bool {
         Some(particles) if is_per_particle(&wanted.scope, &wanted.name) => {
             u64::from(particles.word(0)) <= saved.count.min(wanted.count)
         }
+        _ if is_per_node(&wanted.name) => saved.count <= wanted.count,
         _ => saved.count == wanted.count,
     };
     match wanted.role() {

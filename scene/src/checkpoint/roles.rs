@@ -5,9 +5,10 @@
 pub(super) const PARTICLE_COUNT: &str = "particle count";
 
 /// The first release called the blocks entries, and kept them in another order.
-const OF_LINEAR_SOLVERS: [&str; 8] = [
+const OF_LINEAR_SOLVERS: [&str; 9] = [
     "matrix blocks",
     "matrix entries",
+    "matrix inertia",
     "matrix step",
     "inverse diagonal",
     "patch diagonals",
@@ -38,6 +39,10 @@ pub(super) fn role(scope: &str, name: &str) -> Role {
         ("cloth", _) if namesake == "constraint multipliers" => Role::Derived,
         // Each exchange weighs them afresh.
         ("coupling", "contact nodes") => Role::Derived,
+        // Without these, the next step is one of first order.
+        ("soft_body" | "cloth", "order" | "roundings" | "lags" | "accelerations" | "impact") => {
+            Role::Derived
+        }
         _ if OF_LINEAR_SOLVERS.contains(&namesake) => Role::Derived,
         (_, "positions" | "velocities") if scope == "rigid" || is_of_solver => Role::Physical,
         ("rigid", "rotations" | "spins") | ("liquid", "ids" | PARTICLE_COUNT) => Role::Physical,
@@ -69,6 +74,12 @@ pub(super) fn is_scratch(name: &str) -> bool {
 pub(super) fn is_per_particle(scope: &str, name: &str) -> bool {
     kind(scope) == "liquid"
         && matches!(name, "positions" | "velocities" | "ids" | "velocity gradients")
+}
+
+/// Whether it has an element for each node of contact. The first release had none for colliders, which
+/// come last.
+pub(super) fn is_per_node(name: &str) -> bool {
+    matches!(name, "insets" | "firmness" | "known places" | "known paths")
 }
 
 /// A solver's scope is `KIND.NAME`, and an island's `KIND:NAME`.

@@ -91,7 +91,7 @@ impl Island {
     pub(super) fn catch_up_graph(&self, assembly: &Assembly) -> Graph {
         let (mut graph, (objects, rigid)) = (Graph::new(), assembly.select(&self.members));
         let parties = parties(&objects, rigid.as_deref());
-        parties.deformables().iter().for_each(|body| body.reset_inertia(&mut graph));
+        parties.deformables().iter().for_each(|body| body.restart_in(&mut graph));
         self.coupling.catch_up(&mut graph, &parties);
         graph
     }

@@ -90,7 +90,9 @@ impl World {
         angular: Vec3,
     ) -> Result<()> {
         require_finite("linear", linear).and(require_finite("angular", angular))?;
-        self.masses(gpu, target)?.change_motion(gpu, 0.0, linear, angular)
+        self.masses(gpu, target)?.change_motion(gpu, 0.0, linear, angular)?;
+        let solver = self.assembly.objects[self.target(target)?.object].1.as_solver();
+        solver.and_then(|it| it.deformable()).map_or(Ok(()), |it| it.restart(gpu))
     }
 
     /// Gives `target` an `impulse`, in N·s, at a `point` in space. A body that is not rigid takes it as
@@ -162,7 +164,7 @@ impl World {
         if let Geometry::Surface { positions, mesh, .. } = solver.geometry() {
             gpu.write_range(positions, 0, &placed(mesh.vertices()))?;
         }
-        gpu.write_range(positions, 0, &placed(rest))
+        body.restart(gpu).and(gpu.write_range(positions, 0, &placed(rest)))
     }
 
     fn masses(&self, gpu: &mut Gpu, target: &str) -> Result<Masses> {

@@ -14,7 +14,7 @@ void each(uint index) {
     uvec3 at = triangles[index].corners;
     vec4 a = places[at.x], b = places[at.y], c = places[at.z];
     vec4 d = a + paths[at.x], e = b + paths[at.y], f = c + paths[at.z];
-    float padding = nodes[at.x].radius + max(max(nodes[at.x].margin, nodes[at.y].margin), nodes[at.z].margin);
+    float padding = nodes[at.x].radius + nodes[at.x].rounding + max(max(nodes[at.x].margin, nodes[at.y].margin), nodes[at.z].margin);
     // A state that is no longer finite must end the run as such, and not by filling the lists.
     if (!is_finite(dot(d + e + f, vec4(1)))) a = b = c = d = e = f = vec4(0), padding = -1e30;
     boxes[index] = mat4(

@@ -2,10 +2,12 @@
 #version 450
 #include <passflow/each.glsl>
 #include "../stepping/clock.glsl"
+#include "../stepping/travel.glsl"
 #include "node.glsl"
 #include "pair.glsl"
 
 readonly buffer ClockBlock { Clock clock; };
+readonly buffer Travels { Travel travels[]; };
 readonly buffer Paths { vec4 paths[]; };
 buffer Pairs { Pair pairs[]; };
 // For each body.
@@ -23,14 +25,17 @@ void each(uint index) {
     Pair pair = pairs[index];
     if (is_pull(pair)) return;
     Strain strain = strain_after(pair, RELATIVE(paths, pair));
-    pairs[index].anchor = strain.held * strain.stretch;
+    uint collider = nodes[pair.nodes.x].collider + nodes[pair.nodes.w].collider;
+    // A rounded collider's surface turns about its nodes, which their paths do not show.
+    vec3 turn = collider != 0 && strain.depth > 0 ? turn_of(travels[collider - 1]) * (clock.end - clock.start) : vec3(0);
+    pairs[index].anchor = strain.held * strain.stretch - cross(turn, pair.normal) * rounding_of(pair.nodes);
     pairs[index].clearance = min(pair.clearance + PARTING_SPEED * clock.step * pair.thickness, pair.thickness);
     vec3 of_spring = strain.depth > 0 ? push_of(pair, strain) * (pair.pressure / strain.depth) : vec3(0);
     pairs[index].force = has_substeps != 0 ? pair.force + of_spring : of_spring;
     if (!(strain.depth > 0)) return;
     uint first = nodes[pair.nodes.x].body, second = nodes[pair.nodes.w].body;
-    atomicAdd(contacts[first], 1);
-    if (second != first) atomicAdd(contacts[second], 1);
+    if (collider == 0) atomicAdd(contacts[first], 1);
+    if (collider == 0 && second != first) atomicAdd(contacts[second], 1);
     for (int corner = 0; corner < 4; corner++) {
         atomicMax(depths[pair.nodes[corner]], floatBitsToUint(strain.depth / pair.clearance));
     }

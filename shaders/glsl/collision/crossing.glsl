@@ -33,7 +33,7 @@ Crossing crossing_of(Triangle a, Triangle b, uint which) {
 
 // A bit for each side, numbered as above, that passes through the other triangle.
 uint crossing_sides(Triangle a, Triangle b) {
-    if (are_tied(a, b)) return 0;
+    if (are_tied(a, b) || !has_face(a) || !has_face(b)) return 0;
     uint found = 0;
     for (uint left = sides_apart(a, b) | sides_apart(b, a) << 3; left != 0; left &= left - 1) {
         if (crossing_of(a, b, findLSB(left)).is_found) found |= 1 << findLSB(left);

@@ -11,12 +11,12 @@ void each(uint index) {
     if (is_pull(pair)) return;
     bool is_edges = is_between_edges(pair);
     mat3 start = SHAPE_OF(places, pair.nodes, is_edges), motion = SHAPE_OF(paths, pair.nodes, is_edges);
-    float apart = distance_of(start, is_edges);
+    float rounding = rounding_of(pair.nodes), apart = distance_of(start, is_edges) - rounding;
     if (motion == mat3(0) || apart < touching_distance(pair, places[pair.nodes.x].xyz)) return;
     float stop = min(DANGER * pair.thickness, apart * (apart > LAST_STAND * pair.thickness ? 0.7 : 0.99));
-    Approach found = approach(start, motion, is_edges, stop, stop, 1);
+    Approach found = approach(start, motion, is_edges, rounding, stop, stop, 1);
     // Pins go where they are told, even through each other.
     if (!found.has_stopped || OF_FOUR(mobility, pair.nodes) == vec4(0)) return;
-    set_plane(index, pair, found, start, min(AIM * pair.thickness, 4 * apart));
+    set_plane(index, pair, found, start, min(AIM * pair.thickness, 4 * apart) + rounding);
     press(index, pair);
 }

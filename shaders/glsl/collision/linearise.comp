@@ -23,13 +23,13 @@ void each(uint index) {
     } else {
         bool is_edges = is_between_edges(pair);
         mat3 start = SHAPE_OF(places, pair.nodes, is_edges), motion = SHAPE_OF(paths, pair.nodes, is_edges);
-        float reach = (is_implicit != 0 ? SIGHT : 1) * pair.clearance;
-        Approach found = approach(start, motion, is_edges, reach, TOO_NEAR * pair.clearance, 0.5);
-        if (!found.is_near || distance_of(start, is_edges) < touching_distance(pair, places[pair.nodes.x].xyz)) {
+        float reach = (is_implicit != 0 ? SIGHT : 1) * pair.clearance, rounding = rounding_of(pair.nodes);
+        Approach found = approach(start, motion, is_edges, rounding, reach, TOO_NEAR * pair.clearance, 0.5);
+        if (!found.is_near || distance_of(start, is_edges) - rounding < touching_distance(pair, places[pair.nodes.x].xyz)) {
             pairs[index].gap = FAR;
             return;
         }
-        set_plane(index, pair, found, start, pair.clearance);
+        set_plane(index, pair, found, start, pair.clearance + rounding);
     }
     float depth = strain_after(pair, RELATIVE(paths, pair)).depth;
     if (depth > 0 && moves_kind(pair.nodes, pair.weights, is_implicit)) press(index, pair);

@@ -36,7 +36,7 @@ void each(uint i) {
     bool is_edges = meeting.feature >= FIRST_EDGES;
     float thickness = thickness_of(nodes[at.x], nodes[at.y], nodes[at.z], nodes[at.w], is_edges);
     float friction = combined_friction(material_of(at.x).friction, material_of(at.w).friction);
-    float apart = distance_of(SHAPE_OF(places, at, is_edges), is_edges);
+    float apart = distance_of(SHAPE_OF(places, at, is_edges), is_edges) - rounding_of(at);
     float clearance = clamp(apart, LEAST_CLEARANCE * thickness, thickness);
     Pair pair = Pair(at, vec4(0), vec3(0), FAR, vec3(0), clearance, meeting.key, thickness, friction, vec3(0), 0);
     recall(pair);

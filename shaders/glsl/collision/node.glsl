@@ -18,11 +18,20 @@ struct Node {
     uint body;
     uint is_implicit;
     uint is_solid;
+    // The collider that it is a corner of, plus one, or else zero. Its `rest` is then in that one's frame.
+    uint collider;
+    // A ball is one node and a capsule two, with this radius around them.
+    float rounding;
 };
 
 readonly buffer Nodes { Node nodes[]; };
 
 #define OF_FOUR(field, at) vec4(nodes[at.x].field, nodes[at.y].field, nodes[at.z].field, nodes[at.w].field)
+
+// That of the two features which the nodes `at` make.
+float rounding_of(uvec4 at) {
+    return nodes[at.x].rounding + nodes[at.w].rounding;
+}
 
 // Whether a force with these `weights` moves a free node of an implicit body, or of another.
 bool moves_kind(uvec4 at, vec4 weights, uint is_implicit) {

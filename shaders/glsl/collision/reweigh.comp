@@ -7,7 +7,7 @@ readonly buffer Mobilities { float mobilities[]; };
 readonly buffer FreeMasses { float free_masses[]; };
 readonly buffer Inertias { float inertias[]; };
 // Each is a `Node`, whose mobility is the last of its second four.
-buffer Nodes { vec4 nodes[][3]; };
+buffer Nodes { vec4 nodes[][4]; };
 layout(push_constant) uniform Constants { uint first; };
 
 void each(uint i) {

@@ -9,6 +9,8 @@ readonly buffer Paths { vec4 paths[]; };
 readonly buffer IsTangled { uint is_tangled; };
 // Whether each node is near a crossing. Such nodes must be free to pass each other.
 readonly buffer Loose { uint loose[]; };
+// Whether each is inside a collider, whose edges must then let it out.
+readonly buffer Buried { uint buried[]; };
 writeonly buffer Chosen { uint chosen[]; };
 writeonly buffer Counts { uint counts[]; };
 
@@ -46,12 +48,12 @@ bool may_touch(Corner first[3], Corner second[3], uint feature) {
     mat3 motion = shape_of(a.path, b.path, c.path, d.path, is_edges);
     float margin = greatest(vec4(a.node.margin, b.node.margin, c.node.margin, d.node.margin));
     float reach = thickness_of(a.node, b.node, c.node, d.node, is_edges) + 2 * margin;
-    return approach(start, motion, is_edges, reach, reach / 0.8, 2).is_near;
+    return approach(start, motion, is_edges, a.node.rounding + d.node.rounding, reach, reach / 0.8, 2).is_near;
 }
 
 // The features that the triangles own, and whose two parts share no node.
 uint distinct_features(Triangle a, Triangle b) {
-    uint features = (a.owned_and_rank & corners_apart(a, b)) | (b.owned_and_rank & corners_apart(b, a)) << 3;
+    uint features = (has_face(b) ? a.owned_and_rank & corners_apart(a, b) : 0) | (b.owned_and_rank & corners_apart(b, a)) << 3;
     for (uint side = 0; side < 3; side++) {
         uvec2 ends = side_of(a, side);
         uint apart = corners_apart(b, Triangle(ends.xyy, 0));
@@ -65,7 +67,10 @@ void each(uint i) {
     Triangle a = triangles[candidates[i].x], b = triangles[candidates[i].y];
     Corner first[3] = corners_of(a), second[3] = corners_of(b);
     uint features = 0;
-    for (uint left = are_tied(a, b) ? 0 : distinct_features(a, b); left != 0; left &= left - 1) {
+    // Colliders come last, and meet only cloth.
+    bool is_void = are_tied(a, b) || !has_face(b)
+        && (first[0].node.is_solid | buried[a.corners.x] | buried[a.corners.y] | buried[a.corners.z]) != 0;
+    for (uint left = is_void ? 0 : distinct_features(a, b); left != 0; left &= left - 1) {
         if (may_touch(first, second, findLSB(left))) features |= 1 << findLSB(left);
     }
     if (is_tangled != 0) features |= crossing_sides(a, b) << FIRST_CROSSING;

@@ -11,6 +11,8 @@ writeonly buffer Uses { uint uses[]; };
 writeonly buffer Springs { Spring springs[]; };
 // As `overlap.comp` gives it, and in `w` whether a pair is too deep.
 writeonly buffer Overlap { vec4 overlap; };
+// The same for the pairs with colliders, in any iteration so far.
+buffer OnColliders { vec4 on_colliders; };
 
 void each(uint i) {
     uint index = pressed[i];
@@ -21,6 +23,7 @@ void each(uint i) {
     }
     Spring spring = springs[index] = spring_of(pair);
     overlap.y = 1;
+    if (nodes[pair.nodes.x].collider + nodes[pair.nodes.w].collider != 0) on_colliders.y = 1;
     if (spring.held < 1 && pair.friction > 0) overlap.z = 1;
     bool can_stiffen = !is_pull(pair) && spring.stiffness < 0.4 * most_firmness();
     if (can_stiffen && spring.depth > 1.5 * TOO_DEEP * pair.clearance) overlap.w = 1;

@@ -49,20 +49,20 @@ const uint MAX_ADVANCES = 32;
 // Conservative advancement. A plane that has the whole shape on one side proves a distance, even
 // if rounding has tilted it, so no cubic is solved and parallel or coplanar motion is no special case.
 // The search stops at `min(most, share * distance at the start)`, and running out of advances counts
-// as having stopped.
-Approach approach(mat3 start, mat3 motion, bool is_edges, float reach, float most, float share) {
+// as having stopped. Distances are from the `rounding` around the shape.
+Approach approach(mat3 start, mat3 motion, bool is_edges, float rounding, float reach, float most, float share) {
     Approach found;
     float time = 0, stop = most;
     for (uint advance = 0; advance < MAX_ADVANCES; advance++) {
         mat3 shape = start + motion * time;
         vec2 at = nearest_place(shape, is_edges);
         vec3 between = shape * vec3(1, at);
-        float apart = length(between);
+        float apart = length(between) - rounding;
         if (advance == 0) stop = min(most, share * apart);
-        found = Approach(true, true, at, between / max(apart, 1e-30));
+        found = Approach(true, true, at, between / max(apart + rounding, 1e-30));
         if (apart <= stop) break;
 
-        vec4 heights = corner_heights(shape, found.normal, is_edges);
+        vec4 heights = corner_heights(shape, found.normal, is_edges) - rounding;
         vec4 rises = corner_heights(motion, found.normal, is_edges);
         found.is_near = least(heights + min(rises, 0) * (1 - time)) < reach;
         found.has_stopped = found.is_near && time < 1;

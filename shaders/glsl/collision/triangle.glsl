@@ -22,6 +22,11 @@ bool are_tied(Triangle a, Triangle b) {
     return (a.owned_and_rank & b.owned_and_rank) >> 31 != 0;
 }
 
+// A collider's edge or corner repeats a node. Vertices meet its faces as planes, and not as pairs.
+bool has_face(Triangle triangle) {
+    return triangle.corners.y != triangle.corners.z;
+}
+
 uint owned_sides(Triangle triangle) {
     return triangle.owned_and_rank >> 3 & 7;
 }

@@ -1,7 +1,7 @@
 // What a step's error is measured against.
 #include <passflow/float.glsl>
 
-// An error within a few roundings of the positions counts as none, so a body at rest stops.
+// An error within a few roundings of the places within the body counts as none, so a body at rest stops.
 const float ROUNDINGS = 2;
 
 // One vertex's share in the square of that measure.

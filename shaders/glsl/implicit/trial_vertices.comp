@@ -17,5 +17,5 @@ vec4 term(uint vertex) {
         dot(forces[vertex].xyz, d),
         dot(d, LOAD_BLOCK(row_sums, vertex) * d),
         dot(d, d),
-        squared_scale(positions[vertex].xyz, displacement[vertex].xyz + d, tolerance) + least_scale * least_scale);
+        squared_scale(positions[vertex].xyz - positions[0].xyz, displacement[vertex].xyz + d, tolerance) + least_scale * least_scale);
 }

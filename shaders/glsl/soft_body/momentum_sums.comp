@@ -15,7 +15,7 @@ layout(constant_id = 0) const float TOLERANCE = 1;
 vec4 term(uint vertex) {
     vec4 next = ahead[vertex] + correction[vertex], stride = next - displacement[vertex];
     // The error is taken as slowness() corrections, so rounding in those grows with it.
-    vec3 rounded = positions[vertex].xyz * max(slowness() / 8, 1);
+    vec3 rounded = (positions[vertex].xyz - positions[0].xyz) * max(slowness() / 8, 1);
     return vec4(
         dot(forces[vertex], stride),
         dot(correction[vertex], correction[vertex]),

@@ -1,13 +1,14 @@
-// One invocation flags the matrix as changed if the step's length has.
+// One invocation flags the matrix as changed if the inertia has, as it does with the step's length.
 #version 450
 #include <passflow/each.glsl>
-#include "../stepping/clock.glsl"
 
-readonly buffer ClockBlock { Clock clock; };
-buffer MatrixStep { float matrix_step; };
+readonly buffer Loads { vec4 loads[]; };
+buffer MatrixInertia { float matrix_inertia; };
 writeonly buffer Changed { uint changed; };
+// One that is not pinned.
+layout(push_constant) uniform Constants { uint vertex; };
 
 void each(uint) {
-    changed = uint(matrix_step != clock.step);
-    matrix_step = clock.step;
+    changed = uint(matrix_inertia != loads[vertex].w || matrix_inertia == 0);
+    matrix_inertia = loads[vertex].w;
 }

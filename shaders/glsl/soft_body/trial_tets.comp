@@ -4,6 +4,7 @@
 #include "../implicit/line_search.glsl"
 #include "neo_hookean.glsl"
 #include "tet.glsl"
+#include "viscosity.glsl"
 
 readonly buffer Positions { vec4 positions[]; };
 readonly buffer Displacement { vec4 displacement[]; };
@@ -11,7 +12,10 @@ readonly buffer Direction { vec4 direction[]; };
 
 vec4 term(uint index) {
     Tet tet = tets[index];
-    mat3 f = GRADIENT(tet, positions) + GRADIENT(tet, displacement);
-    NeoHookean material = neo_hookean(f, tet.lame_mu, tet.lame_lambda);
-    return tet.volume * energy_remainders(material, f, GRADIENT(tet, direction), trial_lengths());
+    mat3 start = GRADIENT(tet, positions), moved = GRADIENT(tet, displacement), f = start + moved, change = GRADIENT(tet, direction);
+    vec4 rises = energy_remainders(neo_hookean(f, tet.lame_mu, tet.lame_lambda), f, change, trial_lengths());
+    if (VISCOSITY > 0) {
+        rises += viscous_remainders(f, strain_change(start, moved), change, tet.lame_mu, tet.lame_lambda, trial_lengths());
+    }
+    return tet.volume * rises;
 }

@@ -3,10 +3,10 @@
 
 readonly buffer ClockBlock { Clock clock; };
 
-// Implicit drag divides a velocity by one plus this, so that it decays exactly exponentially.
-float drag_growth(float damping) {
-    float x = min(damping * clock.step, 20);
-    return x < 0.01 ? x * (1 + x / 2) : exp(x) - 1;
+// With drag, a step's new velocity v' obeys  (factor · v' − (factor − x) · v) / step = force / mass,
+// where x is `damping` times the step. This factor makes that exact under a steady force.
+float drag_factor(float x) {
+    return x < 0.1 ? 1 + x * (0.5 + x / 12) : x / (1 - exp(-x));
 }
 
 // The same bits in every kernel, so that a step which changes nothing leaves the velocity alone.

@@ -7,7 +7,7 @@ const float CLOSING_RATE = 20;
 
 // The drag on a held body, in 1/s, which stops it swinging. It is less if a step could not bear it.
 float drag_rate(float step) {
-    return min(4, 0.25 / step);
+    return min(7, 0.25 / step);
 }
 
 vec3 no_longer_than(float most, vec3 v) {

@@ -17,9 +17,9 @@ writeonly buffer Displacement { vec4 displacement[]; };
 layout(push_constant) uniform Constants { float damping; };
 
 void each(uint vertex) {
-    float h = clock.step, mass = free_masses[vertex], drag = drag_growth(damping);
-    float inverse_mass = pivot_inverse(mass * (1 + drag));
-    vec3 velocity = velocities[vertex].xyz, force = forces[vertex].xyz - velocity * (mass * drag / h);
+    float h = clock.step, mass = free_masses[vertex], factor = drag_factor(damping * h);
+    float inverse_mass = pivot_inverse(mass * factor);
+    vec3 velocity = velocities[vertex].xyz, force = forces[vertex].xyz - velocity * (mass * damping);
 #ifdef SPRINGS
     mat3 spring = LOAD_BLOCK(springs, vertex);
     force = pseudo_inverse(mat3(1) + spring * (h * h * inverse_mass)) * (force - spring * velocity * h);

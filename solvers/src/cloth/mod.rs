@@ -22,7 +22,7 @@ pub use measures::{ClothMeasures, ClothReadback};
 use passflow_core::mesh::TriangleMesh;
 use passflow_core::{Buffer, Error, Pose, Result, Store, require_finite};
 use passflow_graph::{Graph, Loop};
-pub use settings::{Air, ClothMethod, ClothSettings, Integrator, PbdStiffness};
+pub use settings::{Air, ClothMethod, ClothSettings, PbdStiffness};
 
 use self::newton::Newton;
 use self::rest::Rest;
@@ -32,6 +32,7 @@ use crate::constraints::Constraints;
 use crate::environment::{Clock, Environment};
 use crate::implicit::minimise;
 use crate::linear::LinearSolver;
+pub use crate::stepping::Integrator;
 use crate::stepping::{Pins, Start, State};
 
 /// A piece of cloth made of triangles.
@@ -111,7 +112,8 @@ impl Cloth {
             material: environment.material(settings.friction),
         };
         let clock = Clock::new(store, environment, substeps);
-        let state = State::new(store, clock, pins, &start);
+        let state = State::new(store, clock, pins, &start)
+            .with_bdf(store, !is_xpbd && settings.integrator == Integrator::Implicit);
         let system = System::new(store, state, &rest, &settings, environment);
         let method = if is_xpbd {
             Method::Xpbd(Xpbd::new(store, mesh, &rest, &system.state.pins.holds, &settings)?)

@@ -158,6 +158,10 @@ impl Energy for Step<'_> {
         }
     }
 
+    fn coasts(&self) -> bool {
+        true
+    }
+
     fn linearise(&mut self, g: &mut Graph, couple: Couple) -> Iterate {
         let (System { elasticity, contact, .. }, equations) = (self.system, &self.newton.equations);
         let Prediction { loads, coasting: displacement, .. } = self.prediction;

@@ -9,6 +9,7 @@ use crate::constraints::Projection;
 use crate::deformable::Exterior;
 use crate::linear::{LinearMethod, MultigridSettings};
 use crate::settings::{MAX_SUBSTEPS, body_settings, check_projections};
+use crate::stepping::Integrator;
 
 choice! {
     /// How cloth resists strain, and is solved.
@@ -19,16 +20,6 @@ choice! {
         Springs = "springs",
         /// Position-based constraints, with the fabric's stiffnesses near rest.
         Xpbd = "xpbd",
-    }
-}
-
-choice! {
-    /// How finite elements or springs take a step.
-    pub enum Integrator {
-        /// Implicit Euler, by Newton's method with multigrid. It is stable at any step.
-        Implicit = "implicit",
-        /// Symplectic Euler, in as many substeps as stability needs. It loses far less energy.
-        Explicit = "explicit",
     }
 }
 
@@ -65,8 +56,6 @@ body_settings! {
     pub struct ClothSettings with implicit {
         /// How it resists strain, and is solved.
         method: ClothMethod = ClothMethod::Fem => AnyVariant,
-        /// How finite elements or springs take a step. XPBD has no explicit one.
-        integrator: Integrator = Integrator::Implicit => AnyVariant,
         /// What it is made of.
         fabric as ..: Fabric = Fabric::cotton(),
         /// The air around it. There is none, as in a vacuum, unless one of its settings is given.

@@ -5,8 +5,9 @@ use passflow_core::Buffer;
 use passflow_graph::Graph;
 
 use super::{ColliderContact, Contacts};
+use crate::environment::Clock;
 use crate::implicit::Iterate;
-use crate::ops::{fill, min, partial_sums};
+use crate::ops::{fill, max_term, min, partial_sums};
 
 /// As in `trial_contacts.comp`, in edge lengths.
 const SLACK: f32 = 0.1;
@@ -62,6 +63,26 @@ impl ColliderContact {
                 .constant("slack", SLACK * self.spacing)
         });
         min(g, shares)
+    }
+
+    /// One element, as in `urgency.comp`, for a body that is `falling` from its `start`.
+    pub fn urgency(
+        &self,
+        g: &mut Graph,
+        start: (&Clock, Buffer<Vec4>),
+        falling: Buffer<Vec4>,
+        momentum: Buffer<Vec4>,
+        thickness: f32,
+    ) -> Buffer<f32> {
+        let contacts = self.find(g, start, falling);
+        max_term(g, self.kernel("contact/urgency"), self.surface.len(), |pass| {
+            pass.read("clock", start.0.state)
+                .read("surface", self.surface)
+                .read("contacts", contacts.0)
+                .read("falling", falling)
+                .read("momentum", momentum)
+                .constant("thickness", thickness)
+        })
     }
 
     /// The terms of a line search's remainders for what the linearised contacts miss along `direction`.

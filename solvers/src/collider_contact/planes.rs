@@ -6,7 +6,9 @@ use passflow_core::{Buffer, Download, Kernel, Param, Result, Store, element};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
-use crate::environment::{Clock, ContactMaterial, Environment, SharedMaterial, Side, Touch};
+use crate::environment::{
+    Clock, ContactMaterial, Environment, SharedMaterial, Side, Touch, Travel,
+};
 use crate::ops::{sum_terms, zeros};
 use crate::stepping::State;
 
@@ -225,6 +227,10 @@ impl ColliderContact {
         };
         let contacts = gpu.download(kept)?.into_iter().enumerate();
         Ok(contacts.filter(|(_, it)| it.pressure > 0.0).map(touch).collect())
+    }
+
+    pub fn travels(&self) -> Param<Travel> {
+        self.environment.travels.param
     }
 
     /// Its vertices' elasticity.

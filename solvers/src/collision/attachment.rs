@@ -105,7 +105,7 @@ impl Attachment {
     }
 
     /// Brings the mobilities of its `nodes` up to the inertias of its `state`.
-    pub fn reweigh(&self, g: &mut Graph, state: &State, nodes: Buffer<[Vec4; 3]>) {
+    pub fn reweigh(&self, g: &mut Graph, state: &State, nodes: Buffer<[Vec4; 4]>) {
         g.pass(&kernel("collision/reweigh"))
             .read("carriers", self.carriers)
             .read("mobilities", self.mobilities_on_device)

@@ -1,32 +1,62 @@
 //! A count of the places where surfaces cross.
 
-use passflow_core::Store;
+use glam::Vec4;
+use passflow_core::{Buffer, Store};
 use passflow_graph::{Graph, Readback};
 use passflow_shaders::kernel;
 
 use super::Deformable;
 use super::surfaces::Surfaces;
-use crate::environment::{Environment, Filter};
+use crate::environment::{Clock, Environment, Filter};
 use crate::ops::zeros;
 
 /// Counts the edges that pass through triangles, however the bodies are stepped.
-pub struct Intersections(Surfaces);
+pub struct Intersections {
+    surfaces: Surfaces,
+    cloths: Vec<Sheet>,
+}
+
+/// A cloth that the colliders of its `environment` could reach through.
+struct Sheet {
+    body: u32,
+    layer: u32,
+    positions: Buffer<Vec4>,
+    triangles: Buffer<[u32; 3]>,
+    environment: Environment,
+    frame_end: Clock,
+}
 
 impl Intersections {
     /// For each of the `bodies` against itself and the others.
     pub fn new(store: &mut Store, bodies: &[Deformable]) -> Self {
-        Self(Surfaces::new(store, bodies, &[], true, Filter::default()))
+        let surfaces = Surfaces::new(store, bodies, &[], true, Filter::default(), None);
+        Self { surfaces, cloths: Vec::new() }
     }
 
-    /// The same, but for the pairs that the `environment` lets pass through each other.
-    #[doc(hidden)]
+    /// The same, but for the pairs that the `environment` lets pass through each other. It also counts
+    /// the triangles of cloth that a collider reaches through.
     pub fn within(store: &mut Store, bodies: &[Deformable], environment: &Environment) -> Self {
-        Self(Surfaces::new(store, bodies, &[], true, environment.filter.clone()))
+        let surfaces = Surfaces::new(store, bodies, &[], true, environment.filter.clone(), None);
+        let sheet = |(body, it): (u32, &Deformable)| {
+            let (hull, state) = (Some(it.0.hull()).filter(|it| !it.is_solid)?, it.0.state());
+            let vertices =
+                |corners: &[u32; 3]| corners.map(|at| hull.carriers[at as usize].corners.x);
+            Some(Sheet {
+                body,
+                layer: state.material.get().layer,
+                positions: state.positions,
+                triangles: store
+                    .upload("triangles", &Vec::from_iter(hull.triangles.iter().map(vertices))),
+                environment: environment.clone(),
+                frame_end: Clock::stopped(store, environment),
+            })
+        };
+        Self { surfaces, cloths: (0..).zip(bodies).filter_map(sheet).collect() }
     }
 
     /// Appends the count, and sends back the crossings that each body has a part in.
     pub fn count(&self, g: &mut Graph) -> Readback<u32> {
-        let Self(surfaces) = self;
+        let Self { surfaces, cloths } = self;
         g.scope("intersections", |g| {
             let (places, counts) =
                 (surfaces.places(g), zeros(g, "counts", surfaces.attachments.len()));
@@ -43,7 +73,25 @@ impl Intersections {
                         .accumulate("counts", counts)
                 },
             );
+            cloths.iter().for_each(|it| it.count_piercings(g, counts));
             g.readback(counts)
         })
+    }
+}
+
+impl Sheet {
+    fn count_piercings(&self, g: &mut Graph, counts: Buffer<u32>) {
+        let Environment { colliders, filter, material_table, travels, .. } = &self.environment;
+        let kernel = filter.fit(colliders.fit(kernel("collision/count_piercings")));
+        (filter.bind(colliders.bind(g.pass(&kernel))))
+            .param("collider_materials", *material_table)
+            .read("clock", self.frame_end.state)
+            .param("travels", travels.param)
+            .read("triangles", self.triangles)
+            .read("positions", self.positions)
+            .accumulate("counts", counts)
+            .constant("body", self.body)
+            .constant("layer", self.layer)
+            .over(self.triangles.len());
     }
 }

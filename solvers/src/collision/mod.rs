@@ -23,6 +23,7 @@ mod surfaces;
 mod tangles;
 mod tie_points;
 mod ties;
+mod wireframe;
 
 use glam::Vec4;
 pub use intersections::Intersections;
@@ -38,6 +39,7 @@ use self::step::Step;
 use self::substepping::Substepping;
 use self::surfaces::Surfaces;
 use self::ties::Ties;
+use self::wireframe::Wireframe;
 use crate::collider_contact::{ColliderContact, Skin};
 pub use crate::deformable::{Deformable, Phase};
 use crate::deformable::{Hull, Stepping};
@@ -114,6 +116,11 @@ impl Sweep<'_> {
             attachment.trace(g, displacement, self.places, self.paths);
         }
     }
+
+    fn follow_colliders(self, g: &mut Graph, vectors: Buffer<Vec4>, is_path: bool) {
+        let Surfaces { colliders, nodes, .. } = self.surfaces;
+        colliders.iter().for_each(|it| it.follow(g, (*nodes, self.clock), vectors, is_path));
+    }
 }
 
 impl Collisions {
@@ -132,17 +139,16 @@ impl Collisions {
         let Self { surfaces, division, rounds, firmness, clock, .. } = &all;
         let own_positions =
             surfaces.attachments.iter().filter_map(|it| Some(it.own_positions?.cast()));
-        let history = (bodies
-            .iter()
-            .flat_map(|body| body.0.state().history().into_iter().chain(body.0.history())))
-        .chain(own_positions)
-        .chain([
-            *division,
-            rounds.cast(),
-            firmness.cast(),
-            surfaces.insets.cast(),
-            clock.state.cast(),
-        ]);
+        let history =
+            (bodies.iter().flat_map(|body| body.0.state().history().chain(body.0.history())))
+                .chain(own_positions)
+                .chain([
+                    *division,
+                    rounds.cast(),
+                    firmness.cast(),
+                    surfaces.insets.cast(),
+                    clock.state.cast(),
+                ]);
         all.rewind = Some(Rewind::new(store, history));
         Ok(all)
     }
@@ -159,7 +165,11 @@ impl Collisions {
         check_bodies(bodies)?;
         let substepping = Substepping::new(bodies, settings.steps, environment);
         let clock = Clock::new(store, environment, substepping.steps);
-        let surfaces = Surfaces::new(store, bodies, ties, false, environment.filter.clone());
+        let wireframes = environment.placed.iter().map(|it| Wireframe::of(it.parts().0));
+        let wireframes = wireframes.collect::<Result<Vec<_>>>()?;
+        let colliders = Some((environment, &wireframes[..]));
+        let surfaces =
+            Surfaces::new(store, bodies, ties, false, environment.filter.clone(), colliders);
         let steps: Vec<_> = bodies
             .iter()
             .map(|&body| environment.frame_time / substepping.of(body) as f32)
@@ -249,7 +259,7 @@ impl Collisions {
         bodies: &[Deformable],
         extend: &dyn Fn(&mut Graph, usize, Phase),
     ) -> Option<[Loop; 2]> {
-        let step = Step { collisions: self, bodies, extend };
+        let step = Step { collisions: self, bodies, extend, is_exchanging: true };
         self.surfaces.are_of(g, bodies).then(|| step.append(g))?
     }
 
@@ -269,7 +279,8 @@ impl Collisions {
     /// The pairs that pressed in the last step.
     pub(crate) fn touches(&self, gpu: &mut impl Download) -> Result<Vec<Touch>> {
         let Surfaces { materials, material_of, body_of, .. } = &self.surfaces;
-        self.lists.touches(gpu, |node| {
+        let first_of_colliders = self.surfaces.colliders.as_ref().map_or(usize::MAX, |it| it.first);
+        self.lists.touches(gpu, first_of_colliders, |node| {
             let [row, body] = [material_of, body_of].map(|it| it[node as usize] as usize);
             Side::Solid(materials[row].clone(), body)
         })

@@ -117,13 +117,18 @@ impl PairLists {
     pub fn touches(
         &self,
         gpu: &mut impl Download,
+        first_of_colliders: usize,
         side: impl Fn(u32) -> Side,
     ) -> Result<Vec<Touch>> {
         let count = (gpu.download(self.pair_count)?[0] as usize).min(self.pairs.len());
         let (places, paths) = (gpu.download(self.known_places)?, gpu.download(self.known_paths)?);
         let touch = |Pair { nodes, weights, normal, force, .. }: Pair| {
             let ends = nodes.to_array().map(|it| places[it as usize] + paths[it as usize]);
-            let point = Mat4::from_cols_array_2d(&ends.map(Into::into)) * weights.abs() / 2.0;
+            let of_bodies =
+                nodes.to_array().map(|it| f32::from((it as usize) < first_of_colliders));
+            let shares = weights.abs() * Vec4::from(of_bodies);
+            let point =
+                Mat4::from_cols_array_2d(&ends.map(Into::into)) * shares / shares.element_sum();
             Touch { sides: [nodes.x, nodes.w].map(&side), point: point.truncate(), normal, force }
         };
         let pairs = gpu.download_range(self.pairs, 0..count)?.into_iter();
@@ -190,6 +195,8 @@ impl PairLists {
                 .over_count(self.candidate_count, self.candidates.len());
         }
         let tangles = Tangles::find(g, sweep);
+        let buried =
+            surfaces.colliders.as_ref().map_or(tangles.loose, |it| it.find_buried(g, sweep));
         let chosen = g.transient::<u32>("chosen", self.candidates.len());
         let counts = zeros(g, "chosen counts", self.candidates.len());
         self.for_each_candidate(g, "collision/select", |pass| {
@@ -199,6 +206,7 @@ impl PairLists {
                 .read("paths", paths)
                 .read("is_tangled", self.is_tangled)
                 .read("loose", tangles.loose)
+                .read("buried", buried)
                 .write("chosen", chosen)
                 .write("counts", counts)
         });

@@ -26,6 +26,10 @@ pub(super) struct Springs<'a> {
     /// For each node, as `forces.comp` gives them.
     forces: Buffer<Vec4>,
     blocks: Buffer<f32>,
+    /// What was last gathered, which stays zero for the colliders' nodes.
+    changes: Buffer<Vec4>,
+    /// As in `springs.comp`.
+    on_colliders: Buffer<Vec4>,
 }
 
 impl<'a> Springs<'a> {
@@ -40,6 +44,8 @@ impl<'a> Springs<'a> {
             uses: g.transient("uses", 4 * capacity),
             forces: g.transient("contact forces", node_count),
             blocks: g.transient("contact blocks", 9 * node_count),
+            on_colliders: zeros(g, "on colliders", 1),
+            changes: zeros(g, "changes", node_count),
         }
     }
 
@@ -56,12 +62,9 @@ impl<'a> Springs<'a> {
 
     /// The nodes' values, from the bodies' `vectors`.
     fn gather(&self, g: &mut Graph, vectors: &Vectors) -> Buffer<Vec4> {
-        let changes = g.transient("changes", self.forces.len());
         let attachments = self.sweep.surfaces.attachments.iter();
-        attachments
-            .zip(vectors)
-            .for_each(|(attachment, &vector)| attachment.gather(g, vector, changes));
-        changes
+        attachments.zip(vectors).for_each(|(it, &vector)| it.gather(g, vector, self.changes));
+        self.changes
     }
 }
 
@@ -83,6 +86,7 @@ impl Bonds for Springs<'_> {
                     .update("filled", filled)
                     .write("uses", unsorted)
                     .write("springs", self.springs)
+                    .update("on_colliders", self.on_colliders)
                     .write("overlap", overlap),
             );
             pressed.for_each(g, sweep, "collision/sort_uses", |pass| {
@@ -143,6 +147,10 @@ impl Bonds for Springs<'_> {
                 .read("changes", changes)
                 .read("search", search)
         })
+    }
+
+    fn on_colliders(&self) -> Option<Buffer<Vec4>> {
+        self.sweep.surfaces.colliders.as_ref().map(|_| self.on_colliders)
     }
 
     fn before_step(&self, g: &mut Graph, directions: &Vectors) {

@@ -9,8 +9,10 @@ use super::springs::Springs;
 use super::substepping::MOST_DIVISION;
 use super::substeps::Pushes;
 use super::{Collisions, Deformable, Phase, Stepping, Sweep};
+use crate::environment::Clock;
 use crate::implicit::{Bonds, Vectors, minimise};
 use crate::ops::{axpy, copied, fill, zero, zeros};
+use crate::stepping::finish_together;
 
 type Extend<'a> = &'a dyn Fn(&mut Graph, usize, Phase);
 
@@ -18,6 +20,8 @@ pub(super) struct Step<'a> {
     pub collisions: &'a Collisions,
     pub bodies: &'a [Deformable<'a>],
     pub extend: Extend<'a>,
+    /// Whether other solvers' forces come with each step.
+    pub is_exchanging: bool,
 }
 
 impl Step<'_> {
@@ -28,7 +32,8 @@ impl Step<'_> {
         bodies: &[Deformable],
         extend: Extend,
     ) -> Option<[Loop; 2]> {
-        let (step, substepping) = (Step { collisions, bodies, extend }, collisions.substepping);
+        let (step, substepping) =
+            (Step { collisions, bodies, extend, is_exchanging: false }, collisions.substepping);
         if substepping.is_adaptive {
             g.scope("choose steps", |g| {
                 if substepping.substeps == 0 { step.foresee(g) } else { step.adapt(g) }
@@ -69,8 +74,11 @@ impl Step<'_> {
     fn start_sweep(&self, g: &mut Graph) -> Sweep<'_> {
         let Collisions { surfaces, lists, clock, .. } = self.collisions;
         let (places, paths) = (surfaces.places(g), g.transient("paths", surfaces.nodes.len()));
+        let sweep = Sweep { surfaces, lists, clock, places, paths };
+        sweep.follow_colliders(g, places, false);
+        sweep.follow_colliders(g, paths, true);
         axpy(g, 1.0, surfaces.insets, places);
-        Sweep { surfaces, lists, clock, places, paths }
+        sweep
     }
 
     pub fn append(&self, g: &mut Graph) -> Option<[Loop; 2]> {
@@ -81,23 +89,35 @@ impl Step<'_> {
         let sweep @ Sweep { surfaces, lists, clock, places, paths } = self.start_sweep(g);
         zero(g, surfaces.insets);
         let pushes = self.take_short_steps(g, sweep);
+        // Short steps have moved the colliders' nodes on by strides.
+        pushes.iter().for_each(|_| sweep.follow_colliders(g, paths, true));
         let (displacements, loops) = self.solve_implicitly(g, sweep, pushes);
         g.scope("contact", |g| {
             self.carry_over(g, sweep);
             self.make_safe(g, sweep, &displacements);
         });
-        for (body, displacement) in self.bodies.iter().zip(displacements) {
-            match body.is_implicit() {
-                false => body.0.state().nudge(g, clock, displacement),
-                true => body.0.state().finish(g, displacement),
-            }
-        }
+        self.finish(g, clock, &displacements);
         g.scope("contact", |g| {
             surfaces.attachments.iter().for_each(|attachment| attachment.follow(g, places, paths));
             let places = surfaces.places(g);
             lists.find_tangles(g, sweep, places);
         });
         loops
+    }
+
+    /// Only bodies that meet nothing but each other's implicit steps can keep the second order.
+    fn finish(&self, g: &mut Graph, clock: &Clock, displacements: &Vectors) {
+        let states = self.bodies.iter().map(|it| it.0.state());
+        let all = Vec::from_iter(states.zip(displacements.iter().copied()));
+        if !self.is_exchanging && self.short().next().is_none() {
+            return finish_together(g, &all);
+        }
+        for (body, (state, displacement)) in self.bodies.iter().zip(all) {
+            match body.is_implicit() {
+                false => state.nudge(g, clock, displacement),
+                true => state.finish_first_order(g, displacement),
+            }
+        }
     }
 
     /// The bodies that take short steps, with their indices.
@@ -184,6 +204,7 @@ impl Step<'_> {
             pass.read("nodes", sweep.surfaces.nodes)
                 .read("clock", sweep.clock.state)
                 .read("paths", sweep.paths)
+                .param("travels", self.collisions.colliders.travels())
                 .update("pairs", lists.pairs)
                 .accumulate("contacts", *contacts)
                 .accumulate("depths", depths)

@@ -9,8 +9,9 @@ use passflow_shaders::kernel;
 
 use super::attachment::Attachment;
 use super::tie_points::{Tied, triangles_at};
+use super::wireframe::{ColliderNodes, Wireframe};
 use super::{Deformable, Hull};
-use crate::environment::{ContactMaterial, Filter, SharedMaterial};
+use crate::environment::{ContactMaterial, Environment, Filter, SharedMaterial};
 use crate::ops::{Bvh, FittedBvh};
 
 /// As in `node.glsl`, in edge lengths. A wider one lists more pairs, and a narrower one lists them
@@ -39,6 +40,9 @@ pub(super) struct Node {
     body: u32,
     is_implicit: u32,
     is_solid: u32,
+    collider: u32,
+    rounding: f32,
+    padding: [u32; 2],
 }
 element!(Node {
     rest,
@@ -50,7 +54,9 @@ element!(Node {
     elasticity,
     body,
     is_implicit,
-    is_solid
+    is_solid,
+    collider,
+    rounding
 });
 
 /// As in `triangle.glsl`.
@@ -82,6 +88,8 @@ pub(super) struct Surfaces {
     /// For each node, which of its object's rigid bodies it is on.
     pub body_of: Vec<u32>,
     pub filter: Filter,
+    /// None unless a cloth could meet a collider's edge.
+    pub colliders: Option<ColliderNodes>,
     tree: Bvh,
 }
 
@@ -99,18 +107,20 @@ pub(super) struct Extremes {
 }
 
 impl Surfaces {
-    /// With `all_meet`, every body meets itself. Triangles at the `ties` do not meet each other.
+    /// With `all_meet`, every body meets itself. Triangles at the `ties` do not meet each other. Cloth
+    /// meets the wireframes of the `colliders`.
     pub fn new(
         store: &mut Store,
         bodies: &[Deformable],
         ties: &[Tied],
         all_meet: bool,
         filter: Filter,
+        colliders: Option<(&Environment, &[Wireframe])>,
     ) -> Self {
         let (mut materials, mut body_of, mut first_body) = (Vec::new(), Vec::new(), 0);
         let (mut attachments, mut nodes, mut corners) = (Vec::new(), Vec::new(), Vec::new());
         let (mut groups, mut extremes) = (Vec::new(), Extremes::default());
-        let hulls: Vec<_> = bodies.iter().map(|body| body.0.hull()).collect();
+        let hulls: Vec<_> = bodies.iter().map(|body| body.0.hull().without_slivers()).collect();
         for (index, (body, hull)) in (0..).zip(bodies.iter().zip(&hulls)) {
             let first = nodes.len();
             let attachment = Attachment::new(store, hull, body.0.state(), first);
@@ -135,6 +145,35 @@ impl Surfaces {
             groups.push((shape.centres, all_meet || hull.exterior.meets_itself));
             attachments.push(attachment);
         }
+        let first_of_colliders = nodes.len();
+        let cloth = nodes.iter().filter(|it| it.is_solid == 0);
+        let (margin, mut centres) = (cloth.map(|it| it.margin).reduce(f32::max), Vec::new());
+        let mut insets = insets(&nodes, &corners);
+        if let Some(((environment, wireframes), margin)) = colliders.zip(margin) {
+            for (index, (collider, wireframe)) in
+                environment.placed.iter().zip(wireframes).enumerate()
+            {
+                let Wireframe { ref points, ref edges, rounding } = *wireframe;
+                let (first, material) = (nodes.len() as u32, materials.len() as u32);
+                let (body, collider_number) = (bodies.len() as u32, index as u32 + 1);
+                let node = Node {
+                    margin,
+                    material,
+                    body,
+                    collider: collider_number,
+                    rounding,
+                    ..Node::zeroed()
+                };
+                materials.push(environment.collider_materials[index].clone());
+                nodes.extend(points.iter().map(|&rest| Node { rest, ..node }));
+                corners.extend(edges.iter().map(|&[a, b]| [a, b, b].map(|at| first + at)));
+                let centre = |&[a, b]: &[u32; 2]| points[a as usize].midpoint(points[b as usize]);
+                centres.extend(edges.iter().map(|it| collider.pose.apply(centre(it))));
+            }
+        }
+        groups.extend((!centres.is_empty()).then_some((centres, false)));
+        body_of.resize(nodes.len(), 0);
+        insets.resize(nodes.len(), Vec4::ZERO);
         let free = || (0..).zip(&nodes).filter(|(_, node)| node.mobility > 0.0);
         extremes.mass = free().map(|(_, node)| node.mobility.recip()).fold(0.0, f32::max);
         extremes.elasticity =
@@ -145,14 +184,18 @@ impl Surfaces {
         for (triangle, is_tied) in triangles.iter_mut().zip(triangles_at(ties, &hulls)) {
             triangle.owned_and_rank |= u32::from(is_tied) << 31;
         }
+        let environment =
+            colliders.filter(|_| nodes.len() > first_of_colliders).map(|it| it.0.clone());
         Self {
+            colliders: environment
+                .map(|environment| ColliderNodes { first: first_of_colliders, environment }),
             attachments,
             material_table: SharedMaterial::table(store, &materials),
             material_of: nodes.iter().map(|node| node.material).collect(),
             materials,
             body_of,
             filter,
-            insets: store.upload("insets", &insets(&nodes, &corners)),
+            insets: store.upload("insets", &insets),
             free_nodes: free().map(|(index, _)| index).collect(),
             nodes: store.upload("contact nodes", &nodes),
             triangles: store.upload("contact triangles", &triangles),
@@ -176,7 +219,7 @@ impl Surfaces {
         are_same
     }
 
-    /// Where the nodes are, in a transient.
+    /// Where the bodies' nodes are, in a transient.
     pub fn places(&self, g: &mut Graph) -> Buffer<Vec4> {
         let places = g.transient("places", self.nodes.len());
         self.attachments.iter().for_each(|attachment| attachment.place(g, places));
@@ -247,12 +290,11 @@ impl Shape {
                     * (FINENESS_TO_EDGE * self.fineness[point])
                         .clamp(self.spacing / 3.0, self.spacing),
                 fineness: self.fineness[point],
-                material: 0,
                 mobility,
                 is_solid: hull.is_solid.into(),
                 elasticity: if mobility > 0.0 { squared_frequency / mobility } else { 0.0 },
-                body: 0,
                 is_implicit: is_implicit.into(),
+                ..Node::zeroed()
             }
         })
     }
@@ -277,7 +319,9 @@ fn owners(node_count: usize, corners: &[[u32; 3]], ranks: &[u32]) -> (Vec<Triang
         let (triangle, side) = (sides[0] as usize / 3, (sides[0] as usize + 1) % 3);
         let wing =
             |at: usize| sides.get(at).map_or(u32::MAX, |&it| corners.as_flattened()[it as usize]);
-        triangles[triangle].owned_and_rank |= 8 << side;
+        // A collider's edge has a side of no length.
+        let [from, to] = [side, (side + 1) % 3].map(|at| corners[triangle][at]);
+        triangles[triangle].owned_and_rank |= u32::from(from != to) << (3 + side);
         wings[3 * triangle + side] = UVec2::new(wing(0), wing(1));
     }
     (triangles, wings)

@@ -4,7 +4,7 @@ pub(crate) mod grip;
 mod position_based;
 
 use glam::{UVec4, Vec3, Vec4};
-use passflow_core::mesh::{Embedded, keep_used};
+use passflow_core::mesh::{Embedded, bounds, keep_used, without_slivers};
 use passflow_core::{Buffer, Download, Element, Error, Result, Store};
 use passflow_graph::{Graph, Loop};
 
@@ -24,7 +24,7 @@ const THICKNESS_PER_SIZE: f32 = 0.005;
 pub struct Deformable<'a>(pub(crate) &'a dyn Member);
 
 impl Deformable<'_> {
-    /// Whether it steps by implicit Euler, and not in short substeps.
+    /// Whether it steps implicitly, and not in short substeps.
     pub fn is_implicit(self) -> bool {
         self.0.solver() != Solver::ShortSteps
     }
@@ -82,9 +82,16 @@ impl Deformable<'_> {
         self.0.moduli()
     }
 
-    /// Takes back the added mass that a coupling has given it.
-    pub fn reset_inertia(self, g: &mut Graph) {
-        copy(g, self.0.state().free_masses, self.0.state().inertias);
+    /// Takes back the added mass that a coupling has given it, and forgets its last step.
+    pub fn restart_in(self, g: &mut Graph) {
+        let state = self.0.state();
+        copy(g, state.free_masses, state.inertias);
+        state.bdf.iter().for_each(|it| it.restart_in(g));
+    }
+
+    /// Forgets its last step, whose motion a host has replaced.
+    pub fn restart(self, store: &mut Store) -> Result<()> {
+        self.0.state().bdf.map_or(Ok(()), |it| it.restart(store))
     }
 }
 
@@ -235,6 +242,13 @@ impl Hull {
         };
         (self.triangles.iter().map(perimeter).sum::<f64>() / (3 * self.triangles.len()) as f64)
             as f32
+    }
+
+    /// Features that only a sliver keeps apart are nearer than contact can tell, and would lock it.
+    pub fn without_slivers(self) -> Self {
+        let (low, high) = bounds(&self.points);
+        let height = self.exterior.thickness(self.spacing(), low.distance(high)) / 2.0;
+        Self { triangles: without_slivers(&self.points, self.triangles, height), ..self }
     }
 
     /// A solid's, made of `triangles` between some of its own `vertices`.

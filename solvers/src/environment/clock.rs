@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec3};
 use passflow_core::{Buffer, Param, Store, element};
-use passflow_graph::Graph;
+use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
 use super::{Environment, Timing};
@@ -33,9 +33,9 @@ pub(crate) struct Clock {
     pub timing: Param<Timing>,
     pub substeps: usize,
     /// The substeps of the frame that have not started.
-    left: Buffer<u32>,
+    pub left: Buffer<u32>,
     /// As in `tick.comp`.
-    division: Option<Buffer<u32>>,
+    pub division: Option<Buffer<u32>>,
 }
 
 impl Clock {
@@ -74,11 +74,12 @@ impl Clock {
             Some(division) => g.pass(&tick.define("DIVIDED", "1")).read("division", division),
             None => g.pass(&tick),
         };
-        pass.param("timing", self.timing)
-            .update("clock", self.state)
-            .write("left", self.left)
-            .constant("usual_substeps", self.substeps as u32)
-            .over(1);
+        self.bind_tick(pass).constant("usual_substeps", self.substeps as u32).over(1);
+    }
+
+    /// Binds what a kernel needs to start a substep.
+    pub fn bind_tick<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
+        pass.param("timing", self.timing).update("clock", self.state).write("left", self.left)
     }
 
     /// Starts a substep no longer than `longest`, unless the frame would then have more than its
@@ -97,10 +98,8 @@ impl Clock {
             Some(it) => g.pass(&tick.define("EXCHANGES", "1")).read("exchange", it.state),
             None => g.pass(&tick),
         };
-        pass.param("timing", self.timing)
+        self.bind_tick(pass)
             .read("longest", longest)
-            .update("clock", self.state)
-            .write("left", self.left)
             .update("counts", counts)
             .constant("least", least as u32)
             .constant("most", self.substeps as u32)

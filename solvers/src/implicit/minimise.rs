@@ -33,6 +33,11 @@ pub(crate) trait Energy {
     /// Sets the matrix, and finds the forces, at the current displacement.
     fn linearise(&mut self, g: &mut Graph, couple: Couple) -> Iterate;
 
+    /// Whether its first guess leaves gravity out, even if nothing holds it.
+    fn coasts(&self) -> bool {
+        false
+    }
+
     /// The product of that matrix and `x`.
     fn multiply(&self, g: &mut Graph, x: Buffer<Vec4>) -> Buffer<Vec4> {
         self.unknowns().equations.solver.matrix().multiply(g, x)
@@ -71,6 +76,11 @@ pub(crate) trait Bonds {
     fn remainders(&self, g: &mut Graph, directions: &Vectors, search: Buffer<Vec2>)
     -> Buffer<Vec4>;
 
+    /// As [`Energy::overlap`], if some of the springs may end on colliders.
+    fn on_colliders(&self) -> Option<Buffer<Vec4>> {
+        None
+    }
+
     /// As [`Energy::before_step`].
     fn before_step(&self, _g: &mut Graph, _directions: &Vectors) {}
 }
@@ -85,6 +95,10 @@ pub(crate) fn minimise(
         bodies.iter().map(|body| body.unknowns().accuracy).fold(Accuracy::NONE, Accuracy::and);
     let displacements: Vectors = bodies.iter().map(|body| body.unknowns().displacement).collect();
     let (last_size, mut linear_iterations) = (zeros(g, "last step", 1), None);
+    if bodies.iter().any(|body| body.coasts()) {
+        // A free fall is then solved at once, and no error in it bends the body.
+        keep_momentum(g, bodies, &[]);
+    }
     for bonds in bonds {
         bonds.linearise(g, &displacements);
     }
@@ -128,12 +142,19 @@ pub(crate) fn minimise(
         newton::error(g, sums, search, overlap, last_size).below(accuracy.tolerance)
     });
 
-    if bodies.iter().all(|body| body.unknowns().is_free) {
-        let overlaps: Vec<_> = bodies.iter().map(|body| body.overlap(g)).collect();
-        let loads: Vectors = bodies.iter().map(|body| body.unknowns().loads).collect();
+    keep_momentum(g, bodies, bonds);
+    bodies.iter().for_each(|body| body.conclude(g));
+    [iterations, linear_iterations.unwrap_or(iterations)]
+}
+
+fn keep_momentum(g: &mut Graph, bodies: &[Box<dyn Energy + '_>], bonds: &[&dyn Bonds]) {
+    let all = || bodies.iter().map(|body| body.unknowns());
+    if all().all(|it| it.is_free) {
+        let mut overlaps: Vec<_> = bodies.iter().map(|body| body.overlap(g)).collect();
+        overlaps.extend(bonds.iter().filter_map(|it| it.on_colliders()));
+        let (loads, displacements): (Vectors, Vectors) =
+            all().map(|it| (it.loads, it.displacement)).unzip();
         let overlap = sum_lists(g, &overlaps);
         newton::keep_momentum(g, &loads, overlap, &displacements);
     }
-    bodies.iter().for_each(|body| body.conclude(g));
-    [iterations, linear_iterations.unwrap_or(iterations)]
 }

@@ -4,6 +4,7 @@ mod colliding;
 mod cut;
 mod cut_layer;
 mod dangling;
+mod impacts;
 mod material;
 mod measures;
 mod newton;
@@ -29,6 +30,7 @@ pub use stresses::TetStress;
 pub use surface::CarriedSurface;
 
 use self::cut_layer::CutLayer;
+use self::impacts::{Impacts, MOST_STEPS};
 use self::newton::Newton;
 use self::projective::Projective;
 use self::rest::Rest;
@@ -38,6 +40,7 @@ use crate::constraints::Constraints;
 use crate::deformable::PositionBased;
 use crate::implicit::minimise;
 use crate::linear::LinearSolver;
+pub use crate::stepping::Integrator;
 use crate::stepping::{InternalDamping, Pins};
 
 /// An elastic solid made of tetrahedra.
@@ -48,6 +51,8 @@ use crate::stepping::{InternalDamping, Pins};
 pub struct SoftBody {
     body: Body,
     method: Method,
+    /// None unless it chooses its own steps.
+    impacts: Option<Impacts>,
     surface: Option<CarriedSurface>,
     rest: Rest,
     cut_layer: CutLayer,
@@ -243,7 +248,10 @@ impl SoftBody {
     /// include those of [`begin`](Self::begin) once.
     pub fn for_each_substep<R>(&self, g: &mut Graph, substep: impl FnOnce(&mut Graph) -> R) -> R {
         let state = &self.body.state;
-        let result = state.clock.repeat(g, substep);
+        let result = match self.impacts {
+            Some(_) => state.clock.replay(g, "step", MOST_STEPS, substep),
+            None => state.clock.repeat(g, substep),
+        };
         self.damp(g);
         self.surface.iter().for_each(|surface| surface.follow(g, state));
         result
@@ -252,7 +260,12 @@ impl SoftBody {
     /// Starts a substep. Returns the external force on each vertex, in N, in a transient: so far
     /// its weight. Passes may add to it.
     pub fn begin(&self, g: &mut Graph) -> Buffer<Vec4> {
-        self.body.state.begin(g)
+        let state = &self.body.state;
+        match self.impacts.zip(state.bdf) {
+            Some((impacts, bdf)) => impacts.tick(g, &self.body, bdf),
+            None => state.clock.tick(g),
+        }
+        state.weigh(g)
     }
 
     /// Finds where the substep takes each vertex, under the external `forces`.
@@ -298,6 +311,11 @@ impl SoftBody {
         environment: &Environment,
     ) -> Result<Self> {
         let clock = Body::clock(store, &rest, settings, environment);
+        let has_colliders = !environment.colliders.records.is_empty();
+        let may_rebound =
+            settings.is_second_order() && settings.substeps.is_none() && has_colliders;
+        let impacts =
+            may_rebound.then(|| Impacts::new(store, &rest, environment.frame_time)).flatten();
         let ((method, body), made) = store.noting(|store| {
             let body = Body::new(store, &rest, (clock, pins), settings, environment);
             Ok((Method::new(store, &rest, &body, settings)?, body))
@@ -307,6 +325,7 @@ impl SoftBody {
         Ok(Self {
             body,
             method,
+            impacts,
             surface: None,
             rest,
             cut_layer: CutLayer::default(),

@@ -26,6 +26,7 @@ pub(super) struct Newton {
     edges: Links,
     tolerance: f32,
     cap: usize,
+    viscosity: f32,
 }
 
 impl Newton {
@@ -38,6 +39,7 @@ impl Newton {
         Ok(Self {
             edges: add_edges(LinkLists::new(), rest, system, 0..rest.shares.len()).upload(store)?,
             tolerance: settings.tolerance,
+            viscosity: settings.viscosity,
             cap: settings.iterations.unwrap_or(USUAL_CAP),
         })
     }
@@ -113,10 +115,10 @@ impl Energy for Step<'_> {
     fn linearise(&mut self, g: &mut Graph, couple: Couple) -> Iterate {
         let Self { newton, body, system, problem, .. } = *self;
         let stiffnesses = g.transient::<Stiffness>("stiffnesses", body.tets.len());
-        let elastic = kernel("soft_body/linearise");
+        let elastic = kernel("soft_body/linearise").specialize("VISCOSITY", newton.viscosity);
         let iterate =
             system.balance(g, body, problem.loads, problem.displacement, &elastic, |pass| {
-                pass.write("stiffnesses", stiffnesses)
+                pass.read("clock", body.state.clock.state).write("stiffnesses", stiffnesses)
             });
         let coupled = couple(g, iterate.forces);
         let iterate = Iterate { elasticity: body.contact.elasticity(g, coupled, 1.0), ..iterate };
@@ -138,8 +140,10 @@ impl Energy for Step<'_> {
         NewtonStep { direction, search }: NewtonStep,
     ) -> Vec<Buffer<Vec4>> {
         let (body, Problem { contacts, displacement, .. }) = (self.body, self.problem);
-        let remainders = partial_sums(g, kernel("soft_body/trial_tets"), body.tets.len(), |pass| {
-            pass.read("tets", body.tets)
+        let terms = kernel("soft_body/trial_tets").specialize("VISCOSITY", self.newton.viscosity);
+        let remainders = partial_sums(g, terms, body.tets.len(), |pass| {
+            pass.read("clock", body.state.clock.state)
+                .read("tets", body.tets)
                 .read("positions", body.state.positions)
                 .read("displacement", displacement)
                 .read("direction", direction)

@@ -18,8 +18,8 @@ use crate::linear::BlockShape;
 use crate::ops::{self, sum_terms, zeros};
 
 pub(super) struct Projective {
-    /// The step, in s, for which the matrix was last completed.
-    matrix_step: Buffer<f32>,
+    /// That of one free vertex, when the matrix was last completed.
+    matrix_inertia: Buffer<f32>,
     /// As in `slowness.glsl`.
     rotation_stiffness: f32,
     tolerance: f32,
@@ -52,7 +52,7 @@ impl Projective {
         }
         store.write(matrix.entries, &entries)?;
         Ok(Self {
-            matrix_step: store.zeroed("matrix step", 1),
+            matrix_inertia: store.zeroed("matrix inertia", 1),
             rotation_stiffness: 3.0 * rest.mean(|it| weight(it.lame()))
                 / (rest.mean(|it| it.density) * rest.radius * rest.radius),
             tolerance: settings.tolerance,
@@ -71,9 +71,11 @@ impl Projective {
         let (ahead, streak) = (g.transient("ahead", loads.len()), zeros::<f32>(g, "streak", 1));
         ops::copy(g, displacement, ahead);
         let changed = g.transient::<u32>("matrix changed", 1);
+        let free = body.state.host_masses.iter().position(|&mass| mass > 0.0);
         g.pass(&kernel("soft_body/note_step"))
-            .read("clock", body.state.clock.state)
-            .update("matrix_step", self.matrix_step)
+            .read("loads", loads)
+            .update("matrix_inertia", self.matrix_inertia)
+            .constant("vertex", free.unwrap_or(0) as u32)
             .write("changed", changed)
             .over(1);
         let refresh = |g: &mut Graph| {

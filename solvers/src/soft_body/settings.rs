@@ -1,6 +1,6 @@
 //! The choices for a soft body.
 
-use passflow_core::{Result, choice};
+use passflow_core::{Error, Result, choice};
 
 use super::material::{Material, Matter, blame};
 use crate::Collider;
@@ -8,9 +8,10 @@ use crate::constraints::Projection;
 use crate::deformable::Exterior;
 use crate::linear::{LinearMethod, MultigridSettings};
 use crate::settings::{MAX_SUBSTEPS, body_settings, check_projections};
+use crate::stepping::Integrator;
 
 choice! {
-    /// How a soft body takes a step. The first two methods are implicit Euler with lumped mass.
+    /// How a soft body takes a step. The first two methods are implicit, with lumped mass.
     pub enum SoftBodyMethod {
         /// Newton's method with a line search, on a stable Neo-Hookean material.
         Newton = "newton",
@@ -33,6 +34,9 @@ body_settings! {
         young_modulus: f32 = 1e6 => (Positive, ..=1e13),
         /// Poisson's ratio.
         poisson_ratio: f32 = 0.4 => 0.0..=0.499,
+        /// The time, in s, over which it creeps to its strain under a load. A vibration of ω rad/s then has
+        /// a damping ratio of half this times ω. Only `newton` has it.
+        viscosity: f32 = 0.0 => 0.0..=1e3,
         /// Parts that differ in those two, or in density. Where they overlap, the later one counts.
         materials as (): Vec<Material> = Vec::new(),
         /// The share of a position-based body's strain that comes late, which damps its bounces. It
@@ -45,11 +49,22 @@ body_settings! {
 impl SoftBodySettings {
     fn check_together(&self) -> Result<()> {
         (0..).zip(&self.materials).try_for_each(|(index, it)| it.check().map_err(blame(index)))?;
+        if self.integrator == Integrator::Explicit {
+            let error = Error::input("a soft body has no explicit step");
+            return Err(error.help("use `implicit` or `euler`").about("integrator"));
+        }
+        if self.viscosity > 0.0 && self.method != SoftBodyMethod::Newton {
+            return Err(Error::input("`viscosity` needs the method `newton`").about("viscosity"));
+        }
         check_projections(self.iterations.filter(|_| self.is_position_based()))
     }
 
     pub(super) fn is_position_based(&self) -> bool {
         matches!(self.method, SoftBodyMethod::Xpbd | SoftBodyMethod::ShapeMatching)
+    }
+
+    pub(super) fn is_second_order(&self) -> bool {
+        !self.is_position_based() && self.integrator == Integrator::Implicit
     }
 
     /// What it is made of where no material says otherwise.

@@ -64,7 +64,8 @@ impl Body {
             (rest.mesh.vertices(), &rest.masses(), settings.is_position_based());
         let material = environment.material(settings.friction);
         let start = Start { positions, masses, velocity, damping, has_tiny_steps, material };
-        let state = State::new(store, clock, pins, &start);
+        let state =
+            State::new(store, clock, pins, &start).with_bdf(store, settings.is_second_order());
         let mut skin = match environment.colliders.records.is_empty() {
             true => Vec::new(),
             false => rest.mesh.boundary().into_flattened(),

@@ -1,5 +1,6 @@
 //! The state of a body's vertices, and the passes that open and close its steps.
 
+mod bdf;
 mod custom;
 mod pieces;
 mod pins;
@@ -7,6 +8,8 @@ mod rewind;
 mod state;
 mod volume;
 
+pub use bdf::Integrator;
+pub(crate) use bdf::{Bdf, finish_together};
 pub use custom::{CustomPass, Vertices};
 pub(crate) use pieces::{InternalDamping, Pieces};
 pub(crate) use pins::Pins;

@@ -5,7 +5,7 @@ use passflow_core::{Buffer, Param, Result, Store};
 use passflow_graph::{Graph, Readback};
 use passflow_shaders::kernel;
 
-use super::{Pins, Vertices};
+use super::{Bdf, Pins, Vertices, finish_together};
 use crate::environment::{Clock, SharedMaterial};
 use crate::ops::{expect_len, sum_terms};
 
@@ -41,6 +41,8 @@ pub(crate) struct State {
     pub material: SharedMaterial,
     /// What a host's force adds to gravity.
     pub acceleration: Param<Vec4>,
+    /// None if its steps are of first order.
+    pub bdf: Option<Bdf>,
     damping: f32,
 }
 
@@ -72,8 +74,14 @@ impl State {
             pins,
             material: start.material.clone(),
             acceleration: store.param("acceleration", Vec4::ZERO),
+            bdf: None,
             damping: start.damping,
         }
+    }
+
+    /// Gives its implicit steps the second order, if that `is_wanted`.
+    pub fn with_bdf(self, store: &mut Store, is_wanted: bool) -> Self {
+        Self { bdf: is_wanted.then(|| Bdf::new(store, self.masses.len())), ..self }
     }
 
     /// Adds a twin of each of the `origins`, as its pins have done. The `masses` are those of all.
@@ -84,6 +92,7 @@ impl State {
         }
         self.host_masses = free_masses(&self.pins, masses);
         self.masses = store.upload("masses", masses);
+        self.bdf = self.bdf.map(|_| Bdf::new(store, masses.len()));
         self.touched = store.zeroed("touched", masses.len());
         self.free_masses = store.upload("free masses", &self.host_masses);
         self.inertias = store.upload("inertias", &self.host_masses);
@@ -113,6 +122,11 @@ impl State {
     /// The same, by its own `clock` with other substeps.
     pub fn begin_by(&self, g: &mut Graph, clock: Clock) -> Buffer<Vec4> {
         clock.tick(g);
+        self.weigh(g)
+    }
+
+    /// The same, once its clock has been moved on.
+    pub fn weigh(&self, g: &mut Graph) -> Buffer<Vec4> {
         let forces = g.transient("external forces", self.masses.len());
         g.pass(&kernel("stepping/weigh"))
             .param("applied", self.acceleration)
@@ -129,8 +143,11 @@ impl State {
         expect_len(g, "solve", "forces", forces.len(), len);
         let [loads, coasting, falling] =
             ["loads", "displacement", "free fall"].map(|name| g.transient(name, len));
-        g.pass(&kernel("stepping/predict"))
-            .read("clock", self.clock.state)
+        let pass = match &self.bdf {
+            Some(bdf) => bdf.bind(g.pass(&kernel("stepping/predict").define("BDF2", "1"))),
+            None => g.pass(&kernel("stepping/predict")),
+        };
+        pass.read("clock", self.clock.state)
             .read("free_masses", self.inertias)
             .read("velocities", self.velocities)
             .read("forces", forces)
@@ -178,7 +195,13 @@ impl State {
     }
 
     pub fn finish(&self, g: &mut Graph, displacement: Buffer<Vec4>) {
+        finish_together(g, &[(self, displacement)]);
+    }
+
+    /// The same, and makes the next step one of first order too.
+    pub fn finish_first_order(&self, g: &mut Graph, displacement: Buffer<Vec4>) {
         expect_len(g, "finish", "displacement", displacement.len(), self.masses.len());
+        self.bdf.iter().for_each(|it| it.restart_in(g));
         let kernel = kernel("stepping/move");
         let pass = match self.residues.is_empty() {
             true => g.pass(&kernel),
@@ -202,13 +225,11 @@ impl State {
     }
 
     /// What one step leaves for the next.
-    pub fn history(&self) -> [Buffer<u32>; 4] {
-        [
-            self.positions.cast(),
-            self.velocities.cast(),
-            self.residues.cast(),
-            self.clock.state.cast(),
-        ]
+    pub fn history(&self) -> impl Iterator<Item = Buffer<u32>> {
+        let own = [self.positions, self.velocities, self.residues].map(Buffer::cast);
+        own.into_iter()
+            .chain([self.clock.state.cast()])
+            .chain(self.bdf.iter().flat_map(Bdf::buffers))
     }
 
     /// Sends back the kinetic energy and then the potential energy, in J.

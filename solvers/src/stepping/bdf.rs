@@ -1,0 +1,130 @@
+//! The backward differentiation formula of second order (BDF2), for steps of any length.
+//!
+//! A step's slope is a blend of the last step's and of that at its own end, for positions and for
+//! velocities alike. That is implicit Euler again, from a shifted start and with a shorter step.
+//!
+//! BDF2 extrapolates, so it would turn a stop within one step into a rebound that gains energy. As in
+//! other solvers of stiff equations, the order therefore falls to one while the motion is rough.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec4;
+use passflow_core::{Buffer, Result, Store, choice, element};
+use passflow_graph::{Graph, PassBuilder};
+use passflow_shaders::kernel;
+
+use super::State;
+use crate::ops::{expect_len, sum_terms, zero, zeros};
+
+choice! {
+    /// How finite elements or springs take a step.
+    pub enum Integrator {
+        /// BDF2, which is of second order and stable at any step. It takes steps of implicit Euler
+        /// through changes that are too sudden for it.
+        Implicit = "implicit" | "bdf2",
+        /// Implicit Euler. It damps motion that takes few steps.
+        Euler = "euler",
+        /// Symplectic Euler, in as many substeps as stability needs. Only cloth has it.
+        Explicit = "explicit",
+    }
+}
+
+/// As in `bdf.glsl`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct Order {
+    last_step: f32,
+    scale: f32,
+    euler_steps: u32,
+}
+element!(Order { last_step, scale, euler_steps });
+
+/// What BDF2 keeps of a body's last step. Both slopes are relative to the velocity, so a change to that
+/// between two steps needs no change here.
+#[derive(Clone, Copy)]
+pub(crate) struct Bdf {
+    order: Buffer<Order>,
+    /// What rounding has left out of each position.
+    roundings: Buffer<Vec4>,
+    /// Each vertex's mean velocity, less that at the end.
+    lags: Buffer<Vec4>,
+    /// Its mean acceleration.
+    pub accelerations: Buffer<Vec4>,
+}
+
+impl Bdf {
+    /// For so many `vertices`. Its first step is implicit Euler's.
+    pub fn new(store: &mut Store, vertices: usize) -> Self {
+        Self {
+            order: store.zeroed("order", 1),
+            roundings: store.zeroed("roundings", vertices),
+            lags: store.zeroed("lags", vertices),
+            accelerations: store.zeroed("accelerations", vertices),
+        }
+    }
+
+    /// Forgets the last step.
+    pub fn restart(&self, store: &mut Store) -> Result<()> {
+        store.write(self.order, &[Order::zeroed()])
+    }
+
+    /// The same, by a pass.
+    pub fn restart_in(&self, g: &mut Graph) {
+        zero(g, self.order);
+    }
+
+    pub fn buffers(&self) -> [Buffer<u32>; 4] {
+        [self.order.cast(), self.roundings.cast(), self.lags.cast(), self.accelerations.cast()]
+    }
+
+    pub(super) fn bind<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
+        pass.read("order", self.order)
+            .read("roundings", self.roundings)
+            .read("lags", self.lags)
+            .read("accelerations", self.accelerations)
+    }
+}
+
+/// Ends a step of bodies that have solved it together, each with its displacement. They all have one
+/// order, or the forces between them would not keep their momentum.
+pub(crate) fn finish_together(g: &mut Graph, bodies: &[(&State, Buffer<Vec4>)]) {
+    let Some(all) = Option::<Vec<_>>::from_iter(bodies.iter().map(|it| it.0.bdf)) else {
+        return bodies.iter().for_each(|&(state, moved)| state.finish_first_order(g, moved));
+    };
+    let is_rough = zeros::<u32>(g, "is rough", 1);
+    for (bdf, &(state, displacement)) in all.iter().zip(bodies) {
+        expect_len(g, "finish", "displacement", displacement.len(), state.masses.len());
+        let sums: Buffer<Vec4> =
+            sum_terms(g, kernel("stepping/roughness"), displacement.len(), |pass| {
+                (bdf.bind(pass).read("clock", state.clock.state))
+                    .read("free_masses", state.free_masses)
+                    .read("positions", state.positions)
+                    .read("velocities", state.velocities)
+                    .read("displacement", displacement)
+            });
+        g.pass(&kernel("stepping/judge_step"))
+            .read("clock", state.clock.state)
+            .read("sums", sums)
+            .update("order", bdf.order)
+            .accumulate("is_rough", is_rough)
+            .over(1);
+    }
+    for (bdf, &(state, displacement)) in all.iter().zip(bodies) {
+        g.pass(&kernel("stepping/move_bdf"))
+            .read("clock", state.clock.state)
+            .read("order", bdf.order)
+            .read("is_rough", is_rough)
+            .read("free_masses", state.free_masses)
+            .read("displacement", displacement)
+            .update("positions", state.positions)
+            .update("velocities", state.velocities)
+            .update("roundings", bdf.roundings)
+            .update("lags", bdf.lags)
+            .write("accelerations", bdf.accelerations)
+            .over(displacement.len());
+        g.pass(&kernel("stepping/choose_order"))
+            .read("clock", state.clock.state)
+            .read("is_rough", is_rough)
+            .update("order", bdf.order)
+            .over(1);
+    }
+}

@@ -1,0 +1,147 @@
+//! How much of its motion a body keeps: ringing, rebounds, drag and free fall.
+
+use std::f64::consts::TAU;
+
+use passflow::glam::{DVec3, Vec3};
+use passflow::mesh::{Shape, TetMesh};
+use passflow::soft_body::{Integrator, SoftBodyMethod, SoftBodySettings};
+use passflow::{Collider, Pose, Result};
+
+use crate::assert_near;
+use crate::cloth::each_method;
+use crate::cloth_rig::{ClothRig, sheet};
+use crate::rig::{GRAVITY, Rig, block, vertices_where};
+
+/// The time in frames, and the value, of each turning point: that of the parabola through three samples.
+fn turning_points(samples: &[f64]) -> Vec<(f64, f64)> {
+    let turn = |(at, &[a, b, c]): (usize, &[f64; 3])| {
+        let offset = (a - c) / (2.0 * (a - 2.0 * b + c));
+        ((b - a) * (c - b) < 0.0).then_some((at as f64 + offset, b - (a - c) * offset / 4.0))
+    };
+    samples.array_windows().enumerate().filter_map(turn).collect()
+}
+
+#[test]
+fn a_beam_that_rings_in_20_frames_keeps_nine_tenths_of_its_swing() -> Result<()> {
+    let (length, depth, young) = (0.5, 0.06, 3e7);
+    let mesh = block([length, depth, depth], 43, Vec3::ZERO)?;
+    let pins = vec![vertices_where(&mesh, |vertex| vertex.x < -0.249)];
+    // Euler and Bernoulli's first mode.
+    let frequency = 3.516 / TAU * f64::from(depth / length / length * (young / 12e3_f32).sqrt());
+    let settings = SoftBodySettings::default().young_modulus(young).poisson_ratio(0.0).pins(pins);
+    for (integrator, kept) in [(Integrator::Implicit, 0.9..1.0), (Integrator::Euler, 0.3..0.5)] {
+        let settings = settings.clone().integrator(integrator);
+        let mut rig = Rig::new(&mesh, &settings, 20.0 * frequency as f32, GRAVITY, &[])?;
+        let heights = (0..45).map(|_| Ok(rig.run(1)?.potential_energy.into()));
+        let turns = turning_points(&heights.collect::<Result<Vec<_>>>()?);
+        let [first, second, third, fourth, ..] = turns[..] else { panic!("{turns:?}") };
+        let (share, period) = ((fourth.1 - third.1) / (second.1 - first.1), third.0 - first.0);
+        println!("{integrator:?} keeps {share:.3} over a period of {period:.2} frames");
+        assert!(kept.contains(&share), "{integrator:?}: {share}");
+        assert_near(period, 20.0, 0.05);
+    }
+    Ok(())
+}
+
+#[test]
+fn viscosity_damps_a_swing_as_kelvin_and_voigt_say_and_leaves_a_spin() -> Result<()> {
+    let mesh = block([0.5, 0.1, 0.1], 11, Vec3::ZERO)?;
+    let settings = SoftBodySettings::default().young_modulus(1e7).viscosity(0.004);
+    let pinned = settings.clone().pins(vec![vertices_where(&mesh, |vertex| vertex.x < -0.249)]);
+    for fps in [300.0, 900.0] {
+        let mut rig = Rig::new(&mesh, &pinned, fps, GRAVITY, &[])?;
+        let heights = (0..(0.35 * fps) as usize).map(|_| Ok(rig.run(1)?.potential_energy.into()));
+        let turns = turning_points(&heights.collect::<Result<Vec<_>>>()?);
+        let [first, second, third, fourth, ..] = turns[..] else { panic!("{turns:?}") };
+        let decrement = ((second.1 - first.1) / (fourth.1 - third.1)).ln();
+        let angular_frequency = TAU * f64::from(fps) / (third.0 - first.0);
+        assert_near(decrement / TAU, 0.004 * angular_frequency / 2.0, 0.05);
+    }
+    let mut rig = Rig::new(&mesh, &settings.viscosity(0.1), 240.0, Vec3::ZERO, &[])?;
+    rig.set_state(|at| (at, DVec3::Y.cross(at) * 3.0))?;
+    assert_near(rig.run(5)?.kinetic_energy, rig.run(60)?.kinetic_energy, 0.002);
+    Ok(())
+}
+
+#[test]
+fn cloth_stays_flat_through_a_fall_of_20_m_far_from_the_origin() -> Result<()> {
+    let tilt = Pose::from_degrees(Vec3::X * 1000.0, Vec3::new(20.0, 10.0, 0.0));
+    let mesh = sheet(1.0, 1.0, 11)?.mapped(|at| tilt.apply(at))?;
+    let mut rig = ClothRig::new(&mesh, &Default::default(), 60.0, GRAVITY, &[])?;
+    rig.run(122)?;
+    let fallen = rig.positions()?.into_iter().zip(mesh.vertices());
+    let falls = Vec::from_iter(fallen.map(|(now, start)| now - start.as_dvec3()));
+    assert_near(-falls[0].y, 9.81 * (122.0_f64 / 60.0).powi(2) / 2.0, 2e-4);
+    assert!(falls.iter().all(|it| it.distance(falls[0]) < 2e-4));
+    Ok(())
+}
+
+#[test]
+fn a_beam_swings_a_kilometre_away_as_it_does_at_the_origin() -> Result<()> {
+    let swing = |foot: Vec3| -> Result<Vec<f32>> {
+        let mesh = block([0.5, 0.0625, 0.0625], 9, foot)?;
+        let pins = vec![vertices_where(&mesh, |vertex| vertex.x < -0.249)];
+        let settings = SoftBodySettings::default().young_modulus(3e6).pins(pins);
+        let mut rig = Rig::new(&mesh, &settings, 60.0, GRAVITY, &[])?;
+        (0..40).map(|_| Ok(rig.run(1)?.kinetic_energy)).collect()
+    };
+    let (near, far) = (swing(Vec3::ZERO)?, swing(Vec3::new(0.0, 600.0, 800.0))?);
+    let most = near.iter().copied().fold(0.0, f32::max);
+    assert!(near.iter().zip(&far).all(|(a, b)| (a - b).abs() < 0.01 * most), "{near:?} {far:?}");
+    Ok(())
+}
+
+#[test]
+fn a_rubber_ball_rebounds_alike_at_any_frame_rate_and_gains_nothing() -> Result<()> {
+    let mesh = TetMesh::from_shape(Shape::Sphere(0.03), 6)?.mapped(|at| at + Vec3::Y * 0.23)?;
+    let floor = [Collider::new(Shape::Plane(Vec3::Y))];
+    for fps in [30.0, 60.0, 144.0] {
+        let mut rig = Rig::new(&mesh, &SoftBodySettings::default(), fps, GRAVITY, &floor)?;
+        let (start, mut highest) = (rig.run(1)?.energy(), 0.0);
+        for frame in 1..(0.5 * fps) as usize {
+            assert!(rig.run(1)?.energy() < 1.001 * start);
+            highest = if frame as f32 > 0.25 * fps { rig.lowest()?.max(highest) } else { 0.0 };
+        }
+        println!("at {fps} frames a second it rebounds to {highest:.3} m of 0.2");
+        assert!((0.14..0.2).contains(&highest), "{fps}: {highest}");
+    }
+    Ok(())
+}
+
+#[test]
+fn cloth_lands_flat_without_a_rebound() -> Result<()> {
+    let floor = [Collider::new(Shape::Plane(Vec3::Y))];
+    // So that it arrives early, midway and late in a step.
+    for height in [0.1, 0.106, 0.112, 0.118] {
+        let mesh = sheet(0.3, 0.3, 4)?.mapped(|at| at + Vec3::Y * height)?;
+        let mut rig = ClothRig::new(&mesh, &Default::default(), 60.0, GRAVITY, &floor)?;
+        rig.run(10)?;
+        for _ in 0..6 {
+            rig.run(1)?;
+            assert!(rig.lowest()? < 0.0012, "from {height} m");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn the_terminal_speed_is_gravity_over_damping_at_any_frame_rate() -> Result<()> {
+    let (solid, cloth) = (block([0.2, 0.1, 0.2], 3, Vec3::ZERO)?, sheet(0.3, 0.3, 3)?);
+    let assert_terminal =
+        |energy: f32, mass: f32| assert_near((2.0 * energy / mass).sqrt(), 0.327, 1e-3);
+    for fps in [30.0, 120.0] {
+        let usual = SoftBodySettings::default().young_modulus(1e4).damping(30.0);
+        let methods = [SoftBodyMethod::Newton, SoftBodyMethod::Projective, SoftBodyMethod::Xpbd];
+        let all = methods.map(|it| usual.clone().method(it));
+        for settings in all.into_iter().chain([usual.integrator(Integrator::Euler)]) {
+            let mut rig = Rig::new(&solid, &settings, fps, GRAVITY, &[])?;
+            assert_terminal(rig.run(fps as usize / 2)?.kinetic_energy, 4.0);
+        }
+        for settings in each_method() {
+            let mut rig = ClothRig::new(&cloth, &settings.damping(30.0), fps, GRAVITY, &[])?;
+            let mass = rig.masses()?.iter().sum::<f64>() as f32;
+            assert_terminal(rig.run(fps as usize / 2)?.kinetic_energy, mass);
+        }
+    }
+    Ok(())
+}

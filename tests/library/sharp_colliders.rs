@@ -1,0 +1,100 @@
+//! Coarse cloth on colliders that could pass between its vertices, and cloth with slivers.
+
+use passflow::glam::Vec3;
+use passflow::scene::{Scene, World};
+use passflow::{CompileOptions, Gpu, Result};
+
+use crate::assert_near;
+use crate::own_solver::metric;
+
+/// No vertex is over the middle.
+const SHEET: &str =
+    "[cloth.it]\nshape.sheet = [0.5, 0.5]\nresolution = 6\nposition = [0, 0.03, 0]\n";
+
+/// Each has its top at the origin.
+const COLLIDERS: [&str; 4] = [
+    "shape.capsule = { radius = 0.005, length = 1 }\nposition = [0, -0.505, 0]",
+    "shape.capsule = { radius = 0.005, length = 1 }\nrotation = [90, 0, 0]\nposition = [0, -0.005, 0]",
+    "shape.box = [0.17, 0.1, 0.17]\nrotation = [0, 20, 0]\nposition = [0, -0.05, 0]",
+    "shape.torus = { radius = 0.03, tube = 0.01 }\nposition = [0, -0.01, 0]",
+];
+
+/// Returns the most crossings that the check finds in a frame, and the cloth's mean height at the end.
+fn drop_on(gpu: &mut Gpu, collider: &str, keys: &str) -> Result<(f64, f32)> {
+    let scene = Scene::parse(&format!("[collider.under]\n{collider}\n{SHEET}{keys}"), &[])?;
+    let mut world = World::with_options(gpu, &scene, CompileOptions::default().check(true))?;
+    let mut most = 0.0;
+    for _ in 0..30 {
+        world.step(gpu)?;
+        most = metric(&world, "it.intersections").max(most);
+        assert!(metric(&world, "it.energy") < 0.0375 * 9.81 * 0.0301, "{collider}");
+    }
+    let points = world.positions(gpu, "it")?;
+    Ok((most, points.iter().map(|it| it.y).sum::<f32>() / points.len() as f32))
+}
+
+#[test]
+fn cloth_hangs_from_a_spike_a_rod_a_table_and_a_mesh() -> Result<()> {
+    let mut gpu = Gpu::open()?;
+    for collider in COLLIDERS {
+        for keys in ["", "method = 'xpbd'"] {
+            let (crossings, height) = drop_on(&mut gpu, collider, keys)?;
+            assert!(crossings == 0.0 && height > -0.25, "{crossings}, {height}: {collider} {keys}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn the_check_finds_a_collider_that_shows_through() -> Result<()> {
+    let mut gpu = Gpu::open()?;
+    for collider in COLLIDERS {
+        let held = "pins = [{ min = [-1, -1, -1], max = [1, 1, 1] }]";
+        let crossings = |gpu: &mut Gpu, height: f32| -> Result<f64> {
+            let sheet = SHEET.replace("0.03", &height.to_string());
+            let scene = Scene::parse(&format!("[collider.under]\n{collider}\n{sheet}{held}"), &[])?;
+            let world = World::with_options(gpu, &scene, CompileOptions::default().check(true))?;
+            Ok(metric(&world, "it.intersections"))
+        };
+        assert!(
+            crossings(&mut gpu, -0.001)? > 0.0 && crossings(&mut gpu, 0.0002)? == 0.0,
+            "{collider}"
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn the_spike_bears_the_cloths_weight_at_its_tip() -> Result<()> {
+    let text = format!("[collider.under]\n{}\n{SHEET}damping = 10", COLLIDERS[0]);
+    let mut gpu = Gpu::open()?;
+    let mut world = World::new(&mut gpu, &Scene::parse(&text, &[])?)?;
+    (0..70).try_for_each(|_| world.step(&mut gpu))?;
+    let contacts = world.contacts(&mut gpu)?;
+    assert_near(contacts.iter().map(|it| it.force_on("it").y).sum::<f32>(), 0.0375 * 9.81, 0.05);
+    assert!(
+        contacts.iter().any(|it| it.objects.contains(&"under") && it.point.length() < 0.01),
+        "{contacts:?}"
+    );
+    Ok(())
+}
+
+#[test]
+fn a_sliver_of_any_height_leaves_a_fall_as_it_is() -> Result<()> {
+    let (mut gpu, folder) = (Gpu::open()?, tempfile::tempdir().unwrap());
+    let mesh = folder.path().join("patch.obj");
+    let caps = [1e-5, 1e-4, 1e-3].map(|height| Vec3::new(0.1, 0.0, height));
+    for Vec3 { x, z, .. } in caps.into_iter().chain([Vec3::new(1e-4, 0.0, 1e-4)]) {
+        let corners = format!("v 0 0 0\nv 0.2 0 0\nv 0.2 0 0.2\nv 0 0 0.2\nv {x} 0 {z}\n");
+        std::fs::write(&mesh, corners + "f 1 5 2\nf 2 5 3\nf 3 5 4\nf 4 5 1\n").unwrap();
+        let text = format!(
+            "[collider.floor]\nshape.plane = [0, 1, 0]\n\
+             [cloth.it]\nmesh = {mesh:?}\nposition = [0, 0.2, 0]\nrotation = [40, 0, 20]"
+        );
+        let mut world = World::new(&mut gpu, &Scene::parse(&text, &[])?)?;
+        (0..50).try_for_each(|_| world.step(&mut gpu))?;
+        let top = world.positions(&mut gpu, "it")?.iter().map(|it| it.y).fold(0.0, f32::max);
+        assert!(top < 0.003, "{top} with a vertex at {x}, {z}");
+    }
+    Ok(())
+}
