@@ -6,6 +6,7 @@
 #include <passflow/each.glsl>
 #include "../linear/block.glsl"
 #include "../stepping/clock.glsl"
+#include "../stepping/slopes.glsl"
 #include "triangle.glsl"
 
 uniform Wind { vec3 wind; };
@@ -53,6 +54,7 @@ void each(uint vertex) {
         resistance += outerProduct(normal, normal) * (scale * lift * speed) + mat3(max(along_flow, 0));
         thrust += flow * min(along_flow, 0);
     }
-    blown[vertex] = vec4(forces[vertex].xyz + resistance * air + thrust, 0);
-    STORE_BLOCK(springs, vertex, resistance / clock.step);
+    Start start = start_of(vertex, velocities[vertex].xyz, clock.step);
+    blown[vertex] = vec4(forces[vertex].xyz + resistance * (air + start.shift / start.span) + thrust, 0);
+    STORE_BLOCK(springs, vertex, resistance / start.span);
 }

@@ -21,7 +21,7 @@ use crate::stepping::Prediction;
 const LEAST_SCALE: f32 = 0.005;
 
 /// A step that bends cloth also stretches it, so solving for one more exactly would gain nothing.
-const LINEAR_TOLERANCE: f32 = 0.15;
+const LINEAR_TOLERANCE: f32 = 0.22;
 
 /// A collider's springs take a hundredth of the elasticity, and must outweigh other bodies'.
 const COUPLED_RATIO: f32 = 200.0;

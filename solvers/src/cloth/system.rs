@@ -63,7 +63,7 @@ impl System {
         expect_len(g, "solve", "forces", forces.len(), len);
         let Some(wind) = &self.wind else { return Problem { forces, air_springs: None } };
         let (blown, springs) = (g.transient("blown", len), g.transient("air springs", 9 * len));
-        g.pass(&kernel("cloth/air").define("MAT3_BLOCKS", "1"))
+        (self.state.pass_with_slopes(g, kernel("cloth/air").define("MAT3_BLOCKS", "1")))
             .param("wind", wind.velocity)
             .read("clock", self.state.clock.state)
             .read("triangles", self.elasticity.triangles)

@@ -1,8 +1,8 @@
 //! The vertices of a deformable body, and the passes that open and close each of its steps.
 
 use glam::{Vec3, Vec4};
-use passflow_core::{Buffer, Param, Result, Store};
-use passflow_graph::{Graph, Readback};
+use passflow_core::{Buffer, Kernel, Param, Result, Store};
+use passflow_graph::{Graph, PassBuilder, Readback};
 use passflow_shaders::kernel;
 
 use super::{Bdf, Pins, Vertices, finish_together};
@@ -137,17 +137,22 @@ impl State {
         forces
     }
 
+    /// Starts a pass of a `kernel` that includes `slopes.glsl`.
+    pub fn pass_with_slopes<'g>(&self, g: &'g mut Graph, kernel: Kernel) -> PassBuilder<'g> {
+        match &self.bdf {
+            Some(bdf) => bdf.bind(g.pass(&kernel.define("BDF2", "1"))),
+            None => g.pass(&kernel),
+        }
+    }
+
     /// Opens an implicit step.
     pub fn predict(&self, g: &mut Graph, forces: Buffer<Vec4>) -> Prediction {
         let len = self.masses.len();
         expect_len(g, "solve", "forces", forces.len(), len);
         let [loads, coasting, falling] =
             ["loads", "displacement", "free fall"].map(|name| g.transient(name, len));
-        let pass = match &self.bdf {
-            Some(bdf) => bdf.bind(g.pass(&kernel("stepping/predict").define("BDF2", "1"))),
-            None => g.pass(&kernel("stepping/predict")),
-        };
-        pass.read("clock", self.clock.state)
+        (self.pass_with_slopes(g, kernel("stepping/predict")))
+            .read("clock", self.clock.state)
             .read("free_masses", self.inertias)
             .read("velocities", self.velocities)
             .read("forces", forces)
