@@ -44,11 +44,11 @@ fn a_run_writes_frames_metrics_and_its_record() {
         "timestep=\"0.3\" file=\"cube/cube_00003.vtu\"/>\n  </Collection>\n</VTKFile>\n"
     ));
 
-    // After n implicit steps, a free body has fallen g h² n (n + 1) / 2.
+    // A free body falls g t² / 2, and g h² / 2 more in its first step, which is implicit Euler's.
     let (points, velocities, cells) = read_vtu(&folder, "out/scene/cube/cube_00003.vtu");
     assert_eq!((points.len(), cells), (81, 48));
     assert!(
-        (points[1] - (1.5 - 0.0981 * 6.0)).abs() < 1e-4 && (velocities[1] + 2.943).abs() < 1e-3
+        (points[1] - (1.5 - 0.0981 * 5.0)).abs() < 1e-4 && (velocities[1] + 2.943).abs() < 1e-3
     );
 
     let rows = metrics(&folder, "out/scene/metrics.csv");

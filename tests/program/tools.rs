@@ -29,12 +29,12 @@ fn a_profile_is_printed_and_written_with_its_trace() {
 #[test]
 fn the_graph_is_shown_in_every_format() {
     let folder = Folder::new();
-    assert!(folder.expect(0, "graph scene.toml").0.contains("read after write of `positions`"));
+    assert!(folder.expect(0, "graph scene.toml").0.contains("read after write of `displacement`"));
     let described: Value =
         serde_json::from_str(&folder.expect(0, "graph scene.toml --format json").0).unwrap();
     assert!(
         described["memory"]["after_reuse"].as_u64() > Some(0)
-            && described["steps"][2]["next"] == serde_json::json!([2, 4])
+            && described["steps"][3]["next"] == serde_json::json!([3, 5])
     );
     assert!(folder.expect(0, "graph jelly --format dot").0.matches("label=").count() < 50);
     let cycle = folder.expect(0, "graph jelly --format svg --scope jelly/step/newton/cg/cycle").0;

@@ -110,6 +110,7 @@ pub(crate) fn finish_together(g: &mut Graph, bodies: &[(&State, Buffer<Vec4>)]) 
     }
     for (bdf, &(state, displacement)) in all.iter().zip(bodies) {
         g.pass(&kernel("stepping/move_bdf"))
+            .named("move")
             .read("clock", state.clock.state)
             .read("order", bdf.order)
             .read("is_rough", is_rough)

@@ -57,7 +57,12 @@ pub fn bench(arguments: &BenchArgs) -> Result<()> {
     let mut results = Vec::new();
     for workload in chosen(size, &arguments.only)? {
         say(format_args!("running {}: {}", workload.name, workload.about));
-        results.push(measure(&mut gpu, &workload).map_err(|error| error.at(workload.name))?);
+        match measure(&mut gpu, &workload).map_err(|error| error.at(workload.name)) {
+            Err(error) if error.kind() == ErrorKind::Limit && arguments.only.is_empty() => {
+                say(format_args!("skipped {error}"));
+            }
+            measured => results.push(measured?),
+        }
     }
     match arguments.json {
         true => print(format_args!("{:#}\n", report::json(gpu.info(), size, &results)))?,
