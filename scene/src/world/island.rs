@@ -144,8 +144,11 @@ impl Island {
                 let (loops, has_contact) =
                     (loops.filter(|_| body.is_implicit()), may_meet || collisions.is_some());
                 let substeps = Probe::new(&["substeps"], move |frame| {
-                    let division = collisions.map_or(Ok(&[1][..]), |it| frame.get(it.division))?;
-                    Ok([usual as f32 * division[0] as f32])
+                    Ok([match (loops, collisions) {
+                        (Some([newton, _]), _) => frame.outcome(newton)?.runs as f32,
+                        (None, Some(it)) => usual as f32 * frame.get(it.division)?[0] as f32,
+                        (None, None) => usual as f32,
+                    }])
                 });
                 let none = || Probe::new(&["contacts"], |_| Ok([0.0]));
                 let contacts = collisions

@@ -11,8 +11,8 @@ readonly buffer Urgency { float urgency; };
 readonly buffer Force { vec4 force; };
 buffer ClockBlock { Clock clock; };
 writeonly buffer Left { uint left; };
-// The short steps that the rebound may still take, and the steps of this frame.
-buffer Impact { uint rebound_steps; uint taken; } impact;
+// The short steps that the rebound may still take.
+buffer ReboundSteps { uint rebound_steps; };
 layout(push_constant) uniform Constants { float short_step; float thickness; uint most; };
 
 void each(uint) {
@@ -21,10 +21,9 @@ void each(uint) {
     bool is_closing = urgency > 0 && clear < short_step;
     float push = distance(force.xyz / force.w, timing.gravity) * timing.frame_time;
     bool is_pushed = push > 2 * least_impact_speed(timing.gravity, timing.frame_time, thickness);
-    impact.rebound_steps = is_closing ? most / 2 : is_pushed ? max(impact.rebound_steps, 1) - 1 : 0;
-    impact.taken = substep + 1;
+    rebound_steps = is_closing ? most / 2 : is_pushed ? max(rebound_steps, 1) - 1 : 0;
 
-    float longest = impact.rebound_steps > 0 ? short_step : urgency > 0 ? max(clear - short_step / 2, short_step) : rest;
+    float longest = rebound_steps > 0 ? short_step : urgency > 0 ? max(clear - short_step / 2, short_step) : rest;
     // A long step would start from a wild guess while the body still quivers, so steps only double.
     if (clock.step > 0) longest = min(longest, max(2 * clock.step, short_step));
     longest = max(longest, rest * exp2(float(substep + 1) - most));

@@ -145,33 +145,16 @@ impl Surfaces {
             groups.push((shape.centres, all_meet || hull.exterior.meets_itself));
             attachments.push(attachment);
         }
-        let first_of_colliders = nodes.len();
-        let cloth = nodes.iter().filter(|it| it.is_solid == 0);
-        let (margin, mut centres) = (cloth.map(|it| it.margin).reduce(f32::max), Vec::new());
-        let mut insets = insets(&nodes, &corners);
+        let (first_of_colliders, mut insets) = (nodes.len(), insets(&nodes, &corners));
+        let margin =
+            nodes.iter().filter(|it| it.is_solid == 0).map(|it| it.margin).reduce(f32::max);
         if let Some(((environment, wireframes), margin)) = colliders.zip(margin) {
-            for (index, (collider, wireframe)) in
-                environment.placed.iter().zip(wireframes).enumerate()
-            {
-                let Wireframe { ref points, ref edges, rounding } = *wireframe;
-                let (first, material) = (nodes.len() as u32, materials.len() as u32);
-                let (body, collider_number) = (bodies.len() as u32, index as u32 + 1);
-                let node = Node {
-                    margin,
-                    material,
-                    body,
-                    collider: collider_number,
-                    rounding,
-                    ..Node::zeroed()
-                };
-                materials.push(environment.collider_materials[index].clone());
-                nodes.extend(points.iter().map(|&rest| Node { rest, ..node }));
-                corners.extend(edges.iter().map(|&[a, b]| [a, b, b].map(|at| first + at)));
-                let centre = |&[a, b]: &[u32; 2]| points[a as usize].midpoint(points[b as usize]);
-                centres.extend(edges.iter().map(|it| collider.pose.apply(centre(it))));
-            }
+            let (body, material) = (bodies.len() as u32, materials.len() as u32);
+            let first = Node { margin, body, material, collider: 1, ..Node::zeroed() };
+            let centres = add_wireframes(environment, wireframes, first, &mut nodes, &mut corners);
+            materials.extend(environment.collider_materials.iter().cloned());
+            groups.extend((!centres.is_empty()).then_some((centres, false)));
         }
-        groups.extend((!centres.is_empty()).then_some((centres, false)));
         body_of.resize(nodes.len(), 0);
         insets.resize(nodes.len(), Vec4::ZERO);
         let free = || (0..).zip(&nodes).filter(|(_, node)| node.mobility > 0.0);
@@ -298,6 +281,33 @@ impl Shape {
             }
         })
     }
+}
+
+/// Adds each edge as a triangle that repeats its end, with nodes like those of the `first` collider.
+/// Returns where the edges' centres start.
+fn add_wireframes(
+    environment: &Environment,
+    wireframes: &[Wireframe],
+    first: Node,
+    nodes: &mut Vec<Node>,
+    corners: &mut Vec<[u32; 3]>,
+) -> Vec<Vec3> {
+    let mut centres = Vec::new();
+    for (index, (placed, wireframe)) in (0..).zip(environment.placed.iter().zip(wireframes)) {
+        let Wireframe { ref points, ref edges, rounding } = *wireframe;
+        let (material, collider) = (first.material + index, first.collider + index);
+        corners.extend(edges.iter().map(|&[a, b]| [a, b, b].map(|at| nodes.len() as u32 + at)));
+        nodes.extend(points.iter().map(|&rest| Node {
+            rest,
+            material,
+            collider,
+            rounding,
+            ..first
+        }));
+        let centre = |&[a, b]: &[u32; 2]| points[a as usize].midpoint(points[b as usize]);
+        centres.extend(edges.iter().map(|it| placed.pose.apply(centre(it))));
+    }
+    centres
 }
 
 /// The triangles with what they own, and the wings of their sides.

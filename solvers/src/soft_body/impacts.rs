@@ -4,7 +4,7 @@
 //! than that can only stop it dead. So the frame is stepped up to an impact, through it in short steps,
 //! and then to its end.
 
-use glam::{UVec2, Vec4};
+use glam::Vec4;
 use passflow_core::{Buffer, Store};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
@@ -18,13 +18,16 @@ use crate::stepping::Bdf;
 /// The steps in the time that sound takes to cross the body.
 const STEPS_PER_CROSSING: f32 = 4.0;
 
+/// Of a frame. The clock counts in shares of one, and would round a shorter step away.
+const LEAST_SHARE: f32 = 1e-4;
+
 /// The most steps in a frame.
 pub(super) const MOST_STEPS: usize = 96;
 
 #[derive(Clone, Copy)]
 pub(super) struct Impacts {
     /// As in `tick_to_impact.comp`.
-    pub counts: Buffer<UVec2>,
+    rebound_steps: Buffer<u32>,
     /// In m: a ball's diameter, or three times a plate's thickness.
     thickness: f32,
     /// In s.
@@ -41,8 +44,8 @@ impl Impacts {
         let area: f64 = rest.mesh.boundary().into_iter().map(area).sum();
         let thickness = (6.0 * rest.mesh.volume() / area) as f32;
         let slowness = rest.mean(|it| (it.density / it.young_modulus).sqrt());
-        let short_step = thickness * slowness / STEPS_PER_CROSSING;
-        let new = || Self { counts: store.zeroed("impact", 1), thickness, short_step };
+        let short_step = (thickness * slowness / STEPS_PER_CROSSING).max(LEAST_SHARE * frame_time);
+        let new = || Self { rebound_steps: store.zeroed("impact", 1), thickness, short_step };
         (short_step < frame_time / 2.0).then(new)
     }
 
@@ -67,7 +70,7 @@ impl Impacts {
         (state.clock.bind_tick(g.pass(&kernel("soft_body/tick_to_impact"))))
             .read("urgency", urgency)
             .read("force", force)
-            .update("impact", self.counts)
+            .update("rebound_steps", self.rebound_steps)
             .constant("short_step", self.short_step)
             .constant("thickness", self.thickness)
             .constant("most", MOST_STEPS as u32)
