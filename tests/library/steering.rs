@@ -42,7 +42,9 @@ fn lift_by_a_corner(gpu: &mut Gpu, objects: &str) -> Result<()> {
 
     world.release();
     advance(gpu, &mut world, 10)?;
-    let fall = held[corner].y - world.positions(gpu, "it")?[corner].y;
+    // A corner may still whip upward.
+    let height = |points: &[Vec3]| points.iter().sum::<Vec3>().y / points.len() as f32;
+    let fall = height(&held) - height(&world.positions(gpu, "it")?);
     assert!(fall > 0.08, "{fall} {objects}");
     Ok(())
 }
