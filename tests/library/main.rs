@@ -16,6 +16,7 @@ mod counts;
 mod coupling;
 mod cutting;
 mod droplet;
+mod elements;
 mod encounter;
 mod endurance;
 mod fabric;

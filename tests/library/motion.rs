@@ -13,7 +13,7 @@ use crate::cloth_rig::{ClothRig, sheet};
 use crate::rig::{GRAVITY, Rig, block, vertices_where};
 
 /// The time in frames, and the value, of each turning point: that of the parabola through three samples.
-fn turning_points(samples: &[f64]) -> Vec<(f64, f64)> {
+pub fn turning_points(samples: &[f64]) -> Vec<(f64, f64)> {
     let turn = |(at, &[a, b, c]): (usize, &[f64; 3])| {
         let offset = (a - c) / (2.0 * (a - 2.0 * b + c));
         ((b - a) * (c - b) < 0.0).then_some((at as f64 + offset, b - (a - c) * offset / 4.0))
@@ -24,7 +24,7 @@ fn turning_points(samples: &[f64]) -> Vec<(f64, f64)> {
 #[test]
 fn a_beam_that_rings_in_20_frames_keeps_nine_tenths_of_its_swing() -> Result<()> {
     let (length, depth, young) = (0.5, 0.06, 3e7);
-    let mesh = block([length, depth, depth], 43, Vec3::ZERO)?;
+    let mesh = block([length, depth, depth], 12, Vec3::ZERO)?;
     let pins = vec![vertices_where(&mesh, |vertex| vertex.x < -0.249)];
     // Euler and Bernoulli's first mode.
     let frequency = 3.516 / TAU * f64::from(depth / length / length * (young / 12e3_f32).sqrt());

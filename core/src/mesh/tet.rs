@@ -142,6 +142,24 @@ impl TetMesh {
         Lists::group(self.vertices.len(), uses)
     }
 
+    /// The corners of the tet that [`refined`](Self::refined) has split into these `parts`, and then the
+    /// midpoints of its [`TET_EDGES`].
+    #[doc(hidden)]
+    pub fn ten_nodes(parts: &[[u32; 4]; 8]) -> [u32; 10] {
+        let [[a, ab, ac, ad], [b, _, bd, bc], [c, _, _, cd], [d, ..], ..] = *parts;
+        [a, b, c, d, ab, ac, ad, bc, bd, cd]
+    }
+
+    /// The area of its boundary, in m².
+    #[doc(hidden)]
+    pub fn area(&self) -> f64 {
+        let area = |corners: [u32; 3]| {
+            let [a, b, c] = corners.map(|it| self.vertices[it as usize]);
+            f64::from((b - a).cross(c - a).length()) / 2.0
+        };
+        self.boundary().into_iter().map(area).sum()
+    }
+
     /// The mesh with each tet split into eight. The old vertices keep their indices.
     ///
     /// # Errors
@@ -159,7 +177,7 @@ impl TetMesh {
                 })
             });
             let [a, b, c, d] = *tet;
-            tets.extend([[a, ab, ac, ad], [b, ab, bc, bd], [c, ac, bc, cd], [d, ad, bd, cd]]);
+            tets.extend([[a, ab, ac, ad], [b, ab, bd, bc], [c, ac, bc, cd], [d, ad, cd, bd]]);
 
             // Cutting the inner octahedron along its shortest diagonal keeps the shapes good.
             let length = |[p, q]: &[u32; 2]| vertices[*p as usize].distance(vertices[*q as usize]);

@@ -17,10 +17,10 @@ const PADDING: &str = "padding";
 pub(super) struct SavedBuffer {
     pub scope: String,
     /// With ` #2` and so on after it, if others in the scope have it first.
-    name: String,
+    pub name: String,
     /// The type of each word of an element, after the name of its field if it has one.
-    element: Vec<String>,
-    count: u64,
+    pub element: Vec<String>,
+    pub count: u64,
     /// The zeros at its end are left out.
     pub stored_words: u64,
     #[serde(skip)]

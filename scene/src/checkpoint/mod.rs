@@ -2,6 +2,7 @@
 
 mod buffers;
 mod container;
+mod midpoints;
 mod origin;
 mod roles;
 mod world;

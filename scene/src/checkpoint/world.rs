@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use passflow_core::{Error, ErrorKind, Result};
 use passflow_vk::{Gpu, Part};
 
+use super::midpoints::add_midpoints;
 use super::{Checkpoint, Contents, SavedScene, buffers};
 use crate::World;
 use crate::world::{CONTACT, COUPLING, Course, SharedBodies, of_island};
@@ -63,8 +64,8 @@ impl World {
         let _loan = gpu.lend(&self.lease);
         self.repeat_cuts(gpu, &saved.cuts)?;
         saved.values.iter().try_for_each(|(name, it)| self.apply_values(gpu, name, it.clone()))?;
-        let with_islands = saved.islands.is_empty().then(|| self.as_one_island(saved));
-        let saved = with_islands.as_ref().unwrap_or(saved);
+        let migrated = saved.islands.is_empty().then(|| self.migrated(saved));
+        let saved = migrated.as_ref().unwrap_or(saved);
         self.restore_islands(gpu, saved)?;
         let incomplete = buffers::restore(gpu, &self, &saved.buffers)?;
         self.adopt_history(&saved.trip_counts);
@@ -99,8 +100,8 @@ impl World {
         objects.filter_map(|(name, it)| Some((name.clone(), it.as_collider()?.course()?))).collect()
     }
 
-    /// A checkpoint of the first release, in which all that could meet stepped together.
-    fn as_one_island(&self, saved: &Contents) -> Contents {
+    /// A checkpoint of the first release, in which all that could meet stepped together, and all tets were linear.
+    fn migrated(&self, saved: &Contents) -> Contents {
         let objects = self.assembly.objects.iter();
         let parties = objects
             .filter(|(_, it)| it.as_solver().map_or(it.group().is_some(), |it| it.is_party()));
@@ -115,6 +116,7 @@ impl World {
         };
         let mut saved = saved.clone();
         saved.buffers.iter_mut().for_each(|it| it.scope = rename(&it.scope));
+        add_midpoints(self, &mut saved.buffers);
         saved.capacities =
             saved.capacities.iter().map(|(list, &room)| (rename(list), room)).collect();
         Contents { islands: vec![island], ..saved }

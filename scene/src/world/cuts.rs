@@ -41,7 +41,7 @@ impl CutKeys {
 #[derive(Clone, Deserialize, Serialize)]
 pub(crate) struct MadeCut {
     object: String,
-    /// In Base64, a bit for each tet, the lowest first: whether it lay beyond the plane.
+    /// In Base64, a bit for each tet that the body was given, the lowest first: whether it lay beyond the plane.
     beyond: String,
 }
 
@@ -108,15 +108,18 @@ impl World {
     /// Makes a checkpoint's `cuts` in a new world, whose islands must then be made again.
     pub(crate) fn repeat_cuts(&mut self, gpu: &mut Gpu, cuts: &[MadeCut]) -> Result<()> {
         for MadeCut { object, beyond } in cuts {
-            let tets = self.cuttable(object)?.mesh().tets().len();
+            let body = self.cuttable(object)?;
+            let (tets, parts) = (body.mesh().tets().len(), body.element().parts());
             let bytes = BASE64_STANDARD.decode(beyond).unwrap_or_default();
             let bits = bytes.iter().flat_map(|byte| (0..8).map(move |bit| byte >> bit & 1 == 1));
+            let bits = bits.flat_map(|bit| std::iter::repeat_n(bit, parts));
             self.split(gpu, object, &bits.take(tets).collect::<Vec<_>>())?;
         }
         Ok(())
     }
 
     fn split(&mut self, gpu: &mut Gpu, name: &str, beyond: &[bool]) -> Result<bool> {
+        let parts = self.cuttable(name)?.element().parts();
         let object = solver_named(&mut self.assembly.objects, name)?;
         object.unstiffen(gpu)?;
         let has_parted = gpu.within(&object.scope.clone(), |store| {
@@ -124,6 +127,7 @@ impl World {
         })?;
         self.values.remove(name).map_or(Ok(()), |values| self.apply_values(gpu, name, values))?;
         let byte = |bits: &[bool]| bits.iter().rfold(0, |byte, &bit| byte << 1 | u8::from(bit));
+        let beyond = Vec::from_iter(beyond.iter().copied().step_by(parts));
         let beyond = BASE64_STANDARD.encode(beyond.chunks(8).map(byte).collect::<Vec<u8>>());
         self.cuts.made.extend(has_parted.then(|| MadeCut { object: name.into(), beyond }));
         Ok(has_parted)

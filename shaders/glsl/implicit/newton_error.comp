@@ -3,12 +3,14 @@
 #version 450
 #include <passflow/each.glsl>
 #include <passflow/float.glsl>
+#include "../linear/cg.glsl"
 #include "line_search.glsl"
 #include "vertex_sums.glsl"
 
 // The squared depth inside colliders, the number of contacts, the number that slide, and whether
 // two bodies are too deep in each other.
 readonly buffer Overlap { vec4 overlap; };
+readonly buffer Solve { CgState solve; };
 buffer LastStep { float last_step; };
 writeonly buffer Error { float error; };
 
@@ -23,6 +25,8 @@ void each(uint) {
     float estimate = (left * size + sqrt(overlap.x)) / max(sqrt(sums.squared_scale), 1e-30);
     // The first iteration takes friction's secant, which hides how far a slip would go.
     if (last_step == 0 && size > 0 && overlap.z > 0 || overlap.w > 0) estimate = max(estimate, 1);
+    // A truncated step's size says nothing of the error.
+    if (solve.was_truncated != 0) estimate = max(estimate, 1), size = 0;
     last_step = size;
     error = is_finite(sums.descent) ? estimate : INFINITY;
 }

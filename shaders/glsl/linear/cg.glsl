@@ -17,6 +17,7 @@ struct CgState {
     // The largest p · Mp / p · Ap so far, which approaches one over the lowest eigenvalue of M⁻¹A.
     float softness;
     uint iterations;
+    uint was_truncated;
     // The first step lengths and direction weights, which hold the spectrum of M⁻¹A.
     float alphas[LANCZOS_STEPS];
     float betas[LANCZOS_STEPS];

@@ -2,6 +2,9 @@
 // step from them, and the error that it will leave.
 #version 450
 #include <passflow/float.glsl>
+#ifdef FINISH
+#define CONSTANTS float least_softness;
+#endif
 #include "../ops/reduce.glsl"
 #include "cg.glsl"
 
@@ -33,6 +36,7 @@ Total term(uint i) {
 #ifdef FINISH
 buffer State { CgState state; };
 writeonly buffer Error { float error; };
+layout(constant_id = 7) const bool IS_TRUNCATED = false;
 
 // The error in the energy norm, relative to the solution. The residual says little about that in a
 // stiff system.
@@ -42,7 +46,7 @@ float energy_error(float alignment, float curvature) {
     state.softness = max(state.softness, ratio(state.direction_norm, curvature));
     // r · M⁻¹r / λ bounded the squared error before this step, which shrank it about as the last did.
     float shrinkage = state.iterations == 0 ? 1 : min(state.beta, 1);
-    return sqrt(ratio(shrinkage * abs(alignment) * state.softness, state.energy));
+    return sqrt(ratio(shrinkage * abs(alignment) * max(state.softness, least_softness), state.energy));
 }
 
 // The norm of the residual after this step, relative to the right-hand side.
@@ -69,8 +73,9 @@ void finish(Total total) {
 #else
     float estimate = energy_error(alignment, curvature);
 #endif
+    if (IS_TRUNCATED && curvature < 0) state.alpha = float(state.iterations == 0), state.was_truncated = 1, estimate = 0;
     state.iterations += 1;
-    bool is_broken = !is_finite(alignment) || !is_finite(curvature) || curvature < 0;
+    bool is_broken = !is_finite(alignment) || !is_finite(curvature) || curvature < 0 && !IS_TRUNCATED;
     error = is_broken ? INFINITY : estimate;
 }
 #endif

@@ -1,20 +1,22 @@
-// What the kernels that turn a tet's stress into forces share.
+// The `each` of a kernel in which one invocation turns an element's stresses into forces. Define `stress_at`.
+#include <passflow/each.glsl>
+#include "node_forces.glsl"
 #include "tet.glsl"
 
 readonly buffer Positions { vec4 positions[]; };
 readonly buffer Displacement { vec4 displacement[]; };
-writeonly buffer CornerForces { vec4 corner_forces[]; };
 
-// In two parts, since adding a small displacement to a position would round it away.
-mat3 deformation_of(Tet tet) {
-    return GRADIENT(tet, positions) + GRADIENT(tet, displacement);
-}
+// The first Piola-Kirchhoff stress at the deformation `start` + `moved`. That comes in two parts, since adding a
+// small displacement to a position would round it away.
+mat3 stress_at(uint index, Tet tet, mat3 start, mat3 moved);
 
-// `stress` is the first Piola-Kirchhoff one.
-void store_forces(uint index, Tet tet, mat3 stress) {
-    mat3 forces = -tet.volume * stress * shape_gradients(tet);
-    corner_forces[4 * index] = vec4(-(forces[0] + forces[1] + forces[2]), 0);
-    for (uint corner = 0; corner < 3; corner++) {
-        corner_forces[4 * index + corner + 1] = vec4(forces[corner], 0);
+void each(uint element) {
+    clear_forces();
+    for (uint point = 0; point < POINTS; point++) {
+        uint index = POINTS * element + point;
+        Tet tet = tets[index];
+        mat3 stress = stress_at(index, tet, GRADIENT(tet, positions), GRADIENT(tet, displacement));
+        add_forces(point, -tet.volume * stress * shape_gradients(tet));
     }
+    store_forces(element);
 }

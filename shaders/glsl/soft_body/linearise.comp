@@ -1,7 +1,7 @@
 // One invocation finds a tet's forces and its stiffness, with the negative eigenvalues removed so
-// that Newton's direction always lowers the energy.
+// that Newton's direction always lowers the energy. A quadratic tet keeps those of its twists: in a bent plate they
+// cancel the stretched side's, which alone would be far stiffer than the bending.
 #version 450
-#include <passflow/each.glsl>
 #include <passflow/quaternion.glsl>
 #include <passflow/svd.glsl>
 #include "corner_forces.glsl"
@@ -11,22 +11,20 @@
 
 writeonly buffer Stiffnesses { Stiffness stiffnesses[]; };
 
-void each(uint index) {
-    Tet tet = tets[index];
-    mat3 f = deformation_of(tet);
+mat3 stress_at(uint index, Tet tet, mat3 start, mat3 moved) {
+    mat3 f = start + moved;
     NeoHookean material = neo_hookean(f, tet.lame_mu, tet.lame_lambda);
     mat3 stress = stress_of(material, f);
-    if (VISCOSITY > 0) {
-        mat3 growth = strain_change(GRADIENT(tet, positions), GRADIENT(tet, displacement));
-        stress += f * viscous_stress(growth, tet.lame_mu, tet.lame_lambda);
-    }
-    store_forces(index, tet, stress);
+    if (VISCOSITY > 0) stress += f * viscous_stress(strain_change(start, moved), tet.lame_mu, tet.lame_lambda);
 
     // An isotropic material's nine eigenmodes are three stretches, three twists and three flips.
     Svd parts = svd(f);
-    float unit = material.mu + material.lambda;
+    float unit = max(material.mu + material.lambda, 1e-20);
     mat3 stretch = positive_part(stretch_stiffness(material, parts.sigma) / unit) * (unit * tet.volume);
-    vec3 twist = max(material.shear + material.pressure * parts.sigma, 0) * tet.volume;
+    vec3 twist = (material.shear + material.pressure * parts.sigma) * tet.volume;
+#ifndef QUADRATIC
+    twist = max(twist, 0);
+#endif
     vec3 flip = max(material.shear - material.pressure * parts.sigma, 0) * tet.volume;
     if (VISCOSITY > 0) {
         vec3 squares = parts.sigma * parts.sigma;
@@ -43,4 +41,5 @@ void each(uint index) {
         vec4(diagonal_of(stretch), straight.x),
         vec4(off_diagonal_of(stretch), straight.y),
         vec4(crossed, straight.z));
+    return stress;
 }

@@ -17,5 +17,10 @@ vec4 term(uint index) {
     NeoHookean at_rest = neo_hookean(mat3(1), tet.lame_mu, tet.lame_lambda);
     float energy = energy_remainders(at_rest, mat3(1), diagonal_matrix(svd(f).sigma - 1), vec4(1)).x;
 #endif
+#ifdef QUADRATIC
+    if (tet.point == CENTRE) return vec4(tet.volume * energy, 0, determinant(f) <= 0, 0);
+    return vec4(tet.volume * energy, tet.volume * determinant(f), 0, 0);
+#else
     return vec4(tet.volume * energy, tet.volume * determinant(f), determinant(f) <= 0, 0);
+#endif
 }

@@ -13,7 +13,8 @@ buffer ClockBlock { Clock clock; };
 writeonly buffer Left { uint left; };
 // The short steps that the rebound may still take.
 buffer ReboundSteps { uint rebound_steps; };
-layout(push_constant) uniform Constants { float short_step; float thickness; uint most; };
+// `least` and `most` are the steps in a frame.
+layout(push_constant) uniform Constants { float short_step; float thickness; float least; uint most; };
 
 void each(uint) {
     uint substep = clock.next_substep;
@@ -26,6 +27,7 @@ void each(uint) {
     float longest = rebound_steps > 0 ? short_step : urgency > 0 ? max(clear - short_step / 2, short_step) : rest;
     // A long step would start from a wild guess while the body still quivers, so steps only double.
     if (clock.step > 0) longest = min(longest, max(2 * clock.step, short_step));
+    if (least > 1) longest = min(longest, rest / ceil((1 - start) * least - 0.01));
     longest = max(longest, rest * exp2(float(substep + 1) - most));
     bool is_last = longest > 0.999 * rest;
     // No sliver of the frame is left over.

@@ -67,8 +67,15 @@ impl Newton {
         let others = couplings.iter().map(|row| row.iter().map(|&(other, _)| other));
         let neighbours = others.collect::<Lists<u32>>().sorted_unique();
         let ClothSettings { linear_method, ref multigrid, tolerance, .. } = *settings;
-        let equations =
-            Equations::new(store, points, &neighbours, BlockShape::Mat3, linear_method, multigrid)?;
+        let equations = Equations::new(
+            store,
+            points,
+            &neighbours,
+            4,
+            BlockShape::Mat3,
+            linear_method,
+            multigrid,
+        )?;
         let mut links = LinkLists::new();
         for (vertex, row) in couplings.iter().enumerate() {
             links.add_row(&equations.solver.matrix().pattern, vertex, &mut row.to_vec());
@@ -81,6 +88,7 @@ impl Newton {
             hinge_stiffnesses: store.upload("hinge stiffnesses", &stiffnesses),
             reactions: system.contact.reactions(store),
             accuracy: Accuracy {
+                least_softness: 0.0,
                 tolerance,
                 least_scale: LEAST_SCALE * rest.size,
                 linear_tolerance: LINEAR_TOLERANCE,
@@ -128,7 +136,8 @@ impl Newton {
             .read("displacement", displacement)
             .write("gradients", gradients)
             .over(self.hinges.len());
-        self.links.assemble(g, self.equations.solver.matrix(), "cloth/assemble_links", |pass| {
+        let matrix = self.equations.solver.matrix();
+        self.links.assemble(g, matrix, &matrix.kernel("cloth/assemble_links"), |pass| {
             pass.read("blocks", blocks).read("gradients", gradients)
         });
         corner_forces

@@ -44,7 +44,7 @@ impl Correction {
         let multigrid = MultigridSettings::default().node_kind(NodeKind::Positional);
         let method = LinearMethod::MultigridCg;
         let equations =
-            Equations::new(store, points, &neighbours, BlockShape::Mat3, method, &multigrid)?;
+            Equations::new(store, points, &neighbours, 2, BlockShape::Mat3, method, &multigrid)?;
 
         let matrix = equations.solver.matrix();
         let share = |vertex: usize| match neighbours[vertex].len() {

@@ -54,6 +54,26 @@ impl Corners {
             .over(forces.len());
         forces
     }
+
+    /// The product of `equations` and `x`, from the elements' `corner_forces` against that.
+    pub fn gather_product(
+        &self,
+        g: &mut Graph,
+        corner_forces: Buffer<Vec4>,
+        equations: &Equations,
+        x: Buffer<Vec4>,
+    ) -> Buffer<Vec4> {
+        let product = g.transient("product", x.len());
+        g.pass(&equations.solver.matrix().kernel("implicit/gather_product"))
+            .read("starts", self.starts)
+            .read("corners", self.corners)
+            .read("corner_forces", corner_forces)
+            .read("row_sums", equations.row_sums)
+            .read("x", x)
+            .write("product", product)
+            .over(x.len());
+        product
+    }
 }
 
 pub(crate) struct Equations {
@@ -63,11 +83,12 @@ pub(crate) struct Equations {
 }
 
 impl Equations {
-    /// Equations that couple each of the `points` to its `neighbours`.
+    /// Equations that couple each of the `points` to its `neighbours`, by elements of at most so many nodes.
     pub fn new(
         store: &mut Store,
         points: &[Vec3],
         neighbours: &Lists<u32>,
+        element_nodes: usize,
         shape: BlockShape,
         method: LinearMethod,
         multigrid: &MultigridSettings,
@@ -75,7 +96,7 @@ impl Equations {
         let mut matrix =
             SparseMatrix::zeroed(store, Pattern::new(neighbours, 1, Some(points))?, shape);
         let row_sums = store.zeroed("row sums", matrix.size() * shape.floats());
-        (matrix.row_sums, matrix.is_assembled) = (Some(row_sums), true);
+        (matrix.row_sums, matrix.element_nodes) = (Some(row_sums), Some(element_nodes));
         Ok(Self { solver: LinearSolver::new(store, &matrix, points, method, multigrid)?, row_sums })
     }
 

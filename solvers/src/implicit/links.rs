@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
-use passflow_core::{Result, Store, element};
+use passflow_core::{Kernel, Result, Store, element};
 use passflow_graph::{Graph, PassBuilder};
 
 use crate::linear::{Pattern, SparseMatrix};
@@ -57,15 +57,15 @@ impl Links {
         LinkLists(draft)
     }
 
-    /// Runs the kernel at `path`, which includes `assemble_links.glsl`. `bind` binds what it adds.
+    /// Runs a `kernel` of the matrix that includes `assemble_links.glsl`. `bind` binds what it adds.
     pub fn assemble(
         &self,
         g: &mut Graph,
         matrix: &SparseMatrix<Vec4>,
-        path: &'static str,
+        kernel: &Kernel,
         bind: impl FnOnce(PassBuilder) -> PassBuilder,
     ) {
-        bind(g.pass(&matrix.kernel(path)))
+        bind(g.pass(kernel))
             .read("links", self.0.jobs)
             .read("terms", self.0.terms)
             .write("entries", matrix.entries)

@@ -114,8 +114,8 @@ pub(crate) fn minimise(
         };
         let iterates: Vec<_> = bodies.iter_mut().enumerate().map(linearise).collect();
         let forces: Vectors = iterates.iter().map(|iterate| iterate.forces).collect();
-        let (directions, linear) =
-            solve_together(g, bodies, &forces, accuracy.linear_tolerance, |g, x, products| {
+        let (directions, linear, state) =
+            solve_together(g, bodies, &forces, accuracy.linear_stop(), |g, x, products| {
                 bonds.iter().for_each(|it| it.add_products(g, x, products));
             });
         linear_iterations = Some(linear);
@@ -139,7 +139,7 @@ pub(crate) fn minimise(
         let mut overlaps: Vec<_> = bodies.iter().map(|body| body.overlap(g)).collect();
         overlaps.extend(bonds.iter().map(|it| it.linearise(g, &displacements)));
         let overlap = sum_lists(g, &overlaps);
-        newton::error(g, sums, search, overlap, last_size).below(accuracy.tolerance)
+        newton::error(g, sums, search, state, overlap, last_size).below(accuracy.tolerance)
     });
 
     keep_momentum(g, bodies, bonds);

@@ -6,12 +6,13 @@ use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
 use super::{Iterate, Unknowns};
+use crate::linear::{CgState, Stop};
 use crate::ops::{self, partial_sums, sum_lists};
 
 /// The linearisation is rough itself, so solving it more exactly would gain little.
 pub(crate) const LINEAR_TOLERANCE: f32 = 0.1;
 /// Multigrid needs a handful. This is for the methods that are there to compare with.
-pub(crate) const LINEAR_CAP: usize = 1000;
+const LINEAR_CAP: usize = 1000;
 
 /// The most iterations in a step, by default.
 pub(crate) const USUAL_CAP: usize = 40;
@@ -26,23 +27,36 @@ pub(crate) struct Accuracy {
     pub tolerance: f32,
     pub least_scale: f32,
     pub linear_tolerance: f32,
+    /// As for the linear solver's `Stop`.
+    pub least_softness: f32,
     /// The most iterations.
     pub cap: usize,
 }
 
 impl Accuracy {
     /// For a body that asks nothing of a solve that it shares.
-    pub const NONE: Self = Self { tolerance: 1.0, least_scale: 0.0, linear_tolerance: 1.0, cap: 1 };
+    pub const NONE: Self = Self {
+        tolerance: 1.0,
+        least_scale: 0.0,
+        linear_tolerance: 1.0,
+        least_softness: 0.0,
+        cap: 1,
+    };
 
     /// For one that only has to keep up with the others.
     pub const ROUGH: Self =
         Self { tolerance: 0.05, linear_tolerance: LINEAR_TOLERANCE, cap: USUAL_CAP, ..Self::NONE };
+
+    pub(super) fn linear_stop(self) -> Stop {
+        Stop::at(self.linear_tolerance, LINEAR_CAP).least_softness(self.least_softness).truncated()
+    }
 
     /// What serves both. Each keeps its own scale.
     pub fn and(self, other: Self) -> Self {
         Self {
             tolerance: self.tolerance.min(other.tolerance),
             linear_tolerance: self.linear_tolerance.min(other.linear_tolerance),
+            least_softness: self.least_softness.max(other.least_softness),
             cap: self.cap.max(other.cap),
             ..self
         }
@@ -108,6 +122,7 @@ pub(super) fn error(
     g: &mut Graph,
     sums: Buffer<Vec4>,
     search: Buffer<Vec2>,
+    solve: Buffer<CgState>,
     overlap: Buffer<Vec4>,
     last_size: Buffer<f32>,
 ) -> Buffer<f32> {
@@ -115,6 +130,7 @@ pub(super) fn error(
     g.pass(&kernel("implicit/newton_error"))
         .read("sums", sums)
         .read("search", search)
+        .read("solve", solve)
         .read("overlap", overlap)
         .update("last_step", last_size)
         .write("error", error)

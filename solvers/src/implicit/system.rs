@@ -4,9 +4,9 @@ use glam::Vec4;
 use passflow_core::Buffer;
 use passflow_graph::{Graph, Loop};
 
-use super::{Energy, LINEAR_CAP};
-use crate::linear::{Stop, conjugate_gradients, stationary_iteration};
-use crate::ops::copy_range;
+use super::Energy;
+use crate::linear::{CgState, Stop, conjugate_gradients_with_state, stationary_iteration};
+use crate::ops::{copy_range, zeros};
 
 /// A vector for each body.
 pub(crate) type Vectors = Vec<Buffer<Vec4>>;
@@ -17,9 +17,9 @@ pub(super) fn solve_together(
     g: &mut Graph,
     bodies: &[Box<dyn Energy + '_>],
     forces: &[Buffer<Vec4>],
-    tolerance: f32,
+    stop: Stop,
     couple: impl FnOnce(&mut Graph, &Vectors, &Vectors),
-) -> (Vectors, Loop) {
+) -> (Vectors, Loop, Buffer<CgState>) {
     let multiply = |g: &mut Graph, joined| {
         let vectors = split(g, joined, forces);
         let products = bodies.iter().zip(&vectors).map(|(it, &x)| it.multiply(g, x)).collect();
@@ -32,12 +32,12 @@ pub(super) fn solve_together(
             bodies.iter().zip(vectors).map(|(it, rhs)| it.approximate(g, rhs)).collect();
         join(g, &results)
     };
-    let (rhs, stop) = (join(g, forces), Stop::at(tolerance, LINEAR_CAP));
-    let solution = match bodies.iter().all(|it| it.unknowns().equations.solver.uses_cg()) {
-        true => conjugate_gradients(g, rhs, stop, multiply, approximate),
-        false => stationary_iteration(g, rhs, stop, multiply, approximate),
+    let rhs = join(g, forces);
+    let (solution, state) = match bodies.iter().all(|it| it.unknowns().equations.solver.uses_cg()) {
+        true => conjugate_gradients_with_state(g, rhs, stop, multiply, approximate),
+        false => (stationary_iteration(g, rhs, stop, multiply, approximate), zeros(g, "state", 1)),
     };
-    (split(g, solution.x, forces), solution.iterations)
+    (split(g, solution.x, forces), solution.iterations, state)
 }
 
 fn join(g: &mut Graph, parts: &[Buffer<Vec4>]) -> Buffer<Vec4> {

@@ -14,6 +14,8 @@ pub struct Stop {
     pub(super) tolerance: f32,
     pub(super) cap: usize,
     by_residual: bool,
+    is_truncated: bool,
+    least_softness: f32,
 }
 
 impl Stop {
@@ -22,18 +24,30 @@ impl Stop {
     /// The error is measured in the matrix's energy norm, relative to the solution. It is an
     /// estimate, not a bound, and does not see the floor that `f32` rounding sets.
     pub fn at(tolerance: f32, cap: usize) -> Self {
-        Self { tolerance, cap, by_residual: false }
+        Self { tolerance, cap, by_residual: false, is_truncated: false, least_softness: 0.0 }
     }
 
     /// Once the 2-norm of the residual is under `tolerance` times that of the right-hand side, or
     /// after `cap` iterations.
     pub fn at_residual(tolerance: f32, cap: usize) -> Self {
-        Self { tolerance, cap, by_residual: true }
+        Self { by_residual: true, ..Self::at(tolerance, cap) }
     }
 
     /// After exactly this many iterations.
     pub fn after(iterations: usize) -> Self {
         Self::at(0.0, iterations)
+    }
+
+    /// Also where conjugate gradients find the matrix indefinite, as in the truncated Newton method of Dembo and
+    /// Steihaug (1983). The solution so far still leads downhill.
+    pub(crate) fn truncated(self) -> Self {
+        Self { is_truncated: true, ..self }
+    }
+
+    /// For a preconditioner that is known to be this many times too stiff for some motions. Conjugate gradients
+    /// would otherwise stop before they had found those.
+    pub(crate) fn least_softness(self, least_softness: f32) -> Self {
+        Self { least_softness, ..self }
     }
 
     /// Returns what ends an iteration, given its residual and its estimate of the error.
@@ -70,7 +84,7 @@ pub struct Solution<V> {
 /// As in `cg.glsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct CgState {
+pub(crate) struct CgState {
     alpha: f32,
     beta: f32,
     rhs_norm: f32,
@@ -79,6 +93,7 @@ pub(super) struct CgState {
     energy: f32,
     softness: f32,
     iterations: u32,
+    was_truncated: u32,
     alphas: [f32; LANCZOS_STEPS],
     betas: [f32; LANCZOS_STEPS],
 }
@@ -91,6 +106,7 @@ element!(CgState {
     energy,
     softness,
     iterations,
+    was_truncated,
     alphas,
     betas
 });
@@ -114,7 +130,7 @@ pub fn conjugate_gradients<V: Value>(
     conjugate_gradients_with_state(g, rhs, stop, multiply, precondition).0
 }
 
-pub(super) fn conjugate_gradients_with_state<V: Value>(
+pub(crate) fn conjugate_gradients_with_state<V: Value>(
     g: &mut Graph,
     rhs: Buffer<V>,
     stop: Stop,
@@ -138,8 +154,8 @@ pub(super) fn conjugate_gradients_with_state<V: Value>(
             ("image", image),
         ];
         let error = match stop.by_residual {
-            true => choose_step::<V, [Vec4; 3]>(g, vectors, state),
-            false => choose_step::<V, Vec4>(g, vectors, state),
+            true => choose_step::<V, [Vec4; 3]>(g, vectors, state, stop),
+            false => choose_step::<V, Vec4>(g, vectors, state, stop),
         };
         g.pass(&kernel_of::<V>("linear/cg_step"))
             .read("state", state)
@@ -160,6 +176,7 @@ fn choose_step<V: Value, T: Element>(
     g: &mut Graph,
     vectors: [(&'static str, Buffer<V>); 5],
     state: Buffer<CgState>,
+    stop: Stop,
 ) -> Buffer<f32> {
     let sums = match size_of::<T>() == size_of::<Vec4>() {
         true => kernel_of::<V>("linear/cg_sums").define("Total", "vec4"),
@@ -167,8 +184,8 @@ fn choose_step<V: Value, T: Element>(
             kernel_of::<V>("linear/cg_sums").define("Total", "mat3x4").define("BY_RESIDUAL", "1")
         }
     };
-    let (len, error, last) =
-        (vectors[0].1.len(), g.transient("error", 1), sums.clone().define("FINISH", "1"));
+    let (len, error) = (vectors[0].1.len(), g.transient("error", 1));
+    let last = sums.clone().define("FINISH", "1").specialize("IS_TRUNCATED", stop.is_truncated);
     fn bind<'g, V: Value>(
         pass: PassBuilder<'g>,
         vectors: &[(&'static str, Buffer<V>)],
@@ -185,6 +202,7 @@ fn choose_step<V: Value, T: Element>(
         )
     };
     pass.update("state", state)
+        .constant("least_softness", stop.least_softness)
         .write("error", error)
         .constant("term_count", count as u32)
         .over_groups(1);

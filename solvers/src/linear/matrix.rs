@@ -37,8 +37,8 @@ pub struct SparseMatrix<V> {
     /// The sum of each row, for a matrix whose rows nearly cancel. Products then use these and the
     /// differences between unknowns, and keep what rounding the diagonal would lose.
     pub(crate) row_sums: Option<Buffer<f32>>,
-    /// Whether it is a sum of positive semidefinite elements that each couple at most four nodes.
-    pub(crate) is_assembled: bool,
+    /// If it is a sum of positive semidefinite elements, the most nodes that one couples.
+    pub(crate) element_nodes: Option<usize>,
     value: PhantomData<V>,
 }
 
@@ -101,7 +101,7 @@ impl<V: Value> SparseMatrix<V> {
             columns: store.upload("matrix columns", &pattern.columns()),
             entries: store.zeroed("matrix blocks", pattern.slot_count * shape.floats()),
             row_sums: None,
-            is_assembled: false,
+            element_nodes: None,
             pattern: Arc::new(pattern),
             shape,
             value: PhantomData,

@@ -14,6 +14,7 @@ mod smoother;
 mod solver;
 
 pub use inverse::InverseDiagonal;
+pub(crate) use iterate::{CgState, conjugate_gradients_with_state};
 pub use iterate::{Solution, Stop, conjugate_gradients, stationary_iteration};
 pub(crate) use matrix::BlockShape;
 pub use matrix::SparseMatrix;

@@ -14,6 +14,8 @@ use crate::ops::{Value, expect_len, zeros};
 /// With elements of four nodes the eigenvalue is 4 at most, and meshes give 2 to 2.8. The damping that
 /// follows from this value converges up to 3.3.
 const TOP_EIGENVALUE_OF_MESHES: f32 = 2.2;
+/// Their ten nodes lie in more patches.
+const TOP_EIGENVALUE_OF_QUADRATIC_TETS: f32 = 3.5;
 
 /// Factorising it then takes 120 invocations, of the 128 that every device has in a workgroup.
 pub(super) const MOST_ROWS_IN_ONE_PATCH: usize = 60;
@@ -82,7 +84,7 @@ impl<V: Value> Schwarz<V> {
             store.upload("patch rows", &pattern.rows_of(&order))
         };
         let floats = matrix.size() * matrix.shape.floats();
-        let diagonals = matrix.is_assembled.then(|| store.zeroed("patch diagonals", floats));
+        let diagonals = matrix.element_nodes.map(|_| store.zeroed("patch diagonals", floats));
         Self { diagonals, ..Self::of_patches(store, matrix, rows, patch_rows, sweeps) }
     }
 
@@ -93,6 +95,10 @@ impl<V: Value> Schwarz<V> {
         patch_rows: usize,
         sweeps: usize,
     ) -> Self {
+        let top_eigenvalue = match matrix.element_nodes {
+            Some(5..) => TOP_EIGENVALUE_OF_QUADRATIC_TETS,
+            _ => TOP_EIGENVALUE_OF_MESHES,
+        };
         Self {
             matrix: matrix.clone(),
             rows,
@@ -103,7 +109,7 @@ impl<V: Value> Schwarz<V> {
                 "patch pivots",
                 matrix.size().next_multiple_of(patch_rows) * matrix.shape.floats(),
             ),
-            top_eigenvalue: store.upload("top eigenvalue", &[TOP_EIGENVALUE_OF_MESHES]),
+            top_eigenvalue: store.upload("top eigenvalue", &[top_eigenvalue]),
             sweeps,
         }
     }
@@ -199,7 +205,7 @@ fn factor_words<V: Value>(matrix: &SparseMatrix<V>, patch_rows: usize) -> usize 
 impl<V: Value> Smoother<V> for Schwarz<V> {
     fn refresh(&self, g: &mut Graph) {
         self.factorise(g);
-        if !self.matrix.is_assembled {
+        if self.matrix.element_nodes.is_none() {
             let solve = |g: &mut Graph, rhs| self.sweep(g, rhs, None, 0.0);
             estimate_top_eigenvalue(g, &self.matrix, self.top_eigenvalue, solve);
         }

@@ -5,7 +5,6 @@ use passflow_core::Buffer;
 use passflow_core::mesh::TET_EDGES;
 use passflow_graph::{Graph, Loop};
 
-use super::rest::Tet;
 use super::{Method, SoftBody};
 use crate::collider_contact::ColliderContact;
 use crate::deformable::{Deformable, Extension, Hull, Member, Moduli, Phase, Solver, Stepping};
@@ -59,7 +58,7 @@ impl Member for SoftBody {
     }
 
     fn moduli(&self) -> Vec<Moduli> {
-        let tets = Moduli::of(self.body.tets, &Tet::MODULI);
+        let tets = self.body.quadrature.moduli();
         match &self.method {
             Method::Newton(..) => vec![tets, Moduli::of(self.body.contact.moduli(), &[0])],
             Method::PositionBased(it, _) => {

@@ -3,11 +3,13 @@
 //! Each vertex on the cut gains a twin, at the end of every buffer. Only the rows, links and clusters
 //! at the cut are listed again; the rest is copied on the device.
 
+use std::iter::repeat_n;
+
 use glam::{Vec3, Vec4};
 use passflow_core::mesh::TetMesh;
 use passflow_core::{Error, Result, Store, require, require_finite};
 
-use super::{Method, SoftBody, dangling};
+use super::{Method, SoftBody, TetElement, dangling};
 use crate::linear::Parting;
 
 /// Repairs leave dead entries and small clusters behind. Once cuts have added this share of the
@@ -78,18 +80,21 @@ impl SoftBody {
             .collect();
         let is_beyond =
             |tet: &[u32; 4]| tet.iter().map(|&at| heights[at as usize]).sum::<f32>() > 0.0;
-        let mut leaves: Vec<_> = self.mesh().tets().iter().map(is_beyond).collect();
-        dangling::reassign(
-            self.mesh(),
-            &Vec::from_iter(heights.iter().map(|&it| it > 0.0)),
-            &mut leaves,
-        );
-        Ok(leaves)
+        let corners = |element| {
+            std::array::from_fn({
+                let nodes = self.rest.nodes(element);
+                move |corner| nodes[corner]
+            })
+        };
+        let tets = Vec::from_iter((0..self.rest.elements()).map(corners));
+        let mut leaves = Vec::from_iter(tets.iter().map(is_beyond));
+        dangling::reassign(&tets, &Vec::from_iter(heights.iter().map(|&it| it > 0.0)), &mut leaves);
+        Ok(leaves.into_iter().flat_map(|it| repeat_n(it, self.element().parts())).collect())
     }
 
     /// Parts the tets for which `leaves` is true from the rest. Each vertex that both use gains a twin,
     /// with its position, velocity and pin. Twins come after the other vertices, which keep their
-    /// indices, as tets do. Returns how many there are.
+    /// indices, as tets do. Returns how many there are. The eight parts of a quadratic tet follow the first.
     ///
     /// Unless that is none, the body has new buffers and the old ones are freed. So build and compile
     /// its graphs again, and make any [`Collisions`](crate::collision::Collisions) or
@@ -105,6 +110,8 @@ impl SoftBody {
             return Err(Error::input("a body with constraints of your own cannot be cut"));
         }
         store.info(self.positions().raw().id)?;
+        let parts = self.element().parts();
+        let leaves = &Vec::from_iter((0..count).map(|tet| leaves[tet - tet % parts]));
         let seam = Seam::new(self.mesh(), leaves);
         if !seam.vertices.is_empty() {
             self.cut_layer.widen(&self.rest.mesh, &seam, leaves);
@@ -123,7 +130,8 @@ impl SoftBody {
         self.surface = None;
 
         let is_worn = rest.shares.len() as f32 > (1.0 + MOST_GROWTH) * self.built_for as f32;
-        if let (Method::Newton(system, newton), false) = (&mut self.method, is_worn) {
+        let may_repair = !is_worn && rest.element == TetElement::Linear;
+        if let (Method::Newton(system, newton), true) = (&mut self.method, may_repair) {
             let reach = seam.reach(&rest.mesh);
             let neighbours =
                 reach.iter().copied().zip(rest.neighbours(reach.iter().copied())).collect();

@@ -2,12 +2,11 @@
 //!
 //! Such a tet would flap about, and each costs the solver iterations.
 
-use passflow_core::mesh::{TetMesh, roots};
+use passflow_core::mesh::roots;
 
 /// Moves each such tet across the cut, to the tets that it shares faces with. `is_beyond` has the side of
 /// each vertex, and `leaves` that of each tet.
-pub(super) fn reassign(mesh: &TetMesh, is_beyond: &[bool], leaves: &mut [bool]) {
-    let tets = mesh.tets();
+pub(super) fn reassign(tets: &[[u32; 4]], is_beyond: &[bool], leaves: &mut [bool]) {
     let is_crossed =
         |tet: &[u32; 4]| tet.iter().any(|&at| is_beyond[at as usize] != is_beyond[tet[0] as usize]);
     let mut is_near = vec![false; is_beyond.len()];
@@ -53,7 +52,7 @@ fn shared_faces(tets: impl Iterator<Item = [u32; 4]>) -> Vec<[u32; 2]> {
 mod tests {
     use glam::Vec3;
     use passflow_core::Result;
-    use passflow_core::mesh::Shape;
+    use passflow_core::mesh::{Shape, TetMesh};
 
     use super::*;
 
@@ -77,7 +76,7 @@ mod tests {
             let by_centre = |tet: &[u32; 4]| tet.map(height).iter().sum::<f32>() > 0.0;
             let mut leaves = Vec::from_iter(mesh.tets().iter().map(by_centre));
             unswept += pieces(&leaves);
-            reassign(&mesh, &is_beyond, &mut leaves);
+            reassign(mesh.tets(), &is_beyond, &mut leaves);
             assert_eq!(pieces(&leaves), 2, "across {normal}");
         }
         assert!(unswept > 2 * 40);

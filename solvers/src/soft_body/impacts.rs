@@ -37,12 +37,7 @@ pub(super) struct Impacts {
 impl Impacts {
     /// None if a frame of `frame_time` is short enough as it is.
     pub fn new(store: &mut Store, rest: &Rest, frame_time: f32) -> Option<Self> {
-        let area = |corners: [u32; 3]| {
-            let [a, b, c] = corners.map(|it| rest.mesh.vertices()[it as usize]);
-            f64::from((b - a).cross(c - a).length()) / 2.0
-        };
-        let area: f64 = rest.mesh.boundary().into_iter().map(area).sum();
-        let thickness = (6.0 * rest.mesh.volume() / area) as f32;
+        let thickness = (6.0 * rest.mesh.volume() / rest.mesh.area()) as f32;
         let slowness = rest.mean(|it| (it.density / it.young_modulus).sqrt());
         let short_step = (thickness * slowness / STEPS_PER_CROSSING).max(LEAST_SHARE * frame_time);
         let new = || Self { rebound_steps: store.zeroed("impact", 1), thickness, short_step };
@@ -73,6 +68,7 @@ impl Impacts {
             .update("rebound_steps", self.rebound_steps)
             .constant("short_step", self.short_step)
             .constant("thickness", self.thickness)
+            .constant("least", state.clock.substeps as f32)
             .constant("most", MOST_STEPS as u32)
             .over(1);
     }

@@ -73,11 +73,11 @@ impl SoftBody {
 
     /// Appends passes that sum the body's energies and volume, and send them to the host.
     pub fn measure(&self, g: &mut Graph) -> SoftBodyReadback {
-        let (positions, tets) = (self.positions(), self.body.tets);
-        let of_tets = self.of_material("soft_body/measure_tets");
+        let (positions, quadrature) = (self.positions(), self.body.quadrature);
+        let of_tets = quadrature.shape(self.of_material("soft_body/measure_tets"));
         g.scope("measure", |g| {
-            let tets = sum_terms(g, of_tets, tets.len(), |pass| {
-                pass.read("tets", tets).read("positions", positions)
+            let tets = sum_terms(g, of_tets, quadrature.points(), |pass| {
+                quadrature.bind(pass).read("positions", positions)
             });
             let held = match &self.method {
                 Method::PositionBased(method, _) => Some(method.energy(g, &self.body.state)),

@@ -4,6 +4,7 @@ mod colliding;
 mod cut;
 mod cut_layer;
 mod dangling;
+mod element;
 mod impacts;
 mod material;
 mod measures;
@@ -11,6 +12,8 @@ mod newton;
 mod pin_jump;
 mod position_based;
 mod projective;
+mod proportions;
+mod quadrature;
 mod rest;
 mod settings;
 mod stresses;
@@ -19,6 +22,7 @@ mod system;
 
 use std::ops::Range;
 
+pub use element::TetElement;
 use glam::Vec4;
 pub use material::{Material, TetSelection};
 pub use measures::{SoftBodyMeasures, SoftBodyReadback};
@@ -131,9 +135,12 @@ impl SoftBody {
         environment: &Environment,
     ) -> Result<Self> {
         settings.check()?;
-        let pins = Pins::new(store, mesh.vertices(), &settings.pins)?;
         let matters = settings.matter().spread(&settings.materials, mesh)?;
-        let rest = Rest::new(mesh.clone(), matters, &pins.holds);
+        let element = settings.element_for(mesh, &matters);
+        let (parts, matters) = element.divide(mesh, matters)?;
+        let held = element.with_midpoints(&parts, &settings.pins);
+        let pins = Pins::through(store, mesh.vertices(), &settings.pins, parts.vertices(), held)?;
+        let rest = Rest::new(element, parts, matters, &pins.holds);
         Self::at_rest(store, rest, pins, settings, environment)
     }
 
@@ -153,6 +160,9 @@ impl SoftBody {
         settings.check()?;
         let solid = Solid::new(surface)?;
         let mesh = TetMesh::from_solid(&solid, resolution)?;
+        let matters = settings.matter().spread(&settings.materials, &mesh)?;
+        let element = settings.element_for(&mesh, &matters);
+        let (mesh, mut matters) = element.divide(&mesh, matters)?;
         let embedded = embed(&mesh, surface.vertices());
         let carriers = |vertex: u32| embedded[vertex as usize].corners.to_array();
         let pins =
@@ -162,10 +172,9 @@ impl SoftBody {
             settings.velocity.extend(0.0) * point.weights.dot(freedom.into())
         };
         let velocities: Vec<_> = embedded.iter().map(velocity).collect();
-        let mut matters = settings.matter().spread(&settings.materials, &mesh)?;
         let fullness = (solid.volume / mesh.volume()) as f32;
         matters.iter_mut().for_each(|matter| matter.density *= fullness);
-        let rest = Rest::new(mesh, matters, &pins.holds);
+        let rest = Rest::new(element, mesh, matters, &pins.holds);
         let body = Self::at_rest(store, rest, pins, settings, environment)?;
         let (tets, carrier) = ((body.mesh(), &embedded[..]), (&body.body.state, body.rest.spacing));
         let (surface, made) = store.noting(|store| {
@@ -189,7 +198,13 @@ impl SoftBody {
         self.body.state.masses
     }
 
-    /// Its tets at rest, with the vertices that cuts have added.
+    /// The kind of tet that it has.
+    pub fn element(&self) -> TetElement {
+        self.rest.element
+    }
+
+    /// Its tets at rest, with the vertices that cuts have added. Quadratic ones come
+    /// [`refined`](TetMesh::refined), so that each is eight in a row.
     pub fn mesh(&self) -> &TetMesh {
         &self.rest.mesh
     }

@@ -7,6 +7,8 @@ use passflow_shaders::kernel;
 
 use super::SoftBodySettings;
 use super::pin_jump::PinJump;
+use super::proportions::Proportions;
+use super::quadrature::Quadrature;
 use super::rest::Rest;
 use super::system::{Body, Problem, System};
 use crate::collider_contact::Friction;
@@ -24,8 +26,7 @@ type Stiffness = [Vec4; 8];
 
 pub(super) struct Newton {
     edges: Links,
-    tolerance: f32,
-    cap: usize,
+    accuracy: Accuracy,
     viscosity: f32,
 }
 
@@ -38,9 +39,16 @@ impl Newton {
     ) -> Result<Self> {
         Ok(Self {
             edges: add_edges(LinkLists::new(), rest, system, 0..rest.shares.len()).upload(store)?,
-            tolerance: settings.tolerance,
+            accuracy: Accuracy {
+                tolerance: settings.tolerance,
+                least_scale: rest
+                    .proportions
+                    .map_or(0.0, |it| it.rounding_error() / settings.tolerance),
+                linear_tolerance: LINEAR_TOLERANCE,
+                least_softness: rest.proportions.map_or(0.0, Proportions::coarse_locking),
+                cap: settings.iterations.unwrap_or(USUAL_CAP),
+            },
             viscosity: settings.viscosity,
-            cap: settings.iterations.unwrap_or(USUAL_CAP),
         })
     }
 
@@ -68,7 +76,8 @@ impl Newton {
     ) -> Box<dyn Energy + 'a> {
         let pin_jump =
             problem.pin_shift.map(|shift| PinJump::hold_back(g, body, shift, problem.displacement));
-        Box::new(Step { newton: self, body, system, problem, pin_jump })
+        let stiffnesses = g.transient("stiffnesses", body.quadrature.points());
+        Box::new(Step { newton: self, body, system, problem, pin_jump, stiffnesses })
     }
 }
 
@@ -81,8 +90,9 @@ fn add_edges(
     let (pattern, mut couplings) = (&system.equations.solver.matrix().pattern, Vec::new());
     for vertex in vertices {
         couplings.clear();
-        for (tet, own, corners) in rest.around(vertex) {
-            couplings.extend(corners.into_iter().zip((16 * tet + 4 * own) as u32..));
+        for (element, own, nodes) in rest.around(vertex) {
+            let first_term = (element * nodes.len() + own) * nodes.len();
+            couplings.extend(nodes.into_iter().zip(first_term as u32..));
         }
         edges.add_row(pattern, vertex, &mut couplings);
     }
@@ -95,29 +105,30 @@ struct Step<'a> {
     system: &'a System,
     problem: Problem,
     pin_jump: Option<PinJump>,
+    stiffnesses: Buffer<Stiffness>,
 }
 
 impl Energy for Step<'_> {
     fn unknowns(&self) -> Unknowns<'_> {
-        let Self { newton: &Newton { tolerance, cap, .. }, body, system, problem, .. } = *self;
-        let linear_tolerance =
-            if body.contact.can_touch() { CONTACT_TOLERANCE } else { LINEAR_TOLERANCE };
+        let Self { newton: &Newton { mut accuracy, .. }, body, system, problem, .. } = *self;
+        if body.contact.can_touch() {
+            accuracy.linear_tolerance = CONTACT_TOLERANCE;
+        }
         Unknowns {
             equations: &system.equations,
             positions: body.state.positions,
             loads: problem.loads,
             displacement: problem.displacement,
-            accuracy: Accuracy { tolerance, least_scale: 0.0, linear_tolerance, cap },
+            accuracy,
             is_free: body.state.pins.is_empty(),
         }
     }
 
     fn linearise(&mut self, g: &mut Graph, couple: Couple) -> Iterate {
-        let Self { newton, body, system, problem, .. } = *self;
-        let stiffnesses = g.transient::<Stiffness>("stiffnesses", body.tets.len());
+        let Self { newton, body, system, problem, stiffnesses, .. } = *self;
         let elastic = kernel("soft_body/linearise").specialize("VISCOSITY", newton.viscosity);
         let iterate =
-            system.balance(g, body, problem.loads, problem.displacement, &elastic, |pass| {
+            system.balance(g, body, problem.loads, problem.displacement, elastic, |pass| {
                 pass.read("clock", body.state.clock.state).write("stiffnesses", stiffnesses)
             });
         let coupled = couple(g, iterate.forces);
@@ -125,12 +136,25 @@ impl Energy for Step<'_> {
         let changed = zeros(g, "springs changed", 1);
         body.contact.constrain(g, problem.contacts, iterate, Friction::Exact, changed);
         let matrix = system.equations.solver.matrix();
-        newton.edges.assemble(g, matrix, "soft_body/assemble_edges", |pass| {
-            pass.read("stiffnesses", stiffnesses)
-        });
+        let assemble = body.quadrature.shape(matrix.kernel("soft_body/assemble_edges"));
+        newton.edges.assemble(g, matrix, &assemble, |pass| pass.read("stiffnesses", stiffnesses));
         system.complete_matrix(g, problem.loads, coupled);
         self.pin_jump.iter().for_each(|pin_jump| pin_jump.add_forces(g, system, iterate.forces));
         iterate
+    }
+
+    fn multiply(&self, g: &mut Graph, x: Buffer<Vec4>) -> Buffer<Vec4> {
+        let Self { body: &Body { quadrature, .. }, system, stiffnesses, .. } = *self;
+        if let Quadrature::Linear(_) = quadrature {
+            return system.equations.solver.matrix().multiply(g, x);
+        }
+        let corner_forces = system.corner_forces(g);
+        (quadrature.pass(g, kernel("soft_body/multiply_tets")))
+            .read("stiffnesses", stiffnesses)
+            .read("x", x)
+            .write("corner_forces", corner_forces)
+            .over(system.elements);
+        system.corners.gather_product(g, corner_forces, &system.equations, x)
     }
 
     fn remainders(
@@ -140,10 +164,10 @@ impl Energy for Step<'_> {
         NewtonStep { direction, search }: NewtonStep,
     ) -> Vec<Buffer<Vec4>> {
         let (body, Problem { contacts, displacement, .. }) = (self.body, self.problem);
+        let quadrature = body.quadrature;
         let terms = kernel("soft_body/trial_tets").specialize("VISCOSITY", self.newton.viscosity);
-        let remainders = partial_sums(g, terms, body.tets.len(), |pass| {
-            pass.read("clock", body.state.clock.state)
-                .read("tets", body.tets)
+        let remainders = partial_sums(g, quadrature.shape(terms), quadrature.points(), |pass| {
+            (quadrature.bind(pass).read("clock", body.state.clock.state))
                 .read("positions", body.state.positions)
                 .read("displacement", displacement)
                 .read("direction", direction)

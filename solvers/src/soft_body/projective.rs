@@ -9,9 +9,10 @@ use passflow_core::{Buffer, Kernel, Result, Store};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
+use super::quadrature::Point;
 use super::rest::Rest;
 use super::system::{Body, Problem, System};
-use super::{SoftBodyLoops, SoftBodySettings};
+use super::{SoftBodyLoops, SoftBodySettings, TetElement};
 use crate::collider_contact::Friction;
 use crate::implicit::{USUAL_CAP, keep_momentum};
 use crate::linear::BlockShape;
@@ -37,11 +38,11 @@ impl Projective {
         let matrix = system.equations.solver.matrix();
         let mut entries = vec![0.0; matrix.pattern.slot_count];
         for vertex in 0..matrix.size() {
-            for (tet, own, vertices) in rest.around(vertex) {
-                let weight = weight(rest.matters[tet].lame());
-                for other in (0..4).filter(|&other| other != own) {
+            for (element, own, vertices) in rest.around(vertex) {
+                let weight = weight(rest.matters[element * rest.element.parts()].lame());
+                for other in (0..vertices.len()).filter(|&other| other != own) {
                     if let Some(slot) = matrix.pattern.slot(vertex, vertices[other] as usize) {
-                        entries[slot] += weight * rest.tets[tet].laplacian(own, other);
+                        entries[slot] += weight * laplacian(rest, element, own, other);
                     }
                 }
             }
@@ -88,7 +89,7 @@ impl Projective {
 
         let iterations = g.repeat_until("projective", self.cap, |g| {
             let iterate =
-                system.balance(g, body, loads, ahead, &kernel("soft_body/project"), |pass| pass);
+                system.balance(g, body, loads, ahead, kernel("soft_body/project"), |pass| pass);
             if body.contact.can_touch() {
                 body.contact.constrain(g, contacts, iterate, Friction::Secant, changed);
                 refresh(g);
@@ -133,5 +134,19 @@ impl Projective {
     /// A kernel that includes `slowness.glsl`.
     fn kernel(&self, path: &'static str) -> Kernel {
         kernel(path).specialize("ROTATION_STIFFNESS", self.rotation_stiffness)
+    }
+}
+
+/// The entry of an `element`'s Laplacian between two of its nodes, in m.
+fn laplacian(rest: &Rest, element: usize, a: usize, b: usize) -> f32 {
+    match rest.element {
+        TetElement::Linear => {
+            let tet = &rest.tets[element];
+            tet.volume * tet.gradient(a).dot(tet.gradient(b))
+        }
+        TetElement::Quadratic => {
+            let term = |it: &Point| it.tet.volume * it.gradient(a).dot(it.gradient(b));
+            Point::all_of(rest, element)[..4].iter().map(term).sum()
+        }
     }
 }

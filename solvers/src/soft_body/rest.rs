@@ -1,12 +1,22 @@
 //! What set-up derives from a mesh at rest.
 
+use std::collections::BTreeSet;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat3, DVec3, UVec4, Vec3};
 use passflow_core::mesh::TetMesh;
 use passflow_core::{Lists, element};
+use smallvec::SmallVec;
 
+use super::TetElement;
 use super::cut::Seam;
 use super::material::Matter;
+use super::proportions::Proportions;
+
+const REACH_SAMPLES: usize = 2000;
+
+/// The vertices of one element.
+type Nodes = SmallVec<[u32; 10]>;
 
 /// As in `tet.glsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -26,19 +36,23 @@ impl Tet {
     /// The places of the Lamé parameters among its words.
     pub const MODULI: [usize; 2] = [11, 15];
 
+    pub fn new(mesh: &TetMesh, corners: [u32; 4], matter: Matter) -> Self {
+        let [a, b, c, d] = corners.map(|corner| mesh.vertices()[corner as usize].as_dvec3());
+        let edges = DMat3::from_cols(b - a, c - a, d - a);
+        let (volume, inverse) = ((edges.determinant() / 6.0) as f32, edges.inverse());
+        let [gradient1, gradient2, gradient3] = [0, 1, 2].map(|row| inverse.row(row).as_vec3());
+        let (corners, (lame_mu, lame_lambda)) = (UVec4::from(corners), matter.lame());
+        Self { corners, gradient1, volume, gradient2, lame_mu, gradient3, lame_lambda }
+    }
+
     /// Of the shape functions of corners 1, 2 and 3, in 1/m.
     pub fn gradients(&self) -> [Vec3; 3] {
         [self.gradient1, self.gradient2, self.gradient3]
     }
 
-    /// The entry of its Laplacian between two corners, in m.
-    pub fn laplacian(&self, a: usize, b: usize) -> f32 {
+    pub fn gradient(&self, corner: usize) -> Vec3 {
         let others = self.gradients();
-        let gradient = |corner: usize| match corner {
-            0 => -others.iter().sum::<Vec3>(),
-            _ => others[corner - 1],
-        };
-        self.volume * gradient(a).dot(gradient(b))
+        corner.checked_sub(1).map_or(-others.iter().sum::<Vec3>(), |other| others[other])
     }
 }
 
@@ -53,11 +67,15 @@ pub(super) struct Share {
 }
 
 pub(super) struct Rest {
+    pub element: TetElement,
+    /// A quadratic tet is here as the eight that its vertices make. They serve for masses, contact and output.
     pub mesh: TetMesh,
+    /// None for linear tets, which need no allowance for them.
+    pub proportions: Option<Proportions>,
     pub tets: Vec<Tet>,
     pub matters: Vec<Matter>,
     pub shares: Vec<Share>,
-    /// For each vertex, `4 * tet + corner` of each corner that it is; none if it is pinned.
+    /// For each vertex, `nodes * element + node` of each node that it is; none if it is pinned.
     pub corners: Lists<u32>,
     /// The radius of gyration about the centre of mass, in m.
     pub radius: f32,
@@ -67,17 +85,11 @@ pub(super) struct Rest {
 
 impl Rest {
     /// From the `matters` of the tets.
-    pub fn new(mesh: TetMesh, matters: Vec<Matter>, pinned: &[bool]) -> Self {
+    pub fn new(element: TetElement, mesh: TetMesh, matters: Vec<Matter>, pinned: &[bool]) -> Self {
         let points: Vec<DVec3> = mesh.vertices().iter().map(|vertex| vertex.as_dvec3()).collect();
         let mut shares = vec![Share::default(); points.len()];
-        let tet = |(corners, matter): (&[u32; 4], &Matter)| {
-            let [a, b, c, d] = corners.map(|corner| points[corner as usize]);
-            let edges = DMat3::from_cols(b - a, c - a, d - a);
-            let (volume, inverse) = ((edges.determinant() / 6.0) as f32, edges.inverse());
-            let [gradient1, gradient2, gradient3] = [0, 1, 2].map(|row| inverse.row(row).as_vec3());
-            let (corners, (lame_mu, lame_lambda)) = (UVec4::from(*corners), matter.lame());
-            let tet =
-                Tet { corners, gradient1, volume, gradient2, lame_mu, gradient3, lame_lambda };
+        let tet = |(&corners, matter): (&[u32; 4], &Matter)| {
+            let tet = Tet::new(&mesh, corners, *matter);
             (0..4).for_each(|own| shares[corners[own] as usize].add(&tet, matter, own));
             tet
         };
@@ -88,8 +100,12 @@ impl Rest {
         let centre = weighted.clone().map(|(point, mass)| point * mass).sum::<DVec3>() / total;
         let spread: f64 = weighted.map(|(point, mass)| mass * point.distance_squared(centre)).sum();
         let first_edge = |&[a, b, ..]: &[u32; 4]| points[a as usize].distance(points[b as usize]);
-        let uses = mesh.tets().as_flattened().iter().copied().zip(0..);
+        let elements = 0..mesh.tets().len() / element.parts();
+        let uses = elements.flat_map(|index| nodes_of(element, &mesh, index)).zip(0..);
         Self {
+            element,
+            proportions: (element == TetElement::Quadratic)
+                .then(|| Proportions::new(&mesh, &matters)),
             tets,
             matters,
             shares,
@@ -107,6 +123,10 @@ impl Rest {
     /// Gives the leaving tets twins of the `seam`'s vertices.
     pub fn part(&mut self, seam: &Seam, pinned: &[bool]) {
         self.mesh.part(&seam.vertices, seam.leaving.iter().copied());
+        if self.element == TetElement::Quadratic {
+            *self = Self::new(self.element, self.mesh.clone(), self.matters.clone(), pinned);
+            return;
+        }
         seam.leaving.iter().for_each(|&tet| self.tets[tet].corners = self.mesh.tets()[tet].into());
         let twins = self.shares.len() as u32..self.mesh.vertices().len() as u32;
         let parted: Vec<u32> = seam.vertices.iter().copied().chain(twins).collect();
@@ -137,13 +157,42 @@ impl Rest {
         (weighted.sum::<f64>() / volumes.sum::<f64>()) as f32
     }
 
-    /// Each tet around `vertex`: its index, the corner that the vertex is, and all its vertices.
-    pub fn around(&self, vertex: usize) -> impl Iterator<Item = (usize, usize, [u32; 4])> {
-        let codes = self.corners[vertex].iter().map(|&code| code as usize);
-        codes.map(|code| (code / 4, code % 4, self.mesh.tets()[code / 4]))
+    /// About how far its furthest free vertex is from the pinned ones, in m. Infinite with no pins.
+    pub fn reach(&self) -> f32 {
+        let points = self.mesh.vertices();
+        let is_held = |vertex: &usize| self.corners[*vertex].is_empty();
+        let at_rim = self
+            .mesh
+            .tets()
+            .iter()
+            .map(|it| it.map(|at| at as usize))
+            .filter(|it| !it.iter().all(is_held));
+        let rim = BTreeSet::from_iter(at_rim.flatten().filter(is_held));
+        let distance = |at: &Vec3| {
+            rim.iter().map(|&it| points[it].distance(*at)).fold(f32::INFINITY, f32::min)
+        };
+        let free = (0..points.len()).filter(|it| !is_held(it));
+        free.step_by(points.len().div_ceil(REACH_SAMPLES))
+            .map(|it| distance(&points[it]))
+            .fold(0.0, f32::max)
     }
 
-    /// The vertices that share an edge with each of some `vertices`, unless it is pinned.
+    pub fn elements(&self) -> usize {
+        self.tets.len() / self.element.parts()
+    }
+
+    pub fn nodes(&self, element: usize) -> Nodes {
+        nodes_of(self.element, &self.mesh, element)
+    }
+
+    /// Each element around `vertex`: its index, the node that the vertex is, and all its vertices.
+    pub fn around(&self, vertex: usize) -> impl Iterator<Item = (usize, usize, Nodes)> {
+        let (codes, nodes) =
+            (self.corners[vertex].iter().map(|&code| code as usize), self.element.nodes());
+        codes.map(move |code| (code / nodes, code % nodes, self.nodes(code / nodes)))
+    }
+
+    /// The vertices that share an element with each of some `vertices`, unless it is pinned.
     pub fn neighbours(
         &self,
         vertices: impl Iterator<Item = u32>,
@@ -163,11 +212,19 @@ impl Rest {
     }
 }
 
+fn nodes_of(element: TetElement, mesh: &TetMesh, index: usize) -> Nodes {
+    match element {
+        TetElement::Linear => Nodes::from_slice(&mesh.tets()[index]),
+        TetElement::Quadratic => TetMesh::ten_nodes(&mesh.tets().as_chunks().0[index]).into(),
+    }
+}
+
 impl Share {
     /// Adds a `tet` of which the vertex is the corner `own`.
     fn add(&mut self, tet: &Tet, matter: &Matter, own: usize) {
         self.mass += f64::from(tet.volume) * f64::from(matter.density) / 4.0;
-        self.elasticity += (2.0 * tet.lame_mu + tet.lame_lambda) * tet.laplacian(own, own);
+        self.elasticity += (2.0 * tet.lame_mu + tet.lame_lambda)
+            * (tet.volume * tet.gradient(own).length_squared());
         self.stiffness = self.stiffness.max(matter.young_modulus);
     }
 }

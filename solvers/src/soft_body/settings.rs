@@ -1,7 +1,9 @@
 //! The choices for a soft body.
 
+use passflow_core::mesh::TetMesh;
 use passflow_core::{Error, Result, choice};
 
+use super::TetElement;
 use super::material::{Material, Matter, blame};
 use crate::Collider;
 use crate::constraints::Projection;
@@ -30,6 +32,9 @@ body_settings! {
     pub struct SoftBodySettings with solid implicit {
         /// How it steps. The first two methods are implicit, and the others position-based.
         method: SoftBodyMethod = SoftBodyMethod::Newton => AnyVariant,
+        /// How its tets may deform. By default they are quadratic where linear ones would
+        /// [lock](soft-body.md#elements), if the method is implicit.
+        element: TetElement => AnyVariant,
         /// Young's modulus, in Pa. The default is a soft rubber's.
         young_modulus: f32 = 1e6 => (Positive, ..=1e13),
         /// Poisson's ratio.
@@ -56,6 +61,10 @@ impl SoftBodySettings {
         if self.viscosity > 0.0 && self.method != SoftBodyMethod::Newton {
             return Err(Error::input("`viscosity` needs the method `newton`").about("viscosity"));
         }
+        if self.element == Some(TetElement::Quadratic) && self.is_position_based() {
+            let error = Error::input("quadratic tets need the method `newton` or `projective`");
+            return Err(error.about("element"));
+        }
         check_projections(self.iterations.filter(|_| self.is_position_based()))
     }
 
@@ -65,6 +74,13 @@ impl SoftBodySettings {
 
     pub(super) fn is_second_order(&self) -> bool {
         !self.is_position_based() && self.integrator == Integrator::Implicit
+    }
+
+    pub(super) fn element_for(&self, mesh: &TetMesh, matters: &[Matter]) -> TetElement {
+        match self.is_position_based() {
+            true => TetElement::Linear,
+            false => self.element.unwrap_or_else(|| TetElement::needed_by(mesh, matters)),
+        }
     }
 
     /// What it is made of where no material says otherwise.

@@ -25,9 +25,8 @@ element!(TetStress { normal, von_mises, shear, strain });
 impl SoftBody {
     /// Appends a pass that finds the stress in each tet. Returns those, in a transient.
     pub fn stresses(&self, g: &mut Graph) -> Buffer<TetStress> {
-        let stresses = g.transient("stresses", self.body.tets.len());
-        g.pass(&self.of_material("soft_body/stresses"))
-            .read("tets", self.body.tets)
+        let stresses = g.transient("stresses", self.rest.tets.len());
+        (self.body.quadrature.pass(g, self.of_material("soft_body/stresses")))
             .read("positions", self.positions())
             .write("stresses", stresses)
             .over(stresses.len());

@@ -1,13 +1,14 @@
 //! The parts of a step that the methods share.
 
 use glam::Vec4;
-use passflow_core::{Buffer, Draft, Kernel, Result, Store};
+use passflow_core::{Buffer, Kernel, Result, Store};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
 use super::cut::Seam;
-use super::rest::{Rest, Tet};
-use super::{SoftBodyMethod, SoftBodySettings, position_based};
+use super::quadrature::Quadrature;
+use super::rest::Rest;
+use super::{SoftBodyMethod, SoftBodySettings, TetElement, position_based};
 use crate::collider_contact::{ColliderContact, Contacts, Skin};
 use crate::environment::{Clock, Environment};
 use crate::implicit::{Corners, Equations, Iterate};
@@ -29,7 +30,7 @@ pub(super) struct Problem {
 /// What every method has.
 pub(super) struct Body {
     pub state: State,
-    pub tets: Buffer<Tet>,
+    pub quadrature: Quadrature,
     pub contact: ColliderContact,
     /// The mean length of an edge, in m.
     pub spacing: f32,
@@ -45,9 +46,15 @@ impl Body {
         settings: &SoftBodySettings,
         environment: &Environment,
     ) -> Clock {
-        let usual = match settings.is_position_based() {
-            true => environment.substeps_at(position_based::substep_rate(rest)),
-            false => 1,
+        let usual = match rest.proportions {
+            _ if settings.is_position_based() => {
+                environment.substeps_at(position_based::substep_rate(rest))
+            }
+            Some(proportions) if settings.is_second_order() => {
+                let speed = rest.mean(|it| it.young_modulus / it.density).sqrt();
+                proportions.substeps(rest.reach(), speed, environment.frame_time)
+            }
+            _ => 1,
         };
         Clock::new(store, environment, settings.substeps.unwrap_or(usual))
     }
@@ -71,7 +78,7 @@ impl Body {
             false => rest.mesh.boundary().into_flattened(),
         };
         Self {
-            tets: store.upload("tets", &rest.tets),
+            quadrature: Quadrature::new(store, rest),
             contact: surface_contact(store, rest, &mut skin, &state, environment),
             state,
             spacing: rest.spacing,
@@ -89,9 +96,7 @@ impl Body {
     ) -> Result<()> {
         let twins = self.state.positions.len() as u32..rest.shares.len() as u32;
         self.state.add_twins(store, &seam.vertices, &rest.masses())?;
-        let mut tets = Draft::new(Some(self.tets));
-        seam.leaving.iter().for_each(|&tet| tets.set(tet, rest.tets[tet]));
-        self.tets = tets.finish(store, "tets")?;
+        self.quadrature = self.quadrature.parted(store, rest, &seam.leaving)?;
         self.skin
             .extend(environment.touching(seam.vertices.iter().copied().chain(twins).collect()));
         self.contact = surface_contact(store, rest, &mut self.skin, &self.state, environment);
@@ -119,7 +124,9 @@ impl Body {
 /// What the implicit methods have besides.
 pub(super) struct System {
     pub equations: Equations,
-    corners: Corners,
+    pub corners: Corners,
+    pub elements: usize,
+    element: TetElement,
     springs: Buffer<f32>,
 }
 
@@ -145,11 +152,14 @@ impl System {
                 store,
                 points,
                 &neighbours,
+                rest.element.nodes(),
                 shape,
                 linear_method,
                 &multigrid,
             )?,
             corners: Corners::new(store, &rest.corners),
+            elements: rest.elements(),
+            element: rest.element,
             springs: springs(store, rest),
         })
     }
@@ -157,6 +167,11 @@ impl System {
     pub fn part(&mut self, store: &mut Store, rest: &Rest, parting: &Parting) -> Result<()> {
         (self.corners, self.springs) = (Corners::new(store, &rest.corners), springs(store, rest));
         self.equations.part(store, parting)
+    }
+
+    /// A transient with a place for each node of each element.
+    pub fn corner_forces(&self, g: &mut Graph) -> Buffer<Vec4> {
+        g.transient("corner forces", self.element.nodes() * self.elements)
     }
 
     /// The forces that are out of balance at `displacement`, before contact. `elastic` includes
@@ -167,16 +182,15 @@ impl System {
         body: &Body,
         loads: Buffer<Vec4>,
         displacement: Buffer<Vec4>,
-        elastic: &Kernel,
+        elastic: Kernel,
         bind: impl FnOnce(PassBuilder) -> PassBuilder,
     ) -> Iterate {
-        let corner_forces = g.transient::<Vec4>("corner forces", 4 * body.tets.len());
-        bind(g.pass(elastic))
-            .read("tets", body.tets)
+        let corner_forces = self.corner_forces(g);
+        bind(body.quadrature.pass(g, elastic))
             .read("positions", body.state.positions)
             .read("displacement", displacement)
             .write("corner_forces", corner_forces)
-            .over(body.tets.len());
+            .over(self.elements);
         let forces = self.corners.gather(g, corner_forces, loads, displacement);
         let elasticity = body.contact.elasticity(g, None, 0.0);
         Iterate { loads, displacement, forces, springs: self.springs, elasticity }

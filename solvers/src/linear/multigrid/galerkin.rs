@@ -58,7 +58,7 @@ impl<V: Value> Galerkin<V> {
             Some(centres),
         )?;
         let mut coarse = SparseMatrix::zeroed(store, pattern, fine.shape);
-        coarse.is_assembled = fine.is_assembled;
+        coarse.element_nodes = fine.element_nodes;
         lists.finish(store, fine, coarse)
     }
 

@@ -89,7 +89,15 @@ impl Proxy {
         let (method, unused) = (LinearMethod::JacobiCg, MultigridSettings::default());
         Ok(Self {
             state,
-            equations: Equations::new(store, &corners, &apart, BlockShape::Mat3, method, &unused)?,
+            equations: Equations::new(
+                store,
+                &corners,
+                &apart,
+                1,
+                BlockShape::Mat3,
+                method,
+                &unused,
+            )?,
             rest_arms: store.upload("corner arms", &rest_arms),
             corners,
             hull,

@@ -1,0 +1,124 @@
+//! How slender a body is, and what follows from that for its elements and its steps.
+
+use glam::{DMat3, DVec3};
+use passflow_core::mesh::TetMesh;
+
+use super::material::Matter;
+
+/// A block is up to the first of these times as long as it is thick, and a beam or a plate from the second.
+const SLENDERNESS: [f64; 2] = [4.0, 6.5];
+/// Its size times its area over its volume finds a thin body that is curved. A ball has 8.
+const THIN_WALLED: f64 = 45.0;
+/// λ/μ at a Poisson's ratio of 0.48.
+const INCOMPRESSIBLE: f64 = 24.0;
+
+/// BDF2 keeps 95% of a swing over a period of this many steps.
+const STEPS_PER_PERIOD: f64 = 20.0;
+/// A swing that needs more in a frame is too quick for the frames to show.
+const MOST_SUBSTEPS: f64 = 10.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Proportions {
+    /// In m.
+    length: f64,
+    thickness: f64,
+    /// From 0 for a block to 1 for a beam, a plate or a shell.
+    thinness: f64,
+    /// The cells that would fit across it, if each six tets made a cube.
+    layers: f64,
+    /// The mean of λ/μ.
+    lame_ratio: f64,
+}
+
+impl Proportions {
+    pub fn new(mesh: &TetMesh, matters: &[Matter]) -> Self {
+        let (volume, area, count) = (mesh.volume(), mesh.area(), mesh.tets().len() as f64);
+        let lame_ratio = |it: &Matter| f64::from(it.lame().1 / it.lame().0);
+        let sides = equivalent_box(mesh);
+        let thickness = sides.min_element().min(4.0 * volume / area);
+        let is_thin_walled = sides.length() * area / volume > THIN_WALLED;
+        let [block, beam] = SLENDERNESS;
+        let slenderness = (sides.max_element() / sides.min_element() - block) / (beam - block);
+        Self {
+            length: sides.max_element(),
+            thickness,
+            thinness: if is_thin_walled { 1.0 } else { slenderness.clamp(0.0, 1.0) },
+            layers: thickness / (6.0 * volume / count).cbrt(),
+            lame_ratio: matters.iter().map(lame_ratio).sum::<f64>() / count,
+        }
+    }
+
+    /// The share that linear tets would add to its stiffness in bending, weighted by how readily it bends.
+    pub fn locking(self) -> f64 {
+        // Fitted to cantilevers with 1 to 12 layers.
+        let share = (3.0 + 0.6 * self.lame_ratio) / self.layers.powi(2);
+        if self.lame_ratio > INCOMPRESSIBLE { share } else { share * self.thinness }
+    }
+
+    /// About how many times too stiff multigrid's coarse levels are, since their affine maps lock too.
+    pub fn coarse_locking(self) -> f32 {
+        ((self.length / self.thickness).powi(2) / 6.0 * (1.0 + self.lame_ratio / 4.0)) as f32
+    }
+
+    /// About how far, in m, the rounding of its strains bends it.
+    pub fn rounding_error(self) -> f32 {
+        0.1 * f32::EPSILON * (self.length.powi(2) / self.thickness) as f32
+    }
+
+    /// The steps that a frame needs for its slowest swing, if it is held `reach` m from its furthest vertex.
+    /// Sound runs along it at `speed`, in m/s.
+    pub fn substeps(self, reach: f32, speed: f32, frame_time: f32) -> usize {
+        // A cantilever's frequency has the factor 1.0, and that of a beam between two clamps 1.6.
+        let rate = 1.2 * self.thickness * f64::from(speed / (reach * reach));
+        let steps = STEPS_PER_PERIOD * f64::from(frame_time) * rate / std::f64::consts::TAU;
+        if self.thinness > 0.0 && steps <= MOST_SUBSTEPS {
+            (steps.round() as usize).max(1)
+        } else {
+            1
+        }
+    }
+}
+
+/// The sides, in m, of the box whose second moments of volume are those of `mesh`.
+fn equivalent_box(mesh: &TetMesh) -> DVec3 {
+    let origin = mesh.vertices()[0].as_dvec3();
+    let square = |it: DVec3| DMat3::from_cols(it * it.x, it * it.y, it * it.z);
+    let (mut volume, mut first, mut second) = (0.0, DVec3::ZERO, DMat3::ZERO);
+    for tet in mesh.tets() {
+        let corners @ [a, b, c, d] = tet.map(|at| mesh.vertices()[at as usize].as_dvec3() - origin);
+        let (own, sum) = ((b - a).cross(c - a).dot(d - a) / 6.0, a + b + c + d);
+        volume += own;
+        first += sum * own / 4.0;
+        second += corners.into_iter().map(square).fold(square(sum), |a, b| a + b) * (own / 20.0);
+    }
+    let variances = eigenvalues(second / volume - square(first / volume));
+    (12.0 * variances).max(DVec3::ZERO).map(f64::sqrt)
+}
+
+/// Of a symmetric matrix, by Viète's formula.
+fn eigenvalues(matrix: DMat3) -> DVec3 {
+    let mean = matrix.diagonal().element_sum() / 3.0;
+    let deviator = matrix - DMat3::IDENTITY * mean;
+    let size = ((deviator * deviator).diagonal().element_sum() / 6.0).sqrt().max(1e-9 * mean);
+    let angle = ((deviator / size).determinant() / 2.0).clamp(-1.0, 1.0).acos();
+    let root = |turns: f64| ((angle + turns * std::f64::consts::TAU) / 3.0).cos();
+    mean + 2.0 * size * DVec3::new(root(0.0), root(1.0), root(2.0))
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{Quat, Vec3};
+    use passflow_core::Result;
+    use passflow_core::mesh::Shape;
+
+    use super::*;
+
+    #[test]
+    fn a_turned_box_is_its_own_equivalent() -> Result<()> {
+        let turn = Quat::from_scaled_axis(Vec3::new(0.3, 1.0, -0.5));
+        let mesh = TetMesh::from_shape(Shape::Box(Vec3::new(3.0, 0.1, 1.0)), 5)?;
+        let sides = equivalent_box(&mesh.mapped(|at| turn * at + 7.0)?);
+        assert!(sides.abs_diff_eq(DVec3::new(3.0, 0.1, 1.0), 1e-4), "{sides}");
+        Ok(())
+    }
+}

@@ -1,0 +1,132 @@
+//! Quadratic tets, against the theory of beams and plates.
+
+use std::f64::consts::TAU;
+
+use passflow::glam::Vec3;
+use passflow::scene::{Scene, World};
+use passflow::soft_body::{SoftBodyMethod, SoftBodySettings, TetElement};
+use passflow::{Gpu, Graph, Result};
+
+use crate::assert_near;
+use crate::checkpoint_file::CheckpointFile;
+use crate::motion::turning_points;
+use crate::rig::{GRAVITY, Rig, block, vertices_where};
+
+/// A beam at a scene's default resolution, clamped at x = −length / 2.
+fn clamped(sides: [f32; 3], settings: SoftBodySettings) -> Result<Rig> {
+    let mesh = block(sides, 12, Vec3::ZERO)?;
+    let pins = vec![vertices_where(&mesh, |at| at.x < -0.499 * sides[0])];
+    Rig::new(&mesh, &settings.pins(pins), 60.0, GRAVITY, &[])
+}
+
+/// How far its tip has sunk after each of so many `frames`, in m.
+fn sags(rig: &mut Rig, frames: usize) -> Result<Vec<f64>> {
+    let mesh = rig.body.mesh().clone();
+    let tip = vertices_where(&mesh, |at| at.x > 0.999 * mesh.bounds().1.x);
+    let sag = |_| {
+        let positions = rig.run(1).and_then(|_| rig.positions())?;
+        let sag = |&at: &u32| f64::from(mesh.vertices()[at as usize].y) - positions[at as usize].y;
+        Ok(tip.iter().map(sag).sum::<f64>() / tip.len() as f64)
+    };
+    (0..frames).map(sag).collect()
+}
+
+/// Euler and Bernoulli's, in m, for a density of 1,000 kg/m³.
+fn theoretical_sag([length, depth, _]: [f32; 3], young: f32) -> f64 {
+    (1.5 * 9810.0 * length.powi(4) / (young * depth * depth)).into()
+}
+
+#[test]
+fn thin_and_incompressible_beams_sag_and_ring_as_theory_says() -> Result<()> {
+    for (sides @ [length, depth, _], young, poisson) in
+        [([0.3, 0.002, 0.01], 2.5e9, 0.35), ([0.5, 0.05, 0.05], 3e7, 0.499)]
+    {
+        let settings = SoftBodySettings::default().young_modulus(young).poisson_ratio(poisson);
+        let turns = turning_points(&sags(&mut clamped(sides, settings)?, 19)?);
+        let [first, second, third, ..] = turns[..] else { panic!("{turns:?}") };
+        let frequency = 3.516 / TAU * f64::from(depth / length / length * (young / 12e3).sqrt());
+        let sag = (first.1 + 2.0 * second.1 + third.1) / 4.0;
+        assert_near(sag, theoretical_sag(sides, young), 0.07);
+        assert_near(60.0 / (third.0 - first.0), frequency, 0.05);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_projective_beam_sags_alike_and_a_linear_one_locks() -> Result<()> {
+    let (sides, young) = ([0.5, 0.05, 0.05], 1e7);
+    let usual = SoftBodySettings::default().young_modulus(young).damping(40.0);
+    for (settings, share) in [
+        (usual.clone().method(SoftBodyMethod::Projective), 0.95..1.02),
+        (usual.element(TetElement::Linear), 0.1..0.3),
+    ] {
+        let sag = sags(&mut clamped(sides, settings)?, 40)?[39] / theoretical_sag(sides, young);
+        assert!(share.contains(&sag), "{sag}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_bent_beam_holds_the_energy_and_the_stress_of_theory() -> Result<()> {
+    let settings = SoftBodySettings::default().young_modulus(1e8).poisson_ratio(0.45);
+    let mut rig = clamped([0.5, 0.05, 0.05], settings.damping(150.0))?;
+    let measures = rig.run(12)?;
+    // q² L⁵ / (40 E I), with q the weight of a metre.
+    let (load, inertia) = (9810.0 * 0.0025_f64, 0.05_f64.powi(4) / 12.0);
+    assert_near(measures.elastic_energy, load * load / 32.0 / (40.0 * 1e8 * inertia), 0.05);
+    assert_near(measures.volume, 0.00125, 1e-4);
+
+    let mut graph = Graph::new();
+    let stresses = rig.body.stresses(&mut graph);
+    let (stresses, mut program) = (graph.readback(stresses), rig.gpu.compile(&graph)?);
+    let (frame, mesh) = (rig.gpu.run(&mut program)?, rig.body.mesh());
+    let (mut overlap, mut square) = (0.0, 0.0);
+    for (tet, stress) in mesh.tets().iter().zip(frame.get(stresses)?) {
+        let centre =
+            tet.iter().map(|&at| mesh.vertices()[at as usize]).sum::<Vec3>().as_dvec3() / 4.0;
+        let theory = load * (0.25 - centre.x).powi(2) / 2.0 * (centre.y - 0.025) / inertia;
+        overlap += theory * f64::from(stress.normal.x);
+        square += theory * theory;
+    }
+    assert_near(overlap / square, 1.0, 0.15);
+    Ok(())
+}
+
+const CUT_BEAM: &str = "[soft_body.it]\nshape = { box = [0.5, 0.05, 0.05] }\nyoung_modulus = 1e7\n\
+    pins = [{ min = [-1, -1, -1], max = [-0.249, 1, 1] }]\n\
+    cuts = [{ time = 0.04, position = [0.1, 0, 0], normal = [1, 0.3, 0] }]\n";
+
+#[test]
+fn a_cut_beam_drops_its_end_and_resumes_to_the_bit() -> Result<()> {
+    let (gpu, scene) = (&mut Gpu::open()?, Scene::parse(CUT_BEAM, &[])?);
+    let mut world = World::new(gpu, &scene)?;
+    (0..5).try_for_each(|_| world.step(gpu))?;
+    let checkpoint = world.checkpoint(gpu)?;
+    let mut again = World::new(gpu, &scene)?.resume(gpu, &checkpoint)?;
+    (0..15).try_for_each(|_| world.step(gpu).and(again.step(gpu)))?;
+    let positions = world.positions(gpu, "it")?;
+    assert!(positions == again.positions(gpu, "it")?);
+    assert!(positions.iter().all(|at| at.y > -0.05 || at.y < -0.4));
+    assert!(positions[11].y < -0.4 && positions[5].y > -0.05);
+    Ok(())
+}
+
+#[test]
+fn a_first_releases_checkpoint_of_linear_tets_opens_with_quadratic_ones() -> Result<()> {
+    let gpu = &mut Gpu::open()?;
+    let mut world = World::new(gpu, &Scene::parse(CUT_BEAM, &["soft_body.it.element=linear"])?)?;
+    (0..5).try_for_each(|_| world.step(gpu))?;
+    let mut file = CheckpointFile::of(&world.checkpoint(gpu)?)?;
+    file.header["scene"]["overrides"] = serde_json::json!([]);
+    file.header["islands"] = serde_json::json!([]);
+
+    let mut resumed = World::new(gpu, &Scene::parse(CUT_BEAM, &[])?)?.resume(gpu, &file.load()?)?;
+    let (old, new) = (world.positions(gpu, "it")?, resumed.positions(gpu, "it")?);
+    assert!(new.len() > 4 * old.len() && new[..48] == old[..48]);
+    assert!(old.iter().all(|it| new.contains(it)));
+    let metric = |world: &World, name| world.metrics().find(|it| it.0 == name).unwrap().1;
+    world.step(gpu).and(resumed.step(gpu))?;
+    assert_near(metric(&resumed, "it.volume"), metric(&world, "it.volume"), 1e-3);
+    assert!(world.positions(gpu, "it")?[11].distance(resumed.positions(gpu, "it")?[11]) < 1e-3);
+    Ok(())
+}
