@@ -5,7 +5,7 @@ use passflow::mesh::{Shape, TetMesh};
 use passflow::picture::Portrait;
 use passflow::rigid::RigidGroup;
 use passflow::scene::Scene;
-use passflow::soft_body::{SoftBody, SoftBodyMethod, SoftBodySettings};
+use passflow::soft_body::{SoftBody, SoftBodySettings};
 use passflow::world::{Format, Recorder, World, WorldBuilder};
 use passflow::{Collider, Environment, Gpu, Pose, Result, Store};
 
@@ -86,7 +86,6 @@ fn a_refused_change_leaves_the_world_as_it_was() -> Result<()> {
     for (name, settings, expected) in [
         ("low", usual(), "two objects are named `low`"),
         ("high", usual().density(-1.0), "density"),
-        ("high", usual().method(SoftBodyMethod::Projective), "rojective"),
     ] {
         let error = world.add(&mut gpu, name, jelly(1.0, settings)).unwrap_err();
         assert!(error.to_string().contains(expected), "{error}");

@@ -37,6 +37,8 @@ pub(super) fn role(scope: &str, name: &str) -> Role {
     match (kind(scope), name) {
         // Nothing creeps in cloth, so each substep starts these afresh.
         ("cloth", _) if namesake == "constraint multipliers" => Role::Derived,
+        // They only start the next solve.
+        ("soft_body", "contact reactions" | "contact springs") => Role::Derived,
         // Each exchange weighs them afresh.
         ("coupling", "contact nodes") => Role::Derived,
         // Without these, the next step is one of first order.

@@ -4,7 +4,6 @@ use glam::Vec3;
 use indexmap::IndexMap;
 use passflow_core::Result;
 use passflow_graph::CompileOptions;
-use passflow_solvers::soft_body::SoftBodyMethod;
 use passflow_vk::Gpu;
 use toml::{Table, Value};
 
@@ -47,14 +46,7 @@ impl World {
         }
         scene.add_all(&keys.collider, &mut builder)?;
 
-        let mut soft_bodies = keys.soft_body.clone();
-        for (name, body) in &mut soft_bodies {
-            if body.settings.method == SoftBodyMethod::Projective && scene.has_contact() {
-                body.settings.method = SoftBodyMethod::Newton;
-                builder.note(name, "it steps by `newton`, since `projective` meets only colliders");
-            }
-        }
-        let soft_bodies = Solids::load(source, &soft_bodies)?;
+        let soft_bodies = Solids::load(source, &keys.soft_body)?;
         let shells = Solids::load(source, &keys.shell_body)?;
         let cloths = Solids::load(source, &keys.cloth)?;
         let rigid = Solids::load(source, &keys.rigid)?;
@@ -132,21 +124,6 @@ impl Scene {
         world: &mut WorldBuilder,
     ) -> Result<()> {
         tables.iter().try_for_each(|(name, keys)| keys.add_to(&self.source, name, world))
-    }
-
-    /// Whether a soft body in it can meet anything but a collider.
-    fn has_contact(&self) -> bool {
-        let keys = &self.keys;
-        let counts = [
-            keys.soft_body.len(),
-            keys.shell_body.len(),
-            keys.cloth.len(),
-            keys.liquid.len(),
-            keys.rigid.len(),
-            self.others.len(),
-        ];
-        counts.iter().sum::<usize>() > 1
-            || keys.soft_body.values().any(|it| it.body.self_collision == Some(true))
     }
 
     fn origin(&self, files: Digests) -> Origin {

@@ -54,9 +54,7 @@ impl Assembly {
     /// Refuses at once what would fail when two objects met.
     pub(super) fn check(&self) -> Result<()> {
         let all = parties(&Vec::from_iter(&self.objects), None);
-        self.contact.check().and(all.check_apart(|a, b| self.environment.ignores(a, b)))?;
-        let mut bodies = all.deformables().into_iter().filter(|_| self.has_several_parties());
-        bodies.try_for_each(|body| body.require_colliding())
+        self.contact.check().and(all.check_apart(|a, b| self.environment.ignores(a, b)))
     }
 
     /// The sets that step together wherever they are: the rigid bodies, and objects that are tied.

@@ -14,7 +14,7 @@ void each(uint i) {
     vec3 force = vec3(0);
     mat3 spring = mat3(0);
     for (uint at = SLOTS * i; at < SLOTS * (i + 1); at++) {
-        Linearised part = linearise(contacts[at], displacement[vertex].xyz, spring_stiffnesses(i));
+        Linearised part = linearise(contacts[at], displacement[vertex].xyz, stiffnesses[i]);
         force += part.force;
         spring += part.spring;
     }

@@ -3,12 +3,8 @@
 #include "contact.glsl"
 
 readonly buffer Surface { uint surface[]; };
-readonly buffer Elasticity { float elasticity[]; };
-readonly buffer Loads { vec4 loads[]; };
-
-// Of the vertex's inertia, and of its elasticity. Stiffer springs hold better within one iteration,
-// but let go over more of them.
-const float NORMAL_RATIO = 300, TANGENT_RATIO = 100, ELASTIC_SHARE = 0.01;
+// Across the surface and along it, in N/m, and then 1 if sliding has its exact stiffness.
+readonly buffer Stiffnesses { vec4 stiffnesses[]; };
 
 // A contact's force at some displacement, and how fast that falls with more.
 struct Linearised {
@@ -16,24 +12,19 @@ struct Linearised {
     mat3 spring;
 };
 
-// Across the surface and along it, in N/m.
-vec2 spring_stiffnesses(uint i) {
-    return vec2(NORMAL_RATIO, TANGENT_RATIO) * loads[surface[i]].w + ELASTIC_SHARE * elasticity[i];
-}
-
-Linearised linearise(Contact contact, vec3 moved, vec2 stiffnesses) {
-    float pressure = contact.pressure - stiffnesses.x * gap_after(contact, moved);
+Linearised linearise(Contact contact, vec3 moved, vec4 springs) {
+    float pressure = contact.pressure - springs.x * gap_after(contact, moved);
     if (pressure <= 0) return Linearised(vec3(0), mat3(0));
 
     mat3 across = outerProduct(contact.normal, contact.normal), along = mat3(1) - across;
-    vec3 holding = contact.drag - stiffnesses.y * slip_after(contact, moved);
+    vec3 holding = contact.drag - springs.y * slip_after(contact, moved);
     float limit = contact.friction * contact.pressure, needed = length(holding);
     float share = needed < limit ? 1 : limit / max(needed, 1e-30);
     if (share > 0 && share < 1) {
         // Sliding has no stiffness along the slip. That is trusted only as far as the last
         // iteration's friction agrees, or a vertex that should stop would shoot back and forth.
         vec3 direction = holding / needed;
-        along -= outerProduct(direction, direction) * clamp(dot(contact.drag, direction) / limit, 0, 1);
+        along -= springs.z * outerProduct(direction, direction) * clamp(dot(contact.drag, direction) / limit, 0, 1);
     }
-    return Linearised(pressure * contact.normal + share * holding, stiffnesses.x * across + share * stiffnesses.y * along);
+    return Linearised(pressure * contact.normal + share * holding, springs.x * across + share * springs.y * along);
 }

@@ -17,18 +17,8 @@ struct Contact {
     vec3 drag;
     // The normal force of the last iteration.
     float pressure;
-    // Whether friction has changed direction during this step.
-    uint has_reversed;
-    // How often the contact has let go during this step.
-    uint releases;
-    // Whether the active set has found that friction holds the vertex.
-    uint sticks;
     uint collider;
 };
-
-vec3 sliding_drag(Contact contact) {
-    return contact.sticks != 0 ? vec3(0) : contact.drag;
-}
 
 float gap_after(Contact contact, vec3 displacement) {
     return contact.gap + dot(contact.normal, displacement);

@@ -29,7 +29,7 @@ void offer(Collider collider, Passage passage, vec3 point, vec4 field, float cle
     float gap = field.w + dot(field.xyz, passage.staying - point) - min(kept, clearance + regained);
     vec3 normal = quaternion_rotate(passage.rotation, field.xyz);
     vec3 motion = quaternion_rotate(passage.rotation, passage.start - passage.staying);
-    Contact contact = Contact(normal, gap, motion, friction, vec3(0), 0, 0, 0, 0, index);
+    Contact contact = Contact(normal, gap, motion, friction, vec3(0), 0, index);
     for (uint slot = 0; slot < SLOTS; slot++) {
         Contact held = nearest[slot];
         if (gap_after(contact, displacement) < gap_after(held, displacement)) {
@@ -98,7 +98,7 @@ void each(uint i) {
     vec3 position = positions[surface[i]].xyz;
     displacement = predicted[surface[i]].xyz;
     for (uint slot = 0; slot < SLOTS; slot++) {
-        nearest[slot] = Contact(vec3(0, 1, 0), NO_GAP, vec3(0), 0, vec3(0), 0, 0, 0, 0, 0);
+        nearest[slot] = Contact(vec3(0, 1, 0), NO_GAP, vec3(0), 0, vec3(0), 0, 0);
     }
     ContactMaterial material = material_at(i);
     for (index = 0; index < colliders.length(); index++) {

@@ -10,7 +10,7 @@ readonly buffer Direction { vec4 direction[]; };
 readonly buffer Contacts { Contact contacts[]; };
 
 vec4 term(uint i) {
-    float stiffness = spring_stiffnesses(i).x;
+    float stiffness = stiffnesses[i].x;
     vec4 missed = vec4(0);
     for (uint at = SLOTS * i; at < SLOTS * (i + 1); at++) {
         Contact contact = contacts[at];

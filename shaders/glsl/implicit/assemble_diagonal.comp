@@ -22,8 +22,10 @@ void each(uint place) {
     Block sum = inertia > 0 ? Block(inertia) + LOAD_BLOCK(springs, row.index) : Block(1);
     STORE_BLOCK(row_sums, row.index, sum);
     for (uint slot = row.first + SLICE; slot < row.end; slot += SLICE) sum -= LOAD_BLOCK(entries, slot);
-#ifdef COUPLED
+#if defined(COUPLED) && defined(MAT3_BLOCKS)
     sum += LOAD_BLOCK(coupled, row.index);
+#elif defined(COUPLED)
+    sum += coupled[9 * row.index] + coupled[9 * row.index + 4] + coupled[9 * row.index + 8];
 #endif
     STORE_BLOCK(entries, row.first, inflated(sum, INFLATION));
 }

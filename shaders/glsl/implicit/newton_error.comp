@@ -7,7 +7,7 @@
 #include "line_search.glsl"
 #include "vertex_sums.glsl"
 
-// The squared depth inside colliders, the number of contacts, the number that slide, and whether
+// The squared depth inside colliders, the number of contacts, the number with friction, and whether
 // two bodies are too deep in each other.
 readonly buffer Overlap { vec4 overlap; };
 readonly buffer Solve { CgState solve; };

@@ -3,11 +3,27 @@
 //     energy = mu ‖F − R‖² + lambda/2 trace(RᵀF − 1)²
 #include <passflow/svd.glsl>
 
+// The principal ones, at the stretches `sigma`.
+vec3 corotated_stresses(vec3 sigma, float mu, float lambda) {
+    vec3 strain = sigma - 1;
+    return 2 * mu * strain + lambda * (strain.x + strain.y + strain.z);
+}
+
 mat3 corotated_stress(mat3 f, float mu, float lambda) {
     Svd parts = svd(f);
-    vec3 strain = parts.sigma - 1;
-    vec3 principal = 2 * mu * strain + lambda * (strain.x + strain.y + strain.z);
-    return parts.u * diagonal_matrix(principal) * transpose(parts.v);
+    return parts.u * diagonal_matrix(corotated_stresses(parts.sigma, mu, lambda)) * transpose(parts.v);
+}
+
+// About the rise in energy from `f` to f + s · `change`, less its linear part. The turn in that stretches by half
+// its square.
+vec4 corotated_remainders(mat3 f, mat3 change, float mu, float lambda, vec4 s) {
+    Svd parts = svd(f);
+    mat3 local = transpose(parts.u) * change * parts.v, first = 0.5 * (local + transpose(local));
+    mat3 second = 0.5 * transpose(local - first) * (local - first);
+    vec4 squares = double_dot(first, first) + s * (2 * double_dot(first, second) + s * double_dot(second, second));
+    vec4 swelling = trace(first) + s * trace(second);
+    float turning = dot(corotated_stresses(parts.sigma, mu, lambda), diagonal_of(second));
+    return s * s * (mu * squares + 0.5 * lambda * swelling * swelling + turning);
 }
 
 float corotated_energy(mat3 f, float mu, float lambda) {

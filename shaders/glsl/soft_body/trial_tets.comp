@@ -2,6 +2,7 @@
 #version 450
 #include "../ops/reduce.glsl"
 #include "../implicit/line_search.glsl"
+#include "corotated.glsl"
 #include "neo_hookean.glsl"
 #include "tet.glsl"
 #include "viscosity.glsl"
@@ -13,7 +14,11 @@ readonly buffer Direction { vec4 direction[]; };
 vec4 term(uint index) {
     Tet tet = tets[index];
     mat3 start = GRADIENT(tet, positions), moved = GRADIENT(tet, displacement), f = start + moved, change = GRADIENT(tet, direction);
+#ifdef COROTATED
+    vec4 rises = corotated_remainders(f, change, tet.lame_mu, tet.lame_lambda, trial_lengths());
+#else
     vec4 rises = energy_remainders(neo_hookean(f, tet.lame_mu, tet.lame_lambda), f, change, trial_lengths());
+#endif
     if (VISCOSITY > 0) {
         rises += viscous_remainders(f, strain_change(start, moved), change, tet.lame_mu, tet.lame_lambda, trial_lengths());
     }

@@ -6,7 +6,7 @@ use passflow_graph::{Graph, Loop};
 
 use super::{Cloth, Curve, Method};
 use crate::collider_contact::ColliderContact;
-use crate::deformable::{Deformable, Extension, Hull, Member, Moduli, Phase, Solver, Stepping};
+use crate::deformable::{Deformable, Extension, Hull, Member, Moduli, Phase, Stepping};
 use crate::stepping::State;
 
 impl<'a> From<&'a Cloth> for Deformable<'a> {
@@ -50,8 +50,8 @@ impl Member for Cloth {
         [own, self.system.elasticity.moduli()].concat()
     }
 
-    fn solver(&self) -> Solver {
-        if matches!(self.method, Method::Newton(_)) { Solver::Newton } else { Solver::ShortSteps }
+    fn is_implicit(&self) -> bool {
+        matches!(self.method, Method::Newton(_))
     }
 
     fn may_divide(&self) -> bool {

@@ -8,7 +8,7 @@ use passflow_shaders::kernel;
 use super::ClothSettings;
 use super::rest::Rest;
 use super::system::{Problem, System};
-use crate::collider_contact::{Contacts, Reactions};
+use crate::collider_contact::{Contacts, Multipliers, Penalty, Reactions};
 use crate::implicit::{
     Accuracy, Couple, Energy, Equations, Iterate, LinkLists, Links, NewtonStep, USUAL_CAP, Unknowns,
 };
@@ -22,9 +22,6 @@ const LEAST_SCALE: f32 = 0.005;
 
 /// A step that bends cloth also stretches it, so solving for one more exactly would gain nothing.
 const LINEAR_TOLERANCE: f32 = 0.22;
-
-/// A collider's springs take a hundredth of the elasticity, and must outweigh other bodies'.
-const COUPLED_RATIO: f32 = 200.0;
 
 pub(super) struct Newton {
     pub equations: Equations,
@@ -89,6 +86,7 @@ impl Newton {
             reactions: system.contact.reactions(store),
             accuracy: Accuracy {
                 least_softness: 0.0,
+                energy_weight: 0.0,
                 tolerance,
                 least_scale: LEAST_SCALE * rest.size,
                 linear_tolerance: LINEAR_TOLERANCE,
@@ -107,7 +105,8 @@ impl Newton {
         let System { state, contact, .. } = system;
         let prediction = state.predict(g, problem.forces);
         let contacts = contact.find(g, state.start(), prediction.falling);
-        contact.start_multipliers(g, contacts, self.reactions, prediction);
+        let multipliers =
+            contact.start_multipliers(g, contacts, self.reactions, prediction, Penalty::CLOTH);
         state.move_pins(g, prediction.coasting);
         let air_springs = problem.air_springs;
         Box::new(Step {
@@ -116,6 +115,7 @@ impl Newton {
             prediction,
             air_springs,
             contacts,
+            multipliers,
             corner_forces: problem.forces,
         })
     }
@@ -150,6 +150,7 @@ struct Step<'a> {
     prediction: Prediction,
     air_springs: Option<Buffer<f32>>,
     contacts: Contacts,
+    multipliers: Multipliers<'a>,
     /// Of the last linearisation.
     corner_forces: Buffer<Vec4>,
 }
@@ -172,7 +173,7 @@ impl Energy for Step<'_> {
     }
 
     fn linearise(&mut self, g: &mut Graph, couple: Couple) -> Iterate {
-        let (System { elasticity, contact, .. }, equations) = (self.system, &self.newton.equations);
+        let (System { elasticity, .. }, equations) = (self.system, &self.newton.equations);
         let Prediction { loads, coasting: displacement, .. } = self.prediction;
         self.corner_forces = self.newton.assemble(g, self.system, displacement);
         // The elastic forces come last, so that the matrix need not wait for them.
@@ -180,9 +181,9 @@ impl Energy for Step<'_> {
             (zeros(g, "forces", loads.len()), zeros(g, "springs", 9 * loads.len()));
         self.air_springs.iter().for_each(|&air_springs| ops::copy(g, air_springs, springs));
         let coupled = couple(g, forces);
-        let stiffened = contact.elasticity(g, coupled, COUPLED_RATIO);
-        let iterate = Iterate { loads, displacement, forces, springs, elasticity: stiffened };
-        contact.add_springs(g, self.contacts, iterate);
+        let iterate = Iterate { loads, displacement, forces, springs };
+        self.multipliers.stiffen(g, coupled);
+        self.multipliers.add_springs(g, iterate);
         equations.complete_matrix(g, loads, springs, coupled);
         if let Some(air_springs) = self.air_springs {
             g.pass(&equations.solver.matrix().kernel("cloth/pull_springs"))
@@ -197,7 +198,7 @@ impl Energy for Step<'_> {
     }
 
     fn remainders(&self, g: &mut Graph, iterate: Iterate, step: NewtonStep) -> Vec<Buffer<Vec4>> {
-        let System { state, elasticity, contact, .. } = self.system;
+        let System { state, elasticity, .. } = self.system;
         let remainders = elasticity.partial_sums(g, state, "cloth/trial_triangles", |pass| {
             pass.read("clock", state.clock.state)
                 .read("displacement", iterate.displacement)
@@ -205,24 +206,15 @@ impl Energy for Step<'_> {
                 .read("corner_forces", self.corner_forces)
                 .read("search", step.search)
         });
-        [remainders]
-            .into_iter()
-            .chain(contact.missed_springs(g, self.contacts, iterate, step))
-            .collect()
+        [remainders].into_iter().chain(self.multipliers.missed_springs(g, iterate, step)).collect()
     }
 
     fn before_step(&self, g: &mut Graph, iterate: Iterate, step: NewtonStep) {
-        self.system.contact.update_multipliers(
-            g,
-            self.contacts,
-            self.newton.reactions,
-            iterate,
-            step,
-        );
+        self.multipliers.update(g, iterate, step);
     }
 
     fn overlap(&self, g: &mut Graph) -> Buffer<Vec4> {
-        self.system.contact.overlap(g, self.contacts, self.prediction.coasting)
+        self.multipliers.overlap(g, self.prediction.coasting)
     }
 
     fn conclude(&self, g: &mut Graph) {

@@ -1,9 +1,8 @@
 //! A body's vertices against the colliders. [`collision`](crate::collision) has bodies against bodies.
 
-mod active_set;
 mod augmented;
 mod planes;
+mod prediction;
 
-pub(crate) use active_set::Friction;
-pub(crate) use augmented::Reactions;
+pub(crate) use augmented::{Multipliers, Penalty, Reactions};
 pub(crate) use planes::{ColliderContact, Contacts, Skin};

@@ -28,23 +28,10 @@ pub(super) struct Contact {
     friction: f32,
     drag: Vec3,
     pressure: f32,
-    has_reversed: u32,
-    releases: u32,
-    sticks: u32,
     collider: u32,
+    padding: [u32; 3],
 }
-element!(Contact {
-    normal,
-    gap,
-    surface_motion,
-    friction,
-    drag,
-    pressure,
-    has_reversed,
-    releases,
-    sticks,
-    collider
-});
+element!(Contact { normal, gap, surface_motion, friction, drag, pressure, collider });
 
 /// The part of a body that can touch: nothing, if there are no colliders.
 #[derive(Default)]
@@ -70,14 +57,15 @@ pub(crate) struct Contacts(pub(super) Buffer<Contact>);
 
 pub(crate) struct ColliderContact {
     pub(super) surface: Buffer<u32>,
-    elasticity: Buffer<f32>,
+    pub(super) elasticity: Buffer<f32>,
     pub(super) spacing: f32,
     environment: Environment,
     radius: f32,
     materials: Param<ContactMaterial>,
     material_of: Buffer<u32>,
     kept: Option<Buffer<Contact>>,
-    separation_speed: f32,
+    /// The body's radius, in m.
+    pub(super) size: f32,
 }
 
 impl ColliderContact {
@@ -97,30 +85,12 @@ impl ColliderContact {
             radius: skin.radius,
             materials: SharedMaterial::table(store, materials),
             material_of: store.upload("surface materials", skin.material_of),
-            separation_speed: skin.size / SEPARATION_TIME,
+            size: skin.size,
         }
     }
 
     pub fn can_touch(&self) -> bool {
         !self.surface.is_empty()
-    }
-
-    /// The elasticity of each vertex that can touch, plus `ratio` times its `coupled` stiffness.
-    pub fn elasticity(
-        &self,
-        g: &mut Graph,
-        coupled: Option<Buffer<f32>>,
-        ratio: f32,
-    ) -> Buffer<f32> {
-        let Some(coupled) = coupled else { return self.elasticity };
-        let stiffened = g.transient("stiffened", self.surface.len());
-        self.for_each_vertex(g, "contact/stiffen", |pass| {
-            pass.read("elasticity", self.elasticity)
-                .read("coupled", coupled)
-                .write("stiffened", stiffened)
-                .constant("ratio", ratio)
-        });
-        stiffened
     }
 
     /// Finds the planes near each vertex's `predicted` path, from its `start`.
@@ -137,13 +107,13 @@ impl ColliderContact {
                 .read("predicted", predicted)
                 .write("contacts", contacts)
                 .constant("spacing", self.spacing)
-                .constant("separation_speed", self.separation_speed)
+                .constant("separation_speed", self.size / SEPARATION_TIME)
         });
         Contacts(contacts)
     }
 
     /// One element: the sum of the squared depths after `displacement`, then the number of
-    /// contacts that press, then the number that slide.
+    /// contacts that press, then the number that have friction.
     pub fn overlap(
         &self,
         g: &mut Graph,

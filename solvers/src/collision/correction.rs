@@ -110,7 +110,7 @@ impl Energy for Step<'_> {
         equations.complete_matrix(g, loads, springs, coupled);
         let resisting = equations.solver.matrix().multiply(g, displacement);
         axpy(g, -1.0, resisting, forces);
-        Iterate { loads, displacement, forces, springs, elasticity: springs }
+        Iterate { loads, displacement, forces, springs }
     }
 
     fn remainders(&self, g: &mut Graph, _: Iterate, step: NewtonStep) -> Vec<Buffer<Vec4>> {

@@ -128,7 +128,7 @@ impl Collisions {
     /// `self_collision` is set.
     ///
     /// # Errors
-    /// If a setting is out of range, there is no body, one is given twice, or one's method is projective.
+    /// If a setting is out of range, there is no body, or one is given twice.
     pub fn new(
         store: &mut Store,
         bodies: &[Deformable],
@@ -344,5 +344,5 @@ fn check_bodies(bodies: &[Deformable]) -> Result<()> {
     if bodies.is_empty() || (0..bodies.len()).any(|at| positions[..at].contains(&positions[at])) {
         return Err(Error::input("collisions need at least one body, and each only once"));
     }
-    bodies.iter().try_for_each(|body| body.require_colliding())
+    Ok(())
 }

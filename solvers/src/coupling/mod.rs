@@ -95,7 +95,7 @@ impl Coupling {
     ///
     /// # Errors
     /// If a setting is out of range, the parties fail their [`check`](Parties::check), none is a solid,
-    /// a soft body's method is projective, or a tie names what is not there.
+    /// or a tie names what is not there.
     pub fn new(
         store: &mut Store,
         parties: &Parties,

@@ -5,7 +5,7 @@ mod position_based;
 
 use glam::{UVec4, Vec3, Vec4};
 use passflow_core::mesh::{Embedded, bounds, keep_used, without_slivers};
-use passflow_core::{Buffer, Download, Element, Error, Result, Store};
+use passflow_core::{Buffer, Download, Element, Result, Store};
 use passflow_graph::{Graph, Loop};
 
 pub(crate) use self::position_based::PositionBased;
@@ -26,7 +26,7 @@ pub struct Deformable<'a>(pub(crate) &'a dyn Member);
 impl Deformable<'_> {
     /// Whether it steps implicitly, and not in short substeps.
     pub fn is_implicit(self) -> bool {
-        self.0.solver() != Solver::ShortSteps
+        self.0.is_implicit()
     }
 }
 
@@ -39,14 +39,6 @@ impl Deformable<'_> {
 
     pub fn pins(self) -> Travels {
         self.0.state().pins.travels.clone()
-    }
-
-    pub fn require_colliding(self) -> Result<()> {
-        if self.0.solver() == Solver::Projective {
-            let error = Error::input("a projective soft body cannot collide with bodies");
-            return Err(error.help("use Newton's method"));
-        }
-        Ok(())
     }
 
     pub(crate) fn is_self_colliding_cloth(self) -> bool {
@@ -159,7 +151,8 @@ pub(crate) trait Member {
     /// Its vertices at rest, and the edges between them, which may come more than once.
     fn edges(&self) -> (&[Vec3], Vec<[u32; 2]>);
 
-    fn solver(&self) -> Solver;
+    /// Or else it is position-based or explicit.
+    fn is_implicit(&self) -> bool;
 
     /// Whether its settings leave its substeps open.
     fn may_divide(&self) -> bool;
@@ -184,14 +177,6 @@ pub(crate) trait Member {
 }
 
 pub(crate) type Stiffening = Box<dyn Fn(&mut Graph, Buffer<Vec4>)>;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Solver {
-    Newton,
-    Projective,
-    /// Position-based or explicit.
-    ShortSteps,
-}
 
 pub(crate) enum Stepping<'a> {
     /// A short step's displacement.

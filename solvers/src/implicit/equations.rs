@@ -19,8 +19,6 @@ pub(crate) struct Iterate {
     pub forces: Buffer<Vec4>,
     /// What ties each vertex to the world, such as contact, as a block of nine floats.
     pub springs: Buffer<f32>,
-    /// How stiffly a collider must hold each vertex that can touch one, in N/m.
-    pub elasticity: Buffer<f32>,
 }
 
 /// For each vertex, the corners of elements whose forces act on it.

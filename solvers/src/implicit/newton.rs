@@ -29,6 +29,8 @@ pub(crate) struct Accuracy {
     pub linear_tolerance: f32,
     /// As for the linear solver's `Stop`.
     pub least_softness: f32,
+    /// The share of a step's work, over the inertia, that counts toward its squared size.
+    pub energy_weight: f32,
     /// The most iterations.
     pub cap: usize,
 }
@@ -40,6 +42,7 @@ impl Accuracy {
         least_scale: 0.0,
         linear_tolerance: 1.0,
         least_softness: 0.0,
+        energy_weight: 0.0,
         cap: 1,
     };
 
@@ -81,6 +84,8 @@ impl NewtonStep {
                 .read("direction", self.direction)
                 .read("forces", iterate.forces)
                 .read("row_sums", equations.row_sums)
+                .read("loads", iterate.loads)
+                .constant("energy_weight", accuracy.energy_weight)
                 .constant("tolerance", accuracy.tolerance)
                 .constant("least_scale", accuracy.least_scale)
         })

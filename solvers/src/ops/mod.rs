@@ -26,7 +26,8 @@ pub(crate) use neighbours::Taken;
 use passflow_core::{Element, Error, ErrorKind, Kernel};
 use passflow_graph::Graph;
 pub(crate) use reduce::{
-    Among, FEW_TERMS, bounds, combine_blocks, max_term, partial_sums, sum_lists, sum_terms,
+    Among, FEW_TERMS, bounds, combine_blocks, max_term, partial_sums, sum_lists, sum_matrices,
+    sum_terms,
 };
 pub use reduce::{dot, max, max_abs, min, sum};
 pub use scan::{Compacted, Scan, compact, scan};

@@ -100,7 +100,18 @@ pub(crate) fn sum_terms<V: Value>(
     sum_lists(g, &[partials])
 }
 
-/// The same, but for the last pass: a few sums, for [`sum_lists`] to finish.
+/// The same, for terms that are each a `mat4`.
+pub(crate) fn sum_matrices(
+    g: &mut Graph,
+    terms: Kernel,
+    count: usize,
+    bind: impl FnOnce(PassBuilder) -> PassBuilder,
+) -> Buffer<Mat4> {
+    let partials = combine_blocks(g, &terms.define("Total", "mat4"), count, bind);
+    finish(g, &kernel("ops/sum").define("Total", "mat4"), partials)
+}
+
+/// As [`sum_terms`], but for the last pass: a few sums, for [`sum_lists`] to finish.
 pub(crate) fn partial_sums<V: Value>(
     g: &mut Graph,
     terms: Kernel,

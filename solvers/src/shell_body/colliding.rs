@@ -6,7 +6,7 @@ use passflow_graph::{Graph, Loop};
 
 use super::ShellBody;
 use crate::collider_contact::ColliderContact;
-use crate::deformable::{Deformable, Extension, Hull, Member, Phase, Solver, Stepping};
+use crate::deformable::{Deformable, Extension, Hull, Member, Phase, Stepping};
 use crate::stepping::State;
 
 impl<'a> From<&'a ShellBody> for Deformable<'a> {
@@ -41,8 +41,8 @@ impl Member for ShellBody {
         Some(&self.contact)
     }
 
-    fn solver(&self) -> Solver {
-        Solver::ShortSteps
+    fn is_implicit(&self) -> bool {
+        false
     }
 
     fn may_divide(&self) -> bool {

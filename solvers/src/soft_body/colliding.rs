@@ -6,8 +6,8 @@ use passflow_core::mesh::TET_EDGES;
 use passflow_graph::{Graph, Loop};
 
 use super::{Method, SoftBody};
-use crate::collider_contact::ColliderContact;
-use crate::deformable::{Deformable, Extension, Hull, Member, Moduli, Phase, Solver, Stepping};
+use crate::collider_contact::{ColliderContact, Penalty};
+use crate::deformable::{Deformable, Extension, Hull, Member, Moduli, Phase, Stepping};
 use crate::stepping::State;
 
 impl<'a> From<&'a SoftBody> for Deformable<'a> {
@@ -68,12 +68,8 @@ impl Member for SoftBody {
         }
     }
 
-    fn solver(&self) -> Solver {
-        match self.method {
-            Method::Newton(..) => Solver::Newton,
-            Method::Projective(..) => Solver::Projective,
-            Method::PositionBased(..) => Solver::ShortSteps,
-        }
+    fn is_implicit(&self) -> bool {
+        !self.settings.is_position_based()
     }
 
     fn may_divide(&self) -> bool {
@@ -81,8 +77,10 @@ impl Member for SoftBody {
     }
 
     fn history(&self) -> Vec<Buffer<u32>> {
-        let Method::PositionBased(method, _) = &self.method else { return Vec::new() };
-        method.history()
+        match &self.method {
+            Method::PositionBased(method, _) => method.history(),
+            Method::Newton(..) | Method::Projective(..) => vec![self.body.reactions.0.cast()],
+        }
     }
 
     fn step_with(&self, g: &mut Graph, extend: Extension) -> Option<[Loop; 2]> {
@@ -97,11 +95,18 @@ impl Member for SoftBody {
     }
 
     fn open_step(&self, g: &mut Graph, forces: Buffer<Vec4>) -> Stepping<'_> {
-        let Method::Newton(system, newton) = &self.method else {
-            return Stepping::Solved(self.solve(g, forces).displacement);
-        };
-        let problem = self.body.pose_problem(g, forces, false);
-        Stepping::Posed(newton.pose(g, &self.body, system, problem))
+        let body = &self.body;
+        match &self.method {
+            Method::Newton(system, newton) => {
+                let problem = body.pose_problem(g, forces, false, Penalty::SOLID);
+                Stepping::Posed(newton.pose(g, body, system, problem))
+            }
+            Method::Projective(system, projective) => {
+                let problem = body.pose_problem(g, forces, false, Penalty::SOLID);
+                Stepping::Posed(projective.pose(g, body, system, problem))
+            }
+            Method::PositionBased(..) => Stepping::Solved(self.solve(g, forces).displacement),
+        }
     }
 
     fn end_frame(&self, g: &mut Graph) {

@@ -139,7 +139,7 @@ impl SoftBody {
             return newton.relink(store, rest, system, &reach);
         }
         (self.method, self.built_for) =
-            (Method::new(store, rest, body, settings)?, rest.shares.len());
+            (Method::new(store, rest, body, settings, environment.frame_time)?, rest.shares.len());
         Ok(())
     }
 }

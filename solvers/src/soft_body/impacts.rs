@@ -39,7 +39,8 @@ impl Impacts {
     pub fn new(store: &mut Store, rest: &Rest, frame_time: f32) -> Option<Self> {
         let thickness = (6.0 * rest.mesh.volume() / rest.mesh.area()) as f32;
         let slowness = rest.mean(|it| (it.density / it.young_modulus).sqrt());
-        let short_step = (thickness * slowness / STEPS_PER_CROSSING).max(LEAST_SHARE * frame_time);
+        let way = rest.proportions.map_or(thickness, |it| it.rebound_length(thickness));
+        let short_step = (way * slowness / STEPS_PER_CROSSING).max(LEAST_SHARE * frame_time);
         let new = || Self { rebound_steps: store.zeroed("impact", 1), thickness, short_step };
         (short_step < frame_time / 2.0).then(new)
     }

@@ -19,6 +19,7 @@ mod settings;
 mod stresses;
 mod surface;
 mod system;
+mod turn;
 
 use std::ops::Range;
 
@@ -40,6 +41,7 @@ use self::projective::Projective;
 use self::rest::Rest;
 use self::system::{Body, System};
 use crate::Environment;
+use crate::collider_contact::Penalty;
 use crate::constraints::Constraints;
 use crate::deformable::PositionBased;
 use crate::implicit::minimise;
@@ -80,6 +82,7 @@ impl Method {
         rest: &Rest,
         body: &Body,
         settings: &SoftBodySettings,
+        frame_time: f32,
     ) -> Result<Self> {
         if settings.is_position_based() {
             let constraints = position_based::constraints(store, rest, settings)?;
@@ -97,7 +100,7 @@ impl Method {
             SoftBodyMethod::Newton => {
                 Newton::new(store, rest, &system, settings).map(|it| Self::Newton(system, it))
             }
-            _ => Projective::new(store, rest, &system, settings)
+            _ => Projective::new(store, rest, &system, settings, frame_time)
                 .map(|it| Self::Projective(system, it)),
         }
     }
@@ -288,14 +291,14 @@ impl SoftBody {
         let body = &self.body;
         match &self.method {
             Method::Newton(system, newton) => {
-                let problem = body.pose_problem(g, forces, true);
+                let problem = body.pose_problem(g, forces, true, Penalty::SOLID);
                 let step = newton.pose(g, body, system, problem);
                 let [iterations, linear] = minimise(g, &mut [step], &[]);
                 let loops = SoftBodyLoops { iterations, linear_iterations: Some(linear) };
                 SoftBodySolution { displacement: problem.displacement, loops: Some(loops) }
             }
             Method::Projective(system, projective) => {
-                let problem = body.pose_problem(g, forces, true);
+                let problem = body.pose_problem(g, forces, true, Penalty::PROJECTIVE);
                 let loops = projective.minimise(g, body, system, problem);
                 SoftBodySolution { displacement: problem.displacement, loops: Some(loops) }
             }
@@ -333,7 +336,7 @@ impl SoftBody {
             may_rebound.then(|| Impacts::new(store, &rest, environment.frame_time)).flatten();
         let ((method, body), made) = store.noting(|store| {
             let body = Body::new(store, &rest, (clock, pins), settings, environment);
-            Ok((Method::new(store, &rest, &body, settings)?, body))
+            Ok((Method::new(store, &rest, &body, settings, environment.frame_time)?, body))
         })?;
         let (settings, environment, built_for) =
             (settings.clone(), environment.clone(), rest.shares.len());

@@ -1,7 +1,7 @@
-//! Newton's method on the stable Neo-Hookean material.
+//! Newton's method on the stable Neo-Hookean material, or on the corotated one.
 
 use glam::Vec4;
-use passflow_core::{Buffer, Result, Store};
+use passflow_core::{Buffer, Kernel, Result, Store};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
@@ -11,12 +11,12 @@ use super::proportions::Proportions;
 use super::quadrature::Quadrature;
 use super::rest::Rest;
 use super::system::{Body, Problem, System};
-use crate::collider_contact::Friction;
+use super::turn::Turn;
 use crate::implicit::{
     Accuracy, Couple, Energy, Iterate, LINEAR_TOLERANCE, LinkLists, Links, NewtonStep, USUAL_CAP,
     Unknowns,
 };
-use crate::ops::{partial_sums, zeros};
+use crate::ops::partial_sums;
 
 /// Contact springs take most of a solve's energy, and the next contacts depend on the rest.
 const CONTACT_TOLERANCE: f32 = 0.02;
@@ -24,8 +24,12 @@ const CONTACT_TOLERANCE: f32 = 0.02;
 /// The `Stiffness` of `stiffness.glsl`, which only kernels look into.
 type Stiffness = [Vec4; 8];
 
+/// As in `trial_vertices.comp`. What a linear solve leaves is then about a thousandth of the motion's energy.
+const ENERGY_WEIGHT: f32 = 1e-4;
+
 pub(super) struct Newton {
-    edges: Links,
+    /// None if the matrix is projective dynamics' constant one, which then only preconditions.
+    edges: Option<Links>,
     accuracy: Accuracy,
     viscosity: f32,
 }
@@ -37,19 +41,23 @@ impl Newton {
         system: &System,
         settings: &SoftBodySettings,
     ) -> Result<Self> {
-        Ok(Self {
-            edges: add_edges(LinkLists::new(), rest, system, 0..rest.shares.len()).upload(store)?,
-            accuracy: Accuracy {
-                tolerance: settings.tolerance,
-                least_scale: rest
-                    .proportions
-                    .map_or(0.0, |it| it.rounding_error() / settings.tolerance),
-                linear_tolerance: LINEAR_TOLERANCE,
-                least_softness: rest.proportions.map_or(0.0, Proportions::coarse_locking),
-                cap: settings.iterations.unwrap_or(USUAL_CAP),
-            },
-            viscosity: settings.viscosity,
-        })
+        let edges =
+            add_edges(LinkLists::new(), rest, system, 0..rest.shares.len()).upload(store)?;
+        Ok(Self { edges: Some(edges), ..Self::projective(rest, settings, 0.0) })
+    }
+
+    /// On the corotated material, with a matrix that is `slowness` times too stiff against a turn.
+    pub fn projective(rest: &Rest, settings: &SoftBodySettings, slowness: f32) -> Self {
+        let SoftBodySettings { tolerance, viscosity, .. } = *settings;
+        let accuracy = Accuracy {
+            tolerance,
+            least_scale: rest.proportions.map_or(0.0, |it| it.rounding_error() / tolerance),
+            linear_tolerance: LINEAR_TOLERANCE,
+            least_softness: rest.proportions.map_or(0.0, Proportions::coarse_locking).max(slowness),
+            energy_weight: ENERGY_WEIGHT,
+            cap: settings.iterations.unwrap_or(USUAL_CAP),
+        };
+        Self { edges: None, accuracy, viscosity }
     }
 
     /// Lists the edges of some `vertices` again, after a cut.
@@ -60,9 +68,9 @@ impl Newton {
         system: &System,
         vertices: &[u32],
     ) -> Result<()> {
-        let (kept, vertices) =
-            (self.edges.without(vertices), vertices.iter().map(|&it| it as usize));
-        self.edges = add_edges(kept, rest, system, vertices).upload(store)?;
+        let Some(edges) = &mut self.edges else { return Ok(()) };
+        let (kept, vertices) = (edges.without(vertices), vertices.iter().map(|&it| it as usize));
+        *edges = add_edges(kept, rest, system, vertices).upload(store)?;
         Ok(())
     }
 
@@ -72,12 +80,19 @@ impl Newton {
         g: &mut Graph,
         body: &'a Body,
         system: &'a System,
-        problem: Problem,
+        problem: Problem<'a>,
     ) -> Box<dyn Energy + 'a> {
         let pin_jump =
             problem.pin_shift.map(|shift| PinJump::hold_back(g, body, shift, problem.displacement));
         let stiffnesses = g.transient("stiffnesses", body.quadrature.points());
-        Box::new(Step { newton: self, body, system, problem, pin_jump, stiffnesses })
+        let turn = body.may_turn.then(|| Turn::new(g, &body.state));
+        Box::new(Step { newton: self, body, system, problem, pin_jump, stiffnesses, turn })
+    }
+
+    /// The kernel at `path`, for its material.
+    fn kernel(&self, path: &'static str) -> Kernel {
+        let kernel = kernel(path).specialize("VISCOSITY", self.viscosity);
+        if self.edges.is_some() { kernel } else { kernel.define("COROTATED", "1") }
     }
 }
 
@@ -103,9 +118,10 @@ struct Step<'a> {
     newton: &'a Newton,
     body: &'a Body,
     system: &'a System,
-    problem: Problem,
+    problem: Problem<'a>,
     pin_jump: Option<PinJump>,
     stiffnesses: Buffer<Stiffness>,
+    turn: Option<Turn>,
 }
 
 impl Energy for Step<'_> {
@@ -126,26 +142,27 @@ impl Energy for Step<'_> {
 
     fn linearise(&mut self, g: &mut Graph, couple: Couple) -> Iterate {
         let Self { newton, body, system, problem, stiffnesses, .. } = *self;
-        let elastic = kernel("soft_body/linearise").specialize("VISCOSITY", newton.viscosity);
+        let elastic = newton.kernel("soft_body/linearise");
         let iterate =
             system.balance(g, body, problem.loads, problem.displacement, elastic, |pass| {
                 pass.read("clock", body.state.clock.state).write("stiffnesses", stiffnesses)
             });
         let coupled = couple(g, iterate.forces);
-        let iterate = Iterate { elasticity: body.contact.elasticity(g, coupled, 1.0), ..iterate };
-        let changed = zeros(g, "springs changed", 1);
-        body.contact.constrain(g, problem.contacts, iterate, Friction::Exact, changed);
-        let matrix = system.equations.solver.matrix();
-        let assemble = body.quadrature.shape(matrix.kernel("soft_body/assemble_edges"));
-        newton.edges.assemble(g, matrix, &assemble, |pass| pass.read("stiffnesses", stiffnesses));
-        system.complete_matrix(g, problem.loads, coupled);
-        self.pin_jump.iter().for_each(|pin_jump| pin_jump.add_forces(g, system, iterate.forces));
+        problem.multipliers.stiffen(g, coupled);
+        problem.multipliers.add_springs(g, iterate);
+        if let Some(edges) = &newton.edges {
+            let matrix = system.equations.solver.matrix();
+            let assemble = body.quadrature.shape(matrix.kernel("soft_body/assemble_edges"));
+            edges.assemble(g, matrix, &assemble, |pass| pass.read("stiffnesses", stiffnesses));
+        }
+        system.equations.complete_matrix(g, problem.loads, iterate.springs, coupled);
+        self.pin_jump.iter().for_each(|pin_jump| pin_jump.add_forces(g, self, iterate.forces));
         iterate
     }
 
     fn multiply(&self, g: &mut Graph, x: Buffer<Vec4>) -> Buffer<Vec4> {
         let Self { body: &Body { quadrature, .. }, system, stiffnesses, .. } = *self;
-        if let Quadrature::Linear(_) = quadrature {
+        if matches!(quadrature, Quadrature::Linear(_)) && self.newton.edges.is_some() {
             return system.equations.solver.matrix().multiply(g, x);
         }
         let corner_forces = system.corner_forces(g);
@@ -160,31 +177,33 @@ impl Energy for Step<'_> {
     fn remainders(
         &self,
         g: &mut Graph,
-        _: Iterate,
-        NewtonStep { direction, search }: NewtonStep,
+        iterate: Iterate,
+        step @ NewtonStep { direction, search }: NewtonStep,
     ) -> Vec<Buffer<Vec4>> {
-        let (body, Problem { contacts, displacement, .. }) = (self.body, self.problem);
+        let (body, Problem { multipliers, displacement, .. }) = (self.body, self.problem);
         let quadrature = body.quadrature;
-        let terms = kernel("soft_body/trial_tets").specialize("VISCOSITY", self.newton.viscosity);
+        self.turn.iter().for_each(|it| it.find(g, &body.state, displacement, direction));
+        let terms = self.newton.kernel("soft_body/trial_tets");
         let remainders = partial_sums(g, quadrature.shape(terms), quadrature.points(), |pass| {
             (quadrature.bind(pass).read("clock", body.state.clock.state))
                 .read("positions", body.state.positions)
                 .read("displacement", displacement)
-                .read("direction", direction)
+                .read("direction", self.turn.map_or(direction, |it| it.deformation))
                 .read("search", search)
         });
-        let missed = body.contact.remainders(g, contacts, displacement, direction, search);
-        [remainders].into_iter().chain(missed).collect()
+        [remainders].into_iter().chain(multipliers.missed_springs(g, iterate, step)).collect()
     }
 
     fn before_step(&self, g: &mut Graph, iterate: Iterate, step: NewtonStep) {
+        self.problem.multipliers.update(g, iterate, step);
+        self.turn.iter().for_each(|it| it.complete(g, step, iterate.displacement));
         self.pin_jump
             .iter()
             .for_each(|pin_jump| pin_jump.complete(g, step.search, iterate.displacement));
     }
 
     fn overlap(&self, g: &mut Graph) -> Buffer<Vec4> {
-        self.body.contact.overlap(g, self.problem.contacts, self.problem.displacement)
+        self.problem.multipliers.overlap(g, self.problem.displacement)
     }
 
     fn conclude(&self, g: &mut Graph) {

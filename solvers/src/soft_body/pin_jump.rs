@@ -8,7 +8,8 @@ use glam::{Vec2, Vec4};
 use passflow_core::{Buffer, Condition};
 use passflow_graph::Graph;
 
-use super::system::{Body, System};
+use super::system::Body;
+use crate::implicit::Energy;
 use crate::ops;
 
 /// A move is sudden when it departs from the pins' velocity by this many edge lengths.
@@ -36,9 +37,9 @@ impl PinJump {
     }
 
     /// Adds the forces that the shift puts on the free vertices.
-    pub fn add_forces(&self, g: &mut Graph, system: &System, forces: Buffer<Vec4>) {
+    pub fn add_forces(&self, g: &mut Graph, energy: &dyn Energy, forces: Buffer<Vec4>) {
         g.when("pin_jump", self.is_pending, |g| {
-            let resisting = system.equations.solver.matrix().multiply(g, self.shift);
+            let resisting = energy.multiply(g, self.shift);
             ops::axpy(g, -1.0, resisting, forces);
             // A pinned row is the identity, and must come to nothing.
             ops::axpy(g, 1.0, self.shift, forces);

@@ -4,25 +4,32 @@
 //! direction. So a step needs no line search, and the hierarchy is refreshed only when the step's
 //! length or the contacts change.
 
-use glam::{Mat3, Vec4};
+use glam::{Mat3, Vec2, Vec4};
 use passflow_core::{Buffer, Kernel, Result, Store};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
+use super::newton::Newton;
 use super::quadrature::Point;
 use super::rest::Rest;
 use super::system::{Body, Problem, System};
 use super::{SoftBodyLoops, SoftBodySettings, TetElement};
-use crate::collider_contact::Friction;
-use crate::implicit::{USUAL_CAP, keep_momentum};
+use crate::implicit::{Energy, NewtonStep, USUAL_CAP, keep_momentum};
 use crate::linear::BlockShape;
 use crate::ops::{self, sum_terms, zeros};
+
+/// The share of its change that a contact's force takes in an iteration, since the momentum overshoots.
+const RELAXATION: f32 = 0.5;
 
 pub(super) struct Projective {
     /// That of one free vertex, when the matrix was last completed.
     matrix_inertia: Buffer<f32>,
+    /// Those of contact then.
+    springs: Buffer<f32>,
     /// As in `slowness.glsl`.
     rotation_stiffness: f32,
+    /// Its share in a solve with other bodies.
+    shared: Newton,
     tolerance: f32,
     cap: usize,
 }
@@ -33,6 +40,7 @@ impl Projective {
         rest: &Rest,
         system: &System,
         settings: &SoftBodySettings,
+        frame_time: f32,
     ) -> Result<Self> {
         let weight = |(mu, lambda): (f32, f32)| 2.0 * mu + 3.0 * lambda;
         let matrix = system.equations.solver.matrix();
@@ -52,13 +60,28 @@ impl Projective {
             entries = entries.into_iter().flat_map(block).collect();
         }
         store.write(matrix.entries, &entries)?;
+        let rotation_stiffness = 3.0 * rest.mean(|it| weight(it.lame()))
+            / (rest.mean(|it| it.density) * rest.radius * rest.radius);
         Ok(Self {
             matrix_inertia: store.zeroed("matrix inertia", 1),
-            rotation_stiffness: 3.0 * rest.mean(|it| weight(it.lame()))
-                / (rest.mean(|it| it.density) * rest.radius * rest.radius),
+            springs: store.zeroed("contact springs", 9 * rest.shares.len()),
+            rotation_stiffness,
+            shared: Newton::projective(rest, settings, rotation_stiffness * frame_time.powi(2)),
             tolerance: settings.tolerance,
             cap: settings.iterations.unwrap_or(USUAL_CAP),
         })
+    }
+
+    /// Opens a step with other bodies. Conjugate gradients then take the place of the momentum.
+    pub fn pose<'a>(
+        &'a self,
+        g: &mut Graph,
+        body: &'a Body,
+        system: &'a System,
+        problem: Problem<'a>,
+    ) -> Box<dyn Energy + 'a> {
+        ops::zero(g, self.matrix_inertia);
+        self.shared.pose(g, body, system, problem)
     }
 
     pub fn minimise(
@@ -68,7 +91,7 @@ impl Projective {
         system: &System,
         problem: Problem,
     ) -> SoftBodyLoops {
-        let Problem { loads, contacts, displacement, .. } = problem;
+        let Problem { loads, contacts, multipliers, displacement, .. } = problem;
         let (ahead, streak) = (g.transient("ahead", loads.len()), zeros::<f32>(g, "streak", 1));
         ops::copy(g, displacement, ahead);
         let changed = g.transient::<u32>("matrix changed", 1);
@@ -80,21 +103,32 @@ impl Projective {
             .write("changed", changed)
             .over(1);
         let refresh = |g: &mut Graph| {
-            g.when("matrix", changed.is_nonzero(), |g| system.complete_matrix(g, loads, None));
+            g.when("matrix", changed.is_nonzero(), |g| {
+                system.equations.complete_matrix(g, loads, self.springs, None)
+            });
             ops::zero(g, changed);
         };
         if !body.contact.can_touch() {
             refresh(g);
         }
+        let search = g.transient("search", 1);
+        ops::fill(g, search, Vec2::splat(RELAXATION));
+        multipliers.stiffen(g, None);
 
         let iterations = g.repeat_until("projective", self.cap, |g| {
             let iterate =
                 system.balance(g, body, loads, ahead, kernel("soft_body/project"), |pass| pass);
             if body.contact.can_touch() {
-                body.contact.constrain(g, contacts, iterate, Friction::Secant, changed);
+                multipliers.add_springs(g, iterate);
+                g.pass(&kernel("soft_body/note_springs"))
+                    .read("springs", iterate.springs)
+                    .update("matrix_springs", self.springs)
+                    .accumulate("changed", changed)
+                    .over(self.springs.len());
                 refresh(g);
             }
             let correction = system.equations.solver.approximate(g, iterate.forces);
+            multipliers.update(g, iterate, NewtonStep { direction: correction, search });
 
             let steering =
                 self.kernel("soft_body/momentum_sums").specialize("TOLERANCE", self.tolerance);

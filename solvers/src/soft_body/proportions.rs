@@ -65,6 +65,11 @@ impl Proportions {
         0.1 * f32::EPSILON * (self.length.powi(2) / self.thickness) as f32
     }
 
+    /// How far sound goes during an impact, in m, if it would go a block's `thickness`. A thin body bends instead.
+    pub fn rebound_length(self, thickness: f32) -> f32 {
+        thickness.max((self.thinness * self.length / 2.0) as f32)
+    }
+
     /// The steps that a frame needs for its slowest swing, if it is held `reach` m from its furthest vertex.
     /// Sound runs along it at `speed`, in m/s.
     pub fn substeps(self, reach: f32, speed: f32, frame_time: f32) -> usize {

@@ -9,18 +9,23 @@ use super::cut::Seam;
 use super::quadrature::Quadrature;
 use super::rest::Rest;
 use super::{SoftBodyMethod, SoftBodySettings, TetElement, position_based};
-use crate::collider_contact::{ColliderContact, Contacts, Skin};
+use crate::collider_contact::{ColliderContact, Contacts, Multipliers, Penalty, Reactions, Skin};
 use crate::environment::{Clock, Environment};
 use crate::implicit::{Corners, Equations, Iterate};
 use crate::linear::{BlockShape, Parting};
+use crate::ops::zeros;
 use crate::stepping::{Pins, Prediction, Start, State};
+
+/// Sound crosses a stiff body's radius this many times in a frame.
+const STIFF: f32 = 10.0;
 
 /// One implicit substep's minimisation.
 #[derive(Clone, Copy)]
-pub(super) struct Problem {
+pub(super) struct Problem<'a> {
     /// As `predict.comp` describes them.
     pub loads: Buffer<Vec4>,
     pub contacts: Contacts,
+    pub multipliers: Multipliers<'a>,
     /// A guess at first, and the answer at last.
     pub displacement: Buffer<Vec4>,
     /// How far the pins, if there are any, have taken the guess from where it would coast to.
@@ -32,6 +37,9 @@ pub(super) struct Body {
     pub state: State,
     pub quadrature: Quadrature,
     pub contact: ColliderContact,
+    pub reactions: Reactions,
+    /// Whether it is free to turn, and so stiff that it needs a [`Turn`](super::turn::Turn) to.
+    pub may_turn: bool,
     /// The mean length of an edge, in m.
     pub spacing: f32,
     /// The vertices of its surface, in order, if there are colliders.
@@ -77,9 +85,14 @@ impl Body {
             true => Vec::new(),
             false => rest.mesh.boundary().into_flattened(),
         };
+        let speed = rest.mean(|it| it.young_modulus / it.density).sqrt();
+        let crossings = speed * environment.frame_time / rest.radius;
+        let contact = surface_contact(store, rest, &mut skin, &state, environment);
         Self {
             quadrature: Quadrature::new(store, rest),
-            contact: surface_contact(store, rest, &mut skin, &state, environment),
+            reactions: contact.reactions(store),
+            contact,
+            may_turn: state.pins.is_empty() && crossings > STIFF,
             state,
             spacing: rest.spacing,
             skin,
@@ -100,13 +113,21 @@ impl Body {
         self.skin
             .extend(environment.touching(seam.vertices.iter().copied().chain(twins).collect()));
         self.contact = surface_contact(store, rest, &mut self.skin, &self.state, environment);
+        self.reactions = self.contact.reactions(store);
         Ok(())
     }
 
     /// Opens an implicit step under the external `forces`. A body that `is_alone` may fall freely.
-    pub fn pose_problem(&self, g: &mut Graph, forces: Buffer<Vec4>, is_alone: bool) -> Problem {
+    pub fn pose_problem(
+        &self,
+        g: &mut Graph,
+        forces: Buffer<Vec4>,
+        is_alone: bool,
+        penalty: Penalty,
+    ) -> Problem<'_> {
         let Self { state, contact, .. } = self;
-        let Prediction { loads, coasting: displacement, falling } = state.predict(g, forces);
+        let prediction @ Prediction { loads, coasting: displacement, falling } =
+            state.predict(g, forces);
         let contacts = contact.find(g, state.start(), falling);
         let (overlap, reach) =
             (contact.overlap(g, contacts, falling), contact.reach(g, contacts, displacement));
@@ -117,7 +138,15 @@ impl Body {
             .update("displacement", displacement)
             .constant("may_be_held", !(is_alone && state.pins.is_empty()))
             .over(loads.len());
-        Problem { loads, contacts, displacement, pin_shift: state.move_pins(g, displacement) }
+        let multipliers =
+            contact.start_multipliers(g, contacts, self.reactions, prediction, penalty);
+        Problem {
+            loads,
+            contacts,
+            multipliers,
+            displacement,
+            pin_shift: state.move_pins(g, displacement),
+        }
     }
 }
 
@@ -127,7 +156,6 @@ pub(super) struct System {
     pub corners: Corners,
     pub elements: usize,
     element: TetElement,
-    springs: Buffer<f32>,
 }
 
 impl System {
@@ -160,12 +188,11 @@ impl System {
             corners: Corners::new(store, &rest.corners),
             elements: rest.elements(),
             element: rest.element,
-            springs: springs(store, rest),
         })
     }
 
     pub fn part(&mut self, store: &mut Store, rest: &Rest, parting: &Parting) -> Result<()> {
-        (self.corners, self.springs) = (Corners::new(store, &rest.corners), springs(store, rest));
+        self.corners = Corners::new(store, &rest.corners);
         self.equations.part(store, parting)
     }
 
@@ -192,23 +219,8 @@ impl System {
             .write("corner_forces", corner_forces)
             .over(self.elements);
         let forces = self.corners.gather(g, corner_forces, loads, displacement);
-        let elasticity = body.contact.elasticity(g, None, 0.0);
-        Iterate { loads, displacement, forces, springs: self.springs, elasticity }
+        Iterate { loads, displacement, forces, springs: zeros(g, "springs", 9 * loads.len()) }
     }
-
-    /// Completes the matrix from its entries off the diagonal, and refreshes the solver.
-    pub fn complete_matrix(
-        &self,
-        g: &mut Graph,
-        loads: Buffer<Vec4>,
-        coupled: Option<Buffer<f32>>,
-    ) {
-        self.equations.complete_matrix(g, loads, self.springs, coupled);
-    }
-}
-
-fn springs(store: &mut Store, rest: &Rest) -> Buffer<f32> {
-    store.zeroed("contact springs", 9 * rest.shares.len())
 }
 
 /// The contact of some `vertices`, which it sorts, and rids of repeats and of pinned ones.

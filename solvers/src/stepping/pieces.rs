@@ -56,7 +56,7 @@ impl InternalDamping {
                     pass.read("partials", state.touched)
                 });
             zero(g, state.touched);
-            g.pass(&kernel("stepping/damp").define("MAT3_BLOCKS", "1"))
+            g.pass(&kernel("stepping/damp"))
                 .param("timing", state.clock.timing)
                 .read("labels", *labels)
                 .read("sums", sums)

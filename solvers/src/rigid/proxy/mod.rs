@@ -18,7 +18,7 @@ use passflow_shaders::kernel;
 use super::geometries::Matter;
 use super::{Motion, RigidBodies};
 use crate::collision::Anchor;
-use crate::deformable::{Deformable, Exterior, Hull, Member, Solver, Stepping, Stiffening};
+use crate::deformable::{Deformable, Exterior, Hull, Member, Stepping, Stiffening};
 use crate::environment::Clock;
 use crate::implicit::Equations;
 use crate::linear::{BlockShape, LinearMethod, MultigridSettings};
@@ -185,8 +185,8 @@ impl Member for Placed<'_> {
         (&self.proxy.corners, Vec::new())
     }
 
-    fn solver(&self) -> Solver {
-        Solver::Newton
+    fn is_implicit(&self) -> bool {
+        true
     }
 
     fn may_divide(&self) -> bool {

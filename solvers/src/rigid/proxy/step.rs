@@ -101,7 +101,7 @@ impl Energy for Step<'_> {
             .write("overlap", self.overlap)
             .over(self.resistances.len());
         self.coupled = couple(g, forces).unwrap_or(springs);
-        Iterate { loads, displacement, forces, springs, elasticity: springs }
+        Iterate { loads, displacement, forces, springs }
     }
 
     fn multiply(&self, g: &mut Graph, x: Buffer<Vec4>) -> Buffer<Vec4> {
