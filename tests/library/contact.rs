@@ -38,11 +38,27 @@ fn a_dropped_block_lands_and_rests_without_gaining_energy() -> Result<()> {
 }
 
 #[test]
+fn a_thin_or_very_stiff_body_gains_no_energy_as_it_lands() -> Result<()> {
+    let tilt = Pose::from_degrees(Vec3::Y * 0.08, Vec3::new(10.0, 0.0, 15.0));
+    for (sides, young) in [([0.3, 0.002, 0.03], 2.5e9), ([0.3, 0.03, 0.03], 1e10)] {
+        let mesh = block(sides, 6, Vec3::ZERO)?.mapped(|vertex| tilt.apply(vertex))?;
+        let settings = SoftBodySettings::default().young_modulus(young);
+        let mut rig = Rig::new(&mesh, &settings, 60.0, GRAVITY, &[floor()])?;
+        let start = rig.run(1)?.energy();
+        for frame in 0..14 {
+            assert!(rig.run(1)?.energy() < 1.005 * start, "{young}, {frame}");
+            assert!(rig.lowest()? > -1e-6);
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn on_a_slope_it_sticks_under_the_friction_angle_and_slides_over_it() -> Result<()> {
     let mesh = block([0.3, 0.075, 0.3], 7, Vec3::ZERO)?;
     // The pair's coefficient is the geometric mean, 0.4.
     let (colliders, limit) = ([floor().friction(0.8)], 0.4_f32.atan());
-    for (method, young) in [(Newton, 1e6), (Newton, 2e7), (Projective, 1e5)] {
+    for (method, young) in [(Newton, 1e6), (Newton, 1e10), (Projective, 1e5)] {
         let settings =
             SoftBodySettings::default().method(method).young_modulus(young).friction(0.2);
         for angle in [limit - 0.035, limit + 0.035, limit + 0.2] {
