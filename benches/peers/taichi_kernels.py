@@ -98,7 +98,7 @@ def xpbd_cloth() -> Outcome:
     x, before, w, reach = field(start), field(start), field(inverse_masses), field(reaches)
     ends, gradients, wings = field(corners), field(shapes.reshape(-1, 4)), field(hinges)
     softness = field(np.tile(1 / (stiffnesses * area * step**2), (len(corners), 1)))
-    bend_softness = field(2 * area / (rigidity * edges**2 * step**2))
+    bend_softness = field(2 * area / (1.25 * rigidity * edges**2 * step**2))
     rest_angles = field(np.zeros(len(hinges)))
 
     @inlined
@@ -113,7 +113,7 @@ def xpbd_cloth() -> Outcome:
         g0 = -(g1 + g2 + g3)
         angle = ti.atan2(span * n2.dot(other), n2.dot(n3)) - rest_angles[c]
         mobility = w0 * g0.norm_sqr() + w1 * g1.norm_sqr() + w2 * g2.norm_sqr() + w3 * g3.norm_sqr()
-        change = -angle / (mobility + bend_softness[c])
+        change = -angle / ti.max(0.5 * mobility + bend_softness[c], mobility)
         x[at[0]], x[at[1]] = p0 + g0 * (change * w0), p1 + g1 * (change * w1)
         x[at[2]], x[at[3]] = p2 + g2 * (change * w2), p3 + g3 * (change * w3)
 
@@ -131,7 +131,7 @@ def xpbd_cloth() -> Outcome:
                 along /= ti.max(value + 1, 1e-6)
                 g1, g2 = along * shape[row], along * shape[2 + row]
             mobility = w0 * (g1 + g2).norm_sqr() + w1 * g1.norm_sqr() + w2 * g2.norm_sqr()
-            change = -value / (mobility + soft[row])
+            change = -value / ti.max(0.5 * mobility + soft[row], mobility)
             p0 -= (g1 + g2) * (change * w0)
             p1 += g1 * (change * w1)
             p2 += g2 * (change * w2)

@@ -43,10 +43,10 @@ macro_rules! body_settings {
             /// In kg/m³.
             density: f32 = 1000.0 => Positive,
             /// Drag on all but the rigid motion of each piece of a position-based body, in 1/s.
-            internal_damping: f32 = 20.0 => NonNegative,
+            internal_damping: f32 = 0.0 => NonNegative,
             /// The torque against a position-based body's rolling on a collider, over its weight and
             /// radius.
-            rolling_friction: f32 = 0.08 => NonNegative,
+            rolling_friction: f32 = 0.0 => NonNegative,
         } $($rest)* }
     };
     ($(#[$meta:meta])* pub struct $name:ident with { $($own:tt)* } $($rest:tt)*) => {

@@ -67,7 +67,8 @@ fn the_first_releases_checkpoint_opens_whatever_working_buffers_have_changed() -
     other.header["capacities"] = json!({ "rigid contacts": u64::MAX, "ropes": 1 });
     other.buffer("coupling", "known places").0["name"] = "places".into();
     other.buffer("cloth.flag", "substeps left").0["element"] = json!(["float"]);
-    other.buffers.retain(|(it, _)| it["name"] != "pressures" && it["name"] != "contact springs");
+    other.buffer("soft_body.jelly", "substeps left").0["count"] = 2.into();
+    other.buffers.retain(|(it, _)| it["name"] != "pressures");
     other.buffers.push((
         json!({ "scope": "ropes", "name": "knots", "element": ["uint"], "count": 1 }),
         vec![7],

@@ -41,10 +41,13 @@ fn lift_by_a_corner(gpu: &mut Gpu, objects: &str) -> Result<()> {
     assert!(miss < 0.05 && (0.1..0.5).contains(&lowest), "{miss} {lowest} {objects}");
 
     world.release();
-    advance(gpu, &mut world, 10)?;
-    // A corner may still whip upward.
     let height = |points: &[Vec3]| points.iter().sum::<Vec3>().y / points.len() as f32;
-    let fall = height(&held) - height(&world.positions(gpu, "it")?);
+    // It may be let go as it swings upward, and may bounce.
+    let mut fall = 0.0_f32;
+    for _ in 0..4 {
+        advance(gpu, &mut world, 5)?;
+        fall = fall.max(height(&held) - height(&world.positions(gpu, "it")?));
+    }
     assert!(fall > 0.08, "{fall} {objects}");
     Ok(())
 }

@@ -65,7 +65,13 @@ void each(uint place) {
         float compliance = max(softness, 0) * per_squared_step;
         float share = 1 + min(softness, 0), mobility = 0;
         for (uint i = 0; i < N; i++) mobility += parts[i] * moved[i].w * dot(gradients[i], gradients[i]);
-        float change = mobility > 1e-20 ? -share * (value + compliance * multiplier) / (mobility + compliance) : 0;
+#ifdef PASSFLOW_ONE_SWEEP
+        // See `Constraints::of_material`.
+        float resistance = max(0.5 * mobility + compliance, mobility);
+#else
+        float resistance = mobility + compliance;
+#endif
+        float change = mobility > 1e-20 ? -share * (value + compliance * multiplier) / resistance : 0;
 #ifdef CONSTRAINT_ONE_SIDED
         change = max(change, -multiplier);
 #endif

@@ -19,8 +19,45 @@ vec4 slopes(uint node, uint point) {
     uvec2 ends = EDGES[node - 4];
     return 4 * (mat4(1)[ends.x] * at[ends.y] + mat4(1)[ends.y] * at[ends.x]);
 }
+
+// The derivatives of a field along the three edges from corner 0.
+mat3 tangents(vec3 x[NODES], uint point) {
+    // The straight tet and each edge's bulge are found apart, since a thin tet would magnify their rounding.
+    vec4 at = barycentric(point);
+    mat4x3 bends = mat4x3(0);
+    [[unroll]] for (uint edge = 0; edge < 6; edge++) {
+        uvec2 ends = EDGES[edge];
+        precise vec3 bulge = (x[4 + edge] - x[ends.x]) + (x[4 + edge] - x[ends.y]);
+        bends[ends.x] += 2 * at[ends.y] * bulge, bends[ends.y] += 2 * at[ends.x] * bulge;
+    }
+    precise mat3 sum = mat3(x[1] - x[0], x[2] - x[0], x[3] - x[0])
+                     + mat3(bends[1] - bends[0], bends[2] - bends[0], bends[3] - bends[0]);
+    return sum;
+}
 #else
 const uint NODES = 4, POINTS = 1;
+
+mat3 tangents(vec3 x[NODES], uint) {
+    precise mat3 sides = mat3(x[1] - x[0], x[2] - x[0], x[3] - x[0]);
+    return sides;
+}
 #endif
+
+// The transpose of `tangents`: the nodes' shares of the `forces` that a linear tet would have on its corners 1, 2 and 3.
+vec3[NODES] spread(mat3 forces, uint point) {
+    mat4x3 linear = mat4x3(-(forces[0] + forces[1] + forces[2]), forces[0], forces[1], forces[2]);
+#ifdef QUADRATIC
+    vec3 shares[NODES];
+    vec4 at = 4 * barycentric(point);
+    [[unroll]] for (uint corner = 0; corner < 4; corner++) shares[corner] = (at[corner] - 1) * linear[corner];
+    [[unroll]] for (uint edge = 0; edge < 6; edge++) {
+        uvec2 ends = EDGES[edge];
+        shares[4 + edge] = at[ends.y] * linear[ends.x] + at[ends.x] * linear[ends.y];
+    }
+    return shares;
+#else
+    return vec3[](linear[0], linear[1], linear[2], linear[3]);
+#endif
+}
 
 #endif

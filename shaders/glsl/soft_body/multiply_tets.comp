@@ -13,7 +13,7 @@ readonly buffer X { vec4 x[]; };
 
 void each(uint element) {
     Tet tet = tets[POINTS * element];
-    vec4 at_nodes[NODES] = AT_NODES(tet, x);
+    vec3 at_nodes[NODES] = AT_NODES(tet, x);
     clear_forces();
     for (uint point = 0; point < POINTS; point++) {
         Stiffness it = stiffnesses[POINTS * element + point];

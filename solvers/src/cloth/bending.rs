@@ -32,7 +32,7 @@ pub(super) struct Hinge {
     /// Those of the two tips.
     pub triangles: [usize; 2],
     pub rest_angle: f32,
-    /// Of the hinge when it alone turns, in N·m.
+    /// With these, in N·m, separate hinges yield to a moment along the threads as the plate does.
     pub stiffness: f32,
     /// With these, separate hinges are at least as stiff as the triangles' energy.
     pub stiffness_bound: f32,
@@ -82,9 +82,12 @@ impl Bending {
             let factors = Vec3::from(factors);
             let stiffness =
                 Mat3::from_diagonal(factors) * coupling * Mat3::from_diagonal(factors) * plate;
+            // Hinges that turn separately can also twist the plate, which makes it this much softer.
+            let share = |it: Vec2| (it * it).length_squared() / it.length_squared().powi(2) / 2.0;
+            let softness: f32 = triangle.gradients().map(share).iter().sum();
             shares.extend((0..3).map(|side| {
                 let alone = plate * factors[side] * factors[side];
-                (alone, alone * coupling.col(side).abs().element_sum())
+                (alone * softness, alone * coupling.col(side).abs().element_sum())
             }));
             bends.push(Bend {
                 tips: across.map(tip),

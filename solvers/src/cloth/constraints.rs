@@ -88,12 +88,13 @@ pub(super) fn constraints(
     let stretches =
         Vec::from_iter(rest.triangles.iter().zip(is_paired).filter(|it| !it.1).map(stretch));
     let count = mesh.vertices().len();
-    Ok(vec![
+    let all = [
         Constraints::new(store, &kernel("cloth/dihedral"), count, &bends, projection)?,
         Constraints::new(store, &kernel("cloth/dihedral_pair"), count, &pairs, projection)?,
         Constraints::new(store, &kernel("cloth/quad"), count, &quads, projection)?,
         Constraints::new(store, &kernel("cloth/stretch"), count, &stretches, projection)?,
-    ])
+    ];
+    Ok(all.map(|it| it.of_material(iterations)).into())
 }
 
 /// As in `dihedral_pair.comp`.

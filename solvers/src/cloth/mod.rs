@@ -93,11 +93,12 @@ impl Cloth {
         let is_xpbd = settings.method == ClothMethod::Xpbd;
         let is_explicit = settings.integrator == Integrator::Explicit;
         let usual = if is_xpbd {
-            environment.substeps_at(xpbd::substep_rate(&rest, &settings.fabric))
+            environment.substeps_at(xpbd::substep_rate(&rest, &settings))
         } else {
             1
         };
         let mut substeps = settings.substeps.unwrap_or(usual);
+        settings.tethers.get_or_insert(substeps < usual || settings.pbd.is_some());
         if is_explicit {
             substeps = substeps.max(explicit::stable_substeps(&rest, &settings, frame_time)?);
             settings.fabric.viscosity += explicit::VISCOUS_STEPS * frame_time / substeps as f32;

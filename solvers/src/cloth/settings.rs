@@ -60,8 +60,9 @@ body_settings! {
         fabric as ..: Fabric = Fabric::cotton(),
         /// The air around it. There is none, as in a vacuum, unless one of its settings is given.
         air as ..: Air,
-        /// Whether XPBD keeps each vertex within reach of its nearest pins.
-        tethers: bool = true,
+        /// Whether XPBD keeps each vertex within reach of its nearest pins. By default it does
+        /// with `pbd`, or with fewer `substeps` than the fabric needs.
+        tethers: bool,
         /// Makes XPBD into classic PBD, with these stiffnesses in place of the fabric's.
         pbd: PbdStiffness,
     }

@@ -1,23 +1,24 @@
 //! Position-based cloth, in many short steps (Macklin et al. 2019).
 
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 use passflow_core::mesh::TriangleMesh;
 use passflow_core::{Buffer, Result, Store};
 use passflow_graph::Graph;
 
 use super::constraints::constraints;
-use super::rest::Rest;
+use super::rest::{Rest, Triangle};
 use super::system::{Problem, System};
 use super::tethers::Tethers;
-use super::{ClothSettings, Fabric};
+use super::ClothSettings;
 use crate::Environment;
 use crate::deformable::{Moduli, PositionBased};
 
-/// A substep passes a pull on by about one edge, so too few leave the cloth stretchy. The default
-/// keeps that stretch near this share, under the cloth's own weight and before tethers.
-const FALSE_STRAIN: f32 = 0.02;
-/// They leave it limp too. This many go into the time that a bend takes to cross an edge.
-const STEPS_PER_BEND: f32 = 10.0;
+/// A substep passes a pull on by about one edge. Classic PBD's default keeps the stretch that this leaves near
+/// this share, under the cloth's own weight and before tethers.
+const PBD_STRAIN: f32 = 0.02;
+
+/// A hinge alone rings this many times as fast as √(B/ρ) over the square of its edge.
+const HINGE_FREQUENCY: f32 = 4.0;
 
 pub(super) struct Xpbd {
     pub projection: PositionBased,
@@ -27,11 +28,19 @@ pub(super) struct Xpbd {
 }
 
 /// The default substeps in a second.
-pub(super) fn substep_rate(rest: &Rest, fabric: &Fabric) -> f32 {
-    let speed = (Environment::EARTH_GRAVITY.length() * rest.size / FALSE_STRAIN).sqrt();
-    let to_bend =
-        STEPS_PER_BEND * (fabric.bending / fabric.area_density).sqrt() / rest.spacing.powi(2);
-    to_bend.max(speed / rest.spacing).max(PositionBased::LEAST_RATE)
+pub(super) fn substep_rate(rest: &Rest, settings: &ClothSettings) -> f32 {
+    let ClothSettings { ref fabric, projection, .. } = *settings;
+    if settings.pbd.is_some() {
+        let speed = (Environment::EARTH_GRAVITY.length() * rest.size / PBD_STRAIN).sqrt();
+        return (speed / rest.spacing).max(PositionBased::LEAST_RATE);
+    }
+    // One over its side, for half a square. A sliver counts for little, having little area.
+    let fineness = |it: &Triangle| it.gradients().iter().map(|it| it.length_squared() / 4.0).sum::<f32>().sqrt();
+    let total = |term: &dyn Fn(&Triangle) -> f32| rest.triangles.iter().map(|it| f64::from(it.area * term(it))).sum::<f64>();
+    let fineness = (total(&fineness) / total(&|_| 1.0)) as f32;
+    let stretching = (fabric.stiffnesses() * Vec3::new(1.0, 1.0, 2.0)).max_element().sqrt();
+    let bending = HINGE_FREQUENCY * fabric.bending.sqrt() * fineness;
+    PositionBased::rate(stretching.max(bending) * fineness / fabric.area_density.sqrt(), projection)
 }
 
 impl Xpbd {
@@ -45,7 +54,7 @@ impl Xpbd {
         let ClothSettings { ref fabric, projection, .. } = *settings;
         let iterations = settings.iterations.unwrap_or(PositionBased::usual_iterations(projection));
         let constraints = constraints(store, mesh, rest, settings, iterations)?;
-        let tethers = settings.tethers.then(|| Tethers::new(store, mesh, rest, pinned, fabric));
+        let tethers = (settings.tethers == Some(true)).then(|| Tethers::new(store, mesh, rest, pinned, fabric));
         let compliances =
             constraints.iter().map(|it| Moduli::of_compliances(it.softness)).collect();
         Ok(Self { projection: PositionBased { constraints, iterations }, compliances, tethers })

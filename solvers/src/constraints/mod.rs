@@ -192,6 +192,19 @@ impl Constraints {
         })
     }
 
+    /// Makes a mesh's worth of them as stiff as they should be, if a step has only one of these `iterations`.
+    ///
+    /// Summed over a mesh, one Gauss-Seidel sweep gives way as if each row's compliance were greater by half
+    /// of h² Σ w |∇C|². So that much is taken off it, as far as it goes.
+    pub(crate) fn of_material(self, iterations: usize) -> Self {
+        match (iterations, &self.schedule) {
+            (1, Schedule::Coloured(_)) => {
+                Self { kernel: self.kernel.define("PASSFLOW_ONE_SWEEP", "1"), ..self }
+            }
+            _ => self,
+        }
+    }
+
     /// Makes each row viscoelastic: under a steady force it creeps on over `time`, in s, by `ratio`
     /// times what it gave at once. Unlike a dashpot on its own, that needs no more iterations.
     pub(crate) fn with_creep(self, store: &mut Store, ratio: f32, time: f32) -> Self {

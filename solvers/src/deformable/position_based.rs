@@ -22,6 +22,12 @@ impl PositionBased {
         if projection == Projection::Jacobi { 4 } else { 1 }
     }
 
+    /// The substeps in a second that give rows their true stiffness, if each alone would ring at `frequency` rad/s.
+    pub fn rate(frequency: f32, projection: Projection) -> f32 {
+        let steps_per_radian = if projection == Projection::Jacobi { 3.0 } else { 1.6 };
+        (steps_per_radian * frequency).max(Self::LEAST_RATE)
+    }
+
     /// Takes a user's `constraints`, if they are among the vertices of `state`.
     pub fn add(&mut self, constraints: Constraints, state: &State) -> Result<()> {
         let (wanted, found) = (state.positions.len(), constraints.particle_count);

@@ -31,9 +31,6 @@ use crate::settings::MAX_SUBSTEPS;
 /// A vertex tests every collider, in loops that older lavapipe drivers would cut short.
 const MAX_COLLIDERS: usize = 2000;
 
-/// The most substeps in a second that a position-based solver takes by default.
-const MAX_SUBSTEP_RATE: f32 = 24_000.0;
-
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Timing {
@@ -145,7 +142,7 @@ impl Environment {
 
     /// A position-based solver's substeps in a frame, if it would like `rate` of them a second.
     pub(crate) fn substeps_at(&self, rate: f32) -> usize {
-        ((self.frame_time * rate.min(MAX_SUBSTEP_RATE)).round() as usize).clamp(1, MAX_SUBSTEPS)
+        ((self.frame_time * rate).round() as usize).clamp(1, MAX_SUBSTEPS)
     }
 
     /// The material of a solver that is made in it.

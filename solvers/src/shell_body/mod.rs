@@ -26,8 +26,8 @@ const OVERSHOOT: f32 = 1.3;
 /// A substep passes a push on by about one edge. By default that makes this many times the speed
 /// of a fall through the body's own size.
 const SIGNAL_SPEED: f32 = 15.0;
-/// The fewest substeps in a second, by default.
-const LEAST_RATE: f32 = 360.0;
+/// The fewest and the most substeps in a second, by default.
+const RATES: [f32; 2] = [360.0, 24_000.0];
 
 /// A soft body that needs only a closed surface, and no material constants.
 ///
@@ -108,7 +108,7 @@ impl ShellBody {
         let ((low, high), spacing) = (surface.bounds(), layers.edge_length);
         let speed =
             SIGNAL_SPEED * (Environment::EARTH_GRAVITY.length() * low.distance(high)).sqrt();
-        let rate = (speed / spacing).max(LEAST_RATE);
+        let rate = (speed / spacing).clamp(RATES[0], RATES[1]);
         let clock = Clock::new(
             store,
             environment,

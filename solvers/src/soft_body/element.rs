@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use glam::Vec3;
 use passflow_core::mesh::{TET_EDGES, TetMesh};
-use passflow_core::{Lists, Result, choice};
+use passflow_core::{Kernel, Lists, Result, choice};
 
 use super::material::Matter;
-use super::proportions::Proportions;
+use super::proportions::{Proportions, reach};
 
 choice! {
     /// How a tet may deform.
@@ -25,10 +26,14 @@ const MOST_LOCKING: f64 = 0.1;
 const MOST_TETS: usize = 200_000;
 
 impl TetElement {
-    /// The cheapest that does not lock in this `mesh` of these `matters`.
-    pub(super) fn needed_by(mesh: &TetMesh, matters: &[Matter]) -> Self {
+    /// The cheapest that does not lock in this `mesh` of these `matters`, `held` at some points.
+    pub(super) fn needed_by(mesh: &TetMesh, matters: &[Matter], held: &[Vec3], gravity: Vec3) -> Self {
+        let overhang = gravity.try_normalize().filter(|_| !held.is_empty()).map_or(0.0, |down| {
+            let from_above = |all: &[Vec3]| Vec::from_iter(all.iter().map(|it| it.reject_from_normalized(down)));
+            reach(&from_above(mesh.vertices()), &from_above(held))
+        });
         let fits = mesh.tets().len() <= MOST_TETS;
-        match fits && Proportions::new(mesh, matters).locking() > MOST_LOCKING {
+        match fits && Proportions::new(mesh, matters).locking(overhang) > MOST_LOCKING {
             true => Self::Quadratic,
             false => Self::Linear,
         }
@@ -84,6 +89,14 @@ impl TetElement {
         }
     }
 
+    /// For a `kernel` that includes `element.glsl`.
+    pub(super) fn shape(self, kernel: Kernel) -> Kernel {
+        match self {
+            Self::Linear => kernel,
+            Self::Quadratic => kernel.define("QUADRATIC", "1"),
+        }
+    }
+
     pub(super) fn nodes(self) -> usize {
         match self {
             Self::Linear => 4,
@@ -110,9 +123,20 @@ mod tests {
         ] {
             let mesh = TetMesh::from_shape(Shape::Box(sides.into()), resolution)?;
             let matter = Matter { young_modulus: 1e6, poisson_ratio, density: 1e3 };
-            let found = TetElement::needed_by(&mesh, &vec![matter; mesh.tets().len()]);
+            let found = TetElement::needed_by(&mesh, &vec![matter; mesh.tets().len()], &[], Vec3::NEG_Y);
             assert_eq!(found, wanted, "{sides:?} {resolution} {poisson_ratio}");
         }
+        Ok(())
+    }
+
+    #[test]
+    fn a_short_bar_needs_them_if_it_juts_out_and_not_if_it_hangs() -> Result<()> {
+        let mesh = TetMesh::from_shape(Shape::Box(Vec3::new(3.0, 1.0, 1.0)), 12)?;
+        let matter = Matter { young_modulus: 1e6, poisson_ratio: 0.4, density: 1e3 };
+        let matters = vec![matter; mesh.tets().len()];
+        let held = Vec::from_iter(mesh.vertices().iter().copied().filter(|it| it.x < -1.49));
+        let found = [Vec3::NEG_Y, Vec3::X].map(|it| TetElement::needed_by(&mesh, &matters, &held, it));
+        assert_eq!(found, [TetElement::Quadratic, TetElement::Linear]);
         Ok(())
     }
 }

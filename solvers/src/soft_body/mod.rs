@@ -139,7 +139,7 @@ impl SoftBody {
     ) -> Result<Self> {
         settings.check()?;
         let matters = settings.matter().spread(&settings.materials, mesh)?;
-        let element = settings.element_for(mesh, &matters);
+        let element = settings.element_for(mesh, &matters, mesh.vertices(), environment.gravity);
         let (parts, matters) = element.divide(mesh, matters)?;
         let held = element.with_midpoints(&parts, &settings.pins);
         let pins = Pins::through(store, mesh.vertices(), &settings.pins, parts.vertices(), held)?;
@@ -164,7 +164,7 @@ impl SoftBody {
         let solid = Solid::new(surface)?;
         let mesh = TetMesh::from_solid(&solid, resolution)?;
         let matters = settings.matter().spread(&settings.materials, &mesh)?;
-        let element = settings.element_for(&mesh, &matters);
+        let element = settings.element_for(&mesh, &matters, surface.vertices(), environment.gravity);
         let (mesh, mut matters) = element.divide(&mesh, matters)?;
         let embedded = embed(&mesh, surface.vertices());
         let carriers = |vertex: u32| embedded[vertex as usize].corners.to_array();

@@ -1,28 +1,34 @@
 //! Position-based solids: a constraint on each tet.
 
-use glam::{Vec3, Vec4};
-use passflow_core::{Result, Store};
+use passflow_core::{Kernel, Result, Store};
 use passflow_shaders::kernel;
 
 use super::material::Matter;
+use super::proportions::Proportions;
+use super::quadrature::Point;
 use super::rest::{Rest, Tet};
-use super::{SoftBodyMethod, SoftBodySettings};
+use super::{SoftBodyMethod, SoftBodySettings, TetElement};
 use crate::constraints::{Constraint, Constraints};
 use crate::deformable::PositionBased;
-
-/// By default, this many substeps go into the time that sound takes to cross an edge.
-const STEPS_PER_CROSSING: f32 = 3.0;
 
 /// Creep takes this many times as long as sound takes to cross the body's radius. That damps most at
 /// about the frequency of a bounce.
 const CREEP_CROSSINGS: f32 = 4.0;
 
 /// The default substeps in a second.
-pub(super) fn substep_rate(rest: &Rest) -> f32 {
+pub(super) fn substep_rate(rest: &Rest, settings: &SoftBodySettings) -> f32 {
     let squared_speed =
         |(tet, matter): (&Tet, &Matter)| (2.0 * tet.lame_mu + tet.lame_lambda) / matter.density;
     let speed = rest.tets.iter().zip(&rest.matters).map(squared_speed).fold(0.0, f32::max).sqrt();
-    (STEPS_PER_CROSSING * speed / rest.spacing).max(PositionBased::LEAST_RATE)
+    let speed = speed.min(Proportions::new(&rest.mesh, &rest.matters).rigid_speed());
+    // One over its side, for a sixth of a cube. A sliver counts for little, having little volume.
+    let fineness = |tet: &Tet| (0..4).map(|it| tet.gradient(it).length_squared() / 6.0).sum::<f32>().sqrt();
+    let (weighted, volume) = (rest.tets.iter())
+        .fold((0.0, 0.0), |(sum, volume), it| (sum + f64::from(it.volume * fineness(it)), volume + f64::from(it.volume)));
+    let frequency = speed * (weighted / volume) as f32 / (1.0 - settings.creep).sqrt();
+    // A quadratic tet's rows are stiffer than those of its parts.
+    let factor = if rest.element == TetElement::Quadratic { 1.2 } else { 1.0 };
+    PositionBased::rate(factor * frequency, settings.projection)
 }
 
 pub(super) fn constraints(
@@ -30,45 +36,49 @@ pub(super) fn constraints(
     rest: &Rest,
     settings: &SoftBodySettings,
 ) -> Result<PositionBased> {
-    let (mesh, count, projection) = (&rest.mesh, rest.shares.len(), settings.projection);
-    let at_once = 1.0 - settings.creep;
-    let tets = mesh.tets().iter().copied().zip(&rest.tets);
-    let constraints = if settings.method == SoftBodyMethod::Xpbd {
-        let strain = |(corners, tet): ([u32; 4], &Tet)| {
-            let mut moduli = [2.0 * tet.lame_mu; 6];
-            moduli[5] = tet.lame_lambda + 2.0 * tet.lame_mu / 3.0;
-            let compliance = moduli.map(|modulus| at_once / (modulus * tet.volume));
-            Constraint::new(corners, tet.gradients().map(|it| it.extend(0.0)))
-                .compliance(compliance)
-        };
-        Constraints::new(
-            store,
-            &kernel("soft_body/strain"),
-            count,
-            &tets.map(strain).collect::<Vec<_>>(),
-            projection,
-        )
-    } else {
-        let shape = |(corners, tet): ([u32; 4], &Tet)| {
-            let points = corners
-                .map(|at| mesh.vertices()[at as usize] - mesh.vertices()[corners[0] as usize]);
-            let centre = points.iter().sum::<Vec3>() / 4.0;
-            let arms: [Vec4; 3] = [1, 2, 3].map(|corner| (points[corner] - centre).extend(0.0));
-            Constraint::new(corners, arms).compliance(
-                [2.0 * tet.lame_mu, tet.lame_lambda]
-                    .map(|modulus| at_once / (modulus * tet.volume)),
-            )
-        };
-        Constraints::new(
-            store,
-            &kernel("soft_body/match_shape"),
-            count,
-            &tets.map(shape).collect::<Vec<_>>(),
-            projection,
-        )
+    let is_strain = settings.method == SoftBodyMethod::Xpbd;
+    let kernel = kernel(if is_strain { "soft_body/strain" } else { "soft_body/match_shape" });
+    let of_elements = match (rest.element, is_strain) {
+        (TetElement::Linear, true) => of_elements::<4, 6>,
+        (TetElement::Linear, false) => of_elements::<4, 2>,
+        (TetElement::Quadratic, true) => of_elements::<10, 25>,
+        (TetElement::Quadratic, false) => of_elements::<10, 9>,
     };
-    let iterations = settings.iterations.unwrap_or(PositionBased::usual_iterations(projection));
+    let usual = PositionBased::usual_iterations(settings.projection);
+    let iterations = settings.iterations.unwrap_or(usual);
     let time = CREEP_CROSSINGS * rest.radius * rest.mean(|it| it.density / it.young_modulus).sqrt();
-    let constraints = constraints?.with_creep(store, settings.creep / at_once, time);
+    let constraints = of_elements(store, kernel, rest, settings)?
+        .of_material(iterations)
+        .with_creep(store, settings.creep / (1.0 - settings.creep), time);
     Ok(PositionBased { constraints: vec![constraints], iterations })
+}
+
+/// With the rows of `strain_rows.glsl`.
+fn of_elements<const NODES: usize, const ROWS: usize>(
+    store: &mut Store,
+    kernel: Kernel,
+    rest: &Rest,
+    settings: &SoftBodySettings,
+) -> Result<Constraints> {
+    // The five rows of `strain.comp` leave the trace to the volume.
+    let (shape_rows, trace_share) =
+        if settings.method == SoftBodyMethod::Xpbd { (5, 2.0 / 3.0) } else { (1, 0.0) };
+    let compliance = |tet: Tet, row: usize| {
+        let modulus = match row % (shape_rows + 1) < shape_rows && row < ROWS - 1 {
+            true => 2.0 * tet.lame_mu,
+            false => tet.lame_lambda + trace_share * tet.lame_mu,
+        };
+        (1.0 - settings.creep) / (modulus * tet.volume)
+    };
+    let constraint = |index: usize| {
+        let points = match rest.element {
+            TetElement::Linear => [rest.tets[index]; 5],
+            TetElement::Quadratic => Point::all_of(rest, index).map(|it| it.tet),
+        };
+        let (nodes, shapes) = (rest.nodes(index), points[0].gradients().map(|it| it.extend(0.0)));
+        Constraint::<_, NODES, ROWS>::new(std::array::from_fn(|node| nodes[node]), shapes)
+            .compliance(std::array::from_fn(|row| compliance(points[row / (shape_rows + 1)], row)))
+    };
+    let all = Vec::from_iter((0..rest.elements()).map(constraint));
+    Constraints::new(store, &rest.element.shape(kernel), rest.shares.len(), &all, settings.projection)
 }

@@ -1,12 +1,15 @@
 //! How slender a body is, and what follows from that for its elements and its steps.
 
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DVec3, Vec3};
 use passflow_core::mesh::TetMesh;
 
 use super::material::Matter;
+use crate::Environment;
 
 /// A block is up to the first of these times as long as it is thick, and a beam or a plate from the second.
 const SLENDERNESS: [f64; 2] = [4.0, 6.5];
+/// Its weight bends it as a beam if it overhangs its pins by about this many times its thickness.
+const OVERHANG: [f64; 2] = [2.0, 3.0];
 /// Its size times its area over its volume finds a thin body that is curved. A ball has 8.
 const THIN_WALLED: f64 = 45.0;
 /// λ/μ at a Poisson's ratio of 0.48.
@@ -17,11 +20,17 @@ const STEPS_PER_PERIOD: f64 = 20.0;
 /// A swing that needs more in a frame is too quick for the frames to show.
 const MOST_SUBSTEPS: f64 = 10.0;
 
+/// About the least strain that 32-bit positions show.
+const LEAST_STRAIN: f64 = 3e-6;
+
+const REACH_SAMPLES: usize = 2000;
+
 #[derive(Clone, Copy)]
 pub(super) struct Proportions {
     /// In m.
     length: f64,
     thickness: f64,
+    least_side: f64,
     /// From 0 for a block to 1 for a beam, a plate or a shell.
     thinness: f64,
     /// The cells that would fit across it, if each six tets made a cube.
@@ -37,22 +46,24 @@ impl Proportions {
         let sides = equivalent_box(mesh);
         let thickness = sides.min_element().min(4.0 * volume / area);
         let is_thin_walled = sides.length() * area / volume > THIN_WALLED;
-        let [block, beam] = SLENDERNESS;
-        let slenderness = (sides.max_element() / sides.min_element() - block) / (beam - block);
+        let slenderness = ramp(sides.max_element() / sides.min_element(), SLENDERNESS);
         Self {
             length: sides.max_element(),
             thickness,
-            thinness: if is_thin_walled { 1.0 } else { slenderness.clamp(0.0, 1.0) },
+            least_side: sides.min_element(),
+            thinness: if is_thin_walled { 1.0 } else { slenderness },
             layers: thickness / (6.0 * volume / count).cbrt(),
             lame_ratio: matters.iter().map(lame_ratio).sum::<f64>() / count,
         }
     }
 
     /// The share that linear tets would add to its stiffness in bending, weighted by how readily it bends.
-    pub fn locking(self) -> f64 {
+    /// It reaches an `overhang`, in m, past its pins across gravity.
+    pub fn locking(self, overhang: f32) -> f64 {
+        let readiness = self.thinness.max(ramp(f64::from(overhang) / self.least_side, OVERHANG));
         // Fitted to cantilevers with 1 to 12 layers.
         let share = (3.0 + 0.6 * self.lame_ratio) / self.layers.powi(2);
-        if self.lame_ratio > INCOMPRESSIBLE { share } else { share * self.thinness }
+        if self.lame_ratio > INCOMPRESSIBLE { share } else { share * readiness }
     }
 
     /// About how many times too stiff multigrid's coarse levels are, since their affine maps lock too.
@@ -63,6 +74,13 @@ impl Proportions {
     /// About how far, in m, the rounding of its strains bends it.
     pub fn rounding_error(self) -> f32 {
         0.1 * f32::EPSILON * (self.length.powi(2) / self.thickness) as f32
+    }
+
+    /// The speed of sound, in m/s, above which its weight would bend it too little to show.
+    pub fn rigid_speed(self) -> f32 {
+        let gravity = f64::from(Environment::EARTH_GRAVITY.length());
+        let stress_per_density = gravity * self.length.powi(2) / self.thickness;
+        ((1.0 + self.lame_ratio / 3.0) * stress_per_density / LEAST_STRAIN).sqrt() as f32
     }
 
     /// How far sound goes during an impact, in m, if it would go a block's `thickness`. A thin body bends instead.
@@ -82,6 +100,17 @@ impl Proportions {
             1
         }
     }
+}
+
+/// How far the furthest of some `points` is from the nearest of those `held`, in m. Infinite if none is.
+pub(super) fn reach(points: &[Vec3], held: &[Vec3]) -> f32 {
+    let distance = |at: &Vec3| held.iter().map(|it| it.distance(*at)).fold(f32::INFINITY, f32::min);
+    points.iter().step_by(points.len() / REACH_SAMPLES + 1).map(distance).fold(0.0, f32::max)
+}
+
+/// From 0 at the first of two ends to 1 at the second.
+fn ramp(value: f64, [low, high]: [f64; 2]) -> f64 {
+    ((value - low) / (high - low)).clamp(0.0, 1.0)
 }
 
 /// The sides, in m, of the box whose second moments of volume are those of `mesh`.
@@ -112,7 +141,7 @@ fn eigenvalues(matrix: DMat3) -> DVec3 {
 
 #[cfg(test)]
 mod tests {
-    use glam::{Quat, Vec3};
+    use glam::Quat;
     use passflow_core::Result;
     use passflow_core::mesh::Shape;
 

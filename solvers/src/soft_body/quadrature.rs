@@ -112,7 +112,7 @@ impl Quadrature {
     pub fn shape(self, kernel: Kernel) -> Kernel {
         match self {
             Self::Linear(_) => kernel,
-            Self::Quadratic(_) => kernel.define("QUADRATIC", "1"),
+            Self::Quadratic(_) => TetElement::Quadratic.shape(kernel),
         }
     }
 

@@ -11,9 +11,7 @@ use smallvec::SmallVec;
 use super::TetElement;
 use super::cut::Seam;
 use super::material::Matter;
-use super::proportions::Proportions;
-
-const REACH_SAMPLES: usize = 2000;
+use super::proportions::{Proportions, reach};
 
 /// The vertices of one element.
 type Nodes = SmallVec<[u32; 10]>;
@@ -168,13 +166,8 @@ impl Rest {
             .map(|it| it.map(|at| at as usize))
             .filter(|it| !it.iter().all(is_held));
         let rim = BTreeSet::from_iter(at_rim.flatten().filter(is_held));
-        let distance = |at: &Vec3| {
-            rim.iter().map(|&it| points[it].distance(*at)).fold(f32::INFINITY, f32::min)
-        };
-        let free = (0..points.len()).filter(|it| !is_held(it));
-        free.step_by(points.len().div_ceil(REACH_SAMPLES))
-            .map(|it| distance(&points[it]))
-            .fold(0.0, f32::max)
+        let free = (0..points.len()).filter(|it| !is_held(it)).map(|it| points[it]);
+        reach(&Vec::from_iter(free), &Vec::from_iter(rim.iter().map(|&it| points[it])))
     }
 
     pub fn elements(&self) -> usize {

@@ -1,5 +1,6 @@
 //! The choices for a soft body.
 
+use glam::Vec3;
 use passflow_core::mesh::TetMesh;
 use passflow_core::{Error, Result, choice};
 
@@ -33,7 +34,7 @@ body_settings! {
         /// How it steps. The first two methods are implicit, and the others position-based.
         method: SoftBodyMethod = SoftBodyMethod::Newton => AnyVariant,
         /// How its tets may deform. By default they are quadratic where linear ones would
-        /// [lock](soft-body.md#elements), if the method is implicit.
+        /// [lock](soft-body.md#elements).
         element: TetElement => AnyVariant,
         /// Young's modulus, in Pa. The default is a soft rubber's.
         young_modulus: f32 = 1e6 => (Positive, ..=1e13),
@@ -46,7 +47,7 @@ body_settings! {
         materials as (): Vec<Material> = Vec::new(),
         /// The share of a position-based body's strain that comes late, which damps its bounces. It
         /// does not change the shape at rest, and 0 is purely elastic.
-        creep: f32 = 0.8 => 0.0..=0.95,
+        creep: f32 = 0.0 => 0.0..=0.95,
     }
     => Self::check_together
 }
@@ -61,10 +62,6 @@ impl SoftBodySettings {
         if self.viscosity > 0.0 && self.method != SoftBodyMethod::Newton {
             return Err(Error::input("`viscosity` needs the method `newton`").about("viscosity"));
         }
-        if self.element == Some(TetElement::Quadratic) && self.is_position_based() {
-            let error = Error::input("quadratic tets need the method `newton` or `projective`");
-            return Err(error.about("element"));
-        }
         check_projections(self.iterations.filter(|_| self.is_position_based()))
     }
 
@@ -76,11 +73,10 @@ impl SoftBodySettings {
         !self.is_position_based() && self.integrator == Integrator::Implicit
     }
 
-    pub(super) fn element_for(&self, mesh: &TetMesh, matters: &[Matter]) -> TetElement {
-        match self.is_position_based() {
-            true => TetElement::Linear,
-            false => self.element.unwrap_or_else(|| TetElement::needed_by(mesh, matters)),
-        }
+    /// For a body whose pins name some of these `points`.
+    pub(super) fn element_for(&self, mesh: &TetMesh, matters: &[Matter], points: &[Vec3], gravity: Vec3) -> TetElement {
+        let held = self.pins.iter().flatten().filter_map(|&it| points.get(it as usize).copied());
+        self.element.unwrap_or_else(|| TetElement::needed_by(mesh, matters, &Vec::from_iter(held), gravity))
     }
 
     /// What it is made of where no material says otherwise.

@@ -56,7 +56,7 @@ impl Body {
     ) -> Clock {
         let usual = match rest.proportions {
             _ if settings.is_position_based() => {
-                environment.substeps_at(position_based::substep_rate(rest))
+                environment.substeps_at(position_based::substep_rate(rest, settings))
             }
             Some(proportions) if settings.is_second_order() => {
                 let speed = rest.mean(|it| it.young_modulus / it.density).sqrt();

@@ -25,8 +25,7 @@ impl Pieces {
     }
 }
 
-/// Short steps lose so little energy that a body would ring and rock on for minutes. This damps all
-/// but its rigid motion, after Müller et al. (2007), and adds rolling friction.
+/// Damps all but a body's rigid motion, after Müller et al. (2007), and adds rolling friction.
 pub(crate) struct InternalDamping {
     pieces: Pieces,
     /// In 1/s.
@@ -41,6 +40,9 @@ impl InternalDamping {
 
     /// Appends the damping of a whole frame.
     pub fn apply(&self, g: &mut Graph, state: &State) {
+        if self.rate == 0.0 && self.rolling_friction == 0.0 {
+            return;
+        }
         let Pieces { segments, labels } = &self.pieces;
         g.scope("damp", |g| {
             let sums: Buffer<Mat4> =
