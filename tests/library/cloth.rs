@@ -160,6 +160,23 @@ fn xpbd_sag_converges_to_the_closed_form_with_iterations_and_with_substeps() -> 
 }
 
 #[test]
+fn by_default_xpbd_stretches_under_a_load_and_bends_as_the_closed_forms_say() -> Result<()> {
+    let mesh = sheet(0.2, 0.04, 21)?;
+    let (tip, clamp) = (pin_where(&mesh, |at| at.x > 0.099), pin_where(&mesh, |at| at.x < -0.089));
+    let card = fabric(5000.0).bending(0.05);
+    let settings = ClothSettings::default().method(Xpbd).fabric(card).pins(vec![clamp]);
+    // The second, along it, is as if it carried a thousand times its weight.
+    for (gravity, damping, frames) in [(GRAVITY, 90.0, 9), (Vec3::X * 9810.0, 2000.0, 2)] {
+        let mut rig = ClothRig::new(&mesh, &settings.clone().damping(damping), 60.0, gravity, &[])?;
+        rig.run(frames)?;
+        let (moved, load) = (rig.mean_of(&tip)? - DVec3::X * 0.1, 0.2 * gravity.as_dvec3());
+        let theory = DVec3::new(0.19_f64.powi(2) / 1e4, 0.19_f64.powi(4) / 0.4, 0.0) * load;
+        assert_near(moved.dot(theory) / theory.length_squared(), 1.0, 0.05);
+    }
+    Ok(())
+}
+
+#[test]
 fn classic_pbd_is_set_by_its_stiffness_and_not_by_the_fabric() -> Result<()> {
     let sag = |stretch, iterations| {
         let settings = ClothSettings::default().tethers(false).iterations(iterations);

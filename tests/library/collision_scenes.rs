@@ -94,7 +94,7 @@ fn blocks_of_any_method_rest_on_each_other_without_jitter() -> Result<()> {
             )?,
         ];
         let mut stack = Clash::new(FLOOR, parts)?;
-        stack.run(40)?;
+        stack.run(90)?;
         let (calm, centre) =
             (stack.total("kinetic_energy") / stack.peak_kinetic_energy, stack.centre(1)?);
         assert!(

@@ -8,6 +8,7 @@ use passflow::{CompileOptions, Gpu, Result};
 
 use crate::assert_near;
 use crate::endurance::{assert_resumes, holdings};
+use crate::own_solver::metric;
 use crate::reference::hanging::{Hanging, STEP, top};
 use crate::rig::{GRAVITY, Rig, block};
 
@@ -163,5 +164,19 @@ fn halves_that_collide_part_or_rest_on_each_other_without_a_jolt() -> Result<()>
             [f32::min, f32::max].map(|pick| heights.iter().copied().reduce(pick).unwrap());
         assert!(lowest.contains(&low) && highest.contains(&high), "{low} to {high}");
     }
+    Ok(())
+}
+
+#[test]
+fn the_halves_of_a_lone_body_rest_on_each_other() -> Result<()> {
+    let text = "[collider.floor]\nshape.plane = [0, 1, 0]\n\
+        [soft_body.it]\nshape.box = [0.2, 0.2, 0.2]\nresolution = 3\nposition = [0, 0.1, 0]\n\
+        cuts = [{ time = 0.03, position = [0, 0.1, 0], normal = [0, 1, 0] }]";
+    let gpu = &mut Gpu::open()?;
+    let mut world = World::new(gpu, &Scene::parse(text, &[])?)?;
+    (0..15).try_for_each(|_| world.step(gpu))?;
+    let points = world.positions(gpu, "it")?;
+    assert_eq!((points.len(), metric(&world, "it.capped_steps")), (36, 0.0));
+    assert_near(points.iter().map(|it| it.y).fold(0.0, f32::max), 0.2, 0.015);
     Ok(())
 }

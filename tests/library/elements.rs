@@ -53,11 +53,13 @@ fn thin_and_incompressible_beams_sag_and_ring_as_theory_says() -> Result<()> {
 }
 
 #[test]
-fn a_projective_beam_sags_alike_and_a_linear_one_locks() -> Result<()> {
+fn a_beam_sags_alike_by_every_method_and_a_linear_one_locks() -> Result<()> {
     let (sides, young) = ([0.5, 0.05, 0.05], 1e7);
     let usual = SoftBodySettings::default().young_modulus(young).damping(40.0);
     for (settings, share) in [
         (usual.clone().method(SoftBodyMethod::Projective), 0.95..1.02),
+        (usual.clone().method(SoftBodyMethod::Xpbd), 0.95..1.05),
+        (usual.clone().method(SoftBodyMethod::ShapeMatching), 0.95..1.05),
         (usual.element(TetElement::Linear), 0.1..0.3),
     ] {
         let sag = sags(&mut clamped(sides, settings)?, 40)?[39] / theoretical_sag(sides, young);
@@ -93,7 +95,7 @@ fn a_bent_beam_holds_the_energy_and_the_stress_of_theory() -> Result<()> {
 }
 
 const CUT_BEAM: &str = "[soft_body.it]\nshape = { box = [0.5, 0.05, 0.05] }\nyoung_modulus = 1e7\n\
-    pins = [{ min = [-1, -1, -1], max = [-0.249, 1, 1] }]\n\
+    self_collision = false\npins = [{ min = [-1, -1, -1], max = [-0.249, 1, 1] }]\n\
     cuts = [{ time = 0.04, position = [0.1, 0, 0], normal = [1, 0.3, 0] }]\n";
 
 #[test]

@@ -4,12 +4,14 @@ use std::f64::consts::TAU;
 
 use passflow::glam::{DVec3, Vec3};
 use passflow::mesh::{Shape, TetMesh};
+use passflow::scene::{Scene, World};
 use passflow::soft_body::{Integrator, SoftBodyMethod, SoftBodySettings};
-use passflow::{Collider, Pose, Result};
+use passflow::{Collider, Gpu, Pose, Result};
 
 use crate::assert_near;
 use crate::cloth::each_method;
 use crate::cloth_rig::{ClothRig, sheet};
+use crate::own_solver::metric;
 use crate::rig::{GRAVITY, Rig, block, vertices_where};
 
 /// The time in frames, and the value, of each turning point: that of the parabola through three samples.
@@ -104,6 +106,35 @@ fn a_rubber_ball_rebounds_alike_at_any_frame_rate_and_gains_nothing() -> Result<
         }
         println!("at {fps} frames a second it rebounds to {highest:.3} m of 0.2");
         assert!((0.14..0.2).contains(&highest), "{fps}: {highest}");
+    }
+    Ok(())
+}
+
+#[test]
+fn two_balls_rebound_from_each_other_and_gain_nothing() -> Result<()> {
+    let gpu = &mut Gpu::open()?;
+    for young in [1e6, 1e8] {
+        let ball = |name: &str, side: f32| {
+            format!(
+                "[soft_body.{name}]\nshape.sphere = 0.03\nresolution = 6\nyoung_modulus = {young:e}\n\
+                 position = [{}, 0, 0]\nvelocity = [{}, 0, 0]\n",
+                0.07 * side,
+                -side
+            )
+        };
+        let text = format!("gravity = [0, 0, 0]\n{}{}", ball("a", 1.0), ball("b", -1.0));
+        let mut world = World::new(gpu, &Scene::parse(&text, &[])?)?;
+        let start = metric(&world, "a.energy");
+        for _ in 0..6 {
+            world.step(gpu)?;
+            assert!(metric(&world, "a.energy") + metric(&world, "b.energy") < 2.002 * start);
+        }
+        let points = world.positions(gpu, "a")?;
+        let centre = points.iter().sum::<Vec3>() / points.len() as f32;
+        assert!(
+            metric(&world, "a.kinetic_energy") > 0.7 * start && centre.x > 0.075,
+            "{young}: {centre}"
+        );
     }
     Ok(())
 }

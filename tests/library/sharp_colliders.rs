@@ -1,4 +1,4 @@
-//! Coarse cloth on colliders that could pass between its vertices, and cloth with slivers.
+//! Coarse cloth and solids on colliders that could pass between their vertices, and cloth with slivers.
 
 use passflow::glam::Vec3;
 use passflow::scene::{Scene, World};
@@ -40,6 +40,59 @@ fn cloth_hangs_from_a_spike_a_rod_a_table_and_a_mesh() -> Result<()> {
         for keys in ["", "method = 'xpbd'"] {
             let (crossings, height) = drop_on(&mut gpu, collider, keys)?;
             assert!(crossings == 0.0 && height > -0.25, "{crossings}, {height}: {collider} {keys}");
+        }
+    }
+    Ok(())
+}
+
+const BLOCK: &str = "[soft_body.it]\nshape.box = [0.3, 0.1, 0.3]\nresolution = 4\n";
+
+#[test]
+fn a_block_that_falls_from_afar_rests_on_a_spike_a_rod_or_a_mesh_and_resumes_to_the_bit()
+-> Result<()> {
+    let (gpu, options) = (&mut Gpu::open()?, CompileOptions::default().check(true));
+    for (collider, keys) in [(0, ""), (1, "method = 'xpbd'"), (3, "")] {
+        let collider = COLLIDERS[collider];
+        let text = format!(
+            "[collider.under]\n{collider}\n{BLOCK}position = [0, 0.2, 0]\ndamping = 20\n{keys}"
+        );
+        let scene = Scene::parse(&text, &[])?;
+        let mut world = World::with_options(gpu, &scene, options)?;
+        for _ in 0..28 {
+            world.step(gpu)?;
+            assert_eq!(metric(&world, "it.intersections"), 0.0, "{collider}");
+        }
+        let points = world.positions(gpu, "it")?;
+        assert_near(points.iter().sum::<Vec3>().y / points.len() as f32, 0.05, 0.04);
+        let checkpoint = world.checkpoint(gpu)?;
+        let mut again = World::with_options(gpu, &scene, options)?.resume(gpu, &checkpoint)?;
+        world.step(gpu).and(again.step(gpu))?;
+        assert!(world.positions(gpu, "it")? == again.positions(gpu, "it")?);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_block_slides_off_a_table_without_catching_on_its_edge() -> Result<()> {
+    let table =
+        "[collider.table]\nshape.box = [0.6, 0.2, 0.6]\nposition = [0, -0.15, 0]\nfriction = 0";
+    let (gpu, text) = (&mut Gpu::open()?, format!("{table}\n{BLOCK}velocity = [1, 0, 0]"));
+    let mut world = World::new(gpu, &Scene::parse(&text, &[])?)?;
+    (0..30).try_for_each(|_| world.step(gpu))?;
+    let centre = world.positions(gpu, "it")?.iter().sum::<Vec3>() / 32.0;
+    assert!((centre.x - 0.5).abs() < 0.01 && centre.y < -0.05, "{centre}");
+    Ok(())
+}
+
+#[test]
+fn the_check_finds_a_spike_in_a_block() -> Result<()> {
+    let gpu = &mut Gpu::open()?;
+    for collider in [COLLIDERS[0], COLLIDERS[1]] {
+        for (height, is_pierced) in [(0.025, true), (0.05, false)] {
+            let text = format!("[collider.under]\n{collider}\n{BLOCK}position = [0, {height}, 0]");
+            let options = CompileOptions::default().check(true);
+            let world = World::with_options(gpu, &Scene::parse(&text, &[])?, options)?;
+            assert_eq!(metric(&world, "it.intersections") > 0.0, is_pierced, "{collider}");
         }
     }
     Ok(())

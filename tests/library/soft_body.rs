@@ -3,7 +3,7 @@
 use passflow::glam::{DVec3, Quat, Vec3, Vec4};
 use passflow::linear::LinearMethod;
 use passflow::soft_body::SoftBodyMethod::{Newton, Projective};
-use passflow::soft_body::{Integrator, SoftBodySettings};
+use passflow::soft_body::{Integrator, SoftBodySettings, TetElement};
 use passflow::{Ending, Pose, Result};
 
 use crate::reference::elasticity::{Matrix, lame};
@@ -25,7 +25,11 @@ fn a_large_step_matches_implicit_euler_in_f64() -> Result<()> {
     for (method, energy_density) in
         [(Newton, &neo_hookean as &dyn Fn(_) -> _), (Projective, &linear)]
     {
-        let settings = rubber().method(method).young_modulus(2e4).pins(vec![pinned.clone()]);
+        let settings = rubber()
+            .method(method)
+            .element(TetElement::Linear)
+            .young_modulus(2e4)
+            .pins(vec![pinned.clone()]);
         let mut rig =
             Rig::new(&mesh, &settings.tolerance(1e-4).iterations(500), 20.0, GRAVITY, &[])?;
         rig.set_state(|x| {

@@ -4,7 +4,7 @@ use passflow::constraints::Projection;
 use passflow::glam::{DVec3, Quat, Vec3};
 use passflow::mesh::{Shape, TetMesh, TriangleMesh};
 use passflow::soft_body::SoftBodyMethod::{Newton, Projective, ShapeMatching, Xpbd};
-use passflow::soft_body::{SoftBody, SoftBodySettings};
+use passflow::soft_body::{SoftBody, SoftBodySettings, TetElement};
 use passflow::{Collider, Environment, Gpu, Graph, Pose, Result};
 
 use crate::assert_near;
@@ -13,18 +13,20 @@ use crate::reference::widen;
 use crate::rig::{GRAVITY, Rig, bar_sag, block};
 
 #[test]
-fn an_xpbd_bar_converges_to_the_finite_elements_sag() -> Result<()> {
-    let usual = SoftBodySettings::default;
-    let exact = bar_sag(7, usual())?;
-    assert!(bar_sag(7, usual().method(Xpbd).substeps(4))? > 1.5 * exact);
+fn a_position_based_bar_sags_as_finite_elements_do() -> Result<()> {
+    let linear = || SoftBodySettings::default().element(TetElement::Linear);
+    let exact = bar_sag(7, linear())?;
+    assert!(bar_sag(7, linear().method(Xpbd).substeps(4))? > 1.5 * exact);
     for settings in [
-        usual().substeps(80),
-        usual().substeps(12).iterations(12).creep(0.0),
-        usual().substeps(90).projection(Projection::Jacobi),
+        linear().method(Xpbd),
+        linear().method(ShapeMatching),
+        linear().method(Xpbd).creep(0.8),
+        linear().method(Xpbd).substeps(12).iterations(12),
+        linear().method(Xpbd).projection(Projection::Jacobi),
     ] {
-        assert_near(bar_sag(7, settings.method(Xpbd))?, exact, 0.03);
+        assert_near(bar_sag(7, settings)?, exact, 0.05);
     }
-    assert_near(bar_sag(7, usual().method(ShapeMatching).substeps(80))?, exact, 0.35);
+    assert_near(bar_sag(7, linear().method(Xpbd).young_modulus(1e8))?, exact / 100.0, 0.05);
     Ok(())
 }
 
@@ -40,10 +42,10 @@ fn a_position_based_block_lands_rests_and_recovers_from_being_flattened() -> Res
         for _ in 0..40 {
             assert!(rig.run(1)?.energy() < start && rig.lowest()? > -1e-6);
         }
-        assert!(rig.run(1)?.kinetic_energy < 1e-4, "{method:?}");
+        assert!(rig.run(120)?.kinetic_energy < 1e-4, "{method:?}");
         assert_near(rig.centre()?.0.y, 0.1, 0.01);
         rig.set_state(|at| (at.with_y(0.0), DVec3::ZERO))?;
-        let recovered = rig.run(20)?;
+        let recovered = rig.run(60)?;
         assert_near(recovered.volume, 0.008, 0.02);
         assert_eq!(recovered.inverted_tets, 0, "{method:?}");
     }

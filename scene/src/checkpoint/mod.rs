@@ -7,7 +7,7 @@ mod origin;
 mod roles;
 mod world;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
 use std::path::Path;
 
@@ -64,6 +64,8 @@ pub(crate) struct Contents {
     values: BTreeMap<String, Values>,
     #[serde(default)]
     cuts: Vec<MadeCut>,
+    #[serde(default)]
+    near_edges: BTreeSet<String>,
     /// How often the frame's loops and branches have run lately, which the next counts depend on.
     #[serde(default)]
     trip_counts: Vec<Vec<u32>>,

@@ -1,5 +1,6 @@
 //! What a world's graphs are built from.
 
+use std::collections::BTreeSet;
 use std::sync::RwLockReadGuard;
 
 use passflow_core::Result;
@@ -20,6 +21,8 @@ pub(crate) struct Assembly {
     pub options: CompileOptions,
     pub(super) contact: CollisionSettings,
     pub(super) meets_itself: bool,
+    /// The bodies that have come near a collider which is too sharp for their vertices alone.
+    pub near_edges: BTreeSet<String>,
     pub environment: Environment,
     pub(super) layers: Layers,
 }
@@ -43,6 +46,11 @@ impl Assembly {
     pub fn ignores(&self, a: usize, b: usize) -> bool {
         let [a, b] = [a, b].map(|index| self.layers.of(&self.objects[index].0));
         self.environment.ignores(a, b)
+    }
+
+    /// Whether any of these objects has come near a sharp collider.
+    pub fn is_near_edges(&self, members: &[usize]) -> bool {
+        members.iter().any(|&it| self.near_edges.contains(&self.objects[it].0))
     }
 
     /// Whether two of its solvers could meet.

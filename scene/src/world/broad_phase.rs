@@ -45,6 +45,14 @@ pub(super) fn are_closing(a: &Extent, b: &Extent, frame_time: f32, gravity: Vec3
     overlap(reach, coasting(b, frame_time))
 }
 
+/// The box that it is all but sure to stay within for a frame.
+pub(super) fn surroundings(extent: &Extent, frame_time: f32, gravity: Vec3) -> Region {
+    let Region { min, max } = coasting(extent, 2.0 * frame_time);
+    let gap =
+        gravity.abs() * frame_time.powi(2) + NEARNESS * extent.space.min.distance(extent.space.max);
+    Region::new(min - gap, max + gap)
+}
+
 /// The box that holds it for this `time` before and after.
 fn coasting(extent: &Extent, time: f32) -> Region {
     let way = extent.velocities.min.abs().max(extent.velocities.max.abs()) * time;

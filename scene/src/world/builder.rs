@@ -266,6 +266,7 @@ impl WorldBuilder<'_> {
             options,
             contact,
             meets_itself,
+            near_edges: Default::default(),
             environment,
             layers,
         };

@@ -5,6 +5,8 @@ use std::cell::Cell;
 use glam::{Quat, Vec3};
 use passflow_core::mesh::{Shape, TriangleMesh};
 use passflow_core::{Motion, Pose, Result, Store};
+use passflow_solvers::collision::Wireframe;
+use passflow_solvers::liquid::Region;
 use passflow_solvers::{Collider, Environment, Form, SharedMaterial};
 use passflow_vk::Gpu;
 use serde::{Deserialize, Serialize};
@@ -32,6 +34,7 @@ pub(crate) struct ColliderObject {
     /// Where the last frame took it from and to, once the host has taken over from `motion`.
     steered: Cell<Option<[Pose; 2]>>,
     shown: TriangleMesh,
+    wireframe: Wireframe,
     /// The normal, if it is a plane.
     plane: Option<Vec3>,
     is_clear: bool,
@@ -69,6 +72,7 @@ impl ColliderObject {
             goal: Cell::new(None),
             steered: Cell::new(None),
             shown,
+            wireframe: Wireframe::of(form)?,
             plane,
             is_clear: is_transparent,
         })
@@ -93,6 +97,11 @@ impl ColliderObject {
         self.steered.set(course.last_frame.map(|poses| poses.map(pose)));
         let Some([before, after]) = self.steered.get() else { return Ok(()) };
         self.environment.move_collider(store, self.index, before, after)
+    }
+
+    /// Whether an edge of it with less than this `radius` may pass through `space` between two times.
+    pub fn has_edge_within(&self, radius: f32, space: Region, from: f32, to: f32) -> bool {
+        self.wireframe.comes_within(radius, space, self.travel(from, to))
     }
 
     /// Its poses at the two ends of the frame that was last prepared, which has these times.

@@ -12,6 +12,7 @@ impl World {
     /// those islands joined. So no guess at where things will go can lose a contact.
     pub(super) fn run(&mut self, gpu: &mut Gpu) -> Result<()> {
         self.issued = Issued::default();
+        self.watch_edges(gpu)?;
         // Parting takes a compilation, so it waits for a whole second.
         if self.frame > 0 && self.time().floor() > self.time_of(self.frame - 1).floor() {
             self.part_islands(gpu)?;

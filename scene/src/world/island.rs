@@ -51,12 +51,18 @@ impl Island {
     ) -> Result<Self> {
         let (objects, rigid) = assembly.select(&members);
         let name = objects.iter().map(|it| it.0.clone()).min().unwrap_or_default();
-        let Assembly { contact, meets_itself, environment, .. } = assembly;
+        let Assembly { contact, environment, .. } = assembly;
         let all = parties(&objects, rigid.as_deref());
         let scope = of_island(if all.exchange() { COUPLING } else { CONTACT }, &name);
         let coupling = store
             .within(&scope, |store| {
-                Coupling::of_any(store, &all, contact, *meets_itself, environment)
+                Coupling::of_any(
+                    store,
+                    &all,
+                    contact,
+                    assembly.meets_itself || assembly.is_near_edges(&members),
+                    environment,
+                )
             })
             .inspect_err(|_| store.free_scope(lease, &scope))?;
         let bodies = Some(all.deformables());

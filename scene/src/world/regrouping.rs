@@ -5,7 +5,7 @@ use passflow_graph::Graph;
 use passflow_vk::{Gpu, Part};
 use petgraph::unionfind::UnionFind;
 
-use super::broad_phase::{Sweep, are_closing, overlap};
+use super::broad_phase::{Sweep, are_closing, overlap, surroundings};
 use super::metrics::{Metrics, Readings};
 use super::{Island, World};
 
@@ -42,6 +42,36 @@ impl World {
         Some(sets)
     }
 
+    /// Gives the passes of contact to the bodies that the next frame may take to a sharp collider.
+    pub(super) fn watch_edges(&mut self, gpu: &mut Gpu) -> Result<()> {
+        if !self.note_edges() {
+            return Ok(());
+        }
+        self.regroup(gpu, self.assembly.groups(self.island_sets()), |_| true)
+    }
+
+    /// Returns whether there are any new ones.
+    fn note_edges(&mut self) -> bool {
+        let (assembly, [from, to]) =
+            (&self.assembly, [0, 1].map(|it| self.time_of(self.frame + it) as f32));
+        let colliders = assembly.objects.iter().enumerate();
+        let colliders =
+            Vec::from_iter(colliders.filter_map(|(at, it)| Some((at, it.1.as_collider()?))));
+        let newly_near = |(index, sweep): (usize, &Sweep)| {
+            let name = &assembly.objects[index].0;
+            let extent = sweep
+                .now
+                .filter(|it| it.sharp_radius > 0.0 && !assembly.near_edges.contains(name))?;
+            let space = surroundings(&extent, self.time_of(1) as f32, self.gravity);
+            let mut met = colliders.iter().filter(|it| !assembly.ignores(index, it.0));
+            met.any(|it| it.1.has_edge_within(extent.sharp_radius, space, from, to))
+                .then(|| name.clone())
+        };
+        let names = Vec::from_iter(self.sweeps.iter().enumerate().filter_map(newly_near));
+        self.assembly.near_edges.extend(names.iter().cloned());
+        !names.is_empty()
+    }
+
     pub(super) fn part_islands(&mut self, gpu: &mut Gpu) -> Result<()> {
         let is_rigid = |&index: &usize| self.assembly.objects[index].1.group().is_some();
         if self.islands.iter().all(|it| it.members.len() == 1 || it.members.iter().all(is_rigid)) {
@@ -69,6 +99,7 @@ impl World {
 
         let mut sets = self.island_sets();
         self.join_closing(&mut sets, &all);
+        self.note_edges();
         self.regroup(gpu, self.assembly.groups(sets), is_kept)?;
 
         let of_island =
@@ -87,7 +118,10 @@ impl World {
         groups: Vec<Vec<usize>>,
         is_kept: impl Fn(&Island) -> bool,
     ) -> Result<()> {
-        let is_kept = |it: &Island| is_kept(it) && groups.binary_search(&it.members).is_ok();
+        let is_kept = |it: &Island| {
+            let lacks_contact = it.coupling.is_idle() && self.assembly.is_near_edges(&it.members);
+            is_kept(it) && !lacks_contact && groups.binary_search(&it.members).is_ok()
+        };
         if groups.len() == self.islands.len() && self.islands.iter().all(is_kept) {
             return Ok(());
         }

@@ -1,4 +1,4 @@
-// One invocation counts the colliders that reach through a triangle of cloth, at the end of the frame.
+// One invocation counts the colliders that reach through a triangle, at the end of the frame.
 #version 450
 #include <passflow/each.glsl>
 #include "../contact/colliders.glsl"
@@ -8,7 +8,8 @@ readonly buffer ColliderMaterials { ContactMaterial collider_materials[]; };
 readonly buffer Triangles { uint triangles[][3]; };
 readonly buffer Positions { vec4 positions[]; };
 buffer Counts { uint counts[]; };
-layout(push_constant) uniform Constants { uint body; uint layer; };
+// A solid's vertices lie on colliders, so these may reach this far in between them, in m.
+layout(push_constant) uniform Constants { uint body; uint layer; float allowance; };
 
 const uint HALVINGS = 14;
 // A depth under this share of the triangle's size is rounding.
@@ -58,19 +59,26 @@ bool crosses(Collider mesh, vec3 a, vec3 b, vec3 c) {
 }
 #endif
 
+bool is_pierced(Collider collider, vec3 a, vec3 b, vec3 c) {
+    float size = max(distance(a, b), distance(a, c));
+#ifdef MESHES
+    if (collider.kind >= OPEN_MESH) {
+        // A mesh has no depth to measure, so the triangle also draws back from its rim and into the body.
+        vec3 normal = cross(b - a, c - a), inner = (a + b + c) / 3 - normal * (size / max(length(normal), 1e-30));
+        float share = min(allowance / max(size, 1e-30), 0.5);
+        return crosses(collider, a, b, c) && crosses(collider, mix(a, inner, share), mix(b, inner, share), mix(c, inner, share));
+    }
+#endif
+    // Nothing gets deeper into a thin rod than its radius.
+    float radius = -distance_to(collider, vec3(0)).w, allowed = radius > 0 ? min(allowance, radius / 2) : allowance;
+    return distance_to(collider, a).w < size && least_distance(collider, a, b, c) < -max(GRAZING * size, allowed);
+}
+
 void each(uint i) {
     for (uint index = 0; index < colliders.length(); index++) {
         if (passes_through(ContactMaterial(0, 0, layer), collider_materials[index])) continue;
         Pose pose = pose_at(travels[index], clock.end);
-        Collider collider = colliders[index];
         vec3 a = to_local(pose, positions[triangles[i][0]].xyz), b = to_local(pose, positions[triangles[i][1]].xyz);
-        vec3 c = to_local(pose, positions[triangles[i][2]].xyz);
-        float size = max(distance(a, b), distance(a, c));
-        bool is_pierced = collider.kind < OPEN_MESH && distance_to(collider, a).w < size
-            && least_distance(collider, a, b, c) < -GRAZING * size;
-#ifdef MESHES
-        is_pierced = is_pierced || collider.kind >= OPEN_MESH && crosses(collider, a, b, c);
-#endif
-        if (is_pierced) atomicAdd(counts[body], 1);
+        if (is_pierced(colliders[index], a, b, to_local(pose, positions[triangles[i][2]].xyz))) atomicAdd(counts[body], 1);
     }
 }

@@ -22,7 +22,11 @@ struct Node {
     uint collider;
     // A ball is one node and a capsule two, with this radius around them.
     float rounding;
+    // Which copy of the colliders' edges it meets, or is a part of. A rigid body's is zero.
+    uint wireframe;
 };
+
+const uint OF_CLOTH = 1, OF_SOLIDS = 2;
 
 readonly buffer Nodes { Node nodes[]; };
 

@@ -3,13 +3,16 @@
 #include "sweep.glsl"
 
 // Cloth's vertices keep its radius from colliders. Its edges and faces keep this share of that, so that
-// they press only where a collider is too sharp for the vertices.
+// they press only where a collider is too sharp for the vertices. A solid's vertices touch colliders, so its
+// copy of their edges lies their own radius within them.
 const float COLLIDER_SHARE = 0.7;
 
 // Within one body, features keep at most half their distance at rest, so that it is not blown up.
 float thickness_of(Node a, Node b, Node c, Node d, bool is_edges) {
     float thickness = a.radius + d.radius;
-    if (a.collider + d.collider != 0) return COLLIDER_SHARE * thickness;
+    if (a.collider + d.collider != 0) {
+        return COLLIDER_SHARE * (a.wireframe == OF_CLOTH ? thickness : a.collider != 0 ? a.radius : d.radius);
+    }
     if (a.body != d.body) return thickness;
     float at_rest = distance_of(shape_of(a.rest, b.rest, c.rest, d.rest, is_edges), is_edges);
     return min(thickness, max(0.5 * at_rest, 0.2 * least(vec4(a.fineness, b.fineness, c.fineness, d.fineness))));

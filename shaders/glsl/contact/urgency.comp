@@ -16,9 +16,6 @@ readonly buffer Falling { vec4 falling[]; };
 // With the mass in `w`.
 readonly buffer Momentum { vec4 momentum; };
 
-// A round body that rolls sets its vertices down at less than this share of its speed.
-const float ROLLING = 0.3;
-
 float term(uint i) {
     float least = least_impact_speed(clock.gravity, clock.step / (1 - clock.start), thickness) * clock.step, after = 0;
     vec3 path = falling[surface[i]].xyz, drift = momentum.xyz * (clock.step / momentum.w);

@@ -92,11 +92,8 @@ impl Cloth {
         let rest = Rest::new(mesh, &settings.fabric, &pins.holds);
         let is_xpbd = settings.method == ClothMethod::Xpbd;
         let is_explicit = settings.integrator == Integrator::Explicit;
-        let usual = if is_xpbd {
-            environment.substeps_at(xpbd::substep_rate(&rest, &settings))
-        } else {
-            1
-        };
+        let usual =
+            if is_xpbd { environment.substeps_at(xpbd::substep_rate(&rest, &settings)) } else { 1 };
         let mut substeps = settings.substeps.unwrap_or(usual);
         settings.tethers.get_or_insert(substeps < usual || settings.pbd.is_some());
         if is_explicit {

@@ -5,11 +5,11 @@ use passflow_core::mesh::TriangleMesh;
 use passflow_core::{Buffer, Result, Store};
 use passflow_graph::Graph;
 
+use super::ClothSettings;
 use super::constraints::constraints;
 use super::rest::{Rest, Triangle};
 use super::system::{Problem, System};
 use super::tethers::Tethers;
-use super::ClothSettings;
 use crate::Environment;
 use crate::deformable::{Moduli, PositionBased};
 
@@ -35,8 +35,12 @@ pub(super) fn substep_rate(rest: &Rest, settings: &ClothSettings) -> f32 {
         return (speed / rest.spacing).max(PositionBased::LEAST_RATE);
     }
     // One over its side, for half a square. A sliver counts for little, having little area.
-    let fineness = |it: &Triangle| it.gradients().iter().map(|it| it.length_squared() / 4.0).sum::<f32>().sqrt();
-    let total = |term: &dyn Fn(&Triangle) -> f32| rest.triangles.iter().map(|it| f64::from(it.area * term(it))).sum::<f64>();
+    let fineness = |it: &Triangle| {
+        it.gradients().iter().map(|it| it.length_squared() / 4.0).sum::<f32>().sqrt()
+    };
+    let total = |term: &dyn Fn(&Triangle) -> f32| {
+        rest.triangles.iter().map(|it| f64::from(it.area * term(it))).sum::<f64>()
+    };
     let fineness = (total(&fineness) / total(&|_| 1.0)) as f32;
     let stretching = (fabric.stiffnesses() * Vec3::new(1.0, 1.0, 2.0)).max_element().sqrt();
     let bending = HINGE_FREQUENCY * fabric.bending.sqrt() * fineness;
@@ -54,7 +58,8 @@ impl Xpbd {
         let ClothSettings { ref fabric, projection, .. } = *settings;
         let iterations = settings.iterations.unwrap_or(PositionBased::usual_iterations(projection));
         let constraints = constraints(store, mesh, rest, settings, iterations)?;
-        let tethers = (settings.tethers == Some(true)).then(|| Tethers::new(store, mesh, rest, pinned, fabric));
+        let tethers = (settings.tethers == Some(true))
+            .then(|| Tethers::new(store, mesh, rest, pinned, fabric));
         let compliances =
             constraints.iter().map(|it| Moduli::of_compliances(it.softness)).collect();
         Ok(Self { projection: PositionBased { constraints, iterations }, compliances, tethers })

@@ -34,8 +34,8 @@ impl Penalty {
     pub const CLOTH: Self =
         Self { of_elasticity: 0.01, most: 1e12, is_solid: false, ..Self::SOLID };
     pub const SOLID: Self = Self {
-        across: 300.0,
-        along: 100.0,
+        across: 90.0,
+        along: 30.0,
         of_elasticity: 0.2,
         most: 1000.0,
         is_exact: true,

@@ -10,16 +10,21 @@ use super::surfaces::Surfaces;
 use crate::environment::{Clock, Environment, Filter};
 use crate::ops::zeros;
 
+/// How far a collider may reach in between a solid's vertices, in edge lengths.
+const ALLOWANCE: f32 = 0.15;
+
 /// Counts the edges that pass through triangles, however the bodies are stepped.
 pub struct Intersections {
     surfaces: Surfaces,
-    cloths: Vec<Sheet>,
+    skins: Vec<Skin>,
 }
 
-/// A cloth that the colliders of its `environment` could reach through.
-struct Sheet {
+/// A surface that the colliders of its `environment` could reach through.
+struct Skin {
     body: u32,
     layer: u32,
+    /// As in `count_piercings.comp`.
+    allowance: f32,
     positions: Buffer<Vec4>,
     triangles: Buffer<[u32; 3]>,
     environment: Environment,
@@ -30,33 +35,34 @@ impl Intersections {
     /// For each of the `bodies` against itself and the others.
     pub fn new(store: &mut Store, bodies: &[Deformable]) -> Self {
         let surfaces = Surfaces::new(store, bodies, &[], true, Filter::default(), None);
-        Self { surfaces, cloths: Vec::new() }
+        Self { surfaces, skins: Vec::new() }
     }
 
     /// The same, but for the pairs that the `environment` lets pass through each other. It also counts
-    /// the triangles of cloth that a collider reaches through.
+    /// the triangles that a collider reaches through.
     pub fn within(store: &mut Store, bodies: &[Deformable], environment: &Environment) -> Self {
         let surfaces = Surfaces::new(store, bodies, &[], true, environment.filter.clone(), None);
-        let sheet = |(body, it): (u32, &Deformable)| {
-            let (hull, state) = (Some(it.0.hull()).filter(|it| !it.is_solid)?, it.0.state());
+        let skin = |(body, it): (u32, &Deformable)| {
+            let (hull, state) = (it.0.boundary(), it.0.state());
             let vertices =
                 |corners: &[u32; 3]| corners.map(|at| hull.carriers[at as usize].corners.x);
-            Some(Sheet {
+            Skin {
                 body,
+                allowance: if hull.is_solid { ALLOWANCE * hull.spacing() } else { 0.0 },
                 layer: state.material.get().layer,
                 positions: state.positions,
                 triangles: store
                     .upload("triangles", &Vec::from_iter(hull.triangles.iter().map(vertices))),
                 environment: environment.clone(),
                 frame_end: Clock::stopped(store, environment),
-            })
+            }
         };
-        Self { surfaces, cloths: (0..).zip(bodies).filter_map(sheet).collect() }
+        Self { surfaces, skins: (0..).zip(bodies).map(skin).collect() }
     }
 
     /// Appends the count, and sends back the crossings that each body has a part in.
     pub fn count(&self, g: &mut Graph) -> Readback<u32> {
-        let Self { surfaces, cloths } = self;
+        let Self { surfaces, skins } = self;
         g.scope("intersections", |g| {
             let (places, counts) =
                 (surfaces.places(g), zeros(g, "counts", surfaces.attachments.len()));
@@ -73,13 +79,13 @@ impl Intersections {
                         .accumulate("counts", counts)
                 },
             );
-            cloths.iter().for_each(|it| it.count_piercings(g, counts));
+            skins.iter().for_each(|it| it.count_piercings(g, counts));
             g.readback(counts)
         })
     }
 }
 
-impl Sheet {
+impl Skin {
     fn count_piercings(&self, g: &mut Graph, counts: Buffer<u32>) {
         let Environment { colliders, filter, material_table, travels, .. } = &self.environment;
         let kernel = filter.fit(colliders.fit(kernel("collision/count_piercings")));
@@ -92,6 +98,7 @@ impl Sheet {
             .accumulate("counts", counts)
             .constant("body", self.body)
             .constant("layer", self.layer)
+            .constant("allowance", self.allowance)
             .over(self.triangles.len());
     }
 }

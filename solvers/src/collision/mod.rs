@@ -31,6 +31,8 @@ use passflow_core::{Buffer, Download, Error, Result, Store};
 use passflow_graph::{Graph, Loop, Readback};
 pub use settings::CollisionSettings;
 pub(crate) use tie_points::{Anchor, TiePoint, Tied, anchors_on, nameable_points};
+#[doc(hidden)]
+pub use wireframe::Wireframe;
 
 use self::capacity::Capacity;
 use self::correction::Correction;
@@ -39,7 +41,6 @@ use self::step::Step;
 use self::substepping::Substepping;
 use self::surfaces::Surfaces;
 use self::ties::Ties;
-use self::wireframe::Wireframe;
 use crate::collider_contact::{ColliderContact, Skin};
 pub use crate::deformable::{Deformable, Phase};
 use crate::deformable::{Hull, Stepping};
@@ -259,7 +260,7 @@ impl Collisions {
         bodies: &[Deformable],
         extend: &dyn Fn(&mut Graph, usize, Phase),
     ) -> Option<[Loop; 2]> {
-        let step = Step { collisions: self, bodies, extend, is_exchanging: true };
+        let step = Step { collisions: self, bodies, extend, is_exchanging: true, clashes: None };
         self.surfaces.are_of(g, bodies).then(|| step.append(g))?
     }
 

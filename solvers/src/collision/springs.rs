@@ -13,6 +13,9 @@ use crate::ops::{self, partial_sums, scan, zeros};
 /// The `Spring` of `spring.glsl`, which only kernels look into.
 type Spring = [Vec4; 2];
 
+/// In edge lengths. The pairs' planes shift a little in each iteration, even at rest.
+const LEAST_SCALE: f32 = 5e-4;
+
 pub(super) struct Springs<'a> {
     sweep: Sweep<'a>,
     /// As in `firmness.glsl`.
@@ -151,6 +154,10 @@ impl Bonds for Springs<'_> {
 
     fn on_colliders(&self) -> Option<Buffer<Vec4>> {
         self.sweep.surfaces.colliders.as_ref().map(|_| self.on_colliders)
+    }
+
+    fn least_scale(&self) -> f32 {
+        LEAST_SCALE * self.sweep.surfaces.extremes.spacing
     }
 
     fn before_step(&self, g: &mut Graph, directions: &Vectors) {

@@ -1,5 +1,7 @@
 //! One step of all the bodies.
 
+use glam::Vec4;
+use passflow_core::Buffer;
 use passflow_graph::{Graph, Loop};
 use passflow_shaders::kernel;
 
@@ -9,7 +11,8 @@ use super::springs::Springs;
 use super::substepping::MOST_DIVISION;
 use super::substeps::Pushes;
 use super::{Collisions, Deformable, Phase, Stepping, Sweep};
-use crate::environment::Clock;
+use crate::deformable::StepLimit;
+use crate::environment::{Clock, MOST_IMPACT_STEPS};
 use crate::implicit::{Bonds, Vectors, minimise};
 use crate::ops::{axpy, copied, fill, zero, zeros};
 use crate::stepping::finish_together;
@@ -22,6 +25,8 @@ pub(super) struct Step<'a> {
     pub extend: Extend<'a>,
     /// Whether other solvers' forces come with each step.
     pub is_exchanging: bool,
+    /// As in `limit_step.comp`, if impacts may shorten the steps.
+    pub clashes: Option<Buffer<f32>>,
 }
 
 impl Step<'_> {
@@ -32,14 +37,19 @@ impl Step<'_> {
         bodies: &[Deformable],
         extend: Extend,
     ) -> Option<[Loop; 2]> {
-        let (step, substepping) =
-            (Step { collisions, bodies, extend, is_exchanging: false }, collisions.substepping);
+        let substepping = collisions.substepping;
+        let most = substepping.steps * if substepping.is_adaptive { MOST_DIVISION } else { 1 };
+        let may_rebound = substepping.is_adaptive
+            && most <= MOST_IMPACT_STEPS
+            && bodies.iter().any(|it| it.0.may_rebound());
+        let clashes = may_rebound.then(|| zeros(g, "clashes", bodies.len() + 1));
+        let step = Step { collisions, bodies, extend, is_exchanging: false, clashes };
         if substepping.is_adaptive {
             g.scope("choose steps", |g| {
                 if substepping.substeps == 0 { step.foresee(g) } else { step.adapt(g) }
             });
         }
-        let most = substepping.steps * if substepping.is_adaptive { MOST_DIVISION } else { 1 };
+        let most = if may_rebound { MOST_IMPACT_STEPS } else { most };
         collisions.clock.replay(g, "step", most, |g| step.append(g))
     }
 
@@ -59,6 +69,36 @@ impl Step<'_> {
                 .constant("steps", self.collisions.substepping.steps as f32)
                 .constant("most", MOST_DIVISION as f32)
         });
+        self.clashes.iter().for_each(|&it| self.find_clashes(g, sweep, pressed, it));
+    }
+
+    fn find_clashes(&self, g: &mut Graph, sweep: Sweep, pressed: Pressed, clashes: Buffer<f32>) {
+        let velocities = zeros::<Vec4>(g, "mean velocities", clashes.len());
+        for (index, state) in (0_u32..).zip(self.bodies.iter().map(|it| it.0.state())) {
+            let momentum = state.weighted_sum(g, state.velocities);
+            g.pass(&kernel("collision/note_velocity"))
+                .read("momentum", momentum)
+                .update("velocities", velocities)
+                .constant("body", index)
+                .over(1);
+        }
+        pressed.for_each(g, sweep, "collision/find_clashes", |pass| {
+            pass.param("timing", sweep.clock.timing)
+                .read("nodes", sweep.surfaces.nodes)
+                .read("paths", sweep.paths)
+                .read("velocities", velocities)
+                .accumulate("clashes", clashes.cast::<u32>())
+                .constant("thickness", sweep.surfaces.extremes.size / 2.0)
+        });
+    }
+
+    /// As in `tick_at_rate.comp`.
+    fn rate(&self, g: &mut Graph) -> Option<Buffer<f32>> {
+        let (clashes, rate) = (self.clashes?, zeros(g, "rate", 1));
+        for (body, (it, name)) in self.bodies.iter().zip(&self.collisions.names).enumerate() {
+            g.scope(name, |g| it.0.limit_step(g, StepLimit { rate, clashes, body }));
+        }
+        Some(rate)
     }
 
     /// Finds it from how the last frame went, since short steps suffer under load and not speed.
@@ -82,16 +122,15 @@ impl Step<'_> {
     }
 
     pub fn append(&self, g: &mut Graph) -> Option<[Loop; 2]> {
-        self.collisions
-            .clock
-            .with_substeps(self.collisions.substepping.steps, Some(self.collisions.division))
-            .tick(g);
+        let (Collisions { clock, substepping, division, .. }, rate) =
+            (self.collisions, self.rate(g));
+        Clock { rate, ..clock.with_substeps(substepping.steps, Some(*division)) }.tick(g);
         let sweep @ Sweep { surfaces, lists, clock, places, paths } = self.start_sweep(g);
         zero(g, surfaces.insets);
         let pushes = self.take_short_steps(g, sweep);
         // Short steps have moved the colliders' nodes on by strides.
         pushes.iter().for_each(|_| sweep.follow_colliders(g, paths, true));
-        let (displacements, loops) = self.solve_implicitly(g, sweep, pushes);
+        let (displacements, loops) = self.solve_implicitly(g, sweep, pushes, rate);
         g.scope("contact", |g| {
             self.carry_over(g, sweep);
             self.make_safe(g, sweep, &displacements);
@@ -126,13 +165,19 @@ impl Step<'_> {
     }
 
     /// Starts a body's substep, with the `pushes` on its nodes among its forces.
-    pub fn open(&self, g: &mut Graph, index: usize, pushes: Option<Pushes>) -> Stepping<'_> {
+    pub fn open(
+        &self,
+        g: &mut Graph,
+        index: usize,
+        pushes: Option<Pushes>,
+        rate: Option<Buffer<f32>>,
+    ) -> Stepping<'_> {
         let body = self.bodies[index];
         let substeps = self.collisions.substepping.of(body);
         g.scope(&self.collisions.names[index], |g| {
             let state = body.0.state();
-            let forces = state
-                .begin_by(g, state.clock.with_substeps(substeps, Some(self.collisions.division)));
+            let clock = state.clock.with_substeps(substeps, Some(self.collisions.division));
+            let forces = state.begin_by(g, Clock { rate, ..clock });
             (self.extend)(g, index, Phase::Forces(forces));
             let attachment = &self.collisions.surfaces.attachments[index];
             if let Some(Pushes { on_nodes, on_ties }) = pushes {
@@ -168,6 +213,7 @@ impl Step<'_> {
         g: &mut Graph,
         sweep: Sweep,
         pushes: Option<Pushes>,
+        rate: Option<Buffer<f32>>,
     ) -> (Vectors, Option<[Loop; 2]>) {
         let Collisions { corrections, firmness, ties, .. } = self.collisions;
         if self.short().count() == self.bodies.len() && ties.is_none() {
@@ -180,7 +226,7 @@ impl Step<'_> {
         for (index, (body, correction)) in self.bodies.iter().zip(corrections).enumerate() {
             if let Some(correction) = correction {
                 energies.push(correction.pose(g, body.0.state(), sweep.clock));
-            } else if let Stepping::Posed(energy) = self.open(g, index, pushes) {
+            } else if let Stepping::Posed(energy) = self.open(g, index, pushes, rate) {
                 energies.push(energy);
             }
         }

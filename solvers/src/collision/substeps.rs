@@ -90,7 +90,7 @@ impl Step<'_> {
 
     /// Returns the `index` with that body's displacement in a substep.
     fn solve(&self, g: &mut Graph, index: usize) -> Option<(usize, Buffer<Vec4>)> {
-        let Stepping::Solved(displacement) = self.open(g, index, None) else { return None };
+        let Stepping::Solved(displacement) = self.open(g, index, None, None) else { return None };
         (self.extend)(g, index, Phase::Displacement(displacement));
         Some((index, displacement))
     }

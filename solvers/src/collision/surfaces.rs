@@ -23,6 +23,10 @@ const FINENESS_TO_EDGE: f32 = 1.7;
 /// Contact needs some thickness to act in, in edge lengths.
 const LEAST_THICKNESS: f32 = 0.01;
 
+/// As in `node.glsl`.
+const OF_CLOTH: u32 = 1;
+const OF_SOLIDS: u32 = 2;
+
 /// In thicknesses.
 const INSET: f32 = 0.1;
 
@@ -42,7 +46,8 @@ pub(super) struct Node {
     is_solid: u32,
     collider: u32,
     rounding: f32,
-    padding: [u32; 2],
+    wireframe: u32,
+    padding: u32,
 }
 element!(Node {
     rest,
@@ -56,7 +61,8 @@ element!(Node {
     is_implicit,
     is_solid,
     collider,
-    rounding
+    rounding,
+    wireframe
 });
 
 /// As in `triangle.glsl`.
@@ -88,7 +94,7 @@ pub(super) struct Surfaces {
     /// For each node, which of its object's rigid bodies it is on.
     pub body_of: Vec<u32>,
     pub filter: Filter,
-    /// None unless a cloth could meet a collider's edge.
+    /// None unless a body could meet a collider's edge.
     pub colliders: Option<ColliderNodes>,
     tree: Bvh,
 }
@@ -107,8 +113,8 @@ pub(super) struct Extremes {
 }
 
 impl Surfaces {
-    /// With `all_meet`, every body meets itself. Triangles at the `ties` do not meet each other. Cloth
-    /// meets the wireframes of the `colliders`.
+    /// With `all_meet`, every body meets itself. Triangles at the `ties` do not meet each other. All but
+    /// rigid bodies meet the wireframes of the `colliders`.
     pub fn new(
         store: &mut Store,
         bodies: &[Deformable],
@@ -146,12 +152,40 @@ impl Surfaces {
             attachments.push(attachment);
         }
         let (first_of_colliders, mut insets) = (nodes.len(), insets(&nodes, &corners));
-        let margin =
-            nodes.iter().filter(|it| it.is_solid == 0).map(|it| it.margin).reduce(f32::max);
-        if let Some(((environment, wireframes), margin)) = colliders.zip(margin) {
+        let least_radius =
+            (nodes.iter().filter(|it| it.wireframe == OF_SOLIDS).map(|it| it.radius))
+                .reduce(f32::min)
+                .unwrap_or(0.0);
+        if let Some((environment, wireframes)) = colliders {
             let (body, material) = (bodies.len() as u32, materials.len() as u32);
-            let first = Node { margin, body, material, collider: 1, ..Node::zeroed() };
-            let centres = add_wireframes(environment, wireframes, first, &mut nodes, &mut corners);
+            let solids = bodies.iter().zip(&hulls).filter(|it| wireframe_for(it.1) == OF_SOLIDS);
+            let sharp_radius = solids.map(|it| it.0.sharp_radius()).fold(0.0, f32::max);
+            let mut centres = Vec::new();
+            for wireframe in [OF_CLOTH, OF_SOLIDS] {
+                let margins =
+                    nodes.iter().filter(|it| it.wireframe == wireframe).map(|it| it.margin);
+                let Some(margin) = margins.reduce(f32::max) else { continue };
+                for (index, (placed, whole)) in (0..).zip(environment.placed.iter().zip(wireframes))
+                {
+                    let inset = (wireframe == OF_SOLIDS)
+                        .then(|| whole.for_solids(sharp_radius, least_radius));
+                    let (own, radius) = inset.as_ref().map_or((whole, 0.0), |it| (&it.0, it.1));
+                    let (material, collider) = (material + index, index + 1);
+                    let like = Node {
+                        radius,
+                        margin,
+                        body,
+                        material,
+                        collider,
+                        wireframe,
+                        ..Node::zeroed()
+                    };
+                    centres.extend(
+                        add_wireframe(own, like, &mut nodes, &mut corners)
+                            .map(|it| placed.pose.apply(it)),
+                    );
+                }
+            }
             materials.extend(environment.collider_materials.iter().cloned());
             groups.extend((!centres.is_empty()).then_some((centres, false)));
         }
@@ -170,8 +204,11 @@ impl Surfaces {
         let environment =
             colliders.filter(|_| nodes.len() > first_of_colliders).map(|it| it.0.clone());
         Self {
-            colliders: environment
-                .map(|environment| ColliderNodes { first: first_of_colliders, environment }),
+            colliders: environment.map(|environment| ColliderNodes {
+                first: first_of_colliders,
+                environment,
+                least_depth: INSET * least_radius,
+            }),
             attachments,
             material_table: SharedMaterial::table(store, &materials),
             material_of: nodes.iter().map(|node| node.material).collect(),
@@ -277,37 +314,32 @@ impl Shape {
                 is_solid: hull.is_solid.into(),
                 elasticity: if mobility > 0.0 { squared_frequency / mobility } else { 0.0 },
                 is_implicit: is_implicit.into(),
+                wireframe: wireframe_for(hull),
                 ..Node::zeroed()
             }
         })
     }
 }
 
-/// Adds each edge as a triangle that repeats its end, with nodes like those of the `first` collider.
-/// Returns where the edges' centres start.
-fn add_wireframes(
-    environment: &Environment,
-    wireframes: &[Wireframe],
-    first: Node,
+/// Rigid bodies meet colliders in their own solver.
+fn wireframe_for(hull: &Hull) -> u32 {
+    match (hull.is_solid, hull.overrides.is_empty()) {
+        (false, _) => OF_CLOTH,
+        (true, true) => OF_SOLIDS,
+        (true, false) => 0,
+    }
+}
+
+/// Adds each edge as a triangle that repeats its end, with nodes `like` this one. Returns the edges' centres.
+fn add_wireframe<'a>(
+    Wireframe { points, edges, rounding, .. }: &'a Wireframe,
+    like: Node,
     nodes: &mut Vec<Node>,
     corners: &mut Vec<[u32; 3]>,
-) -> Vec<Vec3> {
-    let mut centres = Vec::new();
-    for (index, (placed, wireframe)) in (0..).zip(environment.placed.iter().zip(wireframes)) {
-        let Wireframe { ref points, ref edges, rounding } = *wireframe;
-        let (material, collider) = (first.material + index, first.collider + index);
-        corners.extend(edges.iter().map(|&[a, b]| [a, b, b].map(|at| nodes.len() as u32 + at)));
-        nodes.extend(points.iter().map(|&rest| Node {
-            rest,
-            material,
-            collider,
-            rounding,
-            ..first
-        }));
-        let centre = |&[a, b]: &[u32; 2]| points[a as usize].midpoint(points[b as usize]);
-        centres.extend(edges.iter().map(|it| placed.pose.apply(centre(it))));
-    }
-    centres
+) -> impl Iterator<Item = Vec3> + use<'a> {
+    corners.extend(edges.iter().map(|&[a, b]| [a, b, b].map(|at| nodes.len() as u32 + at)));
+    nodes.extend(points.iter().map(|&rest| Node { rest, rounding: *rounding, ..like }));
+    edges.iter().map(|&[a, b]| points[a as usize].midpoint(points[b as usize]))
 }
 
 /// The triangles with what they own, and the wings of their sides.
@@ -338,17 +370,23 @@ fn owners(node_count: usize, corners: &[[u32; 3]], ranks: &[u32]) -> (Vec<Triang
 }
 
 fn insets(nodes: &[Node], corners: &[[u32; 3]]) -> Vec<Vec4> {
-    let mut normals = vec![Vec3::ZERO; nodes.len()];
+    let normals = vertex_normals(&Vec::from_iter(nodes.iter().map(|it| it.rest)), corners);
+    let inset = |(node, normal): (&Node, Vec3)| {
+        normal.extend(0.0) * -(2.0 * INSET * node.radius * node.is_solid as f32)
+    };
+    nodes.iter().zip(normals).map(inset).collect()
+}
+
+/// Each triangle counts by its angle there.
+pub(super) fn vertex_normals(points: &[Vec3], corners: &[[u32; 3]]) -> Vec<Vec3> {
+    let mut normals = vec![Vec3::ZERO; points.len()];
     for &[a, b, c] in corners {
         for [own, next, last] in [[a, b, c], [b, c, a], [c, a, b]] {
             let [to_next, to_last] =
-                [next, last].map(|at| nodes[at as usize].rest - nodes[own as usize].rest);
+                [next, last].map(|at| points[at as usize] - points[own as usize]);
             normals[own as usize] +=
                 to_next.cross(to_last).normalize_or_zero() * to_next.angle_between(to_last);
         }
     }
-    let inset = |(node, normal): (&Node, Vec3)| {
-        normal.normalize_or_zero().extend(0.0) * -(2.0 * INSET * node.radius * node.is_solid as f32)
-    };
-    nodes.iter().zip(normals).map(inset).collect()
+    normals.into_iter().map(Vec3::normalize_or_zero).collect()
 }

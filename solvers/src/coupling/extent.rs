@@ -23,6 +23,8 @@ pub struct Extent {
     pub velocities: Region,
     /// Whether pins or walls keep it from falling.
     pub is_held: bool,
+    /// A collider that curves with less than this radius, in m, would reach in between its vertices.
+    pub sharp_radius: f32,
 }
 
 /// Takes an [`Extent`] from each run of the graph that it was made with.
@@ -32,6 +34,7 @@ pub struct ExtentReadback {
     /// How far past them it reaches, in m.
     reach: f32,
     is_held: bool,
+    sharp_radius: f32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -54,7 +57,7 @@ impl ExtentReadback {
         let (among, radius) = bodies.span_of(group);
         let boxes = bounds(g, [bodies.positions(), bodies.velocities()], among);
         let points = Points::Measured(g.readback(boxes));
-        Self { points, reach: radius * (1.0 + 2.0 * MARGIN), is_held: false }
+        Self { points, reach: radius * (1.0 + 2.0 * MARGIN), is_held: false, sharp_radius: 0.0 }
     }
 
     fn of_body(g: &mut Graph, body: Deformable) -> Self {
@@ -69,19 +72,29 @@ impl ExtentReadback {
         }
         let boxes = bounds(g, [state.positions, state.velocities], Among::All);
         let (points, is_held) = (Points::Measured(g.readback(boxes)), !state.pins.is_empty());
-        Self { points, reach: reach + MARGIN * low.distance(high), is_held }
+        Self {
+            points,
+            reach: reach + MARGIN * low.distance(high),
+            is_held,
+            sharp_radius: body.sharp_radius(),
+        }
     }
 
     fn of_particles(g: &mut Graph, particles: Particles) -> Self {
         // An emitter can fill any part of a liquid's domain.
         if let Some(liquid) = particles.liquid {
             let reach = liquid.least_thickness.into_iter().fold(liquid.spacing, f32::max);
-            return Self { points: Points::Within(particles.bounds), reach, is_held: true };
+            return Self {
+                points: Points::Within(particles.bounds),
+                reach,
+                is_held: true,
+                sharp_radius: 0.0,
+            };
         }
         let among = particles.count.map_or(Among::All, Among::Counted);
         let boxes = bounds(g, [particles.positions, particles.velocities], among);
         let points = Points::Measured(g.readback(boxes));
-        Self { points, reach: 2.0 * particles.radius, is_held: false }
+        Self { points, reach: 2.0 * particles.radius, is_held: false, sharp_radius: 0.0 }
     }
 
     /// None for particles of which there are none.
@@ -97,7 +110,8 @@ impl ExtentReadback {
                     .map(|at| Region::new(boxes.col(at).truncate(), -boxes.col(at + 1).truncate()))
             }
         };
-        let extent = Extent { space: space.grown(self.reach), velocities, is_held: self.is_held };
+        let Self { reach, is_held, sharp_radius, .. } = *self;
+        let extent = Extent { space: space.grown(reach), velocities, is_held, sharp_radius };
         Ok(space.min.cmple(space.max).all().then_some(extent))
     }
 }

@@ -109,13 +109,13 @@ impl Coupling {
     }
 
     /// The same for any parties. It leaves particles that have no solid to meet to step themselves. A
-    /// lone solid seldom `meets_itself`, so it does only if asked.
+    /// lone body gets the passes of contact only if it is likely to meet itself, or `needs_contact`.
     #[doc(hidden)]
     pub fn of_any(
         store: &mut Store,
         parties: &Parties,
         settings: &CollisionSettings,
-        meets_itself: bool,
+        needs_contact: bool,
         environment: &Environment,
     ) -> Result<Self> {
         settings.check().and(parties.check_apart(|a, b| environment.ignores(a, b)))?;
@@ -130,7 +130,7 @@ impl Coupling {
         if parties.exchange() {
             coupling.add_exchanges(store, parties, settings, environment)?;
         } else if bodies.len() > 1
-            || bodies.iter().any(|it| meets_itself || it.is_self_colliding_cloth())
+            || bodies.iter().any(|it| needs_contact || it.is_likely_to_meet_itself())
         {
             let collisions = Collisions::new(store, &bodies, settings, environment)?;
             coupling.collisions = Some(named(collisions, parties));

@@ -19,6 +19,9 @@ use crate::stepping::{State, Vertices};
 const THICKNESS_PER_EDGE: f32 = 0.2;
 const THICKNESS_PER_SIZE: f32 = 0.005;
 
+/// In edge lengths. A ball of this radius goes a twenty-fifth of an edge in between two vertices.
+const SHARP_RADIUS: f32 = 3.0;
+
 /// A cloth, a soft body or a shell body. Make one with `(&body).into()`.
 #[derive(Clone, Copy)]
 pub struct Deformable<'a>(pub(crate) &'a dyn Member);
@@ -41,9 +44,15 @@ impl Deformable<'_> {
         self.0.state().pins.travels.clone()
     }
 
-    pub(crate) fn is_self_colliding_cloth(self) -> bool {
+    /// A solid in one piece seldom does.
+    pub(crate) fn is_likely_to_meet_itself(self) -> bool {
         let Hull { is_solid, exterior, .. } = self.0.hull();
-        !is_solid && exterior.meets_itself
+        (!is_solid || self.0.is_cut()) && exterior.meets_itself
+    }
+
+    /// A collider that curves with less than this radius, in m, would reach in between its vertices.
+    pub(crate) fn sharp_radius(self) -> f32 {
+        SHARP_RADIUS * self.0.boundary().spacing()
     }
 
     pub fn material(self) -> SharedMaterial {
@@ -160,6 +169,18 @@ pub(crate) trait Member {
     /// What one step leaves for the next, besides its state.
     fn history(&self) -> Vec<Buffer<u32>>;
 
+    fn is_cut(&self) -> bool {
+        false
+    }
+
+    /// Whether it takes short steps through an impact.
+    fn may_rebound(&self) -> bool {
+        false
+    }
+
+    /// Asks for those, before each step.
+    fn limit_step(&self, _g: &mut Graph, _limit: StepLimit) {}
+
     /// Appends a frame in which it meets only colliders. The rigid bodies' proxy has none.
     fn step_with(&self, _g: &mut Graph, _extend: Extension) -> Option<[Loop; 2]> {
         None
@@ -174,6 +195,14 @@ pub(crate) trait Member {
     }
 
     fn end_frame(&self, _g: &mut Graph) {}
+}
+
+/// As in `limit_step.comp`.
+#[derive(Clone, Copy)]
+pub(crate) struct StepLimit {
+    pub rate: Buffer<f32>,
+    pub clashes: Buffer<f32>,
+    pub body: usize,
 }
 
 pub(crate) type Stiffening = Box<dyn Fn(&mut Graph, Buffer<Vec4>)>;

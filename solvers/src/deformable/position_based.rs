@@ -24,7 +24,7 @@ impl PositionBased {
 
     /// The substeps in a second that give rows their true stiffness, if each alone would ring at `frequency` rad/s.
     pub fn rate(frequency: f32, projection: Projection) -> f32 {
-        let steps_per_radian = if projection == Projection::Jacobi { 3.0 } else { 1.6 };
+        let steps_per_radian = if projection == Projection::Jacobi { 4.0 } else { 1.6 };
         (steps_per_radian * frequency).max(Self::LEAST_RATE)
     }
 

@@ -11,6 +11,9 @@ use super::{Environment, Timing};
 /// More substeps than this are replayed by a loop, since recording each would take too long.
 const MOST_UNROLLED: usize = 100;
 
+/// The most steps that impacts cut a frame into.
+pub(crate) const MOST_IMPACT_STEPS: usize = 96;
+
 /// As in `clock.glsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -36,12 +39,14 @@ pub(crate) struct Clock {
     pub left: Buffer<u32>,
     /// As in `tick.comp`.
     pub division: Option<Buffer<u32>>,
+    /// As in `tick_at_rate.comp`, where impacts may shorten its substeps.
+    pub rate: Option<Buffer<f32>>,
 }
 
 impl Clock {
     pub fn new(store: &mut Store, environment: &Environment, substeps: usize) -> Self {
         let (state, left) = (store.zeroed("clock", 1), store.zeroed("substeps left", 1));
-        Self { state, timing: environment.timing, substeps, left, division: None }
+        Self { state, timing: environment.timing, substeps, left, division: None, rate: None }
     }
 
     /// A clock that always shows the end of the frame.
@@ -54,6 +59,7 @@ impl Clock {
             substeps: 0,
             left: store.zeroed("substeps left", 0),
             division: None,
+            rate: None,
         }
     }
 
@@ -69,16 +75,21 @@ impl Clock {
 
     /// Starts the next substep.
     pub fn tick(&self, g: &mut Graph) {
-        let tick = kernel("stepping/tick");
+        let tick =
+            kernel(if self.rate.is_some() { "stepping/tick_at_rate" } else { "stepping/tick" });
         let pass = match self.division {
             Some(division) => g.pass(&tick.define("DIVIDED", "1")).read("division", division),
             None => g.pass(&tick),
+        };
+        let pass = match self.rate {
+            Some(rate) => pass.read("rate", rate).constant("most", MOST_IMPACT_STEPS as u32),
+            None => pass,
         };
         self.bind_tick(pass).constant("usual_substeps", self.substeps as u32).over(1);
     }
 
     /// Binds what a kernel needs to start a substep.
-    pub fn bind_tick<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
+    fn bind_tick<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
         pass.param("timing", self.timing).update("clock", self.state).write("left", self.left)
     }
 

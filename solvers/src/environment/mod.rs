@@ -12,7 +12,7 @@ mod travel;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-pub(crate) use clock::Clock;
+pub(crate) use clock::{Clock, MOST_IMPACT_STEPS};
 pub use collider::{Collider, Form};
 use glam::Vec3;
 pub(crate) use material::Filter;

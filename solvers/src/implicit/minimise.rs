@@ -81,6 +81,11 @@ pub(crate) trait Bonds {
         None
     }
 
+    /// As for [`Accuracy`].
+    fn least_scale(&self) -> f32 {
+        0.0
+    }
+
     /// As [`Energy::before_step`].
     fn before_step(&self, _g: &mut Graph, _directions: &Vectors) {}
 }
@@ -124,7 +129,13 @@ pub(crate) fn minimise(
         let parts = || bodies.iter().zip(iterates.iter().copied().zip(steps.clone()));
         let sums = newton::search(g, search, |g| {
             let sums: Vectors = parts()
-                .map(|(body, (iterate, step))| step.sums(g, body.unknowns(), iterate))
+                .map(|(body, (iterate, step))| {
+                    let mut unknowns = body.unknowns();
+                    let scales = bonds.iter().map(|it| it.least_scale());
+                    unknowns.accuracy.least_scale =
+                        scales.fold(unknowns.accuracy.least_scale, f32::max);
+                    step.sums(g, unknowns, iterate)
+                })
                 .collect();
             let mut remainders: Vectors = parts()
                 .flat_map(|(body, (iterate, step))| body.remainders(g, iterate, step))

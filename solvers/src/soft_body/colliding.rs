@@ -7,7 +7,7 @@ use passflow_graph::{Graph, Loop};
 
 use super::{Method, SoftBody};
 use crate::collider_contact::{ColliderContact, Penalty};
-use crate::deformable::{Deformable, Extension, Hull, Member, Moduli, Phase, Stepping};
+use crate::deformable::{Deformable, Extension, Hull, Member, Moduli, Phase, StepLimit, Stepping};
 use crate::stepping::State;
 
 impl<'a> From<&'a SoftBody> for Deformable<'a> {
@@ -79,7 +79,24 @@ impl Member for SoftBody {
     fn history(&self) -> Vec<Buffer<u32>> {
         match &self.method {
             Method::PositionBased(method, _) => method.history(),
-            Method::Newton(..) | Method::Projective(..) => vec![self.body.reactions.0.cast()],
+            Method::Newton(..) | Method::Projective(..) => {
+                let rebound_steps = self.impacts.map(|it| it.rebound_steps);
+                [self.body.reactions.0.cast()].into_iter().chain(rebound_steps).collect()
+            }
+        }
+    }
+
+    fn is_cut(&self) -> bool {
+        self.is_cut
+    }
+
+    fn may_rebound(&self) -> bool {
+        self.impacts.is_some()
+    }
+
+    fn limit_step(&self, g: &mut Graph, limit: StepLimit) {
+        if let Some((impacts, bdf)) = self.impacts.zip(self.body.state.bdf) {
+            impacts.limit(g, &self.body, bdf, limit);
         }
     }
 

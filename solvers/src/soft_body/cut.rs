@@ -127,7 +127,7 @@ impl SoftBody {
         body.state.pins.add_twins(store, &seam.vertices)?;
         rest.part(seam, &body.state.pins.holds);
         body.part(store, rest, seam, environment)?;
-        self.surface = None;
+        (self.surface, self.is_cut) = (None, true);
 
         let is_worn = rest.shares.len() as f32 > (1.0 + MOST_GROWTH) * self.built_for as f32;
         let may_repair = !is_worn && rest.element == TetElement::Linear;

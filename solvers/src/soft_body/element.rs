@@ -27,9 +27,15 @@ const MOST_TETS: usize = 200_000;
 
 impl TetElement {
     /// The cheapest that does not lock in this `mesh` of these `matters`, `held` at some points.
-    pub(super) fn needed_by(mesh: &TetMesh, matters: &[Matter], held: &[Vec3], gravity: Vec3) -> Self {
+    pub(super) fn needed_by(
+        mesh: &TetMesh,
+        matters: &[Matter],
+        held: &[Vec3],
+        gravity: Vec3,
+    ) -> Self {
         let overhang = gravity.try_normalize().filter(|_| !held.is_empty()).map_or(0.0, |down| {
-            let from_above = |all: &[Vec3]| Vec::from_iter(all.iter().map(|it| it.reject_from_normalized(down)));
+            let from_above =
+                |all: &[Vec3]| Vec::from_iter(all.iter().map(|it| it.reject_from_normalized(down)));
             reach(&from_above(mesh.vertices()), &from_above(held))
         });
         let fits = mesh.tets().len() <= MOST_TETS;
@@ -123,7 +129,8 @@ mod tests {
         ] {
             let mesh = TetMesh::from_shape(Shape::Box(sides.into()), resolution)?;
             let matter = Matter { young_modulus: 1e6, poisson_ratio, density: 1e3 };
-            let found = TetElement::needed_by(&mesh, &vec![matter; mesh.tets().len()], &[], Vec3::NEG_Y);
+            let found =
+                TetElement::needed_by(&mesh, &vec![matter; mesh.tets().len()], &[], Vec3::NEG_Y);
             assert_eq!(found, wanted, "{sides:?} {resolution} {poisson_ratio}");
         }
         Ok(())
@@ -135,7 +142,8 @@ mod tests {
         let matter = Matter { young_modulus: 1e6, poisson_ratio: 0.4, density: 1e3 };
         let matters = vec![matter; mesh.tets().len()];
         let held = Vec::from_iter(mesh.vertices().iter().copied().filter(|it| it.x < -1.49));
-        let found = [Vec3::NEG_Y, Vec3::X].map(|it| TetElement::needed_by(&mesh, &matters, &held, it));
+        let found =
+            [Vec3::NEG_Y, Vec3::X].map(|it| TetElement::needed_by(&mesh, &matters, &held, it));
         assert_eq!(found, [TetElement::Quadratic, TetElement::Linear]);
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Steps that are short enough for a body to rebound from a collider.
+//! Steps that are short enough for a body to rebound.
 //!
 //! A body is squeezed for a few times as long as sound takes to cross it. A step that is longer
 //! than that can only stop it dead. So the frame is stepped up to an impact, through it in short steps,
@@ -11,8 +11,9 @@ use passflow_shaders::kernel;
 
 use super::rest::Rest;
 use super::system::Body;
-use crate::environment::Clock;
-use crate::ops::sum_terms;
+use crate::deformable::StepLimit;
+use crate::environment::{Clock, MOST_IMPACT_STEPS};
+use crate::ops::zeros;
 use crate::stepping::Bdf;
 
 /// The steps in the time that sound takes to cross the body.
@@ -21,13 +22,10 @@ const STEPS_PER_CROSSING: f32 = 4.0;
 /// Of a frame. The clock counts in shares of one, and would round a shorter step away.
 const LEAST_SHARE: f32 = 1e-4;
 
-/// The most steps in a frame.
-pub(super) const MOST_STEPS: usize = 96;
-
 #[derive(Clone, Copy)]
 pub(super) struct Impacts {
-    /// As in `tick_to_impact.comp`.
-    rebound_steps: Buffer<u32>,
+    /// As in `limit_step.comp`.
+    pub rebound_steps: Buffer<u32>,
     /// In m: a ball's diameter, or three times a plate's thickness.
     thickness: f32,
     /// In s.
@@ -45,8 +43,28 @@ impl Impacts {
         (short_step < frame_time / 2.0).then(new)
     }
 
-    /// Starts the next step.
-    pub fn tick(&self, g: &mut Graph, Body { state, contact, .. }: &Body, bdf: Bdf) {
+    /// Asks for the next step to be as short as it needs.
+    pub fn limit(&self, g: &mut Graph, body: &Body, bdf: Bdf, limit: StepLimit) {
+        let Body { state, contact, .. } = body;
+        let urgency =
+            if contact.can_touch() { self.urgency(g, body) } else { zeros(g, "urgency", 1) };
+        let force = state.weighted_sum(g, bdf.accelerations);
+        g.pass(&kernel("soft_body/limit_step"))
+            .param("timing", state.clock.timing)
+            .read("clock", state.clock.state)
+            .read("urgency", urgency)
+            .read("clashes", limit.clashes)
+            .read("force", force)
+            .update("rebound_steps", self.rebound_steps)
+            .accumulate("rate", limit.rate.cast::<u32>())
+            .constant("short_step", self.short_step)
+            .constant("thickness", self.thickness)
+            .constant("most", MOST_IMPACT_STEPS as u32)
+            .constant("body", limit.body as u32)
+            .over(1);
+    }
+
+    fn urgency(&self, g: &mut Graph, Body { state, contact, .. }: &Body) -> Buffer<f32> {
         let ahead = Clock { state: g.transient("ahead", 1), ..state.clock };
         let falling = g.transient::<Vec4>("falling", state.masses.len());
         g.pass(&kernel("soft_body/look_ahead"))
@@ -56,21 +74,7 @@ impl Impacts {
             .write("falling", falling)
             .write("ahead", ahead.state)
             .over(falling.len());
-        let [momentum, force] = [state.velocities, bdf.accelerations].map(|vectors| {
-            sum_terms::<Vec4>(g, kernel("stepping/weighted_sum"), vectors.len(), |pass| {
-                pass.read("masses", state.masses).read("vectors", vectors)
-            })
-        });
-        let urgency =
-            contact.urgency(g, (&ahead, state.positions), falling, momentum, self.thickness);
-        (state.clock.bind_tick(g.pass(&kernel("soft_body/tick_to_impact"))))
-            .read("urgency", urgency)
-            .read("force", force)
-            .update("rebound_steps", self.rebound_steps)
-            .constant("short_step", self.short_step)
-            .constant("thickness", self.thickness)
-            .constant("least", state.clock.substeps as f32)
-            .constant("most", MOST_STEPS as u32)
-            .over(1);
+        let momentum = state.weighted_sum(g, state.velocities);
+        contact.urgency(g, (&ahead, state.positions), falling, momentum, self.thickness)
     }
 }

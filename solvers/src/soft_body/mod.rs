@@ -35,7 +35,7 @@ pub use stresses::TetStress;
 pub use surface::CarriedSurface;
 
 use self::cut_layer::CutLayer;
-use self::impacts::{Impacts, MOST_STEPS};
+use self::impacts::Impacts;
 use self::newton::Newton;
 use self::projective::Projective;
 use self::rest::Rest;
@@ -43,9 +43,11 @@ use self::system::{Body, System};
 use crate::Environment;
 use crate::collider_contact::Penalty;
 use crate::constraints::Constraints;
-use crate::deformable::PositionBased;
+use crate::deformable::{Member, PositionBased, StepLimit};
+use crate::environment::{Clock, MOST_IMPACT_STEPS};
 use crate::implicit::minimise;
 use crate::linear::LinearSolver;
+use crate::ops::zeros;
 pub use crate::stepping::Integrator;
 use crate::stepping::{InternalDamping, Pins};
 
@@ -68,6 +70,7 @@ pub struct SoftBody {
     made: Range<usize>,
     /// The vertices that it had when its method was last set up in full.
     built_for: usize,
+    is_cut: bool,
 }
 
 enum Method {
@@ -164,7 +167,8 @@ impl SoftBody {
         let solid = Solid::new(surface)?;
         let mesh = TetMesh::from_solid(&solid, resolution)?;
         let matters = settings.matter().spread(&settings.materials, &mesh)?;
-        let element = settings.element_for(&mesh, &matters, surface.vertices(), environment.gravity);
+        let element =
+            settings.element_for(&mesh, &matters, surface.vertices(), environment.gravity);
         let (mesh, mut matters) = element.divide(&mesh, matters)?;
         let embedded = embed(&mesh, surface.vertices());
         let carriers = |vertex: u32| embedded[vertex as usize].corners.to_array();
@@ -266,9 +270,9 @@ impl SoftBody {
     /// include those of [`begin`](Self::begin) once.
     pub fn for_each_substep<R>(&self, g: &mut Graph, substep: impl FnOnce(&mut Graph) -> R) -> R {
         let state = &self.body.state;
-        let result = match self.impacts {
-            Some(_) => state.clock.replay(g, "step", MOST_STEPS, substep),
-            None => state.clock.repeat(g, substep),
+        let result = match self.rebounds_from_colliders() {
+            true => state.clock.replay(g, "step", MOST_IMPACT_STEPS, substep),
+            false => state.clock.repeat(g, substep),
         };
         self.damp(g);
         self.surface.iter().for_each(|surface| surface.follow(g, state));
@@ -279,11 +283,12 @@ impl SoftBody {
     /// its weight. Passes may add to it.
     pub fn begin(&self, g: &mut Graph) -> Buffer<Vec4> {
         let state = &self.body.state;
-        match self.impacts.zip(state.bdf) {
-            Some((impacts, bdf)) => impacts.tick(g, &self.body, bdf),
-            None => state.clock.tick(g),
-        }
-        state.weigh(g)
+        let rate = self.rebounds_from_colliders().then(|| {
+            let [rate, clashes] = ["rate", "clashes"].map(|name| zeros(g, name, 1));
+            self.limit_step(g, StepLimit { rate, clashes, body: 0 });
+            rate
+        });
+        state.begin_by(g, Clock { rate, ..state.clock })
     }
 
     /// Finds where the substep takes each vertex, under the external `forces`.
@@ -315,6 +320,10 @@ impl SoftBody {
         self.body.state.finish(g, displacement);
     }
 
+    fn rebounds_from_colliders(&self) -> bool {
+        self.impacts.is_some() && self.body.contact.can_touch()
+    }
+
     fn damp(&self, g: &mut Graph) {
         if let Method::PositionBased(_, damping) = &self.method {
             damping.apply(g, &self.body.state);
@@ -329,9 +338,7 @@ impl SoftBody {
         environment: &Environment,
     ) -> Result<Self> {
         let clock = Body::clock(store, &rest, settings, environment);
-        let has_colliders = !environment.colliders.records.is_empty();
-        let may_rebound =
-            settings.is_second_order() && settings.substeps.is_none() && has_colliders;
+        let may_rebound = settings.is_second_order() && settings.substeps.is_none();
         let impacts =
             may_rebound.then(|| Impacts::new(store, &rest, environment.frame_time)).flatten();
         let ((method, body), made) = store.noting(|store| {
@@ -351,6 +358,7 @@ impl SoftBody {
             environment,
             made,
             built_for,
+            is_cut: false,
         })
     }
 }

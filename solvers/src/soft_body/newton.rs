@@ -18,9 +18,6 @@ use crate::implicit::{
 };
 use crate::ops::partial_sums;
 
-/// Contact springs take most of a solve's energy, and the next contacts depend on the rest.
-const CONTACT_TOLERANCE: f32 = 0.02;
-
 /// The `Stiffness` of `stiffness.glsl`, which only kernels look into.
 type Stiffness = [Vec4; 8];
 
@@ -126,10 +123,7 @@ struct Step<'a> {
 
 impl Energy for Step<'_> {
     fn unknowns(&self) -> Unknowns<'_> {
-        let Self { newton: &Newton { mut accuracy, .. }, body, system, problem, .. } = *self;
-        if body.contact.can_touch() {
-            accuracy.linear_tolerance = CONTACT_TOLERANCE;
-        }
+        let Self { newton: &Newton { accuracy, .. }, body, system, problem, .. } = *self;
         Unknowns {
             equations: &system.equations,
             positions: body.state.positions,

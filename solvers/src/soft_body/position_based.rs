@@ -22,9 +22,11 @@ pub(super) fn substep_rate(rest: &Rest, settings: &SoftBodySettings) -> f32 {
     let speed = rest.tets.iter().zip(&rest.matters).map(squared_speed).fold(0.0, f32::max).sqrt();
     let speed = speed.min(Proportions::new(&rest.mesh, &rest.matters).rigid_speed());
     // One over its side, for a sixth of a cube. A sliver counts for little, having little volume.
-    let fineness = |tet: &Tet| (0..4).map(|it| tet.gradient(it).length_squared() / 6.0).sum::<f32>().sqrt();
-    let (weighted, volume) = (rest.tets.iter())
-        .fold((0.0, 0.0), |(sum, volume), it| (sum + f64::from(it.volume * fineness(it)), volume + f64::from(it.volume)));
+    let fineness =
+        |tet: &Tet| (0..4).map(|it| tet.gradient(it).length_squared() / 6.0).sum::<f32>().sqrt();
+    let (weighted, volume) = (rest.tets.iter()).fold((0.0, 0.0), |(sum, volume), it| {
+        (sum + f64::from(it.volume * fineness(it)), volume + f64::from(it.volume))
+    });
     let frequency = speed * (weighted / volume) as f32 / (1.0 - settings.creep).sqrt();
     // A quadratic tet's rows are stiffer than those of its parts.
     let factor = if rest.element == TetElement::Quadratic { 1.2 } else { 1.0 };
@@ -80,5 +82,11 @@ fn of_elements<const NODES: usize, const ROWS: usize>(
             .compliance(std::array::from_fn(|row| compliance(points[row / (shape_rows + 1)], row)))
     };
     let all = Vec::from_iter((0..rest.elements()).map(constraint));
-    Constraints::new(store, &rest.element.shape(kernel), rest.shares.len(), &all, settings.projection)
+    Constraints::new(
+        store,
+        &rest.element.shape(kernel),
+        rest.shares.len(),
+        &all,
+        settings.projection,
+    )
 }

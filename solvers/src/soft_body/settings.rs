@@ -74,9 +74,16 @@ impl SoftBodySettings {
     }
 
     /// For a body whose pins name some of these `points`.
-    pub(super) fn element_for(&self, mesh: &TetMesh, matters: &[Matter], points: &[Vec3], gravity: Vec3) -> TetElement {
+    pub(super) fn element_for(
+        &self,
+        mesh: &TetMesh,
+        matters: &[Matter],
+        points: &[Vec3],
+        gravity: Vec3,
+    ) -> TetElement {
         let held = self.pins.iter().flatten().filter_map(|&it| points.get(it as usize).copied());
-        self.element.unwrap_or_else(|| TetElement::needed_by(mesh, matters, &Vec::from_iter(held), gravity))
+        self.element
+            .unwrap_or_else(|| TetElement::needed_by(mesh, matters, &Vec::from_iter(held), gravity))
     }
 
     /// What it is made of where no material says otherwise.

@@ -237,6 +237,13 @@ impl State {
             .chain(self.bdf.iter().flat_map(Bdf::buffers))
     }
 
+    /// One element: the sum of `vectors` times the masses, and the sum of those in `w`.
+    pub fn weighted_sum(&self, g: &mut Graph, vectors: Buffer<Vec4>) -> Buffer<Vec4> {
+        sum_terms(g, kernel("stepping/weighted_sum"), vectors.len(), |pass| {
+            pass.read("masses", self.masses).read("vectors", vectors)
+        })
+    }
+
     /// Sends back the kinetic energy and then the potential energy, in J.
     pub fn measure(&self, g: &mut Graph) -> Readback<Vec4> {
         let sums = sum_terms(g, kernel("stepping/measure_particles"), self.masses.len(), |pass| {
