@@ -2,10 +2,12 @@
 
 use passflow::glam::DVec3;
 use passflow::mesh::{Shape, TetMesh, TriangleMesh};
-use passflow::{ErrorKind, Result};
+use passflow::scene::{Scene, World};
+use passflow::{CompileOptions, ErrorKind, Gpu, Result};
 
 use crate::assert_near;
 use crate::clash::{self, Clash, FLOOR, Part, WEIGHTLESS, sheet};
+use crate::own_solver::metric;
 
 const METHODS: [&str; 2] = ["", "method = 'xpbd'"];
 
@@ -180,5 +182,28 @@ fn full_lists_grow_and_the_frame_is_run_again_up_to_the_limit() -> Result<()> {
         error.kind() == ErrorKind::Limit && error.to_string().contains("`memory_limit`"),
         "{error}"
     );
+    Ok(())
+}
+
+#[test]
+fn a_lone_strip_of_jelly_folds_on_itself_without_crossing_and_resumes_to_the_bit() -> Result<()> {
+    let text = format!(
+        "{FLOOR}\n[soft_body.it]\nshape.box = [0.04, 0.6, 0.08]\nresolution = 16\nelement = 'linear'\n\
+         rotation = [0, 0, 2]\nposition = [0, 0.35, 0]\nyoung_modulus = 1e4\n"
+    );
+    let (gpu, options) = (&mut Gpu::open()?, CompileOptions::default().check(true));
+    for (keys, crosses) in [("self_collision = false", true), ("", false)] {
+        let scene = Scene::parse(&format!("{text}{keys}"), &[])?;
+        let (mut world, mut most) = (World::with_options(gpu, &scene, options)?, 0.0);
+        for _ in 0..22 {
+            world.step(gpu)?;
+            most = metric(&world, "it.intersections").max(most);
+        }
+        assert_eq!(most > 0.0, crosses, "{most}");
+        let checkpoint = world.checkpoint(gpu)?;
+        let mut again = World::with_options(gpu, &scene, options)?.resume(gpu, &checkpoint)?;
+        world.step(gpu).and(again.step(gpu))?;
+        assert!(world.positions(gpu, "it")? == again.positions(gpu, "it")?);
+    }
     Ok(())
 }

@@ -21,7 +21,7 @@ fn a_position_based_bar_sags_as_finite_elements_do() -> Result<()> {
         linear().method(Xpbd),
         linear().method(ShapeMatching),
         linear().method(Xpbd).creep(0.8),
-        linear().method(Xpbd).substeps(12).iterations(12),
+        linear().method(Xpbd).substeps(18).iterations(3),
         linear().method(Xpbd).projection(Projection::Jacobi),
     ] {
         assert_near(bar_sag(7, settings)?, exact, 0.05);

@@ -65,7 +65,7 @@ pub(crate) struct Contents {
     #[serde(default)]
     cuts: Vec<MadeCut>,
     #[serde(default)]
-    near_edges: BTreeSet<String>,
+    needing_contact: BTreeSet<String>,
     /// How often the frame's loops and branches have run lately, which the next counts depend on.
     #[serde(default)]
     trip_counts: Vec<Vec<u32>>,

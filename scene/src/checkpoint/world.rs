@@ -42,7 +42,7 @@ impl World {
                 .collect(),
             values: self.values.clone(),
             cuts: self.cuts.made.clone(),
-            near_edges: self.assembly.near_edges.clone(),
+            needing_contact: self.assembly.needing_contact.clone(),
             trip_counts: self.program.parts().iter().flat_map(Part::history).cloned().collect(),
             pictures: Default::default(),
         }))
@@ -130,7 +130,7 @@ impl World {
             let members = Vec::from_iter(names.iter().filter_map(|it| self.assembly.index_of(it)));
             members.windows(2).for_each(|pair| _ = sets.union(pair[0], pair[1]));
         }
-        self.assembly.near_edges.extend(saved.near_edges.iter().cloned());
+        self.assembly.needing_contact.extend(saved.needing_contact.iter().cloned());
         self.regroup(gpu, self.assembly.groups(sets), |_| saved.cuts.is_empty())?;
 
         let room = |list: &str| saved.capacities.get(list).copied().unwrap_or(0);

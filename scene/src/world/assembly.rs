@@ -21,8 +21,8 @@ pub(crate) struct Assembly {
     pub options: CompileOptions,
     pub(super) contact: CollisionSettings,
     pub(super) meets_itself: bool,
-    /// The bodies that have come near a collider which is too sharp for their vertices alone.
-    pub near_edges: BTreeSet<String>,
+    /// The bodies that have met themselves, or come near a collider that is too sharp for their vertices.
+    pub needing_contact: BTreeSet<String>,
     pub environment: Environment,
     pub(super) layers: Layers,
 }
@@ -48,9 +48,9 @@ impl Assembly {
         self.environment.ignores(a, b)
     }
 
-    /// Whether any of these objects has come near a sharp collider.
-    pub fn is_near_edges(&self, members: &[usize]) -> bool {
-        members.iter().any(|&it| self.near_edges.contains(&self.objects[it].0))
+    /// Whether any of these objects is one of those.
+    pub fn need_contact(&self, members: &[usize]) -> bool {
+        members.iter().any(|&it| self.needing_contact.contains(&self.objects[it].0))
     }
 
     /// Whether two of its solvers could meet.

@@ -124,8 +124,8 @@ impl WorldBuilder<'_> {
         Self { is_one_island: true, ..self }
     }
 
-    /// Makes a soft body or a shell body meet itself even if it is alone in its island. Among others it
-    /// always does, unless its settings say otherwise.
+    /// Gives a soft body or a shell body that is alone in its island the passes of contact from the start, and
+    /// not only once it meets itself.
     pub fn self_collision(self) -> Self {
         Self { meets_itself: true, ..self }
     }
@@ -266,7 +266,7 @@ impl WorldBuilder<'_> {
             options,
             contact,
             meets_itself,
-            near_edges: Default::default(),
+            needing_contact: Default::default(),
             environment,
             layers,
         };

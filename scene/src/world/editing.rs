@@ -102,7 +102,7 @@ impl World {
         self.values.remove(name);
         self.release();
         self.cuts.forget(name);
-        self.assembly.near_edges.remove(name);
+        self.assembly.needing_contact.remove(name);
         let (had_several, mut left) = (self.assembly.has_several_parties(), String::new());
         for gone in [Some(name), surface.as_deref()].into_iter().flatten() {
             let Some(index) = self.assembly.index_of(gone) else { continue };

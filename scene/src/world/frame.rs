@@ -9,21 +9,26 @@ use super::{Island, SharedBodies, World};
 
 impl World {
     /// Runs a frame. If objects of two islands may have touched in it, it is undone and run again with
-    /// those islands joined. So no guess at where things will go can lose a contact.
+    /// those islands joined. So no guess at where things will go can lose a contact. A lone solid that has
+    /// passed through itself likewise runs again, with the passes of contact.
     pub(super) fn run(&mut self, gpu: &mut Gpu) -> Result<()> {
         self.issued = Issued::default();
-        self.watch_edges(gpu)?;
+        self.note_edges();
+        if self.lacks_contact() {
+            self.regroup(gpu, self.assembly.groups(self.island_sets()), |_| true)?;
+        }
         // Parting takes a compilation, so it waits for a whole second.
         if self.frame > 0 && self.time().floor() > self.time_of(self.frame - 1).floor() {
             self.part_islands(gpu)?;
         }
         self.sweeps.iter_mut().for_each(|it| it.before = it.now);
         loop {
-            let backup = (self.islands.len() > 1).then(|| self.program.back_up()).transpose()?;
+            let may_undo = self.islands.len() > 1
+                || self.islands.iter().any(|it| it.readings.crossings.is_some());
+            let backup = may_undo.then(|| self.program.back_up()).transpose()?;
             self.run_islands(gpu)?;
-            let Some((backup, sets)) = backup.and_then(|it| Some((it, self.meetings()?))) else {
-                return Ok(());
-            };
+            let sets = self.meetings().or_else(|| self.lacks_contact().then(|| self.island_sets()));
+            let Some((backup, sets)) = backup.zip(sets) else { return Ok(()) };
             backup.restore()?;
             let groups = self.assembly.groups(sets);
             self.sweeps.iter_mut().for_each(|it| it.now = it.before);
@@ -52,6 +57,9 @@ impl World {
                         let Self { metrics, sweeps, .. } = self;
                         island.readings.read(&frame, &island.members, metrics, sweeps)?;
                         island.is_due = false;
+                        if island.has_met_itself(&frame, &self.metrics)? {
+                            self.assembly.needing_contact.insert(island.name.clone());
+                        }
                     }
                     Some(Err(error)) => self.grow(gpu, index, error)?,
                 }

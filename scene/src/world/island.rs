@@ -1,14 +1,14 @@
 //! Objects that step together, apart from all others.
 
 use passflow_core::{Error, Lease, Result, Store};
-use passflow_graph::{Frame, Graph};
+use passflow_graph::{Frame, Graph, Readback};
 use passflow_solvers::collision::Intersections;
 use passflow_solvers::coupling::{Coupling, CouplingReport};
 use passflow_solvers::rigid::RigidBodies;
 use passflow_vk::Program;
 
 use super::built_in::of_solves;
-use super::metrics::Readings;
+use super::metrics::{Metrics, Readings};
 use super::parties::{parties, solvers};
 use super::{Assembly, Named, Probe};
 
@@ -60,7 +60,7 @@ impl Island {
                     store,
                     &all,
                     contact,
-                    assembly.meets_itself || assembly.is_near_edges(&members),
+                    assembly.meets_itself || assembly.need_contact(&members),
                     environment,
                 )
             })
@@ -88,6 +88,18 @@ impl Island {
         })
     }
 
+    pub(super) fn lacks_contact(&self, assembly: &Assembly) -> bool {
+        self.coupling.is_idle() && assembly.need_contact(&self.members)
+    }
+
+    /// Whether its lone solid has passed through itself in this `frame`. Tets that are inside out do that
+    /// from within, which contact could not stop.
+    pub(super) fn has_met_itself(&self, frame: &Frame, metrics: &Metrics) -> Result<bool> {
+        let Some([before, after]) = self.readings.crossings else { return Ok(false) };
+        let is_inverted = || metrics.get(&format!("{}.inverted_tets", self.name)) > Some(0.0);
+        Ok(frame.get(before)?[0] == 0 && frame.get(after)?[0] > 0 && !is_inverted())
+    }
+
     pub(super) fn free(&self, store: &mut Store, lease: &Lease) {
         store.free_scope(lease, &self.scope);
         store.free_scope(lease, &of_island(CHECK, &self.name));
@@ -105,10 +117,11 @@ impl Island {
     /// The graph of a frame, and what reads it.
     pub(super) fn frame(&self, assembly: &Assembly) -> (Graph, Readings) {
         let (mut graph, (objects, rigid)) = (Graph::new(), assembly.select(&self.members));
-        let steps =
+        let (steps, crossings) =
             self.step(&mut graph, &objects, rigid.as_deref(), assembly.has_several_parties());
         drop(rigid);
         let mut readings = Readings::of(&mut graph, &objects);
+        readings.crossings = crossings;
         self.count_intersections(&mut graph, &objects, &mut readings);
         for ((index, object), steps) in objects.iter().enumerate().zip(steps) {
             steps.into_iter().for_each(|probe| readings.add(index, &object.0, probe));
@@ -124,12 +137,12 @@ impl Island {
         objects: &[&Named],
         rigid: Option<&RigidBodies>,
         may_meet: bool,
-    ) -> Vec<Vec<Probe>> {
+    ) -> (Vec<Vec<Probe>>, Option<[Readback<u32>; 2]>) {
         let deformable = Vec::from_iter(
             solvers(objects.iter().copied()).filter(|it| it.1.deformable().is_some()),
         );
         let extend = |g: &mut Graph, index: usize, phase| deformable[index].1.extend(g, phase);
-        let CouplingReport { collisions, solves, loops, .. } =
+        let CouplingReport { collisions, solves, loops, crossings, .. } =
             self.coupling.step_with(g, &parties(objects, rigid), extend);
         let (mut indices, mut solves) = (0.., solves.into_iter());
         let of_object = |(name, object): &&Named| {
@@ -168,7 +181,7 @@ impl Island {
                 None => vec![g.scope(name, |g| solver.step(g))],
             }
         };
-        objects.iter().map(of_object).collect()
+        (objects.iter().map(of_object).collect(), crossings)
     }
 
     pub(super) fn count_intersections(&self, g: &mut Graph, objects: &[&Named], to: &mut Readings) {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use passflow_core::Result;
-use passflow_graph::{Frame, Graph};
+use passflow_graph::{Frame, Graph, Readback};
 use passflow_solvers::coupling::ExtentReadback;
 
 use super::broad_phase::Sweep;
@@ -11,7 +11,11 @@ use super::{Named, Probe};
 
 /// What reads one graph's frames, for each of the objects that it measures.
 #[derive(Default)]
-pub(crate) struct Readings(Vec<Reading>);
+pub(crate) struct Readings {
+    objects: Vec<Reading>,
+    /// As in the `CouplingReport`.
+    pub crossings: Option<[Readback<u32>; 2]>,
+}
 
 struct Reading {
     /// Each with its columns' names.
@@ -25,7 +29,7 @@ impl Readings {
         let mut readings = Self::default();
         for (index, (name, object)) in objects.iter().enumerate() {
             let (probe, extent) = g.scope(name, |g| (object.measure(g), object.extent(g)));
-            readings.0.push(Reading { probes: Vec::new(), extent });
+            readings.objects.push(Reading { probes: Vec::new(), extent });
             readings.add(index, name, probe);
         }
         readings
@@ -34,12 +38,14 @@ impl Readings {
     /// Adds a probe of the object at `index` among those, which has this `name`.
     pub fn add(&mut self, index: usize, name: &str, probe: Probe) {
         let names = probe.quantities.iter().map(|quantity| format!("{name}.{quantity}")).collect();
-        self.0[index].probes.push((probe, names));
+        self.objects[index].probes.push((probe, names));
     }
 
     /// The names of each object's columns.
     pub fn columns(&self) -> impl Iterator<Item = Vec<String>> {
-        self.0.iter().map(|it| it.probes.iter().flat_map(|(_, names)| names.clone()).collect())
+        self.objects
+            .iter()
+            .map(|it| it.probes.iter().flat_map(|(_, names)| names.clone()).collect())
     }
 
     /// `members` has each object's index among the `sweeps`.
@@ -50,7 +56,7 @@ impl Readings {
         metrics: &mut Metrics,
         sweeps: &mut [Sweep],
     ) -> Result<()> {
-        for (Reading { probes, extent }, &member) in self.0.iter().zip(members) {
+        for (Reading { probes, extent }, &member) in self.objects.iter().zip(members) {
             sweeps[member].now = extent.map_or(Ok(None), |it| it.read(frame))?;
             for (probe, names) in probes {
                 let first = names.first().and_then(|name| metrics.columns.get(name));
@@ -78,5 +84,9 @@ impl Metrics {
     pub fn new(names: Vec<String>) -> Self {
         let columns = names.iter().cloned().zip(0..).collect();
         Self { values: vec![0.0; names.len()], names, columns }
+    }
+
+    pub fn get(&self, name: &str) -> Option<f64> {
+        self.columns.get(name).map(|&at| self.values[at])
     }
 }

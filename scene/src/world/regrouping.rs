@@ -42,16 +42,13 @@ impl World {
         Some(sets)
     }
 
-    /// Gives the passes of contact to the bodies that the next frame may take to a sharp collider.
-    pub(super) fn watch_edges(&mut self, gpu: &mut Gpu) -> Result<()> {
-        if !self.note_edges() {
-            return Ok(());
-        }
-        self.regroup(gpu, self.assembly.groups(self.island_sets()), |_| true)
+    /// Whether a lone body has come to need the passes of contact.
+    pub(super) fn lacks_contact(&self) -> bool {
+        self.islands.iter().any(|it| it.lacks_contact(&self.assembly))
     }
 
-    /// Returns whether there are any new ones.
-    fn note_edges(&mut self) -> bool {
+    /// Notes the bodies that the next frame may take to a sharp collider.
+    pub(super) fn note_edges(&mut self) {
         let (assembly, [from, to]) =
             (&self.assembly, [0, 1].map(|it| self.time_of(self.frame + it) as f32));
         let colliders = assembly.objects.iter().enumerate();
@@ -61,15 +58,14 @@ impl World {
             let name = &assembly.objects[index].0;
             let extent = sweep
                 .now
-                .filter(|it| it.sharp_radius > 0.0 && !assembly.near_edges.contains(name))?;
+                .filter(|it| it.sharp_radius > 0.0 && !assembly.needing_contact.contains(name))?;
             let space = surroundings(&extent, self.time_of(1) as f32, self.gravity);
             let mut met = colliders.iter().filter(|it| !assembly.ignores(index, it.0));
             met.any(|it| it.1.has_edge_within(extent.sharp_radius, space, from, to))
                 .then(|| name.clone())
         };
         let names = Vec::from_iter(self.sweeps.iter().enumerate().filter_map(newly_near));
-        self.assembly.near_edges.extend(names.iter().cloned());
-        !names.is_empty()
+        self.assembly.needing_contact.extend(names);
     }
 
     pub(super) fn part_islands(&mut self, gpu: &mut Gpu) -> Result<()> {
@@ -119,8 +115,9 @@ impl World {
         is_kept: impl Fn(&Island) -> bool,
     ) -> Result<()> {
         let is_kept = |it: &Island| {
-            let lacks_contact = it.coupling.is_idle() && self.assembly.is_near_edges(&it.members);
-            is_kept(it) && !lacks_contact && groups.binary_search(&it.members).is_ok()
+            is_kept(it)
+                && !it.lacks_contact(&self.assembly)
+                && groups.binary_search(&it.members).is_ok()
         };
         if groups.len() == self.islands.len() && self.islands.iter().all(is_kept) {
             return Ok(());
@@ -192,7 +189,7 @@ impl World {
         self.islands.iter().position(|it| it.members.contains(&object))
     }
 
-    fn island_sets(&self) -> UnionFind<usize> {
+    pub(super) fn island_sets(&self) -> UnionFind<usize> {
         let mut sets = self.assembly.bonds();
         let pairs = self.islands.iter().flat_map(|it| it.members.windows(2));
         pairs.for_each(|pair| _ = sets.union(pair[0], pair[1]));

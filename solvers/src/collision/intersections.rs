@@ -62,6 +62,11 @@ impl Intersections {
 
     /// Appends the count, and sends back the crossings that each body has a part in.
     pub fn count(&self, g: &mut Graph) -> Readback<u32> {
+        let counts = self.counts(g);
+        g.readback(counts)
+    }
+
+    pub(crate) fn counts(&self, g: &mut Graph) -> Buffer<u32> {
         let Self { surfaces, skins } = self;
         g.scope("intersections", |g| {
             let (places, counts) =
@@ -80,7 +85,7 @@ impl Intersections {
                 },
             );
             skins.iter().for_each(|it| it.count_piercings(g, counts));
-            g.readback(counts)
+            counts
         })
     }
 }

@@ -38,10 +38,10 @@ pub use surface::Surface;
 
 use self::exchanges::Exchanges;
 pub(crate) use self::parties::ParticleSolver;
-use crate::collision::{CollisionReport, CollisionSettings, Collisions};
+use crate::collision::{CollisionReport, CollisionSettings, Collisions, Intersections};
 use crate::deformable::{Deformable, Phase};
 use crate::environment::{Environment, Touch};
-use crate::ops::zeros;
+use crate::ops::{copied, copy, zeros};
 use crate::rigid::{Proxy, RigidBodies};
 use crate::stepping::Rewind;
 
@@ -68,6 +68,9 @@ type Extend<'a> = &'a dyn Fn(&mut Graph, usize, Phase);
 pub struct Coupling {
     /// If deformable bodies can touch anything but colliders.
     collisions: Option<Collisions>,
+    /// For a lone solid that has none and may come to need them: what counts its crossings with itself,
+    /// and its last count.
+    watch: Option<(Intersections, Buffer<u32>)>,
     /// If there are solvers of several kinds, or ties.
     exchanges: Option<Exchanges>,
     /// Each party's positions.
@@ -88,6 +91,9 @@ pub struct CouplingReport {
     /// The implicit bodies' outer and linear iterations, with or without contact.
     #[doc(hidden)]
     pub loops: Option<[Loop; 2]>,
+    /// The crossings with itself of a solid that steps without contact, before the frame and after it.
+    #[doc(hidden)]
+    pub crossings: Option<[Readback<u32>; 2]>,
 }
 
 impl Coupling {
@@ -121,6 +127,7 @@ impl Coupling {
         settings.check().and(parties.check_apart(|a, b| environment.ignores(a, b)))?;
         let mut coupling = Self {
             collisions: None,
+            watch: None,
             exchanges: None,
             members: members_of(parties),
             rigid_count: parties.rigid.map_or(0, RigidBodies::count),
@@ -134,6 +141,10 @@ impl Coupling {
         {
             let collisions = Collisions::new(store, &bodies, settings, environment)?;
             coupling.collisions = Some(named(collisions, parties));
+        } else if let Some(&body) = bodies.first().filter(|it| it.0.hull().exterior.meets_itself) {
+            // It may have started crossed.
+            let last = store.upload("self crossings", &[1]);
+            coupling.watch = Some((Intersections::new(store, &[body]), last));
         }
         Ok(coupling)
     }
@@ -230,7 +241,15 @@ impl Coupling {
             None => (Vec::new(), self.step_whole(g, parties, &extend)),
         };
         let collisions = collisions.map(|it| it.end_frame(g, &bodies, loops));
-        CouplingReport { collisions, solves, loops }
+        let crossings =
+            self.watch.as_ref().zip(parties.bodies.first()).map(|((it, last), (name, _))| {
+                g.scope(name, |g| {
+                    let (before, after) = (copied(g, "crossings before", *last), it.counts(g));
+                    copy(g, after, *last);
+                    [before, after].map(|it| g.readback(it))
+                })
+            });
+        CouplingReport { collisions, solves, loops, crossings }
     }
 
     /// Appends the frame of solids that are all of one kind.

@@ -7,7 +7,7 @@ use super::material::Matter;
 use crate::Environment;
 
 /// A block is up to the first of these times as long as it is thick, and a beam or a plate from the second.
-const SLENDERNESS: [f64; 2] = [4.0, 6.5];
+const SLENDERNESS: [f64; 2] = [4.25, 6.5];
 /// Its weight bends it as a beam if it overhangs its pins by about this many times its thickness.
 const OVERHANG: [f64; 2] = [2.0, 3.0];
 /// Its size times its area over its volume finds a thin body that is curved. A ball has 8.

@@ -14,8 +14,8 @@ use crate::world::Script;
 keys! {
     pub(crate) struct BodyKeys {
         pub filter as ..: FilterKeys = FilterKeys::default(),
-        /// Whether it meets itself. By default it does, unless it is a soft or shell body with no other
-        /// object near it.
+        /// Whether it meets itself. By default it does. A soft or shell body that is alone then
+        /// [pays for that](contact.md#a-solid-against-itself) only from when it first does.
         pub self_collision: bool,
         /// A list of `{ min, max }` (a box in world space at the start) or `{ vertices = [...] }` (from
         /// 0, in the output's order). A pin may have `keyframes`, whose `position` is a shift from the
