@@ -60,6 +60,7 @@ fn what_a_method_cannot_do_is_noted() -> Result<()> {
     for (keys, note) in [
         ("method = 'springs'\nwarp = [[0.1, 50]]", "c: only `fem` follows a curve"),
         ("integrator = 'explicit'\nsubsteps = 1", "c: `substeps` was raised to"),
+        ("method = 'xpbd'\nwarp = 1e9", "c: its stiffness takes"),
     ] {
         assert!(run(&format!("{SHEET}{keys}"), &[], 0)?.1[0].starts_with(note));
     }

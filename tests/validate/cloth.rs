@@ -69,6 +69,8 @@ fn a_cantilever_follows_the_master_curve() -> Result<()> {
         ("40 cells", &fine, usual(), 1),
         ("40 uneven cells", &uneven(&fine, 0.0025)?, usual(), 3),
         ("20 cells, springs", &coarse, usual().method(Springs), 3),
+        ("20 cells, xpbd", &coarse, usual().method(Xpbd), 3),
+        ("40 uneven cells, xpbd", &uneven(&fine, 0.0025)?, usual().method(Xpbd), 6),
     ] {
         let error = |&[gamma, exact]: &[f64; 2]| {
             Ok(100.0 * (cantilever(strip, gamma as f32, settings.clone())? / exact - 1.0))
@@ -84,8 +86,7 @@ fn a_cantilever_follows_the_master_curve() -> Result<()> {
 #[ignore = "long"]
 fn a_narrow_strip_hangs_as_a_catenary() -> Result<()> {
     for method in [Fem, Springs, Xpbd] {
-        let usual = ClothSettings::default().method(method);
-        let error = catenary_error(121, if method == Xpbd { usual.iterations(4) } else { usual })?;
+        let error = catenary_error(121, ClothSettings::default().method(method))?;
         println!("catenary, {method:?}: off by {:.2}% of the sag at worst", 100.0 * error);
         assert!(error < 0.02);
     }

@@ -32,11 +32,13 @@ fn boxes_float_at_their_draught_or_sink() -> Result<()> {
 #[test]
 #[ignore = "long"]
 fn a_hammock_carries_a_ball() -> Result<()> {
-    // The force is read from the stretch, which too few substeps of XPBD overstate.
-    for keys in ["", "method = 'xpbd'\ntethers = false\nsubsteps = 200"] {
+    // The force is read from the stretch.
+    for (keys, most) in
+        [("", 0.02), ("method = 'xpbd'", 0.1), ("method = 'xpbd'\nsubsteps = 200", 0.02)]
+    {
         let share = pond::hammock_load(31, 200, keys)?;
         println!("hammock {keys}: the pins carry {share:.4} of the weight");
-        assert!((share - 1.0).abs() < 0.02);
+        assert!((share - 1.0).abs() < most);
     }
     Ok(())
 }
@@ -44,7 +46,7 @@ fn a_hammock_carries_a_ball() -> Result<()> {
 #[test]
 #[ignore = "long"]
 fn a_cloth_bowl_holds_water() -> Result<()> {
-    for cloth in ["method = 'fem'", "method = 'xpbd'\ntethers = false"] {
+    for cloth in ["method = 'fem'", "method = 'xpbd'"] {
         for liquid in ["method = 'flip'", "method = 'pcisph'"] {
             let [leak, depth] = pond::bowl_leak(21, 0.008, 150, [cloth, liquid])?;
             println!("bowl, {cloth}, {liquid}: {:.2}% lost, {depth:.3} m deep", 100.0 * leak);

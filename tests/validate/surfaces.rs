@@ -134,7 +134,7 @@ fn an_xpbd_bar_converges_to_finite_elements() -> Result<()> {
             "{method:?} by default, with 160 and 320 substeps, and with 4 iterations: {errors:.1?}% over {:.2} mm",
             1e3 * exact
         );
-        assert!(errors[2].abs() < if method == SoftBodyMethod::Xpbd { 5.0 } else { 35.0 });
+        assert!(errors.iter().all(|it| it.abs() < 5.0));
     }
     Ok(())
 }

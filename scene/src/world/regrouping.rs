@@ -51,16 +51,18 @@ impl World {
     pub(super) fn note_edges(&mut self) {
         let (assembly, [from, to]) =
             (&self.assembly, [0, 1].map(|it| self.time_of(self.frame + it) as f32));
-        let colliders = assembly.objects.iter().enumerate();
-        let colliders =
-            Vec::from_iter(colliders.filter_map(|(at, it)| Some((at, it.1.as_collider()?))));
+        let colliders = assembly
+            .objects
+            .iter()
+            .enumerate()
+            .filter_map(|(at, it)| Some((at, it.1.as_collider()?)));
         let newly_near = |(index, sweep): (usize, &Sweep)| {
             let name = &assembly.objects[index].0;
             let extent = sweep
                 .now
                 .filter(|it| it.sharp_radius > 0.0 && !assembly.needing_contact.contains(name))?;
             let space = surroundings(&extent, self.time_of(1) as f32, self.gravity);
-            let mut met = colliders.iter().filter(|it| !assembly.ignores(index, it.0));
+            let mut met = colliders.clone().filter(|it| !assembly.ignores(index, it.0));
             met.any(|it| it.1.has_edge_within(extent.sharp_radius, space, from, to))
                 .then(|| name.clone())
         };

@@ -9,8 +9,10 @@
 
 mod attachment;
 mod capacity;
+mod collider_nodes;
 mod correction;
 mod intersections;
+mod node;
 mod pairs;
 mod pressed;
 mod safety;

@@ -8,8 +8,10 @@ use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
 use super::attachment::Attachment;
+use super::collider_nodes::ColliderNodes;
+use super::node::{Node, OF_CLOTH, OF_SOLIDS};
 use super::tie_points::{Tied, triangles_at};
-use super::wireframe::{ColliderNodes, Wireframe};
+use super::wireframe::{Wireframe, vertex_normals};
 use super::{Deformable, Hull};
 use crate::environment::{ContactMaterial, Environment, Filter, SharedMaterial};
 use crate::ops::{Bvh, FittedBvh};
@@ -23,47 +25,8 @@ const FINENESS_TO_EDGE: f32 = 1.7;
 /// Contact needs some thickness to act in, in edge lengths.
 const LEAST_THICKNESS: f32 = 0.01;
 
-/// As in `node.glsl`.
-const OF_CLOTH: u32 = 1;
-const OF_SOLIDS: u32 = 2;
-
 /// In thicknesses.
 const INSET: f32 = 0.1;
-
-/// As in `node.glsl`.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Node {
-    rest: Vec3,
-    radius: f32,
-    margin: f32,
-    fineness: f32,
-    material: u32,
-    mobility: f32,
-    elasticity: f32,
-    body: u32,
-    is_implicit: u32,
-    is_solid: u32,
-    collider: u32,
-    rounding: f32,
-    wireframe: u32,
-    padding: u32,
-}
-element!(Node {
-    rest,
-    radius,
-    margin,
-    fineness,
-    material,
-    mobility,
-    elasticity,
-    body,
-    is_implicit,
-    is_solid,
-    collider,
-    rounding,
-    wireframe
-});
 
 /// As in `triangle.glsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -151,44 +114,26 @@ impl Surfaces {
             groups.push((shape.centres, all_meet || hull.exterior.meets_itself));
             attachments.push(attachment);
         }
-        let (first_of_colliders, mut insets) = (nodes.len(), insets(&nodes, &corners));
-        let least_radius =
-            (nodes.iter().filter(|it| it.wireframe == OF_SOLIDS).map(|it| it.radius))
-                .reduce(f32::min)
-                .unwrap_or(0.0);
-        if let Some((environment, wireframes)) = colliders {
-            let (body, material) = (bodies.len() as u32, materials.len() as u32);
+        let mut insets = insets(&nodes, &corners);
+        let colliders = colliders.and_then(|(environment, wireframes)| {
             let solids = bodies.iter().zip(&hulls).filter(|it| wireframe_for(it.1) == OF_SOLIDS);
             let sharp_radius = solids.map(|it| it.0.sharp_radius()).fold(0.0, f32::max);
-            let mut centres = Vec::new();
-            for wireframe in [OF_CLOTH, OF_SOLIDS] {
-                let margins =
-                    nodes.iter().filter(|it| it.wireframe == wireframe).map(|it| it.margin);
-                let Some(margin) = margins.reduce(f32::max) else { continue };
-                for (index, (placed, whole)) in (0..).zip(environment.placed.iter().zip(wireframes))
-                {
-                    let inset = (wireframe == OF_SOLIDS)
-                        .then(|| whole.for_solids(sharp_radius, least_radius));
-                    let (own, radius) = inset.as_ref().map_or((whole, 0.0), |it| (&it.0, it.1));
-                    let (material, collider) = (material + index, index + 1);
-                    let like = Node {
-                        radius,
-                        margin,
-                        body,
-                        material,
-                        collider,
-                        wireframe,
-                        ..Node::zeroed()
-                    };
-                    centres.extend(
-                        add_wireframe(own, like, &mut nodes, &mut corners)
-                            .map(|it| placed.pose.apply(it)),
-                    );
-                }
-            }
+            let first = Node {
+                body: bodies.len() as u32,
+                material: materials.len() as u32,
+                ..Node::zeroed()
+            };
+            let (added, centres) = ColliderNodes::add(
+                environment,
+                wireframes,
+                sharp_radius,
+                first,
+                (&mut nodes, &mut corners),
+            );
             materials.extend(environment.collider_materials.iter().cloned());
             groups.extend((!centres.is_empty()).then_some((centres, false)));
-        }
+            (nodes.len() > added.first).then_some(added)
+        });
         body_of.resize(nodes.len(), 0);
         insets.resize(nodes.len(), Vec4::ZERO);
         let free = || (0..).zip(&nodes).filter(|(_, node)| node.mobility > 0.0);
@@ -201,14 +146,8 @@ impl Surfaces {
         for (triangle, is_tied) in triangles.iter_mut().zip(triangles_at(ties, &hulls)) {
             triangle.owned_and_rank |= u32::from(is_tied) << 31;
         }
-        let environment =
-            colliders.filter(|_| nodes.len() > first_of_colliders).map(|it| it.0.clone());
         Self {
-            colliders: environment.map(|environment| ColliderNodes {
-                first: first_of_colliders,
-                environment,
-                least_depth: INSET * least_radius,
-            }),
+            colliders,
             attachments,
             material_table: SharedMaterial::table(store, &materials),
             material_of: nodes.iter().map(|node| node.material).collect(),
@@ -330,18 +269,6 @@ fn wireframe_for(hull: &Hull) -> u32 {
     }
 }
 
-/// Adds each edge as a triangle that repeats its end, with nodes `like` this one. Returns the edges' centres.
-fn add_wireframe<'a>(
-    Wireframe { points, edges, rounding, .. }: &'a Wireframe,
-    like: Node,
-    nodes: &mut Vec<Node>,
-    corners: &mut Vec<[u32; 3]>,
-) -> impl Iterator<Item = Vec3> + use<'a> {
-    corners.extend(edges.iter().map(|&[a, b]| [a, b, b].map(|at| nodes.len() as u32 + at)));
-    nodes.extend(points.iter().map(|&rest| Node { rest, rounding: *rounding, ..like }));
-    edges.iter().map(|&[a, b]| points[a as usize].midpoint(points[b as usize]))
-}
-
 /// The triangles with what they own, and the wings of their sides.
 fn owners(node_count: usize, corners: &[[u32; 3]], ranks: &[u32]) -> (Vec<Triangle>, Vec<UVec2>) {
     let triangle = |(&corners, rank): (&[u32; 3], &u32)| Triangle {
@@ -375,18 +302,4 @@ fn insets(nodes: &[Node], corners: &[[u32; 3]]) -> Vec<Vec4> {
         normal.extend(0.0) * -(2.0 * INSET * node.radius * node.is_solid as f32)
     };
     nodes.iter().zip(normals).map(inset).collect()
-}
-
-/// Each triangle counts by its angle there.
-pub(super) fn vertex_normals(points: &[Vec3], corners: &[[u32; 3]]) -> Vec<Vec3> {
-    let mut normals = vec![Vec3::ZERO; points.len()];
-    for &[a, b, c] in corners {
-        for [own, next, last] in [[a, b, c], [b, c, a], [c, a, b]] {
-            let [to_next, to_last] =
-                [next, last].map(|at| points[at as usize] - points[own as usize]);
-            normals[own as usize] +=
-                to_next.cross(to_last).normalize_or_zero() * to_next.angle_between(to_last);
-        }
-    }
-    normals.into_iter().map(Vec3::normalize_or_zero).collect()
 }

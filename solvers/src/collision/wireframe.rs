@@ -1,16 +1,10 @@
 //! The edges and corners of the colliders, which could pass between a body's vertices.
-//!
-//! They join the surfaces as nodes that nothing can move, and make pairs as any others do.
 
-use glam::{BVec3, Vec3, Vec4};
+use glam::{BVec3, Vec3};
 use passflow_core::mesh::{Shape, Solid, TriangleMesh, bounds};
-use passflow_core::{Buffer, Pose, Result};
-use passflow_graph::Graph;
-use passflow_shaders::kernel;
+use passflow_core::{Pose, Result};
 
-use super::Sweep;
-use super::surfaces::{Node, vertex_normals};
-use crate::environment::{Clock, Environment, Form, Region};
+use crate::environment::{Form, Region};
 
 /// In radians. An edge is flat under the first angle, and over the second it is sharp for any mesh.
 const CREASES: [f32; 2] = [0.0045, 0.16];
@@ -117,10 +111,11 @@ impl Wireframe {
     pub fn comes_within(&self, radius: f32, space: Region, poses: [Pose; 2]) -> bool {
         let corner =
             |it: u32| Vec3::select([1, 2, 4].map(|bit| it & bit != 0).into(), space.max, space.min);
-        let seen_from = |pose: Pose| {
-            (0..8).map(move |it| pose.rotation.inverse() * (corner(it) - pose.position))
-        };
-        let (low, high) = bounds(&Vec::from_iter(poses.into_iter().flat_map(seen_from)));
+        let corners: [Vec3; 16] = std::array::from_fn(|it| {
+            let pose = poses[it / 8];
+            pose.rotation.inverse() * (corner(it as u32) - pose.position)
+        });
+        let (low, high) = bounds(&corners);
         self.sharp_edges(radius).any(|ends| {
             let [a, b] = ends.map(|at| self.points[at as usize]);
             (a.min(b) - self.rounding).cmple(high).all()
@@ -133,44 +128,16 @@ impl Wireframe {
     }
 }
 
-/// The nodes of all the wireframes.
-pub(super) struct ColliderNodes {
-    /// They come after the bodies'.
-    pub first: usize,
-    pub environment: Environment,
-    /// As in `find_buried.comp`.
-    pub least_depth: f32,
-}
-
-impl ColliderNodes {
-    /// Writes their places at the start of the step that `clock` shows, or their paths through it.
-    pub fn follow(
-        &self,
-        g: &mut Graph,
-        (nodes, clock): (Buffer<Node>, &Clock),
-        vectors: Buffer<Vec4>,
-        is_path: bool,
-    ) {
-        g.pass(&kernel("collision/follow_colliders"))
-            .read("nodes", nodes)
-            .read("clock", clock.state)
-            .param("travels", self.environment.travels.param)
-            .write("vectors", vectors)
-            .constant("first", self.first as u32)
-            .constant("is_path", is_path)
-            .over(nodes.len() - self.first);
+/// Each triangle counts by its angle there.
+pub(super) fn vertex_normals(points: &[Vec3], corners: &[[u32; 3]]) -> Vec<Vec3> {
+    let mut normals = vec![Vec3::ZERO; points.len()];
+    for &[a, b, c] in corners {
+        for [own, next, last] in [[a, b, c], [b, c, a], [c, a, b]] {
+            let [to_next, to_last] =
+                [next, last].map(|at| points[at as usize] - points[own as usize]);
+            normals[own as usize] +=
+                to_next.cross(to_last).normalize_or_zero() * to_next.angle_between(to_last);
+        }
     }
-
-    /// As `select.comp` reads it.
-    pub fn find_buried(&self, g: &mut Graph, sweep: Sweep) -> Buffer<u32> {
-        let (colliders, buried) = (self.environment.colliders, g.transient("buried", self.first));
-        (colliders.bind(g.pass(&colliders.fit(kernel("collision/find_buried")))))
-            .read("clock", sweep.clock.state)
-            .param("travels", self.environment.travels.param)
-            .read("places", sweep.places)
-            .write("buried", buried)
-            .constant("least_depth", self.least_depth)
-            .over(self.first);
-        buried
-    }
+    normals.into_iter().map(Vec3::normalize_or_zero).collect()
 }

@@ -53,3 +53,13 @@ impl BodyKeys {
         Ok((pins, script))
     }
 }
+
+/// A position-based body that takes more than this many substeps in a frame is worth a note.
+const MANY_SUBSTEPS: usize = 2000;
+
+/// What to say if its stiffness has asked for that many `substeps`, where an `implicit` method would take few.
+pub(super) fn costliness(asked: Option<usize>, substeps: usize, implicit: &str) -> Option<String> {
+    (asked.is_none() && substeps > MANY_SUBSTEPS).then(|| {
+        format!("its stiffness takes {substeps} substeps a frame; the method `{implicit}` would be far quicker")
+    })
+}

@@ -10,6 +10,7 @@ use passflow_solvers::cloth::{Cloth, ClothMethod, ClothSettings, Curve, Fabric};
 use serde::{Deserialize, Serialize};
 use toml::Table;
 
+use super::body::costliness;
 use super::placement::Placement;
 use super::{BodyKeys, Entry, SolidKind};
 use crate::file::values::to_table;
@@ -138,5 +139,7 @@ fn departures(settings: &ClothSettings, cloth: &Cloth) -> impl Iterator<Item = S
         .then(|| "`xpbd` has no `viscosity`; it has `damping`".to_owned());
     let raised = (settings.substeps.is_some_and(|asked| asked < substeps))
         .then(|| format!("`substeps` was raised to {substeps}, which stability needs"));
-    [straightened, inviscid, raised].into_iter().flatten()
+    let costly = costliness(settings.substeps, substeps, "fem")
+        .filter(|_| settings.method == ClothMethod::Xpbd);
+    [straightened, inviscid, raised, costly].into_iter().flatten()
 }

@@ -7,6 +7,7 @@ use passflow_core::mesh::{Shape, TetMesh, bounds};
 use passflow_core::{Result, keys};
 use passflow_solvers::soft_body::{SoftBody, SoftBodySettings};
 
+use super::body::costliness;
 use super::materials::{self, MaterialKeys};
 use super::placement::Placement;
 use super::{BodyKeys, Entry, SolidKind};
@@ -97,6 +98,8 @@ impl SolidKind for SoftBodyKeys {
         if !self.cuts.is_empty() {
             require_cuttable(&world[body], &script).map_err(|error| error.about("cuts"))?;
         }
+        let costly = costliness(settings.substeps, world[body].substeps(), "newton");
+        costly.iter().for_each(|it| world.note(entry.name, it));
         world.solver_named(entry.name)?.script = script;
         world.cuts.extend(self.cuts.iter().map(|&cut| (entry.name.to_owned(), cut)));
         world.meets_itself |= self.body.self_collision == Some(true);
