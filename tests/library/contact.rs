@@ -58,7 +58,7 @@ fn on_a_slope_it_sticks_under_the_friction_angle_and_slides_over_it() -> Result<
     let mesh = block([0.3, 0.075, 0.3], 7, Vec3::ZERO)?;
     // The pair's coefficient is the geometric mean, 0.4.
     let (colliders, limit) = ([floor().friction(0.8)], 0.4_f32.atan());
-    for (method, young) in [(Newton, 1e6), (Newton, 1e10), (Projective, 1e5)] {
+    for (method, young) in [(Newton, 1e6), (Newton, 2e7), (Newton, 1e10), (Projective, 1e5)] {
         let settings =
             SoftBodySettings::default().method(method).young_modulus(young).friction(0.2);
         for angle in [limit - 0.035, limit + 0.035, limit + 0.2] {

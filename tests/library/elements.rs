@@ -10,6 +10,7 @@ use passflow::{Gpu, Graph, Result};
 use crate::assert_near;
 use crate::checkpoint_file::CheckpointFile;
 use crate::motion::turning_points;
+use crate::own_solver::metric;
 use crate::rig::{GRAVITY, Rig, block, vertices_where};
 
 /// A beam at a scene's default resolution, clamped at x = −length / 2.
@@ -126,7 +127,6 @@ fn a_first_releases_checkpoint_of_linear_tets_opens_with_quadratic_ones() -> Res
     let (old, new) = (world.positions(gpu, "it")?, resumed.positions(gpu, "it")?);
     assert!(new.len() > 4 * old.len() && new[..48] == old[..48]);
     assert!(old.iter().all(|it| new.contains(it)));
-    let metric = |world: &World, name| world.metrics().find(|it| it.0 == name).unwrap().1;
     world.step(gpu).and(resumed.step(gpu))?;
     assert_near(metric(&resumed, "it.volume"), metric(&world, "it.volume"), 1e-3);
     assert!(world.positions(gpu, "it")?[11].distance(resumed.positions(gpu, "it")?[11]) < 1e-3);

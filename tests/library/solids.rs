@@ -17,6 +17,9 @@ fn a_position_based_bar_sags_as_finite_elements_do() -> Result<()> {
     let linear = || SoftBodySettings::default().element(TetElement::Linear);
     let exact = bar_sag(7, linear())?;
     assert!(bar_sag(7, linear().method(Xpbd).substeps(4))? > 1.5 * exact);
+    for settings in [linear().substeps(80), linear().substeps(90).projection(Projection::Jacobi)] {
+        assert_near(bar_sag(7, settings.method(Xpbd))?, exact, 0.03);
+    }
     for settings in [
         linear().method(Xpbd),
         linear().method(ShapeMatching),

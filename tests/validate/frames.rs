@@ -15,13 +15,7 @@ fn three_whole_scenes_keep_to_their_barriers_and_waits() -> Result<()> {
 #[test]
 #[ignore = "long"]
 fn ten_times_the_elements_take_at_most_twice_the_barriers() -> Result<()> {
-    // Only the finer one creases so far that it touches itself, which is other work.
-    assert_scales(
-        "jelly",
-        &["soft_body.jelly.self_collision=false"],
-        "soft_body.jelly.resolution=37",
-        100,
-    )?;
+    assert_scales("jelly", &[], "soft_body.jelly.resolution=37", 100)?;
     // The CFL condition alone asks for 2.15 times the substeps.
     assert_scales(
         "dam_break",
