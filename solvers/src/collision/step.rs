@@ -1,6 +1,5 @@
 //! One step of all the bodies.
 
-use glam::Vec4;
 use passflow_core::Buffer;
 use passflow_graph::{Graph, Loop};
 use passflow_shaders::kernel;
@@ -14,7 +13,7 @@ use super::{Collisions, Deformable, Phase, Stepping, Sweep};
 use crate::deformable::StepLimit;
 use crate::environment::{Clock, MOST_IMPACT_STEPS};
 use crate::implicit::{Bonds, Vectors, minimise};
-use crate::ops::{axpy, copied, fill, zero, zeros};
+use crate::ops::{axpy, copied, copy_range, fill, zero, zeros};
 use crate::stepping::finish_together;
 
 type Extend<'a> = &'a dyn Fn(&mut Graph, usize, Phase);
@@ -73,20 +72,16 @@ impl Step<'_> {
     }
 
     fn find_clashes(&self, g: &mut Graph, sweep: Sweep, pressed: Pressed, clashes: Buffer<f32>) {
-        let velocities = zeros::<Vec4>(g, "mean velocities", clashes.len());
-        for (index, state) in (0_u32..).zip(self.bodies.iter().map(|it| it.0.state())) {
+        let momenta = zeros(g, "momenta", clashes.len());
+        for (index, state) in self.bodies.iter().map(|it| it.0.state()).enumerate() {
             let momentum = state.weighted_sum(g, state.velocities);
-            g.pass(&kernel("collision/note_velocity"))
-                .read("momentum", momentum)
-                .update("velocities", velocities)
-                .constant("body", index)
-                .over(1);
+            copy_range(g, (momentum, 0), (momenta, index), 1);
         }
         pressed.for_each(g, sweep, "collision/find_clashes", |pass| {
             pass.param("timing", sweep.clock.timing)
                 .read("nodes", sweep.surfaces.nodes)
                 .read("paths", sweep.paths)
-                .read("velocities", velocities)
+                .read("momenta", momenta)
                 .accumulate("clashes", clashes.cast::<u32>())
                 .constant("thickness", sweep.surfaces.extremes.size / 2.0)
         });

@@ -33,13 +33,15 @@ impl TetElement {
         held: &[Vec3],
         gravity: Vec3,
     ) -> Self {
+        if mesh.tets().len() > MOST_TETS {
+            return Self::Linear;
+        }
         let overhang = gravity.try_normalize().filter(|_| !held.is_empty()).map_or(0.0, |down| {
             let from_above =
                 |all: &[Vec3]| Vec::from_iter(all.iter().map(|it| it.reject_from_normalized(down)));
             reach(&from_above(mesh.vertices()), &from_above(held))
         });
-        let fits = mesh.tets().len() <= MOST_TETS;
-        match fits && Proportions::new(mesh, matters).locking(overhang) > MOST_LOCKING {
+        match Proportions::new(mesh, matters).locking(overhang) > MOST_LOCKING {
             true => Self::Quadratic,
             false => Self::Linear,
         }

@@ -155,6 +155,11 @@ impl Rest {
         (weighted.sum::<f64>() / volumes.sum::<f64>()) as f32
     }
 
+    /// Along a bar of it, in m/s.
+    pub fn sound_speed(&self) -> f32 {
+        self.mean(|it| it.young_modulus / it.density).sqrt()
+    }
+
     /// About how far its furthest free vertex is from the pinned ones, in m. Infinite with no pins.
     pub fn reach(&self) -> f32 {
         let points = self.mesh.vertices();

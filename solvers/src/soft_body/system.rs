@@ -59,8 +59,7 @@ impl Body {
                 environment.substeps_at(position_based::substep_rate(rest, settings))
             }
             Some(proportions) if settings.is_second_order() => {
-                let speed = rest.mean(|it| it.young_modulus / it.density).sqrt();
-                proportions.substeps(rest.reach(), speed, environment.frame_time)
+                proportions.substeps(rest.reach(), rest.sound_speed(), environment.frame_time)
             }
             _ => 1,
         };
@@ -85,8 +84,7 @@ impl Body {
             true => Vec::new(),
             false => rest.mesh.boundary().into_flattened(),
         };
-        let speed = rest.mean(|it| it.young_modulus / it.density).sqrt();
-        let crossings = speed * environment.frame_time / rest.radius;
+        let crossings = rest.sound_speed() * environment.frame_time / rest.radius;
         let contact = surface_contact(store, rest, &mut skin, &state, environment);
         Self {
             quadrature: Quadrature::new(store, rest),
