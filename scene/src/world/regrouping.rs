@@ -70,14 +70,25 @@ impl World {
         self.assembly.needing_contact.extend(names);
     }
 
+    /// Parts the objects that have gone apart. A lone body that nothing presses gives up the passes of contact.
     pub(super) fn part_islands(&mut self, gpu: &mut Gpu) -> Result<()> {
+        let mut released = Vec::new();
+        for island in self.islands.iter().filter(|it| it.members.len() == 1) {
+            if self.assembly.need_contact(&island.members) && !island.coupling.is_pressed(gpu)? {
+                self.assembly.needing_contact.remove(&island.name);
+                released.push(island.members[0]);
+            }
+        }
+        self.note_edges();
+        released.retain(|&it| !self.assembly.need_contact(&[it]));
         let is_rigid = |&index: &usize| self.assembly.objects[index].1.group().is_some();
-        if self.islands.iter().all(|it| it.members.len() == 1 || it.members.iter().all(is_rigid)) {
+        let is_whole = |it: &Island| it.members.len() == 1 || it.members.iter().all(is_rigid);
+        if released.is_empty() && self.islands.iter().all(is_whole) {
             return Ok(());
         }
         let mut sets = self.assembly.bonds();
         self.islands.iter().for_each(|it| self.join_closing(&mut sets, &it.members));
-        self.regroup(gpu, self.assembly.groups(sets), |_| true)
+        self.regroup(gpu, self.assembly.groups(sets), |it| !released.contains(&it.members[0]))
     }
 
     /// Measures the objects, gives those that are closing an island together, and lists the metrics.

@@ -81,7 +81,7 @@ pub struct Collisions {
     division: Buffer<u32>,
     rounds: Buffer<f32>,
     /// For each body.
-    contacts: Buffer<u32>,
+    pub(crate) contacts: Buffer<u32>,
     names: Vec<String>,
     /// None if the frame is another's to run again.
     rewind: Option<Rewind>,

@@ -184,6 +184,10 @@ impl Coupling {
     pub fn catch_up(&self, g: &mut Graph, parties: &Parties) {
         self.exchanges.iter().for_each(|it| it.catch_up(g, parties));
         self.collisions.iter().for_each(|it| it.catch_up(g));
+        if let Some((intersections, last)) = &self.watch {
+            let counts = intersections.counts(g);
+            copy(g, counts, *last);
+        }
     }
 
     /// What pressed in the last step, colliders included.
@@ -196,6 +200,13 @@ impl Coupling {
         all.extend(self.collisions.as_ref().map_or(Ok(Vec::new()), |it| it.touches(gpu))?);
         all.extend(self.exchanges.as_ref().map_or(Ok(Vec::new()), |it| it.touches(gpu, parties))?);
         Ok(all)
+    }
+
+    /// Whether any pair of features pressed in the last step.
+    #[doc(hidden)]
+    pub fn is_pressed(&self, gpu: &mut impl Download) -> Result<bool> {
+        let Some(collisions) = &self.collisions else { return Ok(false) };
+        Ok(gpu.download(collisions.contacts)?.iter().any(|&it| it > 0))
     }
 
     /// Whether its parties meet only colliders, and rigid bodies each other.
