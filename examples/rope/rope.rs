@@ -62,6 +62,10 @@ impl Solver for Rope {
         self.points.join(name, parties)
     }
 
+    fn set_colliders(&mut self, store: &mut Store, environment: &Environment) -> Result<()> {
+        self.points.set_colliders(store, environment)
+    }
+
     fn step(&self, g: &mut Graph) -> Probe {
         self.points.step(g);
         Probe::default()

@@ -73,7 +73,7 @@ impl PointMasses {
         let PointMassSettings { radius, friction, damping, velocity, iterations, .. } = *settings;
         let pins = Pins::new(store, positions, &settings.pins)?;
         let free = (0..count as u32).filter(|&it| !pins.holds[it as usize]);
-        let vertices = environment.touching(free.collect());
+        let vertices = Vec::from_iter(free);
         let (low, high) = bounds(positions);
         let size = low.distance(high) / 2.0 + radius;
         let spacing = 2.0 * size / (count as f32).sqrt();
@@ -126,6 +126,14 @@ impl PointMasses {
     /// If there is no such pin, or a pose is not finite.
     pub fn move_pin(&self, store: &mut Store, index: usize, from: Pose, to: Pose) -> Result<()> {
         self.state.pins.travels.set(store, index, from, to)
+    }
+
+    /// Meets the colliders of another `environment`, in the graphs built from now on.
+    ///
+    /// # Errors
+    /// If `store` is not its own.
+    pub fn set_colliders(&mut self, store: &mut Store, environment: &Environment) -> Result<()> {
+        self.contact.set_colliders(store, environment)
     }
 
     /// Appends one frame.

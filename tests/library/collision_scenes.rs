@@ -1,9 +1,9 @@
 //! Small scenes whose bodies collide. Every frame is searched for crossings in f64.
 
-use passflow::glam::DVec3;
+use passflow::glam::{DVec3, Vec3};
 use passflow::mesh::{Shape, TetMesh, TriangleMesh};
 use passflow::scene::{Scene, World};
-use passflow::{CompileOptions, ErrorKind, Gpu, Result};
+use passflow::{CompileOptions, ErrorKind, Gpu, Pose, Result};
 
 use crate::assert_near;
 use crate::clash::{self, Clash, FLOOR, Part, WEIGHTLESS, sheet};
@@ -204,6 +204,18 @@ fn a_lone_strip_of_jelly_folds_on_itself_without_crossing_and_resumes_to_the_bit
         let mut again = World::with_options(gpu, &scene, options)?.resume(gpu, &checkpoint)?;
         world.step(gpu).and(again.step(gpu))?;
         assert!(world.positions(gpu, "it")? == again.positions(gpu, "it")?);
+
+        // Straight and at rest again, it gives up contact at the next whole second.
+        world.set_gravity(gpu, Vec3::ZERO)?;
+        world.set_pose(gpu, "it", Pose::at(Vec3::Y))?;
+        world.set_velocity(gpu, "it", Vec3::ZERO, Vec3::ZERO)?;
+        let mut dispatches = Vec::new();
+        while world.frame() < 64 {
+            world.step(gpu)?;
+            dispatches.push(world.program().issued().dispatches);
+        }
+        let [before, after] = [dispatches.len() - 6, dispatches.len() - 1].map(|it| dispatches[it]);
+        assert_eq!(after < before, !crosses, "{dispatches:?}");
     }
     Ok(())
 }

@@ -1,10 +1,12 @@
 //! What a program does to a world as it runs, and what it reads from it.
 
 use passflow::glam::{Quat, Vec3};
+use passflow::liquid::Region;
 use passflow::mesh::{Shape, TriangleMesh};
 use passflow::rigid::RigidGroup;
 use passflow::soft_body::SoftBody;
-use passflow::{Pose, Result};
+use passflow::world::World;
+use passflow::{Collider, Gpu, Pose, Result};
 
 use crate::assert_near;
 use crate::endurance::bits;
@@ -216,4 +218,101 @@ fn rigid_bodies_come_and_go_while_the_others_keep_their_state() -> Result<()> {
     ["high", "puck"].into_iter().try_for_each(|name| stage.world.remove(&mut stage.gpu, name))?;
     assert!(stage.world.rigid_bodies().is_none());
     stage.run(1)
+}
+
+#[test]
+fn every_solver_meets_a_collider_that_comes_and_falls_through_one_that_goes() -> Result<()> {
+    let pool = |name, x: f32, method| {
+        format!(
+            "[liquid.{name}]\nmethod = '{method}'\nparticle_spacing = 0.05\nholds_solids = false\n\
+             domain = {{ min = [{x}, -1, 0], max = [{}, 0.4, 0.2] }}\n\
+             fill = [{{ min = [{x}, 0, 0], max = [{0}, 0.2, 0.2] }}]\n",
+            x + 0.2
+        )
+    };
+    let mut stage = Stage::new(&[
+        &cube("rigid", "crate", [0.0, 0.1, 0.0], ""),
+        &cube("soft_body", "jelly", [2.0, 0.1, 0.0], ""),
+        &cube("soft_body", "foam", [4.0, 0.1, 0.0], "method = 'projective'"),
+        &cube("shell_body", "shell", [6.0, 0.1, 0.0], "shells = 2"),
+        "[cloth.rag]\nshape.sheet = [0.2, 0.2]\nresolution = 3\nposition = [8, 0.005, 0]\n",
+        &pool("flip", 10.0, "flip"),
+        &pool("sph", 12.0, "pcisph"),
+    ])?;
+    let lowest = |stage: &mut Stage| -> Result<Vec<f32>> {
+        let of = |name| stage.world.positions(&mut stage.gpu, name);
+        let all = ["crate", "jelly", "foam", "shell", "rag", "flip", "sph"].map(of).into_iter();
+        all.map(|points| Ok(points?.iter().map(|it| it.y).fold(f32::MAX, f32::min))).collect()
+    };
+    let (plane, records) = (Collider::new(Shape::Plane(Vec3::Y)), stage.gpu.record_count());
+    stage.world.add_collider(&mut stage.gpu, "upper", plane.clone())?;
+    stage.world.add_collider(&mut stage.gpu, "lower", plane.pose(Pose::at(Vec3::Y * -0.05)))?;
+    stage.run(8)?;
+    let heights = lowest(&mut stage)?;
+    assert!(heights.iter().all(|it| (-0.002..0.04).contains(it)), "{heights:?}");
+    assert_near(stage.force("crate", "upper")?.y, WEIGHT, 0.01);
+
+    stage.world.remove(&mut stage.gpu, "upper")?;
+    stage.run(12)?;
+    let heights = lowest(&mut stage)?;
+    assert!(heights.iter().all(|it| (-0.052..-0.01).contains(it)), "{heights:?}");
+    assert_near(stage.force("crate", "lower")?.y, WEIGHT, 0.01);
+    stage.world.remove(&mut stage.gpu, "lower")?;
+    assert_eq!(stage.gpu.record_count(), records);
+    Ok(())
+}
+
+#[test]
+fn a_body_that_is_given_a_density_moves_as_one_that_was_made_with_it() -> Result<()> {
+    let scene = |density: f32| {
+        let own = format!("density = {density}\n");
+        let hung = format!(
+            "{own}young_modulus = 2e4\npins = [{{ min = [-9, 1.09, -9], max = [9, 2, 9] }}]\n"
+        );
+        [
+            FLOOR,
+            &cube("soft_body", "jelly", [2.0, 1.0, 0.0], &format!("{hung}substeps = 1")),
+            &cube("soft_body", "gum", [3.0, 1.0, 0.0], &format!("{hung}{XPBD}substeps = 40")),
+            &cube("rigid", "crate", [0.0, 0.1, 0.0], &own),
+        ]
+        .concat()
+    };
+    let mut stage = Stage::new(&[&scene(2000.0)])?;
+    stage.run(5)?;
+    let made_so = [stage.middle("jelly")?, stage.middle("gum")?];
+
+    stage.change_to(&[&scene(1000.0)])?;
+    let (Stage { gpu, world, .. }, names) = (&mut stage, ["jelly", "gum", "crate"]);
+    let program = world.program().to_text();
+    names.iter().try_for_each(|name| world.set_density(gpu, name, 2.0))?;
+    stage.run(5)?;
+    assert_eq!(stage.world.program().to_text(), program);
+    for (name, expected) in names.into_iter().zip(made_so) {
+        assert!(stage.middle(name)?.distance(expected) < 2e-5, "{name}");
+    }
+    assert_near(stage.force("crate", "floor")?.y, 2.0 * WEIGHT, 0.01);
+
+    let rider = cube("soft_body", "rider", [0.0, 0.301, 0.0], "damping = 20");
+    stage.change_to(&[FLOOR, &cube("rigid", "crate", [0.0, 0.1, 0.0], ""), &rider])?;
+    stage.world.set_density(&mut stage.gpu, "rider", 3.0)?;
+    stage.run(12)?;
+    assert_near(stage.force("crate", "floor")?.y, 4.0 * WEIGHT, 0.02);
+    let checkpoint = stage.world.checkpoint(&mut stage.gpu)?;
+    let mut resumed = stage.fresh()?.resume(&mut stage.gpu, &checkpoint)?;
+    stage.run(1).and(resumed.step(&mut stage.gpu))?;
+    assert!(bits(&mut stage.gpu, &resumed)? == bits(&mut stage.gpu, &stage.world)?);
+    Ok(())
+}
+
+#[test]
+fn a_tank_holds_the_solids_of_a_world_that_is_built_in_rust() -> Result<()> {
+    let (gpu, shape) = (&mut Gpu::open()?, Shape::Box(Vec3::splat(0.2)));
+    let tank = Region::new(Vec3::splat(-0.15), Vec3::splat(0.15));
+    let mut builder = World::builder(gpu).gravity(Vec3::new(20.0, -20.0, 0.0)).tank(tank);
+    let group = RigidGroup::new(shape)?.poses([Pose::IDENTITY]);
+    builder.add_rigid("crate", group, TriangleMesh::from_shape(shape, 2)?)?;
+    let mut world = builder.build()?;
+    (0..10).try_for_each(|_| world.step(gpu))?;
+    assert!(world.poses(gpu, "crate")?[0].position.distance(Vec3::new(0.05, -0.05, 0.0)) < 3e-3);
+    Ok(())
 }

@@ -7,10 +7,11 @@ use std::fs::read_to_string;
 
 use passflow::glam::{Vec3, Vec4};
 use passflow::liquid::Region;
+use passflow::mesh::Shape;
 use passflow::picture::Portrait;
 use passflow::scene::{Kinds, Scene};
 use passflow::world::{Format, Geometry, PointCloud, Probe, Recorder, Solver, World};
-use passflow::{Buffer, Environment, Gpu, Graph, Kernel, Result};
+use passflow::{Buffer, Collider, Environment, Gpu, Graph, Kernel, Result};
 
 use self::rope::RopeKeys;
 use crate::assert_near;
@@ -37,6 +38,16 @@ fn it_falls_lands_on_a_collider_and_has_its_metrics() -> Result<()> {
     let mut world = after(&mut gpu, &scene(&format!("{FLOOR}{ROPE}"), &[])?, 6)?;
     assert_near(metric(&world, "line.rms_speed"), 0.981, 1e-3);
     (0..10).try_for_each(|_| world.step(&mut gpu))?;
+    world.positions(&mut gpu, "line")?.iter().for_each(|it| assert_near(it.y, 0.015, 0.01));
+    Ok(())
+}
+
+#[test]
+fn it_meets_a_collider_that_is_added() -> Result<()> {
+    let mut gpu = Gpu::open()?;
+    let mut world = after(&mut gpu, &scene(ROPE, &[])?, 2)?;
+    world.add_collider(&mut gpu, "floor", Collider::new(Shape::Plane(Vec3::Y)))?;
+    (0..14).try_for_each(|_| world.step(&mut gpu))?;
     world.positions(&mut gpu, "line")?.iter().for_each(|it| assert_near(it.y, 0.015, 0.01));
     Ok(())
 }
@@ -166,6 +177,8 @@ fn its_kernels_follow_the_worlds_gravity() -> Result<()> {
     })?;
     let mut world = builder.build()?;
     world.step(&mut gpu)?;
+    let refused = world.add_collider(&mut gpu, "ball", Collider::new(Shape::Sphere(1.0)));
+    assert!(refused.unwrap_err().to_string().contains("dust: it cannot follow"));
     world.set_gravity(&mut gpu, Vec3::Z * 4.0)?;
     world.step(&mut gpu)?;
     assert_eq!(gpu.read(world[dust].velocities)?, [Vec4::new(2.0, 0.0, 1.0, 0.0)]);

@@ -90,7 +90,7 @@ fn a_refused_change_leaves_the_world_as_it_was() -> Result<()> {
         let error = world.add(&mut gpu, name, jelly(1.0, settings)).unwrap_err();
         assert!(error.to_string().contains(expected), "{error}");
     }
-    assert!(world.remove(&mut gpu, "floor").unwrap_err().to_string().contains("no solver named"));
+    assert!(world.remove(&mut gpu, "flor").unwrap_err().to_string().contains("`floor`"));
     assert!(gpu.memory_bytes() < bytes + FIRST_USES);
     [&mut world, &mut untouched].into_iter().try_for_each(|it| run(&mut gpu, it, 4))?;
     assert_eq!(world.positions(&mut gpu, "low")?, untouched.positions(&mut gpu, "low")?);

@@ -131,7 +131,9 @@ impl World {
             members.windows(2).for_each(|pair| _ = sets.union(pair[0], pair[1]));
         }
         self.assembly.needing_contact.extend(saved.needing_contact.iter().cloned());
-        self.regroup(gpu, self.assembly.groups(sets), |_| saved.cuts.is_empty())?;
+        let has_same_masses =
+            saved.cuts.is_empty() && saved.values.values().all(|it| it.density.is_none());
+        self.regroup(gpu, self.assembly.groups(sets), |_| has_same_masses)?;
 
         let room = |list: &str| saved.capacities.get(list).copied().unwrap_or(0);
         let before = self.capacities();

@@ -7,15 +7,17 @@ use passflow_graph::CompileOptions;
 use passflow_vk::Gpu;
 use toml::{Table, Value};
 
+use super::kinds::LiquidKeys;
 use super::kinds::{RigidKeys, SolidKind};
 use super::registry::Keys;
 use super::source::Source;
 use super::values::{to_json, to_table};
-use super::{Kind, Scene, tank};
+use super::{Kind, Scene};
 use crate::Loaded;
 use crate::formats::digests::{Digests, Reading};
 use crate::output::Request;
 use crate::picture::Portrait;
+use crate::world::tank;
 use crate::world::{Origin, World, WorldBuilder};
 
 impl World {
@@ -51,7 +53,14 @@ impl World {
         let cloths = Solids::load(source, &keys.cloth)?;
         let rigid = Solids::load(source, &keys.rigid)?;
         let solids = soft_bodies.bounds().chain(shells.bounds()).chain(cloths.bounds());
-        builder.walls = tank::walls(keys.liquid.values(), solids.chain(rigid.bounds()));
+        let mut corners = Vec::from_iter(solids.chain(rigid.bounds()).flat_map(<[Vec3; 2]>::from));
+        if !corners.is_empty() {
+            let tanks = keys.liquid.values().filter(|it| it.holds_solids).map(LiquidKeys::domain);
+            corners.extend(
+                keys.liquid.values().map(LiquidKeys::domain).flat_map(|it| [it.min, it.max]),
+            );
+            builder.walls = tank::walls(&Vec::from_iter(tanks), &corners);
+        }
         builder.environment().map_err(|error| source.blame(&[], error))?;
 
         soft_bodies.add_to(source, &mut builder)?;

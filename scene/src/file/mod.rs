@@ -7,7 +7,6 @@ mod kinds;
 mod overrides;
 mod registry;
 mod source;
-mod tank;
 mod typing;
 mod values;
 

@@ -24,6 +24,8 @@ pub(crate) struct Assembly {
     /// The bodies that have met themselves, or come near a collider that is too sharp for their vertices.
     pub needing_contact: BTreeSet<String>,
     pub environment: Environment,
+    /// How often a collider has been added or removed.
+    pub(super) collider_changes: usize,
     pub(super) layers: Layers,
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Index;
 
 use glam::Vec3;
-use passflow_core::mesh::{TriangleMesh, bounds};
+use passflow_core::mesh::TriangleMesh;
 use passflow_core::{Error, ErrorKind, Lease, Result, Store, require, suggest};
 use passflow_graph::CompileOptions;
 use passflow_solvers::collision::CollisionSettings;
@@ -13,12 +13,14 @@ use passflow_solvers::{Collider, Environment};
 use passflow_vk::Gpu;
 
 use super::collider::ColliderObject;
+use super::collider_editing::collider_scope;
 use super::filter::Layers;
 use super::parties::parties;
 use super::rigid::RigidObject;
 use super::simulated::{SolverObject, require_new};
 use super::{Assembly, CutKeys, Handle, Named, NamedCollider, SharedBodies, Solver};
-use super::{SurfaceObject, World};
+use super::{SurfaceObject, World, tank};
+use passflow_solvers::liquid::Region;
 
 /// Makes a [`World`]. Its frame rate, gravity and colliders come first, since each solver is made for
 /// those. Then come the solids, and then any liquids, whose fills leave the solids out.
@@ -91,12 +93,13 @@ impl WorldBuilder<'_> {
 
     /// Adds a collider.
     pub fn collider(mut self, name: &str, collider: Collider) -> Self {
-        self.colliders.push(NamedCollider {
-            name: name.into(),
-            collider,
-            motion: None,
-            is_transparent: false,
-        });
+        self.colliders.push(NamedCollider::new(name, collider));
+        self.before_solvers()
+    }
+
+    /// Keeps all solids within the floor and the four sides of a liquid's `domain`, as a scene file does.
+    pub fn tank(mut self, domain: Region) -> Self {
+        self.walls.extend(tank::walls(&[domain], &[]));
         self.before_solvers()
     }
 
@@ -154,7 +157,9 @@ impl WorldBuilder<'_> {
             let checked = all.check_apart(|a, b| environment.ignores(a, b));
             checked.inspect_err(|_| self.gpu.free_scope(&self.lease, &object.scope))?;
         }
-        self.warn_of_thin_colliders(name, &object);
+        let thin = self.colliders.iter().enumerate();
+        self.warnings
+            .extend(thin.filter_map(|(at, it)| object.thinness_warning(name, at, &it.name)));
         self.objects.push((name.into(), Box::new(object)));
         Ok(handle)
     }
@@ -248,15 +253,11 @@ impl WorldBuilder<'_> {
         if objects.is_empty() {
             return Err(Error::input("the world has nothing to simulate"));
         }
-        let corners = objects.iter().filter_map(|(_, object)| object.appearance().body_corners());
-        let around = bounds(&Vec::from_iter(corners.flatten()));
         for (index, collider) in self.colliders.into_iter().enumerate() {
             require_new(&collider.name, objects.iter().map(|it| &it.0))?;
             let name = collider.name.clone();
-            objects.push((
-                name,
-                Box::new(ColliderObject::new(collider, &environment, index, around)?),
-            ));
+            let object = ColliderObject::new(collider, &environment, index, &objects)?;
+            objects.push((name, Box::new(object)));
         }
         let Self { options, contact, meets_itself, layers, rigid_settings, .. } = self;
         let assembly = Assembly {
@@ -268,6 +269,7 @@ impl WorldBuilder<'_> {
             meets_itself,
             needing_contact: Default::default(),
             environment,
+            collider_changes: 0,
             layers,
         };
         let mut world = World::of(gpu, assembly, lease, fps, gravity);
@@ -290,8 +292,9 @@ impl WorldBuilder<'_> {
         let (colliders, frame_time) =
             (Vec::from_iter(named.chain(self.walls.clone())), 1.0 / self.fps);
         let make = |store: &mut Store| {
-            let environment = Environment::new(store, frame_time as f32, self.gravity, &colliders);
-            environment.map(|it| it.ignoring(store, &self.layers.ignored))
+            let empty = Environment::new(store, frame_time as f32, self.gravity, &[])?;
+            let empty = empty.ignoring(store, &self.layers.ignored);
+            store.within(&collider_scope(0), |store| empty.with_colliders(store, None, &colliders))
         };
         Ok(self.environment.insert(self.gpu.under(&self.lease, make)?).clone())
     }
@@ -322,19 +325,6 @@ impl WorldBuilder<'_> {
         let others =
             self.groups.iter().map(|it| &it.0).chain(self.colliders.iter().map(|it| &it.name));
         self.objects.iter().map(|it| &it.0).chain(others)
-    }
-
-    fn warn_of_thin_colliders(&mut self, name: &str, object: &SolverObject) {
-        let Some(liquid) = object.liquid() else { return };
-        let thin = self.colliders.iter().zip(liquid.swellings()).filter(|(_, it)| **it > 0.0);
-        self.warnings.extend(thin.map(|(collider, swelling)| {
-            format!(
-                "{name}: `{}` is too thin for these particles: it needs a thickness of {:.2} mm, so the liquid stays {:.2} mm off each side of it",
-                collider.name,
-                1e3 * liquid.least_thickness(),
-                1e3 * swelling
-            )
-        }));
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use glam::{Quat, Vec3};
-use passflow_core::mesh::{Shape, TriangleMesh};
+use passflow_core::mesh::{Shape, TriangleMesh, bounds};
 use passflow_core::{Motion, Pose, Result, Store};
 use passflow_solvers::collision::Wireframe;
 use passflow_solvers::liquid::Region;
@@ -11,7 +11,7 @@ use passflow_solvers::{Collider, Environment, Form, SharedMaterial};
 use passflow_vk::Gpu;
 use serde::{Deserialize, Serialize};
 
-use super::{Appearance, Cells, Object, Snapshot};
+use super::{Appearance, Cells, Named, Object, Snapshot};
 
 /// A collider that has a name, and so is written and drawn.
 pub(crate) struct NamedCollider {
@@ -22,9 +22,16 @@ pub(crate) struct NamedCollider {
     pub is_transparent: bool,
 }
 
+impl NamedCollider {
+    pub fn new(name: &str, collider: Collider) -> Self {
+        Self { name: name.into(), collider, motion: None, is_transparent: false }
+    }
+}
+
 pub(crate) struct ColliderObject {
     environment: Environment,
-    index: usize,
+    /// Among the environment's colliders.
+    pub index: usize,
     start: Pose,
     motion: Option<Motion>,
     /// Whether solvers were told that it never moves.
@@ -41,17 +48,19 @@ pub(crate) struct ColliderObject {
 }
 
 impl ColliderObject {
-    /// A plane is shown as a square that covers the box `around`, with room to spare.
+    /// A plane is shown as a square that covers the `others`, with room to spare.
     pub fn new(
         NamedCollider { collider, motion, is_transparent, .. }: NamedCollider,
         environment: &Environment,
         index: usize,
-        around: (Vec3, Vec3),
+        others: &[Named],
     ) -> Result<Self> {
         let ((form, pose, is_still), mut plane) = (collider.parts(), None);
         let shown = match *form {
             Form::Mesh(ref mesh) => TriangleMesh::clone(mesh),
             Form::Shape(Shape::Plane(normal)) => {
+                let corners = others.iter().filter_map(|it| it.1.appearance().body_corners());
+                let around = bounds(&Vec::from_iter(corners.flatten()));
                 let normal = *plane.insert(normal.normalize());
                 let middle =
                     pose.rotation.inverse() * (around.0.midpoint(around.1) - pose.position);
@@ -76,6 +85,20 @@ impl ColliderObject {
             plane,
             is_clear: is_transparent,
         })
+    }
+
+    /// Takes its place in an `environment` that lacks the collider `removed`, after a frame between two `times`.
+    pub fn move_to(
+        &mut self,
+        store: &mut Store,
+        environment: &Environment,
+        removed: Option<usize>,
+        times: [f32; 2],
+    ) -> Result<()> {
+        self.index -= usize::from(removed.is_some_and(|it| it < self.index));
+        self.environment = environment.clone();
+        let [before, after] = self.travel(times[0], times[1]);
+        environment.move_collider(store, self.index, before, after)
     }
 
     /// Makes the next frame take it to `pose`, where it then stays.
@@ -132,6 +155,10 @@ impl Object for ColliderObject {
     }
 
     fn as_collider(&self) -> Option<&ColliderObject> {
+        Some(self)
+    }
+
+    fn as_collider_mut(&mut self) -> Option<&mut ColliderObject> {
         Some(self)
     }
 

@@ -32,7 +32,7 @@ impl World {
         let (object, handle) = SolverObject::new(gpu, &self.lease, (name, layer), make)?;
         let had_several = self.assembly.has_several_parties();
         self.assembly.objects.push((name.into(), Box::new(object)));
-        match self.assembly.check().and_then(|()| self.follow_objects(gpu, had_several, "")) {
+        match self.assembly.check().and_then(|()| self.follow_party(gpu, had_several, "")) {
             Ok(()) => Ok(handle),
             Err(error) => self.take_out(gpu, name).and(Err(error)),
         }
@@ -61,17 +61,16 @@ impl World {
         let object =
             self.assembly.rigid.clone().map(|it| RigidObject::new(it, index, mesh, &poses));
         self.assembly.objects.extend(object.map(|it| (name.into(), Box::new(it) as _)));
-        let added =
-            self.assembly.check().and_then(|()| self.follow_objects(gpu, had_several, &left));
+        let added = self.assembly.check().and_then(|()| self.follow_party(gpu, had_several, &left));
         added.or_else(|error| self.take_out(gpu, name).and(Err(error)))
     }
 
-    /// Removes a solver or a rigid object and frees its buffers, lets go of anything held, and compiles
-    /// its island again. A liquid takes its surface with it.
+    /// Removes an object and frees its buffers, lets go of anything held, and compiles its island again, or
+    /// all islands for a collider. A liquid takes its surface with it.
     ///
     /// # Errors
-    /// If there is no such object, or another is attached to it. Colliders stay, since each solver is
-    /// made for them.
+    /// If there is no such object, or another is attached to it, or as for
+    /// [`add_collider`](Self::add_collider).
     pub fn remove(&mut self, gpu: &mut Gpu, name: &str) -> Result<()> {
         self.require_whole()?;
         let is_held = |it: &SolverObject| it.script.ties.iter().any(|(holder, _)| holder == name);
@@ -79,7 +78,10 @@ impl World {
             let error = Error::input(format!("`{held}` is attached to `{name}`"));
             return Err(error.help(format!("remove `{held}` first")));
         }
-        self.take_out(gpu, name)
+        match self.object(name)?.as_collider().map(|it| it.index) {
+            Some(index) => self.remove_collider(gpu, name, index),
+            None => self.take_out(gpu, name),
+        }
     }
 
     /// Changes gravity, in m/s², for the frames that follow. It compiles nothing.
@@ -99,31 +101,38 @@ impl World {
             surface = object.is_hidden.then(|| SurfaceObject::name_for(name));
             surface.iter().chain([&object.scope]).for_each(|it| gpu.free_scope(&self.lease, it));
         }
+        let had_several = self.assembly.has_several_parties();
+        let left = self.forget(name);
+        surface.iter().for_each(|it| drop(self.forget(it)));
+        if is_rigid {
+            self.remake_rigid(gpu, None)?;
+        }
+        self.follow_party(gpu, had_several, &left)
+    }
+
+    /// Takes the object `name` off every list. Returns the name of the island that it was in, if any.
+    pub(super) fn forget(&mut self, name: &str) -> String {
         self.values.remove(name);
         self.release();
         self.cuts.forget(name);
         self.assembly.needing_contact.remove(name);
-        let (had_several, mut left) = (self.assembly.has_several_parties(), String::new());
-        for gone in [Some(name), surface.as_deref()].into_iter().flatten() {
-            let Some(index) = self.assembly.index_of(gone) else { continue };
-            self.island_of(index)
-                .into_iter()
-                .for_each(|it| left.clone_from(&self.islands[it].name));
-            self.assembly.objects.remove(index);
-            for Island { members, .. } in &mut self.islands {
-                members.retain(|&it| it != index);
-                members.iter_mut().filter(|it| **it > index).for_each(|it| *it -= 1);
-            }
+        let Some(index) = self.assembly.index_of(name) else { return String::new() };
+        let left = self.island_of(index).map(|it| self.islands[it].name.clone());
+        self.assembly.objects.remove(index);
+        for Island { members, .. } in &mut self.islands {
+            members.retain(|&it| it != index);
+            members.iter_mut().filter(|it| **it > index).for_each(|it| *it -= 1);
         }
-        if is_rigid {
-            self.remake_rigid(gpu, None)?;
-        }
-        self.follow_objects(gpu, had_several, &left)
+        left.unwrap_or_default()
     }
 
     /// Makes the solver of the rigid objects again, with a group `added`. The others keep their state.
     /// Returns the name of their island.
-    fn remake_rigid(&mut self, gpu: &mut Gpu, added: Option<RigidGroup>) -> Result<String> {
+    pub(super) fn remake_rigid(
+        &mut self,
+        gpu: &mut Gpu,
+        added: Option<RigidGroup>,
+    ) -> Result<String> {
         let state_of = |it: &RigidBodies| {
             [it.positions(), it.rotations().cast(), it.velocities(), it.angular_velocities()]
         };
@@ -169,11 +178,21 @@ impl World {
     }
 
     /// The island that an object has `left` is made again. So are all, if they now report other metrics.
-    fn follow_objects(&mut self, gpu: &mut Gpu, had_several: bool, left: &str) -> Result<()> {
-        let (_loan, has_several) = (gpu.lend(&self.lease), self.assembly.has_several_parties());
+    fn follow_party(&mut self, gpu: &mut Gpu, had_several: bool, left: &str) -> Result<()> {
+        let has_several = self.assembly.has_several_parties();
+        self.follow_objects(gpu, |island| has_several == had_several && island.name != left)
+    }
+
+    /// Forms islands of the objects that it now has. Those that are not `kept` are made again.
+    pub(super) fn follow_objects(
+        &mut self,
+        gpu: &mut Gpu,
+        is_kept: impl Fn(&Island) -> bool,
+    ) -> Result<()> {
+        let _loan = gpu.lend(&self.lease);
         self.release();
         (self.revision, self.is_torn) = (self.revision + 1, true);
-        self.form_islands(gpu, |island| has_several == had_several && island.name != left)?;
+        self.form_islands(gpu, is_kept)?;
         self.is_torn = false;
         Ok(())
     }

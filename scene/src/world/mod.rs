@@ -5,6 +5,7 @@ mod broad_phase;
 mod builder;
 mod built_in;
 mod collider;
+mod collider_editing;
 mod contacts;
 mod cuts;
 mod editing;
@@ -26,6 +27,7 @@ mod simulated;
 mod snapshot;
 mod solver;
 mod steering;
+pub(crate) mod tank;
 mod values;
 
 use std::collections::BTreeMap;

@@ -45,6 +45,10 @@ pub(crate) trait Object: Send {
         None
     }
 
+    fn as_collider_mut(&mut self) -> Option<&mut ColliderObject> {
+        None
+    }
+
     fn material(&self) -> Option<SharedMaterial> {
         None
     }

@@ -10,10 +10,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::Vec2;
 use passflow_core::{Error, Lease, Param, Result, Store};
 use passflow_graph::Graph;
+use passflow_solvers::cloth::Cloth;
 use passflow_solvers::collision::{Deformable, Phase};
 use passflow_solvers::coupling::{ExtentReadback, Parties};
 use passflow_solvers::liquid::{Flip, Liquid, Sph};
-use passflow_solvers::{Grip, Moduli, SharedMaterial, Travels};
+use passflow_solvers::soft_body::SoftBody;
+use passflow_solvers::{Environment, Grip, Moduli, SharedMaterial, Travels};
 use passflow_vk::{Gpu, Program};
 
 use super::{Appearance, Cells, Field, FieldReader, Geometry, Named, Object, Probe, Script};
@@ -157,8 +159,33 @@ impl SolverObject {
         self.moduli.drain(..).try_for_each(|(it, made)| store.write(it.floats, &made))
     }
 
+    /// Makes it `factor` times as dense as it was made.
+    pub fn scale_density(&mut self, store: &mut Store, factor: f32) -> Result<()> {
+        if self.deformable().is_none_or(|it| it.moduli().is_empty()) {
+            return Err(Error::input("its method has no density that can change as it runs"));
+        }
+        self.change(|it: &mut SoftBody| it.scale_density(store, factor).map(|()| false))?;
+        self.change(|it: &mut Cloth| it.scale_density(store, factor).map(|()| false)).map(drop)
+    }
+
+    pub fn set_colliders(&mut self, store: &mut Store, environment: &Environment) -> Result<()> {
+        *self.fields.get_mut() = None;
+        let environment = environment.in_layer(self.layer);
+        store.within(&self.scope, |store| self.solver.set_colliders(store, &environment))
+    }
+
     pub fn liquid(&self) -> Option<&Liquid> {
         self.downcast().map(Flip::liquid).or(self.downcast().map(Sph::liquid))
+    }
+
+    /// If it is a liquid that must dilate the `collider` at `index`.
+    pub fn thinness_warning(&self, name: &str, index: usize, collider: &str) -> Option<String> {
+        let liquid = self.liquid().filter(|it| it.dilations()[index] > 0.0)?;
+        Some(format!(
+            "{name}: `{collider}` is too thin for these particles: it needs a thickness of {:.2} mm, so the liquid stays {:.2} mm off each side of it",
+            1e3 * liquid.least_thickness(),
+            1e3 * liquid.dilations()[index]
+        ))
     }
 
     pub fn join<'a>(&'a self, name: &str, parties: Parties<'a>) -> Parties<'a> {

@@ -4,8 +4,9 @@ use std::any::Any;
 
 use glam::Vec4;
 use passflow_core::mesh::{TetMesh, TriangleMesh};
-use passflow_core::{Buffer, Result};
+use passflow_core::{Buffer, Error, Result, Store};
 use passflow_graph::{Frame, Graph};
+use passflow_solvers::Environment;
 use passflow_solvers::coupling::Parties;
 use passflow_solvers::liquid::Region;
 
@@ -35,6 +36,15 @@ pub trait Solver: Any + Send {
     /// body: the world steps those.
     fn step(&self, _g: &mut Graph) -> Probe {
         Probe::default()
+    }
+
+    /// Takes up another `environment`, once a collider has been added to its running world or removed.
+    ///
+    /// # Errors
+    /// By default it refuses, and the world keeps the colliders that it has.
+    fn set_colliders(&mut self, _store: &mut Store, _environment: &Environment) -> Result<()> {
+        let error = Error::input("it cannot follow a change of colliders");
+        Err(error.help("implement `Solver::set_colliders` for it"))
     }
 
     /// Appends passes that measure its state, and returns what reads its metrics from them.

@@ -18,6 +18,7 @@ pub(crate) struct Values {
     friction: Option<f32>,
     restitution: Option<f32>,
     stiffness: Option<f32>,
+    pub density: Option<f32>,
     /// The force and the torque on each body.
     loads: BTreeMap<usize, [Vec3; 2]>,
     /// Where each pin is, and where the next frame takes it.
@@ -68,6 +69,24 @@ impl World {
             .stiffen(gpu, factor)
             .map_err(|it| it.at(name))?;
         self.values.entry(name.into()).or_default().stiffness = Some(factor);
+        Ok(())
+    }
+
+    /// Makes a rigid object, a soft body or a cloth `factor` times as dense as it was made, at the velocity
+    /// that it has. If its island has passes of contact, those are made again for the new masses.
+    ///
+    /// # Errors
+    /// As for [`set_stiffness`](Self::set_stiffness).
+    pub fn set_density(&mut self, gpu: &mut Gpu, name: &str, factor: f32) -> Result<()> {
+        require((1e-6..=1e6).contains(&factor), "factor", "from 1e-6 to 1e6", factor)?;
+        self.require_whole()?;
+        let values = self.values.get(name).cloned().unwrap_or_default();
+        self.apply_values(gpu, name, Values { density: Some(factor), ..values })?;
+        let island = self.assembly.index_of(name).and_then(|it| self.island_of(it));
+        if island.is_some_and(|it| !self.islands[it].coupling.is_idle()) {
+            let _loan = gpu.lend(&self.lease);
+            self.remake_island(gpu, name)?;
+        }
         Ok(())
     }
 
@@ -146,6 +165,7 @@ impl World {
 
     /// Sets `values` in an object whose buffers are new.
     pub(crate) fn apply_values(&mut self, gpu: &mut Gpu, name: &str, values: Values) -> Result<()> {
+        values.density.map_or(Ok(()), |it| self.scale_density(gpu, name, it))?;
         values.friction.map_or(Ok(()), |it| self.set_friction(gpu, name, it))?;
         values.restitution.map_or(Ok(()), |it| self.set_restitution(gpu, name, it))?;
         values.stiffness.map_or(Ok(()), |it| self.set_stiffness(gpu, name, it))?;
@@ -154,6 +174,14 @@ impl World {
         }
         self.values.insert(name.into(), values);
         Ok(())
+    }
+
+    fn scale_density(&mut self, store: &mut Store, name: &str, factor: f32) -> Result<()> {
+        if let Some((group, rigid)) = self.object(name)?.group().zip(self.assembly.rigid.as_ref()) {
+            return rigid.get_mut().scale_density(store, group, factor);
+        }
+        let solver = solver_named(&mut self.assembly.objects, name)?;
+        solver.scale_density(store, factor).map_err(|it| it.at(name))
     }
 
     fn change_material(

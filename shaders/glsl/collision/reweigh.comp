@@ -1,4 +1,4 @@
-// One invocation makes a node as much less mobile as borrowed mass has made its vertices.
+// One invocation makes a node as much less mobile as added mass has made its vertices.
 #version 450
 #include <passflow/each.glsl>
 #include "carriers.glsl"

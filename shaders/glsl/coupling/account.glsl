@@ -9,16 +9,16 @@ struct Account {
     // The impulse that the particles gave it, and the one that its solver was given.
     Motion received;
     Motion passed;
-    // The mass that it has of theirs, and 1 from the exchange's end until they are repaid for that.
-    float borrowed;
-    float unpaid;
-    // The mass of the liquid that its swelling displaces.
-    float phantom;
+    // Its added mass, and 1 from the exchange's end until they have the momentum of that.
+    float added_mass;
+    float is_pending;
+    // The mass of the liquid that its dilation displaces.
+    float displaced;
     // Zero until an exchange has ended.
     float duration;
 };
 
-// The borrowed mass that the mover's solver had. The rigid solver never has any.
-float lent_to(Mover mover, Account account) {
-    return turns(mover) ? 0 : account.borrowed;
+// The added mass that the mover's solver had. The rigid solver never has any.
+float solver_added_mass(Mover mover, Account account) {
+    return turns(mover) ? 0 : account.added_mass;
 }

@@ -7,6 +7,6 @@ buffer Accounts { Account accounts[]; };
 
 // Returns the force that gives its solver the `passed` impulse.
 Motion close_account(uint i, Motion passed) {
-    accounts[i].passed = passed, accounts[i].duration = clock.step, accounts[i].unpaid = 1;
-    return Motion(passed.linear / clock.step + accounts[i].phantom * clock.gravity, passed.angular / clock.step);
+    accounts[i].passed = passed, accounts[i].duration = clock.step, accounts[i].is_pending = 1;
+    return Motion(passed.linear / clock.step + accounts[i].displaced * clock.gravity, passed.angular / clock.step);
 }

@@ -1,4 +1,4 @@
-// One invocation adds to a rigid body's load what takes it, without borrowed mass, to its mover's motion.
+// One invocation adds to a rigid body's load what takes it, without added mass, to its mover's motion.
 #version 450
 #include <passflow/each.glsl>
 #include "close.glsl"
@@ -10,7 +10,7 @@ void each(uint i) {
     Account account = accounts[i];
     Motion gained = account.received, passed = account.received, push = pushes[i];
     add(gained, account.other, clock.step);
-    add(passed, gained, -account.borrowed / (movers[i].mass + account.borrowed));
+    add(passed, gained, -account.added_mass / (movers[i].mass + account.added_mass));
     add(push, close_account(i, passed), 1);
     pushes[i] = push;
 }

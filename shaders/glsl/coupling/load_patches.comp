@@ -1,4 +1,4 @@
-// One invocation spreads a patch's force and its borrowed mass over its vertices.
+// One invocation spreads a patch's force and its added mass over its vertices.
 #version 450
 #include <passflow/each.glsl>
 #include "close.glsl"
@@ -13,6 +13,6 @@ void each(uint i) {
     for (uint at = starts[i], end = starts[i + 1]; at < end; at++) {
         Member member = members[at];
         forces[member.vertex].xyz += member.share * force;
-        inertias[member.vertex] += member.share * accounts[mover].borrowed;
+        inertias[member.vertex] += member.share * accounts[mover].added_mass;
     }
 }

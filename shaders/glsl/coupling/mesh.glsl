@@ -4,7 +4,7 @@
 struct MoverTriangle { uvec3 corners; uint solid; };
 
 // The box that the particles stay in, and the distance between them.
-uniform SurfaceScale { vec3 low; float spacing; vec3 high; float most_swelling; } surface_scale;
+uniform SurfaceScale { vec3 low; float spacing; vec3 high; float most_dilation; } surface_scale;
 readonly buffer SurfaceTriangles { MoverTriangle surface_triangles[]; };
 readonly buffer SurfaceVertices { MoverVertex surface_vertices[]; };
 readonly buffer SurfacePlaces { vec4 surface_places[]; };

@@ -1,5 +1,5 @@
 // A mover stands in for a rigid body, or for a patch of a deformable one, while some particles take
-// their substeps. It has borrowed some of their mass: see `weigh.comp`.
+// their substeps. It has added mass from them: see `weigh.comp`.
 #ifndef MOVER_GLSL
 #define MOVER_GLSL
 #include <passflow/quaternion.glsl>
@@ -19,9 +19,9 @@ struct Mover {
 // `arm` is in its mover's axes, and `stray` is its velocity less its mover's.
 struct MoverVertex { vec3 arm; uint mover; vec3 stray; };
 
-// A solid that is too thin for the particles is swollen on each side. That displaces
-// `phantom_share` times the mass of its crowd.
-struct MoverSolid { float swelling; float phantom_share; uint material; uint is_closed; };
+// A solid that is too thin for the particles is dilated on each side. That displaces
+// `displaced_share` times the mass of its crowd.
+struct MoverSolid { float dilation; float displaced_share; uint material; uint is_closed; };
 
 bool turns(Mover mover) {
     return mover.body.diagonal.x > 0;

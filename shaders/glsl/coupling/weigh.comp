@@ -1,7 +1,7 @@
 // One invocation opens a mover's account for an exchange.
 //
 // The particles' force reaches a solver one exchange late, and would shake a light solid to pieces.
-// So a mover borrows mass from its crowd, and `repay.comp` pays for that.
+// So a mover has added mass from its crowd, whose momentum goes back in `added_momentum.comp`.
 #version 450
 #include <passflow/each.glsl>
 #include "../stepping/clock.glsl"
@@ -26,7 +26,7 @@ vec3 limited(vec3 vector, float longest) {
 
 // What else acted in the `last` exchange, from the `momentum` that the solver has gained.
 Motion other_force(Mover mover, Account last, Motion momentum) {
-    float weight = (mover.mass + last.phantom) * length(clock.gravity) * last.duration;
+    float weight = (mover.mass + last.displaced) * length(clock.gravity) * last.duration;
     float radius = turns(mover) ? inversesqrt(mover.mass * dot(mover.body.diagonal, vec3(0.1))) : 0;
     add(momentum, last.passed, -1);
     vec3 linear = limited(momentum.linear, weight + MOST_REACTION * length(last.received.linear));
@@ -41,17 +41,17 @@ void each(uint i) {
         vec2 sides = vec2(crowds[i]) * (particle_mass / CROWD_STEPS);
         MoverSolid solid = solids[mover.body.geometry];
         mover.crowd = sides.x + sides.y;
-        next.borrowed = max(LEAST_SHARE * mover.crowd - mover.mass, 0);
+        next.added_mass = max(LEAST_SHARE * mover.crowd - mover.mass, 0);
         // Cloth that is wet on one side alone holds its liquid, and displaces none.
-        next.phantom = solid.phantom_share * (solid.is_closed != 0 ? mover.crowd : 2 * min(sides.x, sides.y));
-        next.other.linear = (mover.mass + next.phantom) * clock.gravity;
+        next.displaced = solid.displaced_share * (solid.is_closed != 0 ? mover.crowd : 2 * min(sides.x, sides.y));
+        next.other.linear = (mover.mass + next.displaced) * clock.gravity;
         if (last.duration > 0) {
             Motion change = mover.motion;
             add(change, last.start, -1);
-            Motion momentum = turns(mover) ? momentum_of(mover.body, change) : Motion((mover.mass + lent_to(mover, last)) * change.linear, vec3(0));
+            Motion momentum = turns(mover) ? momentum_of(mover.body, change) : Motion((mover.mass + solver_added_mass(mover, last)) * change.linear, vec3(0));
             next.other = other_force(mover, last, momentum);
         }
-        float lightness = mover.mass / (mover.mass + next.borrowed);
+        float lightness = mover.mass / (mover.mass + next.added_mass);
         mover.body.inverse_mass *= lightness, mover.body.diagonal *= lightness, mover.body.off_diagonal *= lightness;
     }
     movers[i] = mover, accounts[i] = next;

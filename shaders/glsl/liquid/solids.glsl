@@ -1,4 +1,4 @@
-// The colliders as a liquid sees them, with thin ones swollen.
+// The colliders as a liquid sees them, with thin ones dilated.
 #include "../contact/colliders.glsl"
 #ifdef MESHES
 #include "../contact/mesh.glsl"
@@ -6,7 +6,7 @@
 
 uniform Timing { vec3 gravity; float frame_time; } timing;
 // One that is negative marks a collider that the liquid passes through.
-readonly buffer Swellings { float swellings[]; };
+readonly buffer Dilations { float dilations[]; };
 
 // How far a point is outside the nearest collider, which way is out, and how fast that would carry it.
 struct Nearest { float distance; vec3 normal; vec3 velocity; };
@@ -32,12 +32,12 @@ Nearest nearest_solid(vec3 point, float reach, float share) {
     Nearest nearest = Nearest(reach, vec3(0), vec3(0));
     for (uint index = 0; index < colliders.length(); index++) {
         Pose pose = pose_at(travels[index], share);
-        float swelling = swellings[index];
-        if (swelling < 0) continue;
-        vec4 away = signed_distance(colliders[index], to_local(pose, point), 1.01 * reach + swelling);
-        if (away.w - swelling < nearest.distance) {
+        float dilation = dilations[index];
+        if (dilation < 0) continue;
+        vec4 away = signed_distance(colliders[index], to_local(pose, point), 1.01 * reach + dilation);
+        if (away.w - dilation < nearest.distance) {
             vec3 velocity = motion_at(travels[index], point - pose.position) / timing.frame_time;
-            nearest = Nearest(away.w - swelling, quaternion_rotate(pose.rotation, away.xyz), velocity);
+            nearest = Nearest(away.w - dilation, quaternion_rotate(pose.rotation, away.xyz), velocity);
         }
     }
     return nearest;

@@ -78,16 +78,16 @@ Foot passflow_foot_of(PassflowCandidate candidate, float from_cloth) {
     if (!is_found(candidate.site)) return Foot(NO_SITE, 1e30, vec3(0), from_cloth);
     MoverSolid solid = surface_solids[candidate.solid];
     float distance = length(candidate.offset) * (solid.is_closed != 0 && candidate.height < 0 ? -1 : 1);
-    return Foot(candidate.site, distance - solid.swelling, candidate.offset / distance, from_cloth);
+    return Foot(candidate.site, distance - solid.dilation, candidate.offset / distance, from_cloth);
 }
 
 // The foot of `point` on the nearest solid, when that `share` of the substep has passed. Further than
 // `reach` from any surface, inside or out, its site may not be found.
 Foot nearest_foot(vec3 point, float reach, float share) {
     // Where two solids touch, the point may be deep in the one whose surface is a little further.
-    float slack = surface_scale.most_swelling + surface_scale.spacing / 2, from_cloth = 1e30;
+    float slack = surface_scale.most_dilation + surface_scale.spacing / 2, from_cloth = 1e30;
     PassflowCandidate best = PassflowCandidate(NO_SITE, ~0u, 1e30, 0, vec3(0)), rival = best;
-    reach += surface_scale.most_swelling;
+    reach += surface_scale.most_dilation;
     for (uint at = 0, end = links.length(); at < end;) {
         SweptBox box = fitted[at];
         vec3 low = mix(box.start_low, box.end_low, share).xyz, high = mix(box.start_high, box.end_high, share).xyz;

@@ -21,13 +21,13 @@ vec4 corotated_remainders(mat3 f, mat3 change, float mu, float lambda, vec4 s) {
     mat3 local = transpose(parts.u) * change * parts.v, first = 0.5 * (local + transpose(local));
     mat3 second = 0.5 * transpose(local - first) * (local - first);
     vec4 squares = double_dot(first, first) + s * (2 * double_dot(first, second) + s * double_dot(second, second));
-    vec4 swelling = trace(first) + s * trace(second);
+    vec4 dilatation = trace(first) + s * trace(second);
     float turning = dot(corotated_stresses(parts.sigma, mu, lambda), diagonal_of(second));
-    return s * s * (mu * squares + 0.5 * lambda * swelling * swelling + turning);
+    return s * s * (mu * squares + 0.5 * lambda * dilatation * dilatation + turning);
 }
 
 float corotated_energy(mat3 f, float mu, float lambda) {
     vec3 strain = svd(f).sigma - 1;
-    float swelling = strain.x + strain.y + strain.z;
-    return mu * dot(strain, strain) + 0.5 * lambda * swelling * swelling;
+    float dilatation = strain.x + strain.y + strain.z;
+    return mu * dot(strain, strain) + 0.5 * lambda * dilatation * dilatation;
 }

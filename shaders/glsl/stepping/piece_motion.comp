@@ -7,7 +7,7 @@
 // For each vertex, its piece and that piece's first vertex.
 readonly buffer Labels { uvec2 labels[]; };
 readonly buffer Masses { float masses[]; };
-// More than those where a liquid has lent some.
+// More than those by the added mass of a liquid.
 readonly buffer Inertias { float inertias[]; };
 readonly buffer Positions { vec4 positions[]; };
 readonly buffer Velocities { vec4 velocities[]; };

@@ -17,7 +17,7 @@ const float RADIUS = 2.3, MOST_STRETCH = 3, SMOOTHING = 0.9;
 const uint FEW = 8;
 const float DROP_RADIUS = 1;
 // Smoothing pulls the surface in. This many times the crowding's slope puts a flat one back.
-const float SWELLING = 1;
+const float DILATION = 1;
 // A sparse particle stands for more space, up to one over this, which keeps a thin sheet whole.
 const float LEAST_CROWDING = 0.4;
 // Makes (1 - r²)³ integrate to one over the unit ball.
@@ -68,7 +68,7 @@ void each(uint i) {
     vec4 crowd = crowding_at(place);
     // A wall hides neighbours, but is no surface to be pulled away from.
     vec3 freedom = smoothstep(0.5, 1, cells_to_walls(place) * grid.cell_size / grid_scale.radius);
-    vec3 shift = neighbours < FEW ? vec3(0) : freedom * (SMOOTHING * mean - SWELLING * crowd.xyz);
+    vec3 shift = neighbours < FEW ? vec3(0) : freedom * (SMOOTHING * mean - DILATION * crowd.xyz);
     float scale = spacing / grid.cell_size, height = KERNEL_SCALE / (radii.x * radii.y * radii.z * max(crowd.w, LEAST_CROWDING));
     stamp(VOXELS_PER_CELL * (place + scale * shift), axes, VOXELS_PER_CELL * scale * radii, height);
 }

@@ -187,6 +187,20 @@ impl Cloth {
         Ok(())
     }
 
+    /// Meets the colliders of another `environment`, in the graphs built from now on.
+    ///
+    /// # Errors
+    /// If `store` is not its own.
+    pub fn set_colliders(&mut self, store: &mut Store, environment: &Environment) -> Result<()> {
+        self.system.contact.set_colliders(store, environment)
+    }
+
+    /// Makes it `factor` times as dense as it was made.
+    #[doc(hidden)]
+    pub fn scale_density(&mut self, store: &mut Store, factor: f32) -> Result<()> {
+        self.system.state.scale_masses(store, factor)
+    }
+
     /// Appends one frame.
     pub fn step(&self, g: &mut Graph) -> Option<ClothLoops> {
         self.for_each_substep(g, |g| {

@@ -92,7 +92,7 @@ fn contact(
     environment: &Environment,
 ) -> ColliderContact {
     let free = (0..rest.masses.len() as u32).filter(|&it| !rest.corners[it as usize].is_empty());
-    let vertices = environment.touching(free.collect());
+    let vertices = Vec::from_iter(free);
     let stiffness = settings.fabric.stiffnesses().max_element();
     let of_vertex = |&vertex: &u32| {
         let around = rest.around(vertex as usize);

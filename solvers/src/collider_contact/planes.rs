@@ -33,7 +33,7 @@ pub(super) struct Contact {
 }
 element!(Contact { normal, gap, surface_motion, friction, drag, pressure, collider });
 
-/// The part of a body that can touch: nothing, if there are no colliders.
+/// The part of a body that can touch.
 #[derive(Default)]
 pub(crate) struct Skin<'a> {
     pub vertices: &'a [u32],
@@ -90,7 +90,17 @@ impl ColliderContact {
     }
 
     pub fn can_touch(&self) -> bool {
-        !self.surface.is_empty()
+        !self.surface.is_empty() && slots(&self.environment) > 0
+    }
+
+    /// Meets the colliders of another `environment`, in the graphs built from now on.
+    pub fn set_colliders(&mut self, store: &mut Store, environment: &Environment) -> Result<()> {
+        if let Some(kept) = &mut self.kept {
+            store.free(*kept)?;
+            *kept = store.zeroed("collider contacts", slots(environment) * self.surface.len());
+        }
+        self.environment = environment.clone();
+        Ok(())
     }
 
     /// Finds the planes near each vertex's `predicted` path, from its `start`.

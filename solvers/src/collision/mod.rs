@@ -186,11 +186,11 @@ impl Collisions {
         let corrections = bodies.iter().enumerate().map(correction).collect::<Result<_>>()?;
 
         let capacity = Capacity::at_first(surfaces.triangles.len(), settings);
-        let vertices = environment.touching(surfaces.free_nodes.clone());
+        let vertices = &surfaces.free_nodes;
         let material_of =
             Vec::from_iter(vertices.iter().map(|&it| surfaces.material_of[it as usize]));
         let (spacing, material_of) = (surfaces.extremes.spacing, &material_of[..]);
-        let skin = Skin { vertices: &vertices, spacing, material_of, ..Skin::default() };
+        let skin = Skin { vertices, spacing, material_of, ..Skin::default() };
         let firmness = store.zeroed("firmness", surfaces.nodes.len());
         let (division, rounds) = (store.upload("division", &[1]), store.zeroed("rounds", 1));
         Ok(Self {
@@ -266,7 +266,7 @@ impl Collisions {
         self.surfaces.are_of(g, bodies).then(|| step.append(g))?
     }
 
-    /// Tells contact of the mass that the first `bodies` have borrowed.
+    /// Tells contact of the added mass of the first `bodies`.
     pub(crate) fn reweigh(&self, g: &mut Graph, bodies: &[Deformable]) {
         for (attachment, body) in self.surfaces.attachments.iter().zip(bodies) {
             attachment.reweigh(g, body.0.state(), self.surfaces.nodes.cast());

@@ -4,10 +4,10 @@ use glam::{Vec3, Vec4};
 use passflow_core::{Buffer, Param, Result, Store};
 use passflow_graph::PassBuilder;
 
+use super::dilation::{dilated, mean_thickness};
 use super::patches::Patches;
 use super::records::{MoverSolid, MoverTriangle, MoverVertex, SurfaceSample, SurfaceScale};
 use super::surface_samples::surface_samples;
-use super::swelling::{mean_thickness, swollen};
 use super::{Particles, Parties, Wetness};
 use crate::deformable::Deformable;
 use crate::environment::{ContactMaterial, Filter, SharedMaterial, Side};
@@ -50,7 +50,7 @@ impl Mesh {
         parties.shells(store)?.iter().for_each(|shell| draft.add_rigid(shell));
         let bodies = parties.bodies.iter();
         let patches = bodies.map(|&(_, body)| draft.add_deformable(store, body, spacing)).collect();
-        let most_swelling = draft.solids.iter().map(|it| it.swelling).fold(0.0, f32::max);
+        let most_dilation = draft.solids.iter().map(|it| it.dilation).fold(0.0, f32::max);
         let (low, high) = (particles.bounds.min, particles.bounds.max);
         let groups = [&draft.rigid_centres].into_iter().chain(&draft.centres);
         Ok(Self {
@@ -67,7 +67,7 @@ impl Mesh {
             ),
             longest_jump: LONGEST_JUMP * spacing,
             triangles: store.upload("triangles", &draft.triangles),
-            scale: store.param("scale", SurfaceScale { low, spacing, high, most_swelling }),
+            scale: store.param("scale", SurfaceScale { low, spacing, high, most_dilation }),
         })
     }
 
@@ -159,7 +159,7 @@ impl Draft {
             self.materials.push(material.clone());
         }
         let (row, liquid) = (self.materials.len() as u32 - 1, self.liquid.filter(|_| is_met));
-        self.solids.push(swollen(&corners, thickness, row, liquid));
+        self.solids.push(dilated(&corners, thickness, row, liquid));
         if let Some((liquid, _)) = liquid.zip(thickness) {
             self.surface_samples.extend(surface_samples(&corners, first_triangle, liquid.spacing));
         }

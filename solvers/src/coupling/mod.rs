@@ -7,6 +7,7 @@
 //!
 //! Solvers of one kind have nothing to exchange, and take their frame whole.
 
+mod dilation;
 mod exchanges;
 mod extent;
 mod growth;
@@ -19,7 +20,6 @@ mod patches;
 mod records;
 mod surface;
 mod surface_samples;
-mod swelling;
 
 use std::ops::Range;
 

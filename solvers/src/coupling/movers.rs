@@ -66,7 +66,7 @@ impl Movers {
         Exchange { movers: self, clock, surface }
     }
 
-    /// Repays the particles for the last exchange. Returns the solids as they are, and their crowds.
+    /// Returns the added masses' momentum to the particles. Returns the solids as they are, and their crowds.
     pub fn settle(
         &self,
         g: &mut Graph,
@@ -78,9 +78,9 @@ impl Movers {
         let no_time = zeros(g, "no time", 1);
         let surface = Surface::new(g, self, no_time);
         let tags = g.transient::<Tag>("tags", particles.positions.len());
-        let (crowds, refunds) = (
+        let (crowds, corrections) = (
             zeros(g, "crowds", self.states.len()),
-            g.transient::<Vec4>("refunds", self.states.len()),
+            g.transient::<Vec4>("corrections", self.states.len()),
         );
         particles.over(
             (surface.bind(g.pass(&particles.kernel("coupling/tag"))))
@@ -91,17 +91,17 @@ impl Movers {
                 .write("tags", tags)
                 .accumulate("crowds", crowds),
         );
-        g.pass(&kernel("coupling/repay"))
+        g.pass(&kernel("coupling/added_momentum"))
             .read("crowds", crowds)
             .read("movers", self.states)
             .update("accounts", self.accounts)
-            .write("refunds", refunds)
+            .write("corrections", corrections)
             .constant("particle_mass", particles.mass)
             .over(crowds.len());
         particles.over(
-            (surface.bind(g.pass(&kernel("coupling/refund"))))
+            (surface.bind(g.pass(&kernel("coupling/return_momentum"))))
                 .read("tags", tags)
-                .read("refunds", refunds)
+                .read("corrections", corrections)
                 .update("velocities", particles.velocities),
         );
         (surface, crowds)
@@ -170,7 +170,7 @@ impl Exchange<'_> {
         result
     }
 
-    /// Adds what the particles have done to the `loads`, and the mass that they lend to the bodies' inertias.
+    /// Adds what the particles have done to the `loads`, and their added mass to the bodies' inertias.
     pub(super) fn close(self, g: &mut Graph, parties: &Parties, loads: &Loads) {
         let Movers { mesh, states, accounts } = self.movers;
         if let Some(rigid) = parties.rigid {

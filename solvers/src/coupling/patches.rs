@@ -8,7 +8,7 @@ use passflow_graph::PassBuilder;
 
 use crate::deformable::Hull;
 
-/// A patch's side in spacings. A smaller one might have no particle to borrow mass from.
+/// A patch's side in spacings. A smaller one might have no particle to give it added mass.
 const SIDE: f32 = 2.0;
 /// One invocation goes through a patch.
 const MOST_MEMBERS: usize = 256;

@@ -34,12 +34,12 @@ element!(MoverVertex { arm, mover, stray });
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct MoverSolid {
-    pub swelling: f32,
-    pub phantom_share: f32,
+    pub dilation: f32,
+    pub displaced_share: f32,
     pub material: u32,
     pub is_closed: u32,
 }
-element!(MoverSolid { swelling, phantom_share, material, is_closed });
+element!(MoverSolid { dilation, displaced_share, material, is_closed });
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -55,9 +55,9 @@ pub(super) struct SurfaceScale {
     pub low: Vec3,
     pub spacing: f32,
     pub high: Vec3,
-    pub most_swelling: f32,
+    pub most_dilation: f32,
 }
-element!(SurfaceScale { low, spacing, high, most_swelling });
+element!(SurfaceScale { low, spacing, high, most_dilation });
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]

@@ -1,9 +1,9 @@
-//! Samples of the closed solids' surfaces, at which a liquid looks for gaps to seep into.
+//! Samples of the closed solids' surfaces, at which a liquid looks for narrow gaps.
 
 use glam::{Vec2, Vec3};
 
+use super::dilation::area_of;
 use super::records::{Site, SurfaceSample};
-use super::swelling::area_of;
 
 /// The side of the square that a surface sample stands for, in spacings.
 const SIDE: f32 = 1.25;

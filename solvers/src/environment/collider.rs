@@ -5,10 +5,14 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use passflow_core::mesh::{Node, Shape, Solid, TriangleMesh};
-use passflow_core::{Buffer, Kernel, Pose, Result, Store, element, require_non_negative};
+use passflow_core::{Buffer, Kernel, Pose, Result, Store, element, require, require_non_negative};
 use passflow_graph::PassBuilder;
 
+use super::SharedMaterial;
 use super::hierarchy::{Face, Hierarchies};
+
+/// A vertex tests every collider, in loops that older lavapipe drivers would cut short.
+const MAX_COLLIDERS: usize = 2000;
 
 /// The least gap kept from a mesh, as a share of its extent: a hundred roundings.
 const MESH_MARGIN: f32 = 1e-5;
@@ -107,6 +111,10 @@ impl Collider {
         require_non_negative("friction", self.friction)
     }
 
+    pub(super) fn material(&self) -> SharedMaterial {
+        SharedMaterial::new(self.friction, 0.0, self.layer)
+    }
+
     fn of(form: Form) -> Self {
         Self {
             form,
@@ -154,6 +162,8 @@ pub(crate) struct Colliders {
 
 impl Colliders {
     pub fn new(store: &mut Store, colliders: &[Collider]) -> Result<Self> {
+        let (count, rule) = (colliders.len(), format!("at most {MAX_COLLIDERS} in number"));
+        require(count <= MAX_COLLIDERS, "collider", &rule, count)?;
         let mut hierarchies = Hierarchies::default();
         let records = colliders.iter().enumerate().map(|(at, it)| it.record(at, &mut hierarchies));
         Ok(Self {

@@ -28,9 +28,6 @@ pub use travel::Travels;
 use self::collider::Colliders;
 use crate::settings::MAX_SUBSTEPS;
 
-/// A vertex tests every collider, in loops that older lavapipe drivers would cut short.
-const MAX_COLLIDERS: usize = 2000;
-
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Timing {
@@ -88,26 +85,19 @@ impl Environment {
         gravity: Vec3,
         colliders: &[Collider],
     ) -> Result<Self> {
-        let count = colliders.len();
-        require(
-            count <= MAX_COLLIDERS,
-            "collider",
-            &format!("at most {MAX_COLLIDERS} in number"),
-            count,
-        )?;
-        let material = |it: &Collider| SharedMaterial::new(it.friction, 0.0, it.layer);
-        let collider_materials: Arc<[_]> = colliders.iter().map(material).collect();
+        let timing = store.param("timing", Timing::new(frame_time, gravity)?);
+        let materials: Arc<[_]> = colliders.iter().map(Collider::material).collect();
         Ok(Self {
-            material_table: SharedMaterial::table(store, collider_materials.iter()),
-            collider_materials,
-            filter: Filter::default(),
-            layer: 0,
-            timing: store.param("timing", Timing::new(frame_time, gravity)?),
+            timing,
             colliders: Colliders::new(store, colliders)?,
             placed: colliders.into(),
             frame_time,
             gravity,
             travels: Travels::at_rest(store, "collider", colliders.iter().map(|it| it.pose))?,
+            material_table: SharedMaterial::table(store, materials.iter()),
+            collider_materials: materials,
+            filter: Filter::default(),
+            layer: 0,
         })
     }
 
@@ -149,11 +139,6 @@ impl Environment {
     pub(crate) fn material(&self, friction: f32) -> SharedMaterial {
         SharedMaterial::new(friction, 0.0, self.layer)
     }
-
-    /// Those of a body's `vertices` that can touch: none, if there are no colliders.
-    pub(crate) fn touching(&self, vertices: Vec<u32>) -> Vec<u32> {
-        if self.colliders.records.is_empty() { Vec::new() } else { vertices }
-    }
 }
 
 /// What a world needs.
@@ -162,6 +147,32 @@ impl Environment {
     /// The same, but that the two layers of each of the `pairs` pass through each other.
     pub fn ignoring(self, store: &mut Store, pairs: &[[u32; 2]]) -> Self {
         Self { filter: Filter::new(store, pairs), ..self }
+    }
+
+    /// The same, without the collider at the index `removed` and with those `added` at the end. It shares
+    /// the timing and the other colliders' materials.
+    pub fn with_colliders(
+        &self,
+        store: &mut Store,
+        removed: Option<usize>,
+        added: &[Collider],
+    ) -> Result<Self> {
+        let all = self.placed.iter().cloned().zip(self.collider_materials.iter().cloned());
+        let kept = all.enumerate().filter(|(at, _)| Some(*at) != removed).map(|(_, it)| it);
+        let (placed, materials): (Vec<_>, Vec<_>) =
+            kept.chain(added.iter().map(|it| (it.clone(), it.material()))).unzip();
+        Ok(Self {
+            colliders: Colliders::new(store, &placed)?,
+            travels: Travels::at_rest(store, "collider", placed.iter().map(|it| it.pose))?,
+            material_table: SharedMaterial::table(store, &materials),
+            placed: placed.into(),
+            collider_materials: materials.into(),
+            ..self.clone()
+        })
+    }
+
+    pub fn collider_count(&self) -> usize {
+        self.placed.len()
     }
 
     /// The same, for solvers of this `layer`.

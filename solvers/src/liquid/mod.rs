@@ -7,11 +7,11 @@
 mod disks;
 mod fill;
 mod flip;
+mod gaps;
 mod grid;
 mod joining;
 mod measures;
 mod particles;
-mod seepage;
 mod settings;
 mod sources;
 mod sph;

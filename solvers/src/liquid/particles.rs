@@ -13,7 +13,7 @@ use crate::coupling::{Exchange, Particles, Wetness};
 use crate::environment::{Clock, Collider, Environment, Obstacle};
 use crate::ops::max_term;
 
-/// The swelling of a collider that it passes through, as in `solids.glsl`.
+/// The dilation of a collider that it passes through, as in `solids.glsl`.
 pub(super) const IGNORED: f32 = -1.0;
 
 /// By default emitters have room for this many domains full of particles.
@@ -58,8 +58,19 @@ pub struct Liquid {
     least_thickness: f32,
     least_coupled: [f32; 2],
     clearance: f32,
-    swellings: Vec<f32>,
-    swellings_on_device: Buffer<f32>,
+    dilations: Vec<f32>,
+    dilations_on_device: Buffer<f32>,
+}
+
+/// The colliders, and how far each is dilated to reach the `least_thickness`.
+fn obstacles(environment: &Environment, least_thickness: f32) -> Result<(Vec<Obstacle>, Vec<f32>)> {
+    let of_collider = |collider: &Collider| {
+        let obstacle = Obstacle::new(collider)?;
+        let dilation = (least_thickness - obstacle.thickness).max(0.0) / 2.0;
+        let is_ignored = environment.ignores(environment.layer, collider.layer);
+        Ok((obstacle, if is_ignored { IGNORED } else { dilation }))
+    };
+    environment.placed.iter().map(of_collider).collect()
 }
 
 impl Liquid {
@@ -80,19 +91,13 @@ impl Liquid {
             settings.fills.iter().map(|it| it.counts(spacing).as_dvec3().element_product());
         require_room(store, in_boxes.sum(), "particle_spacing", "raise `particle_spacing`")?;
 
-        let obstacles: Vec<_> =
-            environment.placed.iter().map(Obstacle::new).collect::<Result<_>>()?;
-        let swelling = |(obstacle, collider): (&Obstacle, &Collider)| {
-            let swelling = (least_thickness - obstacle.thickness).max(0.0) / 2.0;
-            if environment.ignores(environment.layer, collider.layer) { IGNORED } else { swelling }
-        };
-        let swellings = Vec::from_iter(obstacles.iter().zip(&*environment.placed).map(swelling));
+        let (obstacles, dilations) = obstacles(environment, least_thickness)?;
         let is_in_solid = settings.solids.covering(least_coupled[1] / 2.0, environment);
         let (mut positions, mut velocities) =
             seed(&settings.fills, spacing, settings.sampling, |point| {
                 obstacles
                     .iter()
-                    .zip(&swellings)
+                    .zip(&dilations)
                     .any(|(it, &by)| by != IGNORED && it.covers(point, by))
                     || is_in_solid(point)
             })?;
@@ -129,12 +134,24 @@ impl Liquid {
             longest_step: store.zeroed("longest step", 1),
             sources,
             probes: Probes::new(store, settings, spacing),
-            swellings_on_device: store.upload("collider swellings", &swellings),
-            swellings,
+            dilations_on_device: store.upload("collider dilations", &dilations),
+            dilations,
             least_thickness,
             least_coupled,
             clearance: needs.clearance,
         })
+    }
+
+    pub(super) fn set_colliders(
+        &mut self,
+        store: &mut Store,
+        environment: &Environment,
+    ) -> Result<()> {
+        self.dilations = obstacles(environment, self.least_thickness)?.1;
+        store.free(self.dilations_on_device)?;
+        self.dilations_on_device = store.upload("collider dilations", &self.dilations);
+        self.environment = environment.clone();
+        Ok(())
     }
 
     /// Each particle's position in m, and in `w` its volume in m³.
@@ -179,8 +196,8 @@ impl Liquid {
 
     /// How far the liquid stays off each side of each collider, in m. That is zero unless the
     /// collider is too thin for the solver, which then takes it as thicker.
-    pub fn swellings(&self) -> &[f32] {
-        &self.swellings
+    pub fn dilations(&self) -> &[f32] {
+        &self.dilations
     }
 
     /// The thinnest collider that the solver takes as it is, in m.
@@ -251,6 +268,6 @@ impl Liquid {
             .param("travels", travels.param)
             .param("timing", *timing)
             .read("clock", self.clock.state)
-            .read("swellings", self.swellings_on_device)
+            .read("dilations", self.dilations_on_device)
     }
 }

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec4};
-use passflow_core::{Buffer, Store, element, require_positive};
+use passflow_core::{Buffer, Result, Store, element, require_positive};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
@@ -54,6 +54,11 @@ impl NeighbourGrid {
             starts: store.zeroed("grid starts", bucket_count(len) + 1),
             points: store.upload("grid points", &unsorted.collect::<Vec<_>>()),
         }
+    }
+
+    /// Frees one that was [`kept`](Self::kept).
+    pub(crate) fn free(self, store: &mut Store) -> Result<()> {
+        store.free(self.scale).and(store.free(self.starts)).and(store.free(self.points))
     }
 
     /// Makes it the same as `other`.

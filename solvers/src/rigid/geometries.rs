@@ -40,6 +40,13 @@ element!(Geometry {
     damping
 });
 
+impl Geometry {
+    fn with_matter(self, Matter { mass, inertia, thickness, .. }: Matter) -> Self {
+        let off_diagonal = Vec3::new(inertia.y_axis.z, inertia.z_axis.x, inertia.x_axis.y);
+        Self { diagonal: inertia.diagonal(), mass, off_diagonal, thickness, ..self }
+    }
+}
+
 /// As in `geometry.glsl`.
 enum Kind {
     Block,
@@ -123,6 +130,7 @@ pub(super) struct Geometries {
     pub geometry_of: Buffer<u32>,
     pub facets: Buffer<Facet>,
     pub corners: Buffer<Vec4>,
+    on_host: Vec<Geometry>,
 }
 
 impl Geometries {
@@ -149,8 +157,14 @@ impl Geometries {
             geometry_of: store.upload("geometries of bodies", &geometry_of.collect::<Vec<_>>()),
             facets: store.upload("facets", &tables.facets),
             corners: store.upload("corners", &tables.corners),
+            on_host: geometries,
         };
         Ok((geometries, matters))
+    }
+
+    pub fn set_matter(&mut self, store: &mut Store, group: usize, matter: Matter) -> Result<()> {
+        self.on_host[group] = self.on_host[group].with_matter(matter);
+        store.write(self.geometries, &self.on_host)
     }
 }
 
@@ -161,11 +175,7 @@ struct Tables {
 }
 
 impl Tables {
-    fn add(
-        &mut self,
-        outline: &Outline,
-        Matter { mass, inertia, thickness, .. }: Matter,
-    ) -> Geometry {
+    fn add(&mut self, outline: &Outline, matter: Matter) -> Geometry {
         let first_facet = self.facets.len() as u32;
         let (kind, half_sides, rounding, vertices) = match *outline {
             Outline::Block { half_sides, rounding } => {
@@ -182,15 +192,12 @@ impl Tables {
         Geometry {
             half_sides,
             kind: kind as u32,
-            diagonal: inertia.diagonal(),
-            mass,
-            off_diagonal: Vec3::new(inertia.y_axis.z, inertia.z_axis.x, inertia.x_axis.y),
             rounding,
             vertices,
             facets: UVec2::new(first_facet, self.facets.len() as u32),
-            thickness,
             ..Geometry::zeroed()
         }
+        .with_matter(matter)
     }
 
     /// A contact's tolerances come from its body alone, so a collider has no thickness to count.

@@ -1,9 +1,9 @@
 //! What a world reads of the rigid bodies and changes in them, between frames.
 
 use glam::{Mat3, Vec4};
-use passflow_core::{Buffer, Download, Result};
+use passflow_core::{Buffer, Download, Result, Store};
 
-use super::{RigidBodies, RigidGroup};
+use super::{Matter, Members, RigidBodies, RigidGroup};
 use crate::environment::{SharedMaterial, Side, Touch};
 
 #[doc(hidden)]
@@ -20,6 +20,13 @@ impl RigidBodies {
     /// Of each body of a group about its centre of mass, in its own frame.
     pub fn inertia(&self, group: usize) -> Mat3 {
         self.groups[group].matter.inertia
+    }
+
+    /// Makes a group `factor` times as dense as it was given.
+    pub fn scale_density(&mut self, store: &mut Store, group: usize, factor: f32) -> Result<()> {
+        let Members { group: given, matter, .. } = &mut self.groups[group];
+        *matter = Matter::of(&given.outline, factor * given.settings.density);
+        self.geometries.set_matter(store, group, *matter)
     }
 
     /// The force and the torque that are applied to each body.

@@ -115,7 +115,7 @@ impl ShellBody {
             settings.substeps.unwrap_or(environment.substeps_at(rate)),
         );
         let free = (0..positions.len() as u32).filter(|&it| !pins.holds[it as usize]);
-        let vertices = environment.touching(free.collect());
+        let vertices = Vec::from_iter(free);
         let skin = Skin {
             vertices: &vertices,
             spacing,
@@ -181,6 +181,14 @@ impl ShellBody {
     /// If there is no such pin, or a pose is not finite.
     pub fn move_pin(&self, store: &mut Store, index: usize, from: Pose, to: Pose) -> Result<()> {
         self.state.pins.travels.set(store, index, from, to)
+    }
+
+    /// Meets the colliders of another `environment`, in the graphs built from now on.
+    ///
+    /// # Errors
+    /// If `store` is not its own.
+    pub fn set_colliders(&mut self, store: &mut Store, environment: &Environment) -> Result<()> {
+        self.contact.set_colliders(store, environment)
     }
 
     /// Appends one frame.

@@ -49,7 +49,7 @@ impl Pressure {
     pub fn project(&self, g: &mut Graph, placed: Buffer<Vec4>, displacement: Buffer<Vec4>) {
         let Pieces { segments, labels } = &self.pieces;
         let gradients = g.transient::<Vec4>("volume gradients", labels.len());
-        g.pass(&kernel("shell_body/swelling"))
+        g.pass(&kernel("shell_body/volume_gradients"))
             .read("starts", self.starts)
             .read("far_sides", self.far_sides)
             .read("placed", placed)

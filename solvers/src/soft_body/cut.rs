@@ -116,14 +116,14 @@ impl SoftBody {
         if !seam.vertices.is_empty() {
             self.cut_layer.widen(&self.rest.mesh, &seam, leaves);
             let ((), made) = store.noting(|store| self.part(store, &seam))?;
-            let replaced = std::mem::replace(&mut self.made, made);
-            store.free_where(|index, _| replaced.contains(&index));
+            let replaced = std::mem::replace(&mut self.made, vec![made]);
+            store.free_where(|index, _| replaced.iter().any(|it| it.contains(&index)));
         }
         Ok(seam.vertices.len())
     }
 
     fn part(&mut self, store: &mut Store, seam: &Seam) -> Result<()> {
-        let Self { body, rest, settings, environment, .. } = self;
+        let Self { body, rest, environment, .. } = self;
         body.state.pins.add_twins(store, &seam.vertices)?;
         rest.part(seam, &body.state.pins.holds);
         body.part(store, rest, seam, environment)?;
@@ -138,8 +138,6 @@ impl SoftBody {
             system.part(store, rest, &Parting { origins: seam.vertices.clone(), neighbours })?;
             return newton.relink(store, rest, system, &reach);
         }
-        (self.method, self.built_for) =
-            (Method::new(store, rest, body, settings, environment.frame_time)?, rest.shares.len());
-        Ok(())
+        self.remake_method(store)
     }
 }

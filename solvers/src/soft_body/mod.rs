@@ -67,7 +67,9 @@ pub struct SoftBody {
     settings: SoftBodySettings,
     environment: Environment,
     /// The indices of the buffers that a cut replaces.
-    made: Range<usize>,
+    made: Vec<Range<usize>>,
+    /// Those of its method.
+    made_for_method: Range<usize>,
     /// The vertices that it had when its method was last set up in full.
     built_for: usize,
     is_cut: bool,
@@ -187,7 +189,7 @@ impl SoftBody {
         let (surface, made) = store.noting(|store| {
             Ok(CarriedSurface::new(store, solid, tets, &velocities, carrier, environment))
         })?;
-        Ok(Self { surface: Some(surface), made: body.made.start..made.end, ..body })
+        Ok(Self { surface: Some(surface), made: [body.made, vec![made]].concat(), ..body })
     }
 
     /// The position of each of the tets' vertices in `xyz`, in m.
@@ -254,6 +256,36 @@ impl SoftBody {
     /// If there is no such pin, or a pose is not finite.
     pub fn move_pin(&self, store: &mut Store, index: usize, from: Pose, to: Pose) -> Result<()> {
         self.body.state.pins.travels.set(store, index, from, to)
+    }
+
+    /// Meets the colliders of another `environment`, in the graphs built from now on.
+    ///
+    /// # Errors
+    /// If `store` is not its own.
+    pub fn set_colliders(&mut self, store: &mut Store, environment: &Environment) -> Result<()> {
+        let could_touch = self.body.contact.can_touch();
+        self.environment = environment.clone();
+        let ((), made) = store.noting(|store| {
+            self.body.contact.set_colliders(store, environment)?;
+            self.surface
+                .iter_mut()
+                .try_for_each(|it| it.contact.set_colliders(store, environment))?;
+            // Contact changes the shape of its matrix's blocks.
+            if matches!(self.method, Method::Projective(..))
+                && self.body.contact.can_touch() != could_touch
+            {
+                self.remake_method(store)?;
+            }
+            Ok(())
+        })?;
+        self.made.push(made);
+        Ok(())
+    }
+
+    /// Makes it `factor` times as dense as it was made.
+    #[doc(hidden)]
+    pub fn scale_density(&mut self, store: &mut Store, factor: f32) -> Result<()> {
+        self.body.state.scale_masses(store, factor)
     }
 
     /// Appends one frame.
@@ -330,6 +362,15 @@ impl SoftBody {
         }
     }
 
+    fn remake_method(&mut self, store: &mut Store) -> Result<()> {
+        let Self { rest, body, settings, environment, .. } = self;
+        store.free_where(|index, _| self.made_for_method.contains(&index));
+        (self.method, self.made_for_method) = store
+            .noting(|store| Method::new(store, rest, body, settings, environment.frame_time))?;
+        self.built_for = rest.shares.len();
+        Ok(())
+    }
+
     fn at_rest(
         store: &mut Store,
         rest: Rest,
@@ -341,10 +382,10 @@ impl SoftBody {
         let may_rebound = settings.is_second_order() && settings.substeps.is_none();
         let impacts =
             may_rebound.then(|| Impacts::new(store, &rest, environment.frame_time)).flatten();
-        let ((method, body), made) = store.noting(|store| {
-            let body = Body::new(store, &rest, (clock, pins), settings, environment);
-            Ok((Method::new(store, &rest, &body, settings, environment.frame_time)?, body))
-        })?;
+        let (body, made) = store
+            .noting(|store| Ok(Body::new(store, &rest, (clock, pins), settings, environment)))?;
+        let (method, made_for_method) = store
+            .noting(|store| Method::new(store, &rest, &body, settings, environment.frame_time))?;
         let (settings, environment, built_for) =
             (settings.clone(), environment.clone(), rest.shares.len());
         Ok(Self {
@@ -356,7 +397,8 @@ impl SoftBody {
             cut_layer: CutLayer::default(),
             settings,
             environment,
-            made,
+            made: vec![made, made_for_method.clone()],
+            made_for_method,
             built_for,
             is_cut: false,
         })

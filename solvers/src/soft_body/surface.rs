@@ -25,7 +25,7 @@ pub struct CarriedSurface {
     embedded: Buffer<Embedded>,
     positions: Buffer<Vec4>,
     velocities: Buffer<Vec4>,
-    contact: ColliderContact,
+    pub(super) contact: ColliderContact,
     frame_end: Clock,
 }
 
@@ -45,7 +45,7 @@ impl CarriedSurface {
             Embedded { corners, weights: order.map(|at| point.weights[at]).into() }
         };
         let positions: Vec<_> = solid.surface.vertices().iter().map(|at| at.extend(0.0)).collect();
-        let vertices = environment.touching((0..positions.len() as u32).collect());
+        let vertices = Vec::from_iter(0..positions.len() as u32);
         let skin = Skin { vertices: &vertices, spacing, ..Skin::default() };
         let numbers: HashMap<_, _> = tets.tets().iter().copied().zip(0..).collect();
         Self {

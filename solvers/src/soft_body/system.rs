@@ -42,7 +42,7 @@ pub(super) struct Body {
     pub may_turn: bool,
     /// The mean length of an edge, in m.
     pub spacing: f32,
-    /// The vertices of its surface, in order, if there are colliders.
+    /// The vertices of its surface, in order.
     skin: Vec<u32>,
 }
 
@@ -80,10 +80,7 @@ impl Body {
         let start = Start { positions, masses, velocity, damping, has_tiny_steps, material };
         let state =
             State::new(store, clock, pins, &start).with_bdf(store, settings.is_second_order());
-        let mut skin = match environment.colliders.records.is_empty() {
-            true => Vec::new(),
-            false => rest.mesh.boundary().into_flattened(),
-        };
+        let mut skin = rest.mesh.boundary().into_flattened();
         let crossings = rest.sound_speed() * environment.frame_time / rest.radius;
         let contact = surface_contact(store, rest, &mut skin, &state, environment);
         Self {
@@ -108,8 +105,7 @@ impl Body {
         let twins = self.state.positions.len() as u32..rest.shares.len() as u32;
         self.state.add_twins(store, &seam.vertices, &rest.masses())?;
         self.quadrature = self.quadrature.parted(store, rest, &seam.leaving)?;
-        self.skin
-            .extend(environment.touching(seam.vertices.iter().copied().chain(twins).collect()));
+        self.skin.extend(seam.vertices.iter().copied().chain(twins));
         self.contact = surface_contact(store, rest, &mut self.skin, &self.state, environment);
         self.reactions = self.contact.reactions(store);
         Ok(())

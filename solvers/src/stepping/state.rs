@@ -34,10 +34,12 @@ pub(crate) struct State {
     pub touched: Buffer<f32>,
     /// As `masses`, but zero for pinned vertices.
     pub free_masses: Buffer<f32>,
-    /// Those, and what a liquid has lent: the masses that its steps move.
+    /// Those, and the added mass of a liquid: the masses that its steps move.
     pub inertias: Buffer<f32>,
     /// The free masses on the host.
     pub host_masses: Vec<f32>,
+    /// All the masses, as it was made.
+    made_masses: Vec<f32>,
     pub material: SharedMaterial,
     /// What a host's force adds to gravity.
     pub acceleration: Param<Vec4>,
@@ -71,6 +73,7 @@ impl State {
             free_masses: store.upload("free masses", &free_masses),
             inertias: store.upload("inertias", &free_masses),
             host_masses: free_masses,
+            made_masses: start.masses.into(),
             pins,
             material: start.material.clone(),
             acceleration: store.param("acceleration", Vec4::ZERO),
@@ -90,13 +93,22 @@ impl State {
             *vectors =
                 store.with_twins(*vectors, if vectors.is_empty() { &[] } else { origins })?;
         }
-        self.host_masses = free_masses(&self.pins, masses);
+        (self.host_masses, self.made_masses) = (free_masses(&self.pins, masses), masses.into());
         self.masses = store.upload("masses", masses);
         self.bdf = self.bdf.map(|_| Bdf::new(store, masses.len()));
         self.touched = store.zeroed("touched", masses.len());
         self.free_masses = store.upload("free masses", &self.host_masses);
         self.inertias = store.upload("inertias", &self.host_masses);
         Ok(())
+    }
+
+    /// Makes its masses `factor` times those that it was made with.
+    pub fn scale_masses(&mut self, store: &mut Store, factor: f32) -> Result<()> {
+        let masses = Vec::from_iter(self.made_masses.iter().map(|it| it * factor));
+        self.host_masses = free_masses(&self.pins, &masses);
+        store.write(self.masses, &masses)?;
+        store.write(self.free_masses, &self.host_masses)?;
+        store.write(self.inertias, &self.host_masses)
     }
 
     /// Its material, as a table of one.

@@ -1,6 +1,8 @@
 //! Cloth in a world.
 
+use passflow_core::{Result, Store};
 use passflow_graph::Graph;
+use passflow_solvers::Environment;
 use passflow_solvers::cloth::Cloth;
 use passflow_solvers::coupling::Parties;
 
@@ -13,6 +15,10 @@ impl Solver for Cloth {
 
     fn join<'a>(&'a self, name: &str, parties: Parties<'a>) -> Parties<'a> {
         parties.deformable(name, self)
+    }
+
+    fn set_colliders(&mut self, store: &mut Store, environment: &Environment) -> Result<()> {
+        Self::set_colliders(self, store, environment)
     }
 
     fn geometry(&self) -> Geometry<'_> {

@@ -1,7 +1,9 @@
 //! Liquids in a world.
 
 use passflow_core::Buffer;
+use passflow_core::{Result, Store};
 use passflow_graph::{Ending, Graph, Loop};
+use passflow_solvers::Environment;
 use passflow_solvers::coupling::Parties;
 use passflow_solvers::liquid::{Flip, Liquid, LiquidMeasures, Sph};
 
@@ -25,6 +27,10 @@ const SPH_QUANTITIES: [&str; 3] = ["mean_density_error", "largest_density_error"
 impl Solver for Flip {
     fn kind() -> &'static str {
         "liquid"
+    }
+
+    fn set_colliders(&mut self, store: &mut Store, environment: &Environment) -> Result<()> {
+        Self::set_colliders(self, store, environment)
     }
 
     fn geometry(&self) -> Geometry<'_> {
@@ -59,6 +65,10 @@ impl Solver for Flip {
 impl Solver for Sph {
     fn kind() -> &'static str {
         "liquid"
+    }
+
+    fn set_colliders(&mut self, store: &mut Store, environment: &Environment) -> Result<()> {
+        Self::set_colliders(self, store, environment)
     }
 
     fn geometry(&self) -> Geometry<'_> {

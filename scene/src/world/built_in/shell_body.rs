@@ -1,7 +1,9 @@
 //! A shell body in a world.
 
 use glam::Vec3;
+use passflow_core::{Result, Store};
 use passflow_graph::Graph;
+use passflow_solvers::Environment;
 use passflow_solvers::coupling::Parties;
 use passflow_solvers::shell_body::ShellBody;
 
@@ -14,6 +16,10 @@ impl Solver for ShellBody {
 
     fn join<'a>(&'a self, name: &str, parties: Parties<'a>) -> Parties<'a> {
         parties.deformable(name, self)
+    }
+
+    fn set_colliders(&mut self, store: &mut Store, environment: &Environment) -> Result<()> {
+        Self::set_colliders(self, store, environment)
     }
 
     fn geometry(&self) -> Geometry<'_> {

@@ -65,9 +65,12 @@ impl Flip {
         let before = self.extend(g, faces.velocities, level_set, LAYERS_BEFORE);
 
         let velocities = self.add_gravity(g, before);
-        self.liquid.seep(g, surface, self.grid.cell_size().max(self.liquid.spacing), |g| {
-            self.probing(g, "flip/seep", level_set)
-        });
+        self.liquid.press_in_gaps(
+            g,
+            surface,
+            self.grid.cell_size().max(self.liquid.spacing),
+            |g| self.probing(g, "flip/gap_pressure", level_set),
+        );
         let (equations, cuts) = (self.pressure(g, level_set), self.cut(g, surface, level_set));
         let project = |g: &mut Graph| self.project_among(g, &equations, velocities, Some(&cuts));
         let pressure = project(g);

@@ -125,6 +125,15 @@ impl Flip {
         self.pressures
     }
 
+    /// Meets the colliders of another `environment`, in the graphs built from now on.
+    ///
+    /// # Errors
+    /// If `store` is not its own.
+    pub fn set_colliders(&mut self, store: &mut Store, environment: &Environment) -> Result<()> {
+        self.liquid.set_colliders(store, environment)?;
+        self.solids.set_colliders(store, environment.placed.len())
+    }
+
     /// Appends one frame.
     pub fn step(&self, g: &mut Graph) -> FlipLoops {
         self.for_each_substep(g, |g| {

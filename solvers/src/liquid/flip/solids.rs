@@ -1,7 +1,7 @@
 //! The walls and the colliders, as the grid sees them.
 
 use glam::Vec4;
-use passflow_core::{Buffer, Kernel, Store};
+use passflow_core::{Buffer, Kernel, Result, Store};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
@@ -30,6 +30,13 @@ impl Solids {
             speed: store.zeroed("solid speed", 1),
             sampled: store.zeroed("sampled travels", colliders),
         }
+    }
+
+    /// They are sampled afresh in the next substep.
+    pub fn set_colliders(&mut self, store: &mut Store, colliders: usize) -> Result<()> {
+        store.free(self.sampled)?;
+        self.sampled = store.zeroed("sampled travels", colliders);
+        store.write(self.speed, &[0.0])
     }
 
     pub fn has_colliders(&self) -> bool {

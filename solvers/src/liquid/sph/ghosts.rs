@@ -36,10 +36,10 @@ element!(Ghost { position, volume, collider });
 /// The ghosts of all the colliders, with volumes that even out their chance (Akinci et al. 2012).
 pub(super) fn sample(liquid: &Liquid) -> Result<Vec<Ghost>> {
     let (spacing, mut ghosts) = (liquid.spacing, Vec::new());
-    let colliders = liquid.environment.placed.iter().zip(liquid.swellings());
-    for (index, (collider, swelling)) in colliders.enumerate().filter(|(_, it)| *it.1 != IGNORED) {
+    let colliders = liquid.environment.placed.iter().zip(liquid.dilations());
+    for (index, (collider, dilation)) in colliders.enumerate().filter(|(_, it)| *it.1 != IGNORED) {
         let obstacle = Obstacle::new(collider)?;
-        let layer = Layer { obstacle: &obstacle, level: swelling - DEPTH * spacing, spacing };
+        let layer = Layer { obstacle: &obstacle, level: dilation - DEPTH * spacing, spacing };
         let points = layer.points(liquid.domain(), collider.is_still)?;
         let mut disks = Disks::new(SUPPORT * spacing);
         points.iter().for_each(|&point| disks.add(point));

@@ -132,6 +132,15 @@ impl Sph {
         self.pressures
     }
 
+    /// Meets the colliders of another `environment`, in the graphs built from now on.
+    ///
+    /// # Errors
+    /// If they need too many ghosts.
+    pub fn set_colliders(&mut self, store: &mut Store, environment: &Environment) -> Result<()> {
+        self.liquid.set_colliders(store, environment)?;
+        self.neighbours.sample_colliders(store, &self.liquid)
+    }
+
     /// Appends one frame.
     pub fn step(&self, g: &mut Graph) -> SphLoops {
         self.for_each_substep(g, |g| {

@@ -85,28 +85,41 @@ pub(super) struct Neighbours {
     air: Option<Air>,
 }
 
+/// A grid with room for the particles and the colliders' ghosts, and those ghosts.
+fn with_ghosts(store: &mut Store, liquid: &Liquid) -> Result<(NeighbourGrid, Buffer<Ghost>)> {
+    let ghosts = ghosts::sample(liquid)?;
+    let places = liquid.positions.len() + ghosts.len();
+    if places > MAX_SAMPLES {
+        let message =
+            format!("SPH takes {MAX_SAMPLES} particles and ghosts, and this has {places}");
+        return Err(Error::input(message)
+            .help("raise `particle_spacing`")
+            .about("particle_spacing"));
+    }
+    Ok((NeighbourGrid::kept(store, places), store.upload("solid ghosts", &ghosts)))
+}
+
 impl Neighbours {
     pub fn new(store: &mut Store, liquid: &Liquid, has_air: bool) -> Result<Self> {
         let (domain, spacing, capacity) = (liquid.domain(), liquid.spacing, liquid.positions.len());
-        let (ghosts, extent) = (ghosts::sample(liquid)?, domain.sides() / spacing);
-        let places = capacity + ghosts.len();
-        if places > MAX_SAMPLES {
-            let message =
-                format!("SPH takes {MAX_SAMPLES} particles and ghosts, and this has {places}");
-            return Err(Error::input(message)
-                .help("raise `particle_spacing`")
-                .about("particle_spacing"));
-        }
+        let ((grid, ghosts), extent) = (with_ghosts(store, liquid)?, domain.sides() / spacing);
         let space = Space { origin: domain.min, spacing, extent, capacity: capacity as u32 };
         Ok(Self {
             air: has_air.then(|| Air::new(store, extent)).transpose()?,
             space: store.param("space", space),
             air_shares: store.zeroed("air shares", if has_air { capacity } else { 0 }),
             solid_speed: store.zeroed("solid speed", 1),
-            grid: NeighbourGrid::kept(store, places),
+            grid,
             lists: store.zeroed("neighbour lists", ROW * capacity),
-            ghosts: store.upload("solid ghosts", &ghosts),
+            ghosts,
         })
+    }
+
+    /// Follows a change to the `liquid`'s colliders.
+    pub fn sample_colliders(&mut self, store: &mut Store, liquid: &Liquid) -> Result<()> {
+        let (old_grid, old_ghosts) = (self.grid, self.ghosts);
+        (self.grid, self.ghosts) = with_ghosts(store, liquid)?;
+        old_grid.free(store).and(store.free(old_ghosts))
     }
 
     /// Finds them for the next substep. It sorts and lists them again only if it must.

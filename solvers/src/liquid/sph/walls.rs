@@ -44,8 +44,8 @@ impl Sph {
         clock.replay(g, "step", clock.substeps, |g| {
             let around = self.begin_in(g, Some(exchange));
             exchange.substep(g, clock.step(), |g, surface| {
-                self.liquid.seep(g, surface, self.liquid.spacing, |g| {
-                    self.probing(g, "sph/seep", &around)
+                self.liquid.press_in_gaps(g, surface, self.liquid.spacing, |g| {
+                    self.probing(g, "sph/gap_pressure", &around)
                 });
                 surface.absorb(g);
                 let walls = Walls::new(g, &self.liquid, *surface, &around);

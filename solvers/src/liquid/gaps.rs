@@ -10,10 +10,10 @@ use passflow_shaders::kernel;
 use super::Liquid;
 use crate::coupling::{Site, Surface};
 
-/// As in `seep.glsl`.
+/// As in `gap.glsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-struct Seep {
+struct Gap {
     site: Site,
     area: f32,
     far_side: Site,
@@ -24,12 +24,12 @@ struct Seep {
     last_padding: u32,
     rims: [Vec4; 4],
 }
-element!(Seep { site, area, far_side, point, normal, rims });
+element!(Gap { site, area, far_side, point, normal, rims });
 
 impl Liquid {
-    /// Pushes the `surface` by the pass that `probe` starts, whose kernel includes `push_seeps.glsl`.
+    /// Pushes the `surface` by the pass that `probe` starts, whose kernel includes `gap_pressure.glsl`.
     /// The solver leaves gaps as wide as `film` dry.
-    pub(super) fn seep(
+    pub(super) fn press_in_gaps(
         &self,
         g: &mut Graph,
         surface: &Surface,
@@ -40,12 +40,12 @@ impl Liquid {
         if surface_samples.is_empty() {
             return;
         }
-        let seeps = g.transient::<Seep>("seeps", surface_samples.len());
-        (surface.bind(self.pass_by_solids(g, kernel("liquid/find_seeps"))))
+        let gaps = g.transient::<Gap>("gaps", surface_samples.len());
+        (surface.bind(self.pass_by_solids(g, kernel("liquid/find_gaps"))))
             .read("surface_samples", surface_samples)
-            .write("seeps", seeps)
+            .write("gaps", gaps)
             .constant("film", film + self.spacing / 2.0)
             .over(surface_samples.len());
-        surface.bind_with_impulses(probe(g)).read("seeps", seeps).over(surface_samples.len());
+        surface.bind_with_impulses(probe(g)).read("gaps", gaps).over(surface_samples.len());
     }
 }

@@ -1,4 +1,4 @@
-//! How much a thin solid is swollen for a liquid, and what that displaces.
+//! How much a thin solid is dilated for a liquid, and what that displaces.
 
 use std::f32::consts::PI;
 
@@ -11,23 +11,23 @@ use super::records::MoverSolid;
 const CROWD_DEPTH: f32 = 2.5;
 
 /// The solid with these `triangles`. One with no `thickness` is cloth.
-pub(super) fn swollen(
+pub(super) fn dilated(
     triangles: &[[Vec3; 3]],
     thickness: Option<f32>,
     material: u32,
     liquid: Option<Wetness>,
 ) -> MoverSolid {
     let solid = MoverSolid {
-        swelling: 0.0,
-        phantom_share: 0.0,
+        dilation: 0.0,
+        displaced_share: 0.0,
         material,
         is_closed: thickness.is_some().into(),
     };
     let Some(Wetness { least_thickness: [of_closed, of_cloth], spacing, .. }) = liquid else {
         return solid;
     };
-    let swelling = thickness.map_or(of_cloth, |it| of_closed - it) / 2.0;
-    if swelling <= 0.0 {
+    let dilation = thickness.map_or(of_cloth, |it| of_closed - it) / 2.0;
+    if dilation <= 0.0 {
         return solid;
     }
     let (area, width) =
@@ -37,8 +37,8 @@ pub(super) fn swollen(
         Some(_) => r * (area + r * (2.0 * PI * width + r * 4.0 / 3.0 * PI)),
         None => r,
     };
-    let crowd = within(swelling + CROWD_DEPTH * spacing) - within(swelling);
-    MoverSolid { swelling, phantom_share: within(swelling) / crowd, ..solid }
+    let crowd = within(dilation + CROWD_DEPTH * spacing) - within(dilation);
+    MoverSolid { dilation, displaced_share: within(dilation) / crowd, ..solid }
 }
 
 pub(super) fn area_of([a, b, c]: &[Vec3; 3]) -> f32 {

@@ -1,13 +1,13 @@
 // One invocation finds whether a surface sample faces a narrow gap, and where that opens.
 #version 450
 #include <passflow/each.glsl>
-#include "seep.glsl"
+#include "gap.glsl"
 #include "solids.glsl"
 
 struct SurfaceSample { Site site; float area; };
 
 readonly buffer SurfaceSamples { SurfaceSample surface_samples[]; };
-writeonly buffer Seeps { Seep seeps[]; };
+writeonly buffer Gaps { Gap gaps[]; };
 // The widest gap that the solver may leave dry, in m.
 layout(push_constant) uniform Constants { float film; };
 
@@ -51,22 +51,22 @@ vec4 rim_along(vec3 start, vec3 way) {
 
 void each(uint i) {
     SurfaceSample surface_sample = surface_samples[i];
-    seeps[i].area = 0;
+    gaps[i].area = 0;
     Mover mover = surface_movers[passflow_movers_of(surface_sample.site).x];
     if (turns(mover) && mover.crowd == 0) return;
     mat3 corners = corners_of(surface_sample.site.triangle, 0);
     float spacing = surface_scale.spacing;
-    vec3 normal = face_of(corners), point = corners * weights_of(surface_sample.site) + passflow_solid_of(surface_sample.site).swelling * normal;
+    vec3 normal = face_of(corners), point = corners * weights_of(surface_sample.site) + passflow_solid_of(surface_sample.site).dilation * normal;
     Site far_side;
     if (!faces_gap(point, normal, far_side)) return;
 
     // The first ray is level, where there is such a way.
     vec3 level = cross(normal, clock.gravity), side = corners[1] - corners[0];
     vec3 way = normalize(length(level) > 0.1 * length(clock.gravity) ? level : side);
-    Seep seep;
-    seep.site = surface_sample.site, seep.area = surface_sample.area, seep.far_side = far_side, seep.point = point, seep.normal = normal;
+    Gap gap;
+    gap.site = surface_sample.site, gap.area = surface_sample.area, gap.far_side = far_side, gap.point = point, gap.normal = normal;
     for (int ray = 0; ray < RAYS; ray++, way = cross(normal, way)) {
-        seep.rims[ray] = rim_along(point - spacing / 2 * normal, way);
+        gap.rims[ray] = rim_along(point - spacing / 2 * normal, way);
     }
-    seeps[i] = seep;
+    gaps[i] = gap;
 }

@@ -1,7 +1,7 @@
 // One invocation pushes a solid where no cut reaches it.
 #version 450
 #include "probe.glsl"
-#include "../liquid/push_seeps.glsl"
+#include "../liquid/gap_pressure.glsl"
 #include "faces.glsl"
 
 // In cells. A surface that lies between two cells may be in the cut of either.
