@@ -39,10 +39,13 @@ fn theoretical_sag([length, depth, _]: [f32; 3], young: f32) -> f64 {
 
 #[test]
 fn thin_and_incompressible_beams_sag_and_ring_as_theory_says() -> Result<()> {
-    for (sides @ [length, depth, _], young, poisson) in
-        [([0.3, 0.002, 0.01], 2.5e9, 0.35), ([0.5, 0.05, 0.05], 3e7, 0.499)]
-    {
-        let settings = SoftBodySettings::default().young_modulus(young).poisson_ratio(poisson);
+    for (sides @ [length, depth, _], young, poisson, method) in [
+        ([0.3, 0.002, 0.01], 2.5e9, 0.35, SoftBodyMethod::Newton),
+        ([0.5, 0.05, 0.05], 3e7, 0.499, SoftBodyMethod::Newton),
+        ([0.5, 0.05, 0.05], 3e7, 0.4, SoftBodyMethod::Projective),
+    ] {
+        let settings =
+            SoftBodySettings::default().young_modulus(young).poisson_ratio(poisson).method(method);
         let turns = turning_points(&sags(&mut clamped(sides, settings)?, 19)?);
         let [first, second, third, ..] = turns[..] else { panic!("{turns:?}") };
         let frequency = 3.516 / TAU * f64::from(depth / length / length * (young / 12e3).sqrt());
@@ -66,6 +69,22 @@ fn a_beam_sags_alike_by_every_method_and_a_linear_one_locks() -> Result<()> {
         let sag = sags(&mut clamped(sides, settings)?, 40)?[39] / theoretical_sag(sides, young);
         assert!(share.contains(&sag), "{sag}");
     }
+    Ok(())
+}
+
+const PLATE: &str = "[soft_body.it]\nshape.box = [1, 0.01, 1]\nresolution = 9\nyoung_modulus = 2e8\n\
+    poisson_ratio = 0.3\nself_collision = false\nsubsteps = 1\nintegrator = 'euler'\npins = [\
+    { min = [-1, -1, -1], max = [-0.499, 1, 1] }, { min = [0.499, -1, -1], max = [1, 1, 1] },\
+    { min = [-1, -1, -1], max = [1, 1, -0.499] }, { min = [-1, -1, 0.499], max = [1, 1, 1] }]\n";
+
+#[test]
+fn a_plate_that_is_clamped_on_all_sides_sags_as_theory_says() -> Result<()> {
+    let (gpu, text) = (&mut Gpu::open()?, format!("fps = 1\ngravity = [0, -1, 0]\n{PLATE}"));
+    let mut world = World::new(gpu, &Scene::parse(&text, &[])?)?;
+    (0..2).try_for_each(|_| world.step(gpu))?;
+    let lowest = world.positions(gpu, "it")?.iter().map(|it| it.y).fold(0.0, f32::min);
+    // Timoshenko's 0.00126 q a⁴ / D.
+    assert_near(-0.005 - lowest, 0.00126 * 10.0 / (200.0 / 12.0 / 0.91), 0.08);
     Ok(())
 }
 

@@ -176,3 +176,21 @@ fn the_terminal_speed_is_gravity_over_damping_at_any_frame_rate() -> Result<()> 
     }
     Ok(())
 }
+
+#[test]
+fn a_stiff_projective_block_topples_as_fast_as_one_of_newtons_method() -> Result<()> {
+    let gpu = &mut Gpu::open()?;
+    let mut height = |method: &str| -> Result<f32> {
+        let text = format!(
+            "[collider.floor]\nshape.plane = [0, 1, 0]\nfriction = 1\n[soft_body.it]\nshape.box = [0.1, 0.2, 0.1]\n\
+             resolution = 3\nposition = [0, 0.109, 0]\nrotation = [0, 0, 40]\nyoung_modulus = 1e8\nmethod = '{method}'"
+        );
+        let mut world = World::new(gpu, &Scene::parse(&text, &[])?)?;
+        (0..12).try_for_each(|_| world.step(gpu))?;
+        Ok(0.109 - world.positions(gpu, "it")?.iter().map(|it| it.y).sum::<f32>() / 12.0)
+    };
+    let (projective, newton) = (height("projective")?, height("newton")?);
+    assert!(newton > 0.01, "{newton}");
+    assert_near(projective, newton, 0.05);
+    Ok(())
+}

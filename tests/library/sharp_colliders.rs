@@ -74,13 +74,33 @@ fn a_block_that_falls_from_afar_rests_on_a_spike_a_rod_or_a_mesh_and_resumes_to_
 
 #[test]
 fn a_block_slides_off_a_table_without_catching_on_its_edge() -> Result<()> {
-    let table =
-        "[collider.table]\nshape.box = [0.6, 0.2, 0.6]\nposition = [0, -0.15, 0]\nfriction = 0";
-    let (gpu, text) = (&mut Gpu::open()?, format!("{table}\n{BLOCK}velocity = [1, 0, 0]"));
+    let (gpu, options) = (&mut Gpu::open()?, CompileOptions::default().check(true));
+    for table in [
+        "box = [0.6, 0.2, 0.6]\nposition = [0, -0.15, 0]",
+        "sheet = [0.6, 0.6]\nposition = [0, -0.051, 0]",
+    ] {
+        let text =
+            format!("[collider.table]\nfriction = 0\nshape.{table}\n{BLOCK}velocity = [1, 0, 0]");
+        let mut world = World::with_options(gpu, &Scene::parse(&text, &[])?, options)?;
+        for _ in 0..30 {
+            world.step(gpu)?;
+            assert_eq!(metric(&world, "it.intersections"), 0.0, "{table}");
+        }
+        let centre = world.positions(gpu, "it")?.iter().sum::<Vec3>() / 32.0;
+        assert!((centre.x - 0.5).abs() < 0.01 && centre.y < -0.05, "{centre}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_block_rests_on_the_rim_of_an_open_mesh() -> Result<()> {
+    let fence =
+        "[collider.fence]\nshape.sheet = [1, 0.2]\nrotation = [90, 0, 0]\nposition = [0, -0.1, 0]";
+    let text = format!("{fence}\n{BLOCK}position = [0, 0.07, 0]\ndamping = 20");
+    let gpu = &mut Gpu::open()?;
     let mut world = World::new(gpu, &Scene::parse(&text, &[])?)?;
-    (0..30).try_for_each(|_| world.step(gpu))?;
-    let centre = world.positions(gpu, "it")?.iter().sum::<Vec3>() / 32.0;
-    assert!((centre.x - 0.5).abs() < 0.01 && centre.y < -0.05, "{centre}");
+    (0..15).try_for_each(|_| world.step(gpu))?;
+    assert_near(world.positions(gpu, "it")?.iter().sum::<Vec3>().y / 32.0, 0.05, 0.04);
     Ok(())
 }
 

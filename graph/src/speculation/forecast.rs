@@ -13,6 +13,9 @@ const WAIT: f32 = 60.0;
 const MISSED_ITERATION: f32 = 20.0;
 /// The same for a `when`, at which the device may stand until the host looks.
 const MISSED_BRANCH: f32 = 100.0;
+/// The most barriers in a round whose course is in doubt. A longer one would save little of a wait, and the
+/// history cannot say when a rare, long loop will end.
+const LONGEST_GUESS: f32 = 8.0 * WAIT;
 /// How likely a segment must be due to go ahead of a report.
 const LIKELY: f32 = 0.6;
 
@@ -136,7 +139,9 @@ impl Forecast {
             spent += cost;
             if useful / spent >= best {
                 (best, self.round.awaited) = (useful / spent, self.shares.len());
-            } else if useful / spent < best / 2.0 {
+            }
+            let is_in_doubt = useful + WAIT < spent;
+            if useful / spent < best / 2.0 || is_in_doubt && spent > LONGEST_GUESS {
                 break;
             }
         }

@@ -1,18 +1,27 @@
-// One invocation sums a node's shares of its springs' results.
+// One invocation adds to a vertex its share of the results of its nodes' springs.
 #version 450
 #include <passflow/each.glsl>
+#include "carried.glsl"
 #include "pair.glsl"
 #include "uses.glsl"
 
 readonly buffer Pairs { Pair pairs[]; };
 readonly buffer Results { vec4 results[]; };
-writeonly buffer Sums { vec4 sums[]; };
+buffer Sums { vec4 sums[]; };
 
-void each(uint node) {
-    vec4 sum = vec4(0);
+vec3 sum_at(uint node) {
+    vec3 sum = vec3(0);
     for (uint at = use_starts[node], end = use_starts[node + 1]; at < end; at++) {
         uint use = uses[at];
-        sum += pairs[use / 4].weights[use % 4] * results[use / 4];
+        sum += pairs[use / 4].weights[use % 4] * results[use / 4].xyz;
     }
-    sums[node] = sum;
+    return sum;
+}
+
+void each(uint vertex) {
+    vec3 sum = vec3(0);
+    for (uint at = carried_starts[vertex], end = carried_starts[vertex + 1]; at < end; at++) {
+        sum += carried[at].weight * sum_at(carried[at].node);
+    }
+    if (sum != vec3(0)) sums[vertex].xyz += sum;
 }

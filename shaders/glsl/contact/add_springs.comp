@@ -6,12 +6,14 @@
 
 readonly buffer Displacement { vec4 displacement[]; };
 readonly buffer Contacts { Contact contacts[]; };
+writeonly buffer LinearisedAt { vec4 linearised_at[]; };
 buffer Forces { vec4 forces[]; };
 buffer Springs { float springs[]; };
 
 void each(uint i) {
     uint vertex = surface[i];
     vec3 force = vec3(0);
+    linearised_at[i] = displacement[vertex];
     mat3 spring = mat3(0);
     for (uint at = SLOTS * i; at < SLOTS * (i + 1); at++) {
         Linearised part = linearise(contacts[at], displacement[vertex].xyz, stiffnesses[i]);

@@ -9,7 +9,7 @@ readonly buffer Surface { uint surface[]; };
 readonly buffer Positions { vec4 positions[]; };
 readonly buffer Predicted { vec4 predicted[]; };
 writeonly buffer Contacts { Contact contacts[]; };
-layout(push_constant) uniform Constants { float radius; float spacing; float separation_speed; };
+layout(push_constant) uniform Constants { float radius; float spacing; float separation_speed; float open_gap; };
 
 // A vertex that is outside a collider but too near regains its radius this many times a second.
 const float RECOVERY_RATE = 10;
@@ -20,11 +20,16 @@ vec3 displacement;
 uint index;
 float friction;
 
+// An open mesh has no inside to hide its edges in, so even a solid stays off it.
+float distance_kept(Collider collider) {
+    return max(max(radius, collider.margin), collider.kind == OPEN_MESH ? open_gap : 0);
+}
+
 // Keeps a plane if it is among the nearest. `field` is the normal and the distance at `point`,
 // and the vertex starts `clearance` outside the collider.
 void offer(Collider collider, Passage passage, vec3 point, vec4 field, float clearance) {
     // A vertex that starts inside comes out at a limited speed, or it would be shot out.
-    float kept = max(radius, collider.margin);
+    float kept = distance_kept(collider);
     float regained = clamp(-clearance, 0, separation_speed * clock.step) + RECOVERY_RATE * kept * clock.step;
     float gap = field.w + dot(field.xyz, passage.staying - point) - min(kept, clearance + regained);
     vec3 normal = quaternion_rotate(passage.rotation, field.xyz);
@@ -70,7 +75,7 @@ vec3 away_from(Collider mesh, Spot spot, vec3 point, vec3 path) {
 void offer_mesh(Collider mesh, Passage passage) {
     vec3 start = passage.start, end = passage.end;
     Spot spot = way_out(mesh, start);
-    float depth = distance(start, spot.point), kept = max(radius, mesh.margin);
+    float depth = distance(start, spot.point), kept = distance_kept(mesh);
     if (spot.is_found && depth > mesh.margin / 2) {
         offer(mesh, passage, spot.point, vec4(-away_from(mesh, spot, start, end - start), 0), -depth);
         return;

@@ -6,7 +6,7 @@
 #include "augmented.glsl"
 
 // Before the step along `direction`.
-readonly buffer Displacement { vec4 displacement[]; };
+readonly buffer LinearisedAt { vec4 linearised_at[]; };
 readonly buffer Direction { vec4 direction[]; };
 buffer Contacts { Contact contacts[]; };
 writeonly buffer Reactions { vec4 reactions[]; };
@@ -16,7 +16,7 @@ void each(uint i) {
     vec3 reaction = vec3(0);
     for (uint at = SLOTS * i; at < SLOTS * (i + 1); at++) {
         Contact contact = contacts[at];
-        Linearised part = linearise(contact, displacement[vertex].xyz, stiffnesses[i]);
+        Linearised part = linearise(contact, linearised_at[i].xyz, stiffnesses[i]);
         vec3 predicted = part.force - part.spring * direction[vertex].xyz;
         vec3 force = mix(contact.pressure * contact.normal + contact.drag, predicted, search.found);
         float pressure = max(dot(force, contact.normal), 0);

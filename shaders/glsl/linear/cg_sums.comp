@@ -37,6 +37,11 @@ Total term(uint i) {
 buffer State { CgState state; };
 writeonly buffer Error { float error; };
 layout(constant_id = 7) const bool IS_TRUNCATED = false;
+#ifdef RELAXED
+readonly buffer IsRelaxed { uint is_relaxed; };
+// Of the tolerance.
+const float RELAXATION = 3;
+#endif
 
 // The error in the energy norm, relative to the solution. The residual says little about that in a
 // stiff system.
@@ -72,6 +77,9 @@ void finish(Total total) {
     float estimate = residual_error(total[1].xyz, total[2].xyz);
 #else
     float estimate = energy_error(alignment, curvature);
+#endif
+#ifdef RELAXED
+    if (is_relaxed != 0) estimate /= RELAXATION;
 #endif
     if (IS_TRUNCATED && curvature < 0) state.alpha = float(state.iterations == 0), state.was_truncated = 1, estimate = 0;
     state.iterations += 1;

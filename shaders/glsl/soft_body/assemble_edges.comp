@@ -8,10 +8,10 @@
 
 readonly buffer Stiffnesses { Stiffness stiffnesses[]; };
 
-vec3 gradient_at(uint index, uint node, uint point) {
+vec3 gradient_at(uint index, uint node) {
 #ifdef QUADRATIC
     vec4 linear[4] = stiffnesses[index].gradients;
-    return mat4x3(linear[0].xyz, linear[1].xyz, linear[2].xyz, linear[3].xyz) * slopes(node, point);
+    return mat4x3(linear[0].xyz, linear[1].xyz, linear[2].xyz, linear[3].xyz) * slopes(node, point_of(linear));
 #else
     return stiffnesses[index].gradients[node].xyz;
 #endif
@@ -39,7 +39,7 @@ mat3 block_of(uint term) {
     mat3 block = mat3(0);
     for (uint point = 0; point < POINTS; point++) {
         uint index = POINTS * element + point;
-        block += block_at(index, gradient_at(index, first, point), gradient_at(index, second, point));
+        block += block_at(index, gradient_at(index, first), gradient_at(index, second));
     }
     return block;
 }

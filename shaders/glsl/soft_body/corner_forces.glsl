@@ -16,7 +16,7 @@ void each(uint element) {
         uint index = POINTS * element + point;
         Tet tet = tets[index];
         mat3 stress = stress_at(index, tet, GRADIENT(tet, positions), GRADIENT(tet, displacement));
-        add_forces(point, -tet.volume * stress * shape_gradients(tet));
+        add_forces(POINT_OF(tet), -tet.volume * stress * shape_gradients(tet));
     }
     store_forces(element);
 }

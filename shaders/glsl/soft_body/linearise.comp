@@ -43,8 +43,9 @@ mat3 stress_at(uint index, Tet tet, mat3 start, mat3 moved) {
     vec3 straight = (flip + twist) / 2, crossed = (flip - twist) / 2;
 
     mat3 g = transpose(parts.v) * shape_gradients(tet);
+    vec4 at = POINT_OF(tet);
     stiffnesses[index] = Stiffness(
-        vec4[](vec4(-(g[0] + g[1] + g[2]), 0), vec4(g[0], 0), vec4(g[1], 0), vec4(g[2], 0)),
+        vec4[](vec4(-(g[0] + g[1] + g[2]), at.x), vec4(g[0], at.y), vec4(g[1], at.z), vec4(g[2], at.w)),
         quaternion_from_matrix(parts.u),
         vec4(diagonal_of(stretch), straight.x),
         vec4(off_diagonal_of(stretch), straight.y),

@@ -19,11 +19,11 @@ void each(uint element) {
         Stiffness it = stiffnesses[POINTS * element + point];
         vec4 a = it.stretch_diagonal_and_straight_x, b = it.stretch_off_and_straight_y, c = it.crossed_and_straight_z;
         mat3 u = quaternion_to_matrix(it.rotation), g = mat3(it.gradients[1].xyz, it.gradients[2].xyz, it.gradients[3].xyz);
-        mat3 change = transpose(u) * (tangents(at_nodes, point) * transpose(g));
+        mat3 change = transpose(u) * (tangents(at_nodes, point_of(it.gradients)) * transpose(g));
         mat3 stress = diagonal_matrix(symmetric_matrix(a.xyz, b.xyz) * diagonal_of(change))
                     + matrixCompMult(symmetric_matrix(vec3(0), c.xyz), transpose(change))
                     + matrixCompMult(symmetric_matrix(vec3(0), vec3(a.w, b.w, c.w)), change);
-        add_forces(point, -(u * stress) * g);
+        add_forces(point_of(it.gradients), -(u * stress) * g);
     }
     store_forces(element);
 }

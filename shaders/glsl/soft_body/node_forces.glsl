@@ -10,7 +10,7 @@ void clear_forces() {
 }
 
 // `forces` are those that a linear tet would have on its corners 1, 2 and 3.
-void add_forces(uint point, mat3 forces) {
+void add_forces(vec4 point, mat3 forces) {
     vec3 shares[NODES] = spread(forces, point);
     [[unroll]] for (uint node = 0; node < NODES; node++) node_forces[node] += shares[node];
 }

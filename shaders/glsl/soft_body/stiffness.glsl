@@ -1,7 +1,7 @@
 // A tet's 12×12 stiffness, in the frames of its deformation's SVD, where it takes only 12 numbers.
 
 struct Stiffness {
-    // The shape gradients of the four corners, in the rest frame V.
+    // The shape gradients of the four corners, in the rest frame V, and in `w` the point's barycentric coordinates.
     vec4 gradients[4];
     // The deformed frame U.
     vec4 rotation;
@@ -13,3 +13,7 @@ struct Stiffness {
     vec4 stretch_off_and_straight_y;
     vec4 crossed_and_straight_z;
 };
+
+vec4 point_of(vec4 gradients[4]) {
+    return vec4(gradients[0].w, gradients[1].w, gradients[2].w, gradients[3].w);
+}

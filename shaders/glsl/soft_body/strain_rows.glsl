@@ -11,7 +11,8 @@
 float shape_row(uint row, mat3 f, out mat3 slope);
 
 float constraint(uint row, vec3 x[NODES], mat3x4 shapes, out vec3 gradients[NODES]) {
-    uint point = row / (SHAPE_ROWS + 1), own = row % (SHAPE_ROWS + 1);
+    vec4 point = barycentric(row / (SHAPE_ROWS + 1));
+    uint own = row % (SHAPE_ROWS + 1);
     mat3 f = tangents(x, point) * transpose(mat3(shapes)), slope = cofactor(f);
     float value = determinant(f) - 1;
     if (own < SHAPE_ROWS && row < CONSTRAINT_ROWS - 1) value = shape_row(own, f, slope);

@@ -28,7 +28,7 @@ void each(uint index) {
 #ifdef QUADRATIC
     // Of its eight parts, the four at the corners each hold a Gauss point, and the others meet at the centre.
     Tet centre = tets[index / 8 * POINTS + CENTRE], own = tets[index / 8 * POINTS + index % 4];
-    own.point = min(index % 8, CENTRE);
+    if (index % 8 >= CENTRE) own.barycentric = centre.barycentric;
     mat3 stress = cauchy_stress(centre, f);
     stress += cauchy_stress(own, f);
 #else

@@ -15,6 +15,7 @@ struct Tet {
 #ifdef QUADRATIC
     uint midpoints[6];
     uint point;
+    vec4 barycentric;
 #endif
 };
 
@@ -31,10 +32,10 @@ mat3 shape_gradients(Tet tet) {
 #define AT_NODES(tet, field) vec3[](AT_CORNERS(tet, field), \
     field[tet.midpoints[0]].xyz, field[tet.midpoints[1]].xyz, field[tet.midpoints[2]].xyz, \
     field[tet.midpoints[3]].xyz, field[tet.midpoints[4]].xyz, field[tet.midpoints[5]].xyz)
-#define POINT_OF(tet) tet.point
+#define POINT_OF(tet) tet.barycentric
 #else
 #define AT_NODES(tet, field) vec3[](AT_CORNERS(tet, field))
-#define POINT_OF(tet) 0
+#define POINT_OF(tet) vec4(0.25)
 #endif
 
 // The gradient of such a buffer.

@@ -209,8 +209,8 @@ impl Energy for Step<'_> {
         [remainders].into_iter().chain(self.multipliers.missed_springs(g, iterate, step)).collect()
     }
 
-    fn before_step(&self, g: &mut Graph, iterate: Iterate, step: NewtonStep) {
-        self.multipliers.update(g, iterate, step);
+    fn before_step(&self, g: &mut Graph, _: Iterate, step: NewtonStep) {
+        self.multipliers.update(g, step);
     }
 
     fn overlap(&self, g: &mut Graph) -> Buffer<Vec4> {

@@ -106,6 +106,7 @@ fn contact(
         elasticity: &vertices.iter().map(of_vertex).collect::<Vec<_>>(),
         spacing: rest.spacing,
         radius: settings.exterior().thickness(rest.spacing, rest.size) / 2.0,
+        open_gap: 0.0,
         material_of: &[],
         is_reported: true,
         size: rest.size / 2.0,

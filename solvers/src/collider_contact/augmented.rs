@@ -59,6 +59,8 @@ pub(crate) struct Multipliers<'a> {
     loads: Buffer<Vec4>,
     /// As in `stiffen.comp`.
     stiffnesses: Buffer<Vec4>,
+    /// The displacements that the springs were found at, so that the step need not wait for their update.
+    linearised_at: Buffer<Vec4>,
     penalty: Penalty,
 }
 
@@ -83,8 +85,17 @@ impl ColliderContact {
                 .update("contacts", contacts.0)
                 .constant("nearness", NEARNESS * self.spacing)
         });
-        let stiffnesses = g.transient("contact stiffnesses", self.surface.len());
-        Multipliers { contact: self, contacts, reactions, loads, stiffnesses, penalty }
+        let [stiffnesses, linearised_at] = ["contact stiffnesses", "linearised at"]
+            .map(|name| g.transient(name, self.surface.len()));
+        Multipliers {
+            contact: self,
+            contacts,
+            reactions,
+            loads,
+            stiffnesses,
+            linearised_at,
+            penalty,
+        }
     }
 }
 
@@ -117,6 +128,7 @@ impl Multipliers<'_> {
         self.contact.for_each_vertex(g, "contact/add_springs", |pass| {
             self.bind(pass, iterate)
                 .read("contacts", self.contacts.0)
+                .write("linearised_at", self.linearised_at)
                 .update("forces", iterate.forces)
                 .update("springs", iterate.springs)
         });
@@ -146,10 +158,11 @@ impl Multipliers<'_> {
         })
     }
 
-    /// Comes before the iterate takes its `step`.
-    pub fn update(self, g: &mut Graph, iterate: Iterate, step: NewtonStep) {
+    /// Follows a `step` from where the springs were last added.
+    pub fn update(self, g: &mut Graph, step: NewtonStep) {
         self.contact.for_each_vertex(g, "contact/update_multipliers", |pass| {
-            self.bind(pass, iterate)
+            pass.read("stiffnesses", self.stiffnesses)
+                .read("linearised_at", self.linearised_at)
                 .read("direction", step.direction)
                 .read("search", step.search)
                 .update("contacts", self.contacts.0)

@@ -43,6 +43,8 @@ pub(crate) struct Skin<'a> {
     pub spacing: f32,
     /// How far they stay from a collider, in m.
     pub radius: f32,
+    /// The least that they stay from an open mesh, in m.
+    pub open_gap: f32,
     /// The row of each in a table of materials, unless all have the first.
     pub material_of: &'a [u32],
     /// Whether a step's contacts outlast it, for the host to read.
@@ -61,6 +63,7 @@ pub(crate) struct ColliderContact {
     pub(super) spacing: f32,
     environment: Environment,
     radius: f32,
+    open_gap: f32,
     materials: Param<ContactMaterial>,
     material_of: Buffer<u32>,
     kept: Option<Buffer<Contact>>,
@@ -83,6 +86,7 @@ impl ColliderContact {
             spacing: skin.spacing,
             environment: environment.clone(),
             radius: skin.radius,
+            open_gap: skin.open_gap,
             materials: SharedMaterial::table(store, materials),
             material_of: store.upload("surface materials", skin.material_of),
             size: skin.size,
@@ -116,6 +120,7 @@ impl ColliderContact {
             (self.bind_colliders(pass, start))
                 .read("predicted", predicted)
                 .write("contacts", contacts)
+                .constant("open_gap", self.open_gap)
                 .constant("spacing", self.spacing)
                 .constant("separation_speed", self.size / SEPARATION_TIME)
         });

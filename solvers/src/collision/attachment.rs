@@ -172,15 +172,20 @@ impl Attachment {
             .over(self.carriers.len());
     }
 
+    /// Binds the blocks of `carried.glsl`, with the weights that forces have.
+    pub fn bind_force_shares<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
+        pass.read("carried_starts", self.carried_starts).read("carried", self.force_shares)
+    }
+
     /// The stiffness of each vertex, from its nodes' `blocks`.
     pub fn lump(&self, g: &mut Graph, blocks: Buffer<f32>) -> Buffer<f32> {
         let sums = g.transient("coupled", 9 * self.positions.len());
-        g.pass(&kernel("collision/scatter_blocks").define("MAT3_BLOCKS", "1"))
-            .read("carried_starts", self.carried_starts)
-            .read("carried", self.force_shares)
-            .read("blocks", blocks)
-            .write("sums", sums)
-            .over(self.positions.len());
+        self.bind_force_shares(
+            g.pass(&kernel("collision/scatter_blocks").define("MAT3_BLOCKS", "1")),
+        )
+        .read("blocks", blocks)
+        .write("sums", sums)
+        .over(self.positions.len());
         sums
     }
 

@@ -7,7 +7,7 @@ use passflow_shaders::kernel;
 
 use super::Sweep;
 use super::pressed::Pressed;
-use crate::implicit::{Bonds, Vectors};
+use crate::implicit::{Bonds, Pressing, Vectors};
 use crate::ops::{self, partial_sums, scan, zeros};
 
 /// The `Spring` of `spring.glsl`, which only kernels look into.
@@ -15,6 +15,10 @@ type Spring = [Vec4; 2];
 
 /// In edge lengths. The pairs' planes shift a little in each iteration, even at rest.
 const LEAST_SCALE: f32 = 5e-4;
+
+/// Of Newton's tolerance, beside position-based bodies. They have met the others' proxies in single sweeps,
+/// which leaves far more error than that.
+const MIXED_RELAXATION: f32 = 10.0;
 
 pub(super) struct Springs<'a> {
     sweep: Sweep<'a>,
@@ -33,14 +37,17 @@ pub(super) struct Springs<'a> {
     changes: Buffer<Vec4>,
     /// As in `springs.comp`.
     on_colliders: Buffer<Vec4>,
+    /// Whether position-based bodies take part.
+    is_mixed: bool,
 }
 
 impl<'a> Springs<'a> {
-    pub fn new(g: &mut Graph, sweep: Sweep<'a>, firmness: Buffer<f32>) -> Self {
+    pub fn new(g: &mut Graph, sweep: Sweep<'a>, firmness: Buffer<f32>, is_mixed: bool) -> Self {
         let (node_count, capacity) = (firmness.len(), sweep.lists.pairs.len());
         Self {
             sweep,
             firmness,
+            is_mixed,
             pressed: Pressed::new(g, sweep),
             springs: g.transient("springs", capacity),
             use_starts: g.transient("use starts", node_count + 1),
@@ -116,7 +123,7 @@ impl Bonds for Springs<'_> {
     }
 
     fn add_products(&self, g: &mut Graph, vectors: &Vectors, products: &Vectors) {
-        g.when("contact", self.pressed.count.is_nonzero(), |g| {
+        g.scope("contact", |g| {
             let (changes, results) =
                 (self.gather(g, vectors), g.transient::<Vec4>("resistances", self.springs.len()));
             self.pressed.for_each(g, self.sweep, "collision/resist", |pass| {
@@ -124,16 +131,15 @@ impl Bonds for Springs<'_> {
                     .read("changes", changes)
                     .write("results", results)
             });
-            let sums = g.transient("spring sums", changes.len());
-            g.pass(&kernel("collision/sum_springs"))
-                .read("pairs", self.sweep.lists.pairs)
-                .read("use_starts", self.use_starts)
-                .read("uses", self.uses)
-                .read("results", results)
-                .write("sums", sums)
-                .over(sums.len());
-            let attachments = self.sweep.surfaces.attachments.iter();
-            attachments.zip(products).for_each(|(it, &product)| it.add_forces(g, sums, product));
+            for (attachment, &product) in self.sweep.surfaces.attachments.iter().zip(products) {
+                (attachment.bind_force_shares(g.pass(&kernel("collision/sum_springs"))))
+                    .read("pairs", self.sweep.lists.pairs)
+                    .read("use_starts", self.use_starts)
+                    .read("uses", self.uses)
+                    .read("results", results)
+                    .update("sums", product)
+                    .over(product.len());
+            }
         });
     }
 
@@ -154,6 +160,11 @@ impl Bonds for Springs<'_> {
 
     fn on_colliders(&self) -> Option<Buffer<Vec4>> {
         self.sweep.surfaces.colliders.as_ref().map(|_| self.on_colliders)
+    }
+
+    fn pressed(&self) -> Option<Pressing> {
+        let relaxation = if self.is_mixed { MIXED_RELAXATION } else { 1.0 };
+        Some(Pressing { count: self.pressed.count, relaxation })
     }
 
     fn least_scale(&self) -> f32 {

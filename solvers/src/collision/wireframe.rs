@@ -19,7 +19,7 @@ pub struct Wireframe {
     pub(super) rounding: f32,
     /// That of the surface's curvature at each edge, in m. Infinite where a solid cannot meet it.
     radii: Vec<f32>,
-    /// For each point, the shift that takes it 1 m under all its faces.
+    /// For each point, the shift that takes it 1 m under all its faces. Zero on an open mesh, which solids stay off.
     inward: Vec<Vec3>,
     /// About how deep its middle is, in m.
     depth: f32,
@@ -69,10 +69,10 @@ impl Wireframe {
         let tip = |side: u32| points[mesh.triangles().as_flattened()[side as usize] as usize];
         let crease = |along: &[u32]| {
             let ends = sides.ends[along[0] as usize];
-            let [a, b] = *along else { return Some((ends, f32::INFINITY)) };
+            let [a, b] = *along else { return Some((ends, 0.0)) };
             let angle = area(a).cross(area(b)).length().atan2(area(a).dot(area(b)));
             let length = points[ends[0] as usize].distance(points[ends[1] as usize]);
-            let radius = match solid.is_some() && area(a).dot(tip(b) - tip(a)) < 0.0 {
+            let radius = match solid.is_none() || area(a).dot(tip(b) - tip(a)) < 0.0 {
                 false => f32::INFINITY,
                 true if angle > CREASES[1] => 0.0,
                 true => (area(a).length() + area(b).length()) / length / angle,
@@ -87,9 +87,9 @@ impl Wireframe {
             let cosine = area(side).normalize_or_zero().dot(normals[at as usize]);
             cosines[at as usize] = cosines[at as usize].min(cosine.max(0.5));
         }
-        let inward =
-            normals.iter().zip(cosines).map(|(normal, cosine)| -*normal / cosine).collect();
-        let depth = solid.as_ref().map_or(0.0, |it| (it.volume / mesh.area()) as f32);
+        let under = |(normal, cosine): (&Vec3, f32)| -*normal / cosine * f32::from(solid.is_some());
+        let inward = normals.iter().zip(cosines).map(under).collect();
+        let depth = solid.as_ref().map_or(f32::INFINITY, |it| (it.volume / mesh.area()) as f32);
         Self { points: points.into(), edges, rounding: 0.0, radii, inward, depth }
     }
 

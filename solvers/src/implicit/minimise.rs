@@ -61,6 +61,14 @@ pub(crate) trait Energy {
     fn conclude(&self, _g: &mut Graph) {}
 }
 
+/// While springs press, the next iteration will have others, so an exact linear solve would be wasted.
+#[derive(Clone, Copy)]
+pub(crate) struct Pressing {
+    pub count: Buffer<u32>,
+    /// What Newton's own tolerance is multiplied by meanwhile.
+    pub relaxation: f32,
+}
+
 /// Springs between the bodies' vertices, whose places in the matrix change from one iteration to the
 /// next. Products include them exactly, and each body's hierarchy holds their blocks on the diagonal.
 pub(crate) trait Bonds {
@@ -78,6 +86,11 @@ pub(crate) trait Bonds {
 
     /// As [`Energy::overlap`], if some of the springs may end on colliders.
     fn on_colliders(&self) -> Option<Buffer<Vec4>> {
+        None
+    }
+
+    /// If its springs come and go.
+    fn pressed(&self) -> Option<Pressing> {
         None
     }
 
@@ -108,6 +121,10 @@ pub(crate) fn minimise(
         bonds.linearise(g, &displacements);
     }
 
+    // A tie must carry its load exactly, whatever presses.
+    let pressing = if let [only] = bonds { only.pressed() } else { None };
+    let linear_stop = accuracy.linear_stop().relaxed_while(pressing.map(|it| it.count));
+
     let iterations = g.repeat_until("newton", accuracy.cap, |g| {
         let search = zeros(g, "search", 1);
         let linearise = |(index, body): (usize, &mut Box<dyn Energy + '_>)| {
@@ -120,7 +137,7 @@ pub(crate) fn minimise(
         let iterates: Vec<_> = bodies.iter_mut().enumerate().map(linearise).collect();
         let forces: Vectors = iterates.iter().map(|iterate| iterate.forces).collect();
         let (directions, linear, state) =
-            solve_together(g, bodies, &forces, accuracy.linear_stop(), |g, x, products| {
+            solve_together(g, bodies, &forces, linear_stop, |g, x, products| {
                 bonds.iter().for_each(|it| it.add_products(g, x, products));
             });
         linear_iterations = Some(linear);
@@ -150,7 +167,8 @@ pub(crate) fn minimise(
         let mut overlaps: Vec<_> = bodies.iter().map(|body| body.overlap(g)).collect();
         overlaps.extend(bonds.iter().map(|it| it.linearise(g, &displacements)));
         let overlap = sum_lists(g, &overlaps);
-        newton::error(g, sums, search, state, overlap, last_size).below(accuracy.tolerance)
+        newton::error(g, sums, search, state, overlap, last_size, pressing)
+            .below(accuracy.tolerance)
     });
 
     keep_momentum(g, bodies, bonds);

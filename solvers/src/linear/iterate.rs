@@ -16,6 +16,7 @@ pub struct Stop {
     by_residual: bool,
     is_truncated: bool,
     least_softness: f32,
+    relaxed_while: Option<Buffer<u32>>,
 }
 
 impl Stop {
@@ -24,7 +25,14 @@ impl Stop {
     /// The error is measured in the matrix's energy norm, relative to the solution. It is an
     /// estimate, not a bound, and does not see the floor that `f32` rounding sets.
     pub fn at(tolerance: f32, cap: usize) -> Self {
-        Self { tolerance, cap, by_residual: false, is_truncated: false, least_softness: 0.0 }
+        Self {
+            tolerance,
+            cap,
+            by_residual: false,
+            is_truncated: false,
+            least_softness: 0.0,
+            relaxed_while: None,
+        }
     }
 
     /// Once the 2-norm of the residual is under `tolerance` times that of the right-hand side, or
@@ -48,6 +56,11 @@ impl Stop {
     /// would otherwise stop before they had found those.
     pub(crate) fn least_softness(self, least_softness: f32) -> Self {
         Self { least_softness, ..self }
+    }
+
+    /// Conjugate gradients stop sooner, as in `cg_sums.comp`, while the `flag` is not zero.
+    pub(crate) fn relaxed_while(self, flag: Option<Buffer<u32>>) -> Self {
+        Self { relaxed_while: flag, ..self }
     }
 
     /// Returns what ends an iteration, given its residual and its estimate of the error.
@@ -186,6 +199,7 @@ fn choose_step<V: Value, T: Element>(
     };
     let (len, error) = (vectors[0].1.len(), g.transient("error", 1));
     let last = sums.clone().define("FINISH", "1").specialize("IS_TRUNCATED", stop.is_truncated);
+    let last = stop.relaxed_while.iter().fold(last, |last, _| last.define("RELAXED", "1"));
     fn bind<'g, V: Value>(
         pass: PassBuilder<'g>,
         vectors: &[(&'static str, Buffer<V>)],
@@ -201,7 +215,8 @@ fn choose_step<V: Value, T: Element>(
             partials.len(),
         )
     };
-    pass.update("state", state)
+    (stop.relaxed_while.into_iter().fold(pass, |pass, flag| pass.read("is_relaxed", flag)))
+        .update("state", state)
         .constant("least_softness", stop.least_softness)
         .write("error", error)
         .constant("term_count", count as u32)

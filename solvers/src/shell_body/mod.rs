@@ -119,6 +119,7 @@ impl ShellBody {
         let skin = Skin {
             vertices: &vertices,
             spacing,
+            open_gap: settings.exterior().thickness(spacing, low.distance(high)) / 2.0,
             is_reported: true,
             size: low.distance(high) / 4.0,
             ..Skin::default()

@@ -123,10 +123,10 @@ impl SoftBody {
     }
 
     fn part(&mut self, store: &mut Store, seam: &Seam) -> Result<()> {
-        let Self { body, rest, environment, .. } = self;
+        let Self { body, rest, settings, environment, .. } = self;
         body.state.pins.add_twins(store, &seam.vertices)?;
         rest.part(seam, &body.state.pins.holds);
-        body.part(store, rest, seam, environment)?;
+        body.part(store, rest, seam, settings, environment)?;
         (self.surface, self.is_cut) = (None, true);
 
         let is_worn = rest.shares.len() as f32 > (1.0 + MOST_GROWTH) * self.built_for as f32;

@@ -45,7 +45,7 @@ use crate::collider_contact::Penalty;
 use crate::constraints::Constraints;
 use crate::deformable::{Member, PositionBased, StepLimit};
 use crate::environment::{Clock, MOST_IMPACT_STEPS};
-use crate::implicit::minimise;
+use crate::implicit::{Energy, minimise};
 use crate::linear::LinearSolver;
 use crate::ops::zeros;
 pub use crate::stepping::Integrator;
@@ -326,13 +326,22 @@ impl SoftBody {
     /// Finds where the substep takes each vertex, under the external `forces`.
     pub fn solve(&self, g: &mut Graph, forces: Buffer<Vec4>) -> SoftBodySolution {
         let body = &self.body;
+        let by_newton = |g: &mut Graph, step: Box<dyn Energy + '_>| {
+            let displacement = step.unknowns().displacement;
+            let [iterations, linear] = minimise(g, &mut [step], &[]);
+            let loops = SoftBodyLoops { iterations, linear_iterations: Some(linear) };
+            SoftBodySolution { displacement, loops: Some(loops) }
+        };
         match &self.method {
             Method::Newton(system, newton) => {
                 let problem = body.pose_problem(g, forces, true, Penalty::SOLID);
                 let step = newton.pose(g, body, system, problem);
-                let [iterations, linear] = minimise(g, &mut [step], &[]);
-                let loops = SoftBodyLoops { iterations, linear_iterations: Some(linear) };
-                SoftBodySolution { displacement: problem.displacement, loops: Some(loops) }
+                by_newton(g, step)
+            }
+            Method::Projective(system, projective) if projective.needs_cg => {
+                let problem = body.pose_problem(g, forces, true, Penalty::SOLID);
+                let step = projective.pose(g, body, system, problem);
+                by_newton(g, step)
             }
             Method::Projective(system, projective) => {
                 let problem = body.pose_problem(g, forces, true, Penalty::PROJECTIVE);

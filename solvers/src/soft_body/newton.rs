@@ -16,7 +16,7 @@ use crate::implicit::{
     Accuracy, Couple, Energy, Iterate, LINEAR_TOLERANCE, LinkLists, Links, NewtonStep, USUAL_CAP,
     Unknowns,
 };
-use crate::ops::partial_sums;
+use crate::ops::{axpy, partial_sums, zeros};
 
 /// The `Stiffness` of `stiffness.glsl`, which only kernels look into.
 type Stiffness = [Vec4; 8];
@@ -137,10 +137,12 @@ impl Energy for Step<'_> {
     fn linearise(&mut self, g: &mut Graph, couple: Couple) -> Iterate {
         let Self { newton, body, system, problem, stiffnesses, .. } = *self;
         let elastic = newton.kernel("soft_body/linearise");
-        let iterate =
+        let elastic =
             system.balance(g, body, problem.loads, problem.displacement, elastic, |pass| {
                 pass.read("clock", body.state.clock.state).write("stiffnesses", stiffnesses)
             });
+        // The elastic forces are added last, so that the matrix need not wait for them.
+        let iterate = Iterate { forces: zeros(g, "forces", problem.loads.len()), ..elastic };
         let coupled = couple(g, iterate.forces);
         problem.multipliers.stiffen(g, coupled);
         problem.multipliers.add_springs(g, iterate);
@@ -150,6 +152,7 @@ impl Energy for Step<'_> {
             edges.assemble(g, matrix, &assemble, |pass| pass.read("stiffnesses", stiffnesses));
         }
         system.equations.complete_matrix(g, problem.loads, iterate.springs, coupled);
+        axpy(g, 1.0, elastic.forces, iterate.forces);
         self.pin_jump.iter().for_each(|pin_jump| pin_jump.add_forces(g, self, iterate.forces));
         iterate
     }
@@ -189,7 +192,7 @@ impl Energy for Step<'_> {
     }
 
     fn before_step(&self, g: &mut Graph, iterate: Iterate, step: NewtonStep) {
-        self.problem.multipliers.update(g, iterate, step);
+        self.problem.multipliers.update(g, step);
         self.turn.iter().for_each(|it| it.complete(g, step, iterate.displacement));
         self.pin_jump
             .iter()

@@ -21,6 +21,9 @@ use crate::ops::{self, sum_terms, zeros};
 /// The share of its change that a contact's force takes in an iteration, since the momentum overshoots.
 const RELAXATION: f32 = 0.5;
 
+/// As in `slowness.glsl`. Beyond this, momentum would not find a turn within the usual iterations.
+const MOST_SLOWNESS: f32 = 100.0;
+
 pub(super) struct Projective {
     /// That of one free vertex, when the matrix was last completed.
     matrix_inertia: Buffer<f32>,
@@ -30,6 +33,8 @@ pub(super) struct Projective {
     rotation_stiffness: f32,
     /// Its share in a solve with other bodies.
     shared: Newton,
+    /// Whether it steps that way when it is alone too.
+    pub needs_cg: bool,
     tolerance: f32,
     cap: usize,
 }
@@ -62,17 +67,21 @@ impl Projective {
         store.write(matrix.entries, &entries)?;
         let rotation_stiffness = 3.0 * rest.mean(|it| weight(it.lame()))
             / (rest.mean(|it| it.density) * rest.radius * rest.radius);
+        let slowness = rotation_stiffness * frame_time.powi(2);
+        // To bend is to turn, piece by piece.
+        let is_slow = slowness > MOST_SLOWNESS || rest.element == TetElement::Quadratic;
         Ok(Self {
+            needs_cg: is_slow && settings.iterations.is_none(),
             matrix_inertia: store.zeroed("matrix inertia", 1),
             springs: store.zeroed("contact springs", 9 * rest.shares.len()),
             rotation_stiffness,
-            shared: Newton::projective(rest, settings, rotation_stiffness * frame_time.powi(2)),
+            shared: Newton::projective(rest, settings, slowness),
             tolerance: settings.tolerance,
             cap: settings.iterations.unwrap_or(USUAL_CAP),
         })
     }
 
-    /// Opens a step with other bodies. Conjugate gradients then take the place of the momentum.
+    /// Opens a step in which conjugate gradients take the place of the momentum.
     pub fn pose<'a>(
         &'a self,
         g: &mut Graph,
@@ -128,7 +137,7 @@ impl Projective {
                 refresh(g);
             }
             let correction = system.equations.solver.approximate(g, iterate.forces);
-            multipliers.update(g, iterate, NewtonStep { direction: correction, search });
+            multipliers.update(g, NewtonStep { direction: correction, search });
 
             let steering =
                 self.kernel("soft_body/momentum_sums").specialize("TOLERANCE", self.tolerance);

@@ -1,6 +1,6 @@
 //! How slender a body is, and what follows from that for its elements and its steps.
 
-use glam::{DMat3, DVec3, Vec3};
+use glam::{DMat3, DVec3, Mat3, Vec3};
 use passflow_core::mesh::TetMesh;
 
 use super::material::Matter;
@@ -12,6 +12,10 @@ const SLENDERNESS: [f64; 2] = [4.25, 6.5];
 const OVERHANG: [f64; 2] = [2.0, 3.0];
 /// Its size times its area over its volume finds a thin body that is curved. A ball has 8.
 const THIN_WALLED: f64 = 45.0;
+/// A plate is flat if its least side is under this many times the gap between its faces.
+const FLAT: f64 = 1.2;
+/// It is held from several sides if it is this many times as wide as it reaches past its pins.
+const SURROUNDED: f64 = 1.25;
 /// λ/μ at a Poisson's ratio of 0.48.
 const INCOMPRESSIBLE: f64 = 24.0;
 
@@ -31,6 +35,9 @@ pub(super) struct Proportions {
     length: f64,
     thickness: f64,
     least_side: f64,
+    width: f64,
+    /// If it is a flat plate.
+    normal: Option<Vec3>,
     /// From 0 for a block to 1 for a beam, a plate or a shell.
     thinness: f64,
     /// The cells that would fit across it, if each six tets made a cube.
@@ -43,7 +50,8 @@ impl Proportions {
     pub fn new(mesh: &TetMesh, matters: &[Matter]) -> Self {
         let (volume, area, count) = (mesh.volume(), mesh.area(), mesh.tets().len() as f64);
         let lame_ratio = |it: &Matter| f64::from(it.lame().1 / it.lame().0);
-        let sides = equivalent_box(mesh);
+        let covariance = covariance(mesh);
+        let sides = equivalent_box(covariance);
         let thickness = sides.min_element().min(4.0 * volume / area);
         let is_thin_walled = sides.length() * area / volume > THIN_WALLED;
         let slenderness = ramp(sides.max_element() / sides.min_element(), SLENDERNESS);
@@ -51,6 +59,9 @@ impl Proportions {
             length: sides.max_element(),
             thickness,
             least_side: sides.min_element(),
+            width: sides.element_sum() - sides.min_element() - sides.max_element(),
+            normal: (sides.min_element() < FLAT * 2.0 * volume / area)
+                .then(|| eigenvector(covariance, sides.min_element().powi(2) / 12.0).as_vec3()),
             thinness: if is_thin_walled { 1.0 } else { slenderness },
             layers: thickness / (6.0 * volume / count).cbrt(),
             lame_ratio: matters.iter().map(lame_ratio).sum::<f64>() / count,
@@ -64,6 +75,22 @@ impl Proportions {
         // Fitted to cantilevers with 1 to 12 layers.
         let share = (3.0 + 0.6 * self.lame_ratio) / self.layers.powi(2);
         if self.lame_ratio > INCOMPRESSIBLE { share } else { share * readiness }
+    }
+
+    /// What takes the Gauss points of quadratic tets, about their centre, to where they are used.
+    ///
+    /// A plate that is held from several sides must curve two ways at once, and then the variation of the shear
+    /// within its flat tets locks them. So the points are drawn in along the plate, which weakens that variation
+    /// and keeps the bending. Its cells have this side, and it has this `reach` past its pins, in m.
+    pub fn contraction(self, cell: f32, reach: f32) -> Mat3 {
+        let is_surrounded = self.width > SURROUNDED * f64::from(reach);
+        let Some(normal) = self.normal.filter(|_| is_surrounded) else { return Mat3::IDENTITY };
+        // Fitted to clamped plates that are 60 to 150 times as wide as they are thick.
+        let (thicknesses, incompressibility) = (4.3, 1.0 - 2.0 / self.lame_ratio.max(2.0));
+        let kept =
+            (thicknesses + 2.5 * incompressibility.powi(2)) * self.thickness / f64::from(cell);
+        let across = Mat3::from_cols(normal * normal.x, normal * normal.y, normal * normal.z);
+        across + (Mat3::IDENTITY - across) * kept.min(1.0) as f32
     }
 
     /// About how many times too stiff multigrid's coarse levels are, since their affine maps lock too.
@@ -113,8 +140,13 @@ fn ramp(value: f64, [low, high]: [f64; 2]) -> f64 {
     ((value - low) / (high - low)).clamp(0.0, 1.0)
 }
 
-/// The sides, in m, of the box whose second moments of volume are those of `mesh`.
-fn equivalent_box(mesh: &TetMesh) -> DVec3 {
+/// The sides, in m, of the box whose volume has this `covariance`.
+fn equivalent_box(covariance: DMat3) -> DVec3 {
+    (12.0 * eigenvalues(covariance)).max(DVec3::ZERO).map(f64::sqrt)
+}
+
+/// Of the points within a `mesh`, in m².
+fn covariance(mesh: &TetMesh) -> DMat3 {
     let origin = mesh.vertices()[0].as_dvec3();
     let square = |it: DVec3| DMat3::from_cols(it * it.x, it * it.y, it * it.z);
     let (mut volume, mut first, mut second) = (0.0, DVec3::ZERO, DMat3::ZERO);
@@ -125,8 +157,14 @@ fn equivalent_box(mesh: &TetMesh) -> DVec3 {
         first += sum * own / 4.0;
         second += corners.into_iter().map(square).fold(square(sum), |a, b| a + b) * (own / 20.0);
     }
-    let variances = eigenvalues(second / volume - square(first / volume));
-    (12.0 * variances).max(DVec3::ZERO).map(f64::sqrt)
+    second / volume - square(first / volume)
+}
+
+/// The unit one of a symmetric `matrix`, for an `eigenvalue` that is not repeated.
+fn eigenvector(matrix: DMat3, eigenvalue: f64) -> DVec3 {
+    let DMat3 { x_axis: x, y_axis: y, z_axis: z } = matrix - DMat3::IDENTITY * eigenvalue;
+    let longer = |a: DVec3, b: DVec3| if a.length() > b.length() { a } else { b };
+    longer(longer(x.cross(y), y.cross(z)), z.cross(x)).normalize_or_zero()
 }
 
 /// Of a symmetric matrix, by Viète's formula.
@@ -151,7 +189,9 @@ mod tests {
     fn a_turned_box_is_its_own_equivalent() -> Result<()> {
         let turn = Quat::from_scaled_axis(Vec3::new(0.3, 1.0, -0.5));
         let mesh = TetMesh::from_shape(Shape::Box(Vec3::new(3.0, 0.1, 1.0)), 5)?;
-        let sides = equivalent_box(&mesh.mapped(|at| turn * at + 7.0)?);
+        let covariance = covariance(&mesh.mapped(|at| turn * at + 7.0)?);
+        let (sides, normal) = (equivalent_box(covariance), eigenvector(covariance, 0.01 / 12.0));
+        assert!(normal.as_vec3().cross(turn * Vec3::Y).length() < 1e-5, "{normal}");
         assert!(sides.abs_diff_eq(DVec3::new(3.0, 0.1, 1.0), 1e-4), "{sides}");
         Ok(())
     }

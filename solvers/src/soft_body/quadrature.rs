@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use passflow_core::mesh::{TET_EDGES, TetMesh};
 use passflow_core::{Buffer, Draft, Element, Kernel, Layout, Result, Store};
 use passflow_graph::{Graph, PassBuilder};
@@ -12,9 +12,8 @@ use super::TetElement;
 use super::rest::{Rest, Tet};
 use crate::deformable::Moduli;
 
-/// As in `tet.glsl`: the barycentric coordinates of a Gauss point, by the corner nearest to it and the others.
-const NEAR: f32 = 0.585_410_2;
-const FAR: f32 = 0.138_196_6;
+/// How far a Gauss point lies from the centre toward its corner, as a share of the way: 1/√5.
+const GAUSS: f32 = 0.447_213_6;
 /// The point after the four of Gauss.
 const CENTRE: u32 = 4;
 
@@ -31,6 +30,7 @@ pub(super) struct Point {
     midpoints: [u32; 6],
     point: u32,
     padding: u32,
+    barycentric: Vec4,
 }
 
 impl Element for Point {
@@ -38,6 +38,7 @@ impl Element for Point {
         let mut layout = Layout { size: size_of::<Self>(), ..Tet::layout() };
         layout.push_field("midpoints", offset_of!(Self, midpoints), &<[u32; 6]>::layout());
         layout.push_field("point", offset_of!(Self, point), &u32::layout());
+        layout.push_field("barycentric", offset_of!(Self, barycentric), &Vec4::layout());
         layout
     }
 }
@@ -46,27 +47,31 @@ impl Point {
     /// Those of the quadratic tet at `index`.
     pub fn all_of(rest: &Rest, index: usize) -> [Self; 5] {
         let nodes = TetMesh::ten_nodes(&rest.mesh.tets().as_chunks().0[index]);
-        let corners = std::array::from_fn(|corner| nodes[corner]);
+        let corners: [u32; 4] = std::array::from_fn(|corner| nodes[corner]);
         let whole = Tet::new(&rest.mesh, corners, rest.matters[8 * index]);
         let local = whole.lame_lambda.min(MOST_LAME_RATIO * whole.lame_mu);
         let midpoints = std::array::from_fn(|edge| nodes[4 + edge]);
+        let sides = corners.map(|at| {
+            rest.mesh.vertices()[at as usize] - rest.mesh.vertices()[corners[0] as usize]
+        });
+        let arms = sides.map(|side| side - sides.iter().sum::<Vec3>() / 4.0);
         [0, 1, 2, 3, CENTRE].map(|point| {
             let mut tet = whole;
             (tet.volume, tet.lame_mu, tet.lame_lambda) = match point {
                 CENTRE => (whole.volume, 0.0, whole.lame_lambda - local),
                 _ => (whole.volume / 4.0, whole.lame_mu, local),
             };
-            Self { tet, midpoints, point, padding: 0 }
+            let offset =
+                arms.get(point as usize).map_or(Vec3::ZERO, |arm| rest.contraction * arm * GAUSS);
+            let barycentric =
+                0.25 + Vec4::from([0, 1, 2, 3].map(|it| whole.gradient(it).dot(offset)));
+            Self { tet, midpoints, point, padding: 0, barycentric }
         })
     }
 
     /// That of a `node`'s shape function, in 1/m.
     pub fn gradient(&self, node: usize) -> Vec3 {
-        let share = |corner: usize| match self.point {
-            CENTRE => 0.25,
-            point if point as usize == corner => NEAR,
-            _ => FAR,
-        };
+        let share = |corner: usize| self.barycentric[corner];
         match node.checked_sub(4).map(|edge| TET_EDGES[edge]) {
             None => (4.0 * share(node) - 1.0) * self.tet.gradient(node),
             Some([a, b]) => {

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DMat3, DVec3, UVec4, Vec3};
-use passflow_core::mesh::TetMesh;
+use glam::{DMat3, DVec3, Mat3, UVec4, Vec3};
+use passflow_core::mesh::{TET_EDGES, TetMesh};
 use passflow_core::{Lists, element};
 use smallvec::SmallVec;
+use std::f32::consts::SQRT_2;
 
 use super::TetElement;
 use super::cut::Seam;
@@ -70,6 +71,8 @@ pub(super) struct Rest {
     pub mesh: TetMesh,
     /// None for linear tets, which need no allowance for them.
     pub proportions: Option<Proportions>,
+    /// As [`Proportions::contraction`] gives it.
+    pub contraction: Mat3,
     pub tets: Vec<Tet>,
     pub matters: Vec<Matter>,
     pub shares: Vec<Share>,
@@ -100,8 +103,9 @@ impl Rest {
         let first_edge = |&[a, b, ..]: &[u32; 4]| points[a as usize].distance(points[b as usize]);
         let elements = 0..mesh.tets().len() / element.parts();
         let uses = elements.flat_map(|index| nodes_of(element, &mesh, index)).zip(0..);
-        Self {
+        let rest = Self {
             element,
+            contraction: Mat3::IDENTITY,
             proportions: (element == TetElement::Quadratic)
                 .then(|| Proportions::new(&mesh, &matters)),
             tets,
@@ -115,7 +119,20 @@ impl Rest {
             spacing: (mesh.tets().iter().map(first_edge).sum::<f64>() / mesh.tets().len() as f64)
                 as f32,
             mesh,
-        }
+        };
+        let contraction = rest.proportions.map(|it| it.contraction(rest.cell(), rest.reach()));
+        Self { contraction: contraction.unwrap_or(Mat3::IDENTITY), ..rest }
+    }
+
+    /// The side of the square whose diagonal is an element's longest edge, on average, in m.
+    fn cell(&self) -> f32 {
+        let longest = |index: usize| {
+            let corners = Vec::from_iter(
+                self.nodes(index).iter().map(|&at| self.mesh.vertices()[at as usize]),
+            );
+            TET_EDGES.iter().map(|&[a, b]| corners[a].distance(corners[b])).fold(0.0, f32::max)
+        };
+        (0..self.elements()).map(longest).sum::<f32>() / self.elements() as f32 / SQRT_2
     }
 
     /// Gives the leaving tets twins of the `seam`'s vertices.

@@ -19,7 +19,7 @@ choice! {
         /// Newton's method with a line search, on a stable Neo-Hookean material.
         Newton = "newton",
         /// Projective dynamics on a corotated linear material. Its iterations are cheaper, but a
-        /// stiff body needs many of them, and turns too slowly without.
+        /// stiff body needs many of them.
         Projective = "projective",
         /// Position-based: constraints on each tet's strain, which converge to the same material.
         Xpbd = "xpbd",

@@ -82,7 +82,7 @@ impl Body {
             State::new(store, clock, pins, &start).with_bdf(store, settings.is_second_order());
         let mut skin = rest.mesh.boundary().into_flattened();
         let crossings = rest.sound_speed() * environment.frame_time / rest.radius;
-        let contact = surface_contact(store, rest, &mut skin, &state, environment);
+        let contact = surface_contact(store, rest, &mut skin, &state, settings, environment);
         Self {
             quadrature: Quadrature::new(store, rest),
             reactions: contact.reactions(store),
@@ -100,13 +100,15 @@ impl Body {
         store: &mut Store,
         rest: &Rest,
         seam: &Seam,
+        settings: &SoftBodySettings,
         environment: &Environment,
     ) -> Result<()> {
         let twins = self.state.positions.len() as u32..rest.shares.len() as u32;
         self.state.add_twins(store, &seam.vertices, &rest.masses())?;
         self.quadrature = self.quadrature.parted(store, rest, &seam.leaving)?;
         self.skin.extend(seam.vertices.iter().copied().chain(twins));
-        self.contact = surface_contact(store, rest, &mut self.skin, &self.state, environment);
+        self.contact =
+            surface_contact(store, rest, &mut self.skin, &self.state, settings, environment);
         self.reactions = self.contact.reactions(store);
         Ok(())
     }
@@ -223,11 +225,13 @@ fn surface_contact(
     rest: &Rest,
     vertices: &mut Vec<u32>,
     state: &State,
+    settings: &SoftBodySettings,
     environment: &Environment,
 ) -> ColliderContact {
     vertices.retain(|&vertex| !rest.corners[vertex as usize].is_empty());
     vertices.sort();
     vertices.dedup();
+    let (low, high) = rest.mesh.bounds();
     let skin = Skin {
         vertices,
         elasticity: &vertices
@@ -238,6 +242,7 @@ fn surface_contact(
         material_of: &[],
         is_reported: true,
         radius: 0.0,
+        open_gap: settings.exterior().thickness(rest.spacing, low.distance(high)) / 2.0,
         size: rest.radius,
     };
     ColliderContact::new(store, environment, state.materials(), &skin)
