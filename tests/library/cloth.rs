@@ -207,8 +207,12 @@ fn slivers_fins_and_a_crushed_start_stay_finite_and_recover() -> Result<()> {
         let squeezed = |at: &Vec3| at.as_dvec3() * DVec3::new(1.0, 1.0, 1e-4);
         rig.place(&mesh.vertices().iter().map(squeezed).collect::<Vec<_>>())?;
         assert_near(rig.run(30)?.area, mesh.area(), 0.02);
-        rig.place(&vec![DVec3::ONE; 27])?;
-        assert!(rig.run(2)?.energy().is_finite(), "{method:?}");
+        for frames in 1..12 {
+            rig.place(&vec![DVec3::ONE; 27])?;
+            assert!(rig.run(2)?.energy().is_finite(), "{method:?}");
+            rig.place(&Vec::from_iter(mesh.vertices().iter().map(squeezed)))?;
+            rig.run(if method == Fem { 22 + frames } else { 0 })?;
+        }
     }
     Ok(())
 }

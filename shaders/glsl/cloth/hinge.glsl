@@ -7,6 +7,8 @@ const float TURN = 6.2831853;
 // A crushed triangle would turn infinitely fast. It counts as at least this share of its longest
 // side in height.
 const float LEAST_HEIGHT = 1e-3;
+// The same for one that is crushed to a point, in m².
+const float LEAST_AREA = 1e-12;
 
 // How far the hinge has turned from `rest`. The three vectors start at one end of the edge. The
 // angle grows as `other_tip` rises toward cross(edge, own_tip).
@@ -21,8 +23,8 @@ float hinge_angle(vec3 edge, vec3 own_tip, vec3 other_tip, float rest) {
 // A triangle's normal over twice its area.
 vec3 turning_of(vec3 side, vec3 other_side) {
     vec3 normal = cross(side, other_side);
-    float least = LEAST_HEIGHT * max(dot(side, side), dot(other_side, other_side));
-    return normal * (1 / max(max(dot(normal, normal), least * least), 1e-36));
+    float least = max(LEAST_HEIGHT * max(dot(side, side), dot(other_side, other_side)), LEAST_AREA);
+    return normal * (1 / max(dot(normal, normal), least * least));
 }
 
 // How far along the edge each tip lies.

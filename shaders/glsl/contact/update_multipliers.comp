@@ -18,7 +18,7 @@ void each(uint i) {
         Contact contact = contacts[at];
         Linearised part = linearise(contact, linearised_at[i].xyz, stiffnesses[i]);
         vec3 predicted = part.force - part.spring * direction[vertex].xyz;
-        vec3 force = mix(contact.pressure * contact.normal + contact.drag, predicted, search.found);
+        vec3 force = mix(contact.pressure * contact.normal + contact.drag, predicted, min(search.found, 1));
         float pressure = max(dot(force, contact.normal), 0);
         vec3 drag = within_cone(contact, tangential(contact, force), pressure);
         contacts[at].pressure = pressure;

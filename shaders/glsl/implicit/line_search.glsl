@@ -1,4 +1,4 @@
-// A backtracking search along Newton's direction, which tries four lengths in each round.
+// A search along Newton's direction, which tries four lengths in each round.
 
 struct LineSearch {
     // The rounds so far in which every length went uphill.
@@ -12,6 +12,7 @@ struct LineSearch {
 #endif
 SEARCH_ACCESS buffer Search { LineSearch search; };
 
+// The matrix leaves out what compression would subtract, so a step that buckles is often too short.
 vec4 trial_lengths() {
-    return vec4(1, 0.5, 0.25, 0.125) * exp2(-4 * search.failures);
+    return vec4(1, 2, 0.5, 0.2) * exp2(-4 * search.failures);
 }

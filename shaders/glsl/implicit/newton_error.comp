@@ -20,7 +20,7 @@ layout(push_constant) uniform Constants { float relaxation; };
 const float LEAST_LEFT = 0.15, MOST_LEFT = 3;
 
 void each(uint) {
-    float size = sqrt(sums.squared_step);
+    float size = sqrt(sums.squared_step) * max(search.found, 1);
     float left = last_step == 0 ? 1 : clamp(size / max(last_step - size, 1e-30), LEAST_LEFT, MOST_LEFT);
     // A change of contacts, or a shortened step, says that the rate will not last.
     if (overlap.y > 0 || search.found < 1) left = max(left, 1);

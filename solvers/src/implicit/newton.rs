@@ -17,7 +17,7 @@ const LINEAR_CAP: usize = 1000;
 /// The most iterations in a step, by default.
 pub(crate) const USUAL_CAP: usize = 40;
 
-/// These reach down to a length of 1/2048. Nearly always the first is enough.
+/// These reach down to a length of 1/1280. Nearly always the first is enough.
 const SEARCH_ROUNDS: usize = 3;
 
 /// The error that a step may leave: `tolerance` times its displacement, or times `least_scale`, in

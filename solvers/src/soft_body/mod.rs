@@ -182,7 +182,10 @@ impl SoftBody {
         };
         let velocities: Vec<_> = embedded.iter().map(velocity).collect();
         let fullness = (solid.volume / mesh.volume()) as f32;
-        matters.iter_mut().for_each(|matter| matter.density *= fullness);
+        for matter in &mut matters {
+            matter.density *= fullness;
+            matter.young_modulus *= fullness;
+        }
         let rest = Rest::new(element, mesh, matters, &pins.holds);
         let body = Self::at_rest(store, rest, pins, settings, environment)?;
         let (tets, carrier) = ((body.mesh(), &embedded[..]), (&body.body.state, body.rest.spacing));
