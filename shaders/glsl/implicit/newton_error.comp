@@ -11,10 +11,8 @@
 // two bodies are too deep in each other.
 readonly buffer Overlap { vec4 overlap; };
 readonly buffer Solve { CgState solve; };
-readonly buffer Pressed { uint pressed; };
 buffer LastStep { float last_step; };
 writeonly buffer Error { float error; };
-layout(push_constant) uniform Constants { float relaxation; };
 
 // The linear solve leaves about the first of these shares; the second keeps noise from running on.
 const float LEAST_LEFT = 0.15, MOST_LEFT = 3;
@@ -25,7 +23,6 @@ void each(uint) {
     // A change of contacts, or a shortened step, says that the rate will not last.
     if (overlap.y > 0 || search.found < 1) left = max(left, 1);
     float estimate = (left * size + sqrt(overlap.x)) / max(sqrt(sums.squared_scale), 1e-30);
-    if (pressed != 0) estimate /= relaxation;
     // The first iteration takes friction's secant, which hides how far a slip would go.
     if (last_step == 0 && size > 0 && overlap.z > 0 || overlap.w > 0) estimate = max(estimate, 1);
     // A truncated step's size says nothing of the error.

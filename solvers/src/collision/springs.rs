@@ -7,7 +7,7 @@ use passflow_shaders::kernel;
 
 use super::Sweep;
 use super::pressed::Pressed;
-use crate::implicit::{Bonds, Pressing, Vectors};
+use crate::implicit::{Bonds, Vectors};
 use crate::ops::{self, partial_sums, scan, zeros};
 
 /// The `Spring` of `spring.glsl`, which only kernels look into.
@@ -15,10 +15,6 @@ type Spring = [Vec4; 2];
 
 /// In edge lengths. The pairs' planes shift a little in each iteration, even at rest.
 const LEAST_SCALE: f32 = 5e-4;
-
-/// Of Newton's tolerance, beside position-based bodies. They have met the others' proxies in single sweeps,
-/// which leaves far more error than that.
-const MIXED_RELAXATION: f32 = 10.0;
 
 pub(super) struct Springs<'a> {
     sweep: Sweep<'a>,
@@ -37,17 +33,14 @@ pub(super) struct Springs<'a> {
     changes: Buffer<Vec4>,
     /// As in `springs.comp`.
     on_colliders: Buffer<Vec4>,
-    /// Whether position-based bodies take part.
-    is_mixed: bool,
 }
 
 impl<'a> Springs<'a> {
-    pub fn new(g: &mut Graph, sweep: Sweep<'a>, firmness: Buffer<f32>, is_mixed: bool) -> Self {
+    pub fn new(g: &mut Graph, sweep: Sweep<'a>, firmness: Buffer<f32>) -> Self {
         let (node_count, capacity) = (firmness.len(), sweep.lists.pairs.len());
         Self {
             sweep,
             firmness,
-            is_mixed,
             pressed: Pressed::new(g, sweep),
             springs: g.transient("springs", capacity),
             use_starts: g.transient("use starts", node_count + 1),
@@ -162,9 +155,8 @@ impl Bonds for Springs<'_> {
         self.sweep.surfaces.colliders.as_ref().map(|_| self.on_colliders)
     }
 
-    fn pressed(&self) -> Option<Pressing> {
-        let relaxation = if self.is_mixed { MIXED_RELAXATION } else { 1.0 };
-        Some(Pressing { count: self.pressed.count, relaxation })
+    fn pressed(&self) -> Option<Buffer<u32>> {
+        Some(self.pressed.count)
     }
 
     fn least_scale(&self) -> f32 {

@@ -225,7 +225,7 @@ impl Step<'_> {
                 energies.push(energy);
             }
         }
-        let springs = Springs::new(g, sweep, *firmness, pushes.is_some());
+        let springs = Springs::new(g, sweep, *firmness);
         let tension = ties.as_ref().map(|ties| g.scope("ties", |g| ties.open(g)));
         let mut bonds: Vec<&dyn Bonds> = vec![&springs];
         bonds.extend(tension.as_ref().map(|it| it as &dyn Bonds));

@@ -61,14 +61,6 @@ pub(crate) trait Energy {
     fn conclude(&self, _g: &mut Graph) {}
 }
 
-/// While springs press, the next iteration will have others, so an exact linear solve would be wasted.
-#[derive(Clone, Copy)]
-pub(crate) struct Pressing {
-    pub count: Buffer<u32>,
-    /// What Newton's own tolerance is multiplied by meanwhile.
-    pub relaxation: f32,
-}
-
 /// Springs between the bodies' vertices, whose places in the matrix change from one iteration to the
 /// next. Products include them exactly, and each body's hierarchy holds their blocks on the diagonal.
 pub(crate) trait Bonds {
@@ -89,8 +81,8 @@ pub(crate) trait Bonds {
         None
     }
 
-    /// If its springs come and go.
-    fn pressed(&self) -> Option<Pressing> {
+    /// How many of the springs press, if they come and go.
+    fn pressed(&self) -> Option<Buffer<u32>> {
         None
     }
 
@@ -121,9 +113,9 @@ pub(crate) fn minimise(
         bonds.linearise(g, &displacements);
     }
 
-    // A tie must carry its load exactly, whatever presses.
-    let pressing = if let [only] = bonds { only.pressed() } else { None };
-    let linear_stop = accuracy.linear_stop().relaxed_while(pressing.map(|it| it.count));
+    // The next iteration will have other springs, so an exact solve would be wasted. A tie needs one.
+    let pressed = if let [only] = bonds { only.pressed() } else { None };
+    let linear_stop = accuracy.linear_stop().relaxed_while(pressed);
 
     let iterations = g.repeat_until("newton", accuracy.cap, |g| {
         let search = zeros(g, "search", 1);
@@ -167,8 +159,7 @@ pub(crate) fn minimise(
         let mut overlaps: Vec<_> = bodies.iter().map(|body| body.overlap(g)).collect();
         overlaps.extend(bonds.iter().map(|it| it.linearise(g, &displacements)));
         let overlap = sum_lists(g, &overlaps);
-        newton::error(g, sums, search, state, overlap, last_size, pressing)
-            .below(accuracy.tolerance)
+        newton::error(g, sums, search, state, overlap, last_size).below(accuracy.tolerance)
     });
 
     keep_momentum(g, bodies, bonds);

@@ -8,6 +8,6 @@ mod system;
 
 pub(crate) use equations::{Corners, Equations, Iterate};
 pub(crate) use links::{LinkLists, Links};
-pub(crate) use minimise::{Bonds, Couple, Energy, Pressing, Unknowns, minimise};
+pub(crate) use minimise::{Bonds, Couple, Energy, Unknowns, minimise};
 pub(crate) use newton::{Accuracy, LINEAR_TOLERANCE, NewtonStep, USUAL_CAP, keep_momentum};
 pub(crate) use system::Vectors;

@@ -5,7 +5,7 @@ use passflow_core::Buffer;
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
-use super::{Iterate, Pressing, Unknowns};
+use super::{Iterate, Unknowns};
 use crate::linear::{CgState, Stop};
 use crate::ops::{self, partial_sums, sum_lists};
 
@@ -130,18 +130,13 @@ pub(super) fn error(
     solve: Buffer<CgState>,
     overlap: Buffer<Vec4>,
     last_size: Buffer<f32>,
-    pressing: Option<Pressing>,
 ) -> Buffer<f32> {
     let error = g.transient("error", 1);
-    let Pressing { count, relaxation } = pressing
-        .unwrap_or_else(|| Pressing { count: ops::zeros(g, "pressed", 1), relaxation: 1.0 });
     g.pass(&kernel("implicit/newton_error"))
         .read("sums", sums)
         .read("search", search)
         .read("solve", solve)
         .read("overlap", overlap)
-        .read("pressed", count)
-        .constant("relaxation", relaxation)
         .update("last_step", last_size)
         .write("error", error)
         .over(1);
