@@ -15,7 +15,7 @@ const MISSED_ITERATION: f32 = 20.0;
 const MISSED_BRANCH: f32 = 100.0;
 /// The most barriers in a round whose course is in doubt. A longer one would save little of a wait, and the
 /// history cannot say when a rare, long loop will end.
-const LONGEST_GUESS: f32 = 8.0 * WAIT;
+const LONGEST_GUESS: f32 = 12.0 * WAIT;
 /// How likely a segment must be due to go ahead of a report.
 const LIKELY: f32 = 0.6;
 
