@@ -316,3 +316,27 @@ fn a_tank_holds_the_solids_of_a_world_that_is_built_in_rust() -> Result<()> {
     assert!(world.poses(gpu, "crate")?[0].position.distance(Vec3::new(0.05, -0.05, 0.0)) < 3e-3);
     Ok(())
 }
+
+#[test]
+fn colliders_and_densities_outlast_cuts_and_new_rigid_bodies() -> Result<()> {
+    let soft = |name, x, keys| cube("soft_body", name, [x, 0.1, 0.0], keys);
+    let (jelly, foam) =
+        (soft("jelly", 2.0, "damping = 20"), soft("foam", 4.0, "method = 'projective'"));
+    let mut stage = Stage::new(&[&jelly, &foam, &cube("rigid", "crate", [0.0, 0.1, 0.0], "")])?;
+    let (Stage { gpu, world, .. }, floor) = (&mut stage, Collider::new(Shape::Plane(Vec3::Y)));
+    ["jelly", "crate"].into_iter().try_for_each(|name| world.set_density(gpu, name, 2.0))?;
+    world.add_collider(gpu, "old", floor.clone())?;
+    for (name, x) in [("jelly", 2.0), ("foam", 4.0)] {
+        assert!(world.cut(gpu, name, Vec3::X * x, Vec3::X)?);
+    }
+    let records = gpu.record_count();
+    world.remove(gpu, "old")?;
+    world.add_collider(gpu, "floor", floor)?;
+    assert_eq!(gpu.record_count(), records);
+    stage.run(15)?;
+    for name in ["jelly", "crate"] {
+        assert_near(stage.force(name, "floor")?.y, 2.0 * WEIGHT, 0.03);
+    }
+    assert_near(stage.middle("foam")?.y, 0.1, 0.01);
+    Ok(())
+}
