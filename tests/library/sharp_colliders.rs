@@ -175,13 +175,12 @@ fn a_sliver_of_any_height_leaves_a_fall_as_it_is() -> Result<()> {
 #[test]
 fn cloth_stays_outside_a_press_and_the_floor_under_a_block_of_steel() -> Result<()> {
     let (gpu, options) = (&mut Gpu::open()?, CompileOptions::default().check(true));
-    for load in [
-        "[collider.press]\nshape.box = [0.25, 0.1, 0.25]\nposition = [0, 0.06, 0]\n\
-         keyframes = [{ time = 0.1, position = [0, 0.0501, 0] }]",
-        "[soft_body.steel]\nshape.box = [0.15, 0.15, 0.15]\nresolution = 2\nposition = [0, 0.08, 0]\n\
-         density = 7800\nyoung_modulus = 1e9",
-    ] {
-        let sheet = SHEET.replace("0.03", "0.002").replace("= 6", "= 15");
+    let press = "[collider.press]\nshape.box = [0.25, 0.1, 0.25]\nposition = [0, 0.06, 0]\n\
+        keyframes = [{ time = 0.1, position = [0, 0.0501, 0] }]";
+    let steel = "[soft_body.steel]\nshape.box = [0.15, 0.15, 0.15]\nresolution = 2\nposition = [0, 0.08, 0]\n\
+        density = 7800\nyoung_modulus = 1e9";
+    for (load, resolution) in [(press, "= 6"), (press, "= 10"), (press, "= 15"), (steel, "= 15")] {
+        let sheet = SHEET.replace("0.03", "0.002").replace("= 6", resolution);
         let text = format!("[collider.floor]\nshape.plane = [0, 1, 0]\n{load}\n{sheet}");
         let mut world = World::with_options(gpu, &Scene::parse(&text, &[])?, options)?;
         for _ in 0..10 {

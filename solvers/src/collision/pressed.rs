@@ -57,12 +57,12 @@ impl Pressed {
     }
 
     /// Lists those that may cross.
-    pub fn find_dangers(self, g: &mut Graph, sweep: Sweep) {
+    pub fn find_dangers(self, g: &mut Graph, sweep: Sweep, is_for_zones: bool) {
         self.find(
             g,
             sweep,
             &kernel("collision/find_impacts").specialize("CROWD_STEPS", CROWD_STEPS),
-            |pass| pass,
+            |pass| pass.constant("is_for_zones", is_for_zones),
         );
     }
 

@@ -44,10 +44,12 @@ pub(super) fn prevent_crossings(
     let one = g.transient("one", 1);
     fill(g, one, 1.0);
     let dangers = Pressed::new(g, sweep);
-    let until_safe = |g: &mut Graph, name: &str, cap, respond: &dyn Fn(&mut Graph)| {
+    let until_safe = |g: &mut Graph, are_zones: bool, respond: &dyn Fn(&mut Graph)| {
+        let (name, cap) =
+            if are_zones { ("zones", ZONE_ROUNDS) } else { ("impulses", IMPULSE_ROUNDS) };
         g.repeat_until(name, cap, |g| {
             sweep.lists.cover(g, sweep);
-            dangers.find_dangers(g, sweep);
+            dangers.find_dangers(g, sweep, are_zones);
             g.when("respond", dangers.count.is_nonzero(), |g| {
                 respond(g);
                 axpy(g, 1.0, one, rounds);
@@ -55,7 +57,7 @@ pub(super) fn prevent_crossings(
             dangers.count.is_zero()
         });
     };
-    until_safe(g, "impulses", IMPULSE_ROUNDS, &|g| {
+    until_safe(g, false, &|g| {
         let totals = Totals::new(g, sweep, LONGEST_SHIFT);
         g.repeat("sweep", SWEEPS, |g| {
             dangers.project(g, sweep, totals, 0);
@@ -66,7 +68,7 @@ pub(super) fn prevent_crossings(
 
     g.when("fail-safe", dangers.count.is_nonzero(), |g| {
         let (wanted, sets) = (copied(g, "wanted", sweep.paths), Sets::apart(g, sweep.paths.len()));
-        until_safe(g, "zones", ZONE_ROUNDS, &|g| {
+        until_safe(g, true, &|g| {
             dangers.for_each(g, sweep, "collision/join_pairs", |pass| {
                 pass.update("parents", sets.parents)
             });
