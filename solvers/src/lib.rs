@@ -21,10 +21,9 @@ pub mod shell_body;
 pub mod soft_body;
 mod stepping;
 
-pub use deformable::Moduli;
 pub use deformable::grip::Grip;
 pub use environment::{
     Collider, ContactMaterial, Environment, Form, SharedMaterial, Side, Touch, Travels,
 };
 pub use rigid::grip::RigidGrip;
-pub use stepping::{CustomPass, Vertices};
+pub use stepping::{CustomPass, MaterialScale, Moduli, Vertices};

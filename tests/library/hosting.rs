@@ -294,13 +294,53 @@ fn a_body_that_is_given_a_density_moves_as_one_that_was_made_with_it() -> Result
 
     let rider = cube("soft_body", "rider", [0.0, 0.301, 0.0], "damping = 20");
     stage.change_to(&[FLOOR, &cube("rigid", "crate", [0.0, 0.1, 0.0], ""), &rider])?;
+    stage.run(2)?;
+    let records = stage.gpu.record_count();
     stage.world.set_density(&mut stage.gpu, "rider", 3.0)?;
+    stage.world.set_density(&mut stage.gpu, "crate", 0.5)?;
     stage.run(12)?;
-    assert_near(stage.force("crate", "floor")?.y, 4.0 * WEIGHT, 0.02);
+    assert_eq!(stage.gpu.record_count(), records);
+    assert_near(stage.force("crate", "floor")?.y, 3.5 * WEIGHT, 0.02);
     let checkpoint = stage.world.checkpoint(&mut stage.gpu)?;
     let mut resumed = stage.fresh()?.resume(&mut stage.gpu, &checkpoint)?;
     stage.run(1).and(resumed.step(&mut stage.gpu))?;
     assert!(bits(&mut stage.gpu, &resumed)? == bits(&mut stage.gpu, &stage.world)?);
+    Ok(())
+}
+
+#[test]
+fn every_method_takes_the_steps_that_a_new_material_needs() -> Result<()> {
+    let top = "damping = 30\npins = [{ min = [-9, 1.09, -9], max = [9, 2, 9] }]\n";
+    let solid = |kind, keys: &str| cube(kind, "it", [0.0, 1.0, 0.0], &format!("{top}{keys}"));
+    let sheet = |keys: &str| {
+        format!(
+            "[cloth.it]\nshape.sheet = [0.2, 0.2]\nresolution = 4\nposition = [0, 1, 0]\nrotation = [90, 0, 0]\n\
+             self_collision = false\n{top}{keys}"
+        )
+    };
+    // With what its sag goes by, once it is nine times as stiff and half as dense.
+    let cases = [
+        (solid("soft_body", "method = 'projective'\nyoung_modulus = 5e4"), 18.0),
+        (solid("soft_body", "method = 'xpbd'\nyoung_modulus = 1e5"), 18.0),
+        (sheet("integrator = 'explicit'\nweft = 10\nwarp = 10\nshear = 5"), 18.0),
+        (
+            sheet(
+                "method = 'xpbd'\ntethers = false\nsubsteps = 6\npbd = { stretch = 0.15, shear = 0.15 }",
+            ),
+            9.0,
+        ),
+        (solid("shell_body", "stiffness = 0.2\nsubsteps = 6"), 9.0),
+    ];
+    let mut stage = Stage::new(&[&cases[0].0])?;
+    for (scene, expected) in cases {
+        stage.change_to(&[&scene])?;
+        let sag = |stage: &mut Stage| stage.run(30).and(stage.middle("it")).map(|it| 1.0 - it.y);
+        let before = sag(&mut stage)?;
+        stage.world.set_stiffness(&mut stage.gpu, "it", 9.0)?;
+        stage.world.set_density(&mut stage.gpu, "it", 0.5)?;
+        let ratio = before / sag(&mut stage)?;
+        assert!((ratio / expected - 1.0).abs() < 0.1, "{scene}: {ratio}");
+    }
     Ok(())
 }
 

@@ -120,12 +120,7 @@ impl World {
 
     fn split(&mut self, gpu: &mut Gpu, name: &str, beyond: &[bool]) -> Result<bool> {
         let parts = self.cuttable(name)?.element().parts();
-        let object = solver_named(&mut self.assembly.objects, name)?;
-        object.unstiffen(gpu)?;
-        let has_parted = gpu.within(&object.scope.clone(), |store| {
-            object.change(|body: &mut SoftBody| Ok(body.split(store, beyond)? > 0))
-        })?;
-        self.values.remove(name).map_or(Ok(()), |values| self.apply_values(gpu, name, values))?;
+        let has_parted = solver_named(&mut self.assembly.objects, name)?.split(gpu, beyond)?;
         let byte = |bits: &[bool]| bits.iter().rfold(0, |byte, &bit| byte << 1 | u8::from(bit));
         let beyond = Vec::from_iter(beyond.iter().copied().step_by(parts));
         let beyond = BASE64_STANDARD.encode(beyond.chunks(8).map(byte).collect::<Vec<u8>>());

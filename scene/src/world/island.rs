@@ -88,6 +88,12 @@ impl Island {
         })
     }
 
+    /// Follows the stiffness and the density of its objects.
+    pub(crate) fn rescale(&self, store: &mut Store, assembly: &Assembly) -> Result<()> {
+        let (objects, rigid) = assembly.select(&self.members);
+        self.coupling.rescale(store, &parties(&objects, rigid.as_deref()))
+    }
+
     pub(super) fn lacks_contact(&self, assembly: &Assembly) -> bool {
         self.coupling.is_idle() && assembly.need_contact(&self.members)
     }

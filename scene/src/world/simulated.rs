@@ -8,14 +8,13 @@ use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::Vec2;
-use passflow_core::{Error, Lease, Param, Result, Store};
+use passflow_core::{Buffer, Error, Lease, Param, Result, Store};
 use passflow_graph::Graph;
-use passflow_solvers::cloth::Cloth;
 use passflow_solvers::collision::{Deformable, Phase};
 use passflow_solvers::coupling::{ExtentReadback, Parties};
 use passflow_solvers::liquid::{Flip, Liquid, Sph};
 use passflow_solvers::soft_body::SoftBody;
-use passflow_solvers::{Environment, Grip, Moduli, SharedMaterial, Travels};
+use passflow_solvers::{Environment, Grip, MaterialScale, Moduli, SharedMaterial, Travels};
 use passflow_vk::{Gpu, Program};
 
 use super::{Appearance, Cells, Field, FieldReader, Geometry, Named, Object, Probe, Script};
@@ -54,8 +53,9 @@ pub(crate) struct SolverObject {
     pub script: Script,
     /// Kept here, since finding them takes an allocation and a steady frame makes none.
     pub pins: Option<Travels>,
-    /// With the values that it was made with, once its stiffness has been set.
-    moduli: Vec<(Moduli, Vec<f32>)>,
+    /// None until a host sets it, and then its moduli with the values that they were made with.
+    scale: Option<MaterialScale>,
+    moduli: Vec<(Buffer<f32>, Vec<f32>)>,
     /// When the frame starts and ends, for the script's passes.
     times: Param<Vec2>,
     /// None until a host first grabs it, so that other worlds have no pass for it.
@@ -107,6 +107,7 @@ impl SolverObject {
             id,
             layer,
             pins,
+            scale: None,
             moduli: Vec::new(),
             times: store.within(&scope, |store| store.param("times", Vec2::ZERO)),
             scope,
@@ -124,54 +125,56 @@ impl SolverObject {
         (&*self.solver as &dyn Any).downcast_ref()
     }
 
-    /// Lets `change` replace the buffers of a solver of the type `S`. Returns whether it did.
-    pub fn change<S: Solver>(
-        &mut self,
-        change: impl FnOnce(&mut S) -> Result<bool>,
-    ) -> Result<bool> {
-        let solver = (&mut *self.solver as &mut dyn Any).downcast_mut();
-        let has_changed = solver.map_or(Ok(false), change)?;
-        if has_changed {
+    /// As [`SoftBody::split`], if it is one. Returns whether anything parted.
+    pub fn split(&mut self, gpu: &mut Gpu, leaves: &[bool]) -> Result<bool> {
+        let twins = self.unscaled(gpu, |store, solver| {
+            let body = (solver as &mut dyn Any).downcast_mut::<SoftBody>();
+            body.map_or(Ok(0), |it| it.split(store, leaves))
+        })?;
+        if twins > 0 {
             (*self.fields.get_mut(), *self.grip.get_mut()) = (None, None);
             self.pins = self.deformable().map(Deformable::pins);
         }
-        Ok(has_changed)
+        Ok(twins > 0)
     }
 
     pub fn geometry(&self) -> Geometry<'_> {
         self.solver.geometry()
     }
 
-    /// Makes it `factor` times as stiff as it was made.
-    pub fn stiffen(&mut self, gpu: &mut Gpu, factor: f32) -> Result<()> {
+    /// As [`Solver::rescale`].
+    pub fn rescale(&mut self, gpu: &mut Gpu, scale: MaterialScale) -> Result<bool> {
+        let has_changed = self.solver.rescale(gpu, scale)?;
+        if has_changed {
+            (*self.fields.get_mut(), *self.grip.get_mut()) = (None, None);
+        }
+        let moduli = self.deformable().map(Deformable::moduli).unwrap_or_default();
         if self.moduli.is_empty() {
-            let all = self.deformable().map(Deformable::moduli).unwrap_or_default().into_iter();
-            self.moduli = all.map(|it| Ok((it, gpu.read(it.floats)?))).collect::<Result<_>>()?;
+            let read = |it: &Moduli| Ok((it.floats, gpu.read(it.floats)?));
+            self.moduli = moduli.iter().map(read).collect::<Result<_>>()?;
         }
-        if self.moduli.is_empty() {
-            return Err(Error::input("its method has no stiffness that can change as it runs"));
+        for (it, (floats, made)) in moduli.iter().zip(&self.moduli) {
+            gpu.write(*floats, &it.scaled(made))?;
         }
-        self.moduli.iter().try_for_each(|(it, made)| gpu.write(it.floats, &it.scaled(made, factor)))
+        self.scale = Some(scale);
+        Ok(has_changed)
     }
 
-    /// Gives it back the stiffness that it was made with.
-    pub fn unstiffen(&mut self, store: &mut Store) -> Result<()> {
-        self.moduli.drain(..).try_for_each(|(it, made)| store.write(it.floats, &made))
+    /// Lets `change` see the moduli that it was made with, and then scales those that it leaves.
+    fn unscaled<R>(
+        &mut self,
+        gpu: &mut Gpu,
+        change: impl FnOnce(&mut Store, &mut dyn Solver) -> Result<R>,
+    ) -> Result<R> {
+        self.moduli.drain(..).try_for_each(|(floats, made)| gpu.write(floats, &made))?;
+        let result = gpu.within(&self.scope, |store| change(store, &mut *self.solver));
+        self.scale.map(|it| self.rescale(gpu, it)).transpose().and(result)
     }
 
-    /// Makes it `factor` times as dense as it was made.
-    pub fn scale_density(&mut self, store: &mut Store, factor: f32) -> Result<()> {
-        if self.deformable().is_none_or(|it| it.moduli().is_empty()) {
-            return Err(Error::input("its method has no density that can change as it runs"));
-        }
-        self.change(|it: &mut SoftBody| it.scale_density(store, factor).map(|()| false))?;
-        self.change(|it: &mut Cloth| it.scale_density(store, factor).map(|()| false)).map(drop)
-    }
-
-    pub fn set_colliders(&mut self, store: &mut Store, environment: &Environment) -> Result<()> {
+    pub fn set_colliders(&mut self, gpu: &mut Gpu, environment: &Environment) -> Result<()> {
         *self.fields.get_mut() = None;
         let environment = environment.in_layer(self.layer);
-        store.within(&self.scope, |store| self.solver.set_colliders(store, &environment))
+        self.unscaled(gpu, |store, solver| solver.set_colliders(store, &environment))
     }
 
     pub fn liquid(&self) -> Option<&Liquid> {

@@ -6,9 +6,9 @@ use glam::Vec4;
 use passflow_core::mesh::{TetMesh, TriangleMesh};
 use passflow_core::{Buffer, Error, Result, Store};
 use passflow_graph::{Frame, Graph};
-use passflow_solvers::Environment;
 use passflow_solvers::coupling::Parties;
 use passflow_solvers::liquid::Region;
+use passflow_solvers::{Environment, MaterialScale};
 
 use super::{Field, Probe};
 
@@ -45,6 +45,14 @@ pub trait Solver: Any + Send {
     fn set_colliders(&mut self, _store: &mut Store, _environment: &Environment) -> Result<()> {
         let error = Error::input("it cannot follow a change of colliders");
         Err(error.help("implement `Solver::set_colliders` for it"))
+    }
+
+    /// Takes up the `scale` that a host has set. Returns whether its frame must be built again for that.
+    ///
+    /// # Errors
+    /// By default it refuses.
+    fn rescale(&mut self, _store: &mut Store, _scale: MaterialScale) -> Result<bool> {
+        Err(Error::input("it has no stiffness or density that can change as it runs"))
     }
 
     /// Appends passes that measure its state, and returns what reads its metrics from them.

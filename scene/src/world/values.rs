@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{Quat, Vec3};
 use passflow_core::{Error, Pose, Result, Store, require, require_finite, require_non_negative};
-use passflow_solvers::ContactMaterial;
+use passflow_solvers::{ContactMaterial, MaterialScale};
 use passflow_vk::Gpu;
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +18,7 @@ pub(crate) struct Values {
     friction: Option<f32>,
     restitution: Option<f32>,
     stiffness: Option<f32>,
-    pub density: Option<f32>,
+    density: Option<f32>,
     /// The force and the torque on each body.
     loads: BTreeMap<usize, [Vec3; 2]>,
     /// Where each pin is, and where the next frame takes it.
@@ -57,37 +57,23 @@ impl World {
         Ok(())
     }
 
-    /// Makes a soft body or a cloth `factor` times as stiff as it was made. A position-based one keeps
-    /// the substeps and the tethers that it was made with.
+    /// Makes a deformable body `factor` times as stiff as it was made. Its island is compiled again only if
+    /// it then rings too fast for the steps that it takes.
     ///
     /// # Errors
-    /// If there is no such object, `factor` is not from 1e-6 to 1e6, or its method is projective,
-    /// explicit or classic PBD.
+    /// If there is no such object, `factor` is not from 1e-6 to 1e6, or its solver refuses in
+    /// [`rescale`](super::Solver::rescale).
     pub fn set_stiffness(&mut self, gpu: &mut Gpu, name: &str, factor: f32) -> Result<()> {
-        require((1e-6..=1e6).contains(&factor), "factor", "from 1e-6 to 1e6", factor)?;
-        solver_named(&mut self.assembly.objects, name)?
-            .stiffen(gpu, factor)
-            .map_err(|it| it.at(name))?;
-        self.values.entry(name.into()).or_default().stiffness = Some(factor);
-        Ok(())
+        solver_named(&mut self.assembly.objects, name)?;
+        self.set_scale(gpu, name, factor, |it| &mut it.stiffness)
     }
 
-    /// Makes a rigid object, a soft body or a cloth `factor` times as dense as it was made, at the velocity
-    /// that it has. If its island has passes of contact, those are made again for the new masses.
+    /// The same for the density of a deformable body or a rigid object, which keeps its velocity.
     ///
     /// # Errors
     /// As for [`set_stiffness`](Self::set_stiffness).
     pub fn set_density(&mut self, gpu: &mut Gpu, name: &str, factor: f32) -> Result<()> {
-        require((1e-6..=1e6).contains(&factor), "factor", "from 1e-6 to 1e6", factor)?;
-        self.require_whole()?;
-        let values = self.values.get(name).cloned().unwrap_or_default();
-        self.apply_values(gpu, name, Values { density: Some(factor), ..values })?;
-        let island = self.assembly.index_of(name).and_then(|it| self.island_of(it));
-        if island.is_some_and(|it| !self.islands[it].coupling.is_idle()) {
-            let _loan = gpu.lend(&self.lease);
-            self.remake_island(gpu, name)?;
-        }
-        Ok(())
+        self.set_scale(gpu, name, factor, |it| &mut it.density)
     }
 
     /// Applies a `force`, in N, at the centre of mass of a rigid or deformable `target`, and a `torque`,
@@ -163,25 +149,55 @@ impl World {
         Ok(())
     }
 
-    /// Sets `values` in an object whose buffers are new.
-    pub(crate) fn apply_values(&mut self, gpu: &mut Gpu, name: &str, values: Values) -> Result<()> {
-        values.density.map_or(Ok(()), |it| self.scale_density(gpu, name, it))?;
+    /// Sets `values` in an object whose buffers are new. Returns whether its island must be made again.
+    pub(crate) fn apply_values(
+        &mut self,
+        gpu: &mut Gpu,
+        name: &str,
+        values: Values,
+    ) -> Result<bool> {
+        let has_changed = self.rescale(gpu, name, &values)?;
         values.friction.map_or(Ok(()), |it| self.set_friction(gpu, name, it))?;
         values.restitution.map_or(Ok(()), |it| self.set_restitution(gpu, name, it))?;
-        values.stiffness.map_or(Ok(()), |it| self.set_stiffness(gpu, name, it))?;
         for (body, &[force, torque]) in &values.loads {
             self.set_force(gpu, &format!("{name}[{body}]"), force, torque)?;
         }
         self.values.insert(name.into(), values);
-        Ok(())
+        Ok(has_changed)
     }
 
-    fn scale_density(&mut self, store: &mut Store, name: &str, factor: f32) -> Result<()> {
-        if let Some((group, rigid)) = self.object(name)?.group().zip(self.assembly.rigid.as_ref()) {
-            return rigid.get_mut().scale_density(store, group, factor);
+    fn set_scale(
+        &mut self,
+        gpu: &mut Gpu,
+        name: &str,
+        factor: f32,
+        place: impl FnOnce(&mut Values) -> &mut Option<f32>,
+    ) -> Result<()> {
+        require((1e-6..=1e6).contains(&factor), "factor", "from 1e-6 to 1e6", factor)?;
+        self.require_whole()?;
+        let mut values = self.values.get(name).cloned().unwrap_or_default();
+        *place(&mut values) = Some(factor);
+        if self.apply_values(gpu, name, values)? {
+            let _loan = gpu.lend(&self.lease);
+            return self.remake_island(gpu, name);
         }
-        let solver = solver_named(&mut self.assembly.objects, name)?;
-        solver.scale_density(store, factor).map_err(|it| it.at(name))
+        let island = self.assembly.index_of(name).and_then(|it| self.island_of(it));
+        island.map_or(Ok(()), |it| self.islands[it].rescale(gpu, &self.assembly))
+    }
+
+    fn rescale(&mut self, gpu: &mut Gpu, name: &str, values: &Values) -> Result<bool> {
+        if values.stiffness.or(values.density).is_none() {
+            return Ok(false);
+        }
+        let mut scale = MaterialScale::default();
+        [scale.stiffness, scale.density] =
+            [values.stiffness, values.density].map(|it| it.unwrap_or(1.0));
+        if let Some((group, rigid)) = self.object(name)?.group().zip(self.assembly.rigid.as_ref()) {
+            return rigid.get_mut().scale_density(gpu, group, scale.density).map(|()| false);
+        }
+        solver_named(&mut self.assembly.objects, name)?
+            .rescale(gpu, scale)
+            .map_err(|it| it.at(name))
     }
 
     fn change_material(

@@ -12,7 +12,8 @@ readonly buffer Neighbours { uint neighbours[]; };
 readonly buffer Rest { vec4 rest[]; };
 readonly buffer Placed { vec4 placed[]; };
 buffer Displacement { vec4 displacement[]; };
-layout(push_constant) uniform Constants { float share; float own_substeps; };
+uniform Correction { float share; } correction;
+layout(push_constant) uniform Constants { float own_substeps; };
 layout(constant_id = 0) const uint SHELLS = 1;
 
 vec3 here;
@@ -38,5 +39,5 @@ void each(uint particle) {
     }
     // Rigidity grows with the square of the substeps, and other bodies may make it take more.
     float step_ratio = own_substeps / round(1 / (clock.end - clock.start));
-    displacement[particle].xyz += impulse * (share * step_ratio * step_ratio * displacement[particle].w);
+    displacement[particle].xyz += impulse * (correction.share * step_ratio * step_ratio * displacement[particle].w);
 }

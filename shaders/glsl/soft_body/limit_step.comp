@@ -16,11 +16,12 @@ readonly buffer Force { vec4 force; };
 buffer ReboundSteps { uint rebound_steps; };
 // As in `tick_at_rate.comp`.
 buffer Rate { uint rate; };
-layout(push_constant) uniform Constants { float short_step; float thickness; uint most; uint body; };
+uniform Rebound { float short_step; } rebound;
+layout(push_constant) uniform Constants { float thickness; uint most; uint body; };
 
 void each(uint) {
     float start = next_start(clock), rest = (1 - start) * timing.frame_time, clear = urgency > 0 ? (1 - urgency) * rest : 1e30;
-    float to_clash = rest - clashes[body] * timing.frame_time;
+    float short_step = rebound.short_step, to_clash = rest - clashes[body] * timing.frame_time;
     if (clashes[body] > 0 && to_clash > -short_step) clear = min(clear, to_clash);
     float push = distance(force.xyz / force.w, timing.gravity) * timing.frame_time;
     bool is_pushed = push > 2 * least_impact_speed(timing.gravity, timing.frame_time, thickness);

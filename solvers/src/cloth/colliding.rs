@@ -4,6 +4,8 @@ use glam::{Vec3, Vec4};
 use passflow_core::Buffer;
 use passflow_graph::{Graph, Loop};
 
+use super::explicit::added_viscosity;
+use super::system::System;
 use super::{Cloth, Curve, Method};
 use crate::collider_contact::ColliderContact;
 use crate::deformable::{Deformable, Extension, Hull, Member, Moduli, Phase, Stepping};
@@ -39,15 +41,29 @@ impl Member for Cloth {
     }
 
     fn moduli(&self) -> Vec<Moduli> {
+        let System { state, contact, elasticity, .. } = &self.system;
+        let (stiffness, mut viscosity) = (state.scale.stiffness, 0.0);
         let own = match &self.method {
-            Method::Newton(newton) => {
-                let both = [newton.hinge_stiffnesses, self.system.contact.moduli()];
-                both.map(|it| Moduli::of(it, &[0])).into()
+            Method::Newton(newton) => [newton.hinge_stiffnesses, contact.moduli()]
+                .map(|it| Moduli::of(it, &[0], stiffness))
+                .into(),
+            Method::Xpbd(xpbd) => {
+                // As in `constraint.glsl`.
+                let (factor, term) = match (&self.settings.pbd, state.correction_scale()) {
+                    (Some(_), share) => (share, share - 1.0),
+                    (None, _) => (stiffness.recip(), 0.0),
+                };
+                let scaled = |&softness| Moduli::of(softness, &[0], factor).adding(0, term);
+                let tethers = xpbd.tethers.as_ref().map(|it| it.moduli(state.scale));
+                xpbd.softnesses.iter().map(scaled).chain(tethers).collect()
             }
-            Method::Xpbd(xpbd) if self.settings.pbd.is_none() => xpbd.compliances.clone(),
-            Method::Xpbd(_) | Method::Explicit => return Vec::new(),
+            Method::Explicit { .. } => {
+                let added = |substeps| added_viscosity(self.frame_time, substeps);
+                viscosity = added(state.clock.substeps) - added(state.made_substeps);
+                Vec::new()
+            }
         };
-        [own, self.system.elasticity.moduli()].concat()
+        [own, elasticity.moduli(stiffness, viscosity)].concat()
     }
 
     fn is_implicit(&self) -> bool {
@@ -61,7 +77,7 @@ impl Member for Cloth {
     fn history(&self) -> Vec<Buffer<u32>> {
         match &self.method {
             Method::Newton(newton) => vec![newton.reactions.0.cast()],
-            Method::Explicit => Vec::new(),
+            Method::Explicit { .. } => Vec::new(),
             Method::Xpbd(xpbd) => xpbd.projection.history(),
         }
     }

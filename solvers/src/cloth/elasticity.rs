@@ -111,10 +111,11 @@ impl Elasticity {
         stresses
     }
 
-    pub fn moduli(&self) -> Vec<Moduli> {
-        let segments = self.segments.map(|it| Moduli::of(it, &[0, 1, 2, 3, 6]));
-        let bends = Moduli::of(self.bends, &[6, 7, 8, 9, 10, 11]);
-        [Moduli::of(self.fabric, &[0, 1, 2]), bends].into_iter().chain(segments).collect()
+    pub fn moduli(&self, factor: f32, added_viscosity: f32) -> Vec<Moduli> {
+        let segments = self.segments.map(|it| Moduli::of(it, &[0, 1, 2, 3, 6], factor));
+        let bends = Moduli::of(self.bends, &[6, 7, 8, 9, 10, 11], factor);
+        let fabric = Moduli::of(self.fabric, &[0, 1, 2], factor).adding(3, added_viscosity);
+        [fabric, bends].into_iter().chain(segments).collect()
     }
 
     fn kernel(&self, path: &'static str) -> Kernel {

@@ -10,10 +10,15 @@ use super::{ClothMethod, ClothSettings, Curve};
 use crate::settings::MAX_SUBSTEPS;
 
 /// A viscosity of this many steps quietens the mesh's own highest modes, and little else.
-pub(super) const VISCOUS_STEPS: f32 = 0.2;
+const VISCOUS_STEPS: f32 = 0.2;
 
 /// Leaves room for that viscosity, and for strain that stiffens the mesh.
 const SAFETY: f32 = 0.75;
+
+/// In s, for so many `substeps`.
+pub(super) fn added_viscosity(frame_time: f32, substeps: usize) -> f32 {
+    VISCOUS_STEPS * frame_time / substeps as f32
+}
 
 pub(super) fn advance(g: &mut Graph, system: &System, problem: Problem) -> Buffer<Vec4> {
     let System { state, elasticity, contact, .. } = system;
@@ -27,12 +32,8 @@ pub(super) fn advance(g: &mut Graph, system: &System, problem: Problem) -> Buffe
     displacement
 }
 
-/// The fewest substeps that keep a frame stable, however far along its curves the fabric goes.
-pub(super) fn stable_substeps(
-    rest: &Rest,
-    settings: &ClothSettings,
-    frame_time: f32,
-) -> Result<usize> {
+/// A bound on its highest frequency, in rad/s, however far along its curves the fabric goes.
+pub(super) fn frequency(rest: &Rest, settings: &ClothSettings) -> f32 {
     let fabric = &settings.fabric;
     let [weft, warp, shear] = fabric.curves().map(Curve::steepest);
     let modulus = |triangle: &Triangle| match settings.method {
@@ -57,9 +58,12 @@ pub(super) fn stable_substeps(
                 hinge.stiffness_bound * leverage * hinge.leverage.iter().sum::<f32>();
         }
     }
-    let frequency =
-        rows.iter().zip(&rest.masses).map(|(row, mass)| row / mass).fold(0.0, f32::max).sqrt();
-    let damping = fabric.viscosity * frequency / 2.0;
+    rows.iter().zip(&rest.masses).map(|(row, mass)| row / mass).fold(0.0, f32::max).sqrt()
+}
+
+/// The fewest substeps that keep a frame stable at that `frequency`.
+pub(super) fn stable_substeps(frequency: f32, viscosity: f32, frame_time: f32) -> Result<usize> {
+    let damping = viscosity * frequency / 2.0;
     let needed = frame_time * frequency * (damping.hypot(1.0) + damping) / (2.0 * SAFETY);
     if needed > MAX_SUBSTEPS as f32 {
         let message =

@@ -29,11 +29,12 @@ use self::rest::Rest;
 use self::system::System;
 use self::xpbd::Xpbd;
 use crate::constraints::Constraints;
+use crate::deformable::PositionBased;
 use crate::environment::{Clock, Environment};
 use crate::implicit::minimise;
 use crate::linear::LinearSolver;
 pub use crate::stepping::Integrator;
-use crate::stepping::{Pins, Start, State};
+use crate::stepping::{MaterialScale, Pins, Start, State};
 
 /// A piece of cloth made of triangles.
 ///
@@ -45,11 +46,14 @@ pub struct Cloth {
     method: Method,
     mesh: TriangleMesh,
     settings: ClothSettings,
+    /// What short steps must resolve as it was made, in rad/s, and the frame that they divide, in s.
+    frequency: f32,
+    frame_time: f32,
 }
 
 enum Method {
     Newton(Box<Newton>),
-    Explicit,
+    Explicit { own_viscosity: f32 },
     Xpbd(Xpbd),
 }
 
@@ -96,9 +100,15 @@ impl Cloth {
             if is_xpbd { environment.substeps_at(xpbd::substep_rate(&rest, &settings)) } else { 1 };
         let mut substeps = settings.substeps.unwrap_or(usual);
         settings.tethers.get_or_insert(substeps < usual || settings.pbd.is_some());
+        let frequency = match is_explicit {
+            true => explicit::frequency(&rest, &settings),
+            false => xpbd::frequency(&rest, &settings.fabric),
+        };
+        let own_viscosity = settings.fabric.viscosity;
         if is_explicit {
-            substeps = substeps.max(explicit::stable_substeps(&rest, &settings, frame_time)?);
-            settings.fabric.viscosity += explicit::VISCOUS_STEPS * frame_time / substeps as f32;
+            substeps =
+                substeps.max(explicit::stable_substeps(frequency, own_viscosity, frame_time)?);
+            settings.fabric.viscosity += explicit::added_viscosity(frame_time, substeps);
         }
 
         let start = Start {
@@ -116,11 +126,11 @@ impl Cloth {
         let method = if is_xpbd {
             Method::Xpbd(Xpbd::new(store, mesh, &rest, &system.state.pins.holds, &settings)?)
         } else if is_explicit {
-            Method::Explicit
+            Method::Explicit { own_viscosity }
         } else {
             Method::Newton(Newton::new(store, mesh.vertices(), &rest, &system, &settings)?.into())
         };
-        Ok(Self { system, method, mesh: mesh.clone(), settings })
+        Ok(Self { system, method, mesh: mesh.clone(), settings, frequency, frame_time })
     }
 
     /// The position of each vertex in `xyz`, in m.
@@ -195,10 +205,23 @@ impl Cloth {
         self.system.contact.set_colliders(store, environment)
     }
 
-    /// Makes it `factor` times as dense as it was made.
+    /// Changes its material for the runs that follow, but for its [`moduli`](crate::collision::Deformable::moduli).
+    /// Returns whether its graphs must be built again.
     #[doc(hidden)]
-    pub fn scale_density(&mut self, store: &mut Store, factor: f32) -> Result<()> {
-        self.system.state.scale_masses(store, factor)
+    pub fn rescale(&mut self, store: &mut Store, scale: MaterialScale) -> Result<bool> {
+        let (state, frequency) = (&mut self.system.state, self.frequency * scale.frequency());
+        let ClothSettings { ref pbd, substeps, projection, .. } = self.settings;
+        let needed = match self.method {
+            Method::Explicit { own_viscosity } => {
+                explicit::stable_substeps(frequency, own_viscosity, self.frame_time)? as f32
+            }
+            Method::Xpbd(_) if pbd.is_some() => state.made_substeps as f32 * scale.stiffness.sqrt(),
+            Method::Xpbd(_) if substeps.is_none() => {
+                (self.frame_time * PositionBased::rate(frequency, projection)).round()
+            }
+            Method::Xpbd(_) | Method::Newton(_) => 0.0,
+        };
+        state.rescale(store, scale, needed)
     }
 
     /// Appends one frame.
@@ -232,7 +255,7 @@ impl Cloth {
                 let [iterations, linear_iterations] = minimise(g, &mut [step], &[]);
                 (displacement, Some(ClothLoops { iterations, linear_iterations }))
             }
-            Method::Explicit => (explicit::advance(g, &self.system, problem), None),
+            Method::Explicit { .. } => (explicit::advance(g, &self.system, problem), None),
             Method::Xpbd(xpbd) => (xpbd.advance(g, &self.system, problem), None),
         };
         ClothSolution { displacement, loops }

@@ -15,7 +15,7 @@ use passflow_shaders::kernel;
 
 use super::Fabric;
 use super::rest::Rest;
-use crate::stepping::State;
+use crate::stepping::{MaterialScale, Moduli, State};
 
 /// As in `tether.comp`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -41,6 +41,10 @@ const NO_WAY: Way = Way { length: f64::INFINITY, anchor: 0 };
 pub(super) struct Tethers(Buffer<Tether>);
 
 impl Tethers {
+    pub fn moduli(&self, scale: MaterialScale) -> Moduli {
+        Moduli::of(self.0, &[5], scale.density / scale.stiffness)
+    }
+
     pub fn new(
         store: &mut Store,
         mesh: &TriangleMesh,

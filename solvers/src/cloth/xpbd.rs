@@ -5,13 +5,13 @@ use passflow_core::mesh::TriangleMesh;
 use passflow_core::{Buffer, Result, Store};
 use passflow_graph::Graph;
 
-use super::ClothSettings;
 use super::constraints::constraints;
 use super::rest::{Rest, Triangle};
 use super::system::{Problem, System};
 use super::tethers::Tethers;
+use super::{ClothSettings, Fabric};
 use crate::Environment;
-use crate::deformable::{Moduli, PositionBased};
+use crate::deformable::PositionBased;
 
 /// A substep passes a pull on by about one edge. Classic PBD's default keeps the stretch that this leaves near
 /// this share, under the cloth's own weight and before tethers.
@@ -23,17 +23,21 @@ const HINGE_FREQUENCY: f32 = 4.0;
 pub(super) struct Xpbd {
     pub projection: PositionBased,
     /// Of its own constraints, and not those that a user adds.
-    pub compliances: Vec<Moduli>,
-    tethers: Option<Tethers>,
+    pub softnesses: Vec<Buffer<f32>>,
+    pub tethers: Option<Tethers>,
 }
 
 /// The default substeps in a second.
 pub(super) fn substep_rate(rest: &Rest, settings: &ClothSettings) -> f32 {
-    let ClothSettings { ref fabric, projection, .. } = *settings;
-    if settings.pbd.is_some() {
-        let speed = (Environment::EARTH_GRAVITY.length() * rest.size / PBD_STRAIN).sqrt();
-        return (speed / rest.spacing).max(PositionBased::LEAST_RATE);
+    if settings.pbd.is_none() {
+        return PositionBased::rate(frequency(rest, &settings.fabric), settings.projection);
     }
+    let speed = (Environment::EARTH_GRAVITY.length() * rest.size / PBD_STRAIN).sqrt();
+    (speed / rest.spacing).max(PositionBased::LEAST_RATE)
+}
+
+/// That at which a row alone would ring, in rad/s.
+pub(super) fn frequency(rest: &Rest, fabric: &Fabric) -> f32 {
     // One over its side, for half a square. A sliver counts for little, having little area.
     let fineness = |it: &Triangle| {
         it.gradients().iter().map(|it| it.length_squared() / 4.0).sum::<f32>().sqrt()
@@ -44,7 +48,7 @@ pub(super) fn substep_rate(rest: &Rest, settings: &ClothSettings) -> f32 {
     let fineness = (total(&fineness) / total(&|_| 1.0)) as f32;
     let stretching = (fabric.stiffnesses() * Vec3::new(1.0, 1.0, 2.0)).max_element().sqrt();
     let bending = HINGE_FREQUENCY * fabric.bending.sqrt() * fineness;
-    PositionBased::rate(stretching.max(bending) * fineness / fabric.area_density.sqrt(), projection)
+    stretching.max(bending) * fineness / fabric.area_density.sqrt()
 }
 
 impl Xpbd {
@@ -60,9 +64,8 @@ impl Xpbd {
         let constraints = constraints(store, mesh, rest, settings, iterations)?;
         let tethers = (settings.tethers == Some(true))
             .then(|| Tethers::new(store, mesh, rest, pinned, fabric));
-        let compliances =
-            constraints.iter().map(|it| Moduli::of_compliances(it.softness)).collect();
-        Ok(Self { projection: PositionBased { constraints, iterations }, compliances, tethers })
+        let softnesses = constraints.iter().map(|it| it.softness).collect();
+        Ok(Self { projection: PositionBased { constraints, iterations }, softnesses, tethers })
     }
 
     pub fn advance(&self, g: &mut Graph, system: &System, problem: Problem) -> Buffer<Vec4> {

@@ -202,7 +202,7 @@ impl ColliderContact {
         let touch = |(at, it): (usize, Contact)| {
             let vertex = surface[at / slots(&self.environment)] as usize;
             let scale = if are_shifts { inertias[vertex] / (step * step) } else { 1.0 };
-            let collider = &self.environment.collider_materials[it.collider as usize];
+            let collider = &self.environment.colliders.materials[it.collider as usize];
             Touch {
                 sides: [&state.material, collider].map(|it| Side::Solid(it.clone(), 0)),
                 point: positions[vertex].truncate() - self.radius * it.normal,
@@ -215,7 +215,7 @@ impl ColliderContact {
     }
 
     pub fn travels(&self) -> Param<Travel> {
-        self.environment.travels.param
+        self.environment.colliders.travels.param
     }
 
     /// Its vertices' elasticity.
@@ -250,10 +250,10 @@ impl ColliderContact {
         (clock, positions): (&Clock, Buffer<Vec4>),
     ) -> PassBuilder<'g> {
         (self.environment.filter.bind(self.environment.colliders.bind(pass)))
-            .param("collider_materials", self.environment.material_table)
+            .param("collider_materials", self.environment.colliders.material_table)
             .param("materials", self.materials)
             .read("material_of", self.material_of)
-            .param("travels", self.environment.travels.param)
+            .param("travels", self.environment.colliders.travels.param)
             .read("clock", clock.state)
             .read("positions", positions)
             .constant("radius", self.radius)

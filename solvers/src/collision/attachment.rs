@@ -3,11 +3,11 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
 use passflow_core::mesh::Embedded;
-use passflow_core::{Buffer, Kernel, Lists, Store, element};
+use passflow_core::{Buffer, Kernel, Lists, Result, Store, element};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
-use super::Hull;
+use super::{Deformable, Hull};
 use crate::ops::{axpy, copy_range};
 use crate::stepping::State;
 
@@ -25,8 +25,10 @@ pub(super) struct Attachment {
     pub positions: Buffer<Vec4>,
     /// As in [`Hull`].
     pub own_positions: Option<Buffer<Vec4>>,
-    /// The inverse mass of each of its nodes. Each vertex splits its mass among those that it carries.
+    /// The inverse mass of each of its nodes, as it was made. Each vertex splits its mass among those that it carries.
     pub mobilities: Vec<f32>,
+    /// One of the vertices that carry each.
+    first_carriers: Vec<u32>,
     mobilities_on_device: Buffer<f32>,
     first_node: usize,
     /// Whether each node is a vertex itself.
@@ -99,9 +101,17 @@ impl Attachment {
             carried_starts: store.upload("carried starts", &carried.starts),
             force_shares,
             shift_shares,
-            mobilities_on_device: store.upload("mobilities", &mobilities),
+            mobilities_on_device: store.zeroed("mobilities", mobilities.len()),
+            first_carriers: carriers.iter().map(|it| it.corners.x).collect(),
             mobilities,
         }
+    }
+
+    /// Follows the density of its `body`, and returns its nodes' mobilities.
+    pub fn rescale(&self, store: &mut Store, body: Deformable) -> Result<Vec<f32>> {
+        let made = self.mobilities.iter().zip(&self.first_carriers);
+        let mobilities = Vec::from_iter(made.map(|(it, &vertex)| it / body.0.density_at(vertex)));
+        store.write(self.mobilities_on_device, &mobilities).map(|()| mobilities)
     }
 
     /// Brings the mobilities of its `nodes` up to the inertias of its `state`.

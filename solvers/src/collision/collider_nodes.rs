@@ -38,7 +38,9 @@ impl ColliderNodes {
         for wireframe in [OF_CLOTH, OF_SOLIDS] {
             let margins = nodes.iter().filter(|it| it.wireframe == wireframe).map(|it| it.margin);
             let Some(margin) = margins.reduce(f32::max) else { continue };
-            for (index, (placed, whole)) in (0..).zip(environment.placed.iter().zip(wireframes)) {
+            for (index, (placed, whole)) in
+                (0..).zip(environment.colliders.placed.iter().zip(wireframes))
+            {
                 let inset = (wireframe == OF_SOLIDS).then(|| whole.for_solids(sharp_radius, depth));
                 let (own, radius) = inset.as_ref().map_or((whole, 0.0), |it| (&it.0, it.1));
                 let (material, collider) = (first.material + index, index + 1);
@@ -62,7 +64,7 @@ impl ColliderNodes {
         g.pass(&kernel("collision/follow_colliders"))
             .read("nodes", nodes)
             .read("clock", clock.state)
-            .param("travels", self.environment.travels.param)
+            .param("travels", self.environment.colliders.travels.param)
             .write("vectors", vectors)
             .constant("first", self.first as u32)
             .constant("is_path", is_path)
@@ -71,10 +73,10 @@ impl ColliderNodes {
 
     /// As `select.comp` reads it.
     pub fn find_buried(&self, g: &mut Graph, sweep: Sweep) -> Buffer<u32> {
-        let (colliders, buried) = (self.environment.colliders, g.transient("buried", self.first));
+        let (colliders, buried) = (&self.environment.colliders, g.transient("buried", self.first));
         (colliders.bind(g.pass(&colliders.fit(kernel("collision/find_buried")))))
             .read("clock", sweep.clock.state)
-            .param("travels", self.environment.travels.param)
+            .param("travels", self.environment.colliders.travels.param)
             .read("places", sweep.places)
             .write("buried", buried)
             .constant("least_depth", self.least_depth)

@@ -29,6 +29,8 @@ const TIED: Accuracy = Accuracy { tolerance: 0.01, linear_tolerance: 0.01, ..Acc
 pub(super) struct Correction {
     /// A Laplacian, besides inertia.
     equations: Equations,
+    /// Its weight in each slot, as the body was made.
+    weights: Vec<f32>,
     accuracy: Accuracy,
 }
 
@@ -51,18 +53,25 @@ impl Correction {
             0 => f32::MAX,
             count => masses[vertex] / count as f32,
         };
-        let mut entries = vec![Mat3::ZERO.to_cols_array(); matrix.pattern.slot_count];
+        let mut weights = vec![0.0; matrix.pattern.slot_count];
         for row in 0..points.len() {
             for (column, slot) in matrix.pattern.entries(row).skip(1) {
-                let weight = STIFFNESS * share(row).min(share(column)) / (substep * substep);
-                entries[slot] = Mat3::from_diagonal(Vec3::splat(-weight)).to_cols_array();
+                weights[slot] = STIFFNESS * share(row).min(share(column)) / (substep * substep);
             }
         }
-        store.write(matrix.entries, entries.as_flattened())?;
         let (low, high) = bounds(points);
         let least_scale = LEAST_SCALE * low.distance(high);
         let accuracy = if is_tied { TIED } else { Accuracy { least_scale, ..Accuracy::NONE } };
-        Ok(Self { equations, accuracy })
+        Ok(Self { equations, weights, accuracy })
+    }
+
+    /// Follows the density of its `body`.
+    pub fn rescale(&self, store: &mut Store, body: Deformable) -> Result<()> {
+        let density = body.0.state().scale.density;
+        let block =
+            |weight: &f32| Mat3::from_diagonal(Vec3::splat(-weight * density)).to_cols_array();
+        let entries = Vec::from_iter(self.weights.iter().flat_map(block));
+        store.write(self.equations.solver.matrix().entries, &entries)
     }
 
     /// Opens the step that `clock` shows.
@@ -93,7 +102,7 @@ struct Step<'a> {
 impl Energy for Step<'_> {
     fn unknowns(&self) -> Unknowns<'_> {
         let Self {
-            correction: &Correction { ref equations, accuracy },
+            correction: &Correction { ref equations, accuracy, .. },
             state,
             loads,
             displacement,

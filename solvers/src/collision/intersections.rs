@@ -92,12 +92,12 @@ impl Intersections {
 
 impl Skin {
     fn count_piercings(&self, g: &mut Graph, counts: Buffer<u32>) {
-        let Environment { colliders, filter, material_table, travels, .. } = &self.environment;
+        let Environment { colliders, filter, .. } = &self.environment;
         let kernel = filter.fit(colliders.fit(kernel("collision/count_piercings")));
         (filter.bind(colliders.bind(g.pass(&kernel))))
-            .param("collider_materials", *material_table)
+            .param("collider_materials", colliders.material_table)
             .read("clock", self.frame_end.state)
-            .param("travels", travels.param)
+            .param("travels", colliders.travels.param)
             .read("triangles", self.triangles)
             .read("positions", self.positions)
             .accumulate("counts", counts)

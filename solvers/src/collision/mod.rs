@@ -168,7 +168,7 @@ impl Collisions {
         check_bodies(bodies)?;
         let substepping = Substepping::new(bodies, settings.steps, environment);
         let clock = Clock::new(store, environment, substepping.steps);
-        let wireframes = environment.placed.iter().map(|it| Wireframe::of(it.parts().0));
+        let wireframes = environment.colliders.placed.iter().map(|it| Wireframe::of(it.parts().0));
         let wireframes = wireframes.collect::<Result<Vec<_>>>()?;
         let colliders = Some((environment, &wireframes[..]));
         let surfaces =
@@ -193,7 +193,7 @@ impl Collisions {
         let skin = Skin { vertices, spacing, material_of, ..Skin::default() };
         let firmness = store.zeroed("firmness", surfaces.nodes.len());
         let (division, rounds) = (store.upload("division", &[1]), store.zeroed("rounds", 1));
-        Ok(Self {
+        let all = Self {
             rewind: None,
             ties: (!ties.is_empty()).then(|| Ties::new(store, bodies, ties, &steps)),
             lists: PairLists::new(store, surfaces.nodes.len(), capacity),
@@ -208,7 +208,17 @@ impl Collisions {
             firmness,
             division,
             rounds,
-        })
+        };
+        all.rescale(store, bodies).map(|()| all)
+    }
+
+    /// Follows the stiffness and the density of its `bodies`.
+    pub(crate) fn rescale(&self, store: &mut Store, bodies: &[Deformable]) -> Result<()> {
+        self.surfaces.rescale(store, bodies)?;
+        for (correction, &body) in self.corrections.iter().zip(bodies) {
+            correction.iter().try_for_each(|it| it.rescale(store, body))?;
+        }
+        self.ties.iter().try_for_each(|it| it.rescale(store, bodies))
     }
 
     /// Names the scope of the passes of the body at `index`, if there is one.

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, UVec3, Vec2, Vec3, Vec4};
 use passflow_core::mesh::{Sides, bounds};
-use passflow_core::{Buffer, Error, Param, Store, element};
+use passflow_core::{Buffer, Error, Param, Result, Store, element};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
@@ -48,7 +48,10 @@ pub(super) struct Surfaces {
     pub insets: Buffer<Vec4>,
     pub free_nodes: Vec<u32>,
     pub extremes: Extremes,
-    /// The mass and the elasticity of those, as in `firmness.glsl`.
+    /// The nodes, and each body's tautness, as they were made.
+    made_nodes: Vec<Node>,
+    tautnesses: Vec<f32>,
+    /// The greatest mass and elasticity of a free node, as in `firmness.glsl`.
     pub greatest: Buffer<Vec2>,
     /// Those of the bodies, the table of them, and each node's row in it.
     pub materials: Vec<SharedMaterial>,
@@ -62,17 +65,13 @@ pub(super) struct Surfaces {
     tree: Bvh,
 }
 
-/// The greatest of each, over the bodies or their free nodes.
+/// The greatest of each, over the bodies.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Extremes {
     /// Mean edge length, in m.
     pub spacing: f32,
     /// In m.
     pub size: f32,
-    /// In kg.
-    pub mass: f32,
-    /// In N/m.
-    pub elasticity: f32,
 }
 
 impl Surfaces {
@@ -110,7 +109,6 @@ impl Surfaces {
             corners.extend(hull.triangles.iter().map(|it| it.map(|at| first as u32 + at)));
             (extremes.spacing, extremes.size) =
                 (extremes.spacing.max(shape.spacing), extremes.size.max(shape.size));
-            extremes.elasticity = extremes.elasticity.max(hull.tautness);
             groups.push((shape.centres, all_meet || hull.exterior.meets_itself));
             attachments.push(attachment);
         }
@@ -130,16 +128,13 @@ impl Surfaces {
                 first,
                 (&mut nodes, &mut corners),
             );
-            materials.extend(environment.collider_materials.iter().cloned());
+            materials.extend(environment.colliders.materials.iter().cloned());
             groups.extend((!centres.is_empty()).then_some((centres, false)));
             (nodes.len() > added.first).then_some(added)
         });
         body_of.resize(nodes.len(), 0);
         insets.resize(nodes.len(), Vec4::ZERO);
         let free = || (0..).zip(&nodes).filter(|(_, node)| node.mobility > 0.0);
-        extremes.mass = free().map(|(_, node)| node.mobility.recip()).fold(0.0, f32::max);
-        extremes.elasticity =
-            free().map(|(_, node)| node.elasticity).fold(extremes.elasticity, f32::max);
         let tree =
             Bvh::of_groups(store, groups.iter().map(|(centres, meets)| (&centres[..], *meets)));
         let (mut triangles, wings) = owners(nodes.len(), &corners, &tree.ranks);
@@ -159,10 +154,31 @@ impl Surfaces {
             nodes: store.upload("contact nodes", &nodes),
             triangles: store.upload("contact triangles", &triangles),
             wings: store.upload("wings", &wings),
-            greatest: store.upload("extremes", &[Vec2::new(extremes.mass, extremes.elasticity)]),
+            greatest: store.zeroed("extremes", 1),
+            made_nodes: nodes,
+            tautnesses: hulls.iter().map(|it| it.tautness).collect(),
             extremes,
             tree,
         }
+    }
+
+    /// Follows the stiffness and the density of its `bodies`.
+    pub fn rescale(&self, store: &mut Store, bodies: &[Deformable]) -> Result<()> {
+        let (mut nodes, mut greatest) = (self.made_nodes.clone(), Vec2::ZERO);
+        let mut left = nodes.iter_mut();
+        for ((attachment, &body), tautness) in
+            self.attachments.iter().zip(bodies).zip(&self.tautnesses)
+        {
+            let stiffness = body.0.state().scale.stiffness;
+            greatest.y = greatest.y.max(stiffness * tautness);
+            for (mobility, node) in attachment.rescale(store, body)?.into_iter().zip(&mut left) {
+                (node.mobility, node.elasticity) = (mobility, stiffness * node.elasticity);
+                if mobility > 0.0 {
+                    greatest = greatest.max(Vec2::new(mobility.recip(), node.elasticity));
+                }
+            }
+        }
+        store.write(self.nodes, &nodes).and(store.write(self.greatest, &[greatest]))
     }
 
     /// Whether these are the bodies that it was made from. If not, the graph is rejected.

@@ -2,18 +2,19 @@
 //! steps before it.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{UVec2, Vec2, Vec3, Vec4};
+use glam::{Mat3, UVec2, Vec2, Vec3, Vec4};
 use passflow_core::mesh::Embedded;
-use passflow_core::{Buffer, Store, element};
+use passflow_core::{Buffer, Result, Store, element};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
 use super::attachment::Attachment;
-use super::tie_points::Tied;
+use super::tie_points::{TiePoint, Tied};
 use super::{Deformable, correction};
 use crate::environment::Clock;
 use crate::implicit::{Bonds, Vectors};
 use crate::ops::{axpy, copied, sum_terms, zeros};
+use crate::stepping::State;
 
 /// A tie is this many times as stiff as the softer of its ends.
 const FIRMNESS: f32 = 20.0;
@@ -35,7 +36,11 @@ element!(Link { offset, stiffness, held, anchor, mobilities, are_short });
 pub(super) struct Ties {
     /// For each body, the ends that it has, if any.
     ends: Vec<Option<Attachment>>,
+    /// Those as points of the body, and the length of its own step, in s.
+    points: Vec<(Vec<Embedded>, f32)>,
     links: Buffer<Link>,
+    /// The same, without what follows the materials.
+    bare_links: Vec<Link>,
     /// The stiffness at each end.
     blocks: Buffer<f32>,
     /// Whether any end takes short steps.
@@ -55,42 +60,48 @@ impl Ties {
             let side = |to: Vec4| Embedded { weights: to - Vec4::X, ..foot };
             carriers[holder].extend([foot, side(Vec4::Y), side(Vec4::Z)]);
         }
-        let (mut ends, mut firsts, mut holds) = (Vec::new(), Vec::new(), Vec::new());
-        for ((&body, carriers), &step) in bodies.iter().zip(&carriers).zip(steps) {
-            let (state, first) = (body.0.state(), holds.len());
+        let (mut ends, mut firsts, mut count) = (Vec::new(), Vec::new(), 0);
+        for (body, carriers) in bodies.iter().zip(&carriers) {
             ends.push((!carriers.is_empty()).then(|| {
-                holds.extend(holding(body, carriers, step));
-                Attachment::of_points(store, carriers, [].into_iter(), false, state, first)
+                Attachment::of_points(store, carriers, [].into_iter(), false, body.0.state(), count)
             }));
-            firsts.push(first);
+            firsts.push(count);
+            count += carriers.len();
         }
-        let is_short: Vec<_> = bodies.iter().map(|body| !body.is_implicit()).collect();
-        let (mut links, mut blocks) = (Vec::new(), vec![[0.0; 9]; holds.len()]);
-        for ((bodies, tie_point), places) in tie_points().zip(places) {
-            let [held, anchor] = [0, 1].map(|end| firsts[bodies[end]] + places[end]);
+        let link = |((ends, tie_point), places): (([usize; 2], &TiePoint), [usize; 2])| {
+            let [held, anchor] = [0, 1].map(|end| (firsts[ends[end]] + places[end]) as u32);
+            let are_short = UVec2::from(ends.map(|at| (!bodies[at].is_implicit()).into()));
+            Link { offset: tie_point.anchor.offset, held, anchor, are_short, ..Link::zeroed() }
+        };
+        let bare_links = Vec::from_iter(tie_points().zip(places).map(link));
+        Self {
+            ends,
+            points: carriers.into_iter().zip(steps.iter().copied()).collect(),
+            links: store.zeroed("ties", bare_links.len()),
+            blocks: store.zeroed("tie blocks", 9 * count),
+            has_short: bare_links.iter().any(|it| it.are_short != UVec2::ZERO),
+            bare_links,
+        }
+    }
+
+    /// Follows the stiffness and the density of its `bodies`.
+    pub fn rescale(&self, store: &mut Store, bodies: &[Deformable]) -> Result<()> {
+        let (mut holds, mut mobilities) = (Vec::new(), Vec::new());
+        for ((&body, ends), (points, step)) in bodies.iter().zip(&self.ends).zip(&self.points) {
+            let Some(ends) = ends else { continue };
+            holds.extend(holding(body, points, *step));
+            mobilities.extend(ends.rescale(store, body)?);
+        }
+        let (mut links, mut blocks) = (self.bare_links.clone(), vec![[0.0; 9]; holds.len()]);
+        for link in &mut links {
+            let ends @ [held, anchor] = [link.held, link.anchor].map(|it| it as usize);
             let stiffness = Some(FIRMNESS * holds[held].min(holds[anchor]));
-            let stiffness = stiffness.filter(|it| it.is_finite()).unwrap_or(0.0);
-            blocks[held] = glam::Mat3::from_diagonal(Vec3::splat(stiffness)).to_cols_array();
+            link.stiffness = stiffness.filter(|it| it.is_finite()).unwrap_or(0.0);
+            link.mobilities = ends.map(|end| mobilities[end]).into();
+            blocks[held] = Mat3::from_diagonal(Vec3::splat(link.stiffness)).to_cols_array();
             blocks[anchor] = blocks[held];
-            let mobility = |end: usize| {
-                ends[bodies[end]].as_ref().map_or(0.0, |it: &Attachment| it.mobilities[places[end]])
-            };
-            let mobilities = Vec2::from([0, 1].map(mobility));
-            let are_short = UVec2::from(bodies.map(|at| is_short[at].into()));
-            let (offset, held, anchor) = (tie_point.anchor.offset, held as u32, anchor as u32);
-            links.push(Link {
-                offset,
-                stiffness,
-                held,
-                anchor,
-                mobilities,
-                are_short,
-                padding: [0; 2],
-            });
         }
-        let blocks = store.upload("tie blocks", blocks.as_flattened());
-        let has_short = links.iter().any(|it| it.are_short != UVec2::ZERO);
-        Self { ends, links: store.upload("ties", &links), blocks, has_short }
+        store.write(self.links, &links).and(store.write(self.blocks, blocks.as_flattened()))
     }
 
     /// Opens a step, from where the bodies are.
@@ -140,16 +151,19 @@ impl Ties {
 
 /// How stiffly `body` holds each of some points, in N/m. Points share what their vertices have.
 fn holding(body: Deformable, points: &[Embedded], step: f32) -> Vec<f32> {
-    let (hull, masses) = (body.0.hull(), &body.0.state().host_masses);
+    let (hull, State { host_masses: masses, scale, .. }) = (body.0.hull(), body.0.state());
     let corners = |it: &Embedded| it.corners.to_array().into_iter().zip(it.weights.to_array());
     let mut loads = vec![0.0; masses.len()];
     for (vertex, weight) in points.iter().flat_map(corners) {
         loads[vertex as usize] += weight.abs();
     }
     let softness = |(vertex, weight): (u32, f32)| {
-        let (vertex, inertia) = (vertex as usize, masses[vertex as usize] / (step * step));
+        let mass = body.0.density_at(vertex) * masses[vertex as usize];
+        let (vertex, inertia) = (vertex as usize, mass / (step * step));
         let elasticity = match body.is_implicit() {
-            true => hull.elasticity.get(vertex).unwrap_or(&hull.tautness) + inertia,
+            true => {
+                scale.stiffness * hull.elasticity.get(vertex).unwrap_or(&hull.tautness) + inertia
+            }
             // Its short steps have done most, and more than this would hide the net force from the solve.
             false => correction::STIFFNESS * inertia / FIRMNESS,
         };

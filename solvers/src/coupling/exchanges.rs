@@ -23,7 +23,7 @@ const RIGID_FLIP_RATE: f32 = 60.0;
 pub(super) struct Exchanges {
     /// Its substeps are the exchanges.
     pub clock: Clock,
-    proxy: Option<Proxy>,
+    pub proxy: Option<Proxy>,
     /// For each solver of particles. Only a user's solver needs the clock.
     particle_solvers: Vec<(Movers, Clock)>,
     /// The mean force and torque of the other parties on each rigid body, in the last frame.

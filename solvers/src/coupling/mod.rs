@@ -190,6 +190,17 @@ impl Coupling {
         }
     }
 
+    /// Follows the stiffness and the density of its `parties`.
+    #[doc(hidden)]
+    pub fn rescale(&self, store: &mut Store, parties: &Parties) -> Result<()> {
+        let mut members = parties.deformables();
+        let proxy = self.exchanges.as_ref().and_then(|it| it.proxy.as_ref()).zip(parties.rigid);
+        proxy.iter().try_for_each(|(proxy, rigid)| proxy.rescale(store, rigid, &members))?;
+        let resting = proxy.map(|(proxy, rigid)| proxy.at_rest(rigid));
+        members.extend(resting.as_ref().map(|it| Deformable(it)));
+        self.collisions.iter().try_for_each(|it| it.rescale(store, &members))
+    }
+
     /// What pressed in the last step, colliders included.
     #[doc(hidden)]
     pub fn touches(&self, gpu: &mut impl Download, parties: &Parties) -> Result<Vec<Touch>> {

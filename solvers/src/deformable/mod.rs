@@ -5,7 +5,7 @@ mod position_based;
 
 use glam::{UVec4, Vec3, Vec4};
 use passflow_core::mesh::{Embedded, bounds, keep_used, without_slivers};
-use passflow_core::{Buffer, Download, Element, Result, Store};
+use passflow_core::{Buffer, Download, Result, Store};
 use passflow_graph::{Graph, Loop};
 
 pub(crate) use self::position_based::PositionBased;
@@ -13,6 +13,7 @@ use crate::collider_contact::ColliderContact;
 use crate::environment::{SharedMaterial, Touch, Travels};
 use crate::implicit::Energy;
 use crate::ops::copy;
+pub(crate) use crate::stepping::Moduli;
 use crate::stepping::{State, Vertices};
 
 /// The default thickness, in edge lengths, and its limit as a share of the body's size.
@@ -66,19 +67,19 @@ impl Deformable<'_> {
     }
 
     /// Its positions and its velocities, each vertex at rest, and the mass of each that is free.
-    pub fn particles(&self) -> ([Buffer<Vec4>; 2], &[Vec3], &[f32]) {
-        let State { positions, velocities, host_masses, .. } = self.0.state();
-        ([*positions, *velocities], self.0.edges().0, host_masses)
+    pub fn particles(&self) -> ([Buffer<Vec4>; 2], &[Vec3], Vec<f32>) {
+        let State { positions, velocities, host_masses, scale, .. } = self.0.state();
+        let masses = host_masses.iter().map(|it| it * scale.density).collect();
+        ([*positions, *velocities], self.0.edges().0, masses)
     }
 
     /// Spreads a `force` over it by mass, in the runs that follow.
     pub fn set_force(self, store: &mut Store, force: Vec3) {
-        let State { acceleration, host_masses, .. } = self.0.state();
-        let mass = host_masses.iter().map(|&it| f64::from(it)).sum::<f64>() as f32;
-        store.set(*acceleration, if mass > 0.0 { force.extend(0.0) / mass } else { Vec4::ZERO });
+        let (acceleration, mass) = (self.0.state().acceleration, self.0.state().free_mass());
+        store.set(acceleration, if mass > 0.0 { force.extend(0.0) / mass } else { Vec4::ZERO });
     }
 
-    /// All that grows with its stiffness, or nothing if its method cannot follow a change.
+    /// All that follows its stiffness.
     pub fn moduli(self) -> Vec<Moduli> {
         self.0.moduli()
     }
@@ -106,37 +107,6 @@ pub enum Phase {
     Displacement(Buffer<Vec4>),
 }
 
-/// The floats of a buffer that are in proportion to a body's stiffness, or to its inverse.
-#[derive(Clone, Copy, Debug)]
-pub struct Moduli {
-    /// Its elements, as floats.
-    pub floats: Buffer<f32>,
-    stride: usize,
-    places: &'static [usize],
-    is_compliance: bool,
-}
-
-impl Moduli {
-    /// Those at some `places` within each element.
-    pub(crate) fn of<T: Element>(buffer: Buffer<T>, places: &'static [usize]) -> Self {
-        Self { floats: buffer.cast(), stride: size_of::<T>() / 4, places, is_compliance: false }
-    }
-
-    pub(crate) fn of_compliances(buffer: Buffer<f32>) -> Self {
-        Self { is_compliance: true, ..Self::of(buffer, &[0]) }
-    }
-
-    /// The buffer's `floats` for a body that is `factor` times as stiff.
-    pub fn scaled(&self, floats: &[f32], factor: f32) -> Vec<f32> {
-        let scale = |(at, &float): (usize, &f32)| match self.places.contains(&(at % self.stride)) {
-            true if self.is_compliance => float / factor,
-            true => float * factor,
-            false => float,
-        };
-        floats.iter().enumerate().map(scale).collect()
-    }
-}
-
 pub(crate) type Extension<'a> = &'a dyn Fn(&mut Graph, Phase);
 
 pub(crate) trait Member {
@@ -150,6 +120,11 @@ pub(crate) trait Member {
 
     fn moduli(&self) -> Vec<Moduli> {
         Vec::new()
+    }
+
+    /// How many times as heavy a `vertex` is as it was made.
+    fn density_at(&self, _vertex: u32) -> f32 {
+        self.state().scale.density
     }
 
     /// The surface that its own vertices make, where it carries another.

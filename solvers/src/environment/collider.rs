@@ -5,11 +5,13 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use passflow_core::mesh::{Node, Shape, Solid, TriangleMesh};
-use passflow_core::{Buffer, Kernel, Pose, Result, Store, element, require, require_non_negative};
+use passflow_core::{
+    Buffer, Kernel, Param, Pose, Result, Store, element, require, require_non_negative,
+};
 use passflow_graph::PassBuilder;
 
-use super::SharedMaterial;
 use super::hierarchy::{Face, Hierarchies};
+use super::{ContactMaterial, SharedMaterial, Travels};
 
 /// A vertex tests every collider, in loops that older lavapipe drivers would cut short.
 const MAX_COLLIDERS: usize = 2000;
@@ -152,16 +154,25 @@ impl Collider {
     }
 }
 
-/// All the colliders' shapes, on the device.
-#[derive(Clone, Copy, Debug)]
+/// All the colliders.
+#[derive(Clone, Debug)]
 pub(crate) struct Colliders {
+    /// Where they start.
+    pub placed: Arc<[Collider]>,
+    pub travels: Travels,
+    pub materials: Arc<[SharedMaterial]>,
+    pub material_table: Param<ContactMaterial>,
     pub records: Buffer<Record>,
     nodes: Buffer<Node>,
     faces: Buffer<Face>,
 }
 
 impl Colliders {
-    pub fn new(store: &mut Store, colliders: &[Collider]) -> Result<Self> {
+    pub fn new(
+        store: &mut Store,
+        all: impl Iterator<Item = (Collider, SharedMaterial)>,
+    ) -> Result<Self> {
+        let (colliders, materials): (Vec<_>, Vec<_>) = all.unzip();
         let (count, rule) = (colliders.len(), format!("at most {MAX_COLLIDERS} in number"));
         require(count <= MAX_COLLIDERS, "collider", &rule, count)?;
         let mut hierarchies = Hierarchies::default();
@@ -170,6 +181,10 @@ impl Colliders {
             records: store.upload("colliders", &records.collect::<Result<Vec<_>>>()?),
             nodes: store.upload("collider nodes", &hierarchies.nodes),
             faces: store.upload("collider faces", &hierarchies.faces),
+            travels: Travels::at_rest(store, "collider", colliders.iter().map(|it| it.pose))?,
+            material_table: SharedMaterial::table(store, &materials),
+            placed: colliders.into(),
+            materials: materials.into(),
         })
     }
 

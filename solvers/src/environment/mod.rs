@@ -9,8 +9,6 @@ mod region;
 mod touch;
 mod travel;
 
-use std::sync::Arc;
-
 use bytemuck::{Pod, Zeroable};
 pub(crate) use clock::{Clock, MOST_IMPACT_STEPS};
 pub use collider::{Collider, Form};
@@ -56,16 +54,10 @@ impl Timing {
 pub struct Environment {
     pub(crate) timing: Param<Timing>,
     pub(crate) colliders: Colliders,
-    /// The same on the host, where they start.
-    pub(crate) placed: Arc<[Collider]>,
     /// As it was at first, in s. Solvers choose their substeps for it.
     pub(crate) frame_time: f32,
     /// As it was at first too.
     pub(crate) gravity: Vec3,
-    pub(crate) travels: Travels,
-    /// Of each collider, and the table of those.
-    pub(crate) collider_materials: Arc<[SharedMaterial]>,
-    pub(crate) material_table: Param<ContactMaterial>,
     pub(crate) filter: Filter,
     /// That of the solvers which are made in it.
     pub(crate) layer: u32,
@@ -86,19 +78,8 @@ impl Environment {
         colliders: &[Collider],
     ) -> Result<Self> {
         let timing = store.param("timing", Timing::new(frame_time, gravity)?);
-        let materials: Arc<[_]> = colliders.iter().map(Collider::material).collect();
-        Ok(Self {
-            timing,
-            colliders: Colliders::new(store, colliders)?,
-            placed: colliders.into(),
-            frame_time,
-            gravity,
-            travels: Travels::at_rest(store, "collider", colliders.iter().map(|it| it.pose))?,
-            material_table: SharedMaterial::table(store, materials.iter()),
-            collider_materials: materials,
-            filter: Filter::default(),
-            layer: 0,
-        })
+        let colliders = Colliders::new(store, colliders.iter().map(with_material))?;
+        Ok(Self { timing, colliders, frame_time, gravity, filter: Filter::default(), layer: 0 })
     }
 
     /// Changes the frame's length (s) and gravity (m/s²) for the runs that follow.
@@ -127,7 +108,7 @@ impl Environment {
         from: Pose,
         to: Pose,
     ) -> Result<()> {
-        self.travels.set(store, index, from, to)
+        self.colliders.travels.set(store, index, from, to)
     }
 
     /// A position-based solver's substeps in a frame, if it would like `rate` of them a second.
@@ -157,22 +138,15 @@ impl Environment {
         removed: Option<usize>,
         added: &[Collider],
     ) -> Result<Self> {
-        let all = self.placed.iter().cloned().zip(self.collider_materials.iter().cloned());
+        let Colliders { placed, materials, .. } = &self.colliders;
+        let all = placed.iter().cloned().zip(materials.iter().cloned());
         let kept = all.enumerate().filter(|(at, _)| Some(*at) != removed).map(|(_, it)| it);
-        let (placed, materials): (Vec<_>, Vec<_>) =
-            kept.chain(added.iter().map(|it| (it.clone(), it.material()))).unzip();
-        Ok(Self {
-            colliders: Colliders::new(store, &placed)?,
-            travels: Travels::at_rest(store, "collider", placed.iter().map(|it| it.pose))?,
-            material_table: SharedMaterial::table(store, &materials),
-            placed: placed.into(),
-            collider_materials: materials.into(),
-            ..self.clone()
-        })
+        let colliders = Colliders::new(store, kept.chain(added.iter().map(with_material)))?;
+        Ok(Self { colliders, ..self.clone() })
     }
 
     pub fn collider_count(&self) -> usize {
-        self.placed.len()
+        self.colliders.placed.len()
     }
 
     /// The same, for solvers of this `layer`.
@@ -185,6 +159,10 @@ impl Environment {
     }
 
     pub fn collider_material(&self, index: usize) -> &SharedMaterial {
-        &self.collider_materials[index]
+        &self.colliders.materials[index]
     }
+}
+
+fn with_material(collider: &Collider) -> (Collider, SharedMaterial) {
+    (collider.clone(), collider.material())
 }

@@ -70,7 +70,7 @@ fn obstacles(environment: &Environment, least_thickness: f32) -> Result<(Vec<Obs
         let is_ignored = environment.ignores(environment.layer, collider.layer);
         Ok((obstacle, if is_ignored { IGNORED } else { dilation }))
     };
-    environment.placed.iter().map(of_collider).collect()
+    environment.colliders.placed.iter().map(of_collider).collect()
 }
 
 impl Liquid {
@@ -263,9 +263,9 @@ impl Liquid {
 
     /// A pass of a `kernel` that includes `solids.glsl`.
     pub(super) fn pass_by_solids<'g>(&self, g: &'g mut Graph, kernel: Kernel) -> PassBuilder<'g> {
-        let Environment { colliders, travels, timing, .. } = &self.environment;
+        let Environment { colliders, timing, .. } = &self.environment;
         (colliders.bind(g.pass(&colliders.fit(kernel))))
-            .param("travels", travels.param)
+            .param("travels", colliders.travels.param)
             .param("timing", *timing)
             .read("clock", self.clock.state)
             .read("dilations", self.dilations_on_device)

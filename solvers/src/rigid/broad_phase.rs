@@ -47,7 +47,7 @@ impl RigidBodies {
         candidates: Buffer<UVec2>,
     ) -> Buffer<u32> {
         let (BroadPhase { tree, order, .. }, colliders) =
-            (&self.broad_phase, self.environment.colliders);
+            (&self.broad_phase, &self.environment.colliders);
         if self.count() >= LEAST_SORTED {
             self.sort_when_due(g);
         }
@@ -63,7 +63,7 @@ impl RigidBodies {
         let count = tree.refit(g, boxes.cast()).find_pairs(g, candidates);
         (colliders.bind(g.pass(&colliders.fit(kernel("rigid/near_colliders")))))
             .read("clock", self.clock.state)
-            .param("travels", self.environment.travels.param)
+            .param("travels", self.environment.colliders.travels.param)
             .read("geometries", self.geometries.geometries)
             .read("order", *order)
             .read("bodies", bodies)

@@ -19,14 +19,15 @@ impl RigidBodies {
 
     /// Of each body of a group about its centre of mass, in its own frame.
     pub fn inertia(&self, group: usize) -> Mat3 {
-        self.groups[group].matter.inertia
+        self.groups[group].matter.inertia * self.groups[group].density_scale
     }
 
     /// Makes a group `factor` times as dense as it was given.
     pub fn scale_density(&mut self, store: &mut Store, group: usize, factor: f32) -> Result<()> {
-        let Members { group: given, matter, .. } = &mut self.groups[group];
-        *matter = Matter::of(&given.outline, factor * given.settings.density);
-        self.geometries.set_matter(store, group, *matter)
+        let Members { group: given, density_scale, .. } = &mut self.groups[group];
+        *density_scale = factor;
+        let matter = Matter::of(&given.outline, factor * given.settings.density);
+        self.geometries.set_matter(store, group, matter)
     }
 
     /// The force and the torque that are applied to each body.

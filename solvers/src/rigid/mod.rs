@@ -76,7 +76,9 @@ struct Members {
     bodies: Range<usize>,
     /// The start of that range.
     first: Buffer<u32>,
+    /// As it was made, and how many times as dense it is now.
     matter: Matter,
+    density_scale: f32,
     material: SharedMaterial,
     /// As it was given.
     group: RigidGroup,
@@ -120,7 +122,7 @@ impl RigidBodies {
         let count: usize = groups.iter().map(|group| group.poses.len()).sum();
         require((1..=MAX_BODIES).contains(&count), "rigid", "from 1 to 10 million bodies", count)?;
         let history = History::new(store, count, settings)?;
-        let (geometries, matters) = Geometries::new(store, groups, &environment.placed)?;
+        let (geometries, matters) = Geometries::new(store, groups, &environment.colliders.placed)?;
         let mut next = 0;
         let members: Vec<_> = (groups.iter().zip(matters))
             .map(|(group, matter)| {
@@ -130,6 +132,7 @@ impl RigidBodies {
                     bodies: next - group.poses.len()..next,
                     first,
                     matter,
+                    density_scale: 1.0,
                     material: SharedMaterial::new(
                         group.settings.friction,
                         group.settings.restitution,
@@ -165,7 +168,7 @@ impl RigidBodies {
             environment: environment.clone(),
             materials: SharedMaterial::table(
                 store,
-                members.iter().map(|it| &it.material).chain(&*environment.collider_materials),
+                members.iter().map(|it| &it.material).chain(&*environment.colliders.materials),
             ),
             groups: members,
             geometries,
@@ -282,7 +285,7 @@ impl RigidBodies {
     /// # Errors
     /// If there is no such group.
     pub fn mass(&self, group: usize) -> Result<f32> {
-        Ok(self.members(group)?.matter.mass)
+        self.members(group).map(|it| it.matter.mass * it.density_scale)
     }
 
     /// The centre of mass of a group's shape or mesh, in its own frame, in m.
@@ -338,7 +341,7 @@ impl RigidBodies {
             (g.transient("bodies", count), names.map(|it| g.transient(it, count)));
         (self.bind_state(g.pass(&kernel("rigid/start"))))
             .read("clock", self.clock.state)
-            .param("travels", self.environment.travels.param)
+            .param("travels", self.environment.colliders.travels.param)
             .read("loads", self.loads)
             .write("bodies", bodies)
             .write("falling", motions[0])

@@ -32,7 +32,7 @@ impl RigidBodies {
         bodies: Buffer<Body>,
         motions: Buffer<Motion>,
     ) -> Found {
-        let (capacity, colliders) = (self.history.capacity(), self.environment.colliders);
+        let (capacity, colliders) = (self.history.capacity(), &self.environment.colliders);
         let candidates = g.transient("candidates", CANDIDATES_PER_MANIFOLD * capacity);
         let candidate_count = self.find_candidates(g, (bodies, motions), candidates);
         let found = Found {

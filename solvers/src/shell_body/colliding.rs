@@ -6,7 +6,7 @@ use passflow_graph::{Graph, Loop};
 
 use super::ShellBody;
 use crate::collider_contact::ColliderContact;
-use crate::deformable::{Deformable, Extension, Hull, Member, Phase, Stepping};
+use crate::deformable::{Deformable, Extension, Hull, Member, Moduli, Phase, Stepping};
 use crate::stepping::State;
 
 impl<'a> From<&'a ShellBody> for Deformable<'a> {
@@ -39,6 +39,11 @@ impl Member for ShellBody {
 
     fn collider_contact(&self) -> Option<&ColliderContact> {
         Some(&self.contact)
+    }
+
+    fn moduli(&self) -> Vec<Moduli> {
+        // Its impulses are in the masses that it was made with.
+        vec![Moduli::of(self.share, &[0], self.state.correction_scale() * self.state.scale.density)]
     }
 
     fn is_implicit(&self) -> bool {

@@ -18,7 +18,7 @@ pub use settings::ShellBodySettings;
 use self::pressure::Pressure;
 use crate::collider_contact::{ColliderContact, Skin};
 use crate::environment::{Clock, Environment};
-use crate::stepping::{Enclosure, InternalDamping, Pins, Start, State};
+use crate::stepping::{Enclosure, InternalDamping, MaterialScale, Pins, Start, State};
 
 /// Verlet steps stay stable while an iteration overshoots by less than a third.
 const OVERSHOOT: f32 = 1.3;
@@ -40,6 +40,7 @@ pub struct ShellBody {
     contact: ColliderContact,
     /// As in `relax.comp`.
     rest: Buffer<Vec4>,
+    share: Buffer<f32>,
     starts: Buffer<u32>,
     neighbours: Buffer<u32>,
     pressure: Option<Pressure>,
@@ -132,6 +133,7 @@ impl ShellBody {
             contact: ColliderContact::new(store, environment, state.materials(), &skin),
             state,
             rest,
+            share: store.upload("share", &[OVERSHOOT * settings.stiffness]),
             starts: store.upload("link starts", &layers.links.starts),
             neighbours: store.upload("links", &layers.links.items),
             pressure: settings
@@ -190,6 +192,14 @@ impl ShellBody {
     /// If `store` is not its own.
     pub fn set_colliders(&mut self, store: &mut Store, environment: &Environment) -> Result<()> {
         self.contact.set_colliders(store, environment)
+    }
+
+    /// Changes its material for the runs that follow, but for its [`moduli`](crate::collision::Deformable::moduli).
+    /// Returns whether its graphs must be built again.
+    #[doc(hidden)]
+    pub fn rescale(&mut self, store: &mut Store, scale: MaterialScale) -> Result<bool> {
+        let share = scale.stiffness * self.settings.stiffness;
+        self.state.rescale(store, scale, self.state.made_substeps as f32 * share.sqrt())
     }
 
     /// Appends one frame.
@@ -251,7 +261,7 @@ impl ShellBody {
             .read("rest", self.rest)
             .read("placed", placed)
             .update("displacement", displacement)
-            .constant("share", OVERSHOOT * self.settings.stiffness)
+            .read("correction", self.share)
             .constant("own_substeps", self.substeps() as f32)
             .read("clock", self.state.clock.state)
             .over(placed.len());

@@ -58,13 +58,21 @@ impl Member for SoftBody {
     }
 
     fn moduli(&self) -> Vec<Moduli> {
-        let tets = self.body.quadrature.moduli();
+        let stiffness = self.body.state.scale.stiffness;
+        let (tets, of) =
+            (self.body.quadrature.moduli(stiffness), |it| Moduli::of(it, &[0], stiffness));
         match &self.method {
-            Method::Newton(..) => vec![tets, Moduli::of(self.body.contact.moduli(), &[0])],
-            Method::PositionBased(it, _) => {
-                vec![tets, Moduli::of_compliances(it.constraints[0].softness)]
+            Method::Newton(..) => vec![tets, of(self.body.contact.moduli())],
+            Method::Projective(system, _) => {
+                vec![
+                    tets,
+                    of(self.body.contact.moduli()),
+                    of(system.equations.solver.matrix().entries),
+                ]
             }
-            Method::Projective(..) => Vec::new(),
+            Method::PositionBased(it, _) => {
+                vec![tets, Moduli::of(it.constraints[0].softness, &[0], stiffness.recip())]
+            }
         }
     }
 
@@ -91,11 +99,13 @@ impl Member for SoftBody {
     }
 
     fn may_rebound(&self) -> bool {
-        self.impacts.is_some()
+        self.impacts.is_some_and(|it| it.is_needed)
     }
 
     fn limit_step(&self, g: &mut Graph, limit: StepLimit) {
-        if let Some((impacts, bdf)) = self.impacts.zip(self.body.state.bdf) {
+        if let Some((impacts, bdf)) =
+            self.impacts.filter(|it| it.is_needed).zip(self.body.state.bdf)
+        {
             impacts.limit(g, &self.body, bdf, limit);
         }
     }

@@ -5,7 +5,7 @@
 //! and then to its end.
 
 use glam::Vec4;
-use passflow_core::{Buffer, Store};
+use passflow_core::{Buffer, Param, Store};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
@@ -28,19 +28,36 @@ pub(super) struct Impacts {
     pub rebound_steps: Buffer<u32>,
     /// In m: a ball's diameter, or three times a plate's thickness.
     thickness: f32,
-    /// In s.
-    short_step: f32,
+    /// The time that sound takes to cross it as it was made, and the step that resolves that now, in s.
+    crossing_time: f32,
+    short_step: Param<f32>,
+    /// Not if a frame is short enough as it is.
+    pub is_needed: bool,
 }
 
 impl Impacts {
-    /// None if a frame of `frame_time` is short enough as it is.
-    pub fn new(store: &mut Store, rest: &Rest, frame_time: f32) -> Option<Self> {
+    pub fn new(store: &mut Store, rest: &Rest, frame_time: f32) -> Self {
         let thickness = (6.0 * rest.mesh.volume() / rest.mesh.area()) as f32;
         let slowness = rest.mean(|it| (it.density / it.young_modulus).sqrt());
         let way = rest.proportions.map_or(thickness, |it| it.rebound_length(thickness));
-        let short_step = (way * slowness / STEPS_PER_CROSSING).max(LEAST_SHARE * frame_time);
-        let new = || Self { rebound_steps: store.zeroed("impact", 1), thickness, short_step };
-        (short_step < frame_time / 2.0).then(new)
+        let mut impacts = Self {
+            rebound_steps: store.zeroed("impact", 1),
+            thickness,
+            crossing_time: way * slowness,
+            short_step: store.param("short step", 0.0),
+            is_needed: false,
+        };
+        impacts.tune(store, frame_time, 1.0);
+        impacts
+    }
+
+    /// For sound that is `speedup` times as fast as it was made to be. Returns whether the need has changed.
+    pub fn tune(&mut self, store: &mut Store, frame_time: f32, speedup: f32) -> bool {
+        let step = self.crossing_time / (STEPS_PER_CROSSING * speedup);
+        store.set(self.short_step, step.max(LEAST_SHARE * frame_time));
+        // To start later takes a new graph, so that waits until an impact would be over in two frames.
+        let is_needed = (2.0 * step).min(step * speedup) < frame_time / 2.0;
+        std::mem::replace(&mut self.is_needed, is_needed) != is_needed
     }
 
     /// Asks for the next step to be as short as it needs.
@@ -57,7 +74,7 @@ impl Impacts {
             .read("force", force)
             .update("rebound_steps", self.rebound_steps)
             .accumulate("rate", limit.rate.cast::<u32>())
-            .constant("short_step", self.short_step)
+            .param("rebound", self.short_step)
             .constant("thickness", self.thickness)
             .constant("most", MOST_IMPACT_STEPS as u32)
             .constant("body", limit.body as u32)

@@ -49,7 +49,7 @@ use crate::implicit::{Energy, minimise};
 use crate::linear::LinearSolver;
 use crate::ops::zeros;
 pub use crate::stepping::Integrator;
-use crate::stepping::{InternalDamping, Pins};
+use crate::stepping::{InternalDamping, MaterialScale, Pins};
 
 /// An elastic solid made of tetrahedra.
 ///
@@ -105,7 +105,7 @@ impl Method {
             SoftBodyMethod::Newton => {
                 Newton::new(store, rest, &system, settings).map(|it| Self::Newton(system, it))
             }
-            _ => Projective::new(store, rest, &system, settings, frame_time)
+            _ => Projective::new(store, rest, &system, settings, frame_time, body.state.scale)
                 .map(|it| Self::Projective(system, it)),
         }
     }
@@ -285,10 +285,23 @@ impl SoftBody {
         Ok(())
     }
 
-    /// Makes it `factor` times as dense as it was made.
+    /// Changes its material for the runs that follow, but for its [`moduli`](crate::collision::Deformable::moduli).
+    /// Returns whether its graphs must be built again.
     #[doc(hidden)]
-    pub fn scale_density(&mut self, store: &mut Store, factor: f32) -> Result<()> {
-        self.body.state.scale_masses(store, factor)
+    pub fn rescale(&mut self, store: &mut Store, scale: MaterialScale) -> Result<bool> {
+        let Self { rest, body, settings, environment, .. } = self;
+        let needed = match scale.frequency() {
+            ..=1.0 => 0,
+            frequency => Body::substeps(rest, settings, environment, frequency),
+        };
+        let mut has_changed = body.state.rescale(store, scale, needed as f32)?;
+        if let Some(impacts) = &mut self.impacts {
+            has_changed |= impacts.tune(store, environment.frame_time, scale.frequency());
+        }
+        if let Method::Projective(_, it) = &mut self.method {
+            has_changed |= it.rescale(store, (rest, settings), environment.frame_time, scale)?;
+        }
+        Ok(has_changed)
     }
 
     /// Appends one frame.
@@ -341,7 +354,7 @@ impl SoftBody {
                 let step = newton.pose(g, body, system, problem);
                 by_newton(g, step)
             }
-            Method::Projective(system, projective) if projective.needs_cg => {
+            Method::Projective(system, projective) if projective.needs_cg() => {
                 let problem = body.pose_problem(g, forces, true, Penalty::SOLID);
                 let step = projective.pose(g, body, system, problem);
                 by_newton(g, step)
@@ -365,7 +378,7 @@ impl SoftBody {
     }
 
     fn rebounds_from_colliders(&self) -> bool {
-        self.impacts.is_some() && self.body.contact.can_touch()
+        self.may_rebound() && self.body.contact.can_touch()
     }
 
     fn damp(&self, g: &mut Graph) {
@@ -390,10 +403,10 @@ impl SoftBody {
         settings: &SoftBodySettings,
         environment: &Environment,
     ) -> Result<Self> {
-        let clock = Body::clock(store, &rest, settings, environment);
+        let clock =
+            Clock::new(store, environment, Body::substeps(&rest, settings, environment, 1.0));
         let may_rebound = settings.is_second_order() && settings.substeps.is_none();
-        let impacts =
-            may_rebound.then(|| Impacts::new(store, &rest, environment.frame_time)).flatten();
+        let impacts = may_rebound.then(|| Impacts::new(store, &rest, environment.frame_time));
         let (body, made) = store
             .noting(|store| Ok(Body::new(store, &rest, (clock, pins), settings, environment)))?;
         let (method, made_for_method) = store

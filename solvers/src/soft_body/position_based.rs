@@ -15,14 +15,14 @@ use crate::deformable::PositionBased;
 /// about the frequency of a bounce.
 const CREEP_CROSSINGS: f32 = 4.0;
 
-/// The default substeps in a second.
-pub(super) fn substep_rate(rest: &Rest, settings: &SoftBodySettings) -> f32 {
+/// The default substeps in a second, if sound is `speedup` times as fast as it was made to be.
+pub(super) fn substep_rate(rest: &Rest, settings: &SoftBodySettings, speedup: f32) -> f32 {
     let squared_speed =
         |(tet, matter): (&Tet, &Matter)| (2.0 * tet.lame_mu + tet.lame_lambda) / matter.density;
     let speed = rest.tets.iter().zip(&rest.matters).map(squared_speed).fold(0.0, f32::max).sqrt();
     let proportions =
         rest.proportions.unwrap_or_else(|| Proportions::new(&rest.mesh, &rest.matters));
-    let speed = speed.min(proportions.rigid_speed());
+    let speed = (speedup * speed).min(proportions.rigid_speed());
     // One over its side, for a sixth of a cube. A sliver counts for little, having little volume.
     let fineness =
         |tet: &Tet| (0..4).map(|it| tet.gradient(it).length_squared() / 6.0).sum::<f32>().sqrt();

@@ -17,6 +17,7 @@ use super::{SoftBodyLoops, SoftBodySettings, TetElement};
 use crate::implicit::{Energy, NewtonStep, USUAL_CAP, keep_momentum};
 use crate::linear::BlockShape;
 use crate::ops::{self, sum_terms, zeros};
+use crate::stepping::MaterialScale;
 
 /// The share of its change that a contact's force takes in an iteration, since the momentum overshoots.
 const RELAXATION: f32 = 0.5;
@@ -29,14 +30,41 @@ pub(super) struct Projective {
     matrix_inertia: Buffer<f32>,
     /// Those of contact then.
     springs: Buffer<f32>,
+    tuning: Tuning,
+    tolerance: f32,
+    cap: usize,
+}
+
+/// What follows from how slowly it finds a turn.
+struct Tuning {
     /// As in `slowness.glsl`.
     rotation_stiffness: f32,
     /// Its share in a solve with other bodies.
     shared: Newton,
     /// Whether it steps that way when it is alone too.
-    pub needs_cg: bool,
-    tolerance: f32,
-    cap: usize,
+    needs_cg: bool,
+}
+
+impl Tuning {
+    /// It follows the `scale` in jumps, since each takes a new graph.
+    fn new(
+        rest: &Rest,
+        settings: &SoftBodySettings,
+        frame_time: f32,
+        scale: MaterialScale,
+    ) -> Self {
+        let factor = (2.0 * scale.frequency().log2().round().max(0.0)).exp2();
+        let rotation_stiffness = 3.0 * factor * rest.mean(|it| weight(it.lame()))
+            / (rest.mean(|it| it.density) * rest.radius * rest.radius);
+        let slowness = rotation_stiffness * frame_time.powi(2);
+        // To bend is to turn, piece by piece.
+        let is_slow = slowness > MOST_SLOWNESS || rest.element == TetElement::Quadratic;
+        Self {
+            rotation_stiffness,
+            shared: Newton::projective(rest, settings, slowness),
+            needs_cg: is_slow && settings.iterations.is_none(),
+        }
+    }
 }
 
 impl Projective {
@@ -46,8 +74,8 @@ impl Projective {
         system: &System,
         settings: &SoftBodySettings,
         frame_time: f32,
+        scale: MaterialScale,
     ) -> Result<Self> {
-        let weight = |(mu, lambda): (f32, f32)| 2.0 * mu + 3.0 * lambda;
         let matrix = system.equations.solver.matrix();
         let mut entries = vec![0.0; matrix.pattern.slot_count];
         for vertex in 0..matrix.size() {
@@ -65,20 +93,31 @@ impl Projective {
             entries = entries.into_iter().flat_map(block).collect();
         }
         store.write(matrix.entries, &entries)?;
-        let rotation_stiffness = 3.0 * rest.mean(|it| weight(it.lame()))
-            / (rest.mean(|it| it.density) * rest.radius * rest.radius);
-        let slowness = rotation_stiffness * frame_time.powi(2);
-        // To bend is to turn, piece by piece.
-        let is_slow = slowness > MOST_SLOWNESS || rest.element == TetElement::Quadratic;
         Ok(Self {
-            needs_cg: is_slow && settings.iterations.is_none(),
             matrix_inertia: store.zeroed("matrix inertia", 1),
             springs: store.zeroed("contact springs", 9 * rest.shares.len()),
-            rotation_stiffness,
-            shared: Newton::projective(rest, settings, slowness),
+            tuning: Tuning::new(rest, settings, frame_time, scale),
             tolerance: settings.tolerance,
             cap: settings.iterations.unwrap_or(USUAL_CAP),
         })
+    }
+
+    /// Returns whether its graphs must be built again.
+    pub fn rescale(
+        &mut self,
+        store: &mut Store,
+        (rest, settings): (&Rest, &SoftBodySettings),
+        frame_time: f32,
+        scale: MaterialScale,
+    ) -> Result<bool> {
+        store.write(self.matrix_inertia, &[0.0])?;
+        let old =
+            std::mem::replace(&mut self.tuning, Tuning::new(rest, settings, frame_time, scale));
+        Ok(old.rotation_stiffness != self.tuning.rotation_stiffness)
+    }
+
+    pub fn needs_cg(&self) -> bool {
+        self.tuning.needs_cg
     }
 
     /// Opens a step in which conjugate gradients take the place of the momentum.
@@ -90,7 +129,7 @@ impl Projective {
         problem: Problem<'a>,
     ) -> Box<dyn Energy + 'a> {
         ops::zero(g, self.matrix_inertia);
-        self.shared.pose(g, body, system, problem)
+        self.tuning.shared.pose(g, body, system, problem)
     }
 
     pub fn minimise(
@@ -176,8 +215,13 @@ impl Projective {
 
     /// A kernel that includes `slowness.glsl`.
     fn kernel(&self, path: &'static str) -> Kernel {
-        kernel(path).specialize("ROTATION_STIFFNESS", self.rotation_stiffness)
+        kernel(path).specialize("ROTATION_STIFFNESS", self.tuning.rotation_stiffness)
     }
+}
+
+/// The Laplacian's factor, from the Lamé parameters.
+fn weight((mu, lambda): (f32, f32)) -> f32 {
+    2.0 * mu + 3.0 * lambda
 }
 
 /// The entry of an `element`'s Laplacian between two of its nodes, in m.

@@ -133,10 +133,10 @@ impl Quadrature {
         self.bind(g.pass(&self.shape(kernel)))
     }
 
-    pub fn moduli(self) -> Moduli {
+    pub fn moduli(self, factor: f32) -> Moduli {
         match self {
-            Self::Linear(tets) => Moduli::of(tets, &Tet::MODULI),
-            Self::Quadratic(points) => Moduli::of(points, &Tet::MODULI),
+            Self::Linear(tets) => Moduli::of(tets, &Tet::MODULI, factor),
+            Self::Quadratic(points) => Moduli::of(points, &Tet::MODULI, factor),
         }
     }
 }

@@ -48,22 +48,22 @@ pub(super) struct Body {
 
 impl Body {
     /// The clock of a body with these `settings`.
-    pub fn clock(
-        store: &mut Store,
+    /// Those in a frame, if it rings `frequency` times as fast as it was made to.
+    pub fn substeps(
         rest: &Rest,
         settings: &SoftBodySettings,
         environment: &Environment,
-    ) -> Clock {
-        let usual = match rest.proportions {
+        frequency: f32,
+    ) -> usize {
+        settings.substeps.unwrap_or_else(|| match rest.proportions {
             _ if settings.is_position_based() => {
-                environment.substeps_at(position_based::substep_rate(rest, settings))
+                environment.substeps_at(position_based::substep_rate(rest, settings, frequency))
             }
-            Some(proportions) if settings.is_second_order() => {
-                proportions.substeps(rest.reach(), rest.sound_speed(), environment.frame_time)
+            Some(it) if settings.is_second_order() => {
+                it.substeps(rest.reach(), frequency * rest.sound_speed(), environment.frame_time)
             }
             _ => 1,
-        };
-        Clock::new(store, environment, settings.substeps.unwrap_or(usual))
+        })
     }
 
     pub fn new(

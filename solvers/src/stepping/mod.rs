@@ -5,6 +5,7 @@ mod custom;
 mod pieces;
 mod pins;
 mod rewind;
+mod scale;
 mod state;
 mod volume;
 
@@ -14,5 +15,6 @@ pub use custom::{CustomPass, Vertices};
 pub(crate) use pieces::{InternalDamping, Pieces};
 pub(crate) use pins::Pins;
 pub(crate) use rewind::Rewind;
+pub use scale::{MaterialScale, Moduli};
 pub(crate) use state::{Prediction, Start, State};
 pub(crate) use volume::Enclosure;

@@ -1,13 +1,14 @@
 //! The vertices of a deformable body, and the passes that open and close each of its steps.
 
 use glam::{Vec3, Vec4};
-use passflow_core::{Buffer, Kernel, Param, Result, Store};
+use passflow_core::{Buffer, Error, Kernel, Param, Result, Store};
 use passflow_graph::{Graph, PassBuilder, Readback};
 use passflow_shaders::kernel;
 
-use super::{Bdf, Pins, Vertices, finish_together};
+use super::{Bdf, MaterialScale, Pins, Vertices, finish_together};
 use crate::environment::{Clock, SharedMaterial};
 use crate::ops::{expect_len, sum_terms};
+use crate::settings::MAX_SUBSTEPS;
 
 /// How a body's vertices start.
 pub(crate) struct Start<'a> {
@@ -36,10 +37,12 @@ pub(crate) struct State {
     pub free_masses: Buffer<f32>,
     /// Those, and the added mass of a liquid: the masses that its steps move.
     pub inertias: Buffer<f32>,
-    /// The free masses on the host.
+    /// The free masses on the host, as it was made.
     pub host_masses: Vec<f32>,
-    /// All the masses, as it was made.
+    /// All the masses then, and its substeps.
     made_masses: Vec<f32>,
+    pub made_substeps: usize,
+    pub scale: MaterialScale,
     pub material: SharedMaterial,
     /// What a host's force adds to gravity.
     pub acceleration: Param<Vec4>,
@@ -74,6 +77,8 @@ impl State {
             inertias: store.upload("inertias", &free_masses),
             host_masses: free_masses,
             made_masses: start.masses.into(),
+            made_substeps: clock.substeps,
+            scale: MaterialScale::default(),
             pins,
             material: start.material.clone(),
             acceleration: store.param("acceleration", Vec4::ZERO),
@@ -102,13 +107,39 @@ impl State {
         Ok(())
     }
 
-    /// Makes its masses `factor` times those that it was made with.
-    pub fn scale_masses(&mut self, store: &mut Store, factor: f32) -> Result<()> {
-        let masses = Vec::from_iter(self.made_masses.iter().map(|it| it * factor));
-        self.host_masses = free_masses(&self.pins, &masses);
-        store.write(self.masses, &masses)?;
-        store.write(self.free_masses, &self.host_masses)?;
-        store.write(self.inertias, &self.host_masses)
+    /// Takes up a `scale`, at which a frame has at least the substeps `needed`. Returns whether those
+    /// have changed. They grow in jumps, since each change takes a new graph.
+    pub fn rescale(
+        &mut self,
+        store: &mut Store,
+        scale: MaterialScale,
+        needed: f32,
+    ) -> Result<bool> {
+        let made = self.made_substeps as f32;
+        let jumps = (2.0 * (needed / made).log2()).ceil().max(0.0);
+        let substeps = (made * (jumps / 2.0).exp2()).ceil();
+        if substeps > MAX_SUBSTEPS as f32 {
+            let rule =
+                format!("a frame would need {substeps:.1e} substeps, and 100,000 are allowed");
+            return Err(Error::input(rule));
+        }
+        let scaled = |masses: &[f32]| Vec::from_iter(masses.iter().map(|it| it * scale.density));
+        store.write(self.masses, &scaled(&self.made_masses))?;
+        store.write(self.free_masses, &scaled(&self.host_masses))?;
+        store.write(self.inertias, &scaled(&self.host_masses))?;
+        self.scale = scale;
+        Ok(std::mem::replace(&mut self.clock.substeps, substeps as usize) != substeps as usize)
+    }
+
+    /// The factor on the share of an error that a substep corrects. What that holds grows with the
+    /// square of the substeps.
+    pub fn correction_scale(&self) -> f32 {
+        self.scale.stiffness * (self.made_substeps as f32 / self.clock.substeps as f32).powi(2)
+    }
+
+    /// That of all its free vertices, in kg.
+    pub fn free_mass(&self) -> f32 {
+        self.host_masses.iter().map(|&it| f64::from(it)).sum::<f64>() as f32 * self.scale.density
     }
 
     /// Its material, as a table of one.

@@ -2,9 +2,9 @@
 
 use passflow_core::{Result, Store};
 use passflow_graph::Graph;
-use passflow_solvers::Environment;
 use passflow_solvers::cloth::Cloth;
 use passflow_solvers::coupling::Parties;
+use passflow_solvers::{Environment, MaterialScale};
 
 use crate::world::{Field, FieldReader, Geometry, Probe, Solver};
 
@@ -19,6 +19,10 @@ impl Solver for Cloth {
 
     fn set_colliders(&mut self, store: &mut Store, environment: &Environment) -> Result<()> {
         Self::set_colliders(self, store, environment)
+    }
+
+    fn rescale(&mut self, store: &mut Store, scale: MaterialScale) -> Result<bool> {
+        Self::rescale(self, store, scale)
     }
 
     fn geometry(&self) -> Geometry<'_> {

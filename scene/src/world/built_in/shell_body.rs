@@ -3,9 +3,9 @@
 use glam::Vec3;
 use passflow_core::{Result, Store};
 use passflow_graph::Graph;
-use passflow_solvers::Environment;
 use passflow_solvers::coupling::Parties;
 use passflow_solvers::shell_body::ShellBody;
+use passflow_solvers::{Environment, MaterialScale};
 
 use crate::world::{Field, FieldReader, Geometry, Probe, Solver};
 
@@ -20,6 +20,10 @@ impl Solver for ShellBody {
 
     fn set_colliders(&mut self, store: &mut Store, environment: &Environment) -> Result<()> {
         Self::set_colliders(self, store, environment)
+    }
+
+    fn rescale(&mut self, store: &mut Store, scale: MaterialScale) -> Result<bool> {
+        Self::rescale(self, store, scale)
     }
 
     fn geometry(&self) -> Geometry<'_> {

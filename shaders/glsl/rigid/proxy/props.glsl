@@ -13,7 +13,7 @@ readonly buffer Displacement { mat4 displacement[]; };
 #include "../supports.glsl"
 
 // The mass of all that may rest on a body.
-layout(constant_id = 0) const float BURDEN = 0;
+uniform Burden { float mass; } burden;
 
 void meet(Spring spring, vec3 normal, vec3 arm);
 
@@ -21,7 +21,7 @@ void meet(Spring spring, vec3 normal, vec3 arm);
 Motion meet_props(uint body) {
     Motion moved = fitted_to(arms[body], displacement[body]), change = STILL;
     float mass = 4 * arms[body][0].w;
-    float stiffness = clamp(BURDEN, mass, 1e4 * mass) * 4 / (clock.step * clock.step);
+    float stiffness = clamp(burden.mass, mass, 1e4 * mass) * 4 / (clock.step * clock.step);
     for (uint at = starts[body], end = starts[body + 1]; at < end; at++) {
         if (!is_held_by(body, entries[at])) continue;
         uint index = entries[at].manifold, first = manifolds[index].body;

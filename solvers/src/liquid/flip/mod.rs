@@ -101,7 +101,7 @@ impl Flip {
         Ok(Self {
             grid,
             settings: settings.clone(),
-            solids: Solids::new(store, &grid, environment.placed.len()),
+            solids: Solids::new(store, &grid, environment.colliders.placed.len()),
             gradients: is_affine
                 .then(|| store.zeroed("velocity gradients", liquid.positions.len())),
             pressures: store.zeroed("pressures", grid.slots()),
@@ -131,7 +131,7 @@ impl Flip {
     /// If `store` is not its own.
     pub fn set_colliders(&mut self, store: &mut Store, environment: &Environment) -> Result<()> {
         self.liquid.set_colliders(store, environment)?;
-        self.solids.set_colliders(store, environment.placed.len())
+        self.solids.set_colliders(store, environment.colliders.placed.len())
     }
 
     /// Appends one frame.

@@ -52,7 +52,7 @@ impl Solids {
     pub fn refresh(&self, g: &mut Graph, grid: &MacGrid, liquid: &Liquid) {
         let (is_stale, speed) = (g.transient::<u32>("is stale", 1), self.speed.cast::<u32>());
         g.pass(&kernel("flip/check_solids"))
-            .param("travels", liquid.environment.travels.param)
+            .param("travels", liquid.environment.colliders.travels.param)
             .update("sampled", self.sampled)
             .update("speed", speed)
             .write("is_stale", is_stale)

@@ -36,7 +36,7 @@ element!(Ghost { position, volume, collider });
 /// The ghosts of all the colliders, with volumes that even out their chance (Akinci et al. 2012).
 pub(super) fn sample(liquid: &Liquid) -> Result<Vec<Ghost>> {
     let (spacing, mut ghosts) = (liquid.spacing, Vec::new());
-    let colliders = liquid.environment.placed.iter().zip(liquid.dilations());
+    let colliders = liquid.environment.colliders.placed.iter().zip(liquid.dilations());
     for (index, (collider, dilation)) in colliders.enumerate().filter(|(_, it)| *it.1 != IGNORED) {
         let obstacle = Obstacle::new(collider)?;
         let layer = Layer { obstacle: &obstacle, level: dilation - DEPTH * spacing, spacing };

@@ -160,7 +160,7 @@ impl Neighbours {
         g.pass(&kernel(path))
             .param("space", self.space)
             .param("timing", liquid.clock.timing)
-            .param("travels", liquid.environment.travels.param)
+            .param("travels", liquid.environment.colliders.travels.param)
             .read("clock", liquid.clock.state)
             .read("positions", liquid.positions)
             .read("velocities", liquid.velocities)

@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use glam::{Mat3, Mat4, UVec4, Vec3, Vec4};
 use passflow_core::mesh::Embedded;
-use passflow_core::{Buffer, Lists, Result, Store};
+use passflow_core::{Buffer, Lists, Param, Result, Store};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
@@ -38,6 +38,8 @@ pub(crate) struct Proxy {
     equations: Equations,
     /// Of each group: its corners about the centre of mass, and the mass of each in `w`.
     rest_arms: Buffer<Mat4>,
+    /// The same, as they were made.
+    made_arms: Vec<[Vec4; 4]>,
     /// Where the corners start.
     corners: Vec<Vec3>,
     hull: Hull,
@@ -46,7 +48,7 @@ pub(crate) struct Proxy {
     /// As in `yield.comp`.
     shifted: Buffer<Mat4>,
     /// The mass of all that may rest on a body, in kg.
-    burden: f32,
+    burden: Param<f32>,
 }
 
 impl Proxy {
@@ -54,12 +56,12 @@ impl Proxy {
     pub fn new(store: &mut Store, bodies: &RigidBodies, others: &[Deformable]) -> Result<Self> {
         let exterior = Exterior { thickness: Some(0.0), meets_itself: false };
         let mut hull = Hull::of_vertices(&[], Vec::new(), exterior);
-        let (mut rest_arms, mut corners, mut masses) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut made_arms, mut corners, mut masses) = (Vec::new(), Vec::new(), Vec::new());
         let edge = others.iter().map(|it| it.0.hull().spacing()).fold(f32::MAX, f32::min);
         for shell in bodies.shells(store, 2.0 * edge)? {
             let (axes, mass) = (spread_of(shell.matter), shell.matter.mass);
             let arms = CORNERS.map(|corner| axes * corner);
-            rest_arms.push(Mat4::from_cols_array_2d(&arms.map(|it| it.extend(mass / 4.0).into())));
+            made_arms.push(arms.map(|it| it.extend(mass / 4.0)));
             for pose in &shell.poses {
                 let (first, first_point) = (corners.len() as u32, hull.points.len() as u32);
                 corners.extend(arms.map(|arm| pose.apply(arm)));
@@ -87,7 +89,7 @@ impl Proxy {
         store.write(state.masses, &vec![0.0; masses.len()])?;
         let apart = Lists::group(corners.len(), std::iter::empty());
         let (method, unused) = (LinearMethod::JacobiCg, MultigridSettings::default());
-        Ok(Self {
+        let proxy = Self {
             state,
             equations: Equations::new(
                 store,
@@ -98,13 +100,33 @@ impl Proxy {
                 method,
                 &unused,
             )?,
-            rest_arms: store.upload("corner arms", &rest_arms),
+            rest_arms: store.zeroed("corner arms", made_arms.len()),
+            made_arms,
             corners,
             hull,
             carried: store.zeroed("carried forces", bodies.count()),
             shifted: store.zeroed("short shifts", bodies.count()),
-            burden: others.iter().flat_map(|it| &it.0.state().host_masses).sum(),
-        })
+            burden: store.param("burden", 0.0),
+        };
+        proxy.rescale(store, bodies, others).map(|()| proxy)
+    }
+
+    /// Follows the density of its `bodies` and of the `others`.
+    pub fn rescale(
+        &self,
+        store: &mut Store,
+        bodies: &RigidBodies,
+        others: &[Deformable],
+    ) -> Result<()> {
+        let (mut all_arms, mut masses) = (Vec::new(), Vec::new());
+        for (group, made) in bodies.groups.iter().zip(&self.made_arms) {
+            let arms = made.map(|it| it.with_w(it.w * group.density_scale));
+            masses.resize(4 * group.bodies.end, arms[0].w);
+            all_arms.push(arms);
+        }
+        store.set(self.burden, others.iter().map(|it| it.0.state().free_mass()).sum());
+        store.write(self.rest_arms.cast(), &all_arms)?;
+        store.write(self.state.free_masses, &masses).and(store.write(self.state.inertias, &masses))
     }
 
     /// The anchor of `point` on whichever of some bodies starts nearest to it.
@@ -183,6 +205,11 @@ impl Member for Placed<'_> {
 
     fn edges(&self) -> (&[Vec3], Vec<[u32; 2]>) {
         (&self.proxy.corners, Vec::new())
+    }
+
+    fn density_at(&self, corner: u32) -> f32 {
+        let groups = &self.bodies.groups;
+        groups[groups.partition_point(|it| 4 * it.bodies.end <= corner as usize)].density_scale
     }
 
     fn is_implicit(&self) -> bool {

@@ -50,15 +50,12 @@ impl<'a> Step<'a> {
         let Placed { proxy, bodies, arms } = self.placed;
         (bodies.history.bind(pass).read("manifolds", bodies.history.manifolds))
             .read("clock", proxy.state.clock.state)
+            .param("burden", proxy.burden)
             .read("own_clock", bodies.clock.state)
             .read("heights", bodies.heights)
             .read("positions", bodies.positions)
             .read("arms", arms)
             .read("displacement", self.displacement.cast::<Mat4>())
-    }
-
-    fn props_kernel(&self, path: &'static str) -> passflow_core::Kernel {
-        kernel(path).specialize("BURDEN", self.placed.proxy.burden)
     }
 
     fn apply(
@@ -94,7 +91,7 @@ impl Energy for Step<'_> {
     fn linearise(&mut self, g: &mut Graph, couple: Couple) -> Iterate {
         let Self { loads, displacement, coupled: springs, .. } = *self;
         let forces = g.transient::<Vec4>("forces", loads.len());
-        (self.bind_props(g.pass(&self.props_kernel("rigid/proxy/linearise"))))
+        (self.bind_props(g.pass(&kernel("rigid/proxy/linearise"))))
             .read("loads", loads.cast::<Mat4>())
             .write("forces", forces.cast::<Mat4>())
             .write("resistances", self.resistances)
@@ -115,15 +112,10 @@ impl Energy for Step<'_> {
     }
 
     fn remainders(&self, g: &mut Graph, _: Iterate, step: NewtonStep) -> Vec<Buffer<Vec4>> {
-        vec![partial_sums(
-            g,
-            self.props_kernel("rigid/proxy/trial"),
-            self.resistances.len(),
-            |pass| {
-                (self.bind_props(pass).read("direction", step.direction.cast::<Mat4>()))
-                    .read("search", step.search)
-            },
-        )]
+        vec![partial_sums(g, kernel("rigid/proxy/trial"), self.resistances.len(), |pass| {
+            (self.bind_props(pass).read("direction", step.direction.cast::<Mat4>()))
+                .read("search", step.search)
+        })]
     }
 
     fn overlap(&self, _: &mut Graph) -> Buffer<Vec4> {
@@ -131,7 +123,7 @@ impl Energy for Step<'_> {
     }
 
     fn conclude(&self, g: &mut Graph) {
-        (self.bind_props(g.pass(&self.props_kernel("rigid/proxy/carry"))))
+        (self.bind_props(g.pass(&kernel("rigid/proxy/carry"))))
             .update("carried", self.placed.proxy.carried)
             .over(self.resistances.len());
     }
