@@ -1,5 +1,5 @@
 // How stiff contact is at each node. It starts soft, which keeps the linear system easy, and is
-// raised wherever a solve leaves a pair too deep.
+// raised wherever a multiplier would take too many iterations to reach its force.
 #include "../stepping/clock.glsl"
 #include "node.glsl"
 
@@ -7,8 +7,10 @@ readonly buffer ClockBlock { Clock clock; };
 // The most that any node's inertia and elasticity come to.
 uniform Extremes { float heaviest; float stiffest; } extremes;
 
-// In clearances.
-const float AIMED_DEPTH = 0.2, TOO_DEEP = 0.45;
+// How far a spring alone would be pressed by its pair's force, in clearances.
+const float AIMED_DEPTH = 1, TOO_SOFT = 2.25;
+// A spring takes up this much itself, and its multiplier then rests. Pairs are redundant, and would fight over less.
+const float ALLOWED = 0.2;
 
 float usual_firmness(uint node) {
     return 6 / (nodes[node].mobility * clock.step * clock.step) + 0.2 * nodes[node].elasticity;

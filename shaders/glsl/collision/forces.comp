@@ -15,10 +15,10 @@ void each(uint node) {
     mat3 block = mat3(0);
     for (uint at = use_starts[node], end = use_starts[node + 1]; at < end; at++) {
         Pair pair = pairs[uses[at] / 4];
-        Spring spring = springs[uses[at] / 4];
+        Linearised part = respond(springs[uses[at] / 4], pair.normal, pair.anchor);
         float weight = pair.weights[uses[at] % 4];
-        force += weight * spring.stiffness * push_of(pair, strain_of(spring));
-        block += abs(weight) * block_of(spring, pair.normal);
+        force += weight * part.force;
+        block += abs(weight) * part.spring;
     }
     forces[node] = vec4(force, 0);
     STORE_BLOCK(blocks, node, block);

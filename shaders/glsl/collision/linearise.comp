@@ -27,10 +27,11 @@ void each(uint index) {
         Approach found = approach(start, motion, is_edges, rounding, reach, TOO_NEAR * pair.clearance, 0.5);
         if (!found.is_near || distance_of(start, is_edges) - rounding < touching_distance(pair, places[pair.nodes.x].xyz)) {
             pairs[index].gap = FAR;
+            if (is_implicit != 0) pairs[index].pressure = 0;
             return;
         }
         set_plane(index, pair, found, start, pair.clearance + rounding);
     }
     float depth = strain_after(pair, RELATIVE(paths, pair)).depth;
-    if (depth > 0 && moves_kind(pair.nodes, pair.weights, is_implicit)) press(index, pair);
+    if ((depth > 0 || is_implicit != 0 && pair.pressure > 0) && moves_kind(pair.nodes, pair.weights, is_implicit)) press(index, pair);
 }

@@ -1,4 +1,4 @@
-// A tie: a spring from a point of one body to an anchor on another.
+// A tie: a link from a point of one body to an anchor on another.
 
 struct Link {
     // From the anchor to where the point belongs, in the axes of the anchor's triangle.

@@ -16,7 +16,10 @@ Spring spring_of(Pair pair) {
     }
     float stiffness = softness > 0 ? min((is_pull(pair) ? PULL_RATIO : 1) / softness, most_firmness()) : 0;
     Strain strain = strain_after(pair, RELATIVE(paths, pair));
+    // Two colliders can ask for the impossible, so a pair gives way as the firmest spring would.
+    float shift = is_pull(pair) || stiffness == 0 ? 0 : pair.pressure / stiffness / (1 + stiffness / most_firmness());
+    strain.depth += shift;
     // An unfinished iterate may be far too deep, and would then stick where it should slide.
-    float limit = pair.friction * clamp(pair.pressure / max(stiffness, 1e-30), 0, max(strain.depth, 0));
-    return Spring(strain.stretch, strain.depth, min(limit / max(length(strain.stretch), 1e-30), 1), stiffness, limit);
+    float limit = pair.friction * clamp(strain.depth, 0, shift + ALLOWED * pair.clearance);
+    return Spring(strain.stretch, strain.depth, min(limit / max(length(strain.stretch), 1e-30), 1), stiffness, limit, shift);
 }

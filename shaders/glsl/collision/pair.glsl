@@ -10,7 +10,7 @@ struct Pair {
     vec3 normal;
     // Along the normal and beyond the clearance, if no node moves.
     float gap;
-    // How far friction's spring was stretched when the step began.
+    // Friction's multiplier, as a stretch of its spring.
     vec3 anchor;
     // The distance to keep. It grows to the thickness, so features that start too near part gently.
     // For a pull, the way to go in this step.
@@ -21,7 +21,7 @@ struct Pair {
     float friction;
     // On the first feature, as a mean over the last step, in N.
     vec3 force;
-    // The normal force, in N, that the last linear solve predicted.
+    // The normal multiplier, in N.
     float pressure;
 };
 

@@ -5,6 +5,7 @@
 
 #ifdef GAPS
 readonly buffer Gaps { vec4 gaps[]; };
+readonly buffer Multipliers { vec4 multipliers[]; };
 #endif
 writeonly buffer Results { vec4 results[]; };
 
@@ -12,7 +13,7 @@ void each(uint i) {
     Link link = links[i];
     vec3 result = link.stiffness * across(link);
 #ifdef GAPS
-    result = -result - link.stiffness * gaps[i].xyz;
+    result = multipliers[i].xyz - result - link.stiffness * gaps[i].xyz;
 #endif
     results[link.held] = vec4(result, 0), results[link.anchor] = vec4(-result, 0);
 }

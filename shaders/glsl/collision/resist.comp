@@ -12,5 +12,5 @@ writeonly buffer Results { vec4 results[]; };
 void each(uint i) {
     uint index = pressed[i];
     Pair pair = pairs[index];
-    results[index] = vec4(block_of(springs[index], pair.normal) * RELATIVE(changes, pair), 0);
+    results[index] = vec4(respond(springs[index], pair.normal, pair.anchor).spring * RELATIVE(changes, pair), 0);
 }

@@ -2,11 +2,11 @@
 #version 450
 #include <passflow/each.glsl>
 
-// Of each node's deepest pair, in clearances.
+// As in `carry_over.comp`.
 readonly buffer Depths { float depths[]; };
 buffer Firmness { float firmness[]; };
 
-const float SHALLOW = 0.1;
+const float SHALLOW = 0.5;
 
 void each(uint node) {
     firmness[node] *= clamp(depths[node] / SHALLOW, 0.3, 1);

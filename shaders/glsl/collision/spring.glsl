@@ -1,4 +1,5 @@
-// A pressed pair in an implicit step.
+// A pressed pair in an implicit step. Its multiplier shows as more depth and more stretch.
+#include "../contact/law.glsl"
 #include "pair.glsl"
 
 struct Spring {
@@ -9,20 +10,15 @@ struct Spring {
     float stiffness;
     // The stretch at which friction gives way.
     float limit;
+    // The multiplier's part in the depth.
+    float shift;
 };
 
 // Sliding has no stiffness along the slip, but a little keeps Newton's method from overshooting.
 const float SLIDING_SOFTNESS = 0.9;
 
-Strain strain_of(Spring spring) {
-    return Strain(spring.depth, spring.stretch, spring.held);
-}
-
-mat3 block_of(Spring spring, vec3 normal) {
-    mat3 across = outerProduct(normal, normal), along = mat3(1) - across;
-    if (spring.held < 1) {
-        vec3 slip = spring.stretch / max(length(spring.stretch), 1e-30);
-        along -= SLIDING_SOFTNESS * outerProduct(slip, slip);
-    }
-    return spring.stiffness * (across + spring.held * along);
+// `anchor` is the multiplier's part in the stretch.
+Linearised respond(Spring spring, vec3 normal, vec3 anchor) {
+    Linearised unit = respond(normal, spring.depth, -spring.stretch, spring.limit, -anchor, vec3(1, 1, SLIDING_SOFTNESS));
+    return Linearised(spring.stiffness * unit.force, spring.stiffness * unit.spring);
 }

@@ -14,6 +14,9 @@ writeonly buffer Overlap { vec4 overlap; };
 // The same for the pairs with colliders, in any iteration so far.
 buffer OnColliders { vec4 on_colliders; };
 
+// In clearances.
+const float TOO_DEEP = 0.675;
+
 void each(uint i) {
     uint index = pressed[i];
     Pair pair = pairs[index];
@@ -25,6 +28,7 @@ void each(uint i) {
     overlap.y = 1;
     if (nodes[pair.nodes.x].collider + nodes[pair.nodes.w].collider != 0) on_colliders.y = 1;
     if (spring.held < 1 && pair.friction > 0) overlap.z = 1;
-    bool can_stiffen = !is_pull(pair) && spring.stiffness < 0.4 * most_firmness();
-    if (can_stiffen && spring.depth > 1.5 * TOO_DEEP * pair.clearance) overlap.w = 1;
+    float depth = spring.depth - spring.shift;
+    bool can_press_harder = !is_pull(pair) && pair.pressure < 0.4 * most_firmness() * depth;
+    if (can_press_harder && depth > TOO_DEEP * pair.clearance) overlap.w = 1;
 }

@@ -1,9 +1,11 @@
-// One invocation notes the force that the linear solve predicts for a spring, and makes its nodes
-// firmer if that leaves it too deep.
+// One invocation sets a pair's multiplier to the force that the linear solve predicts, and makes its
+// nodes firmer if its spring is too soft for that.
 #version 450
 #include <passflow/each.glsl>
+#include "../implicit/line_search.glsl"
 #include "firmness.glsl"
 #include "spring.glsl"
+#include "turning.glsl"
 
 buffer Pairs { Pair pairs[]; };
 readonly buffer Pressed { uint pressed[]; };
@@ -17,9 +19,16 @@ const float MOST_GROWTH = 8;
 void each(uint i) {
     Pair pair = pairs[pressed[i]];
     Spring spring = springs[pressed[i]];
-    float depth = spring.depth - dot(pair.normal, RELATIVE(changes, pair));
-    pairs[pressed[i]].pressure = spring.stiffness * max(depth, 0);
-    if (is_pull(pair) || !(depth > TOO_DEEP * pair.clearance)) return;
+    vec3 change = RELATIVE(changes, pair), turn = slip_of_turn(pair);
+    vec3 last = pair.pressure * pair.normal - spring.stiffness * (pair.anchor - turn);
+    vec3 force = next_multiplier(last, respond(spring, pair.normal, pair.anchor), change, search.found);
+    vec4 given = within_cone(force, pair.normal, pair.friction);
+    float depth = spring.depth - dot(pair.normal, change), allowed = ALLOWED * pair.clearance;
+    vec3 slip = spring.stretch - pair.anchor + turn + change;
+    if (is_pull(pair) || spring.depth <= 0 || abs(depth - spring.shift) > allowed) pairs[pressed[i]].pressure = given.w;
+    if (length(cross(slip, pair.normal)) > allowed) pairs[pressed[i]].anchor = turn - given.xyz / max(spring.stiffness, 1e-30);
+
+    if (is_pull(pair) || spring.depth <= 0 || !(depth > TOO_SOFT * pair.clearance)) return;
     float wanted = 2 * spring.stiffness * min(depth / (AIMED_DEPTH * pair.clearance), MOST_GROWTH);
     uint bits = floatBitsToUint(min(wanted, most_firmness()));
     for (int corner = 0; corner < 4; corner++) {

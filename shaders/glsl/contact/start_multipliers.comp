@@ -3,6 +3,7 @@
 #version 450
 #include <passflow/each.glsl>
 #include "contact.glsl"
+#include "law.glsl"
 
 readonly buffer Surface { uint surface[]; };
 readonly buffer Loads { vec4 loads[]; };
@@ -22,10 +23,8 @@ void each(uint i) {
     for (uint at = SLOTS * i; at < SLOTS * (i + 1); at++) {
         Contact contact = contacts[at];
         if (min(contact.gap, gap_after(contact, falling[vertex].xyz)) > nearness) continue;
-        float pressure = max(dot(reaction, contact.normal), 0);
-        vec3 drag = within_cone(contact, tangential(contact, reaction), pressure);
-        contacts[at].pressure = pressure;
-        contacts[at].drag = drag;
-        reaction -= pressure * contact.normal + drag;
+        vec4 given = within_cone(reaction, contact.normal, contact.friction);
+        contacts[at].drag = given.xyz, contacts[at].pressure = given.w;
+        reaction -= given.w * contact.normal + given.xyz;
     }
 }

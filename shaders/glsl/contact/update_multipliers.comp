@@ -1,5 +1,4 @@
-// One invocation sets a vertex's contact forces to those that the linear solve predicts. The forces
-// out of balance would be no guide: each iteration leaves false ones far above the true.
+// One invocation sets a vertex's contact forces to those that the linear solve predicts.
 #version 450
 #include <passflow/each.glsl>
 #include "../implicit/line_search.glsl"
@@ -17,13 +16,10 @@ void each(uint i) {
     for (uint at = SLOTS * i; at < SLOTS * (i + 1); at++) {
         Contact contact = contacts[at];
         Linearised part = linearise(contact, linearised_at[i].xyz, stiffnesses[i]);
-        vec3 predicted = part.force - part.spring * direction[vertex].xyz;
-        vec3 force = mix(contact.pressure * contact.normal + contact.drag, predicted, min(search.found, 1));
-        float pressure = max(dot(force, contact.normal), 0);
-        vec3 drag = within_cone(contact, tangential(contact, force), pressure);
-        contacts[at].pressure = pressure;
-        contacts[at].drag = drag;
-        reaction += pressure * contact.normal + drag;
+        vec3 force = next_multiplier(contact.pressure * contact.normal + contact.drag, part, direction[vertex].xyz, search.found);
+        vec4 given = within_cone(force, contact.normal, contact.friction);
+        contacts[at].drag = given.xyz, contacts[at].pressure = given.w;
+        reaction += given.w * contact.normal + given.xyz;
     }
     reactions[i] = vec4(reaction, 0);
 }

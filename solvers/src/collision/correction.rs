@@ -4,7 +4,7 @@
 //! Their step then parts what still overlaps, by a correction to this body that has its inertia and
 //! is smooth. A dent in the surface alone would spring back within one substep, and add energy.
 
-use glam::{Mat3, Vec3, Vec4};
+use glam::Vec4;
 use passflow_core::mesh::bounds;
 use passflow_core::{Buffer, Lists, Result, Store};
 use passflow_graph::Graph;
@@ -46,7 +46,7 @@ impl Correction {
         let multigrid = MultigridSettings::default().node_kind(NodeKind::Positional);
         let method = LinearMethod::MultigridCg;
         let equations =
-            Equations::new(store, points, &neighbours, 2, BlockShape::Mat3, method, &multigrid)?;
+            Equations::new(store, points, &neighbours, 2, BlockShape::Scalar, method, &multigrid)?;
 
         let matrix = equations.solver.matrix();
         let share = |vertex: usize| match neighbours[vertex].len() {
@@ -68,9 +68,7 @@ impl Correction {
     /// Follows the density of its `body`.
     pub fn rescale(&self, store: &mut Store, body: Deformable) -> Result<()> {
         let density = body.0.state().scale.density;
-        let block =
-            |weight: &f32| Mat3::from_diagonal(Vec3::splat(-weight * density)).to_cols_array();
-        let entries = Vec::from_iter(self.weights.iter().flat_map(block));
+        let entries = Vec::from_iter(self.weights.iter().map(|it| -it * density));
         store.write(self.equations.solver.matrix().entries, &entries)
     }
 

@@ -48,6 +48,7 @@ pub use crate::deformable::{Deformable, Phase};
 use crate::deformable::{Hull, Stepping};
 use crate::environment::{Clock, Environment, Side, Touch};
 use crate::implicit::Vectors;
+use crate::ops::zero;
 use crate::stepping::Rewind;
 
 /// Bodies that step together, and collide.
@@ -286,6 +287,7 @@ impl Collisions {
     /// Appends passes to run once, after something else has moved its bodies.
     pub(crate) fn catch_up(&self, g: &mut Graph) {
         self.surfaces.attachments.iter().for_each(|it| it.seat(g));
+        self.ties.iter().for_each(|it| zero(g, it.multipliers));
         self.lists.forget(g);
     }
 

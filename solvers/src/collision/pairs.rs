@@ -156,8 +156,19 @@ impl PairLists {
 
     /// Makes sure that the lists hold all that can touch along the sweep.
     pub fn cover(&self, g: &mut Graph, sweep: Sweep) {
-        g.pass(&kernel("collision/strays"))
-            .read("nodes", sweep.surfaces.nodes)
+        self.cover_unless(g, sweep, None);
+    }
+
+    /// The same, unless both flags of `strays.comp` say that it may wait.
+    pub fn cover_unless(&self, g: &mut Graph, sweep: Sweep, flags: Option<[Buffer<u32>; 2]>) {
+        let kernel = kernel("collision/strays");
+        let pass = match flags {
+            Some([is_far, pressed]) => {
+                g.pass(&kernel.define("MAY_WAIT", "1")).read("is_far", is_far).read("pressed_count", pressed)
+            }
+            None => g.pass(&kernel),
+        };
+        pass.read("nodes", sweep.surfaces.nodes)
             .read("places", sweep.places)
             .read("paths", sweep.paths)
             .read("known_places", self.known_places)

@@ -1,12 +1,13 @@
-//! Contact within an implicit step: a spring for each pair that presses.
+//! Contact within an implicit step: a multiplier and a spring for each pair that presses.
 
 use glam::{Vec2, Vec4};
-use passflow_core::Buffer;
+use passflow_core::{Buffer, Param};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
 use super::Sweep;
 use super::pressed::Pressed;
+use crate::environment::Travel;
 use crate::implicit::{Bonds, Vectors};
 use crate::ops::{self, partial_sums, scan, zeros};
 
@@ -20,6 +21,7 @@ pub(super) struct Springs<'a> {
     sweep: Sweep<'a>,
     /// As in `firmness.glsl`.
     firmness: Buffer<f32>,
+    travels: Param<Travel>,
     pressed: Pressed,
     /// By the index of their pairs.
     springs: Buffer<Spring>,
@@ -36,11 +38,12 @@ pub(super) struct Springs<'a> {
 }
 
 impl<'a> Springs<'a> {
-    pub fn new(g: &mut Graph, sweep: Sweep<'a>, firmness: Buffer<f32>) -> Self {
+    pub fn new(g: &mut Graph, sweep: Sweep<'a>, firmness: Buffer<f32>, travels: Param<Travel>) -> Self {
         let (node_count, capacity) = (firmness.len(), sweep.lists.pairs.len());
         Self {
             sweep,
             firmness,
+            travels,
             pressed: Pressed::new(g, sweep),
             springs: g.transient("springs", capacity),
             use_starts: g.transient("use starts", node_count + 1),
@@ -72,11 +75,11 @@ impl<'a> Springs<'a> {
 }
 
 impl Bonds for Springs<'_> {
-    fn linearise(&self, g: &mut Graph, displacements: &Vectors) -> Buffer<Vec4> {
+    fn linearise(&self, g: &mut Graph, displacements: &Vectors, is_far: Option<Buffer<u32>>) -> Buffer<Vec4> {
         let Self { sweep, pressed, .. } = *self;
         g.scope("contact", |g| {
             sweep.trace(g, displacements);
-            sweep.lists.cover(g, sweep);
+            sweep.lists.cover_unless(g, sweep, is_far.map(|it| [it, pressed.count]));
             pressed.find_implicit(g, sweep);
             let use_starts = scan(g, pressed.crowds).before;
             ops::copy(g, use_starts, self.use_starts);
@@ -163,7 +166,7 @@ impl Bonds for Springs<'_> {
         LEAST_SCALE * self.sweep.surfaces.extremes.spacing
     }
 
-    fn before_step(&self, g: &mut Graph, directions: &Vectors) {
+    fn before_step(&self, g: &mut Graph, directions: &Vectors, search: Buffer<Vec2>) {
         let (changes, Sweep { surfaces, lists, clock, .. }) =
             (self.gather(g, directions), self.sweep);
         self.pressed.over(
@@ -173,6 +176,8 @@ impl Bonds for Springs<'_> {
                 .read("extremes", surfaces.greatest)
                 .read("springs", self.springs)
                 .read("changes", changes)
+                .read("search", search)
+                .param("travels", self.travels)
                 .update("pairs", lists.pairs)
                 .accumulate("firmness", self.firmness.cast::<u32>()),
         );

@@ -225,7 +225,7 @@ impl Step<'_> {
                 energies.push(energy);
             }
         }
-        let springs = Springs::new(g, sweep, *firmness);
+        let springs = Springs::new(g, sweep, *firmness, self.collisions.colliders.travels());
         let tension = ties.as_ref().map(|ties| g.scope("ties", |g| ties.open(g)));
         let mut bonds: Vec<&dyn Bonds> = vec![&springs];
         bonds.extend(tension.as_ref().map(|it| it as &dyn Bonds));
@@ -246,6 +246,8 @@ impl Step<'_> {
                 .read("clock", sweep.clock.state)
                 .read("paths", sweep.paths)
                 .param("travels", self.collisions.colliders.travels())
+                .read("firmness", *firmness)
+                .read("extremes", sweep.surfaces.greatest)
                 .update("pairs", lists.pairs)
                 .accumulate("contacts", *contacts)
                 .accumulate("depths", depths)

@@ -1,4 +1,4 @@
-//! Ties between bodies, as stiff springs in their one implicit step, and as constraints in the short
+//! Ties between bodies, by multipliers and springs in their one implicit step, and as constraints in the short
 //! steps before it.
 
 use bytemuck::{Pod, Zeroable};
@@ -41,6 +41,8 @@ pub(super) struct Ties {
     links: Buffer<Link>,
     /// The same, without what follows the materials.
     bare_links: Vec<Link>,
+    /// As in `update_ties.comp`.
+    pub multipliers: Buffer<Vec4>,
     /// The stiffness at each end.
     blocks: Buffer<f32>,
     /// Whether any end takes short steps.
@@ -78,6 +80,7 @@ impl Ties {
             ends,
             points: carriers.into_iter().zip(steps.iter().copied()).collect(),
             links: store.zeroed("ties", bare_links.len()),
+            multipliers: store.zeroed("tie multipliers", bare_links.len()),
             blocks: store.zeroed("tie blocks", 9 * count),
             has_short: bare_links.iter().any(|it| it.are_short != UVec2::ZERO),
             bare_links,
@@ -113,6 +116,7 @@ impl Ties {
             .read("links", self.links)
             .read("values", places)
             .write("gaps", gaps)
+            .update("multipliers", self.multipliers)
             .over(gaps.len());
         Tension { ties: self, places, gaps, forces: zeros(g, "tie forces", places.len()) }
     }
@@ -236,11 +240,12 @@ impl Slack<'_> {
 }
 
 impl Bonds for Tension<'_> {
-    fn linearise(&self, g: &mut Graph, displacements: &Vectors) -> Buffer<Vec4> {
+    fn linearise(&self, g: &mut Graph, displacements: &Vectors, _: Option<Buffer<u32>>) -> Buffer<Vec4> {
         let values = self.ties.gather(g, displacements);
         g.pass(&kernel("collision/pull_ties").define("GAPS", "1"))
             .read("links", self.ties.links)
             .read("gaps", self.gaps)
+            .read("multipliers", self.ties.multipliers)
             .read("values", values)
             .write("results", self.forces)
             .over(self.gaps.len());
@@ -276,5 +281,16 @@ impl Bonds for Tension<'_> {
         sum_terms(g, kernel("collision/trial_ties"), self.gaps.len(), |pass| {
             pass.read("links", self.ties.links).read("values", values).read("search", search)
         })
+    }
+
+    fn before_step(&self, g: &mut Graph, directions: &Vectors, search: Buffer<Vec2>) {
+        let values = self.ties.gather(g, directions);
+        g.pass(&kernel("collision/update_ties"))
+            .read("links", self.ties.links)
+            .read("values", values)
+            .read("forces", self.forces)
+            .read("search", search)
+            .update("multipliers", self.ties.multipliers)
+            .over(self.gaps.len());
     }
 }

@@ -64,8 +64,9 @@ pub(crate) trait Energy {
 /// Springs between the bodies' vertices, whose places in the matrix change from one iteration to the
 /// next. Products include them exactly, and each body's hierarchy holds their blocks on the diagonal.
 pub(crate) trait Bonds {
-    /// Finds the springs at these displacements. Returns what they add to the bodies' overlap.
-    fn linearise(&self, g: &mut Graph, displacements: &Vectors) -> Buffer<Vec4>;
+    /// Finds the springs at these displacements. Returns what they add to the bodies' overlap. If a flag says that
+    /// the end `is_far`, it need not look for new ones.
+    fn linearise(&self, g: &mut Graph, displacements: &Vectors, is_far: Option<Buffer<u32>>) -> Buffer<Vec4>;
 
     /// As [`Couple`], for the body at `index`.
     fn add_forces(&self, g: &mut Graph, index: usize, forces: Buffer<Vec4>) -> Option<Buffer<f32>>;
@@ -92,7 +93,7 @@ pub(crate) trait Bonds {
     }
 
     /// As [`Energy::before_step`].
-    fn before_step(&self, _g: &mut Graph, _directions: &Vectors) {}
+    fn before_step(&self, _g: &mut Graph, _directions: &Vectors, _search: Buffer<Vec2>) {}
 }
 
 /// Leaves each body's answer in its displacement. Returns Newton's loop and the linear solver's.
@@ -110,7 +111,7 @@ pub(crate) fn minimise(
         keep_momentum(g, bodies, &[]);
     }
     for bonds in bonds {
-        bonds.linearise(g, &displacements);
+        bonds.linearise(g, &displacements, None);
     }
 
     // The next iteration will have other springs, so an exact solve would be wasted. A tie needs one.
@@ -152,12 +153,13 @@ pub(crate) fn minimise(
             remainders.extend(bonds.iter().map(|it| it.remainders(g, &directions, search)));
             [sums, remainders].map(|lists| sum_lists(g, &lists))
         });
-        bonds.iter().for_each(|it| it.before_step(g, &directions));
+        let is_far = pressed.map(|_| newton::forecast(g, sums, search, last_size, accuracy.tolerance));
+        bonds.iter().for_each(|it| it.before_step(g, &directions, search));
         parts().for_each(|(body, (iterate, step))| body.before_step(g, iterate, step));
         parts().for_each(|(_, (iterate, step))| step.take(g, iterate.displacement));
 
         let mut overlaps: Vec<_> = bodies.iter().map(|body| body.overlap(g)).collect();
-        overlaps.extend(bonds.iter().map(|it| it.linearise(g, &displacements)));
+        overlaps.extend(bonds.iter().map(|it| it.linearise(g, &displacements, is_far)));
         let overlap = sum_lists(g, &overlaps);
         newton::error(g, sums, search, state, overlap, last_size).below(accuracy.tolerance)
     });

@@ -122,6 +122,25 @@ pub(super) fn search(
     kept
 }
 
+/// One flag: whether the error will be over the `tolerance`, if contact goes on.
+pub(super) fn forecast(
+    g: &mut Graph,
+    sums: Buffer<Vec4>,
+    search: Buffer<Vec2>,
+    last_size: Buffer<f32>,
+    tolerance: f32,
+) -> Buffer<u32> {
+    let is_far = g.transient("is far", 1);
+    g.pass(&kernel("implicit/forecast"))
+        .read("sums", sums)
+        .read("search", search)
+        .read("last_step", last_size)
+        .write("is_far", is_far)
+        .constant("tolerance", tolerance)
+        .over(1);
+    is_far
+}
+
 /// The relative error that is left. `last_size` carries the size of this step to the next.
 pub(super) fn error(
     g: &mut Graph,

@@ -12,7 +12,7 @@ Resistance resistance = Resistance(mat3(0), mat3(0), mat3(0));
 
 void meet(Spring spring, vec3 normal, vec3 arm) {
     if (spring.depth <= 0) return;
-    add_spring(resistance, block_of(spring, normal), arm);
+    add_spring(resistance, respond(spring, normal, spring.stretch).spring, arm);
     overlap.y = 1;
 }
 

@@ -37,7 +37,7 @@ Motion meet_props(uint body) {
             bool holds = is_stuck(preload, normal, friction);
             vec3 drag = holds ? preload - pressed * normal : vec3(0), stretch = shift - rise * normal - drag;
             float limit = holds ? friction * clamp(depth, 0, pressed) : 0;
-            Spring spring = Spring(stretch, depth, min(limit / max(length(stretch), 1e-30), 1), stiffness, limit);
+            Spring spring = Spring(stretch, depth, min(limit / max(length(stretch), 1e-30), 1), stiffness, limit, 0);
             add(change, impulse_at((max(depth, 0) - pressed) * normal - spring.held * stretch - drag, arm), stiffness);
             meet(spring, normal, arm);
         }

@@ -1,0 +1,19 @@
+// One invocation sets a tie's multiplier to the force that the linear solve predicts.
+#version 450
+#include <passflow/each.glsl>
+#include "../contact/law.glsl"
+#include "../implicit/line_search.glsl"
+#include "link.glsl"
+
+readonly buffer Forces { vec4 forces[]; };
+// On the held end, in N.
+buffer Multipliers { vec4 multipliers[]; };
+
+// Ties can ask for the impossible, as against pins. So each gives way as a spring this many times as stiff would.
+const float MOST_FIRMNESS = 100;
+
+void each(uint i) {
+    Link link = links[i];
+    Linearised part = Linearised(forces[link.held].xyz, mat3(link.stiffness));
+    multipliers[i].xyz = next_multiplier(multipliers[i].xyz, part, across(link), search.found) * (1 - 1 / MOST_FIRMNESS);
+}
