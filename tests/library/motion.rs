@@ -13,6 +13,7 @@ use crate::cloth::each_method;
 use crate::cloth_rig::{ClothRig, sheet};
 use crate::own_solver::metric;
 use crate::rig::{GRAVITY, Rig, block, vertices_where};
+use crate::stage::{Stage, cube};
 
 /// The time in frames, and the value, of each turning point: that of the parabola through three samples.
 pub fn turning_points(samples: &[f64]) -> Vec<(f64, f64)> {
@@ -192,5 +193,40 @@ fn a_stiff_projective_block_topples_as_fast_as_one_of_newtons_method() -> Result
     let (projective, newton) = (height("projective")?, height("newton")?);
     assert!(newton > 0.01, "{newton}");
     assert_near(projective, newton, 0.05);
+    Ok(())
+}
+
+#[test]
+fn a_jelly_wobbles_on_beside_other_methods_and_when_tied_to_its_like() -> Result<()> {
+    let soft =
+        |name, at, more| cube("soft_body", name, at, &format!("young_modulus = 2e4\n{more}"));
+    let hung = soft("it", [0.0, 0.4, 0.0], "pins = [{ min = [-9, 0.49, -9], max = [9, 2, 9] }]");
+    let tie = "attach = [{ to = 'it', min = [-1, 0.299, -1], max = [1, 1, 1] }]";
+    let table = "[collider.table]\nshape.plane = [0, 1, 0]\nposition = [0, 0.2, 0]\n";
+    let mut stage = Stage::new(&[&hung])?;
+    // The crates stand on either side of it, and so share its steps.
+    for other in [
+        format!(
+            "[rigid.crates]\nshape.box = [0.2, 0.2, 0.2]\npositions = [[-0.3, 0.3, 0], [0.3, 0.3, 0]]\n{table}"
+        ),
+        soft("other", [0.0, 0.2, 0.0], tie),
+    ] {
+        // The energy that is lost, over the most that has been in the jelly's motion.
+        let mut loss = |integrator: &str| -> Result<f64> {
+            stage.change_to(&[&hung, integrator, &other])?;
+            let energy = |world: &World| -> f64 {
+                world.metrics().filter(|it| it.0.ends_with(".energy")).map(|it| it.1).sum()
+            };
+            let (start, mut most) = (energy(&stage.world), 0.0);
+            for _ in 0..30 {
+                stage.run(1)?;
+                most = metric(&stage.world, "it.kinetic_energy").max(most);
+            }
+            assert_eq!(metric(&stage.world, "it.substeps"), 4.0);
+            Ok((start - energy(&stage.world)) / most)
+        };
+        let (lost, by_euler) = (loss("")?, loss("integrator = 'euler'\n")?);
+        assert!((-0.02..0.2).contains(&lost) && by_euler > 0.6, "{lost} {by_euler} {other}");
+    }
     Ok(())
 }

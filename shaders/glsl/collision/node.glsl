@@ -24,6 +24,8 @@ struct Node {
     float rounding;
     // Which copy of the colliders' edges it meets, or is a part of. A rigid body's is zero.
     uint wireframe;
+    // Whether its body steps by BDF2.
+    uint is_second_order;
 };
 
 const uint OF_CLOTH = 1, OF_SOLIDS = 2;

@@ -266,14 +266,15 @@ impl Collisions {
         self.substepping.steps
     }
 
-    /// Appends one of them, and returns the loops of its implicit solve.
+    /// Appends one of them, in which `extend` gives the `loads` of particles. Returns the loops of its implicit solve.
     pub(crate) fn step_once(
         &self,
         g: &mut Graph,
         bodies: &[Deformable],
+        loads: &[Buffer<Vec4>],
         extend: &dyn Fn(&mut Graph, usize, Phase),
     ) -> Option<[Loop; 2]> {
-        let step = Step { collisions: self, bodies, extend, is_exchanging: true, clashes: None };
+        let step = Step { collisions: self, bodies, extend, loads, clashes: None };
         self.surfaces.are_of(g, bodies).then(|| step.append(g))?
     }
 

@@ -25,7 +25,7 @@ pub(super) struct Node {
     pub collider: u32,
     pub rounding: f32,
     pub wireframe: u32,
-    pub padding: u32,
+    pub is_second_order: u32,
 }
 element!(Node {
     rest,
@@ -40,5 +40,6 @@ element!(Node {
     is_solid,
     collider,
     rounding,
-    wireframe
+    wireframe,
+    is_second_order
 });

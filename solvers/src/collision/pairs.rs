@@ -163,9 +163,10 @@ impl PairLists {
     pub fn cover_unless(&self, g: &mut Graph, sweep: Sweep, flags: Option<[Buffer<u32>; 2]>) {
         let kernel = kernel("collision/strays");
         let pass = match flags {
-            Some([is_far, pressed]) => {
-                g.pass(&kernel.define("MAY_WAIT", "1")).read("is_far", is_far).read("pressed_count", pressed)
-            }
+            Some([is_far, pressed]) => g
+                .pass(&kernel.define("MAY_WAIT", "1"))
+                .read("is_far", is_far)
+                .read("pressed_count", pressed),
             None => g.pass(&kernel),
         };
         pass.read("nodes", sweep.surfaces.nodes)

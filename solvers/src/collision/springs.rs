@@ -38,7 +38,12 @@ pub(super) struct Springs<'a> {
 }
 
 impl<'a> Springs<'a> {
-    pub fn new(g: &mut Graph, sweep: Sweep<'a>, firmness: Buffer<f32>, travels: Param<Travel>) -> Self {
+    pub fn new(
+        g: &mut Graph,
+        sweep: Sweep<'a>,
+        firmness: Buffer<f32>,
+        travels: Param<Travel>,
+    ) -> Self {
         let (node_count, capacity) = (firmness.len(), sweep.lists.pairs.len());
         Self {
             sweep,
@@ -75,7 +80,12 @@ impl<'a> Springs<'a> {
 }
 
 impl Bonds for Springs<'_> {
-    fn linearise(&self, g: &mut Graph, displacements: &Vectors, is_far: Option<Buffer<u32>>) -> Buffer<Vec4> {
+    fn linearise(
+        &self,
+        g: &mut Graph,
+        displacements: &Vectors,
+        is_far: Option<Buffer<u32>>,
+    ) -> Buffer<Vec4> {
         let Self { sweep, pressed, .. } = *self;
         g.scope("contact", |g| {
             sweep.trace(g, displacements);

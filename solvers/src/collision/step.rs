@@ -1,5 +1,6 @@
 //! One step of all the bodies.
 
+use glam::Vec4;
 use passflow_core::Buffer;
 use passflow_graph::{Graph, Loop};
 use passflow_shaders::kernel;
@@ -22,8 +23,8 @@ pub(super) struct Step<'a> {
     pub collisions: &'a Collisions,
     pub bodies: &'a [Deformable<'a>],
     pub extend: Extend<'a>,
-    /// Whether other solvers' forces come with each step.
-    pub is_exchanging: bool,
+    /// The forces of particles on each body, if there are any.
+    pub loads: &'a [Buffer<Vec4>],
     /// As in `limit_step.comp`, if impacts may shorten the steps.
     pub clashes: Option<Buffer<f32>>,
 }
@@ -42,7 +43,7 @@ impl Step<'_> {
             && most <= MOST_IMPACT_STEPS
             && bodies.iter().any(|it| it.0.may_rebound());
         let clashes = may_rebound.then(|| zeros(g, "clashes", bodies.len() + 1));
-        let step = Step { collisions, bodies, extend, is_exchanging: false, clashes };
+        let step = Step { collisions, bodies, extend, loads: &[], clashes };
         if substepping.is_adaptive {
             g.scope("choose steps", |g| {
                 if substepping.substeps == 0 { step.foresee(g) } else { step.adapt(g) }
@@ -125,6 +126,7 @@ impl Step<'_> {
         let pushes = self.take_short_steps(g, sweep);
         // Short steps have moved the colliders' nodes on by strides.
         pushes.iter().for_each(|_| sweep.follow_colliders(g, paths, true));
+        g.scope("contact", |g| self.choose_order(g, sweep));
         let (displacements, loops) = self.solve_implicitly(g, sweep, pushes, rate);
         g.scope("contact", |g| {
             self.carry_over(g, sweep);
@@ -139,19 +141,48 @@ impl Step<'_> {
         loops
     }
 
-    /// Only bodies that meet nothing but each other's implicit steps can keep the second order.
-    fn finish(&self, g: &mut Graph, clock: &Clock, displacements: &Vectors) {
-        let states = self.bodies.iter().map(|it| it.0.state());
-        let all = Vec::from_iter(states.zip(displacements.iter().copied()));
-        if !self.is_exchanging && self.short().next().is_none() {
-            return finish_together(g, &all);
+    /// Bodies keep the second order only while none of them touches one that lacks it, or is pushed by particles.
+    fn choose_order(&self, g: &mut Graph, sweep: Sweep) {
+        let all = Vec::from_iter(self.bodies.iter().filter_map(|it| it.0.state().bdf));
+        let has_others = all.len() < self.bodies.len();
+        if all.is_empty() || !has_others && self.loads.is_empty() {
+            return;
         }
-        for (body, (state, displacement)) in self.bodies.iter().zip(all) {
+        let is_mixed = g.transient("is mixed", 1);
+        let is_tied = self.collisions.ties.as_ref().is_some_and(|it| it.mixes_orders);
+        fill(g, is_mixed, u32::from(is_tied));
+        for &loads in self.loads {
+            g.pass(&kernel("collision/find_loaded"))
+                .read("loads", loads)
+                .accumulate("is_mixed", is_mixed)
+                .over(loads.len());
+        }
+        if has_others && !is_tied {
+            // Short steps have found the paths and the pairs already.
+            if self.short().next().is_none() {
+                self.coast(g, sweep);
+                sweep.lists.cover(g, sweep);
+            }
+            Pressed::new(g, sweep).find_implicit(g, sweep);
+            sweep.lists.for_each_pair(g, &kernel("collision/find_mixed"), |pass| {
+                pass.read("nodes", sweep.surfaces.nodes)
+                    .read("pairs", sweep.lists.pairs)
+                    .read("paths", sweep.paths)
+                    .accumulate("is_mixed", is_mixed)
+            });
+        }
+        all.iter().for_each(|it| it.lower_order(g, is_mixed));
+    }
+
+    fn finish(&self, g: &mut Graph, clock: &Clock, displacements: &Vectors) {
+        let mut implicit = Vec::new();
+        for (body, &displacement) in self.bodies.iter().zip(displacements) {
             match body.is_implicit() {
-                false => state.nudge(g, clock, displacement),
-                true => state.finish_first_order(g, displacement),
+                false => body.0.state().nudge(g, clock, displacement),
+                true => implicit.push((body.0.state(), displacement)),
             }
         }
+        finish_together(g, &implicit);
     }
 
     /// The bodies that take short steps, with their indices.

@@ -269,6 +269,7 @@ impl Shape {
                 is_solid: hull.is_solid.into(),
                 elasticity: if mobility > 0.0 { squared_frequency / mobility } else { 0.0 },
                 is_implicit: is_implicit.into(),
+                is_second_order: body.0.state().bdf.is_some().into(),
                 wireframe: wireframe_for(hull),
                 ..Node::zeroed()
             }

@@ -47,6 +47,8 @@ pub(super) struct Ties {
     blocks: Buffer<f32>,
     /// Whether any end takes short steps.
     has_short: bool,
+    /// Whether any joins a body that steps by BDF2 to one that does not.
+    pub mixes_orders: bool,
 }
 
 impl Ties {
@@ -83,6 +85,10 @@ impl Ties {
             multipliers: store.zeroed("tie multipliers", bare_links.len()),
             blocks: store.zeroed("tie blocks", 9 * count),
             has_short: bare_links.iter().any(|it| it.are_short != UVec2::ZERO),
+            mixes_orders: ties
+                .iter()
+                .map(|tie| tie.bodies.map(|at| bodies[at].0.state().bdf.is_some()))
+                .any(|[a, b]| a != b),
             bare_links,
         }
     }
@@ -240,7 +246,12 @@ impl Slack<'_> {
 }
 
 impl Bonds for Tension<'_> {
-    fn linearise(&self, g: &mut Graph, displacements: &Vectors, _: Option<Buffer<u32>>) -> Buffer<Vec4> {
+    fn linearise(
+        &self,
+        g: &mut Graph,
+        displacements: &Vectors,
+        _: Option<Buffer<u32>>,
+    ) -> Buffer<Vec4> {
         let values = self.ties.gather(g, displacements);
         g.pass(&kernel("collision/pull_ties").define("GAPS", "1"))
             .read("links", self.ties.links)

@@ -179,7 +179,7 @@ impl Exchanges {
         let placed =
             self.proxy.as_ref().zip(parties.rigid).map(|(proxy, rigid)| proxy.place(g, rigid));
         members.extend(placed.as_ref().map(|it| Deformable(it)));
-        let loops = collisions.step_once(g, &members, &|g, index, phase| {
+        let loops = collisions.step_once(g, &members, &loads.forces, &|g, index, phase| {
             if let (Phase::Forces(forces), Some(&pushes)) = (phase, loads.forces.get(index)) {
                 axpy(g, 1.0, pushes, forces);
             }

@@ -66,7 +66,12 @@ pub(crate) trait Energy {
 pub(crate) trait Bonds {
     /// Finds the springs at these displacements. Returns what they add to the bodies' overlap. If a flag says that
     /// the end `is_far`, it need not look for new ones.
-    fn linearise(&self, g: &mut Graph, displacements: &Vectors, is_far: Option<Buffer<u32>>) -> Buffer<Vec4>;
+    fn linearise(
+        &self,
+        g: &mut Graph,
+        displacements: &Vectors,
+        is_far: Option<Buffer<u32>>,
+    ) -> Buffer<Vec4>;
 
     /// As [`Couple`], for the body at `index`.
     fn add_forces(&self, g: &mut Graph, index: usize, forces: Buffer<Vec4>) -> Option<Buffer<f32>>;
@@ -153,7 +158,8 @@ pub(crate) fn minimise(
             remainders.extend(bonds.iter().map(|it| it.remainders(g, &directions, search)));
             [sums, remainders].map(|lists| sum_lists(g, &lists))
         });
-        let is_far = pressed.map(|_| newton::forecast(g, sums, search, last_size, accuracy.tolerance));
+        let is_far =
+            pressed.map(|_| newton::forecast(g, sums, search, last_size, accuracy.tolerance));
         bonds.iter().for_each(|it| it.before_step(g, &directions, search));
         parts().for_each(|(body, (iterate, step))| body.before_step(g, iterate, step));
         parts().for_each(|(_, (iterate, step))| step.take(g, iterate.displacement));

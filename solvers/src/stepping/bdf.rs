@@ -72,6 +72,15 @@ impl Bdf {
         zero(g, self.order);
     }
 
+    /// Makes this step one of first order if `is_mixed`. BDF2 spreads an impulse over several steps,
+    /// and so would not keep the momentum that it trades with another method.
+    pub fn lower_order(&self, g: &mut Graph, is_mixed: Buffer<u32>) {
+        g.pass(&kernel("stepping/lower_order"))
+            .read("is_mixed", is_mixed)
+            .update("order", self.order)
+            .over(1);
+    }
+
     pub fn buffers(&self) -> [Buffer<u32>; 4] {
         [self.order.cast(), self.roundings.cast(), self.lags.cast(), self.accelerations.cast()]
     }
@@ -84,14 +93,21 @@ impl Bdf {
     }
 }
 
-/// Ends a step of bodies that have solved it together, each with its displacement. They all have one
-/// order, or the forces between them would not keep their momentum.
+/// Ends a step of bodies that have solved it together, each with its displacement. Those that have BDF2
+/// all take one order, or the forces between them would not keep their momentum.
 pub(crate) fn finish_together(g: &mut Graph, bodies: &[(&State, Buffer<Vec4>)]) {
-    let Some(all) = Option::<Vec<_>>::from_iter(bodies.iter().map(|it| it.0.bdf)) else {
-        return bodies.iter().for_each(|&(state, moved)| state.finish_first_order(g, moved));
-    };
+    let mut all = Vec::new();
+    for &(state, displacement) in bodies {
+        match state.bdf {
+            Some(bdf) => all.push((bdf, state, displacement)),
+            None => state.finish_first_order(g, displacement),
+        }
+    }
+    if all.is_empty() {
+        return;
+    }
     let is_rough = zeros::<u32>(g, "is rough", 1);
-    for (bdf, &(state, displacement)) in all.iter().zip(bodies) {
+    for &(bdf, state, displacement) in &all {
         expect_len(g, "finish", "displacement", displacement.len(), state.masses.len());
         let sums: Buffer<Vec4> =
             sum_terms(g, kernel("stepping/roughness"), displacement.len(), |pass| {
@@ -108,7 +124,7 @@ pub(crate) fn finish_together(g: &mut Graph, bodies: &[(&State, Buffer<Vec4>)]) 
             .accumulate("is_rough", is_rough)
             .over(1);
     }
-    for (bdf, &(state, displacement)) in all.iter().zip(bodies) {
+    for (bdf, state, displacement) in all {
         g.pass(&kernel("stepping/move_bdf"))
             .named("move")
             .read("clock", state.clock.state)

@@ -246,10 +246,9 @@ impl State {
         finish_together(g, &[(self, displacement)]);
     }
 
-    /// The same, and makes the next step one of first order too.
-    pub fn finish_first_order(&self, g: &mut Graph, displacement: Buffer<Vec4>) {
+    /// The same, if it lacks BDF2.
+    pub(super) fn finish_first_order(&self, g: &mut Graph, displacement: Buffer<Vec4>) {
         expect_len(g, "finish", "displacement", displacement.len(), self.masses.len());
-        self.bdf.iter().for_each(|it| it.restart_in(g));
         let kernel = kernel("stepping/move");
         let pass = match self.residues.is_empty() {
             true => g.pass(&kernel),
