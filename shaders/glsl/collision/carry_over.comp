@@ -10,9 +10,6 @@ buffer Contacts { uint contacts[]; };
 // For each node, the bits of the most that a pair's force would press its spring, in clearances.
 buffer Depths { uint depths[]; };
 
-// Whether short substeps have started each pair's force.
-layout(push_constant) uniform Constants { uint has_substeps; };
-
 // In thicknesses a second.
 const float PARTING_SPEED = 10;
 
@@ -22,11 +19,13 @@ void each(uint index) {
     pairs[index].clearance = min(pair.clearance + PARTING_SPEED * clock.step * pair.thickness, pair.thickness);
     Spring spring = pair.gap == FAR ? Spring(vec3(0), 0, 0, 0, 0, 0) : spring_of(pair);
     Strain strain = Strain(spring.depth, spring.stretch, spring.held);
-    bool is_short = moves_kind(pair.nodes, pair.weights, 0), is_implicit = moves_kind(pair.nodes, pair.weights, 1);
-    vec3 of_spring = is_implicit ? spring.stiffness * push_of(pair, strain) : vec3(0);
-    pairs[index].force = has_substeps != 0 ? pair.force + of_spring : of_spring;
-    // Short steps find their own force in each step.
-    if (is_short) pairs[index].pressure = 0, strain = strain_after(pair, RELATIVE(paths, pair));
+    if (moves_kind(pair.nodes, vec4(1), 0)) {
+        if (moves_kind(pair.nodes, pair.weights, 1)) pairs[index].force += spring.stiffness * push_of(pair, strain);
+        // Short steps find their own force in each step.
+        pairs[index].pressure = 0, strain = strain_after(pair, RELATIVE(paths, pair));
+    } else if (!(spring.depth > 0)) {
+        pairs[index].force = vec3(0);
+    }
     pairs[index].anchor = strain.depth > 0 ? strain.held * strain.stretch + slip_of_turn(pair) : vec3(0);
     if (!(spring.depth > 0)) return;
     uint collider = nodes[pair.nodes.x].collider + nodes[pair.nodes.w].collider;

@@ -9,8 +9,6 @@ uniform Extremes { float heaviest; float stiffest; } extremes;
 
 // How far a spring alone would be pressed by its pair's force, in clearances.
 const float AIMED_DEPTH = 1, TOO_SOFT = 2.25;
-// A spring takes up this much itself, and its multiplier then rests. Pairs are redundant, and would fight over less.
-const float ALLOWED = 0.2;
 
 float usual_firmness(uint node) {
     return 6 / (nodes[node].mobility * clock.step * clock.step) + 0.2 * nodes[node].elasticity;

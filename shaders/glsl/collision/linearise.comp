@@ -11,13 +11,14 @@ readonly buffer Now { Clock now; };
 // Only pairs that have a free node of this kind press.
 layout(push_constant) uniform Constants { uint is_implicit; };
 
-// In clearances. An implicit step's line search looks at the pairs that are in sight.
-const float TOO_NEAR = 0.4, SIGHT = 2;
+// In clearances. An implicit step's line search looks at the pairs that are in sight, which must reach
+// further than a multiplier can throw them.
+const float TOO_NEAR = 0.4, SIGHT = 8;
 
 void each(uint index) {
     Pair pair = pairs[index];
     // The step's short substeps each add to it.
-    if (is_implicit == 0 && now.start <= whole.start + 1e-6) pairs[index].force = vec3(0);
+    if (is_implicit == 0 && now.start <= whole.start + 1e-6 && moves_kind(pair.nodes, vec4(1), 0)) pairs[index].force = vec3(0);
     if (is_pull(pair)) {
         pairs[index].gap = pair.gap = -pair.clearance * (now.end - whole.start) / (whole.end - whole.start);
     } else {

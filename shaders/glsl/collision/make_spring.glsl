@@ -20,6 +20,6 @@ Spring spring_of(Pair pair) {
     float shift = is_pull(pair) || stiffness == 0 ? 0 : pair.pressure / stiffness / (1 + stiffness / most_firmness());
     strain.depth += shift;
     // An unfinished iterate may be far too deep, and would then stick where it should slide.
-    float limit = pair.friction * clamp(strain.depth, 0, shift + ALLOWED * pair.clearance);
+    float limit = pair.friction * clamp(strain.depth, 0, max(dot(pair.force, pair.normal) / max(stiffness, 1e-30), shift));
     return Spring(strain.stretch, strain.depth, min(limit / max(length(strain.stretch), 1e-30), 1), stiffness, limit, shift);
 }

@@ -19,7 +19,7 @@ struct Pair {
     uvec2 key;
     float thickness;
     float friction;
-    // On the first feature, as a mean over the last step, in N.
+    // On the first feature, in N: the mean over the short substeps, or else what the last linear solve predicted.
     vec3 force;
     // The normal multiplier, in N.
     float pressure;

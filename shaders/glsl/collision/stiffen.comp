@@ -15,6 +15,8 @@ readonly buffer Changes { vec4 changes[]; };
 buffer Firmness { uint firmness[]; };
 
 const float MOST_GROWTH = 8;
+// In clearances. A spring takes up this much itself, and its multiplier then rests. Pairs are redundant, and would fight over less.
+const float ALLOWED = 0.2;
 
 void each(uint i) {
     Pair pair = pairs[pressed[i]];
@@ -23,6 +25,7 @@ void each(uint i) {
     vec3 last = pair.pressure * pair.normal - spring.stiffness * (pair.anchor - turn);
     vec3 force = next_multiplier(last, respond(spring, pair.normal, pair.anchor), change, search.found);
     vec4 given = within_cone(force, pair.normal, pair.friction);
+    if (!moves_kind(pair.nodes, vec4(1), 0)) pairs[pressed[i]].force = given.w * pair.normal + given.xyz;
     float depth = spring.depth - dot(pair.normal, change), allowed = ALLOWED * pair.clearance;
     vec3 slip = spring.stretch - pair.anchor + turn + change;
     if (is_pull(pair) || spring.depth <= 0 || abs(depth - spring.shift) > allowed) pairs[pressed[i]].pressure = given.w;

@@ -282,7 +282,6 @@ impl Step<'_> {
                 .update("pairs", lists.pairs)
                 .accumulate("contacts", *contacts)
                 .accumulate("depths", depths)
-                .constant("has_substeps", self.collisions.substepping.substeps > 0)
         });
         g.pass(&kernel("collision/soften"))
             .read("depths", depths.cast::<f32>())
