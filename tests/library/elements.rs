@@ -84,7 +84,14 @@ fn a_plate_that_is_clamped_on_all_sides_sags_as_theory_says() -> Result<()> {
     (0..2).try_for_each(|_| world.step(gpu))?;
     let lowest = world.positions(gpu, "it")?.iter().map(|it| it.y).fold(0.0, f32::min);
     // Timoshenko's 0.00126 q a⁴ / D.
-    assert_near(-0.005 - lowest, 0.00126 * 10.0 / (200.0 / 12.0 / 0.91), 0.08);
+    let theory = 0.00126 * 10.0 / (200.0 / 12.0 / 0.91);
+    assert_near(-0.005 - lowest, theory, 0.08);
+
+    let keys = PLATE.replace("substeps = 1\nintegrator = 'euler'", "method = 'xpbd'\ndamping = 90");
+    world = World::new(gpu, &Scene::parse(&format!("gravity = [0, -1, 0]\n{keys}"), &[])?)?;
+    (0..7).try_for_each(|_| world.step(gpu))?;
+    let lowest = world.positions(gpu, "it")?.iter().map(|it| it.y).fold(0.0, f32::min);
+    assert_near(-0.005 - lowest, theory, 0.08);
     Ok(())
 }
 

@@ -9,10 +9,6 @@
 const uint NODES = 10, POINTS = 5, CENTRE = 4;
 const uvec2 EDGES[6] = { {0, 1}, {0, 2}, {0, 3}, {1, 2}, {1, 3}, {2, 3} };
 
-vec4 barycentric(uint point) {
-    return point == CENTRE ? vec4(0.25) : mix(vec4(0.1381966), vec4(0.5854102), equal(uvec4(point), uvec4(0, 1, 2, 3)));
-}
-
 // The gradient of a node's shape function, as a blend of those of the four linear ones.
 vec4 slopes(uint node, vec4 at) {
     if (node < 4) return mat4(1)[node] * (4 * at - 1);
@@ -35,10 +31,6 @@ mat3 tangents(vec3 x[NODES], vec4 at) {
 }
 #else
 const uint NODES = 4, POINTS = 1;
-
-vec4 barycentric(uint) {
-    return vec4(0.25);
-}
 
 mat3 tangents(vec3 x[NODES], vec4) {
     precise mat3 sides = mat3(x[1] - x[0], x[2] - x[0], x[3] - x[0]);

@@ -1,5 +1,6 @@
 //! Position-based solids: a constraint on each tet.
 
+use glam::Vec4;
 use passflow_core::{Kernel, Result, Store};
 use passflow_shaders::kernel;
 
@@ -43,10 +44,10 @@ pub(super) fn constraints(
     let is_strain = settings.method == SoftBodyMethod::Xpbd;
     let kernel = kernel(if is_strain { "soft_body/strain" } else { "soft_body/match_shape" });
     let of_elements = match (rest.element, is_strain) {
-        (TetElement::Linear, true) => of_elements::<4, 6>,
-        (TetElement::Linear, false) => of_elements::<4, 2>,
-        (TetElement::Quadratic, true) => of_elements::<10, 25>,
-        (TetElement::Quadratic, false) => of_elements::<10, 9>,
+        (TetElement::Linear, true) => of_elements::<4, 6, 3>,
+        (TetElement::Linear, false) => of_elements::<4, 2, 3>,
+        (TetElement::Quadratic, true) => of_elements::<10, 25, 7>,
+        (TetElement::Quadratic, false) => of_elements::<10, 9, 7>,
     };
     let usual = PositionBased::usual_iterations(settings.projection);
     let iterations = settings.iterations.unwrap_or(usual);
@@ -58,7 +59,7 @@ pub(super) fn constraints(
 }
 
 /// With the rows of `strain_rows.glsl`.
-fn of_elements<const NODES: usize, const ROWS: usize>(
+fn of_elements<const NODES: usize, const ROWS: usize, const PARAMETERS: usize>(
     store: &mut Store,
     kernel: Kernel,
     rest: &Rest,
@@ -75,12 +76,17 @@ fn of_elements<const NODES: usize, const ROWS: usize>(
         (1.0 - settings.creep) / (modulus * tet.volume)
     };
     let constraint = |index: usize| {
-        let points = match rest.element {
-            TetElement::Linear => [rest.tets[index]; 5],
-            TetElement::Quadratic => Point::all_of(rest, index).map(|it| it.tet),
+        let (points, places) = match rest.element {
+            TetElement::Linear => ([rest.tets[index]; 5], [Vec4::ZERO; 5]),
+            TetElement::Quadratic => {
+                let all = Point::all_of(rest, index);
+                (all.map(|it| it.tet), all.map(|it| it.barycentric))
+            }
         };
         let (nodes, shapes) = (rest.nodes(index), points[0].gradients().map(|it| it.extend(0.0)));
-        Constraint::<_, NODES, ROWS>::new(std::array::from_fn(|node| nodes[node]), shapes)
+        let parameters: [Vec4; PARAMETERS] =
+            std::array::from_fn(|at| *shapes.get(at).unwrap_or_else(|| &places[at - 3]));
+        Constraint::<_, NODES, ROWS>::new(std::array::from_fn(|node| nodes[node]), parameters)
             .compliance(std::array::from_fn(|row| compliance(points[row / (shape_rows + 1)], row)))
     };
     let all = Vec::from_iter((0..rest.elements()).map(constraint));

@@ -30,7 +30,7 @@ pub(super) struct Point {
     midpoints: [u32; 6],
     point: u32,
     padding: u32,
-    barycentric: Vec4,
+    pub barycentric: Vec4,
 }
 
 impl Element for Point {
