@@ -145,11 +145,11 @@ impl Step<'_> {
     fn choose_order(&self, g: &mut Graph, sweep: Sweep) {
         let all = Vec::from_iter(self.bodies.iter().filter_map(|it| it.0.state().bdf));
         let has_others = all.len() < self.bodies.len();
-        if all.is_empty() || !has_others && self.loads.is_empty() {
+        let is_tied = self.collisions.ties.as_ref().is_some_and(|it| it.needs_euler);
+        if all.is_empty() || !has_others && !is_tied && self.loads.is_empty() {
             return;
         }
         let is_mixed = g.transient("is mixed", 1);
-        let is_tied = self.collisions.ties.as_ref().is_some_and(|it| it.mixes_orders);
         fill(g, is_mixed, u32::from(is_tied));
         for &loads in self.loads {
             g.pass(&kernel("collision/find_loaded"))

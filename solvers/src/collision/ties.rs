@@ -19,6 +19,9 @@ use crate::stepping::State;
 /// A tie is this many times as stiff as the softer of its ends.
 const FIRMNESS: f32 = 20.0;
 
+/// In edge lengths. A shorter offset counts as none.
+const LEAST_OFFSET: f32 = 0.01;
+
 /// As in `link.glsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -47,8 +50,8 @@ pub(super) struct Ties {
     blocks: Buffer<f32>,
     /// Whether any end takes short steps.
     has_short: bool,
-    /// Whether any joins a body that steps by BDF2 to one that does not.
-    pub mixes_orders: bool,
+    /// Whether any keeps the steps at first order.
+    pub needs_euler: bool,
 }
 
 impl Ties {
@@ -85,10 +88,7 @@ impl Ties {
             multipliers: store.zeroed("tie multipliers", bare_links.len()),
             blocks: store.zeroed("tie blocks", 9 * count),
             has_short: bare_links.iter().any(|it| it.are_short != UVec2::ZERO),
-            mixes_orders: ties
-                .iter()
-                .map(|tie| tie.bodies.map(|at| bodies[at].0.state().bdf.is_some()))
-                .any(|[a, b]| a != b),
+            needs_euler: ties.iter().any(|tie| needs_euler(tie, bodies)),
             bare_links,
         }
     }
@@ -157,6 +157,15 @@ impl Ties {
         }
         values
     }
+}
+
+/// It does if it joins a body with BDF2 to one without. It does too if it has an offset: that lever's torque is
+/// not passed on to the holder, and only Euler's damping keeps the work of that from building up.
+fn needs_euler(tie: &Tied, bodies: &[Deformable]) -> bool {
+    let [held, holder] = tie.bodies.map(|at| bodies[at].0);
+    let least = LEAST_OFFSET * holder.hull().spacing();
+    held.state().bdf.is_some() != holder.state().bdf.is_some()
+        || tie.tie_points.iter().any(|it| it.anchor.offset.length() > least)
 }
 
 /// How stiffly `body` holds each of some points, in N/m. Points share what their vertices have.
