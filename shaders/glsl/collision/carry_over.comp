@@ -19,7 +19,7 @@ void each(uint index) {
     pairs[index].clearance = min(pair.clearance + PARTING_SPEED * clock.step * pair.thickness, pair.thickness);
     Spring spring = pair.gap == FAR ? Spring(vec3(0), 0, 0, 0, 0, 0) : spring_of(pair);
     Strain strain = Strain(spring.depth, spring.stretch, spring.held);
-    if (moves_kind(pair.nodes, vec4(1), 0)) {
+    if (takes_short_steps(pair.nodes)) {
         if (moves_kind(pair.nodes, pair.weights, 1)) pairs[index].force += spring.stiffness * push_of(pair, strain);
         // Short steps find their own force in each step.
         pairs[index].pressure = 0, strain = strain_after(pair, RELATIVE(paths, pair));

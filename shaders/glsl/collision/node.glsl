@@ -44,4 +44,9 @@ bool moves_kind(uvec4 at, vec4 weights, uint is_implicit) {
     return dot(vec4(equal(OF_FOUR(is_implicit, at), vec4(is_implicit))) * OF_FOUR(mobility, at), abs(weights)) > 0;
 }
 
+// Whether any of them is a free node of a position-based or explicit body.
+bool takes_short_steps(uvec4 at) {
+    return moves_kind(at, vec4(1), 0);
+}
+
 #endif

@@ -25,7 +25,7 @@ void each(uint i) {
     vec3 last = pair.pressure * pair.normal - spring.stiffness * (pair.anchor - turn);
     vec3 force = next_multiplier(last, respond(spring, pair.normal, pair.anchor), change, search.found);
     vec4 given = within_cone(force, pair.normal, pair.friction);
-    if (!moves_kind(pair.nodes, vec4(1), 0)) pairs[pressed[i]].force = given.w * pair.normal + given.xyz;
+    if (!takes_short_steps(pair.nodes)) pairs[pressed[i]].force = given.w * pair.normal + given.xyz;
     float depth = spring.depth - dot(pair.normal, change), allowed = ALLOWED * pair.clearance;
     vec3 slip = spring.stretch - pair.anchor + turn + change;
     if (is_pull(pair) || spring.depth <= 0 || abs(depth - spring.shift) > allowed) pairs[pressed[i]].pressure = given.w;
