@@ -345,6 +345,19 @@ fn every_method_takes_the_steps_that_a_new_material_needs() -> Result<()> {
 }
 
 #[test]
+fn a_force_and_a_friction_outlast_a_cut() -> Result<()> {
+    let jelly = cube("soft_body", "jelly", [0.0, 0.1, 0.0], "self_collision = false");
+    let mut stage = Stage::new(&[FLOOR, &jelly])?;
+    let Stage { gpu, world, .. } = &mut stage;
+    world.set_friction(gpu, "jelly", 0.0)?;
+    world.set_force(gpu, "jelly", Vec3::X * 2.0 * MASS, Vec3::ZERO)?;
+    assert!(world.cut(gpu, "jelly", Vec3::ZERO, Vec3::Z)?);
+    stage.run(30)?;
+    assert_near(stage.middle("jelly")?.x, 0.25, 0.05);
+    Ok(())
+}
+
+#[test]
 fn a_tank_holds_the_solids_of_a_world_that_is_built_in_rust() -> Result<()> {
     let (gpu, shape) = (&mut Gpu::open()?, Shape::Box(Vec3::splat(0.2)));
     let tank = Region::new(Vec3::splat(-0.15), Vec3::splat(0.15));

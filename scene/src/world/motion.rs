@@ -185,7 +185,10 @@ impl World {
         let party = object.as_solver().map_or_else(Parties::new, |it| it.join("", Parties::new()));
         let ([positions, velocities], masses) =
             match (party.deformables().first(), party.first_particles()) {
-                (Some(body), _) => (body.particles().0, body.particles().2),
+                (Some(body), _) => {
+                    let (buffers, _, masses) = body.particles();
+                    (buffers, masses)
+                }
                 (_, Some((buffers, mass, count))) => {
                     let count = count.map(|it| gpu.read_range(it, 0..1)).transpose()?;
                     (buffers, vec![mass; count.map_or(buffers[0].len(), |it| it[0] as usize)])
