@@ -162,7 +162,8 @@ impl PointMasses {
                     ));
                 }
                 let before = copied(g, "before", positions);
-                let forces = self.state.begin_by(g, clock.with_substeps(solids.substeps, None));
+                let (substeps, division) = solids.substeps;
+                let forces = self.state.begin_by(g, clock.with_substeps(substeps, division));
                 let displacement = self.solve(g, forces);
                 self.finish(g, displacement);
                 collide(g, &particles, before, solids);

@@ -335,12 +335,46 @@ fn every_method_takes_the_steps_that_a_new_material_needs() -> Result<()> {
     for (scene, expected) in cases {
         stage.change_to(&[&scene])?;
         let sag = |stage: &mut Stage| stage.run(30).and(stage.middle("it")).map(|it| 1.0 - it.y);
-        let before = sag(&mut stage)?;
+        let (before, program) = (sag(&mut stage)?, stage.world.program().to_text());
         stage.world.set_stiffness(&mut stage.gpu, "it", 9.0)?;
         stage.world.set_density(&mut stage.gpu, "it", 0.5)?;
         let ratio = before / sag(&mut stage)?;
         assert!((ratio / expected - 1.0).abs() < 0.1, "{scene}: {ratio}");
+        assert!(stage.world.program().to_text() == program, "{scene}");
     }
+    Ok(())
+}
+
+#[test]
+fn a_stiffened_body_moves_as_one_that_was_made_so() -> Result<()> {
+    let (brick, drop) = (cube("rigid", "crate", [0.0, 0.1, 0.0], ""), "velocity = [0, -2, 0]");
+    let hung = "method = 'projective'\npins = [{ min = [0.09, -9, -9], max = [9, 9, 9] }]";
+    // It rebounds, bends, and bears on another kind of body.
+    let cases =
+        [(0.15, drop, "", 2e3, 1e3), (1.0, hung, "", 2e3, 2e3), (0.301, XPBD, &brick, 2e4, 9.0)];
+    let mut stage = Stage::new(&[FLOOR, &brick])?;
+    for (height, keys, other, modulus, factor) in cases {
+        let mut course = |modulus: f32, factor| {
+            let keys = format!("young_modulus = {modulus}\nself_collision = false\n{keys}");
+            stage.change_to(&[
+                FLOOR,
+                other,
+                &cube("soft_body", "it", [0.0, height, 0.0], &keys),
+            ])?;
+            let program = stage.world.program().to_text();
+            stage.world.set_stiffness(&mut stage.gpu, "it", factor)?;
+            assert!(stage.world.program().to_text() == program, "{keys}");
+            stage.run(8)?;
+            stage.middle("it").map(|it| it.y - height)
+        };
+        let made_so = course(modulus * factor, 1.0)?;
+        assert_near(course(modulus, factor)?, made_so, 0.1);
+    }
+    assert_near(stage.force("crate", "floor")?.y, 2.0 * WEIGHT, 0.15);
+    let checkpoint = stage.world.checkpoint(&mut stage.gpu)?;
+    let mut resumed = stage.fresh()?.resume(&mut stage.gpu, &checkpoint)?;
+    stage.run(1).and(resumed.step(&mut stage.gpu))?;
+    assert!(bits(&mut stage.gpu, &resumed)? == bits(&mut stage.gpu, &stage.world)?);
     Ok(())
 }
 

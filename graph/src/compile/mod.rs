@@ -90,5 +90,9 @@ pub fn compile(
 
 /// The full name of something called `name` inside the scope `scope`.
 pub(crate) fn join(scope: &str, name: &str) -> String {
-    if scope.is_empty() { name.to_owned() } else { format!("{scope}/{name}") }
+    if scope.is_empty() || name.is_empty() {
+        [scope, name].concat()
+    } else {
+        format!("{scope}/{name}")
+    }
 }

@@ -64,13 +64,12 @@ impl World {
         saved.scene.require_same(&self)?;
         let _loan = gpu.lend(&self.lease);
         self.repeat_cuts(gpu, &saved.cuts)?;
-        let mut is_as_made = saved.cuts.is_empty();
         for (name, values) in &saved.values {
-            is_as_made &= !self.apply_values(gpu, name, values.clone())?;
+            self.apply_values(gpu, name, values.clone())?;
         }
         let migrated = saved.islands.is_empty().then(|| self.migrated(saved));
         let saved = migrated.as_ref().unwrap_or(saved);
-        self.restore_islands(gpu, saved, is_as_made)?;
+        self.restore_islands(gpu, saved)?;
         let incomplete = buffers::restore(gpu, &self, &saved.buffers)?;
         self.adopt_history(&saved.trip_counts);
         self.revision += saved.cuts.len();
@@ -127,14 +126,14 @@ impl World {
     }
 
     /// A list that overflows changes the frame, so each must have just the room that it had.
-    fn restore_islands(&mut self, gpu: &mut Gpu, saved: &Contents, may_keep: bool) -> Result<()> {
+    fn restore_islands(&mut self, gpu: &mut Gpu, saved: &Contents) -> Result<()> {
         let mut sets = self.assembly.bonds();
         for names in &saved.islands {
             let members = Vec::from_iter(names.iter().filter_map(|it| self.assembly.index_of(it)));
             members.windows(2).for_each(|pair| _ = sets.union(pair[0], pair[1]));
         }
         self.assembly.needing_contact.extend(saved.needing_contact.iter().cloned());
-        self.regroup(gpu, self.assembly.groups(sets), |_| may_keep)?;
+        self.regroup(gpu, self.assembly.groups(sets), |_| saved.cuts.is_empty())?;
         self.islands.iter().try_for_each(|it| it.rescale(gpu, &self.assembly))?;
 
         let room = |list: &str| saved.capacities.get(list).copied().unwrap_or(0);

@@ -172,7 +172,7 @@ impl World {
         for name in Vec::from_iter(self.rigid_names().map(String::from)) {
             self.values
                 .remove(&name)
-                .map_or(Ok(false), |values| self.apply_values(gpu, &name, values))?;
+                .map_or(Ok(()), |values| self.apply_values(gpu, &name, values))?;
         }
         Ok(island.unwrap_or_default())
     }

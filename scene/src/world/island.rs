@@ -166,20 +166,24 @@ impl Island {
             };
             if let Some(body) = solver.deformable() {
                 let (index, usual) = (indices.next().unwrap_or(0), self.coupling.substeps(body));
-                let (loops, has_contact) =
-                    (loops.filter(|_| body.is_implicit()), may_meet || collisions.is_some());
+                let loops = if body.is_implicit() { loops.clone() } else { Vec::new() };
+                let has_contact = may_meet || collisions.is_some();
+                let division = collisions.map(|it| it.division).or(self.coupling.division(g, body));
+                let newton = Vec::from_iter(loops.iter().map(|it| it[0]));
                 let substeps = Probe::new(&["substeps"], move |frame| {
-                    Ok([match (loops, collisions) {
-                        (Some([newton, _]), _) => frame.outcome(newton)?.runs as f32,
-                        (None, Some(it)) => usual as f32 * frame.get(it.division)?[0] as f32,
-                        (None, None) => usual as f32,
+                    let runs = newton.iter().map(|&it| Ok(frame.outcome(it)?.runs as f32));
+                    Ok([match (!newton.is_empty(), division) {
+                        (true, _) => runs.sum::<Result<_>>()?,
+                        (false, Some(it)) => usual as f32 * frame.get(it)?[0] as f32,
+                        (false, None) => usual as f32,
                     }])
                 });
                 let none = || Probe::new(&["contacts"], |_| Ok([0.0]));
                 let contacts = collisions
                     .map_or_else(none, |it| Probe::of_count("contacts", it.contacts, index));
-                let substeps = (has_contact || loops.is_none()).then_some(substeps);
-                let all = [loops.map(Probe::of_loops), substeps, has_contact.then_some(contacts)];
+                let substeps = (has_contact || loops.is_empty()).then_some(substeps);
+                let loops = (!loops.is_empty()).then(|| Probe::of_loops(loops));
+                let all = [loops, substeps, has_contact.then_some(contacts)];
                 return all.into_iter().flatten().collect();
             }
             match solver.joins_as_particles().then(|| solves.next()).flatten() {

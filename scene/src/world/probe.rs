@@ -39,8 +39,10 @@ impl Probe {
     }
 
     /// How the iterations of an implicit step went.
-    pub(super) fn of_loops([outer, linear]: [Loop; 2]) -> Self {
+    pub(super) fn of_loops(solves: Vec<[Loop; 2]>) -> Self {
         Self::new(&["iterations", "linear_iterations", "residual", "capped_steps"], move |frame| {
+            let has_run = |it: &&[Loop; 2]| frame.outcome(it[0]).is_ok_and(|it| it.runs > 0);
+            let &[outer, linear] = solves.iter().find(has_run).unwrap_or(&solves[0]);
             let (outcome, linear) = (frame.outcome(outer)?, frame.outcome(linear)?);
             let residual =
                 if outcome.ending == Ending::NonFinite { f32::NAN } else { outcome.value };

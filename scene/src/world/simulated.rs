@@ -143,11 +143,8 @@ impl SolverObject {
     }
 
     /// As [`Solver::rescale`].
-    pub fn rescale(&mut self, gpu: &mut Gpu, scale: MaterialScale) -> Result<bool> {
-        let has_changed = self.solver.rescale(gpu, scale)?;
-        if has_changed {
-            (*self.fields.get_mut(), *self.grip.get_mut()) = (None, None);
-        }
+    pub fn rescale(&mut self, gpu: &mut Gpu, scale: MaterialScale) -> Result<()> {
+        self.solver.rescale(gpu, scale)?;
         let moduli = self.deformable().map(Deformable::moduli).unwrap_or_default();
         if self.moduli.is_empty() {
             let read = |it: &Moduli| Ok((it.floats, gpu.read(it.floats)?));
@@ -157,7 +154,7 @@ impl SolverObject {
             gpu.write(*floats, &it.scaled(made))?;
         }
         self.scale = Some(scale);
-        Ok(has_changed)
+        Ok(())
     }
 
     /// Lets `change` see the moduli that it was made with, and then scales those that it leaves.

@@ -47,11 +47,11 @@ pub trait Solver: Any + Send {
         Err(error.help("implement `Solver::set_colliders` for it"))
     }
 
-    /// Takes up the `scale` that a host has set. Returns whether its frame must be built again for that.
+    /// Takes up the `scale` that a host has set. It does so in its buffers and parameters: its passes stay as they are.
     ///
     /// # Errors
     /// By default it refuses.
-    fn rescale(&mut self, _store: &mut Store, _scale: MaterialScale) -> Result<bool> {
+    fn rescale(&mut self, _store: &mut Store, _scale: MaterialScale) -> Result<()> {
         Err(Error::input("it has no stiffness or density that can change as it runs"))
     }
 

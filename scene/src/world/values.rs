@@ -57,8 +57,7 @@ impl World {
         Ok(())
     }
 
-    /// Makes a deformable body `factor` times as stiff as it was made. Its island is compiled again only if
-    /// it then rings too fast for the steps that it takes.
+    /// Makes a deformable body `factor` times as stiff as it was made. It takes more steps if it then needs them.
     ///
     /// # Errors
     /// If there is no such object, `factor` is not from 1e-6 to 1e6, or its solver refuses in
@@ -149,21 +148,16 @@ impl World {
         Ok(())
     }
 
-    /// Sets `values` in an object whose buffers are new. Returns whether its island must be made again.
-    pub(crate) fn apply_values(
-        &mut self,
-        gpu: &mut Gpu,
-        name: &str,
-        values: Values,
-    ) -> Result<bool> {
-        let has_changed = self.rescale(gpu, name, &values)?;
+    /// Sets `values` in an object whose buffers are new.
+    pub(crate) fn apply_values(&mut self, gpu: &mut Gpu, name: &str, values: Values) -> Result<()> {
+        self.rescale(gpu, name, &values)?;
         values.friction.map_or(Ok(()), |it| self.set_friction(gpu, name, it))?;
         values.restitution.map_or(Ok(()), |it| self.set_restitution(gpu, name, it))?;
         for (body, &[force, torque]) in &values.loads {
             self.set_force(gpu, &format!("{name}[{body}]"), force, torque)?;
         }
         self.values.insert(name.into(), values);
-        Ok(has_changed)
+        Ok(())
     }
 
     fn set_scale(
@@ -177,23 +171,20 @@ impl World {
         self.require_whole()?;
         let mut values = self.values.get(name).cloned().unwrap_or_default();
         *place(&mut values) = Some(factor);
-        if self.apply_values(gpu, name, values)? {
-            let _loan = gpu.lend(&self.lease);
-            return self.remake_island(gpu, name);
-        }
+        self.apply_values(gpu, name, values)?;
         let island = self.assembly.index_of(name).and_then(|it| self.island_of(it));
         island.map_or(Ok(()), |it| self.islands[it].rescale(gpu, &self.assembly))
     }
 
-    fn rescale(&mut self, gpu: &mut Gpu, name: &str, values: &Values) -> Result<bool> {
+    fn rescale(&mut self, gpu: &mut Gpu, name: &str, values: &Values) -> Result<()> {
         if values.stiffness.or(values.density).is_none() {
-            return Ok(false);
+            return Ok(());
         }
         let mut scale = MaterialScale::default();
         [scale.stiffness, scale.density] =
             [values.stiffness, values.density].map(|it| it.unwrap_or(1.0));
         if let Some((group, rigid)) = self.object(name)?.group().zip(self.assembly.rigid.as_ref()) {
-            return rigid.get_mut().scale_density(gpu, group, scale.density).map(|()| false);
+            return rigid.get_mut().scale_density(gpu, group, scale.density);
         }
         solver_named(&mut self.assembly.objects, name)?
             .rescale(gpu, scale)

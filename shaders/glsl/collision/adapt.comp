@@ -5,6 +5,8 @@
 
 // The rounds of impulses and zones since the last frame began.
 buffer Rounds { float rounds; };
+// What the materials need.
+readonly buffer Least { uint least; };
 buffer Division { uint division; };
 layout(push_constant) uniform Constants { float steps; uint most; };
 
@@ -13,6 +15,6 @@ const float MANY = 4, FEW = 0.5;
 
 void each(uint) {
     float effort = rounds / (steps * division);
-    division = clamp(effort > MANY ? 2 * division : effort < FEW ? division - 1 : division, 1, most);
+    division = clamp(effort > MANY ? 2 * division : effort < FEW ? division - 1 : division, least, least * most);
     rounds = 0;
 }

@@ -37,6 +37,12 @@ Total term(uint i) {
 buffer State { CgState state; };
 writeonly buffer Error { float error; };
 layout(constant_id = 7) const bool IS_TRUNCATED = false;
+#ifdef SOFTER
+readonly buffer SofterThan { float softer_than[]; };
+#define LEAST_SOFTNESS max(least_softness, softer_than[0])
+#else
+#define LEAST_SOFTNESS least_softness
+#endif
 #ifdef RELAXED
 readonly buffer IsRelaxed { uint is_relaxed; };
 // Of the tolerance.
@@ -51,7 +57,7 @@ float energy_error(float alignment, float curvature) {
     state.softness = max(state.softness, ratio(state.direction_norm, curvature));
     // r · M⁻¹r / λ bounded the squared error before this step, which shrank it about as the last did.
     float shrinkage = state.iterations == 0 ? 1 : min(state.beta, 1);
-    return sqrt(ratio(shrinkage * abs(alignment) * max(state.softness, least_softness), state.energy));
+    return sqrt(ratio(shrinkage * abs(alignment) * max(state.softness, LEAST_SOFTNESS), state.energy));
 }
 
 // The norm of the residual after this step, relative to the right-hand side.

@@ -4,8 +4,8 @@
 
 readonly buffer ClockBlock { Clock clock; };
 // That false stiffness over the body's inertia, in 1/s².
-layout(constant_id = 1) const float ROTATION_STIFFNESS = 0;
+readonly buffer RotationStiffness { float rotation_stiffness; };
 
 float slowness() {
-    return 1 + ROTATION_STIFFNESS * clock.step * clock.step;
+    return 1 + rotation_stiffness * clock.step * clock.step;
 }

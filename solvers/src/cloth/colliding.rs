@@ -49,9 +49,11 @@ impl Member for Cloth {
                 .into(),
             Method::Xpbd(xpbd) => {
                 // As in `constraint.glsl`.
-                let (factor, term) = match (&self.settings.pbd, state.correction_scale()) {
-                    (Some(_), share) => (share, share - 1.0),
-                    (None, _) => (stiffness.recip(), 0.0),
+                // What a share of the error holds grows with the square of the substeps.
+                let share = stiffness / (state.division as f32).powi(2);
+                let (factor, term) = match self.settings.pbd {
+                    Some(_) => (share, share - 1.0),
+                    None => (stiffness.recip(), 0.0),
                 };
                 let scaled = |&softness| Moduli::of(softness, &[0], factor).adding(0, term);
                 let tethers = xpbd.tethers.as_ref().map(|it| it.moduli(state.scale));
@@ -59,7 +61,7 @@ impl Member for Cloth {
             }
             Method::Explicit { .. } => {
                 let added = |substeps| added_viscosity(self.frame_time, substeps);
-                viscosity = added(state.clock.substeps) - added(state.made_substeps);
+                viscosity = added(state.substeps()) - added(state.clock.substeps);
                 Vec::new()
             }
         };
@@ -82,14 +84,14 @@ impl Member for Cloth {
         }
     }
 
-    fn step_with(&self, g: &mut Graph, extend: Extension) -> Option<[Loop; 2]> {
+    fn step_with(&self, g: &mut Graph, extend: Extension) -> Vec<[Loop; 2]> {
         self.for_each_substep(g, |g| {
             let forces = self.begin(g);
             extend(g, Phase::Forces(forces));
             let solution = self.solve(g, forces);
             extend(g, Phase::Displacement(solution.displacement));
             self.finish(g, solution.displacement);
-            solution.loops.map(|it| [it.iterations, it.linear_iterations])
+            Vec::from_iter(solution.loops.map(|it| [it.iterations, it.linear_iterations]))
         })
     }
 

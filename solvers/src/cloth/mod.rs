@@ -120,6 +120,7 @@ impl Cloth {
             material: environment.material(settings.friction),
         };
         let clock = Clock::new(store, environment, substeps);
+        let clock = if start.has_tiny_steps { clock.divisible(store) } else { clock };
         let state = State::new(store, clock, pins, &start)
             .with_bdf(store, !is_xpbd && settings.integrator == Integrator::Implicit);
         let system = System::new(store, state, &rest, &settings, environment);
@@ -155,7 +156,7 @@ impl Cloth {
 
     /// The number of substeps in a frame.
     pub fn substeps(&self) -> usize {
-        self.system.state.clock.substeps
+        self.system.state.substeps()
     }
 
     /// The solver of an implicit step's linear systems, through which a smoother can be replaced.
@@ -206,16 +207,17 @@ impl Cloth {
     }
 
     /// Changes its material for the runs that follow, but for its [`moduli`](crate::collision::Deformable::moduli).
-    /// Returns whether its graphs must be built again.
     #[doc(hidden)]
-    pub fn rescale(&mut self, store: &mut Store, scale: MaterialScale) -> Result<bool> {
+    pub fn rescale(&mut self, store: &mut Store, scale: MaterialScale) -> Result<()> {
         let (state, frequency) = (&mut self.system.state, self.frequency * scale.frequency());
         let ClothSettings { ref pbd, substeps, projection, .. } = self.settings;
         let needed = match self.method {
             Method::Explicit { own_viscosity } => {
                 explicit::stable_substeps(frequency, own_viscosity, self.frame_time)? as f32
             }
-            Method::Xpbd(_) if pbd.is_some() => state.made_substeps as f32 * scale.stiffness.sqrt(),
+            Method::Xpbd(_) if pbd.is_some() => {
+                state.clock.substeps as f32 * scale.stiffness.sqrt()
+            }
             Method::Xpbd(_) if substeps.is_none() => {
                 (self.frame_time * PositionBased::rate(frequency, projection)).round()
             }

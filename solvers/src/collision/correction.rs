@@ -65,10 +65,10 @@ impl Correction {
         Ok(Self { equations, weights, accuracy })
     }
 
-    /// Follows the density of its `body`.
-    pub fn rescale(&self, store: &mut Store, body: Deformable) -> Result<()> {
-        let density = body.0.state().scale.density;
-        let entries = Vec::from_iter(self.weights.iter().map(|it| -it * density));
+    /// Follows the density of its `body`, and the `division` of its substeps.
+    pub fn rescale(&self, store: &mut Store, body: Deformable, division: f32) -> Result<()> {
+        let factor = body.0.state().scale.density * division * division;
+        let entries = Vec::from_iter(self.weights.iter().map(|it| -it * factor));
         store.write(self.equations.solver.matrix().entries, &entries)
     }
 

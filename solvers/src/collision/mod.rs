@@ -79,7 +79,8 @@ pub struct Collisions {
     /// As in `firmness.glsl`.
     firmness: Buffer<f32>,
     /// As in `adapt.comp`.
-    division: Buffer<u32>,
+    pub(crate) division: Buffer<u32>,
+    least_division: Buffer<u32>,
     rounds: Buffer<f32>,
     /// For each body.
     pub(crate) contacts: Buffer<u32>,
@@ -202,6 +203,7 @@ impl Collisions {
             contacts: store.zeroed("contacts", bodies.len()),
             names: (0..bodies.len()).map(|index| format!("body {index}")).collect(),
             memory_limit: settings.memory_limit,
+            least_division: store.zeroed("least division", 1),
             surfaces,
             substepping,
             clock,
@@ -215,11 +217,16 @@ impl Collisions {
 
     /// Follows the stiffness and the density of its `bodies`.
     pub(crate) fn rescale(&self, store: &mut Store, bodies: &[Deformable]) -> Result<()> {
+        let division = self.substepping.least_division(bodies);
+        store.write(self.least_division, &[division as u32])?;
+        if !self.substepping.is_adaptive {
+            store.write(self.division, &[division as u32])?;
+        }
         self.surfaces.rescale(store, bodies)?;
         for (correction, &body) in self.corrections.iter().zip(bodies) {
-            correction.iter().try_for_each(|it| it.rescale(store, body))?;
+            correction.iter().try_for_each(|it| it.rescale(store, body, division as f32))?;
         }
-        self.ties.iter().try_for_each(|it| it.rescale(store, bodies))
+        self.ties.iter().try_for_each(|it| it.rescale(store, bodies, division as f32))
     }
 
     /// Names the scope of the passes of the body at `index`, if there is one.

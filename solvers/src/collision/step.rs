@@ -14,7 +14,8 @@ use super::{Collisions, Deformable, Phase, Stepping, Sweep};
 use crate::deformable::StepLimit;
 use crate::environment::{Clock, MOST_IMPACT_STEPS};
 use crate::implicit::{Bonds, Vectors, minimise};
-use crate::ops::{axpy, copied, copy_range, fill, zero, zeros};
+use crate::ops::{axpy, copied, copy, copy_range, fill, zero, zeros};
+use crate::settings::MAX_SUBSTEPS;
 use crate::stepping::finish_together;
 
 type Extend<'a> = &'a dyn Fn(&mut Graph, usize, Phase);
@@ -49,8 +50,7 @@ impl Step<'_> {
                 if substepping.substeps == 0 { step.foresee(g) } else { step.adapt(g) }
             });
         }
-        let most = if may_rebound { MOST_IMPACT_STEPS } else { most };
-        collisions.clock.replay(g, "step", most, |g| step.append(g))
+        collisions.clock.replay(g, "step", MAX_SUBSTEPS, |g| step.append(g))
     }
 
     /// Finds what the frame's steps must be cut into, from how deep coasting would take the pairs.
@@ -61,7 +61,7 @@ impl Step<'_> {
         sweep.lists.cover(g, sweep);
         let pressed = Pressed::new(g, sweep);
         pressed.find_implicit(g, sweep);
-        fill(g, division, 1);
+        copy(g, self.collisions.least_division, division);
         pressed.for_each(g, sweep, "collision/divide", |pass| {
             pass.read("nodes", sweep.surfaces.nodes)
                 .read("paths", sweep.paths)
@@ -100,6 +100,7 @@ impl Step<'_> {
     /// Finds it from how the last frame went, since short steps suffer under load and not speed.
     fn adapt(&self, g: &mut Graph) {
         g.pass(&kernel("collision/adapt"))
+            .read("least", self.collisions.least_division)
             .update("rounds", self.collisions.rounds)
             .update("division", self.collisions.division)
             .constant("steps", self.collisions.substepping.steps as f32)

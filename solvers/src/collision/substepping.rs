@@ -39,6 +39,11 @@ impl Substepping {
         Self { steps, substeps: short.div_ceil(steps), is_adaptive }
     }
 
+    /// What all the steps must be cut into, for the materials that the `bodies` now have.
+    pub fn least_division(self, bodies: &[Deformable]) -> usize {
+        bodies.iter().map(|&it| it.0.state().substeps().div_ceil(self.of(it))).max().unwrap_or(1)
+    }
+
     /// The steps in a frame of one of the bodies.
     pub fn of(self, body: Deformable) -> usize {
         if body.is_implicit() { self.steps } else { self.steps * self.substeps }

@@ -93,12 +93,12 @@ impl Ties {
         }
     }
 
-    /// Follows the stiffness and the density of its `bodies`.
-    pub fn rescale(&self, store: &mut Store, bodies: &[Deformable]) -> Result<()> {
+    /// Follows the stiffness and the density of its `bodies`, and the `division` of their steps.
+    pub fn rescale(&self, store: &mut Store, bodies: &[Deformable], division: f32) -> Result<()> {
         let (mut holds, mut mobilities) = (Vec::new(), Vec::new());
         for ((&body, ends), (points, step)) in bodies.iter().zip(&self.ends).zip(&self.points) {
             let Some(ends) = ends else { continue };
-            holds.extend(holding(body, points, *step));
+            holds.extend(holding(body, points, step / division));
             mobilities.extend(ends.rescale(store, body)?);
         }
         let (mut links, mut blocks) = (self.bare_links.clone(), vec![[0.0; 9]; holds.len()]);

@@ -14,6 +14,7 @@ use crate::deformable::{Deformable, Phase};
 use crate::environment::{Clock, Environment, Touch};
 use crate::ops::{axpy, copy, sum_terms, zero, zeros};
 use crate::rigid::{Motion, Proxy, RigidBodies};
+use crate::settings::MAX_SUBSTEPS;
 
 /// Exchanges in a second. Only FLIP's pressure is solved together with the rigid bodies' motion,
 /// so only that pair does with fewer.
@@ -38,23 +39,24 @@ impl Exchanges {
         environment.substeps_at(if is_monolithic { RIGID_FLIP_RATE } else { USUAL_RATE })
     }
 
-    /// So many in a frame. The `proxy` stands for the rigid bodies among the deformable ones.
+    /// So many in a frame, each cut by the `division` of the deformable bodies' steps. The `proxy` stands for the rigid bodies among the deformable ones.
     pub fn new(
         store: &mut Store,
         parties: &Parties,
         proxy: Option<Proxy>,
-        count: usize,
+        (count, division): (usize, Option<Buffer<u32>>),
         environment: &Environment,
     ) -> Result<Self> {
         let of_solver = |(_, solver): &(String, ParticleSolver)| {
             let particles = solver.particles;
             let clock = Clock::new(store, environment, particles.substeps.next_multiple_of(count));
+            let clock = Clock { division, ..clock };
             Ok((Movers::new(store, parties, &particles, &environment.filter)?, clock))
         };
         let particle_solvers =
             parties.particle_solvers.iter().map(of_solver).collect::<Result<_>>()?;
         Ok(Self {
-            clock: Clock::new(store, environment, count),
+            clock: Clock { division, ..Clock::new(store, environment, count) },
             proxy,
             particle_solvers,
             loads: store.zeroed("loads", parties.rigid.map_or(0, RigidBodies::count)),
@@ -98,9 +100,10 @@ impl Exchanges {
     ) -> (Vec<Vec<Loop>>, Option<[Loop; 2]>) {
         zero(g, self.loads);
         let exchange = |g: &mut Graph| self.exchange(g, collisions, parties, extend);
-        let loops = match self.clock.substeps {
-            1 => exchange(g),
-            count => self.clock.replay(g, "exchange", count, exchange),
+        let loops = match (self.clock.division, self.clock.substeps) {
+            (None, 1) => exchange(g),
+            (None, count) => self.clock.replay(g, "exchange", count, exchange),
+            (Some(_), _) => self.clock.replay(g, "exchange", MAX_SUBSTEPS, exchange),
         };
         for ((name, solver), (movers, _)) in
             parties.particle_solvers.iter().zip(&self.particle_solvers)
@@ -136,17 +139,26 @@ impl Exchanges {
         let solves =
             parties.particle_solvers.iter().zip(&self.particle_solvers).map(of_solver).collect();
 
-        let share = (self.clock.substeps as f32).recip();
         if let Some(rigid) = parties.rigid {
             g.scope("rigid", |g| {
-                add_motions(g, share, loads.pushes, self.loads);
-                self.proxy.iter().for_each(|it| add_motions(g, 1.0, it.carried, loads.pushes));
-                rigid.step_part(g, self.clock.substeps, loads.pushes);
+                self.add_to_loads(g, loads.pushes);
+                self.proxy
+                    .iter()
+                    .for_each(|it| axpy(g, 1.0, it.carried.cast::<Vec4>(), loads.pushes.cast()));
+                rigid.step_part(g, self.clock, loads.pushes);
             });
         }
         let loops = collisions.and_then(|it| self.step_bodies(g, it, parties, &loads, extend));
-        self.proxy.iter().for_each(|it| add_motions(g, share, it.carried, self.loads));
+        self.proxy.iter().for_each(|it| self.add_to_loads(g, it.carried));
         (solves, loops)
+    }
+
+    fn add_to_loads(&self, g: &mut Graph, pushes: Buffer<Motion>) {
+        g.pass(&kernel("coupling/add_loads"))
+            .read("clock", self.clock.state)
+            .read("pushes", pushes.cast::<Vec4>())
+            .update("loads", self.loads.cast::<Vec4>())
+            .over(2 * pushes.len());
     }
 
     fn start_loads(&self, g: &mut Graph, parties: &Parties) -> Loads {
@@ -190,8 +202,4 @@ impl Exchanges {
         placed.iter().for_each(|it| it.follow(g));
         loops
     }
-}
-
-fn add_motions(g: &mut Graph, factor: f32, terms: Buffer<Motion>, sums: Buffer<Motion>) {
-    axpy(g, factor, terms.cast::<Vec4>(), sums.cast());
 }

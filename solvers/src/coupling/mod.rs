@@ -88,9 +88,9 @@ pub struct CouplingReport {
     pub collisions: Option<CollisionReport>,
     /// The solves of each liquid or other set of particles, in the order in which they were added.
     pub solves: Vec<Vec<Loop>>,
-    /// The implicit bodies' outer and linear iterations, with or without contact.
+    /// The implicit bodies' outer and linear iterations, with or without contact, in each solve that may run.
     #[doc(hidden)]
-    pub loops: Option<[Loop; 2]>,
+    pub loops: Vec<[Loop; 2]>,
     /// The crossings with itself of a solid that steps without contact, before the frame and after it.
     #[doc(hidden)]
     pub crossings: Option<[Readback<u32>; 2]>,
@@ -168,7 +168,8 @@ impl Coupling {
             let collisions = Collisions::tied(store, &members, &ties, &settings, environment)?;
             self.collisions = Some(named(collisions, parties));
         }
-        let count = self.collisions.as_ref().map_or(asked, Collisions::steps);
+        let count =
+            self.collisions.as_ref().map_or((asked, None), |it| (it.steps(), Some(it.division)));
         self.exchanges = Some(Exchanges::new(store, parties, proxy, count, environment)?);
 
         let mut rehearsal = Graph::new();
@@ -232,6 +233,12 @@ impl Coupling {
         self.exchanges.as_ref().map_or(of_contact, |it| it.clock.substeps)
     }
 
+    /// What a lone body's substeps are cut into, for the material that it now has.
+    #[doc(hidden)]
+    pub fn division(&self, g: &mut Graph, body: Deformable) -> Option<Readback<u32>> {
+        body.0.state().clock.division.filter(|_| self.collisions.is_none()).map(|it| g.readback(it))
+    }
+
     /// The substeps that one of its deformable bodies takes in a calm frame.
     pub fn substeps(&self, body: Deformable) -> usize {
         self.collisions.as_ref().map_or(body.0.state().clock.substeps, |it| it.substeps(body))
@@ -259,10 +266,13 @@ impl Coupling {
         let move_in = |g: &mut Graph| parties.rigid.iter().for_each(|it| it.move_in(g));
         self.rewind.iter().for_each(|rewind| rewind.start_frame(g, move_in));
         let (solves, loops) = match &self.exchanges {
-            Some(exchanges) => exchanges.step(g, collisions, parties, &extend),
+            Some(exchanges) => {
+                let (solves, loops) = exchanges.step(g, collisions, parties, &extend);
+                (solves, Vec::from_iter(loops))
+            }
             None => (Vec::new(), self.step_whole(g, parties, &extend)),
         };
-        let collisions = collisions.map(|it| it.end_frame(g, &bodies, loops));
+        let collisions = collisions.map(|it| it.end_frame(g, &bodies, loops.first().copied()));
         let crossings =
             self.watch.as_ref().zip(parties.bodies.first()).map(|((it, last), (name, _))| {
                 g.scope(name, |g| {
@@ -275,12 +285,12 @@ impl Coupling {
     }
 
     /// Appends the frame of solids that are all of one kind.
-    fn step_whole(&self, g: &mut Graph, parties: &Parties, extend: Extend) -> Option<[Loop; 2]> {
+    fn step_whole(&self, g: &mut Graph, parties: &Parties, extend: Extend) -> Vec<[Loop; 2]> {
         parties.rigid.iter().for_each(|it| g.scope("rigid", |g| it.step(g)));
         if let Some(collisions) = &self.collisions {
-            return collisions.step_frame(g, &parties.deformables(), extend);
+            return Vec::from_iter(collisions.step_frame(g, &parties.deformables(), extend));
         }
-        let (name, body) = parties.bodies.first()?;
+        let Some((name, body)) = parties.bodies.first() else { return Vec::new() };
         g.scope(name, |g| body.0.step_with(g, &|g, phase| extend(g, 0, phase)))
     }
 

@@ -79,7 +79,9 @@ impl<'a> Parties<'a> {
         let step = move |g: &mut Graph, exchange: &Exchange, clock: &Clock| {
             clock.repeat_some(g, "step", clock.substeps / exchange.clock.substeps, |g| {
                 clock.tick(g);
-                exchange.substep(g, clock.step(), |g, it| substep(g, &it.one_of(clock.substeps)));
+                exchange.substep(g, clock.step(), |g, it| {
+                    substep(g, &it.one_of((clock.substeps, clock.division)))
+                });
             });
             Vec::new()
         };

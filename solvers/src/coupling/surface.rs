@@ -16,8 +16,8 @@ use crate::rigid::Motion;
 pub struct Surface<'a> {
     movers: &'a Movers,
     step: Buffer<f32>,
-    /// In a frame, for a user's solver.
-    pub(crate) substeps: usize,
+    /// In a frame, and their division, for a user's solver.
+    pub(crate) substeps: (usize, Option<Buffer<u32>>),
     pub(super) paths: Buffer<Vec4>,
     tree: FittedBvh,
     /// As in `surface.glsl`.
@@ -50,10 +50,10 @@ impl<'a> Surface<'a> {
             .over(boxes.len());
         let (tree, impulses) =
             (mesh.tree.refit(g, boxes), zeros(g, "impulses", movers.states.len()));
-        Self { movers, step, substeps: 1, paths, tree, travel, speed, impulses }
+        Self { movers, step, substeps: (1, None), paths, tree, travel, speed, impulses }
     }
 
-    pub(super) fn one_of(self, substeps: usize) -> Self {
+    pub(super) fn one_of(self, substeps: (usize, Option<Buffer<u32>>)) -> Self {
         Self { substeps, ..self }
     }
 

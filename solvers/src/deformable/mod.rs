@@ -156,9 +156,10 @@ pub(crate) trait Member {
     /// Asks for those, before each step.
     fn limit_step(&self, _g: &mut Graph, _limit: StepLimit) {}
 
-    /// Appends a frame in which it meets only colliders. The rigid bodies' proxy has none.
-    fn step_with(&self, _g: &mut Graph, _extend: Extension) -> Option<[Loop; 2]> {
-        None
+    /// Appends a frame in which it meets only colliders. The rigid bodies' proxy has none. Returns the
+    /// outer and the linear loop of each solve that the device may choose.
+    fn step_with(&self, _g: &mut Graph, _extend: Extension) -> Vec<[Loop; 2]> {
+        Vec::new()
     }
 
     /// Takes up the external `forces` of a substep.

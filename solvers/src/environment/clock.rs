@@ -7,6 +7,7 @@ use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
 use super::{Environment, Timing};
+use crate::settings::MAX_SUBSTEPS;
 
 /// More substeps than this are replayed by a loop, since recording each would take too long.
 const MOST_UNROLLED: usize = 100;
@@ -66,6 +67,11 @@ impl Clock {
     /// The same clock, with other `substeps` in a frame, each cut by the `division` on the device.
     pub fn with_substeps(self, substeps: usize, division: Option<Buffer<u32>>) -> Self {
         Self { substeps, division, ..self }
+    }
+
+    /// The same clock, with a division that is one until the host sets another.
+    pub fn divisible(self, store: &mut Store) -> Self {
+        Self { division: Some(store.upload("division", &[1])), ..self }
     }
 
     /// A buffer whose first element is the length of the current substep, in s.
@@ -136,7 +142,13 @@ impl Clock {
 
     /// Runs `substep`, which must tick, for a whole frame.
     pub fn repeat<R>(&self, g: &mut Graph, substep: impl FnOnce(&mut Graph) -> R) -> R {
-        self.repeat_some(g, "step", self.substeps, substep)
+        match (self.division, self.substeps) {
+            (None, count) => self.repeat_some(g, "step", count, substep),
+            (Some(_), count @ 2..=MOST_UNROLLED) => {
+                self.replay(g, "step", MAX_SUBSTEPS, |g| g.repeat("", count, substep))
+            }
+            (Some(_), _) => self.replay(g, "step", MAX_SUBSTEPS, substep),
+        }
     }
 
     /// Runs it `count` times, which must not pass the end of the frame.

@@ -7,7 +7,7 @@ use passflow_graph::{Graph, Loop};
 use super::newton::{self, Accuracy, NewtonStep};
 use super::system::{Vectors, solve_together};
 use super::{Equations, Iterate};
-use crate::ops::{sum_lists, total, zeros};
+use crate::ops::{copy_range, max, sum_lists, total, zeros};
 
 /// A body's share in the problem.
 #[derive(Clone, Copy)]
@@ -32,6 +32,11 @@ pub(crate) trait Energy {
 
     /// Sets the matrix, and finds the forces, at the current displacement.
     fn linearise(&mut self, g: &mut Graph, couple: Couple) -> Iterate;
+
+    /// Raises the `least_softness` of its [`Accuracy`] as it runs. Each component holds the value.
+    fn softness(&self) -> Option<Buffer<Vec4>> {
+        None
+    }
 
     /// Whether its first guess leaves gravity out, even if nothing holds it.
     fn coasts(&self) -> bool {
@@ -121,7 +126,8 @@ pub(crate) fn minimise(
 
     // The next iteration will have other springs, so an exact solve would be wasted. A tie needs one.
     let pressed = if let [only] = bonds { only.pressed() } else { None };
-    let linear_stop = accuracy.linear_stop().relaxed_while(pressed);
+    let linear_stop =
+        accuracy.linear_stop().relaxed_while(pressed).softer_than(softness(g, bodies));
 
     let iterations = g.repeat_until("newton", accuracy.cap, |g| {
         let search = zeros(g, "search", 1);
@@ -173,6 +179,17 @@ pub(crate) fn minimise(
     keep_momentum(g, bodies, bonds);
     bodies.iter().for_each(|body| body.conclude(g));
     [iterations, linear_iterations.unwrap_or(iterations)]
+}
+
+/// The greatest [`Energy::softness`].
+fn softness(g: &mut Graph, bodies: &[Box<dyn Energy + '_>]) -> Option<Buffer<f32>> {
+    let each: Vectors = bodies.iter().filter_map(|body| body.softness()).collect();
+    if each.len() < 2 {
+        return each.first().map(|it| it.cast());
+    }
+    let all = g.transient("softnesses", each.len());
+    each.iter().enumerate().for_each(|(index, &it)| copy_range(g, (it, 0), (all, index), 1));
+    Some(max(g, all.cast()))
 }
 
 fn keep_momentum(g: &mut Graph, bodies: &[Box<dyn Energy + '_>], bonds: &[&dyn Bonds]) {

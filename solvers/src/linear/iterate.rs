@@ -16,6 +16,7 @@ pub struct Stop {
     by_residual: bool,
     is_truncated: bool,
     least_softness: f32,
+    softer_than: Option<Buffer<f32>>,
     relaxed_while: Option<Buffer<u32>>,
 }
 
@@ -31,6 +32,7 @@ impl Stop {
             by_residual: false,
             is_truncated: false,
             least_softness: 0.0,
+            softer_than: None,
             relaxed_while: None,
         }
     }
@@ -56,6 +58,11 @@ impl Stop {
     /// would otherwise stop before they had found those.
     pub(crate) fn least_softness(self, least_softness: f32) -> Self {
         Self { least_softness, ..self }
+    }
+
+    /// The same, from the first element of a buffer.
+    pub(crate) fn softer_than(self, softness: Option<Buffer<f32>>) -> Self {
+        Self { softer_than: softness, ..self }
     }
 
     /// Conjugate gradients stop sooner, as in `cg_sums.comp`, while the `flag` is not zero.
@@ -200,6 +207,7 @@ fn choose_step<V: Value, T: Element>(
     let (len, error) = (vectors[0].1.len(), g.transient("error", 1));
     let last = sums.clone().define("FINISH", "1").specialize("IS_TRUNCATED", stop.is_truncated);
     let last = stop.relaxed_while.iter().fold(last, |last, _| last.define("RELAXED", "1"));
+    let last = stop.softer_than.iter().fold(last, |last, _| last.define("SOFTER", "1"));
     fn bind<'g, V: Value>(
         pass: PassBuilder<'g>,
         vectors: &[(&'static str, Buffer<V>)],
@@ -215,6 +223,7 @@ fn choose_step<V: Value, T: Element>(
             partials.len(),
         )
     };
+    let pass = stop.softer_than.into_iter().fold(pass, |pass, it| pass.read("softer_than", it));
     (stop.relaxed_while.into_iter().fold(pass, |pass, flag| pass.read("is_relaxed", flag)))
         .update("state", state)
         .constant("least_softness", stop.least_softness)

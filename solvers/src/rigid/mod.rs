@@ -203,9 +203,10 @@ impl RigidBodies {
     }
 
     /// Appends one of a frame's equal `parts`, with a force and a torque that `pushes` each body.
-    pub(crate) fn step_part(&self, g: &mut Graph, parts: usize, pushes: Buffer<Motion>) {
+    pub(crate) fn step_part(&self, g: &mut Graph, exchange: Clock, pushes: Buffer<Motion>) {
+        let parts = exchange.substeps;
         let count = self.clock.substeps.div_ceil(parts);
-        let clock = self.clock.with_substeps(count * parts, None);
+        let clock = self.clock.with_substeps(count * parts, exchange.division);
         clock.repeat_some(g, "step", count, |g| {
             self.substep(g, clock, Some(pushes), |g, substep| self.usual_phases(g, substep));
         });

@@ -43,7 +43,7 @@ impl Member for ShellBody {
 
     fn moduli(&self) -> Vec<Moduli> {
         // Its impulses are in the masses that it was made with.
-        vec![Moduli::of(self.share, &[0], self.state.correction_scale() * self.state.scale.density)]
+        vec![Moduli::of(self.share, &[0], self.state.scale.stiffness * self.state.scale.density)]
     }
 
     fn is_implicit(&self) -> bool {
@@ -58,14 +58,14 @@ impl Member for ShellBody {
         Vec::new()
     }
 
-    fn step_with(&self, g: &mut Graph, extend: Extension) -> Option<[Loop; 2]> {
+    fn step_with(&self, g: &mut Graph, extend: Extension) -> Vec<[Loop; 2]> {
         self.for_each_substep(g, |g| {
             let forces = self.begin(g);
             extend(g, Phase::Forces(forces));
             let displacement = self.solve(g, forces);
             extend(g, Phase::Displacement(displacement));
             self.finish(g, displacement);
-            None
+            Vec::new()
         })
     }
 

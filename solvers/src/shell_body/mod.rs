@@ -114,7 +114,8 @@ impl ShellBody {
             store,
             environment,
             settings.substeps.unwrap_or(environment.substeps_at(rate)),
-        );
+        )
+        .divisible(store);
         let free = (0..positions.len() as u32).filter(|&it| !pins.holds[it as usize]);
         let vertices = Vec::from_iter(free);
         let skin = Skin {
@@ -174,7 +175,7 @@ impl ShellBody {
 
     /// The number of substeps in a frame.
     pub fn substeps(&self) -> usize {
-        self.state.clock.substeps
+        self.state.substeps()
     }
 
     /// Makes a pin move from one pose to another during each run that follows. A pose turns the
@@ -195,11 +196,10 @@ impl ShellBody {
     }
 
     /// Changes its material for the runs that follow, but for its [`moduli`](crate::collision::Deformable::moduli).
-    /// Returns whether its graphs must be built again.
     #[doc(hidden)]
-    pub fn rescale(&mut self, store: &mut Store, scale: MaterialScale) -> Result<bool> {
+    pub fn rescale(&mut self, store: &mut Store, scale: MaterialScale) -> Result<()> {
         let share = scale.stiffness * self.settings.stiffness;
-        self.state.rescale(store, scale, self.state.made_substeps as f32 * share.sqrt())
+        self.state.rescale(store, scale, self.state.clock.substeps as f32 * share.sqrt())
     }
 
     /// Appends one frame.
@@ -262,7 +262,7 @@ impl ShellBody {
             .read("placed", placed)
             .update("displacement", displacement)
             .read("correction", self.share)
-            .constant("own_substeps", self.substeps() as f32)
+            .constant("own_substeps", self.state.clock.substeps as f32)
             .read("clock", self.state.clock.state)
             .over(placed.len());
     }

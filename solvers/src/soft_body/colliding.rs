@@ -5,9 +5,10 @@ use passflow_core::Buffer;
 use passflow_core::mesh::TET_EDGES;
 use passflow_graph::{Graph, Loop};
 
-use super::{Method, SoftBody};
-use crate::collider_contact::{ColliderContact, Penalty};
+use super::{Method, Projective, SoftBody, SoftBodyLoops, SoftBodySolution};
+use crate::collider_contact::ColliderContact;
 use crate::deformable::{Deformable, Extension, Hull, Member, Moduli, Phase, StepLimit, Stepping};
+use crate::ops::{copy, zero};
 use crate::stepping::State;
 
 impl<'a> From<&'a SoftBody> for Deformable<'a> {
@@ -99,40 +100,32 @@ impl Member for SoftBody {
     }
 
     fn may_rebound(&self) -> bool {
-        self.impacts.is_some_and(|it| it.is_needed)
+        self.impacts.is_some()
     }
 
     fn limit_step(&self, g: &mut Graph, limit: StepLimit) {
-        if let Some((impacts, bdf)) =
-            self.impacts.filter(|it| it.is_needed).zip(self.body.state.bdf)
-        {
+        if let Some((impacts, bdf)) = self.impacts.zip(self.body.state.bdf) {
             impacts.limit(g, &self.body, bdf, limit);
         }
     }
 
-    fn step_with(&self, g: &mut Graph, extend: Extension) -> Option<[Loop; 2]> {
+    fn step_with(&self, g: &mut Graph, extend: Extension) -> Vec<[Loop; 2]> {
         self.for_each_substep(g, |g| {
             let forces = self.begin(g);
             extend(g, Phase::Forces(forces));
-            let solution = self.solve(g, forces);
-            extend(g, Phase::Displacement(solution.displacement));
-            self.finish(g, solution.displacement);
-            solution.loops.map(|it| [it.iterations, it.linear_iterations.unwrap_or(it.iterations)])
+            let (displacement, loops) = self.solve_at_any_scale(g, forces);
+            extend(g, Phase::Displacement(displacement));
+            self.finish(g, displacement);
+            let pair =
+                |it: SoftBodyLoops| [it.iterations, it.linear_iterations.unwrap_or(it.iterations)];
+            loops.into_iter().flatten().map(pair).collect()
         })
     }
 
     fn open_step(&self, g: &mut Graph, forces: Buffer<Vec4>) -> Stepping<'_> {
-        let body = &self.body;
-        match &self.method {
-            Method::Newton(system, newton) => {
-                let problem = body.pose_problem(g, forces, false, Penalty::SOLID);
-                Stepping::Posed(newton.pose(g, body, system, problem))
-            }
-            Method::Projective(system, projective) => {
-                let problem = body.pose_problem(g, forces, false, Penalty::SOLID);
-                Stepping::Posed(projective.pose(g, body, system, problem))
-            }
-            Method::PositionBased(..) => Stepping::Solved(self.solve(g, forces).displacement),
+        match self.pose(g, forces, false) {
+            Some(energy) => Stepping::Posed(energy),
+            None => Stepping::Solved(self.solve(g, forces).displacement),
         }
     }
 
@@ -142,5 +135,34 @@ impl Member for SoftBody {
             let anchors = g.transient("anchors", surface.positions().len());
             surface.carry(g, self.state(), anchors);
         }
+    }
+}
+
+impl SoftBody {
+    /// A projective body that has become too stiff for its momentum takes conjugate gradients.
+    fn solve_at_any_scale(
+        &self,
+        g: &mut Graph,
+        forces: Buffer<Vec4>,
+    ) -> (Buffer<Vec4>, [Option<SoftBodyLoops>; 2]) {
+        let Method::Projective(_, Projective { needs_cg: Some(needs_cg), .. }) = self.method else {
+            let solution = self.solve(g, forces);
+            return (solution.displacement, [solution.loops, None]);
+        };
+        let displacement = g.transient("displacement", forces.len());
+        let keep = |g: &mut Graph, solution: SoftBodySolution| {
+            copy(g, solution.displacement, displacement);
+            solution.loops
+        };
+        zero(g, displacement);
+        let usual = g.when("", needs_cg.is_zero(), |g| {
+            let solution = self.solve(g, forces);
+            keep(g, solution)
+        });
+        let stiffened = g.when("stiffened", needs_cg.is_nonzero(), |g| {
+            let solution = self.solve_by_cg(g, forces);
+            keep(g, solution)
+        });
+        (displacement, [usual, stiffened])
     }
 }

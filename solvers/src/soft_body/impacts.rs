@@ -5,7 +5,7 @@
 //! and then to its end.
 
 use glam::Vec4;
-use passflow_core::{Buffer, Param, Store};
+use passflow_core::{Buffer, Param, Result, Store};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
@@ -32,36 +32,37 @@ pub(super) struct Impacts {
     crossing_time: f32,
     short_step: Param<f32>,
     /// Not if a frame is short enough as it is.
-    pub is_needed: bool,
+    is_needed: Buffer<u32>,
 }
 
 impl Impacts {
-    pub fn new(store: &mut Store, rest: &Rest, frame_time: f32) -> Self {
+    pub fn new(store: &mut Store, rest: &Rest, frame_time: f32) -> Result<Self> {
         let thickness = (6.0 * rest.mesh.volume() / rest.mesh.area()) as f32;
         let slowness = rest.mean(|it| (it.density / it.young_modulus).sqrt());
         let way = rest.proportions.map_or(thickness, |it| it.rebound_length(thickness));
-        let mut impacts = Self {
+        let impacts = Self {
             rebound_steps: store.zeroed("impact", 1),
             thickness,
             crossing_time: way * slowness,
             short_step: store.param("short step", 0.0),
-            is_needed: false,
+            is_needed: store.zeroed("needs short steps", 1),
         };
-        impacts.tune(store, frame_time, 1.0);
-        impacts
+        impacts.tune(store, frame_time, 1.0).map(|()| impacts)
     }
 
-    /// For sound that is `speedup` times as fast as it was made to be. Returns whether the need has changed.
-    pub fn tune(&mut self, store: &mut Store, frame_time: f32, speedup: f32) -> bool {
+    /// For sound that is `speedup` times as fast as it was made to be.
+    pub fn tune(&self, store: &mut Store, frame_time: f32, speedup: f32) -> Result<()> {
         let step = self.crossing_time / (STEPS_PER_CROSSING * speedup);
         store.set(self.short_step, step.max(LEAST_SHARE * frame_time));
-        // To start later takes a new graph, so that waits until an impact would be over in two frames.
-        let is_needed = (2.0 * step).min(step * speedup) < frame_time / 2.0;
-        std::mem::replace(&mut self.is_needed, is_needed) != is_needed
+        store.write(self.is_needed, &[u32::from(step < frame_time / 2.0)])
     }
 
     /// Asks for the next step to be as short as it needs.
     pub fn limit(&self, g: &mut Graph, body: &Body, bdf: Bdf, limit: StepLimit) {
+        g.when("impacts", self.is_needed.is_nonzero(), |g| self.ask(g, body, bdf, limit));
+    }
+
+    fn ask(&self, g: &mut Graph, body: &Body, bdf: Bdf, limit: StepLimit) {
         let Body { state, contact, .. } = body;
         let urgency =
             if contact.can_touch() { self.urgency(g, body) } else { zeros(g, "urgency", 1) };

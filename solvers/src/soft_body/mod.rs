@@ -228,7 +228,7 @@ impl SoftBody {
 
     /// The number of substeps in a frame.
     pub fn substeps(&self) -> usize {
-        self.body.state.clock.substeps
+        self.body.state.substeps()
     }
 
     /// The solver of an implicit step's linear systems, through which a smoother can be replaced.
@@ -286,22 +286,20 @@ impl SoftBody {
     }
 
     /// Changes its material for the runs that follow, but for its [`moduli`](crate::collision::Deformable::moduli).
-    /// Returns whether its graphs must be built again.
     #[doc(hidden)]
-    pub fn rescale(&mut self, store: &mut Store, scale: MaterialScale) -> Result<bool> {
+    pub fn rescale(&mut self, store: &mut Store, scale: MaterialScale) -> Result<()> {
         let Self { rest, body, settings, environment, .. } = self;
         let needed = match scale.frequency() {
             ..=1.0 => 0,
             frequency => Body::substeps(rest, settings, environment, frequency),
         };
-        let mut has_changed = body.state.rescale(store, scale, needed as f32)?;
-        if let Some(impacts) = &mut self.impacts {
-            has_changed |= impacts.tune(store, environment.frame_time, scale.frequency());
+        body.state.rescale(store, scale, needed as f32)?;
+        let frame_time = environment.frame_time;
+        self.impacts.iter().try_for_each(|it| it.tune(store, frame_time, scale.frequency()))?;
+        match &self.method {
+            Method::Projective(_, it) => it.tune(store, rest, frame_time, scale),
+            _ => Ok(()),
         }
-        if let Method::Projective(_, it) = &mut self.method {
-            has_changed |= it.rescale(store, (rest, settings), environment.frame_time, scale)?;
-        }
-        Ok(has_changed)
     }
 
     /// Appends one frame.
@@ -342,28 +340,13 @@ impl SoftBody {
     /// Finds where the substep takes each vertex, under the external `forces`.
     pub fn solve(&self, g: &mut Graph, forces: Buffer<Vec4>) -> SoftBodySolution {
         let body = &self.body;
-        let by_newton = |g: &mut Graph, step: Box<dyn Energy + '_>| {
-            let displacement = step.unknowns().displacement;
-            let [iterations, linear] = minimise(g, &mut [step], &[]);
-            let loops = SoftBodyLoops { iterations, linear_iterations: Some(linear) };
-            SoftBodySolution { displacement, loops: Some(loops) }
-        };
         match &self.method {
-            Method::Newton(system, newton) => {
-                let problem = body.pose_problem(g, forces, true, Penalty::SOLID);
-                let step = newton.pose(g, body, system, problem);
-                by_newton(g, step)
-            }
-            Method::Projective(system, projective) if projective.needs_cg() => {
-                let problem = body.pose_problem(g, forces, true, Penalty::SOLID);
-                let step = projective.pose(g, body, system, problem);
-                by_newton(g, step)
-            }
-            Method::Projective(system, projective) => {
+            Method::Projective(system, projective) if !projective.starts_with_cg => {
                 let problem = body.pose_problem(g, forces, true, Penalty::PROJECTIVE);
                 let loops = projective.minimise(g, body, system, problem);
                 SoftBodySolution { displacement: problem.displacement, loops: Some(loops) }
             }
+            Method::Newton(..) | Method::Projective(..) => self.solve_by_cg(g, forces),
             Method::PositionBased(method, _) => {
                 let displacement = body.state.integrate(g, forces, None);
                 method.project(g, &body.state, &body.contact, displacement, |_| ());
@@ -375,6 +358,34 @@ impl SoftBody {
     /// Ends a substep: moves the vertices by `displacement`, and sets their velocities from it.
     pub fn finish(&self, g: &mut Graph, displacement: Buffer<Vec4>) {
         self.body.state.finish(g, displacement);
+    }
+
+    fn solve_by_cg(&self, g: &mut Graph, forces: Buffer<Vec4>) -> SoftBodySolution {
+        let step = self.pose(g, forces, true).expect("its method is implicit");
+        let displacement = step.unknowns().displacement;
+        let [iterations, linear] = minimise(g, &mut [step], &[]);
+        let loops = SoftBodyLoops { iterations, linear_iterations: Some(linear) };
+        SoftBodySolution { displacement, loops: Some(loops) }
+    }
+
+    /// Opens a step for Newton's method, unless it is position-based.
+    fn pose(
+        &self,
+        g: &mut Graph,
+        forces: Buffer<Vec4>,
+        is_alone: bool,
+    ) -> Option<Box<dyn Energy + '_>> {
+        let body = &self.body;
+        let (Method::Newton(system, newton)
+        | Method::Projective(system, Projective { shared: newton, .. })) = &self.method
+        else {
+            return None;
+        };
+        let problem = body.pose_problem(g, forces, is_alone, Penalty::SOLID);
+        if let Method::Projective(_, it) = &self.method {
+            it.forget_matrix(g);
+        }
+        Some(newton.pose(g, body, system, problem))
     }
 
     fn rebounds_from_colliders(&self) -> bool {
@@ -405,8 +416,15 @@ impl SoftBody {
     ) -> Result<Self> {
         let clock =
             Clock::new(store, environment, Body::substeps(&rest, settings, environment, 1.0));
+        let may_need_more = settings.is_position_based() || rest.proportions.is_some();
+        let clock = if may_need_more && settings.substeps.is_none() {
+            clock.divisible(store)
+        } else {
+            clock
+        };
         let may_rebound = settings.is_second_order() && settings.substeps.is_none();
-        let impacts = may_rebound.then(|| Impacts::new(store, &rest, environment.frame_time));
+        let impacts =
+            may_rebound.then(|| Impacts::new(store, &rest, environment.frame_time)).transpose()?;
         let (body, made) = store
             .noting(|store| Ok(Body::new(store, &rest, (clock, pins), settings, environment)))?;
         let (method, made_for_method) = store

@@ -29,6 +29,7 @@ pub(super) struct Newton {
     edges: Option<Links>,
     accuracy: Accuracy,
     viscosity: f32,
+    slowness: Option<Buffer<Vec4>>,
 }
 
 impl Newton {
@@ -40,21 +41,25 @@ impl Newton {
     ) -> Result<Self> {
         let edges =
             add_edges(LinkLists::new(), rest, system, 0..rest.shares.len()).upload(store)?;
-        Ok(Self { edges: Some(edges), ..Self::projective(rest, settings, 0.0) })
+        Ok(Self { edges: Some(edges), ..Self::projective(rest, settings, None) })
     }
 
     /// On the corotated material, with a matrix that is `slowness` times too stiff against a turn.
-    pub fn projective(rest: &Rest, settings: &SoftBodySettings, slowness: f32) -> Self {
+    pub fn projective(
+        rest: &Rest,
+        settings: &SoftBodySettings,
+        slowness: Option<Buffer<Vec4>>,
+    ) -> Self {
         let SoftBodySettings { tolerance, viscosity, .. } = *settings;
         let accuracy = Accuracy {
             tolerance,
             least_scale: rest.proportions.map_or(0.0, |it| it.rounding_error() / tolerance),
             linear_tolerance: LINEAR_TOLERANCE,
-            least_softness: rest.proportions.map_or(0.0, Proportions::coarse_locking).max(slowness),
+            least_softness: rest.proportions.map_or(0.0, Proportions::coarse_locking),
             energy_weight: ENERGY_WEIGHT,
             cap: settings.iterations.unwrap_or(USUAL_CAP),
         };
-        Self { edges: None, accuracy, viscosity }
+        Self { edges: None, accuracy, viscosity, slowness }
     }
 
     /// Lists the edges of some `vertices` again, after a cut.
@@ -132,6 +137,10 @@ impl Energy for Step<'_> {
             accuracy,
             is_free: body.state.pins.is_empty(),
         }
+    }
+
+    fn softness(&self) -> Option<Buffer<Vec4>> {
+        self.newton.slowness
     }
 
     fn linearise(&mut self, g: &mut Graph, couple: Couple) -> Iterate {

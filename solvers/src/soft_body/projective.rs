@@ -5,7 +5,7 @@
 //! length or the contacts change.
 
 use glam::{Mat3, Vec2, Vec4};
-use passflow_core::{Buffer, Kernel, Result, Store};
+use passflow_core::{Buffer, Result, Store};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
@@ -14,7 +14,7 @@ use super::quadrature::Point;
 use super::rest::Rest;
 use super::system::{Body, Problem, System};
 use super::{SoftBodyLoops, SoftBodySettings, TetElement};
-use crate::implicit::{Energy, NewtonStep, USUAL_CAP, keep_momentum};
+use crate::implicit::{NewtonStep, USUAL_CAP, keep_momentum};
 use crate::linear::BlockShape;
 use crate::ops::{self, sum_terms, zeros};
 use crate::stepping::MaterialScale;
@@ -30,41 +30,18 @@ pub(super) struct Projective {
     matrix_inertia: Buffer<f32>,
     /// Those of contact then.
     springs: Buffer<f32>,
-    tuning: Tuning,
+    /// As in `slowness.glsl`.
+    rotation_stiffness: Buffer<f32>,
+    /// That at a step of a frame, in each component.
+    slowness: Buffer<Vec4>,
+    /// Its share in a solve with other bodies, in which conjugate gradients take the place of the momentum.
+    pub shared: Newton,
+    /// Whether it steps that way when it is alone too, as it was made.
+    pub starts_with_cg: bool,
+    /// Whether it does so now, if that can change.
+    pub needs_cg: Option<Buffer<u32>>,
     tolerance: f32,
     cap: usize,
-}
-
-/// What follows from how slowly it finds a turn.
-struct Tuning {
-    /// As in `slowness.glsl`.
-    rotation_stiffness: f32,
-    /// Its share in a solve with other bodies.
-    shared: Newton,
-    /// Whether it steps that way when it is alone too.
-    needs_cg: bool,
-}
-
-impl Tuning {
-    /// It follows the `scale` in jumps, since each takes a new graph.
-    fn new(
-        rest: &Rest,
-        settings: &SoftBodySettings,
-        frame_time: f32,
-        scale: MaterialScale,
-    ) -> Self {
-        let factor = (2.0 * scale.frequency().log2().round().max(0.0)).exp2();
-        let rotation_stiffness = 3.0 * factor * rest.mean(|it| weight(it.lame()))
-            / (rest.mean(|it| it.density) * rest.radius * rest.radius);
-        let slowness = rotation_stiffness * frame_time.powi(2);
-        // To bend is to turn, piece by piece.
-        let is_slow = slowness > MOST_SLOWNESS || rest.element == TetElement::Quadratic;
-        Self {
-            rotation_stiffness,
-            shared: Newton::projective(rest, settings, slowness),
-            needs_cg: is_slow && settings.iterations.is_none(),
-        }
-    }
 }
 
 impl Projective {
@@ -93,43 +70,44 @@ impl Projective {
             entries = entries.into_iter().flat_map(block).collect();
         }
         store.write(matrix.entries, &entries)?;
-        Ok(Self {
+        // To bend is to turn, piece by piece.
+        let is_slow = rotation_stiffness(rest) * frame_time.powi(2) > MOST_SLOWNESS
+            || rest.element == TetElement::Quadratic;
+        let (may_choose, slowness) = (settings.iterations.is_none(), store.zeroed("slowness", 1));
+        let projective = Self {
             matrix_inertia: store.zeroed("matrix inertia", 1),
             springs: store.zeroed("contact springs", 9 * rest.shares.len()),
-            tuning: Tuning::new(rest, settings, frame_time, scale),
+            rotation_stiffness: store.zeroed("rotation stiffness", 1),
+            slowness,
+            shared: Newton::projective(rest, settings, Some(slowness)),
+            starts_with_cg: may_choose && is_slow,
+            needs_cg: (may_choose && !is_slow)
+                .then(|| store.zeroed("needs conjugate gradients", 1)),
             tolerance: settings.tolerance,
             cap: settings.iterations.unwrap_or(USUAL_CAP),
-        })
+        };
+        projective.tune(store, rest, frame_time, scale).map(|()| projective)
     }
 
-    /// Returns whether its graphs must be built again.
-    pub fn rescale(
-        &mut self,
+    /// Follows a `scale`, but for the matrix's entries.
+    pub fn tune(
+        &self,
         store: &mut Store,
-        (rest, settings): (&Rest, &SoftBodySettings),
+        rest: &Rest,
         frame_time: f32,
         scale: MaterialScale,
-    ) -> Result<bool> {
+    ) -> Result<()> {
+        let stiffness = rotation_stiffness(rest) * scale.frequency().powi(2);
+        let slowness = stiffness * frame_time.powi(2);
+        store.write(self.rotation_stiffness, &[stiffness])?;
+        store.write(self.slowness, &[Vec4::splat(slowness)])?;
         store.write(self.matrix_inertia, &[0.0])?;
-        let old =
-            std::mem::replace(&mut self.tuning, Tuning::new(rest, settings, frame_time, scale));
-        Ok(old.rotation_stiffness != self.tuning.rotation_stiffness)
+        self.needs_cg.map_or(Ok(()), |it| store.write(it, &[u32::from(slowness > MOST_SLOWNESS)]))
     }
 
-    pub fn needs_cg(&self) -> bool {
-        self.tuning.needs_cg
-    }
-
-    /// Opens a step in which conjugate gradients take the place of the momentum.
-    pub fn pose<'a>(
-        &'a self,
-        g: &mut Graph,
-        body: &'a Body,
-        system: &'a System,
-        problem: Problem<'a>,
-    ) -> Box<dyn Energy + 'a> {
+    /// Comes before a step that its `shared` method takes.
+    pub fn forget_matrix(&self, g: &mut Graph) {
         ops::zero(g, self.matrix_inertia);
-        self.tuning.shared.pose(g, body, system, problem)
     }
 
     pub fn minimise(
@@ -179,9 +157,10 @@ impl Projective {
             multipliers.update(g, NewtonStep { direction: correction, search });
 
             let steering =
-                self.kernel("soft_body/momentum_sums").specialize("TOLERANCE", self.tolerance);
+                kernel("soft_body/momentum_sums").specialize("TOLERANCE", self.tolerance);
             let sums: Buffer<Vec4> = sum_terms(g, steering, loads.len(), |pass| {
                 pass.read("clock", body.state.clock.state)
+                    .read("rotation_stiffness", self.rotation_stiffness)
                     .read("positions", body.state.positions)
                     .read("ahead", ahead)
                     .read("correction", correction)
@@ -190,8 +169,9 @@ impl Projective {
             });
             let overlap = body.contact.overlap(g, contacts, ahead);
             let error = g.transient::<f32>("error", 1);
-            g.pass(&self.kernel("soft_body/projective_error"))
+            g.pass(&kernel("soft_body/projective_error"))
                 .read("clock", body.state.clock.state)
+                .read("rotation_stiffness", self.rotation_stiffness)
                 .read("sums", sums)
                 .read("overlap", overlap)
                 .update("streak", streak)
@@ -212,11 +192,12 @@ impl Projective {
         body.contact.push_out(g, body.state.start(), contacts, displacement);
         SoftBodyLoops { iterations, linear_iterations: None }
     }
+}
 
-    /// A kernel that includes `slowness.glsl`.
-    fn kernel(&self, path: &'static str) -> Kernel {
-        kernel(path).specialize("ROTATION_STIFFNESS", self.tuning.rotation_stiffness)
-    }
+/// As in `slowness.glsl`, for the body as it was made.
+fn rotation_stiffness(rest: &Rest) -> f32 {
+    3.0 * rest.mean(|it| weight(it.lame()))
+        / (rest.mean(|it| it.density) * rest.radius * rest.radius)
 }
 
 /// The Laplacian's factor, from the Lamé parameters.

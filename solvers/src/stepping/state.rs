@@ -39,10 +39,11 @@ pub(crate) struct State {
     pub inertias: Buffer<f32>,
     /// The free masses on the host, as it was made.
     pub host_masses: Vec<f32>,
-    /// All the masses then, and its substeps.
+    /// All the masses then.
     made_masses: Vec<f32>,
-    pub made_substeps: usize,
     pub scale: MaterialScale,
+    /// What that needs each of its clock's substeps to be cut into.
+    pub division: usize,
     pub material: SharedMaterial,
     /// What a host's force adds to gravity.
     pub acceleration: Param<Vec4>,
@@ -77,7 +78,7 @@ impl State {
             inertias: store.upload("inertias", &free_masses),
             host_masses: free_masses,
             made_masses: start.masses.into(),
-            made_substeps: clock.substeps,
+            division: 1,
             scale: MaterialScale::default(),
             pins,
             material: start.material.clone(),
@@ -107,34 +108,24 @@ impl State {
         Ok(())
     }
 
-    /// Takes up a `scale`, at which a frame has at least the substeps `needed`. Returns whether those
-    /// have changed. They grow in jumps, since each change takes a new graph.
-    pub fn rescale(
-        &mut self,
-        store: &mut Store,
-        scale: MaterialScale,
-        needed: f32,
-    ) -> Result<bool> {
-        let made = self.made_substeps as f32;
-        let jumps = (2.0 * (needed / made).log2()).ceil().max(0.0);
-        let substeps = (made * (jumps / 2.0).exp2()).ceil();
-        if substeps > MAX_SUBSTEPS as f32 {
-            let rule =
-                format!("a frame would need {substeps:.1e} substeps, and 100,000 are allowed");
+    /// Takes up a `scale`, at which a frame has at least the substeps `needed`.
+    pub fn rescale(&mut self, store: &mut Store, scale: MaterialScale, needed: f32) -> Result<()> {
+        let division = (needed / self.clock.substeps as f32).ceil().max(1.0);
+        if division * self.clock.substeps as f32 > MAX_SUBSTEPS as f32 {
+            let rule = format!("a frame would need {needed:.1e} substeps, and 100,000 are allowed");
             return Err(Error::input(rule));
         }
         let scaled = |masses: &[f32]| Vec::from_iter(masses.iter().map(|it| it * scale.density));
         store.write(self.masses, &scaled(&self.made_masses))?;
         store.write(self.free_masses, &scaled(&self.host_masses))?;
         store.write(self.inertias, &scaled(&self.host_masses))?;
-        self.scale = scale;
-        Ok(std::mem::replace(&mut self.clock.substeps, substeps as usize) != substeps as usize)
+        (self.scale, self.division) = (scale, division as usize);
+        self.clock.division.map_or(Ok(()), |it| store.write(it, &[division as u32]))
     }
 
-    /// The factor on the share of an error that a substep corrects. What that holds grows with the
-    /// square of the substeps.
-    pub fn correction_scale(&self) -> f32 {
-        self.scale.stiffness * (self.made_substeps as f32 / self.clock.substeps as f32).powi(2)
+    /// Those that it takes in a calm frame, when it is alone.
+    pub fn substeps(&self) -> usize {
+        self.clock.substeps * self.division
     }
 
     /// That of all its free vertices, in kg.

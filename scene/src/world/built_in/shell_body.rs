@@ -22,7 +22,7 @@ impl Solver for ShellBody {
         Self::set_colliders(self, store, environment)
     }
 
-    fn rescale(&mut self, store: &mut Store, scale: MaterialScale) -> Result<bool> {
+    fn rescale(&mut self, store: &mut Store, scale: MaterialScale) -> Result<()> {
         Self::rescale(self, store, scale)
     }
 

@@ -21,7 +21,7 @@ impl Solver for SoftBody {
         Self::set_colliders(self, store, environment)
     }
 
-    fn rescale(&mut self, store: &mut Store, scale: MaterialScale) -> Result<bool> {
+    fn rescale(&mut self, store: &mut Store, scale: MaterialScale) -> Result<()> {
         Self::rescale(self, store, scale)
     }
 
