@@ -3,7 +3,7 @@
 use passflow::cloth::ClothMethod::{Fem, Springs, Xpbd};
 use passflow::cloth::{Air, ClothSettings, Curve, Integrator, PbdStiffness};
 use passflow::constraints::Projection;
-use passflow::glam::{DVec3, Quat, Vec3};
+use passflow::glam::{DVec3, Quat, Vec2, Vec3, Vec3Swizzles};
 use passflow::mesh::TriangleMesh;
 use passflow::{Pose, Result};
 
@@ -172,6 +172,34 @@ fn by_default_xpbd_stretches_under_a_load_and_bends_as_the_closed_forms_say() ->
         let (moved, load) = (rig.mean_of(&tip)? - DVec3::X * 0.1, 0.2 * gravity.as_dvec3());
         let theory = DVec3::new(0.19_f64.powi(2) / 1e4, 0.19_f64.powi(4) / 0.4, 0.0) * load;
         assert_near(moved.dot(theory) / theory.length_squared(), 1.0, 0.05);
+    }
+    Ok(())
+}
+
+#[test]
+fn xpbd_bends_alike_along_either_bias_of_a_mesh() -> Result<()> {
+    let edge = 0.01 * std::f32::consts::SQRT_2;
+    for turn in [45.0_f32, -45.0] {
+        let (grid, turn) = (sheet(0.32, 0.32, 33)?, Quat::from_rotation_y(turn.to_radians()));
+        let points = Vec::from_iter(grid.vertices().iter().map(|&at| turn * at));
+        let is_kept =
+            |&at: &u32| points[at as usize].xz().abs().cmplt(Vec2::new(7.1, 2.1) * edge).all();
+        let kept = grid.triangles().iter().filter(|it| it.iter().all(is_kept));
+        let mut numbers = Vec::from_iter(kept.clone().flatten().copied());
+        numbers.sort();
+        numbers.dedup();
+        let mesh = TriangleMesh::new(
+            numbers.iter().map(|&at| points[at as usize]).collect(),
+            kept.map(|it| it.map(|at| numbers.partition_point(|&it| it < at) as u32)).collect(),
+        )?;
+        let settings =
+            (ClothSettings::default().fabric(fabric(2000.0).bending(0.01)).damping(50.0))
+                .pins(vec![pin_where(&mesh, |at| at.x < -5.9 * edge)]);
+        let sag = |settings| {
+            let mut rig = ClothRig::new(&mesh, &settings, 60.0, GRAVITY, &[])?;
+            rig.run(18).and(rig.lowest())
+        };
+        assert_near(sag(settings.clone().method(Xpbd))?, sag(settings)?, 0.04);
     }
     Ok(())
 }

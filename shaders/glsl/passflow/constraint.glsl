@@ -83,7 +83,8 @@ void each(uint place) {
         }
     }
 
-    for (uint i = 0; i < N; i++) {
+    // Backward, so that a particle that is named twice takes the shift of its first place.
+    for (int i = int(N) - 1; i >= 0; i--) {
 #ifdef PASSFLOW_JACOBI
         passflow_shifts[N * index + i] = vec4(shifts[i], 0);
 #else

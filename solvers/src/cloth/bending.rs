@@ -6,7 +6,7 @@
 //! directions than others, and would twist a narrow strip.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat3, Vec2, Vec3};
+use glam::{Mat3, Vec2, Vec3, Vec4};
 use passflow_core::element;
 use passflow_core::mesh::TriangleMesh;
 
@@ -20,11 +20,27 @@ const SLIVER: f32 = 0.05;
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Bend {
-    tips: [u32; 3],
+    pub tips: [u32; 3],
     rest_angles: [f32; 3],
     stiffness: [Vec2; 3],
 }
 element!(Bend { tips, rest_angles, stiffness });
+
+impl Bend {
+    /// Its energy as three springs, by an LDLᵀ factorisation. Each has its stiffness, in N·m, and the
+    /// weights of the angles that it acts on. One rest angle comes with each of those.
+    pub fn springs(&self) -> [(f32, Vec4); 3] {
+        let [a, b, c] = self.stiffness;
+        let mut left = Mat3::from_cols_array(&[a.x, c.y, b.y, c.y, b.x, a.y, b.y, a.y, c.x]);
+        [0, 1, 2].map(|side| {
+            let (column, pivot) = (left.col(side), left.col(side)[side]);
+            let is_void = pivot <= 1e-5 * self.stiffness[side].x;
+            let weights = if is_void { Vec3::ZERO } else { column / pivot };
+            left -= Mat3::from_cols(column * weights.x, column * weights.y, column * weights.z);
+            (pivot.max(0.0), weights.extend(self.rest_angles[side]))
+        })
+    }
+}
 
 pub(super) struct Hinge {
     /// The two ends of the edge, then the two tips.

@@ -1,6 +1,7 @@
 //! The constraints of position-based cloth.
 //!
-//! Most triangles are paired up across a hinge, and one constraint with seven rows projects all three.
+//! Where the mesh resolves its bending, each triangle is one constraint on its curvature and its stretch.
+//! Otherwise hinges turn separately, which is cheaper. Most triangles are then paired up across a hinge, and one constraint with seven rows projects all three.
 //! The other hinges are paired up across a triangle. Both save colours, and fetch vertices fewer times.
 
 use bytemuck::{Pod, Zeroable};
@@ -9,9 +10,9 @@ use passflow_core::mesh::TriangleMesh;
 use passflow_core::{Lists, Result, Store, element};
 use passflow_shaders::kernel;
 
-use super::ClothSettings;
-use super::bending::Hinge;
+use super::bending::{Bend, Hinge};
 use super::rest::{Rest, Triangle};
+use super::{ClothSettings, Fabric};
 use crate::constraints::{Constraint, Constraints, Projection};
 
 /// As in `quad.comp`.
@@ -25,8 +26,39 @@ struct Quad {
 }
 element!(Quad { own_shapes, other_shapes, rest_angle });
 
-/// Bending comes first, so that stretch has the last word.
-pub(super) fn constraints(
+/// As in `plate.comp`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct Plate {
+    shapes: Vec4,
+    rows: [Vec4; 3],
+}
+element!(Plate { shapes, rows });
+
+/// With the bending energy of the other methods.
+pub(super) fn plates(
+    store: &mut Store,
+    rest: &Rest,
+    fabric: &Fabric,
+    iterations: usize,
+) -> Result<Constraints> {
+    let plate = |(triangle, bend): (&Triangle, &Bend)| {
+        let ([a, b, c], [d, e, f]) = (triangle.corners.into(), bend.tips);
+        let springs = bend.springs();
+        let plate = Plate { shapes: shapes(triangle, [b, c]), rows: springs.map(|it| it.1) };
+        let ([first, second, third], [weft, warp, shear]) =
+            (springs.map(|it| it.0), (fabric.stiffnesses() * triangle.area).into());
+        let stiffnesses = [first, second, third, weft, warp, shear];
+        Constraint::with_repeats([a, b, c, d, e, f], plate).compliance(stiffnesses.map(f32::recip))
+    };
+    let plates = Vec::from_iter(rest.triangles.iter().zip(&rest.bending.bends).map(plate));
+    let kernel = kernel("cloth/plate");
+    Ok(Constraints::new(store, &kernel, rest.masses.len(), &plates, Projection::Coloured)?
+        .of_material(iterations))
+}
+
+/// With separate hinges. Bending comes first, so that stretch has the last word.
+pub(super) fn hinged(
     store: &mut Store,
     mesh: &TriangleMesh,
     rest: &Rest,

@@ -99,7 +99,8 @@ impl Cloth {
         let usual =
             if is_xpbd { environment.substeps_at(xpbd::substep_rate(&rest, &settings)) } else { 1 };
         let mut substeps = settings.substeps.unwrap_or(usual);
-        settings.tethers.get_or_insert(substeps < usual || settings.pbd.is_some());
+        let has_true_stiffness = substeps >= usual && settings.pbd.is_none();
+        settings.tethers.get_or_insert(!has_true_stiffness);
         let frequency = match is_explicit {
             true => explicit::frequency(&rest, &settings),
             false => xpbd::frequency(&rest, &settings.fabric),
@@ -125,7 +126,14 @@ impl Cloth {
             .with_bdf(store, !is_xpbd && settings.integrator == Integrator::Implicit);
         let system = System::new(store, state, &rest, &settings, environment);
         let method = if is_xpbd {
-            Method::Xpbd(Xpbd::new(store, mesh, &rest, &system.state.pins.holds, &settings)?)
+            Method::Xpbd(Xpbd::new(
+                store,
+                mesh,
+                &rest,
+                &system.state.pins.holds,
+                &settings,
+                has_true_stiffness,
+            )?)
         } else if is_explicit {
             Method::Explicit { own_viscosity }
         } else {

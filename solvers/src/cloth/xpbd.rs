@@ -5,12 +5,13 @@ use passflow_core::mesh::TriangleMesh;
 use passflow_core::{Buffer, Result, Store};
 use passflow_graph::Graph;
 
-use super::constraints::constraints;
+use super::constraints::{hinged, plates};
 use super::rest::{Rest, Triangle};
 use super::system::{Problem, System};
 use super::tethers::Tethers;
 use super::{ClothSettings, Fabric};
 use crate::Environment;
+use crate::constraints::Projection;
 use crate::deformable::PositionBased;
 
 /// A substep passes a pull on by about one edge. Classic PBD's default keeps the stretch that this leaves near
@@ -58,10 +59,17 @@ impl Xpbd {
         rest: &Rest,
         pinned: &[bool],
         settings: &ClothSettings,
+        has_true_stiffness: bool,
     ) -> Result<Self> {
         let ClothSettings { ref fabric, projection, .. } = *settings;
         let iterations = settings.iterations.unwrap_or(PositionBased::usual_iterations(projection));
-        let constraints = constraints(store, mesh, rest, settings, iterations)?;
+        let weight = fabric.area_density * Environment::EARTH_GRAVITY.length();
+        let resolves_bending = (fabric.bending / weight).cbrt() > rest.spacing;
+        let constraints =
+            match has_true_stiffness && resolves_bending && projection == Projection::Coloured {
+                true => vec![plates(store, rest, fabric, iterations)?],
+                false => hinged(store, mesh, rest, settings, iterations)?,
+            };
         let tethers = (settings.tethers == Some(true))
             .then(|| Tethers::new(store, mesh, rest, pinned, fabric));
         let softnesses = constraints.iter().map(|it| it.softness).collect();

@@ -42,12 +42,18 @@ pub struct Constraint<T, const N: usize, const ROWS: usize = 1> {
     parameters: T,
     /// Each row's compliance, and the share of a correction that is made.
     softness: [Vec2; ROWS],
+    may_repeat: bool,
 }
 
 impl<T, const N: usize, const ROWS: usize> Constraint<T, N, ROWS> {
     /// A constraint that does not give. Its particles must differ.
     pub fn new(particles: [u32; N], parameters: T) -> Self {
-        Self { particles, parameters, softness: [Vec2::Y; ROWS] }
+        Self { particles, parameters, softness: [Vec2::Y; ROWS], may_repeat: false }
+    }
+
+    /// The same, for a kernel that gives a repeated particle's whole gradient to its first place.
+    pub(crate) fn with_repeats(particles: [u32; N], parameters: T) -> Self {
+        Self { may_repeat: true, ..Self::new(particles, parameters) }
     }
 
     /// Makes each row a spring, whose energy is its value squared over twice its compliance.
@@ -67,7 +73,7 @@ impl<T, const N: usize, const ROWS: usize> Constraint<T, N, ROWS> {
         let Self { particles, softness, .. } = self;
         if particles.iter().any(|&particle| particle as usize >= particle_count) {
             Some("names a particle that is not there")
-        } else if (0..N).any(|at| particles[..at].contains(&particles[at])) {
+        } else if !self.may_repeat && (0..N).any(|at| particles[..at].contains(&particles[at])) {
             Some("names a particle twice")
         } else if !softness.iter().all(|it| it.x >= 0.0 && (0.0..=1.0).contains(&it.y)) {
             Some("needs a compliance of zero or more, or a stiffness from 0 to 1")
