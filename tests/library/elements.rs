@@ -2,8 +2,10 @@
 
 use std::f64::consts::TAU;
 
-use passflow::glam::Vec3;
+use passflow::glam::{Quat, Vec3};
+use passflow::mesh::{Shape, TriangleMesh};
 use passflow::scene::{Scene, World};
+use passflow::soft_body::SoftBody;
 use passflow::soft_body::{SoftBodyMethod, SoftBodySettings, TetElement};
 use passflow::{Gpu, Graph, Result};
 
@@ -156,5 +158,58 @@ fn a_first_releases_checkpoint_of_linear_tets_opens_with_quadratic_ones() -> Res
     world.step(gpu).and(resumed.step(gpu))?;
     assert_near(metric(&resumed, "it.volume"), metric(&world, "it.volume"), 1e-3);
     assert!(world.positions(gpu, "it")?[11].distance(resumed.positions(gpu, "it")?[11]) < 1e-3);
+    Ok(())
+}
+
+#[test]
+fn a_ruler_that_is_given_as_a_surface_sags_as_theory_says() -> Result<()> {
+    let (gpu, turn) = (&mut Gpu::open()?, Quat::from_rotation_y(0.6));
+    let surface = TriangleMesh::from_shape(Shape::Box(Vec3::new(0.3, 0.003, 0.03)), 16)?;
+    let held = (0..).zip(surface.vertices()).filter(|it| it.1.x < -0.109).map(|it| it.0).collect();
+    let settings = SoftBodySettings::default().young_modulus(2e9).damping(70.0).pins(vec![held]);
+    // At this height the midpoints of its edges would have to be rounded.
+    let surface = surface.mapped(|at| turn * at + Vec3::Y * 4.001)?;
+    let mut builder = World::builder(gpu);
+    builder.add("it", |store, around| {
+        SoftBody::from_surface(store, &surface, None, &settings, around)
+    })?;
+    let mut world = builder.build()?;
+    (0..12).try_for_each(|_| world.step(gpu))?;
+    let lowest = world.positions(gpu, "it")?.iter().map(|it| it.y).fold(f32::MAX, f32::min);
+    assert_near(3.9995 - lowest, theoretical_sag([0.26, 0.003, 0.03], 2e9), 0.08);
+    Ok(())
+}
+
+#[test]
+fn a_first_releases_checkpoint_of_a_cut_lattice_opens_with_swept_tets() -> Result<()> {
+    let (gpu, folder) = (&mut Gpu::open()?, tempfile::tempdir().unwrap());
+    let bar = TriangleMesh::from_shape(Shape::Box(Vec3::new(0.4, 0.04, 0.04)), 2)?;
+    let vertices = bar.vertices().iter().map(|it| format!("v {} {} {}\n", it.x, it.y, it.z));
+    let faces =
+        bar.triangles().iter().map(|[a, b, c]| format!("f {} {} {}\n", a + 1, b + 1, c + 1));
+    let file = folder.path().join("bar.obj");
+    std::fs::write(&file, String::from_iter(vertices.chain(faces))).unwrap();
+    let text = format!(
+        "[soft_body.it]\nmesh = {file:?}\nresolution = 17\nyoung_modulus = 1e9\nself_collision = false\n\
+         pins = [{{ min = [-1, -1, -1], max = [-0.19, 1, 1] }}]\ncuts = [{{ time = 0.01, normal = [1, 0, 0] }}]"
+    );
+    let mut world = World::new(gpu, &Scene::parse(&text, &["soft_body.it.element=linear"])?)?;
+    (0..5).try_for_each(|_| world.step(gpu))?;
+    let mut file = CheckpointFile::of(&world.checkpoint(gpu)?)?;
+    file.header["scene"]["overrides"] = serde_json::json!([]);
+    file.header["islands"] = serde_json::json!([]);
+
+    let mut resumed = World::new(gpu, &Scene::parse(&text, &[])?)?.resume(gpu, &file.load()?)?;
+    world.step(gpu).and(resumed.step(gpu))?;
+    let bounds = |all: &[Vec3]| {
+        all.iter().fold((all[0], all[0]), |(low, high), &it| (low.min(it), high.max(it)))
+    };
+    // One half has stayed, and the other is falling.
+    let [old, new] = [&world, &resumed].map(|it| bounds(&it.positions(gpu, "it").unwrap()));
+    assert!(
+        old.0.y < -0.05 && old.0.distance(new.0).max(old.1.distance(new.1)) < 0.003,
+        "{old:?} {new:?}"
+    );
+    assert_near(metric(&resumed, "it.kinetic_energy"), metric(&world, "it.kinetic_energy"), 0.15);
     Ok(())
 }

@@ -4,6 +4,7 @@ mod fill;
 mod generate;
 mod grain;
 mod hierarchy;
+mod moments;
 mod pieces;
 mod shape;
 mod sides;
@@ -16,6 +17,8 @@ mod triangle;
 pub use fill::{Embedded, embed};
 use glam::Vec3;
 pub use hierarchy::{Crossing, Hierarchy, Node};
+#[doc(hidden)]
+pub use moments::Moments;
 pub use pieces::{pieces, roots};
 pub use shape::Shape;
 pub use sides::Sides;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use passflow_core::{Error, ErrorKind, Result};
 use passflow_vk::{Gpu, Part};
 
+use super::lattices::Lattice;
 use super::midpoints::add_midpoints;
 use super::{Checkpoint, Contents, SavedScene, buffers};
 use crate::World;
@@ -63,11 +64,14 @@ impl World {
         }
         saved.scene.require_same(&self)?;
         let _loan = gpu.lend(&self.lease);
-        self.repeat_cuts(gpu, &saved.cuts)?;
+        let (is_of_first_release, mut cuts) = (saved.islands.is_empty(), saved.cuts.clone());
+        let mut lattices = if is_of_first_release { Lattice::all_of(&self)? } else { Vec::new() };
+        lattices.iter_mut().for_each(|lattice| cuts.iter_mut().for_each(|it| lattice.follow(it)));
+        self.repeat_cuts(gpu, &cuts)?;
         for (name, values) in &saved.values {
             self.apply_values(gpu, name, values.clone())?;
         }
-        let migrated = saved.islands.is_empty().then(|| self.migrated(saved));
+        let migrated = is_of_first_release.then(|| self.migrated(saved, &lattices));
         let saved = migrated.as_ref().unwrap_or(saved);
         self.restore_islands(gpu, saved)?;
         let incomplete = buffers::restore(gpu, &self, &saved.buffers)?;
@@ -104,7 +108,7 @@ impl World {
     }
 
     /// A checkpoint of the first release, in which all that could meet stepped together, and all tets were linear.
-    fn migrated(&self, saved: &Contents) -> Contents {
+    fn migrated(&self, saved: &Contents, lattices: &[Lattice]) -> Contents {
         let objects = self.assembly.objects.iter();
         let parties = objects
             .filter(|(_, it)| it.as_solver().map_or(it.group().is_some(), |it| it.is_party()));
@@ -119,6 +123,7 @@ impl World {
         };
         let mut saved = saved.clone();
         saved.buffers.iter_mut().for_each(|it| it.scope = rename(&it.scope));
+        lattices.iter().for_each(|it| _ = it.resample(self, &mut saved.buffers));
         add_midpoints(self, &mut saved.buffers);
         saved.capacities =
             saved.capacities.iter().map(|(list, &room)| (rename(list), room)).collect();

@@ -40,9 +40,23 @@ impl CutKeys {
 /// A cut that has been made, as a checkpoint has it.
 #[derive(Clone, Deserialize, Serialize)]
 pub(crate) struct MadeCut {
-    object: String,
+    pub object: String,
     /// In Base64, a bit for each tet that the body was given, the lowest first: whether it lay beyond the plane.
     beyond: String,
+}
+
+impl MadeCut {
+    pub fn new(object: &str, beyond: &[bool]) -> Self {
+        let byte = |bits: &[bool]| bits.iter().rfold(0, |byte, &bit| byte << 1 | u8::from(bit));
+        let bytes = Vec::from_iter(beyond.chunks(8).map(byte));
+        Self { object: object.into(), beyond: BASE64_STANDARD.encode(bytes) }
+    }
+
+    /// The bits, and then a few more.
+    pub fn beyond(&self) -> impl Iterator<Item = bool> + use<> {
+        let bytes = BASE64_STANDARD.decode(&self.beyond).unwrap_or_default();
+        bytes.into_iter().flat_map(|byte| (0..8).map(move |bit| byte >> bit & 1 == 1))
+    }
 }
 
 #[derive(Default)]
@@ -107,12 +121,10 @@ impl World {
 
     /// Makes a checkpoint's `cuts` in a new world, whose islands must then be made again.
     pub(crate) fn repeat_cuts(&mut self, gpu: &mut Gpu, cuts: &[MadeCut]) -> Result<()> {
-        for MadeCut { object, beyond } in cuts {
+        for cut @ MadeCut { object, .. } in cuts {
             let body = self.cuttable(object)?;
             let (tets, parts) = (body.mesh().tets().len(), body.element().parts());
-            let bytes = BASE64_STANDARD.decode(beyond).unwrap_or_default();
-            let bits = bytes.iter().flat_map(|byte| (0..8).map(move |bit| byte >> bit & 1 == 1));
-            let bits = bits.flat_map(|bit| std::iter::repeat_n(bit, parts));
+            let bits = cut.beyond().flat_map(|bit| std::iter::repeat_n(bit, parts));
             self.split(gpu, object, &bits.take(tets).collect::<Vec<_>>())?;
         }
         Ok(())
@@ -121,10 +133,8 @@ impl World {
     fn split(&mut self, gpu: &mut Gpu, name: &str, beyond: &[bool]) -> Result<bool> {
         let parts = self.cuttable(name)?.element().parts();
         let has_parted = solver_named(&mut self.assembly.objects, name)?.split(gpu, beyond)?;
-        let byte = |bits: &[bool]| bits.iter().rfold(0, |byte, &bit| byte << 1 | u8::from(bit));
         let beyond = Vec::from_iter(beyond.iter().copied().step_by(parts));
-        let beyond = BASE64_STANDARD.encode(beyond.chunks(8).map(byte).collect::<Vec<u8>>());
-        self.cuts.made.extend(has_parted.then(|| MadeCut { object: name.into(), beyond }));
+        self.cuts.made.extend(has_parted.then(|| MadeCut::new(name, &beyond)));
         Ok(has_parted)
     }
 

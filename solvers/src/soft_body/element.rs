@@ -55,7 +55,10 @@ impl TetElement {
     ) -> Result<(TetMesh, Vec<Matter>)> {
         Ok(match self {
             Self::Linear => (mesh.clone(), matters),
-            Self::Quadratic => (mesh.refined()?, matters.iter().flat_map(|&it| [it; 8]).collect()),
+            Self::Quadratic => (
+                with_exact_midpoints(mesh)?.refined()?,
+                matters.iter().flat_map(|&it| [it; 8]).collect(),
+            ),
         })
     }
 
@@ -111,6 +114,14 @@ impl TetElement {
             Self::Quadratic => 10,
         }
     }
+}
+
+/// Rounds off the last bit of its vertices. A midpoint that had to be rounded would strain a thin tet, and where
+/// it is pinned that would bend the whole body.
+fn with_exact_midpoints(mesh: &TetMesh) -> Result<TetMesh> {
+    let (low, high) = mesh.bounds();
+    let spacing = low.abs().max(high.abs()).map(|it| 2.0 * (it.next_up() - it));
+    mesh.mapped(|at| (at / spacing).round() * spacing)
 }
 
 #[cfg(test)]

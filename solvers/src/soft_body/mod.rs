@@ -1,5 +1,6 @@
 //! Tetrahedral solids: finite elements stepped implicitly with multigrid, or position-based.
 
+mod clamps;
 mod colliding;
 mod cut;
 mod cut_layer;
@@ -34,6 +35,7 @@ pub use settings::{SoftBodyMethod, SoftBodySettings};
 pub use stresses::TetStress;
 pub use surface::CarriedSurface;
 
+use self::clamps::Clamps;
 use self::cut_layer::CutLayer;
 use self::impacts::Impacts;
 use self::newton::Newton;
@@ -154,7 +156,7 @@ impl SoftBody {
 
     /// A body that fills `surface`, as [`TetMesh::from_surface`] does, and carries it along. Its
     /// mass is that of the surface's own volume. Pins name vertices of the surface, and hold the
-    /// tets that carry those.
+    /// tets that carry those. A beam or a plate gets a few flat prisms instead, unless its `element` is linear.
     ///
     /// # Errors
     /// As for [`new`](Self::new) and [`TetMesh::from_surface`].
@@ -167,13 +169,23 @@ impl SoftBody {
     ) -> Result<Self> {
         settings.check()?;
         let solid = Solid::new(surface)?;
-        let mesh = TetMesh::from_solid(&solid, resolution)?;
+        let clamps = Clamps::new(&solid, &settings.pins);
+        let may_bend = settings.element != Some(TetElement::Linear);
+        let swept = may_bend
+            .then(|| TetMesh::swept(&solid, resolution, &|at| clamps.contain(at)))
+            .flatten();
+        let is_swept = swept.is_some();
+        let mesh = swept.map_or_else(|| TetMesh::from_solid(&solid, resolution), Ok)?;
         let matters = settings.matter().spread(&settings.materials, &mesh)?;
         let element =
             settings.element_for(&mesh, &matters, surface.vertices(), environment.gravity);
         let (mesh, mut matters) = element.divide(&mesh, matters)?;
         let embedded = embed(&mesh, surface.vertices());
-        let carriers = |vertex: u32| embedded[vertex as usize].corners.to_array();
+        let held = is_swept.then(|| clamps.held(&mesh, &embedded));
+        let carriers = |vertex: u32| match &held {
+            Some(held) => held[vertex as usize].to_vec(),
+            None => embedded[vertex as usize].corners.to_array().into(),
+        };
         let pins =
             Pins::through(store, surface.vertices(), &settings.pins, mesh.vertices(), carriers)?;
         let velocity = |point: &Embedded| {
@@ -189,9 +201,10 @@ impl SoftBody {
         let rest = Rest::new(element, mesh, matters, &pins.holds);
         let body = Self::at_rest(store, rest, pins, settings, environment)?;
         let (tets, carrier) = ((body.mesh(), &embedded[..]), (&body.body.state, body.rest.spacing));
-        let (surface, made) = store.noting(|store| {
+        let (mut surface, made) = store.noting(|store| {
             Ok(CarriedSurface::new(store, solid, tets, &velocities, carrier, environment))
         })?;
+        surface.swept_at = is_swept.then_some(resolution);
         Ok(Self { surface: Some(surface), made: [body.made, vec![made]].concat(), ..body })
     }
 

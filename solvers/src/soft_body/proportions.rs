@@ -1,7 +1,7 @@
 //! How slender a body is, and what follows from that for its elements and its steps.
 
-use glam::{DMat3, DVec3, Mat3, Vec3};
-use passflow_core::mesh::TetMesh;
+use glam::{Mat3, Vec3};
+use passflow_core::mesh::{Moments, TetMesh};
 
 use super::material::Matter;
 use crate::Environment;
@@ -50,8 +50,8 @@ impl Proportions {
     pub fn new(mesh: &TetMesh, matters: &[Matter]) -> Self {
         let (volume, area, count) = (mesh.volume(), mesh.area(), mesh.tets().len() as f64);
         let lame_ratio = |it: &Matter| f64::from(it.lame().1 / it.lame().0);
-        let covariance = covariance(mesh);
-        let sides = equivalent_box(covariance);
+        let moments = Moments::of(mesh.vertices(), mesh.tets().iter().copied());
+        let sides = moments.sides();
         let thickness = sides.min_element().min(4.0 * volume / area);
         let is_thin_walled = sides.length() * area / volume > THIN_WALLED;
         let slenderness = ramp(sides.max_element() / sides.min_element(), SLENDERNESS);
@@ -61,7 +61,7 @@ impl Proportions {
             least_side: sides.min_element(),
             width: sides.element_sum() - sides.min_element() - sides.max_element(),
             normal: (sides.min_element() < FLAT * 2.0 * volume / area)
-                .then(|| eigenvector(covariance, sides.min_element().powi(2) / 12.0).as_vec3()),
+                .then(|| moments.axis(sides.min_element()).as_vec3()),
             thinness: if is_thin_walled { 1.0 } else { slenderness },
             layers: thickness / (6.0 * volume / count).cbrt(),
             lame_ratio: matters.iter().map(lame_ratio).sum::<f64>() / count,
@@ -138,61 +138,4 @@ pub(super) fn reach(points: &[Vec3], held: &[Vec3]) -> f32 {
 /// From 0 at the first of two ends to 1 at the second.
 fn ramp(value: f64, [low, high]: [f64; 2]) -> f64 {
     ((value - low) / (high - low)).clamp(0.0, 1.0)
-}
-
-/// The sides, in m, of the box whose volume has this `covariance`.
-fn equivalent_box(covariance: DMat3) -> DVec3 {
-    (12.0 * eigenvalues(covariance)).max(DVec3::ZERO).map(f64::sqrt)
-}
-
-/// Of the points within a `mesh`, in m².
-fn covariance(mesh: &TetMesh) -> DMat3 {
-    let origin = mesh.vertices()[0].as_dvec3();
-    let square = |it: DVec3| DMat3::from_cols(it * it.x, it * it.y, it * it.z);
-    let (mut volume, mut first, mut second) = (0.0, DVec3::ZERO, DMat3::ZERO);
-    for tet in mesh.tets() {
-        let corners @ [a, b, c, d] = tet.map(|at| mesh.vertices()[at as usize].as_dvec3() - origin);
-        let (own, sum) = ((b - a).cross(c - a).dot(d - a) / 6.0, a + b + c + d);
-        volume += own;
-        first += sum * own / 4.0;
-        second += corners.into_iter().map(square).fold(square(sum), |a, b| a + b) * (own / 20.0);
-    }
-    second / volume - square(first / volume)
-}
-
-/// The unit one of a symmetric `matrix`, for an `eigenvalue` that is not repeated.
-fn eigenvector(matrix: DMat3, eigenvalue: f64) -> DVec3 {
-    let DMat3 { x_axis: x, y_axis: y, z_axis: z } = matrix - DMat3::IDENTITY * eigenvalue;
-    let longer = |a: DVec3, b: DVec3| if a.length() > b.length() { a } else { b };
-    longer(longer(x.cross(y), y.cross(z)), z.cross(x)).normalize_or_zero()
-}
-
-/// Of a symmetric matrix, by Viète's formula.
-fn eigenvalues(matrix: DMat3) -> DVec3 {
-    let mean = matrix.diagonal().element_sum() / 3.0;
-    let deviator = matrix - DMat3::IDENTITY * mean;
-    let size = ((deviator * deviator).diagonal().element_sum() / 6.0).sqrt().max(1e-9 * mean);
-    let angle = ((deviator / size).determinant() / 2.0).clamp(-1.0, 1.0).acos();
-    let root = |turns: f64| ((angle + turns * std::f64::consts::TAU) / 3.0).cos();
-    mean + 2.0 * size * DVec3::new(root(0.0), root(1.0), root(2.0))
-}
-
-#[cfg(test)]
-mod tests {
-    use glam::Quat;
-    use passflow_core::Result;
-    use passflow_core::mesh::Shape;
-
-    use super::*;
-
-    #[test]
-    fn a_turned_box_is_its_own_equivalent() -> Result<()> {
-        let turn = Quat::from_scaled_axis(Vec3::new(0.3, 1.0, -0.5));
-        let mesh = TetMesh::from_shape(Shape::Box(Vec3::new(3.0, 0.1, 1.0)), 5)?;
-        let covariance = covariance(&mesh.mapped(|at| turn * at + 7.0)?);
-        let (sides, normal) = (equivalent_box(covariance), eigenvector(covariance, 0.01 / 12.0));
-        assert!(normal.as_vec3().cross(turn * Vec3::Y).length() < 1e-5, "{normal}");
-        assert!(sides.abs_diff_eq(DVec3::new(3.0, 0.1, 1.0), 1e-4), "{sides}");
-        Ok(())
-    }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::{UVec4, Vec4};
 use passflow_core::mesh::{Embedded, Solid, TetMesh, TriangleMesh};
-use passflow_core::{Buffer, Store};
+use passflow_core::{Buffer, Result, Store};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
@@ -19,6 +19,8 @@ use crate::stepping::{Enclosure, State};
 /// flattened against that.
 pub struct CarriedSurface {
     pub(super) enclosure: Enclosure,
+    /// The `resolution` that was asked for, if the body was swept.
+    pub(super) swept_at: Option<Option<usize>>,
     mesh: TriangleMesh,
     pub(super) carriers: Vec<Embedded>,
     tets: Vec<u32>,
@@ -51,6 +53,7 @@ impl CarriedSurface {
         Self {
             tets: embedded.iter().map(|it| numbers[&it.corners.to_array()]).collect(),
             carriers: embedded.to_vec(),
+            swept_at: None,
             enclosure: Enclosure::new(store, &solid),
             embedded: store
                 .upload("embedded", &embedded.iter().map(nearest_first).collect::<Vec<_>>()),
@@ -71,6 +74,12 @@ impl CarriedSurface {
     /// [`stresses`](super::SoftBody::stresses).
     pub fn tets(&self) -> &[u32] {
         &self.tets
+    }
+
+    /// If the body was swept, the lattice that would have filled it otherwise.
+    #[doc(hidden)]
+    pub fn lattice(&self) -> Option<Result<TetMesh>> {
+        self.swept_at.map(|resolution| TetMesh::from_surface(&self.mesh, resolution))
     }
 
     /// The position of each vertex in `xyz`, in m.

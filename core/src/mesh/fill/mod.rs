@@ -8,6 +8,8 @@ mod choose;
 mod embed;
 mod lattice;
 mod press;
+mod section;
+mod sweep;
 
 pub use embed::{Embedded, embed};
 
