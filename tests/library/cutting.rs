@@ -142,10 +142,10 @@ fn halves_that_collide_part_or_rest_on_each_other_without_a_jolt() -> Result<()>
         .replace("pins", "#")
         .replace("0.25, 0]", "0.2, 0]");
     let slanted = |text: &str| text.replace("normal = [0, 1, 0]", "normal = [0.5, 1, 0.2]");
-    // The lowest and the highest point, after 0.1 s more. A rough cut takes up to two cells away.
+    // The lowest and the highest point, after 0.1 s more.
     for (text, lowest, highest) in [
         (slanted(HUNG), 0.09..0.11, 0.449..0.451),
-        (slanted(&standing), -0.001..0.001, 0.2..0.3),
+        (slanted(&standing), -0.001..0.001, 0.29..0.305),
         (standing, -0.001..0.001, 0.29..0.305),
     ] {
         let scene = Scene::parse(&format!("{text}self_collision = true"), &[])?;
@@ -178,5 +178,32 @@ fn the_halves_of_a_lone_body_rest_on_each_other() -> Result<()> {
     let points = world.positions(gpu, "it")?;
     assert_eq!((points.len(), metric(&world, "it.capped_steps")), (36, 0.0));
     assert_near(points.iter().map(|it| it.y).fold(0.0, f32::max), 0.2, 0.015);
+    Ok(())
+}
+
+#[test]
+fn the_faces_of_a_jagged_cut_close_and_slide_as_planes_do() -> Result<()> {
+    let gpu = &mut Gpu::open()?;
+    // The slope is 0.4, and it has 0.25 s to slide.
+    for (friction, way) in [(0.8, 0.0), (0.1, 9.81 * 0.3 / 1.16 / 32.0)] {
+        let text = format!(
+            "[collider.floor]\nshape.plane = [0, 1, 0]\nfriction = 9\n[soft_body.it]\nshape.box = [0.3, 0.3, 0.2]\n\
+             resolution = 7\nposition = [0, 0.15, 0]\nyoung_modulus = 1e6\nfriction = {friction}\n\
+             cuts = [{{ position = [0, 0.16, 0], normal = [0.4, 1, 0] }}]"
+        );
+        let mut world = World::new(gpu, &Scene::parse(&text, &[])?)?;
+        // The faces first part to their thickness.
+        (0..4).try_for_each(|_| world.step(gpu))?;
+        for _ in 4..15 {
+            world.step(gpu)?;
+            assert_eq!(metric(&world, "it.capped_steps"), 0.0);
+        }
+        let corner = world.positions(gpu, "it")?.into_iter().fold(Vec3::ZERO, Vec3::max);
+        let moved = corner - Vec3::new(0.15, 0.3, 0.1);
+        assert!(
+            (moved.x - way).abs() < 0.003 + 0.15 * way && (moved.y + 0.4 * moved.x).abs() < 0.004,
+            "{moved}"
+        );
+    }
     Ok(())
 }

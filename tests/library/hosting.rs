@@ -370,7 +370,8 @@ fn a_stiffened_body_moves_as_one_that_was_made_so() -> Result<()> {
         let made_so = course(modulus * factor, 1.0)?;
         assert_near(course(modulus, factor)?, made_so, 0.1);
     }
-    assert_near(stage.force("crate", "floor")?.y, 2.0 * WEIGHT, 0.15);
+    let load = |_| stage.run(1).and(stage.force("crate", "floor")).map(|it| it.y / 20.0);
+    assert_near((0..20).map(load).sum::<Result<f32>>()?, 2.0 * WEIGHT, 0.05);
     let checkpoint = stage.world.checkpoint(&mut stage.gpu)?;
     let mut resumed = stage.fresh()?.resume(&mut stage.gpu, &checkpoint)?;
     stage.run(1).and(resumed.step(&mut stage.gpu))?;

@@ -1,7 +1,7 @@
 //! Beams and plates that a lattice filled in the first release, and that are now swept.
 
-use glam::{Mat3, Vec3, Vec4};
-use passflow_core::mesh::TetMesh;
+use glam::{Vec3, Vec4};
+use passflow_core::mesh::{Embedded, TetMesh};
 use passflow_core::{Lists, Result};
 use passflow_solvers::soft_body::SoftBody;
 
@@ -65,10 +65,8 @@ impl Lattice {
         }
         let carrier = |(&point, element): (&Vec3, usize)| {
             let is_alike = |tet: usize| self.sides[tet] == self.sides[self.nearest[element]];
-            let corners =
-                self.mesh.tets()[nearest(&centres, point, is_alike)].map(|it| it as usize);
-            let [a, b, c, d] = corners.map(|it| self.mesh.vertices()[it]);
-            (corners, Mat3::from_cols(b - a, c - a, d - a).inverse() * (point - a))
+            let corners = self.mesh.tets()[nearest(&centres, point, is_alike)];
+            Embedded::new(self.mesh.vertices(), corners, point)
         };
         let carriers = Vec::from_iter(body.mesh().vertices().iter().zip(elements).map(carrier));
         for buffer in saved.iter_mut().filter(|it| it.scope == solver.scope) {
@@ -76,9 +74,9 @@ impl Lattice {
                 && buffer.words.len() == 4 * self.mesh.vertices().len()
             {
                 let vectors: Vec<Vec4> = bytemuck::pod_collect_to_vec(&buffer.words);
-                let blend = |&(corners, weights): &([usize; 4], Vec3)| {
-                    let [a, b, c, d] = corners.map(|it| vectors[it]);
-                    a + (b - a) * weights.x + (c - a) * weights.y + (d - a) * weights.z
+                let blend = |it: &Embedded| {
+                    let [a, b, c, d] = it.corners.to_array().map(|at| vectors[at as usize]);
+                    a + (b - a) * it.weights.y + (c - a) * it.weights.z + (d - a) * it.weights.w
                 };
                 buffer.words =
                     bytemuck::pod_collect_to_vec(&Vec::from_iter(carriers.iter().map(blend)));

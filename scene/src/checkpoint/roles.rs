@@ -65,11 +65,20 @@ pub(super) fn role(scope: &str, name: &str) -> Role {
     }
 }
 
-/// Whether it only serves to run a frame again or to report on it, so that no later frame depends on it.
+/// Whether it only serves to run a frame again or to report on it, or the host sets it from the materials.
 pub(super) fn is_scratch(name: &str) -> bool {
     matches!(
         name,
-        "frame's start" | "collider contacts" | "outgrown contacts" | "contacts are moving"
+        "frame's start"
+            | "collider contacts"
+            | "outgrown contacts"
+            | "contacts are moving"
+            | "substep division"
+            | "least division"
+            | "needs short steps"
+            | "rotation stiffness"
+            | "slowness"
+            | "needs conjugate gradients"
     )
 }
 

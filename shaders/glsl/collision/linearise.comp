@@ -15,6 +15,13 @@ layout(push_constant) uniform Constants { uint is_implicit; };
 // further than a multiplier can throw them.
 const float TOO_NEAR = 0.4, SIGHT = 8;
 
+// The nearest points of parallel edges jump from end to end, and Newton's method would cycle. So, as in
+// Li et al. (2020), they give way, and leave the load to their ends.
+float mollifier(mat3 edges) {
+    float sine = length(cross(edges[1], edges[2])) / max(length(edges[1]) * length(edges[2]), 1e-30);
+    return edges[1] == vec3(0) || edges[2] == vec3(0) ? 1 : mix(0.4, 1, min(sine / 0.15, 1));
+}
+
 void each(uint index) {
     Pair pair = pairs[index];
     // The step's short substeps each add to it.
@@ -31,7 +38,7 @@ void each(uint index) {
             if (is_implicit != 0) pairs[index].pressure = 0;
             return;
         }
-        set_plane(index, pair, found, start, pair.clearance + rounding);
+        set_plane(index, pair, found, start, pair.clearance * (is_edges ? mollifier(start) : 1) + rounding);
     }
     float depth = strain_after(pair, RELATIVE(paths, pair)).depth;
     if ((depth > 0 || is_implicit != 0 && pair.pressure > 0) && moves_kind(pair.nodes, pair.weights, is_implicit)) press(index, pair);

@@ -37,7 +37,7 @@ Pair pull(Crossing crossing, uint side, uvec2 key) {
     float reach = min(1.5 * edge, pull_speed * clock.step), way = 0;
     uint end = uint(abs(crossing.heights.y) < abs(crossing.heights.x));
     vec3 direction = vec3(0);
-    bool are_solid = (nodes[crossing.ends.x].is_solid & nodes[crossing.face.x].is_solid) != 0;
+    bool are_solid = min(nodes[crossing.ends.x].piece, nodes[crossing.face.x].piece) != 0;
     if (are_solid || from != to && !(cuts_face && is_smaller(smaller(smaller(a, b), c), smaller(from, to)))) {
         end = uint(are_solid ? crossing.heights.x > 0 : is_smaller(to, from));
         direction = crossing.heights[end] > 0 ? -crossing.normal : crossing.normal;

@@ -17,7 +17,8 @@ struct Node {
     float elasticity;
     uint body;
     uint is_implicit;
-    uint is_solid;
+    // Zero for cloth. The pieces that jagged cuts leave of a solid each have their own.
+    uint piece;
     // The collider that it is a corner of, plus one, or else zero. Its `rest` is then in that one's frame.
     uint collider;
     // A ball is one node and a capsule two, with this radius around them.

@@ -13,7 +13,7 @@ float thickness_of(Node a, Node b, Node c, Node d, bool is_edges) {
     if (a.collider + d.collider != 0) {
         return COLLIDER_SHARE * (a.wireframe == OF_CLOTH ? thickness : a.collider != 0 ? a.radius : d.radius);
     }
-    if (a.body != d.body) return thickness;
+    if (a.body != d.body || a.piece != d.piece) return thickness;
     float at_rest = distance_of(shape_of(a.rest, b.rest, c.rest, d.rest, is_edges), is_edges);
     return min(thickness, max(0.5 * at_rest, 0.2 * least(vec4(a.fineness, b.fineness, c.fineness, d.fineness))));
 }

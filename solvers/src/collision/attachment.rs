@@ -8,7 +8,7 @@ use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
 use super::{Deformable, Hull};
-use crate::ops::{axpy, copy_range};
+use crate::ops::{axpy, copy_range, zero};
 use crate::stepping::State;
 
 /// As in `carried.glsl`.
@@ -25,6 +25,7 @@ pub(super) struct Attachment {
     pub positions: Buffer<Vec4>,
     /// As in [`Hull`].
     pub own_positions: Option<Buffer<Vec4>>,
+    is_stale: Option<Buffer<u32>>,
     /// The inverse mass of each of its nodes, as it was made. Each vertex splits its mass among those that it carries.
     pub mobilities: Vec<f32>,
     /// One of the vertices that carry each.
@@ -43,9 +44,10 @@ pub(super) struct Attachment {
 impl Attachment {
     pub fn new(store: &mut Store, hull: &Hull, state: &State, first_node: usize) -> Self {
         let given = hull.overrides.iter().map(|(mobility, _)| *mobility);
-        let are_vertices = hull.own_positions.is_none();
+        let own_positions = hull.own_positions.or(hull.kept.map(|it| it.positions));
+        let are_vertices = own_positions.is_none();
         let points = Self::of_points(store, &hull.carriers, given, are_vertices, state, first_node);
-        Self { own_positions: hull.own_positions, ..points }
+        Self { own_positions, is_stale: hull.kept.map(|it| it.is_stale), ..points }
     }
 
     /// For any points of a body, which take the mobilities that are `given`.
@@ -95,6 +97,7 @@ impl Attachment {
         Self {
             positions: state.positions,
             own_positions: None,
+            is_stale: None,
             first_node,
             are_vertices,
             carriers: store.upload("carriers", carriers),
@@ -128,6 +131,10 @@ impl Attachment {
 
     /// Writes where its nodes are.
     pub fn place(&self, g: &mut Graph, places: Buffer<Vec4>) {
+        if let Some(is_stale) = self.is_stale {
+            g.when("seat", is_stale.is_nonzero(), |g| self.seat(g));
+            zero(g, is_stale);
+        }
         match self.own_positions {
             Some(own) => copy_range(g, (own, 0), (places, self.first_node), own.len()),
             None => self.gather(g, self.positions, places),

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, UVec3, Vec2, Vec3, Vec4};
-use passflow_core::mesh::{Sides, bounds};
+use passflow_core::mesh::{Sides, bounds, roots};
 use passflow_core::{Buffer, Error, Param, Result, Store, element};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
@@ -249,6 +249,7 @@ impl Shape {
         let (masses, is_implicit) = (&body.0.state().host_masses, body.is_implicit());
         let thickness =
             hull.exterior.thickness(self.spacing, self.size).max(LEAST_THICKNESS * self.spacing);
+        let pieces = hull.kept.map(|_| roots(hull.points.len(), hull.triangles.iter().copied()));
         (0..hull.points.len()).map(move |point| {
             let (mobility, carrier) = (attachment.mobilities[point], hull.carriers[point]);
             let squared_frequency = |&vertex: &u32| {
@@ -266,7 +267,7 @@ impl Shape {
                         .clamp(self.spacing / 3.0, self.spacing),
                 fineness: self.fineness[point],
                 mobility,
-                is_solid: hull.is_solid.into(),
+                piece: u32::from(hull.is_solid) + pieces.as_ref().map_or(0, |it| it[point]),
                 elasticity: if mobility > 0.0 { squared_frequency / mobility } else { 0.0 },
                 is_implicit: is_implicit.into(),
                 is_second_order: body.0.state().bdf.is_some().into(),
@@ -316,7 +317,7 @@ fn owners(node_count: usize, corners: &[[u32; 3]], ranks: &[u32]) -> (Vec<Triang
 fn insets(nodes: &[Node], corners: &[[u32; 3]]) -> Vec<Vec4> {
     let normals = vertex_normals(&Vec::from_iter(nodes.iter().map(|it| it.rest)), corners);
     let inset = |(node, normal): (&Node, Vec3)| {
-        normal.extend(0.0) * -(2.0 * INSET * node.radius * node.is_solid as f32)
+        normal.extend(0.0) * -(2.0 * INSET * node.radius * f32::from(node.piece > 0))
     };
     nodes.iter().zip(normals).map(inset).collect()
 }

@@ -212,6 +212,8 @@ pub(crate) struct Hull {
     pub carriers: Vec<Embedded>,
     /// Where the points are kept, unless they are vertices of the body.
     pub own_positions: Option<Buffer<Vec4>>,
+    /// The same for points that only contact knows of.
+    pub kept: Option<KeptPoints>,
     /// How stiffly a solid holds each of its vertices, in N/m.
     pub elasticity: Vec<f32>,
     /// How stiffly a cloth can hold one once it is taut, in N/m.
@@ -221,6 +223,13 @@ pub(crate) struct Hull {
     /// Whether it has an inside, which its triangles face away from.
     pub is_solid: bool,
     pub exterior: Exterior,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct KeptPoints {
+    pub positions: Buffer<Vec4>,
+    /// Whether the body has moved without them.
+    pub is_stale: Buffer<u32>,
 }
 
 impl Hull {
@@ -255,6 +264,7 @@ impl Hull {
             triangles,
             carriers: used.into_iter().map(at_vertex).collect(),
             own_positions: None,
+            kept: None,
             elasticity: Vec::new(),
             tautness: 0.0,
             overrides: Vec::new(),

@@ -71,7 +71,7 @@ impl Clock {
 
     /// The same clock, with a division that is one until the host sets another.
     pub fn divisible(self, store: &mut Store) -> Self {
-        Self { division: Some(store.upload("division", &[1])), ..self }
+        Self { division: Some(store.upload("substep division", &[1])), ..self }
     }
 
     /// A buffer whose first element is the length of the current substep, in s.

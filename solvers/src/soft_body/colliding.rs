@@ -24,17 +24,15 @@ impl Member for SoftBody {
 
     fn hull(&self) -> Hull {
         let Self { rest, settings, .. } = self;
-        let hull = match &self.surface {
-            None => Hull::of_vertices(
-                rest.mesh.vertices(),
-                self.cut_layer.boundary(&rest.mesh),
-                settings.exterior(),
-            ),
-            Some(surface) => Hull {
+        let hull = match (&self.surface, &self.cut_hull) {
+            (None, None) => self.boundary(),
+            (None, Some(cut)) => cut.hull(&rest.mesh, settings.exterior()),
+            (Some(surface), _) => Hull {
                 points: surface.mesh().vertices().to_vec(),
                 triangles: surface.mesh().triangles().to_vec(),
                 carriers: surface.carriers.clone(),
                 own_positions: Some(surface.positions()),
+                kept: None,
                 elasticity: Vec::new(),
                 tautness: 0.0,
                 overrides: Vec::new(),
@@ -86,13 +84,14 @@ impl Member for SoftBody {
     }
 
     fn history(&self) -> Vec<Buffer<u32>> {
-        match &self.method {
+        let of_method = match &self.method {
             Method::PositionBased(method, _) => method.history(),
             Method::Newton(..) | Method::Projective(..) => {
                 let rebound_steps = self.impacts.map(|it| it.rebound_steps);
                 [self.body.reactions.0.cast()].into_iter().chain(rebound_steps).collect()
             }
-        }
+        };
+        of_method.into_iter().chain(self.cut_hull.as_ref().map(|it| it.places.is_stale)).collect()
     }
 
     fn is_cut(&self) -> bool {

@@ -9,7 +9,7 @@ use glam::{Vec3, Vec4};
 use passflow_core::mesh::TetMesh;
 use passflow_core::{Error, Result, Store, require, require_finite};
 
-use super::{Method, SoftBody, TetElement, dangling};
+use super::{CutHull, Method, SoftBody, TetElement, dangling};
 use crate::linear::Parting;
 
 /// Repairs leave dead entries and small clusters behind. Once cuts have added this share of the
@@ -114,8 +114,16 @@ impl SoftBody {
         let leaves = &Vec::from_iter((0..count).map(|tet| leaves[tet - tet % parts]));
         let seam = Seam::new(self.mesh(), leaves);
         if !seam.vertices.is_empty() {
-            self.cut_layer.widen(&self.rest.mesh, &seam, leaves);
-            let ((), made) = store.noting(|store| self.part(store, &seam))?;
+            let ((), made) = store.noting(|store| {
+                self.cut_hull = CutHull::after(
+                    store,
+                    self.cut_hull.take(),
+                    &self.rest.mesh,
+                    (&seam, leaves),
+                    parts,
+                );
+                self.part(store, &seam)
+            })?;
             let replaced = std::mem::replace(&mut self.made, vec![made]);
             store.free_where(|index, _| replaced.iter().any(|it| it.contains(&index)));
         }

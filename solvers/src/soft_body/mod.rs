@@ -3,7 +3,8 @@
 mod clamps;
 mod colliding;
 mod cut;
-mod cut_layer;
+mod cut_hull;
+mod cut_surface;
 mod dangling;
 mod element;
 mod impacts;
@@ -36,7 +37,7 @@ pub use stresses::TetStress;
 pub use surface::CarriedSurface;
 
 use self::clamps::Clamps;
-use self::cut_layer::CutLayer;
+use self::cut_hull::CutHull;
 use self::impacts::Impacts;
 use self::newton::Newton;
 use self::projective::Projective;
@@ -49,7 +50,7 @@ use crate::deformable::{Member, PositionBased, StepLimit};
 use crate::environment::{Clock, MOST_IMPACT_STEPS};
 use crate::implicit::{Energy, minimise};
 use crate::linear::LinearSolver;
-use crate::ops::zeros;
+use crate::ops::{fill, zeros};
 pub use crate::stepping::Integrator;
 use crate::stepping::{InternalDamping, MaterialScale, Pins};
 
@@ -65,7 +66,7 @@ pub struct SoftBody {
     impacts: Option<Impacts>,
     surface: Option<CarriedSurface>,
     rest: Rest,
-    cut_layer: CutLayer,
+    cut_hull: Option<CutHull>,
     settings: SoftBodySettings,
     environment: Environment,
     /// The indices of the buffers that a cut replaces.
@@ -335,6 +336,7 @@ impl SoftBody {
         };
         self.damp(g);
         self.surface.iter().for_each(|surface| surface.follow(g, state));
+        self.cut_hull.iter().for_each(|it| fill(g, it.places.is_stale, 1));
         result
     }
 
@@ -450,7 +452,7 @@ impl SoftBody {
             impacts,
             surface: None,
             rest,
-            cut_layer: CutLayer::default(),
+            cut_hull: None,
             settings,
             environment,
             made: vec![made, made_for_method.clone()],

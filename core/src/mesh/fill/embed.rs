@@ -18,6 +18,17 @@ pub struct Embedded {
 element!(Embedded { corners, weights });
 
 impl Embedded {
+    /// `point` as a blend of these `corners` among the `vertices`.
+    #[doc(hidden)]
+    pub fn new(vertices: &[Vec3], corners: [u32; 4], point: Vec3) -> Self {
+        let [a, b, c, d] = corners.map(|corner| vertices[corner as usize].as_dvec3());
+        let others = DMat3::from_cols(b - a, c - a, d - a).inverse() * (point.as_dvec3() - a);
+        Self {
+            corners: corners.into(),
+            weights: Vec4::from((1.0 - others.element_sum() as f32, others.as_vec3())),
+        }
+    }
+
     /// The vertex with the greatest weight.
     pub fn nearest_corner(&self) -> u32 {
         self.corners[self.weights.max_position()]
@@ -46,7 +57,7 @@ pub(super) fn among(
         last_foot = foot;
         let best_around = |corners: &[u32]| {
             let around = corners.iter().flat_map(|&vertex| &stars[vertex as usize]);
-            let blends = around.map(|&tet| blend(vertices, tets[tet as usize], point));
+            let blends = around.map(|&tet| Embedded::new(vertices, tets[tet as usize], point));
             blends.max_by(|a, b| a.weights.min_element().total_cmp(&b.weights.min_element()))
         };
         let mut best = best_around(&boundary[face]).unwrap_or(Embedded::zeroed());
@@ -59,13 +70,4 @@ pub(super) fn among(
         best
     };
     points.iter().map(embed).collect()
-}
-
-fn blend(vertices: &[Vec3], corners: [u32; 4], point: Vec3) -> Embedded {
-    let [a, b, c, d] = corners.map(|corner| vertices[corner as usize].as_dvec3());
-    let others = DMat3::from_cols(b - a, c - a, d - a).inverse() * (point.as_dvec3() - a);
-    Embedded {
-        corners: corners.into(),
-        weights: Vec4::from((1.0 - others.element_sum() as f32, others.as_vec3())),
-    }
 }

@@ -1,0 +1,168 @@
+//! What a body collides by once it has a jagged cut.
+//!
+//! The teeth of such a cut would lock. So contact has a copy of the tets that is split along the smooth
+//! surface, and is embedded in the tets on its own side, as in the virtual node method of Molino, Bao and Fedkiw (2004).
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::{Vec3, Vec4};
+use passflow_core::mesh::{Embedded, TET_EDGES, TetMesh, keep_used};
+use passflow_core::{Lists, Store};
+
+use super::cut::Seam;
+use super::cut_surface::heights;
+use crate::deformable::{Exterior, Hull, KeptPoints};
+
+/// The most that a flat seam strays from a plane, over its width.
+const FLATNESS: f32 = 1e-4;
+
+/// The rings of tets in which a point's carrier is sought.
+const RINGS: usize = 3;
+
+/// A point at rest, and the body's tet that carries it.
+#[derive(Clone, Copy)]
+struct Point {
+    at: Vec3,
+    carrier: usize,
+}
+
+pub(super) struct CutHull {
+    points: Vec<Point>,
+    tets: Vec<[u32; 4]>,
+    boundary: Vec<[u32; 3]>,
+    pub places: KeptPoints,
+}
+
+impl CutHull {
+    /// What an `old` one becomes when `mesh` is parted at a `seam`. Flat cuts alone need none.
+    pub fn after(
+        store: &mut Store,
+        old: Option<Self>,
+        mesh: &TetMesh,
+        (seam, leaves): (&Seam, &[bool]),
+        parts: usize,
+    ) -> Option<Self> {
+        let uses = (0..).zip(mesh.tets()).flat_map(|(tet, corners)| corners.map(|at| (at, tet)));
+        let stars: Lists<usize> = Lists::group(mesh.vertices().len(), uses);
+        let (mut points, mut tets) = match old {
+            Some(old) => (old.points, old.tets),
+            None if is_flat(mesh, &seam.vertices) => return None,
+            None => {
+                let point = |(&at, star): (&Vec3, &[usize])| Point { at, carrier: star[0] };
+                (
+                    mesh.vertices().iter().zip(stars.iter()).map(point).collect(),
+                    mesh.tets().to_vec(),
+                )
+            }
+        };
+        let of_vertices = heights(mesh, seam, leaves, parts);
+        let height = |point: &Point| {
+            let Embedded { corners, weights } = point.within(mesh);
+            let all = Vec4::from(corners.to_array().map(|at| of_vertices[at as usize]));
+            let height = all.dot(weights).clamp(all.min_element(), all.max_element());
+            if height.abs() > 1e-3 { height } else { 0.0 }
+        };
+        let mut heights = Vec::from_iter(points.iter().map(height));
+        tets = split_edges(&mut points, &mut heights, tets);
+
+        let mut twins = BTreeMap::new();
+        let mut parted = Vec::with_capacity(points.len());
+        for tet in &mut tets {
+            let sum: f32 = tet.iter().map(|&at| heights[at as usize]).sum();
+            let side = if sum == 0.0 { leaves[points[tet[0] as usize].carrier] } else { sum > 0.0 };
+            for corner in tet {
+                *corner = *twins.entry((*corner, side)).or_insert_with(|| {
+                    parted.push(
+                        points[*corner as usize].carried(mesh, &stars, |it| leaves[it] == side),
+                    );
+                    parted.len() as u32 - 1
+                });
+            }
+        }
+        let boundary = TetMesh::boundary_of(parted.len(), &tets);
+        let count = BTreeSet::from_iter(boundary.as_flattened()).len();
+        let places = KeptPoints {
+            positions: store.zeroed("cut hull", count),
+            is_stale: store.upload("hull is stale", &[1]),
+        };
+        Some(Self { points: parted, tets, boundary, places })
+    }
+
+    pub fn hull(&self, mesh: &TetMesh, exterior: Exterior) -> Hull {
+        let mut triangles = self.boundary.clone();
+        let used = keep_used(self.points.clone(), triangles.as_flattened_mut());
+        Hull {
+            carriers: used.iter().map(|it| it.within(mesh)).collect(),
+            kept: Some(self.places),
+            ..Hull::of_vertices(&Vec::from_iter(used.iter().map(|it| it.at)), triangles, exterior)
+        }
+    }
+}
+
+impl Point {
+    fn within(&self, mesh: &TetMesh) -> Embedded {
+        Embedded::new(mesh.vertices(), mesh.tets()[self.carrier], self.at)
+    }
+
+    /// With the tet nearby that holds it best, of those that `may_carry` it.
+    fn carried(
+        self,
+        mesh: &TetMesh,
+        stars: &Lists<usize>,
+        may_carry: impl Fn(usize) -> bool,
+    ) -> Self {
+        let depth = |it: &Self| it.within(mesh).weights.min_element();
+        let (mut near, mut best) = (BTreeSet::from([self.carrier]), self);
+        for _ in 0..RINGS {
+            if may_carry(best.carrier) && depth(&best) > -1e-4 {
+                break;
+            }
+            near = near
+                .iter()
+                .flat_map(|&tet| mesh.tets()[tet])
+                .flat_map(|at| &stars[at as usize])
+                .copied()
+                .collect();
+            let others =
+                near.iter().filter(|&&it| may_carry(it)).map(|&carrier| Self { carrier, ..self });
+            best = others.max_by(|a, b| depth(a).total_cmp(&depth(b))).unwrap_or(best);
+        }
+        best
+    }
+}
+
+/// Splits each edge where its height is zero, and the tets around it. All take their edges in one order, so they conform.
+fn split_edges(
+    points: &mut Vec<Point>,
+    heights: &mut Vec<f32>,
+    mut left: Vec<[u32; 4]>,
+) -> Vec<[u32; 4]> {
+    let (mut whole, mut added) = (Vec::with_capacity(left.len()), BTreeMap::new());
+    while let Some(tet) = left.pop() {
+        let edges =
+            TET_EDGES.map(|ends| ends.map(|end| tet[end])).map(|[a, b]| [a.min(b), a.max(b)]);
+        let is_crossed = |&[a, b]: &[u32; 2]| heights[a as usize] * heights[b as usize] < 0.0;
+        let Some(edge) = edges.into_iter().filter(is_crossed).min() else {
+            whole.push(tet);
+            continue;
+        };
+        let middle = *added.entry(edge).or_insert_with(|| {
+            let [a, b] = edge.map(|it| it as usize);
+            let at = points[a].at.lerp(points[b].at, heights[a] / (heights[a] - heights[b]));
+            points.push(Point { at, ..points[a] });
+            heights.push(0.0);
+            points.len() as u32 - 1
+        });
+        left.extend(edge.map(|end| tet.map(|it| if it == end { middle } else { it })));
+    }
+    whole
+}
+
+fn is_flat(mesh: &TetMesh, vertices: &[u32]) -> bool {
+    let points = mesh.vertices();
+    let arms = || vertices.iter().map(|&at| points[at as usize] - points[vertices[0] as usize]);
+    let longest = |a: &Vec3, b: &Vec3| a.length_squared().total_cmp(&b.length_squared());
+    let width = arms().max_by(longest).unwrap_or_default();
+    let normal = arms().map(|arm| arm.cross(width)).max_by(longest).unwrap_or_default();
+    arms().all(|arm| arm.dot(normal.normalize_or_zero()).abs() <= FLATNESS * width.length())
+}
