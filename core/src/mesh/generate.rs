@@ -23,7 +23,10 @@ impl TetMesh {
                 let error = Error::input("a sheet has no inside to fill with tetrahedra");
                 return Err(error.about("shape"));
             }
-            Shape::Torus { .. } | Shape::Cup { .. } => {
+            Shape::Torus { .. }
+            | Shape::Cup { .. }
+            | Shape::Cylinder { .. }
+            | Shape::Cone { .. } => {
                 return Self::from_surface(&shape.smooth_surface()?, Some(resolution));
             }
             Shape::Box(_) | Shape::Sphere(_) | Shape::Capsule { .. } | Shape::Plane(_) => {}
@@ -62,7 +65,12 @@ pub(super) fn place_in(shape: Shape, point: Vec3) -> Vec3 {
             on_axis + round(point.with_y((boxed.y - on_axis.y) / radius)) * radius
         }
         Shape::Sheet(_) => boxed.with_y(0.0),
-        Shape::Box(_) | Shape::Plane(_) | Shape::Torus { .. } | Shape::Cup { .. } => boxed,
+        Shape::Box(_)
+        | Shape::Plane(_)
+        | Shape::Torus { .. }
+        | Shape::Cup { .. }
+        | Shape::Cylinder { .. }
+        | Shape::Cone { .. } => boxed,
     }
 }
 

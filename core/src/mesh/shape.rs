@@ -40,6 +40,20 @@ pub enum Shape {
         /// The thickness of its side and its base, which is less than either.
         wall: f32,
     },
+    /// A cylinder about the y axis.
+    Cylinder {
+        /// The radius.
+        radius: f32,
+        /// The full height.
+        height: f32,
+    },
+    /// A cone that points along y. The origin is half way up.
+    Cone {
+        /// That of its base.
+        radius: f32,
+        /// The full height.
+        height: f32,
+    },
 }
 
 impl Shape {
@@ -70,6 +84,10 @@ impl Shape {
                 positive(wall) && positive(radius - wall) && positive(height - wall),
                 "a cup's wall must be positive, and less than its radius and its height",
             ),
+            Self::Cylinder { radius, height } | Self::Cone { radius, height } => (
+                positive(radius) && positive(height),
+                "a cylinder's or a cone's radius and height must be positive",
+            ),
         };
         if valid { Ok(self) } else { Err(Error::input(rule)) }
     }
@@ -83,7 +101,9 @@ impl Shape {
             Self::Capsule { radius, length } => Some(Vec3::splat(2.0 * radius) + Vec3::Y * length),
             Self::Sheet(sides) => Some(Vec3::new(sides.x, 0.0, sides.y)),
             Self::Torus { radius, tube } => Some(2.0 * (Vec3::new(radius, 0.0, radius) + tube)),
-            Self::Cup { radius, height, .. } => Some(Vec3::new(2.0 * radius, height, 2.0 * radius)),
+            Self::Cup { radius, height, .. }
+            | Self::Cylinder { radius, height }
+            | Self::Cone { radius, height } => Some(Vec3::new(2.0 * radius, height, 2.0 * radius)),
         }
     }
 
@@ -110,6 +130,12 @@ impl Shape {
             }
             Self::Cup { radius, height, wall } => {
                 Self::Cup { radius: radius * factor, height: height * factor, wall: wall * factor }
+            }
+            Self::Cylinder { radius, height } => {
+                Self::Cylinder { radius: radius * factor, height: height * factor }
+            }
+            Self::Cone { radius, height } => {
+                Self::Cone { radius: radius * factor, height: height * factor }
             }
             Self::Capsule { radius, length } => {
                 Self::Capsule { radius: radius * factor, length: length * factor }

@@ -7,7 +7,7 @@ use glam::{UVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::generate::{cells_of, place_in, refuse_count};
 use super::{Shape, TriangleMesh};
-use crate::Result;
+use crate::{Pose, Result};
 
 /// Far beyond what a device holds, and well short of exhausting the host.
 const MAX_TRIANGLES: f64 = 3e7;
@@ -28,11 +28,21 @@ impl TriangleMesh {
         if count > MAX_TRIANGLES {
             return Err(refuse_count(resolution, count, "triangles"));
         }
+        let (spacing, top) = (sides.max_element() / cells.max_element(), sides.y / 2.0);
         match shape {
             Shape::Torus { radius, tube } => return torus(radius, tube, sides.x / cells.x),
-            Shape::Cup { radius, height, wall } => {
-                return cup(radius, height, wall, sides.max_element() / cells.max_element());
+            Shape::Cup { radius, wall, .. } => {
+                let (inner, floor) = (radius - wall, wall - top);
+                return revolved(
+                    &[(radius, -top), (radius, top), (inner, top), (inner, floor)],
+                    floor,
+                    spacing,
+                );
             }
+            Shape::Cylinder { radius, .. } => {
+                return revolved(&[(radius, -top), (radius, top)], top, spacing);
+            }
+            Shape::Cone { radius, .. } => return revolved(&[(radius, -top)], top, spacing),
             Shape::Box(_)
             | Shape::Sphere(_)
             | Shape::Capsule { .. }
@@ -62,6 +72,18 @@ impl TriangleMesh {
         let triangles = walls.map(|face| face.map(&mut index)).collect();
         Self::new(vertices, triangles)
     }
+
+    /// The smooth surfaces of several `shapes`, as one mesh.
+    #[doc(hidden)]
+    pub fn from_shapes(shapes: &[(Shape, Pose)]) -> Result<Self> {
+        let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
+        for (shape, pose) in shapes {
+            let (mesh, first) = (shape.smooth_surface()?, vertices.len() as u32);
+            triangles.extend(mesh.triangles().iter().map(|it| it.map(|at| first + at)));
+            vertices.extend(mesh.vertices().iter().map(|&it| pose.apply(it)));
+        }
+        Self::new(vertices, triangles)
+    }
 }
 
 fn torus(radius: f32, tube: f32, spacing: f32) -> Result<TriangleMesh> {
@@ -78,12 +100,13 @@ fn torus(radius: f32, tube: f32, spacing: f32) -> Result<TriangleMesh> {
     TriangleMesh::new((0..across * around).map(place).collect(), triangles.collect())
 }
 
-/// Its outline runs from the middle of its underside to that of its floor, and is turned about y.
-fn cup(radius: f32, height: f32, thickness: f32, spacing: f32) -> Result<TriangleMesh> {
-    let (top, inner, floor) = (height / 2.0, radius - thickness, thickness - height / 2.0);
-    let corners =
-        [(0.0, -top), (radius, -top), (radius, top), (inner, top), (inner, floor), (0.0, floor)]
-            .map(Vec2::from);
+/// Turns an outline about y. That runs out from the axis to the first of its `corners`, which is the widest, and
+/// from the last back to the axis at the height `end`.
+fn revolved(corners: &[(f32, f32)], end: f32, spacing: f32) -> Result<TriangleMesh> {
+    let (radius, start) = corners[0];
+    let corners = Vec::from_iter(
+        [&[(0.0, start)], corners, &[(0.0, end)]].concat().into_iter().map(Vec2::from),
+    );
     let steps = corners.array_windows().flat_map(|&[from, to]| {
         let count = (from.distance(to) / spacing).ceil() as u32;
         (0..count).map(move |step| from.lerp(to, step as f32 / count as f32))
@@ -95,7 +118,7 @@ fn cup(radius: f32, height: f32, thickness: f32, spacing: f32) -> Result<Triangl
         let level = ring.x * Vec2::from_angle(TAU * (at / count) as f32 / around as f32);
         Vec3::new(level.x, ring.y, level.y)
     };
-    let poles = [-top, floor].map(|height| Vec3::Y * height);
+    let poles = [start, end].map(|height| Vec3::Y * height);
     let index = |node: UVec3| match node.x {
         0 => count * around,
         ring if ring > count => count * around + 1,

@@ -2,6 +2,7 @@
 
 mod buffers;
 mod container;
+mod hulls;
 mod lattices;
 mod midpoints;
 mod origin;

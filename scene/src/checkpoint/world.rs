@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use passflow_core::{Error, ErrorKind, Result};
 use passflow_vk::{Gpu, Part};
 
+use super::hulls::recentre;
 use super::lattices::Lattice;
 use super::midpoints::add_midpoints;
 use super::{Checkpoint, Contents, SavedScene, buffers};
@@ -124,6 +125,7 @@ impl World {
         let mut saved = saved.clone();
         saved.buffers.iter_mut().for_each(|it| it.scope = rename(&it.scope));
         lattices.iter().for_each(|it| _ = it.resample(self, &mut saved.buffers));
+        recentre(self, &mut saved.buffers);
         add_midpoints(self, &mut saved.buffers);
         saved.capacities =
             saved.capacities.iter().map(|(list, &room)| (rename(list), room)).collect();

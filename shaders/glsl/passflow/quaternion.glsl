@@ -11,6 +11,10 @@ vec3 quaternion_rotate(vec4 q, vec3 v) {
     return v + quaternion_displacement(q, v);
 }
 
+vec4 quaternion_product(vec4 a, vec4 b) {
+    return vec4(a.w * b.xyz + b.w * a.xyz + cross(a.xyz, b.xyz), a.w * b.w - dot(a.xyz, b.xyz));
+}
+
 vec4 quaternion_inverse(vec4 q) {
     return vec4(-q.xyz, q.w);
 }

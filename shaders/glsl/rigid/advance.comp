@@ -5,9 +5,12 @@
 #include "../stepping/clock.glsl"
 #include "body.glsl"
 #include "geometry.glsl"
+#include "island.glsl"
+#include "lists.glsl"
 
 readonly buffer ClockBlock { Clock clock; };
 readonly buffer Bodies { Body bodies[]; };
+readonly buffer Manifolds { Manifold manifolds[]; };
 readonly buffer Motions { Motion motions[]; };
 // These move a body, and leave its velocity alone.
 readonly buffer Corrections { Motion corrections[]; };
@@ -15,6 +18,27 @@ writeonly buffer Positions { vec4 positions[]; };
 writeonly buffer Rotations { vec4 rotations[]; };
 writeonly buffer Velocities { vec4 velocities[]; };
 writeonly buffer Spins { vec4 spins[]; };
+
+#include "carriers.glsl"
+
+// A body keeps up with a collider if it differs by under this share of what the collider's spin gives it.
+const float IN_STEP = 0.05;
+
+// A velocity takes a body along the tangent. If it turns with a collider, this bends its path into the arc.
+vec3 sagitta(uint body, float size) {
+    uint carrier = carriers[roots[body]];
+    for (uint first = starts[body], at = starts[body + 1]; at > first && is_collider(entries[at - 1].partner); at--) {
+        Manifold manifold = manifolds[entries[at - 1].manifold];
+        bool presses = manifold.points[0].impulse != vec3(0) || manifold.points[manifold.count - 1].impulse != vec3(0);
+        if (presses && motions[manifold.other].angular != vec3(0)) carrier = manifold.other;
+    }
+    if (carrier == 0) return vec3(0);
+    Motion carried = motion_near(carrier, body);
+    vec3 arm = bodies[body].position - bodies[carrier].position, turn = carried.angular * clock.step;
+    float lag = distance(motions[body].linear, carried.linear) + size * distance(motions[body].angular, carried.angular);
+    if (lag >= IN_STEP * length(carried.angular) * (length(arm) + size)) return vec3(0);
+    return quaternion_displacement(turned(vec4(0, 0, 0, 1), turn), arm) - cross(turn, arm);
+}
 
 // A free body's rotation, split into turns that are each exact: one about its angular momentum, and
 // one about each principal axis for what is left. Its energy then does not drift.
@@ -44,7 +68,7 @@ void each(uint i) {
     vec3 spin = inverse_of_inertia(inertia_of(geometry, quaternion_to_matrix(normalize(rotation)))) * momentum;
     // The correction turns the spin with the body, which keeps its energy.
     vec4 righting = turned(vec4(0, 0, 0, 1), correction.angular * clock.step);
-    positions[i] = vec4(body.position + (motion.linear + correction.linear) * clock.step, 0);
+    positions[i] = vec4(body.position + ((motion.linear + correction.linear) * clock.step + sagitta(i, geometry.thickness)), 0);
     rotations[i] = normalize(turned(rotation, correction.angular * clock.step));
     velocities[i] = vec4(motion.linear, 0);
     spins[i] = vec4(quaternion_rotate(righting, spin), 0);

@@ -12,7 +12,7 @@ void each(uint index) {
     uint colour = wanted[index];
     if (colour == NONE) return;
     uint body = manifolds[index].body, other = manifolds[index].other;
-    if (claims[COLOURS * body + colour] != bid_of(other) || claims[COLOURS * other + colour] != bid_of(body)) return;
+    if (claims[COLOURS * body + colour] != bid_of(index) || claims[COLOURS * other + colour] != bid_of(index)) return;
     manifolds[index].colour = colour;
     atomicOr(taken[body], 1 << colour);
     atomicOr(taken[other], 1 << colour);

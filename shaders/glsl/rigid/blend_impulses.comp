@@ -12,6 +12,9 @@ layout(push_constant) uniform Constants { float weight; };
 
 void each(uint index) {
     float share = weight * share_of(accounts[roots[manifolds[index].body]]);
+#ifdef WARM_START
+    manifolds[index].torque *= share;
+#endif
     for (uint i = 0; i < 4 && share < 1; i++) {
         vec3 before = impulse_before(index, i), after = manifolds[index].points[i].impulse;
         manifolds[index].points[i].impulse = share > 0 ? mix(before, after, share) : before;

@@ -2,6 +2,7 @@
 #ifndef BODY_GLSL
 #define BODY_GLSL
 #include <passflow/matrix3.glsl>
+#include <passflow/quaternion.glsl>
 
 struct Body {
     vec3 position;
@@ -76,8 +77,7 @@ vec4 turned(vec4 rotation, vec3 turn) {
     float squared = dot(turn, turn), angle = sqrt(squared);
     vec4 q = angle < 0.3 ? vec4(turn * (0.5 - squared / 48), 1 - squared / 8 + squared * squared / 384)
                          : vec4(turn * (sin(angle / 2) / angle), cos(angle / 2));
-    vec3 axial = q.w * rotation.xyz + rotation.w * q.xyz + cross(q.xyz, rotation.xyz);
-    return vec4(axial, q.w * rotation.w - dot(q.xyz, rotation.xyz));
+    return quaternion_product(q, rotation);
 }
 
 // Turns an impulse at the end of an `arm` into the change of velocity there.

@@ -17,8 +17,22 @@ struct Meeting {
     vec4 sum;
 };
 
+// A cylinder or a cone meets others by a flat end, if that is squarer to the axis than this cosine.
+const float ON_END = 0.95;
+
+// Turns a cylinder or a cone about its own axis, so that its side and a corner of each end face along `way`. One
+// that stands upright keeps its corners, and with them its impulses.
+Convex turned_towards(Convex shape, vec3 way) {
+    vec3 across = cross(way, shape.axes[1]);
+    if (!is_round(shape) || length(across) < 2e-3) return shape;
+    shape.axes[2] = normalize(across), shape.axes[0] = cross(shape.axes[1], shape.axes[2]);
+    return shape;
+}
+
 // Of the facets that hold `witness`, the one that faces most along `way`.
 Facet facet_towards(Convex shape, vec3 way, vec3 witness, float tolerance) {
+    float rise = dot(way, shape.axes[1]);
+    if (is_round(shape) && (shape.kind == CONE ? -rise : abs(rise)) < ON_END) return Facet(vec3(0), 0, shape.vertices);
     Facet best;
     float most = -1e30;
     for (uint index = shape.facets.x; index < shape.facets.y; index++) {
@@ -81,26 +95,31 @@ void clip_facets(inout Meeting meeting, inout Patch area) {
     }
 }
 
-// Capsules that lie side by side touch at both ends of their common length.
-void clip_segments(Convex first, Convex second, Axis axis, float reach, inout Patch area) {
-    vec3 along = first.axes[1], other = second.axes[1];
-    if (abs(dot(along, other)) < 0.99 || min(first.half_sides.y, second.half_sides.y) == 0) return;
-    for (float side = -1; side <= 1; side += 2) {
-        float level = dot(second.centre - first.centre, along) + side * second.half_sides.y;
-        vec3 point = first.centre + along * clamp(level, -first.half_sides.y, first.half_sides.y);
-        float foot = clamp(dot(point - second.centre, other), -second.half_sides.y, second.half_sides.y);
-        vec3 gap = point - second.centre - other * foot;
-        if (dot(gap, axis.normal) > 0.99 * length(gap) && length(gap) < reach) include(area, vec4(point, length(gap)));
+// Capsules, cylinders and cones that lie side by side touch at both ends of their common length.
+void clip_segments(mat2x3 own, mat2x3 other, Axis axis, float tolerance, float reach, inout Patch area) {
+    vec2 lengths = vec2(distance(own[0], own[1]), distance(other[0], other[1]));
+    if (min(lengths.x, lengths.y) == 0) return;
+    vec3 along = (own[1] - own[0]) / lengths.x, others_way = (other[1] - other[0]) / lengths.y;
+    for (uint end = 0; end < 2 && abs(dot(along, others_way)) > 0.99; end++) {
+        vec3 point = own[0] + along * clamp(dot(other[end] - own[0], along), 0, lengths.x);
+        vec3 gap = point - other[0] - others_way * clamp(dot(point - other[0], others_way), 0, lengths.y);
+        float height = dot(gap, axis.normal), aside = length(gap - height * axis.normal);
+        if (aside < 0.14 * abs(height) + 20 * tolerance && height < reach) include(area, vec4(point, max(height, axis.separation)));
     }
+}
+
+mat2x3 ends_of(Convex shape, Facet segment) {
+    return mat2x3(corner_of(shape, segment.corners.x), corner_of(shape, segment.corners.y - 1));
 }
 
 // The points of the first core within `reach` of the second. If `is_strict`, only those that a facet covers.
 Patch patch_between(Convex first, Convex second, Axis axis, float thickness, float reach, bool is_strict) {
     Patch area = empty_patch(axis.normal);
     float tolerance = 1e-3 * thickness;
-    if (is_sharp(first) || is_sharp(second)) {
-        Facet own = facet_towards(first, -axis.normal, axis.on_first, 5 * tolerance);
-        Facet other = facet_towards(second, axis.normal, axis.on_second, 5 * tolerance);
+    first = turned_towards(first, -axis.normal), second = turned_towards(second, axis.normal);
+    Facet own = facet_towards(first, -axis.normal, axis.on_first, 5 * tolerance);
+    Facet other = facet_towards(second, axis.normal, axis.on_second, 5 * tolerance);
+    if (own.normal != vec3(0) || other.normal != vec3(0)) {
         float own_facing = -dot(own.normal, axis.normal), other_facing = dot(other.normal, axis.normal);
         vec2 gaps = vec2(axis.separation, reach);
         Meeting meeting = Meeting(second, other, first, own, axis.normal, 1, gaps, tolerance, vec4(0));
@@ -118,7 +137,7 @@ Patch patch_between(Convex first, Convex second, Axis axis, float thickness, flo
             return area;
         }
     } else {
-        clip_segments(first, second, axis, reach, area);
+        clip_segments(ends_of(first, own), ends_of(second, other), axis, tolerance, reach, area);
     }
     bool misses_nearest = area.is_empty || area.deepest.w > axis.separation + 2 * tolerance;
     if (misses_nearest && !is_strict) include(area, vec4(axis.on_first, axis.separation));

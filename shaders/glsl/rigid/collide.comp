@@ -16,7 +16,6 @@
 readonly buffer ClockBlock { Clock clock; };
 // For each geometry.
 readonly buffer Materials { ContactMaterial materials[]; };
-readonly buffer Order { uint order[]; };
 readonly buffer Bodies { Body bodies[]; };
 readonly buffer Motions { Motion motions[]; };
 readonly buffer CandidateCount { uint candidate_count; };
@@ -27,11 +26,15 @@ writeonly buffer Manifolds { Manifold manifolds[]; };
 // Where each stands in its two bodies' lists, until those are sorted.
 writeonly buffer Places { uvec2 places[]; };
 
+#include "parts.glsl"
+
+#define BODY_COUNT (degrees.length() - 1)
+
 void append(Manifold manifold) {
     uint at = atomicAdd(count, 1);
     if (at >= manifolds.length()) return;
     manifolds[at] = manifold;
-    bool is_pair = manifold.other < order.length();
+    bool is_pair = manifold.other < BODY_COUNT;
     places[at] = uvec2(atomicAdd(degrees[manifold.body], 1), is_pair ? atomicAdd(degrees[manifold.other], 1) : 0);
 }
 
@@ -39,33 +42,35 @@ void each(uint candidate) {
     if (candidate >= candidate_count) return;
     uvec2 leaves = candidates[candidate];
     bool is_pair = leaves.y < order.length();
-    uvec2 pair = uvec2(order[leaves.x], is_pair ? order[leaves.y] : leaves.y);
+    if (is_pair && order[leaves.y] < order[leaves.x]) leaves = leaves.yx;
+    uvec2 own = parts[order[leaves.x]], others = is_pair ? parts[order[leaves.y]] : uvec2(BODY_COUNT + leaves.y - order.length());
+    if (own.x == others.x) return;
     Manifold made;
-    made.body = min(pair.x, pair.y), made.key = max(pair.x, pair.y), made.other = made.key;
+    made.body = own.x, made.key = made.other = others.x;
 #ifdef MESHES
     bool is_tile = made.key >= bodies.length();
-    if (is_tile) made.other = order.length() + collider_of(made.key - bodies.length());
+    if (is_tile) made.other = BODY_COUNT + collider_of(made.key - bodies.length());
 #endif
     Body body = bodies[made.body], other = bodies[made.other];
     ContactMaterial material = materials[body.geometry], other_material = materials[other.geometry];
     if (passes_through(material, other_material)) return;
-    Geometry geometry = geometries[body.geometry], other_geometry = geometries[other.geometry];
-    Convex first = convex_of(geometry, body.rotation, vec3(0));
-    Convex second = convex_of(other_geometry, other.rotation, other.position - body.position);
+    Part part = part_of(made.body, own.y, clock.step), other_part = part_of(made.other, is_pair ? others.y : other.geometry, clock.step);
+    Geometry geometry = part.geometry, other_geometry = other_part.geometry;
+    Convex first = convex_of(geometry, part.rotation, part.arm);
+    Convex second = convex_of(other_geometry, other_part.rotation, other.position - body.position + other_part.arm);
     made.thickness = min(geometry.thickness, other_geometry.thickness);
+    made.parts = geometry.part << 16 | other_geometry.part;
 
     // Either may be stopped within the substep, so only their approaches count.
-    Motion motion = motions[made.body], other_motion = motions[made.other];
-    vec3 path = motion.linear * clock.step;
-    vec3 other_path = velocity_at(other_motion, is_pair ? vec3(0) : -second.centre) * clock.step;
-    float swing = swing_of(geometry, motion.angular, clock.step)
-                + swing_of(is_pair ? other_geometry : geometry, other_motion.angular, clock.step);
+    Motion other_motion = motions[made.other];
+    vec3 path = part.path, other_path = is_pair ? other_part.path : velocity_at(other_motion, first.centre - second.centre) * clock.step;
+    float swing = part.swing + (is_pair ? other_part.swing : swing_of(geometry, other_motion.angular, clock.step));
     float rounding = geometry.rounding + other_geometry.rounding;
     float reach = rounding + MARGIN * made.thickness + swing;
 #ifdef MESHES
     Tile tile;
     if (is_tile) {
-        tile = tile_of(made.key - bodies.length(), second, geometry.thickness);
+        tile = tile_of(made.key - bodies.length(), second, first.centre, geometry.thickness);
         if (!tile.is_facing) return;
         second = tile.shape;
     }
@@ -94,6 +99,8 @@ void each(uint candidate) {
     vec3 far = max(abs(body.position), abs(other.position));
     made.slop = 1e-5 * made.thickness + 2 * FLOAT_EPSILON * max(far.x, max(far.y, far.z));
     made.normal = axis.normal, made.friction = combined_friction(material.friction, other_material.friction);
-    made.colour = NONE, made.upper = NONE, made.rebounds = vec4(0);
+    made.colour = NONE, made.upper = NONE, made.rebounds = vec4(0), made.torque = vec3(0), made.preload = 0;
+    Geometry whole = geometries[body.geometry], other_whole = geometries[other.geometry];
+    made.rolling = max(whole.rolling_friction, other_whole.rolling_friction) * min(whole.thickness, other_whole.thickness) / 2;
     append(made);
 }

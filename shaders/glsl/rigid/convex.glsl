@@ -34,6 +34,10 @@ bool is_sharp(Convex shape) {
     return shape.rounding == 0;
 }
 
+bool is_round(Convex shape) {
+    return shape.kind == CYLINDER || shape.kind == CONE;
+}
+
 // Its furthest point along `way`. A half-space has none.
 vec3 support(Convex shape, vec3 way) {
     vec3 along = way * shape.axes;
@@ -41,6 +45,12 @@ vec3 support(Convex shape, vec3 way) {
         return along.x >= max(along.y, along.z) ? shape.axes[0] : along.y >= along.z ? shape.axes[1] : shape.axes[2];
     }
     vec3 best = mix(shape.half_sides, -shape.half_sides, lessThan(along, vec3(0)));
+    if (is_round(shape)) {
+        vec3 rim = vec3(along.x, 0, along.z) * (shape.half_sides.x / max(length(along.xz), 1e-30)), top = vec3(0, shape.half_sides.y, 0);
+        if (shape.kind == CYLINDER) best = rim + vec3(0, best.y, 0);
+        else best = dot(2 * top - rim, along) > 0 ? top : rim - top;
+        return shape.centre + shape.axes * best;
+    }
     if (shape.kind == HULL) best = vec3(0);
     for (uint at = shape.vertices.x; at < shape.vertices.y; at++) {
         vec3 vertex = corners[at].xyz;

@@ -4,7 +4,7 @@
 #include <passflow/matrix3.glsl>
 
 // A block is a box. With no width it is the core of a capsule or a sphere.
-const uint BLOCK = 0, HULL = 1, HALF_SPACE = 2, TRIANGLES = 3;
+const uint BLOCK = 0, HULL = 1, CYLINDER = 2, CONE = 3, HALF_SPACE = 4, TRIANGLES = 5;
 
 struct Geometry {
     // Of the box around its core, or a half-space's normal.
@@ -21,6 +21,11 @@ struct Geometry {
     // The width of the largest ball about its centre that it holds. Tolerances are shares of this.
     float thickness;
     float damping;
+    float rolling_friction;
+    // Its number, if it is a part of a compound, and its pose about the centre of its body.
+    uint part;
+    vec4 rotation;
+    vec3 centre;
 };
 
 readonly buffer Geometries { Geometry geometries[]; };

@@ -1,8 +1,9 @@
-// One invocation finds a body's place along a Hilbert curve, of which any stretch is compact.
+// One invocation finds the place of a part's body along a Hilbert curve, of which any stretch is compact.
 #version 450
 #include <passflow/each.glsl>
 #include <passflow/grid.glsl>
 
+readonly buffer Parts { uvec2 parts[]; };
 readonly buffer Positions { vec4 positions[]; };
 writeonly buffer Keys { uint keys[]; };
 writeonly buffer Indices { uint indices[]; };
@@ -32,6 +33,6 @@ uint place_of(uvec3 cell) {
 }
 
 void each(uint i) {
-    keys[i] = place_of((uvec3(grid_cell(positions[i].xyz, cells_per_metre)) + SIDE / 2) % SIDE);
+    keys[i] = place_of((uvec3(grid_cell(positions[parts[i].x].xyz, cells_per_metre)) + SIDE / 2) % SIDE);
     indices[i] = i;
 }

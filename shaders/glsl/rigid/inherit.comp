@@ -18,19 +18,21 @@ buffer Manifolds { Manifold manifolds[]; };
 // The colours that each body's manifolds have, as bits.
 buffer Taken { uint taken[]; };
 
-uint find_earlier(uint body, uint key) {
+uint find_earlier(uint body, uint key, uint parts) {
     uint low = starts[body], high = starts[body + 1], end = high;
     while (low < high) {
         uint middle = (low + high) / 2;
-        if (entries[middle].partner < key) low = middle + 1;
+        Entry entry = entries[middle];
+        if (entry.partner < key || entry.partner == key && earlier[entry.manifold].parts < parts) low = middle + 1;
         else high = middle;
     }
-    return low < end && entries[low].partner == key ? entries[low].manifold : NONE;
+    return low < end && entries[low].partner == key && earlier[entries[low].manifold].parts == parts ? entries[low].manifold : NONE;
 }
 
 // Each old impulse goes to the nearest new point, so none is lost. Returns the bounces that are due.
 vec4 carry_over(Manifold old, inout Manifold now) {
     vec4 due = vec4(0);
+    now.torque = old.torque, now.preload = old.preload;
     for (uint i = 0; i < 4; i++) {
         vec3 arm = old.points[i].arm, impulse = i < old.count ? old.points[i].impulse : vec3(0);
         uint nearest = 0;
@@ -40,7 +42,7 @@ vec4 carry_over(Manifold old, inout Manifold now) {
             if (j < now.count && apart < least) nearest = j, least = apart;
         }
         for (uint j = 0; j < 4; j++) {
-            if (j != nearest || dot(impulse, now.normal) <= 0) continue;
+            if (j != nearest || dot(impulse, now.normal) + old.preload <= 0) continue;
             now.points[j].impulse += impulse;
             due[j] = max(due[j], old.rebounds[i]);
         }
@@ -59,7 +61,7 @@ float rebound_of(float closing, float gap, float pull, float restitution) {
 void each(uint index) {
     Manifold now = manifolds[index];
     bool is_pair = !is_collider(now.other);
-    uint old = find_earlier(now.body, now.key);
+    uint old = find_earlier(now.body, now.key, now.parts);
     vec4 due = vec4(0);
     if (old != NONE) {
         now.colour = earlier[old].colour;

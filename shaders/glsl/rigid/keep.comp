@@ -18,6 +18,7 @@ const float UNDONE = 0.8;
 
 void each(uint index) {
     Manifold manifold = manifolds[index];
+    manifold.preload = 0;
     kept[index] = manifold;
     vec3 between = bodies[manifold.body].position - bodies[manifold.other].position;
     bool overlaps = false;
@@ -33,6 +34,6 @@ void each(uint index) {
         manifolds[index].points[i].target = is_deep ? min(-UNDONE * gap / clock.step, fastest) : allowed;
         overlaps = overlaps || is_deep && i < manifold.count;
     }
-    manifolds[index].friction = 0;
+    manifolds[index].friction = manifolds[index].rolling = 0, manifolds[index].torque = vec3(0);
     if (overlaps) atomicOr(has_overlap, 1);
 }

@@ -39,6 +39,13 @@ struct Manifold {
     // For each point, the speed of a bounce that is due in the next substep.
     vec4 rebounds;
     Point points[4];
+    // Rolling friction's angular impulse on the body, and the most that it may be, for a unit of normal impulse.
+    vec3 torque;
+    float rolling;
+    // The numbers of the two parts, the body's in the upper half.
+    uint parts;
+    // The normal impulse at each point that an opposite collider cancels. Only friction feels it.
+    float preload;
 };
 
 // Whether friction has some to spare.
@@ -47,7 +54,7 @@ bool is_stuck(vec3 impulse, vec3 normal, float friction) {
     return length(impulse - pressure * normal) < 0.999 * friction * pressure;
 }
 
-// In a body's list of manifolds, which is sorted by `partner`: the key, or the earlier body.
+// In a body's list of manifolds, which is sorted by `partner`: the key, or the earlier body. Ties go by `parts`.
 struct Entry { uint partner; uint manifold; };
 
 #endif

@@ -5,14 +5,19 @@
 readonly buffer Bodies { Body bodies[]; };
 buffer Manifolds { Manifold manifolds[]; };
 
+// Its coefficient, and the shear that its preload allows besides.
+vec2 friction_of(uint manifold) {
+    return manifolds[manifold].friction * vec2(1, manifolds[manifold].preload);
+}
+
 // The nearest friction that `pressure` along the normal allows, added to that.
-vec3 within_cone(float pressure, vec3 shear, vec3 normal, float friction) {
-    float limit = friction * pressure, size = length(shear);
+vec3 within_cone(float pressure, vec3 shear, vec3 normal, vec2 friction) {
+    float limit = friction.x * pressure + friction.y, size = length(shear);
     return pressure * normal + (size > limit ? shear * (limit / size) : shear);
 }
 
 // A point's next impulse, where `mobility` turns a change in it into one in its `velocity`.
-vec3 relaxed(Point point, vec3 normal, float friction, mat3 mobility, vec3 velocity) {
+vec3 relaxed(Point point, vec3 normal, vec2 friction, mat3 mobility, vec3 velocity) {
     vec3 yielding = mobility * normal;
     float softness = dot(normal, yielding), before = dot(point.impulse, normal);
     float pressure = max(before + (point.target - dot(velocity, normal)) / softness, 0);
@@ -30,7 +35,8 @@ void relax(uint index, vec2 split, inout Motion first, inout Motion second) {
     Body body = bodies[manifolds[index].body], other = bodies[manifolds[index].other];
     Mobility own = mobility_of(body), others = mobility_of(other);
     vec3 normal = manifolds[index].normal, between = body.position - other.position;
-    float friction = manifolds[index].friction;
+    vec2 friction = friction_of(index);
+    float pressure = 0;
     for (uint i = 0, count = manifolds[index].count; i < count; i++) {
         Point point = manifolds[index].points[i];
         vec3 arm = point.arm, other_arm = arm + between;
@@ -40,5 +46,14 @@ void relax(uint index, vec2 split, inout Motion first, inout Motion second) {
         add(first, response_to(own, impulse_at(impulse - point.impulse, arm)), split.x);
         add(second, response_to(others, impulse_at(impulse - point.impulse, other_arm)), -split.y);
         manifolds[index].points[i].impulse = impulse;
+        pressure += dot(impulse, normal);
     }
+    if (manifolds[index].rolling == 0) return;
+    mat3 own_yield = split.x * own.inverse_inertia, others_yield = split.y * others.inverse_inertia;
+    vec3 before = manifolds[index].torque, spin = first.angular - second.angular;
+    // The step is the same about every axis, so that the torque ends up against the spin.
+    vec3 torque = before - spin / sqrt(double_dot(own_yield + others_yield, own_yield + others_yield));
+    torque *= min(manifolds[index].rolling * pressure / max(length(torque), 1e-30), 1);
+    first.angular += own_yield * (torque - before), second.angular -= others_yield * (torque - before);
+    manifolds[index].torque = torque;
 }

@@ -22,7 +22,7 @@ struct Footing {
     float sense;
     Point point;
     vec3 normal;
-    float friction;
+    vec2 friction;
     vec3 support_velocity;
 };
 
@@ -44,7 +44,7 @@ bool next_footing(inout Walk walk, out Footing footing) {
     vec3 between = bodies[walk.body].position - bodies[support].position;
     if (sense < 0) point.arm -= between, point.impulse = -point.impulse;
     vec3 velocity = velocity_at(motions[support], point.arm + between);
-    footing = Footing(at, walk.index, sense, point, sense * manifolds[at].normal, manifolds[at].friction, velocity);
+    footing = Footing(at, walk.index, sense, point, sense * manifolds[at].normal, friction_of(at), velocity);
     if (++walk.index == manifolds[at].count) walk.at++, walk.index = 0;
     return true;
 }
@@ -61,7 +61,7 @@ vec3 lack_of(Footing footing, Motion motion) {
 // The directions in which the point holds, weighted by its pressure. Extra load is shared likewise.
 mat3 grip_of(Footing footing) {
     float pressure = max(pressure_of(footing), 0);
-    bool sticks = is_stuck(footing.point.impulse, footing.normal, footing.friction);
+    bool sticks = is_stuck(footing.point.impulse, footing.normal, footing.friction.x);
     return sticks ? mat3(pressure) : pressure * outerProduct(footing.normal, footing.normal);
 }
 

@@ -24,8 +24,10 @@ void each(uint i) {
         return;
     }
     Body body = bodies[i] = body_at(i);
-    float kept = 1 / (1 + geometries[geometry_of[i]].damping * clock.step);
-    Motion motion = falling[i] = Motion(kept * velocities[i].xyz + clock.gravity * clock.step, kept * spins[i].xyz);
-    add(motion, response_to(mobility_of(body), loads[i]), clock.step);
+    // Drag is integrated exactly, so a steady force acts for less than the whole step.
+    float drag = geometries[geometry_of[i]].damping * clock.step, kept = exp(-drag);
+    float time = clock.step * (drag < 0.01 ? 1 - drag / 2 : (1 - kept) / drag);
+    Motion motion = falling[i] = Motion(kept * velocities[i].xyz + clock.gravity * time, kept * spins[i].xyz);
+    add(motion, response_to(mobility_of(body), loads[i]), time);
     motions[i] = motion;
 }

@@ -51,9 +51,13 @@ impl Wireframe {
                 let depth = sides.min_element() / 2.0;
                 Self { points, edges, rounding: 0.0, radii: vec![0.0; 12], inward, depth }
             }
-            Form::Shape(shape @ (Shape::Sheet(_) | Shape::Torus { .. } | Shape::Cup { .. })) => {
-                Self::of_mesh(&shape.smooth_surface()?)
-            }
+            Form::Shape(
+                shape @ (Shape::Sheet(_)
+                | Shape::Torus { .. }
+                | Shape::Cup { .. }
+                | Shape::Cylinder { .. }
+                | Shape::Cone { .. }),
+            ) => Self::of_mesh(&shape.smooth_surface()?),
             Form::Mesh(ref mesh) => Self::of_mesh(mesh),
         })
     }

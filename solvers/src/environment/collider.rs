@@ -147,9 +147,13 @@ impl Collider {
                 shaped(Kind::Capsule, Vec3::new(radius, length / 2.0, 0.0))
             }
             Form::Shape(Shape::Box(sides)) => shaped(Kind::Box, sides / 2.0),
-            Form::Shape(shape @ (Shape::Sheet(_) | Shape::Torus { .. } | Shape::Cup { .. })) => {
-                meshed(&shape.smooth_surface()?)
-            }
+            Form::Shape(
+                shape @ (Shape::Sheet(_)
+                | Shape::Torus { .. }
+                | Shape::Cup { .. }
+                | Shape::Cylinder { .. }
+                | Shape::Cone { .. }),
+            ) => meshed(&shape.smooth_surface()?),
         })
     }
 }

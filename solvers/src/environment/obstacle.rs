@@ -46,9 +46,13 @@ impl Obstacle {
                 let sides = shape.sides().unwrap_or_default();
                 (Space::Around(sides / 2.0 - radius, radius), sides.min_element())
             }
-            Form::Shape(shape @ (Shape::Sheet(_) | Shape::Torus { .. } | Shape::Cup { .. })) => {
-                meshed(&shape.smooth_surface()?)
-            }
+            Form::Shape(
+                shape @ (Shape::Sheet(_)
+                | Shape::Torus { .. }
+                | Shape::Cup { .. }
+                | Shape::Cylinder { .. }
+                | Shape::Cone { .. }),
+            ) => meshed(&shape.smooth_surface()?),
         };
         Ok(Self { pose: collider.pose, space, thickness })
     }

@@ -20,7 +20,7 @@ const LEAST_SORTED: usize = 64;
 
 pub(super) struct BroadPhase {
     tree: Bvh,
-    /// The body at each leaf.
+    /// The part at each leaf.
     pub order: Buffer<u32>,
     countdown: Buffer<u32>,
     cell_size: f32,
@@ -48,29 +48,31 @@ impl RigidBodies {
     ) -> Buffer<u32> {
         let (BroadPhase { tree, order, .. }, colliders) =
             (&self.broad_phase, &self.environment.colliders);
-        if self.count() >= LEAST_SORTED {
+        if order.len() >= LEAST_SORTED {
             self.sort_when_due(g);
         }
-        let boxes = g.transient::<glam::Mat4>("boxes", self.count());
+        let boxes = g.transient::<glam::Mat4>("boxes", order.len());
         g.pass(&kernel("rigid/bound"))
             .read("clock", self.clock.state)
             .read("geometries", self.geometries.geometries)
+            .read("parts", self.geometries.parts)
             .read("order", *order)
             .read("bodies", bodies)
             .read("motions", motions)
             .write("boxes", boxes)
-            .over(self.count());
+            .over(order.len());
         let count = tree.refit(g, boxes.cast()).find_pairs(g, candidates);
         (colliders.bind(g.pass(&colliders.fit(kernel("rigid/near_colliders")))))
             .read("clock", self.clock.state)
             .param("travels", self.environment.colliders.travels.param)
             .read("geometries", self.geometries.geometries)
+            .read("parts", self.geometries.parts)
             .read("order", *order)
             .read("bodies", bodies)
             .read("motions", motions)
             .update("count", count)
             .write("candidates", candidates)
-            .over(self.count());
+            .over(order.len());
         count
     }
 
@@ -79,6 +81,7 @@ impl RigidBodies {
         g.when("sort leaves", countdown.is_zero(), |g| {
             let [keys, indices] = ["keys", "indices"].map(|name| g.transient(name, order.len()));
             g.pass(&kernel("rigid/hilbert"))
+                .read("parts", self.geometries.parts)
                 .read("positions", self.positions)
                 .write("keys", keys)
                 .write("indices", indices)

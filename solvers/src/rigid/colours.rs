@@ -30,6 +30,7 @@ impl Colours {
         g: &mut Graph,
         manifolds: Buffer<Manifold>,
         count: Buffer<u32>,
+        ranks: Buffer<u32>,
         taken: Buffer<u32>,
     ) -> Self {
         let (bodies, capacity) = (taken.len(), manifolds.len());
@@ -41,6 +42,7 @@ impl Colours {
                 .read("taken", taken)
                 .update("claims", claims)
                 .write("wanted", wanted)
+                .read("ranks", ranks)
                 .constant("round", round)
                 .over_count(count, capacity);
             g.pass(&kernel("rigid/award"))
@@ -48,6 +50,7 @@ impl Colours {
                 .read("wanted", wanted)
                 .update("manifolds", manifolds)
                 .update("taken", taken)
+                .read("ranks", ranks)
                 .constant("round", round)
                 .over_count(count, capacity);
         }

@@ -38,7 +38,10 @@ impl RigidBodies {
     /// Appends the passes that correct overlaps, with no change to any velocity, and move the bodies.
     pub fn advance(&self, g: &mut Graph, substep: &Substep) {
         let corrections = g.scope("correct", |g| self.correct(g, substep));
-        g.pass(&kernel("rigid/advance"))
+        (self.history.bind(g.pass(&kernel("rigid/advance"))))
+            .read("manifolds", self.history.manifolds)
+            .read("roots", substep.islands.roots)
+            .read("carriers", substep.islands.carriers)
             .read("clock", self.clock.state)
             .read("geometries", self.geometries.geometries)
             .read("bodies", substep.bodies)
@@ -68,6 +71,13 @@ impl RigidBodies {
             let layered = if self.settings.shock_propagation > 0.0 { iterations / 5 } else { 0 };
             let still = zeros(g, "still", corrections.len());
             self.relax(g, substep, [still, still, corrections], iterations - layered);
+            (self.history.bind(g.pass(&kernel("rigid/squeeze"))))
+                .read("clock", self.clock.state)
+                .read("bodies", substep.bodies)
+                .read("manifolds", substep.manifolds)
+                .update("kept", self.history.manifolds)
+                .update("corrections", corrections)
+                .over(self.count());
             if layered > 0 {
                 self.correct_columns(g, substep, corrections, layered);
             }

@@ -1,15 +1,19 @@
 //! The shapes and the matter of the groups and the colliders, on the device.
 
-use std::f32::consts::PI;
+use std::f32::consts::TAU;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat3, UVec2, Vec3, Vec4};
+use glam::{Quat, UVec2, Vec3, Vec4};
 use passflow_core::mesh::Shape;
-use passflow_core::{Buffer, Result, Store, element};
+use passflow_core::{Buffer, Pose, Result, Store, element};
 
 use super::RigidGroup;
-use super::group::{GroupSettings, Outline};
+use super::group::GroupSettings;
+use super::outline::{Matter, Outline};
 use crate::environment::{Collider, Form as ColliderForm};
+
+/// The corners that stand for the rim of a cylinder or a cone.
+const RIM_CORNERS: u32 = 12;
 
 /// As in `geometry.glsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -25,7 +29,11 @@ pub(super) struct Geometry {
     facets: UVec2,
     thickness: f32,
     damping: f32,
-    padding: [u32; 2],
+    rolling_friction: f32,
+    part: u32,
+    rotation: Quat,
+    centre: Vec3,
+    padding: u32,
 }
 element!(Geometry {
     half_sides,
@@ -37,7 +45,11 @@ element!(Geometry {
     vertices,
     facets,
     thickness,
-    damping
+    damping,
+    rolling_friction,
+    part,
+    rotation,
+    centre
 });
 
 impl Geometry {
@@ -51,6 +63,8 @@ impl Geometry {
 enum Kind {
     Block,
     Hull,
+    Cylinder,
+    Cone,
     HalfSpace,
     Triangles,
 }
@@ -66,68 +80,12 @@ pub(super) struct Facet {
 }
 element!(Facet { normal, offset, corners });
 
-/// One body of a group, in its own frame.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Matter {
-    pub mass: f32,
-    pub centre: Vec3,
-    /// About the centre.
-    pub inertia: Mat3,
-    /// As in `geometry.glsl`.
-    pub thickness: f32,
-    /// Of the ball about the centre that holds it.
-    pub radius: f32,
-}
-
-impl Matter {
-    pub(super) fn of(outline: &Outline, density: f32) -> Self {
-        let radius = match *outline {
-            Outline::Block { half_sides, rounding } => half_sides.length() + rounding,
-            Outline::Hull(ref hull) => {
-                let corners = hull.facets.iter().flat_map(|facet| &facet.corners);
-                corners.map(|corner| corner.length()).fold(0.0, f32::max)
-            }
-        };
-        let block = |volume: f32, moments: Vec3, inradius: f32| Self {
-            mass: density * volume,
-            centre: Vec3::ZERO,
-            inertia: Mat3::from_diagonal(density * moments),
-            thickness: 2.0 * inradius,
-            radius,
-        };
-        match *outline {
-            Outline::Block { half_sides, rounding: 0.0 } => {
-                let (volume, squares) =
-                    (8.0 * half_sides.element_product(), half_sides * half_sides);
-                let moments =
-                    Vec3::new(squares.y + squares.z, squares.z + squares.x, squares.x + squares.y);
-                block(volume, volume * moments / 3.0, half_sides.min_element())
-            }
-            Outline::Block { half_sides: Vec3 { y: half, .. }, rounding: radius } => {
-                let square = radius * radius;
-                let (tube, caps) = (2.0 * PI * square * half, 4.0 / 3.0 * PI * square * radius);
-                let along = (tube / 2.0 + 0.4 * caps) * square;
-                let across = tube * (square / 4.0 + half * half / 3.0)
-                    + caps * (0.4 * square + half * half + 0.75 * half * radius);
-                block(tube + caps, Vec3::new(across, along, across), radius)
-            }
-            Outline::Hull(ref hull) => Self {
-                mass: density * hull.volume as f32,
-                centre: hull.centre,
-                inertia: (hull.inertia * f64::from(density)).as_mat3(),
-                thickness: (hull.facets.iter())
-                    .map(|facet| 2.0 * facet.normal.dot(facet.corners[0]))
-                    .fold(f32::MAX, f32::min),
-                radius,
-            },
-        }
-    }
-}
-
 pub(super) struct Geometries {
     pub geometries: Buffer<Geometry>,
     /// For each body, then for each collider.
     pub geometry_of: Buffer<u32>,
+    /// As in `parts.glsl`.
+    pub parts: Buffer<UVec2>,
     pub facets: Buffer<Facet>,
     pub corners: Buffer<Vec4>,
     on_host: Vec<Geometry>,
@@ -141,20 +99,45 @@ impl Geometries {
         colliders: &[Collider],
     ) -> Result<(Self, Vec<Matter>)> {
         let (mut tables, mut geometries, mut matters) = (Tables::default(), Vec::new(), Vec::new());
+        let (mut of_parts, mut parts, mut bodies) = (Vec::new(), Vec::new(), 0..0);
         for group in groups {
             group.check()?;
-            let GroupSettings { density, damping, .. } = group.settings;
+            let GroupSettings { density, damping, rolling_friction, .. } = group.settings;
             let matter = Matter::of(&group.outline, density);
-            let geometry = tables.add(&group.outline, matter);
-            geometries.push(Geometry { damping, ..geometry });
+            let mut own = geometries.len()..geometries.len() + 1;
+            if let Outline::Compound(compound) = &group.outline {
+                let first = groups.len() + colliders.len() + of_parts.len();
+                own = first..first + compound.parts.len();
+                for (part, (outline, pose)) in (0..).zip(&compound.parts) {
+                    let pose = Pose { position: pose.position - matter.centre, ..*pose };
+                    of_parts.push(Geometry { part, ..tables.add(outline, pose) });
+                }
+            }
+            let geometry = tables.add(&group.outline, Pose::at(-matter.centre)).with_matter(matter);
+            geometries.push(Geometry { damping, rolling_friction, ..geometry });
             matters.push(matter);
+            bodies = bodies.end..bodies.end + group.poses.len() as u32;
+            store.require_room(
+                "the parts of rigid bodies",
+                64.0 * (bodies.len() * own.len()) as f64,
+                0.0,
+            )?;
+            parts.extend(
+                bodies
+                    .clone()
+                    .flat_map(|body| own.clone().map(move |it| UVec2::new(body, it as u32))),
+            );
         }
-        geometries.extend(colliders.iter().map(|collider| tables.add_collider(collider)));
+        for collider in colliders {
+            geometries.push(tables.add_collider(collider)?);
+        }
+        geometries.extend(of_parts);
         let counts = groups.iter().map(|it| it.poses.len()).chain(colliders.iter().map(|_| 1));
         let geometry_of = (0_u32..).zip(counts).flat_map(|(geometry, count)| vec![geometry; count]);
         let geometries = Self {
             geometries: store.upload("geometries", &geometries),
             geometry_of: store.upload("geometries of bodies", &geometry_of.collect::<Vec<_>>()),
+            parts: store.upload("parts of bodies", &parts),
             facets: store.upload("facets", &tables.facets),
             corners: store.upload("corners", &tables.corners),
             on_host: geometries,
@@ -175,14 +158,23 @@ struct Tables {
 }
 
 impl Tables {
-    fn add(&mut self, outline: &Outline, matter: Matter) -> Geometry {
+    /// At a `pose` about the centre of its body, and at unit density.
+    fn add(&mut self, outline: &Outline, pose: Pose) -> Geometry {
+        let (matter, mut centre) = (Matter::of(outline, 1.0), pose.position);
         let first_facet = self.facets.len() as u32;
         let (kind, half_sides, rounding, vertices) = match *outline {
             Outline::Block { half_sides, rounding } => {
                 self.add_block(half_sides);
                 (Kind::Block, half_sides, rounding, UVec2::ZERO)
             }
+            Outline::Round { radius, height, is_cone } => {
+                let half_sides = Vec3::new(radius, height / 2.0, radius);
+                let side = self.add_round(half_sides, is_cone);
+                (if is_cone { Kind::Cone } else { Kind::Cylinder }, half_sides, 0.0, side)
+            }
+            Outline::Compound(_) => (Kind::Block, Vec3::ZERO, 0.0, UVec2::ZERO),
             Outline::Hull(ref hull) => {
+                centre = pose.apply(hull.centre);
                 hull.facets.iter().for_each(|facet| self.add_facet(facet.normal, &facet.corners));
                 let half_sides =
                     hull.vertices.iter().fold(Vec3::ZERO, |most, it| most.max(it.abs()));
@@ -194,6 +186,8 @@ impl Tables {
             kind: kind as u32,
             rounding,
             vertices,
+            centre,
+            rotation: pose.rotation,
             facets: UVec2::new(first_facet, self.facets.len() as u32),
             ..Geometry::zeroed()
         }
@@ -201,20 +195,40 @@ impl Tables {
     }
 
     /// A contact's tolerances come from its body alone, so a collider has no thickness to count.
-    fn add_collider(&mut self, collider: &Collider) -> Geometry {
+    fn add_collider(&mut self, collider: &Collider) -> Result<Geometry> {
         let sheet =
             |kind: Kind| Geometry { kind: kind as u32, facets: UVec2::Y, ..Geometry::zeroed() };
         let geometry = match *collider.parts().0 {
             ColliderForm::Shape(Shape::Plane(normal)) => {
                 Geometry { half_sides: normal.normalize(), ..sheet(Kind::HalfSpace) }
             }
-            ColliderForm::Shape(shape) => match Outline::block(shape) {
-                Some(block) => self.add(&block, Matter::of(&block, 0.0)),
-                None => sheet(Kind::Triangles),
-            },
-            ColliderForm::Mesh(_) => sheet(Kind::Triangles),
+            ColliderForm::Shape(
+                shape @ (Shape::Box(_) | Shape::Sphere(_) | Shape::Capsule { .. }),
+            ) => self.add(&Outline::of_shape(shape)?, Pose::IDENTITY),
+            ColliderForm::Shape(
+                Shape::Sheet(_)
+                | Shape::Torus { .. }
+                | Shape::Cup { .. }
+                | Shape::Cylinder { .. }
+                | Shape::Cone { .. },
+            )
+            | ColliderForm::Mesh(_) => sheet(Kind::Triangles),
         };
-        Geometry { thickness: f32::MAX, ..geometry }
+        Ok(Geometry { thickness: f32::MAX, rotation: Quat::IDENTITY, ..geometry })
+    }
+
+    /// Adds its flat ends. Returns the corners of the line along its side that faces x.
+    fn add_round(&mut self, half_sides: Vec3, is_cone: bool) -> UVec2 {
+        for &level in &[-1.0, 1.0][..2 - usize::from(is_cone)] {
+            let turn = |at| Quat::from_rotation_y(level * TAU * at as f32 / RIM_CORNERS as f32);
+            let corners =
+                (0..RIM_CORNERS).map(|at| turn(at) * Vec3::new(1.0, level, 0.0) * half_sides);
+            self.add_facet(Vec3::Y * level, &Vec::from_iter(corners));
+        }
+        self.add_corners(
+            &[Vec3::new(1.0, -1.0, 0.0), Vec3::new(f32::from(!is_cone), 1.0, 0.0)]
+                .map(|it| it * half_sides),
+        )
     }
 
     fn add_block(&mut self, half_sides: Vec3) {

@@ -1,14 +1,12 @@
 //! Bodies of one shape and one material.
 
-use std::sync::Arc;
-
 use glam::Vec3;
 use passflow_core::mesh::{Shape, TriangleMesh};
 use passflow_core::schema::Settings;
 use passflow_core::{Error, Pose, Result, keys, require, require_finite};
 
-use super::geometries::Matter;
-use super::hull::Hull;
+use super::compound::Compound;
+use super::outline::{Matter, Outline};
 use crate::Collider;
 
 /// Beyond these masses in kg, products of inertias leave the range of 32-bit numbers.
@@ -54,62 +52,47 @@ group_settings! {
     friction: f32 = Collider::DEFAULT_FRICTION => NonNegative,
     /// The share of an impact's speed that a bounce gives back. A pair uses the greater.
     restitution: f32 = 0.0 => 0.0..=1.0,
+    /// A contact resists turning with up to this many times its force and the body's radius. A pair uses the greater.
+    rolling_friction: f32 = 0.0 => NonNegative,
     /// Drag on velocity and spin, in 1/s.
     damping: f32 = 0.0 => NonNegative,
     /// Of each body at the start, in m/s.
     velocity: Vec3 = Vec3::ZERO => Finite,
 }
 
-#[derive(Clone, Debug)]
-pub(super) enum Outline {
-    /// The points within `rounding` of a box: a box itself, a capsule or a sphere.
-    Block {
-        half_sides: Vec3,
-        rounding: f32,
-    },
-    Hull(Arc<Hull>),
-}
-
-impl Outline {
-    /// Unless the shape is of another kind.
-    pub fn block(shape: Shape) -> Option<Self> {
-        let (half_sides, rounding) = match shape {
-            Shape::Box(sides) => (sides / 2.0, 0.0),
-            Shape::Sphere(radius) => (Vec3::ZERO, radius),
-            Shape::Capsule { radius, length } => (Vec3::Y * length / 2.0, radius),
-            Shape::Plane(_) | Shape::Sheet(_) | Shape::Torus { .. } | Shape::Cup { .. } => {
-                return None;
-            }
-        };
-        Some(Self::Block { half_sides, rounding })
-    }
-}
-
 impl RigidGroup {
     /// The density of a group that is not given one, in kg/m³.
     pub const DEFAULT_DENSITY: f32 = 1000.0;
 
-    /// One body at the origin. A box, a sphere or a capsule is exact, and any other shape is its
-    /// convex hull.
+    /// One body at the origin. A torus and a cup collide as rings of 24 parts, and other shapes exactly.
     ///
     /// # Errors
     /// If the shape has no size, or is a plane or a sheet.
     pub fn new(shape: Shape) -> Result<Self> {
-        let group = shape.check().and_then(|shape| match Outline::block(shape) {
-            Some(block) => Ok(Self::of(block)),
-            None if shape.sides().is_some() => Self::from_mesh(&shape.smooth_surface()?),
-            None => Err(Error::input("a plane is endless, so it cannot move freely")
-                .help("make it a collider")),
-        });
-        group.map_err(|error| error.about("shape"))
+        Outline::of_shape(shape).map(Self::of).map_err(|error| error.about("shape"))
     }
 
-    /// One body at the origin: the solid convex hull of `mesh`, which may be open.
+    /// One body at the origin: the solid within `mesh`, which is cut into convex parts if it is concave. One
+    /// that is too open to have an inside is its solid convex hull.
     ///
     /// # Errors
     /// If the hull is flat.
     pub fn from_mesh(mesh: &TriangleMesh) -> Result<Self> {
-        Ok(Self::of(Outline::Hull(Arc::new(Hull::new(mesh.vertices())?))))
+        Outline::of_mesh(mesh).map(Self::of)
+    }
+
+    /// One body at the origin, made of shapes at these poses. Where they overlap, their mass counts twice.
+    ///
+    /// # Errors
+    /// If there are none, a pose is not valid, or as for [`new`](Self::new).
+    pub fn compound(parts: &[(Shape, Pose)]) -> Result<Self> {
+        let compound = parts
+            .iter()
+            .try_for_each(|it| require_pose(it.1))
+            .and_then(|()| Compound::of_shapes(parts));
+        compound
+            .map(|it| Self::of(Outline::Compound(it.into())))
+            .map_err(|error| error.about("parts"))
     }
 
     /// Where the bodies start: one at each pose.
@@ -151,6 +134,16 @@ impl RigidGroup {
         if let Outline::Hull(hull) = &self.outline { hull.error } else { 0.0 }
     }
 
+    /// From the centre of its convex hull to its centre of mass, in its own frame.
+    #[doc(hidden)]
+    pub fn eccentricity(&self) -> Vec3 {
+        if let Outline::Compound(it) = &self.outline {
+            it.matter.centre - it.hull_centre
+        } else {
+            Vec3::ZERO
+        }
+    }
+
     /// Checks every setting.
     ///
     /// # Errors
@@ -159,10 +152,7 @@ impl RigidGroup {
         self.settings.check()?;
         require_finite("angular_velocity", self.spin)?;
         require(!self.poses.is_empty(), "positions", "a list of one or more", [(); 0])?;
-        for pose in &self.poses {
-            require_finite("positions", pose.position)?;
-            require(pose.rotation.is_normalized(), "rotation", "a unit quaternion", pose.rotation)?;
-        }
+        self.poses.iter().try_for_each(|&it| require_pose(it))?;
         let mass = Matter::of(&self.outline, self.settings.density).mass;
         if !MASSES.contains(&mass) {
             let message = format!("a body's mass must be from 1e-12 to 1e12 kg, not {mass:e}");
@@ -182,4 +172,9 @@ impl RigidGroup {
             layer: 0,
         }
     }
+}
+
+fn require_pose(pose: Pose) -> Result<()> {
+    require_finite("positions", pose.position)?;
+    require(pose.rotation.is_normalized(), "rotation", "a unit quaternion", pose.rotation)
 }

@@ -12,7 +12,7 @@ use crate::ops::{SAFE_BINDING, copy_range, grown, zero};
 const MANIFOLDS_PER_BODY: usize = 4;
 const LEAST_USUAL_CAPACITY: usize = 1024;
 /// Of a manifold, its copy, and its places in all the lists.
-const MEGABYTES_EACH: f32 = 470e-6;
+const MEGABYTES_EACH: f32 = 545e-6;
 const SAFE_CAPACITY: usize = SAFE_BINDING / size_of::<Manifold>();
 
 pub(super) struct History {

@@ -8,6 +8,10 @@ use crate::environment::{SharedMaterial, Side, Touch};
 
 #[doc(hidden)]
 impl RigidBodies {
+    pub fn group_count(&self) -> usize {
+        self.groups.len()
+    }
+
     /// As it was given.
     pub fn group(&self, group: usize) -> &RigidGroup {
         &self.groups[group].group
@@ -55,7 +59,7 @@ impl RigidBodies {
                     sides: [manifold.body, manifold.other].map(|it| self.side(it as usize)),
                     point: (centre + arm).truncate(),
                     normal: manifold.normal,
-                    force: impulse.truncate() / step,
+                    force: (impulse.truncate() + manifold.preload * manifold.normal) / step,
                 };
                 touches.extend(points.map(touch).filter(|it| it.force.dot(it.normal) > 0.0));
             }

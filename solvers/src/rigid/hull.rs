@@ -36,13 +36,18 @@ type Triangle = [DVec3; 3];
 
 impl Hull {
     pub fn new(points: &[Vec3]) -> Result<Self> {
+        Self::with_at_most(points, MOST_VERTICES)
+    }
+
+    /// That collides by so many `vertices`.
+    pub fn with_at_most(points: &[Vec3], vertices: usize) -> Result<Self> {
         let (low, high) = bounds(points);
         let middle = low.midpoint(high).as_dvec3();
         let points: Vec<_> = points.iter().map(|point| point.as_dvec3() - middle).collect();
         let (seed, width) = widest_tetrahedron(&points)?;
         let (outer, whole) = wrap(&points)?;
         let (volume, centre, inertia) = moments(&whole);
-        let (vertices, triangles, error) = simplify(&outer, seed, IN_PLANE * width)?;
+        let (vertices, triangles, error) = simplify(&outer, seed, IN_PLANE * width, vertices)?;
         let facets = polygons(&vertices, triangles, IN_PLANE * width).map(|(normal, corners)| {
             let corners = corners.into_iter().map(|corner| (corner - centre).as_vec3()).collect();
             Polygon { normal: normal.as_vec3(), corners }
@@ -95,7 +100,7 @@ fn area_normal([a, b, c]: Triangle) -> DVec3 {
 }
 
 /// The volume, its centre, and the inertia about that.
-fn moments(triangles: &[Triangle]) -> (f64, DVec3, DMat3) {
+pub(super) fn moments(triangles: &[Triangle]) -> (f64, DVec3, DMat3) {
     let square = |v: DVec3| DMat3::from_cols(v * v.x, v * v.y, v * v.z);
     let (mut volume, mut first, mut second) = (0.0, DVec3::ZERO, DMat3::ZERO);
     for &[a, b, c] in triangles {
@@ -115,6 +120,7 @@ fn simplify(
     points: &[DVec3],
     mut chosen: Vec<DVec3>,
     tolerance: f64,
+    most: usize,
 ) -> Result<(Vec<DVec3>, Vec<Triangle>, f64)> {
     loop {
         let (vertices, triangles) = wrap(&chosen)?;
@@ -127,7 +133,7 @@ fn simplify(
         outside.sort_by(|a, b| b.0.total_cmp(&a.0));
         let (error, count) = (outside[0].0, chosen.len());
         for &(_, point) in outside.iter().take_while(|(by, _)| *by > tolerance.max(0.8 * error)) {
-            if chosen.len() < MOST_VERTICES && !chosen.contains(&point) {
+            if chosen.len() < most && !chosen.contains(&point) {
                 chosen.push(point);
             }
         }

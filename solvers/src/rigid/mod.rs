@@ -5,6 +5,7 @@
 
 mod broad_phase;
 mod colours;
+mod compound;
 mod dynamics;
 mod energy_limiter;
 mod geometries;
@@ -17,6 +18,7 @@ mod layers;
 mod layout;
 mod measures;
 mod narrow_phase;
+mod outline;
 mod proxy;
 mod records;
 mod settings;
@@ -40,9 +42,10 @@ pub(crate) use surface::Shell;
 use self::broad_phase::BroadPhase;
 use self::colours::Colours;
 use self::energy_limiter::Islands;
-use self::geometries::{Geometries, Matter};
+use self::geometries::Geometries;
 use self::history::History;
 use self::layers::Layers;
+use self::outline::Matter;
 use self::records::Manifold;
 use crate::environment::{Clock, ContactMaterial, Environment, SharedMaterial};
 use crate::ops::{Among, copied};
@@ -162,7 +165,7 @@ impl RigidBodies {
             heights: store.zeroed("stack heights", count),
             // Checkpoints know it by this name.
             velocity_residuals: store.zeroed("debts", count),
-            broad_phase: BroadPhase::new(store, count, thinnest),
+            broad_phase: BroadPhase::new(store, geometries.parts.len(), thinnest),
             clock: Clock::new(store, environment, settings.substeps),
             settings: settings.clone(),
             environment: environment.clone(),

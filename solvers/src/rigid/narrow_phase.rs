@@ -50,6 +50,7 @@ impl RigidBodies {
             .read("geometries", self.geometries.geometries)
             .read("facets", self.geometries.facets)
             .read("corners", self.geometries.corners)
+            .read("parts", self.geometries.parts)
             .read("order", self.broad_phase.order)
             .read("bodies", bodies)
             .read("motions", motions)
@@ -93,7 +94,8 @@ impl RigidBodies {
             .over_count(count, manifolds.len());
         let starts = scan(g, found.degrees).before;
         copy(g, starts, history.starts);
-        let partners = g.transient::<u32>("partners", history.entries.len());
+        let partners = g.transient::<UVec2>("partners", history.entries.len());
+        let ranks = g.transient("ranks", manifolds.len());
         g.pass(&kernel("rigid/enlist"))
             .read("manifolds", manifolds)
             .read("places", found.places)
@@ -105,7 +107,8 @@ impl RigidBodies {
             .read("starts", starts)
             .read("partners", partners)
             .write("entries", history.entries)
+            .write("ranks", ranks)
             .over_count(count, manifolds.len());
-        g.scope("colour", |g| Colours::new(g, manifolds, count, taken))
+        g.scope("colour", |g| Colours::new(g, manifolds, count, ranks, taken))
     }
 }

@@ -60,6 +60,11 @@ pub(super) struct Manifold {
     thickness: f32,
     rebounds: Vec4,
     pub points: [Vec4; 8],
+    torque: Vec3,
+    rolling: f32,
+    parts: u32,
+    pub preload: f32,
+    padding: [u32; 2],
 }
 element!(Manifold {
     normal,
@@ -73,7 +78,11 @@ element!(Manifold {
     slop,
     thickness,
     rebounds,
-    points
+    points,
+    torque,
+    rolling,
+    parts,
+    preload
 });
 
 /// As in `manifold.glsl`.

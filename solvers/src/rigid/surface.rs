@@ -7,8 +7,7 @@ use passflow_core::mesh::{Shape, TriangleMesh};
 use passflow_core::{Pose, Result, Store};
 
 use super::RigidBodies;
-use super::geometries::Matter;
-use super::group::Outline;
+use super::outline::{Matter, Outline};
 use crate::environment::SharedMaterial;
 
 /// The triangles that all the bodies would like to keep to, and those that one has at least and at
@@ -38,6 +37,11 @@ impl RigidBodies {
         let of_group = |members: &super::Members| {
             let (group, matter) = (&members.group, members.matter);
             let (points, triangles) = tessellate(&group.outline, edge, most)?;
+            let is_centred = matches!(group.outline, Outline::Hull(_));
+            let points = points
+                .into_iter()
+                .map(|it| if is_centred { it } else { it - matter.centre })
+                .collect();
             let centred = |pose: &Pose| Pose { position: pose.apply(matter.centre), ..*pose };
             let poses = group.poses.iter().map(centred).collect();
             Ok(Shell { points, triangles, poses, matter, material: members.material.clone() })
@@ -53,13 +57,26 @@ impl RigidBodies {
 type Triangles = (Vec<Vec3>, Vec<[u32; 3]>);
 
 fn tessellate(outline: &Outline, edge: f32, most: usize) -> Result<Triangles> {
+    let refined = |mut mesh: Triangles| {
+        while longest_edge(&mesh) > 2.0 * edge && 4 * mesh.1.len() <= most {
+            mesh = quartered(mesh);
+        }
+        mesh
+    };
     let (shape, edge) = match *outline {
         Outline::Hull(ref hull) => {
-            let mut mesh = fans(hull.facets.iter().map(|facet| &facet.corners[..]));
-            while longest_edge(&mesh) > 2.0 * edge && 4 * mesh.1.len() <= most {
-                mesh = quartered(mesh);
-            }
-            return Ok(mesh);
+            return Ok(refined(fans(hull.facets.iter().map(|facet| &facet.corners[..]))));
+        }
+        Outline::Compound(ref it) => {
+            return Ok(refined((it.surface.vertices().into(), it.surface.triangles().into())));
+        }
+        Outline::Round { radius, height, is_cone } => {
+            let shape = if is_cone {
+                Shape::Cone { radius, height }
+            } else {
+                Shape::Cylinder { radius, height }
+            };
+            (shape, 2.0 * radius / ROUND_CELLS)
         }
         Outline::Block { half_sides, rounding: 0.0 } => (Shape::Box(2.0 * half_sides), edge),
         Outline::Block { half_sides, rounding: radius } => {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use passflow_core::mesh::{Shape, TriangleMesh, bounds};
+use passflow_core::mesh::{Shape, Solid, TriangleMesh, bounds};
 use passflow_core::{Error, Pose, Result, keys, require};
 use passflow_solvers::Form;
 use passflow_solvers::rigid::{GroupSettings, Layout, RigidGroup, RigidSettings};
@@ -11,19 +11,24 @@ use serde::{Deserialize, Serialize};
 
 use super::FilterKeys;
 use super::placement::Placement;
+use super::shape::ShapeKeys;
 use super::{Entry, SolidKind};
 use crate::world::WorldBuilder;
 use crate::{Loaded, Mesh};
 
-/// A hull that holds this much more than its mesh is worth a note.
-const HOLLOW: f64 = 1.05;
 /// The triangles that an object's round bodies share, if it has no `resolution`.
 const USUAL_TRIANGLES: usize = 500_000;
+
+/// A group, the mesh that shows one of its bodies, and where they start.
+type Bodies = (RigidGroup, TriangleMesh, Vec<Pose>);
 
 keys! {
     pub(crate) struct RigidKeys as "a table, such as [rigid.NAME]" {
         placement as ..: Placement = Placement::default(),
         pub filter as ..: FilterKeys = FilterKeys::default(),
+        /// A list of `{ shape, position, rotation }`, which make one body, in place of `mesh` or `shape`. Where they
+        /// overlap, their mass counts twice.
+        parts: Vec<PartKeys>,
         /// A list of places, each added to `position`, with a body at each. `rotation` turns each body.
         positions: Vec<Vec3>,
         /// `{ columns, rows }`, along x. This and the next three keys lay bodies out by their bounds:
@@ -55,6 +60,19 @@ keys! {
         shock_propagation: Weight,
     }
     => Self::check_together
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a part: { shape = { box = [1, 1, 1] }, position = [x, y, z] }"
+)]
+struct PartKeys {
+    shape: ShapeKeys,
+    #[serde(default)]
+    position: Vec3,
+    #[serde(default)]
+    rotation: Vec3,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
@@ -152,6 +170,48 @@ impl RigidKeys {
         Ok(poses)
     }
 
+    fn of_form(&self, form: Form) -> Result<Loaded<Bodies>> {
+        let mut repairs = Vec::new();
+        let mesh = match form {
+            Form::Mesh(shown) => {
+                let group = RigidGroup::from_mesh(&shown).map_err(|error| error.about("mesh"))?;
+                let note =
+                    "it is too open to have an inside, so it is simulated as its solid convex hull";
+                repairs.extend(
+                    (shown.volume().is_none() && Solid::new(&shown).is_err()).then(|| note.into()),
+                );
+                let poses = self.poses(shown.bounds())?;
+                (group, Arc::unwrap_or_clone(shown), poses)
+            }
+            Form::Shape(shape) => {
+                let (group, half) =
+                    (RigidGroup::new(shape)?, shape.sides().unwrap_or_default() / 2.0);
+                let poses = self.poses((-half, half))?;
+                (group, self.surface_of(shape, poses.len())?, poses)
+            }
+        };
+        Ok(Loaded { mesh, repairs })
+    }
+
+    fn compound(&self, parts: &[PartKeys]) -> Result<Bodies> {
+        if self.placement.mesh.is_some() || self.placement.shape.is_some() {
+            return Err(Error::input("give only one of `mesh`, `shape` and `parts`"));
+        }
+        let scaled = |factor: f32| {
+            let part = |it: &PartKeys| {
+                Ok((
+                    it.shape.shape()?.scaled(factor),
+                    Pose::from_degrees(it.position * factor, it.rotation),
+                ))
+            };
+            let parts = parts.iter().map(part).collect::<Result<Vec<_>>>()?;
+            Ok((RigidGroup::compound(&parts)?, TriangleMesh::from_shapes(&parts)?))
+        };
+        let (low, high) = scaled(1.0).map(|it: (_, TriangleMesh)| it.1.bounds())?;
+        let (group, shown) = scaled(self.placement.factor(high - low))?;
+        self.poses(shown.bounds()).map(|poses| (group, shown, poses))
+    }
+
     fn surface_of(&self, shape: Shape, bodies: usize) -> Result<TriangleMesh> {
         if let Some(resolution) = self.resolution {
             return TriangleMesh::from_shape(shape, resolution);
@@ -175,28 +235,16 @@ impl SolidKind for RigidKeys {
     type Geometry = (RigidGroup, TriangleMesh);
 
     fn load(&self, entry: &Entry) -> Result<Loaded<Self::Geometry>> {
-        let Loaded { mesh: form, mut repairs } =
-            self.placement.scaled_form(entry, Mesh::LONGEST_BODY)?;
-        let (group, shown, poses) = match form {
-            Form::Mesh(mesh) => {
-                let group = RigidGroup::from_mesh(&mesh).map_err(|error| error.about("mesh"))?;
-                let poses = self.poses(mesh.bounds())?;
-                (group, Arc::unwrap_or_clone(mesh), poses)
-            }
-            Form::Shape(shape) => {
-                let (group, half) =
-                    (RigidGroup::new(shape)?, shape.sides().unwrap_or_default() / 2.0);
-                let poses = self.poses((-half, half))?;
-                (group, self.surface_of(shape, poses.len())?, poses)
-            }
+        let Loaded { mesh: (group, shown, poses), repairs } = match &self.parts {
+            Some(parts) => Loaded {
+                mesh: self.compound(parts).map_err(|it| it.about("parts"))?,
+                repairs: Vec::new(),
+            },
+            None => self
+                .placement
+                .scaled_form(entry, Mesh::LONGEST_BODY)?
+                .and_then(|it| self.of_form(it))?,
         };
-        let is_hull = self.placement.mesh.is_some() || group.hull_error() > 0.0;
-        let fullness = shown.volume().map(|volume| f64::from(group.volume()) / volume.abs());
-        repairs.extend(fullness.filter(|&times| is_hull && times > HOLLOW).map(|times| {
-            format!(
-                "it is simulated as its solid convex hull, which has {times:.2} times its volume"
-            )
-        }));
         let group = (group.poses(poses).settings(self.settings.clone()))
             .angular_velocity(self.angular_velocity.map(f32::to_radians));
         group.check()?;

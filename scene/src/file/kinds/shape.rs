@@ -23,6 +23,17 @@ pub(crate) struct ShapeKeys {
     pub torus: Option<TorusKeys>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cup: Option<CupKeys>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cylinder: Option<RoundKeys>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cone: Option<RoundKeys>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields, expecting = "{ radius = R, height = H }")]
+pub(crate) struct RoundKeys {
+    radius: f32,
+    height: f32,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
@@ -59,11 +70,13 @@ impl ShapeKeys {
             self.sheet.map(Shape::Sheet),
             self.torus.map(|TorusKeys { radius, tube }| Shape::Torus { radius, tube }),
             self.cup.map(|CupKeys { radius, height, wall }| Shape::Cup { radius, height, wall }),
+            self.cylinder.map(|RoundKeys { radius, height }| Shape::Cylinder { radius, height }),
+            self.cone.map(|RoundKeys { radius, height }| Shape::Cone { radius, height }),
         ];
         match given.into_iter().flatten().collect::<Vec<_>>()[..] {
             [shape] => shape.check(),
             _ => Err(Error::input(
-                "give one of `box`, `sphere`, `capsule`, `torus`, `cup`, `sheet` and `plane`",
+                "give one of `box`, `sphere`, `capsule`, `cylinder`, `cone`, `torus`, `cup`, `sheet` and `plane`",
             )),
         }
         .map_err(|error| error.about("shape"))

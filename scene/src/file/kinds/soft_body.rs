@@ -60,7 +60,10 @@ impl SolidKind for SoftBodyKeys {
             })
         };
         let generate = |shape| match shape {
-            Shape::Torus { .. } | Shape::Cup { .. } => shape.smooth_surface().map(Mesh::Surface),
+            Shape::Torus { .. }
+            | Shape::Cup { .. }
+            | Shape::Cylinder { .. }
+            | Shape::Cone { .. } => shape.smooth_surface().map(Mesh::Surface),
             Shape::Box(_)
             | Shape::Sphere(_)
             | Shape::Capsule { .. }

@@ -15,7 +15,7 @@ use passflow_core::{Buffer, Lists, Param, Result, Store};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
-use super::geometries::Matter;
+use super::outline::Matter;
 use super::{Motion, RigidBodies};
 use crate::collision::Anchor;
 use crate::deformable::{Deformable, Exterior, Hull, Member, Stepping, Stiffening};
