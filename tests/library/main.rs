@@ -43,6 +43,7 @@ mod portrait;
 mod reference;
 mod rig;
 mod rigid;
+mod rigid_impacts;
 mod rigid_shapes;
 mod scenes;
 mod sharp_colliders;

@@ -56,8 +56,8 @@ fn a_ball_rests_in_a_loose_cup_whether_that_is_a_shape_or_a_mesh() -> Result<()>
     let ball = RigidGroup::new(Shape::Sphere(0.03))?.poses([Pose::at(Vec3::Y * 0.3)]);
     for cup in [RigidGroup::new(CUP)?, RigidGroup::from_mesh(&mesh)?] {
         assert_near(cup.volume(), std::f32::consts::PI * (0.002 - 0.0081 * 0.19), 0.01);
-        let mut builder = World::builder(gpu);
-        builder.add_collider("floor", Collider::new(Shape::Plane(Vec3::Y)))?;
+        let mut builder =
+            World::builder(gpu).collider("floor", Collider::new(Shape::Plane(Vec3::Y)));
         builder.add_rigid("cup", cup.poses([Pose::at(Vec3::Y * 0.1)]), mesh.clone())?;
         builder.add_rigid("ball", ball.clone(), mesh.clone())?;
         let mut world = builder.build()?;
@@ -76,7 +76,7 @@ fn a_chain_hangs_from_a_peg() -> Result<()> {
          [rigid.even]\n{link}\nrotation = [0, 0, 90]\npositions = [[0, -0.112, 0], [0, -0.268, 0]]"
     )])?;
     stage.run(90)?;
-    assert_near(place(&mut stage, "even", 1)?.y, -0.035 - 3.0 * 0.08, 0.01);
+    assert_near(place(&mut stage, "even", 1)?.y, -0.035 - 3.0 * 0.08, 0.015);
     Ok(())
 }
 

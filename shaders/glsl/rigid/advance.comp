@@ -14,6 +14,8 @@ readonly buffer Manifolds { Manifold manifolds[]; };
 readonly buffer Motions { Motion motions[]; };
 // These move a body, and leave its velocity alone.
 readonly buffer Corrections { Motion corrections[]; };
+// As in `bounce.comp`.
+readonly buffer Surpluses { Motion surpluses[]; };
 writeonly buffer Positions { vec4 positions[]; };
 writeonly buffer Rotations { vec4 rotations[]; };
 writeonly buffer Velocities { vec4 velocities[]; };
@@ -65,11 +67,12 @@ void each(uint i) {
     correction.linear *= gentle / max(length(correction.linear), gentle);
     vec3 momentum = inertia_of(geometry, quaternion_to_matrix(body.rotation)) * motion.angular;
     vec4 rotation = tumbled(geometry, body.rotation, momentum);
+    momentum += inertia_of(geometry, quaternion_to_matrix(body.rotation)) * surpluses[i].angular;
     vec3 spin = inverse_of_inertia(inertia_of(geometry, quaternion_to_matrix(normalize(rotation)))) * momentum;
     // The correction turns the spin with the body, which keeps its energy.
     vec4 righting = turned(vec4(0, 0, 0, 1), correction.angular * clock.step);
     positions[i] = vec4(body.position + ((motion.linear + correction.linear) * clock.step + sagitta(i, geometry.thickness)), 0);
     rotations[i] = normalize(turned(rotation, correction.angular * clock.step));
-    velocities[i] = vec4(motion.linear, 0);
+    velocities[i] = vec4(motion.linear + surpluses[i].linear, 0);
     spins[i] = vec4(quaternion_rotate(righting, spin), 0);
 }

@@ -5,7 +5,9 @@
 #include "../contact/material.glsl"
 #include "../stepping/clock.glsl"
 #include "body.glsl"
+#include "geometry.glsl"
 #include "lists.glsl"
+#include "glancing.glsl"
 
 readonly buffer ClockBlock { Clock clock; };
 // For each geometry.
@@ -17,6 +19,13 @@ readonly buffer Earlier { Manifold earlier[]; };
 buffer Manifolds { Manifold manifolds[]; };
 // The colours that each body's manifolds have, as bits.
 buffer Taken { uint taken[]; };
+// Whether any has an impact of its own.
+buffer IsDue { uint is_due; };
+
+// Gravity does not drive a contact that it pulls on with under this share.
+const float LEVEL = 0.2;
+// In thicknesses. Over a longer way, a round shape's normal turns too far for one plane.
+const float LONG_WAY = 0.5;
 
 uint find_earlier(uint body, uint key, uint parts) {
     uint low = starts[body], high = starts[body + 1], end = high;
@@ -73,12 +82,20 @@ void each(uint index) {
     float fall = -dot(clock.gravity, now.normal);
     float pull = fall * (is_pair ? float(heights[now.other] > 0) - float(heights[now.body] > 0) : 1);
     vec3 between = bodies[now.body].position - bodies[now.other].position;
+    float gravity = length(clock.gravity), way = distance(motions[now.body].linear, motions[now.other].linear) * clock.step;
+    bool glances = way > LONG_WAY * now.thickness && is_glancing(now, geometries[bodies[now.body].geometry], geometries[bodies[now.other].geometry]);
+    if (abs(pull) <= LEVEL * gravity && (restitution > 0 || glances)) {
+        // A slower bounce would not show.
+        now.least_impact = ((1.5 * abs(fall) + 0.1 * gravity) * clock.step + now.slop / clock.step) / (glances ? 1 : restitution);
+        restitution = 0;
+    }
     for (uint i = 0; i < 4; i++) {
         Point point = now.points[i];
         vec3 velocity = velocity_at(motions[now.body], point.arm)
                       - velocity_at(motions[now.other], point.arm + between);
         float closing = -dot(velocity, now.normal) - (is_pair ? 0 : fall * clock.step);
         float gap = max(point.gap - now.slop, 0);
+        if (now.least_impact > 0 && -dot(velocity, now.normal) > max(now.least_impact, gap / clock.step)) atomicOr(is_due, 1);
         float rebound = restitution > 0 ? rebound_of(closing, gap, pull, restitution) : 0;
         // A point with a gap closes it in this substep, and bounces in the next.
         bool has_arrived = gap == 0 || gap < 0.25 * due[i] * clock.step;

@@ -46,6 +46,8 @@ struct Manifold {
     uint parts;
     // The normal impulse at each point that an opposite collider cancels. Only friction feels it.
     float preload;
+    // Above this speed it has an impact of its own, before the others are solved. Zero if it never does.
+    float least_impact;
 };
 
 // Whether friction has some to spare.

@@ -47,6 +47,7 @@ impl RigidBodies {
             .read("bodies", substep.bodies)
             .read("motions", substep.motions)
             .read("corrections", corrections)
+            .read("surpluses", substep.surpluses)
             .write("positions", self.positions)
             .write("rotations", self.rotations)
             .write("velocities", self.velocities)

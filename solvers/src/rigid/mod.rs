@@ -14,6 +14,7 @@ mod group;
 mod history;
 mod host;
 mod hull;
+mod impacts;
 mod layers;
 mod layout;
 mod measures;
@@ -93,6 +94,8 @@ pub struct Substep {
     motions: Buffer<Motion>,
     /// The motions before any contact acts.
     unhindered: Buffer<Motion>,
+    /// As in `bounce.comp`.
+    surpluses: Buffer<Motion>,
     manifolds: Buffer<Manifold>,
     count: Buffer<u32>,
     colours: Colours,
@@ -236,7 +239,9 @@ impl RigidBodies {
         clock.hold_unless(g, found.fits, self.history.needed, self.history.capacity());
         g.when("contacts fit", found.fits.is_nonzero(), |g| {
             let colours = g.scope("connect", |g| self.connect(g, &found, bodies, falling));
+            let surpluses = self.bounce(g, (bodies, motions), &found, colours);
             let substep = Substep {
+                surpluses,
                 bodies,
                 motions,
                 unhindered: g.transient("unhindered", motions.len()),

@@ -21,6 +21,8 @@ pub(super) struct Found {
     pub count: Buffer<u32>,
     /// Whether they and their candidates all had room.
     pub fits: Buffer<u32>,
+    /// Whether any has an impact of its own, once they are connected.
+    pub has_impact: Buffer<u32>,
     degrees: Buffer<u32>,
     places: Buffer<UVec2>,
 }
@@ -39,6 +41,7 @@ impl RigidBodies {
             manifolds: g.transient("manifolds", capacity),
             count: zeros(g, "manifold count", 1),
             fits: g.transient("contacts fit", 1),
+            has_impact: zeros(g, "has impact", 1),
             degrees: zeros(g, "degrees", self.count() + 1),
             places: g.transient("places", capacity),
         };
@@ -91,6 +94,8 @@ impl RigidBodies {
             .read("earlier", history.manifolds)
             .update("manifolds", manifolds)
             .update("taken", taken)
+            .read("geometries", self.geometries.geometries)
+            .accumulate("is_due", found.has_impact)
             .over_count(count, manifolds.len());
         let starts = scan(g, found.degrees).before;
         copy(g, starts, history.starts);

@@ -64,7 +64,8 @@ pub(super) struct Manifold {
     rolling: f32,
     parts: u32,
     pub preload: f32,
-    padding: [u32; 2],
+    least_impact: f32,
+    end_padding: u32,
 }
 element!(Manifold {
     normal,
@@ -82,7 +83,8 @@ element!(Manifold {
     torque,
     rolling,
     parts,
-    preload
+    preload,
+    least_impact
 });
 
 /// As in `manifold.glsl`.

@@ -1,0 +1,103 @@
+//! Rigid impacts, against the closed forms.
+
+use passflow::Result;
+use passflow::glam::Vec3;
+
+use crate::assert_near;
+use crate::own_solver::metric;
+use crate::stage::{FLOOR, Stage, WEIGHTLESS};
+
+const BALL: &str = "shape.sphere = 0.05\nfriction = 0\n";
+
+/// Those of `struck` after some `frames`, and then that of `cue`.
+fn velocities(stage: &mut Stage, frames: usize) -> Result<Vec<Vec3>> {
+    let places = |stage: &mut Stage, frames| -> Result<Vec<Vec3>> {
+        stage.run(frames)?;
+        let [struck, cue] = ["struck", "cue"].map(|it| stage.world.poses(&mut stage.gpu, it));
+        Ok(struck?.iter().chain(&cue?).map(|it| it.position).collect())
+    };
+    let (before, after) = (places(stage, frames)?, places(stage, 6)?);
+    Ok(before.iter().zip(after).map(|(before, after)| (after - before) * 10.0).collect())
+}
+
+#[test]
+fn newtons_cradle_sends_off_its_last_ball_with_any_gaps() -> Result<()> {
+    let mut stage = Stage::new(&["[rigid.it]\n", BALL])?;
+    for (gap, speed, floor) in [
+        (0.0, 2.0, ""),
+        (0.001, 2.0, ""),
+        (0.005, 2.0, ""),
+        (0.02, 2.0, ""),
+        (0.05, 2.0, FLOOR),
+        (0.0, 0.1, FLOOR),
+    ] {
+        let row = Vec::from_iter((0..5).map(|at| [at as f32 * (0.1 + gap), 0.05, 0.0]));
+        let balls = format!(
+            "[rigid.cue]\n{BALL}restitution = 1\nposition = [-0.113, 0.05, 0]\nvelocity = [{speed}, 0, 0]\n\
+             [rigid.struck]\n{BALL}restitution = 1\npositions = {row:?}"
+        );
+        stage.change_to(&[if floor.is_empty() { WEIGHTLESS } else { floor }, &balls])?;
+        let mut found = velocities(&mut stage, 15)?;
+        found[4].x -= speed;
+        assert!(found.iter().all(|it| it.length() < 0.002 * speed), "{gap}: {found:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_half_ball_hit_sends_its_target_along_the_line_of_centres() -> Result<()> {
+    let mut stage = Stage::new(&["[rigid.it]\n", BALL])?;
+    for (speed, restitution) in
+        [(0.3, 1.0), (3.0, 1.0), (3.0, 0.5), (30.0, 1.0), (100.0, 0.0), (10.0, 0.0)]
+    {
+        let balls = format!(
+            "[rigid.cue]\n{BALL}restitution = {restitution}\nposition = [-0.1316, 0, -0.05]\nvelocity = [{speed}, 0, 0]\n\
+             [rigid.struck]\n{BALL}"
+        );
+        stage.change_to(&[WEIGHTLESS, &balls])?;
+        let (found, line) = (velocities(&mut stage, 12)?, Vec3::new(0.75_f32.sqrt(), 0.0, 0.5));
+        let exact = line * line.x * speed * (1.0 + restitution) / 2.0;
+        assert!(found[0].distance(exact) < 0.01 * exact.length(), "{speed}: {found:?}");
+        assert!((found[0] + found[1]).distance(Vec3::X * speed) < 1e-3 * speed);
+    }
+    Ok(())
+}
+
+#[test]
+fn rough_elastic_bodies_that_clash_gain_no_energy() -> Result<()> {
+    let mut stage = Stage::new(&["[rigid.it]\n", BALL])?;
+    for seed in 0..4 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut body = |(index, shape): (usize, &str)| {
+            let [way, turn, spin] =
+                [(); 3].map(|()| Vec3::from([(); 3].map(|()| random.f32() - 0.5)));
+            let place = (Vec3::AXES[index % 3] * [0.3, -0.3][index / 3] + 0.05 * way).to_array();
+            format!(
+                "[rigid.{index}]\nshape.{shape}\nrestitution = 1\nposition = {place:?}\nvelocity = {:?}\nrotation = {:?}\nangular_velocity = {:?}\n",
+                place.map(|it| -4.0 * it),
+                (360.0 * turn).to_array(),
+                (400.0 * spin).to_array()
+            )
+        };
+        let shapes = [
+            "box = [0.1, 0.2, 0.15]",
+            "sphere = 0.07",
+            "capsule = { radius = 0.04, length = 0.15 }",
+        ];
+        stage.change_to(&[
+            WEIGHTLESS,
+            &String::from_iter(shapes.repeat(2).into_iter().enumerate().map(&mut body)),
+        ])?;
+        let energy = |stage: &Stage| {
+            (0..6).map(|it| metric(&stage.world, &format!("{it}.kinetic_energy"))).sum::<f64>()
+        };
+        let start = energy(&stage);
+        for _ in 0..30 {
+            let before = energy(&stage);
+            stage.run(1)?;
+            assert!(energy(&stage) < 1.002 * before, "{seed}: {} after {before}", energy(&stage));
+        }
+        assert_near(energy(&stage) / start, 0.7, 0.42);
+    }
+    Ok(())
+}
