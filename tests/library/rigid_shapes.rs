@@ -51,6 +51,41 @@ fn cans_a_cone_and_logs_stack() -> Result<()> {
 }
 
 #[test]
+fn tossed_coins_come_to_lie_on_the_floor() -> Result<()> {
+    let coin = |at| {
+        format!(
+            "[rigid.{at}]\nshape.cylinder = {{ radius = 0.012, height = 0.002 }}\nposition = [{at}, 0.05, 0]\n\
+             rotation = [{}, 0, 10]\nangular_velocity = [0, {}, 0]\nrolling_friction = 0.1\n",
+            70 - 15 * at,
+            900 - 200 * at
+        )
+    };
+    let mut stage = Stage::new(&[FLOOR, &String::from_iter((0..4).map(coin))])?;
+    stage.run(180)?;
+    (0..4).try_for_each(|at| {
+        place(&mut stage, &at.to_string(), 0).map(|it| assert_near(it.y, 0.001, 0.02))
+    })
+}
+
+#[test]
+fn small_flat_cones_do_not_fall_through_a_sheet() -> Result<()> {
+    let cone = |at| {
+        format!(
+            "[rigid.{at}]\nshape.cone = {{ radius = 0.012, height = 0.004 }}\nposition = [{at}, 0.4, 7]\nrotation = [{}, 0, 10]\n",
+            23 * at
+        )
+    };
+    let mut stage = Stage::new(&[
+        "[collider.floor]\nshape.sheet = [99, 99]\n",
+        &String::from_iter((0..16).map(cone)),
+    ])?;
+    stage.run(150)?;
+    (0..16).try_for_each(|at| {
+        place(&mut stage, &at.to_string(), 0).map(|it| assert!(it.y > 0.0, "{at}"))
+    })
+}
+
+#[test]
 fn a_ball_rests_in_a_loose_cup_whether_that_is_a_shape_or_a_mesh() -> Result<()> {
     let (gpu, mesh) = (&mut Gpu::open()?, TriangleMesh::from_shape(CUP, 13)?);
     let ball = RigidGroup::new(Shape::Sphere(0.03))?.poses([Pose::at(Vec3::Y * 0.3)]);

@@ -95,6 +95,16 @@ void clip_facets(inout Meeting meeting, inout Patch area) {
     }
 }
 
+// On one point of its rim, a coin would swing right through the floor within a step. So three more join it.
+void offer_rim(inout Meeting meeting, inout Patch area) {
+    Convex shape = meeting.incident;
+    float level = shape.kind == CONE || dot(shape.axes[1], meeting.normal) > 0 ? -1 : 1;
+    for (uint quarter = 0; quarter < 3; quarter++) {
+        vec3 corner = shape.centre + shape.axes * (shape.half_sides * vec3(-float(quarter == 1), level, 1 - float(quarter)));
+        if (covers(meeting.reference, meeting.reference_facet, meeting.normal, 0, corner)) offer(meeting, area, corner);
+    }
+}
+
 // Capsules, cylinders and cones that lie side by side touch at both ends of their common length.
 void clip_segments(mat2x3 own, mat2x3 other, Axis axis, float tolerance, float reach, inout Patch area) {
     vec2 lengths = vec2(distance(own[0], own[1]), distance(other[0], other[1]));
@@ -126,7 +136,10 @@ Patch patch_between(Convex first, Convex second, Axis axis, float thickness, flo
         if (own_facing > other_facing + 1e-6 && !is_strict && second.kind != HALF_SPACE) {
             meeting = Meeting(first, own, second, other, -axis.normal, -1, gaps, tolerance, vec4(0));
         }
-        if (max(own_facing, other_facing) > STEEPEST) clip_facets(meeting, area);
+        if (max(own_facing, other_facing) > STEEPEST) {
+            clip_facets(meeting, area);
+            if (is_round(meeting.incident) && meeting.incident_facet.normal == vec3(0)) offer_rim(meeting, area);
+        }
 
         // Boxes that meet edge to edge do not block each other, or one would trip on a tiled floor.
         bool are_blocks = is_sharp(first) && is_sharp(second) && second.kind < HALF_SPACE;

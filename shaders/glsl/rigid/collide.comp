@@ -10,6 +10,7 @@
 #include "clip.glsl"
 #include "manifold.glsl"
 #ifdef MESHES
+#include "earlier.glsl"
 #include "triangle.glsl"
 #endif
 
@@ -70,7 +71,8 @@ void each(uint candidate) {
 #ifdef MESHES
     Tile tile;
     if (is_tile) {
-        tile = tile_of(made.key - bodies.length(), second, first.centre, geometry.thickness);
+        uint old = find_earlier(made.body, made.key, made.parts);
+        tile = tile_of(made.key - bodies.length(), second, first.centre, geometry.thickness, old == NONE ? vec3(0) : earlier[old].normal);
         if (!tile.is_facing) return;
         second = tile.shape;
     }
@@ -81,6 +83,8 @@ void each(uint candidate) {
     axis = axis_in_passing(first, second, axis, path - other_path - fall, made.thickness);
     bool is_strict = false;
 #ifdef MESHES
+    bool has_sunk = is_tile && dot(first.centre - second.centre, second.half_sides) < 0 && colliders[made.other - BODY_COUNT].kind == OPEN_MESH;
+    if (has_sunk) axis = axis_along(first, second, second.half_sides);
     is_strict = is_tile && (dot(axis.normal, second.half_sides) > 1 - 1e-6 || !is_exposed(tile, axis.normal));
     if (is_strict) axis.normal = second.half_sides, axis.on_first = support(first, -axis.normal);
 #endif

@@ -6,7 +6,7 @@
 #include "../stepping/clock.glsl"
 #include "body.glsl"
 #include "geometry.glsl"
-#include "lists.glsl"
+#include "earlier.glsl"
 #include "glancing.glsl"
 
 readonly buffer ClockBlock { Clock clock; };
@@ -15,7 +15,6 @@ readonly buffer Materials { ContactMaterial materials[]; };
 readonly buffer Bodies { Body bodies[]; };
 readonly buffer Motions { Motion motions[]; };
 readonly buffer Heights { uint heights[]; };
-readonly buffer Earlier { Manifold earlier[]; };
 buffer Manifolds { Manifold manifolds[]; };
 // The colours that each body's manifolds have, as bits.
 buffer Taken { uint taken[]; };
@@ -26,17 +25,6 @@ buffer IsDue { uint is_due; };
 const float LEVEL = 0.2;
 // In thicknesses. Over a longer way, a round shape's normal turns too far for one plane.
 const float LONG_WAY = 0.5;
-
-uint find_earlier(uint body, uint key, uint parts) {
-    uint low = starts[body], high = starts[body + 1], end = high;
-    while (low < high) {
-        uint middle = (low + high) / 2;
-        Entry entry = entries[middle];
-        if (entry.partner < key || entry.partner == key && earlier[entry.manifold].parts < parts) low = middle + 1;
-        else high = middle;
-    }
-    return low < end && entries[low].partner == key && earlier[entries[low].manifold].parts == parts ? entries[low].manifold : NONE;
-}
 
 // Each old impulse goes to the nearest new point, so none is lost. Returns the bounces that are due.
 vec4 carry_over(Manifold old, inout Manifold now) {

@@ -21,8 +21,11 @@ struct Part {
 Part part_of(uint body, uint geometry, float step) {
     Geometry own = geometries[geometry];
     vec3 arm = quaternion_rotate(bodies[body].rotation, own.centre), spin = motions[body].angular;
-    float turn = min(length(spin) * step, 2), swing = swing_of(own, spin, step) + length(arm) * turn * turn / 2;
-    return Part(body, own, arm, quaternion_product(bodies[body].rotation, own.rotation), velocity_at(motions[body], arm) * step, swing);
+    vec4 rotation = quaternion_product(bodies[body].rotation, own.rotation);
+    // To spin about its own axis takes a round shape nowhere.
+    vec3 axis = own.kind == CYLINDER || own.kind == CONE ? quaternion_rotate(rotation, vec3(0, 1, 0)) : vec3(0);
+    float turn = min(length(spin) * step, 2), swing = swing_of(own, spin - axis * dot(axis, spin), step) + length(arm) * turn * turn / 2;
+    return Part(body, own, arm, rotation, velocity_at(motions[body], arm) * step, swing);
 }
 
 Part part_at(uint leaf, float step) {

@@ -17,14 +17,17 @@ uint collider_of(uint face) {
     return uint(faces[face][3].w);
 }
 
-// An open mesh turns to face the body. A closed one does not reach a body that is well behind it.
-Tile tile_of(uint face, Convex mesh, vec3 body, float thickness) {
+// An open mesh turns to face the body, or keeps the side of their `last` normal, since a thin body may have sunk past
+// its middle. A closed one does not reach a body that is well behind it.
+Tile tile_of(uint face, Convex mesh, vec3 body, float thickness, vec3 last) {
     bool is_closed = colliders[collider_of(face)].kind == CLOSED_MESH;
     mat4 stored = faces[face];
     mat3 corners = mesh.axes * mat3(stored) + outerProduct(mesh.centre, vec3(1));
     vec3 normal = mesh.axes * stored[3].xyz, folds = vec3(stored[0].w, stored[1].w, stored[2].w);
     float height = dot(normal, body - corners[0]);
-    if (is_closed || height >= 0) return Tile(triangle_of(corners, normal), folds, height > -0.45 * thickness);
+    if (is_closed || (abs(dot(last, normal)) > 0.999 ? dot(last, normal) : height) >= 0) {
+        return Tile(triangle_of(corners, normal), folds, !is_closed || height > -0.45 * thickness);
+    }
     folds = mix(-folds, folds, equal(folds, vec3(RIM)));
     return Tile(triangle_of(mat3(corners[0], corners[2], corners[1]), -normal), folds.xzy, true);
 }

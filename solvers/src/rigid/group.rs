@@ -88,7 +88,7 @@ impl RigidGroup {
     pub fn compound(parts: &[(Shape, Pose)]) -> Result<Self> {
         let compound = parts
             .iter()
-            .try_for_each(|it| require_pose(it.1))
+            .try_for_each(|it| require_pose("position", it.1))
             .and_then(|()| Compound::of_shapes(parts));
         compound
             .map(|it| Self::of(Outline::Compound(it.into())))
@@ -152,7 +152,7 @@ impl RigidGroup {
         self.settings.check()?;
         require_finite("angular_velocity", self.spin)?;
         require(!self.poses.is_empty(), "positions", "a list of one or more", [(); 0])?;
-        self.poses.iter().try_for_each(|&it| require_pose(it))?;
+        self.poses.iter().try_for_each(|&it| require_pose("positions", it))?;
         let mass = Matter::of(&self.outline, self.settings.density).mass;
         if !MASSES.contains(&mass) {
             let message = format!("a body's mass must be from 1e-12 to 1e12 kg, not {mass:e}");
@@ -174,7 +174,7 @@ impl RigidGroup {
     }
 }
 
-fn require_pose(pose: Pose) -> Result<()> {
-    require_finite("positions", pose.position)?;
+fn require_pose(key: &'static str, pose: Pose) -> Result<()> {
+    require_finite(key, pose.position)?;
     require(pose.rotation.is_normalized(), "rotation", "a unit quaternion", pose.rotation)
 }

@@ -47,8 +47,12 @@ impl RigidBodies {
         };
         let filter = &self.environment.filter;
         let collide = filter.fit(colliders.fit(kernel("rigid/collide")));
-        (filter.bind(colliders.bind_faces(g.pass(&collide))))
-            .param("materials", self.materials)
+        let pass = filter.bind(colliders.bind_faces(g.pass(&collide)));
+        let pass = match colliders.has_meshes() {
+            true => self.history.bind(pass).read("earlier", self.history.manifolds),
+            false => pass,
+        };
+        pass.param("materials", self.materials)
             .read("clock", self.clock.state)
             .read("geometries", self.geometries.geometries)
             .read("facets", self.geometries.facets)
