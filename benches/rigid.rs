@@ -18,7 +18,12 @@ fn main() -> Result<()> {
         let poses = Layout::Grid([side, 10, side]).poses(Vec3::ONE, 0.0)?;
         let boxes = RigidGroup::new(Shape::Box(Vec3::ONE))?.poses(poses);
         let (bodies, mut graph) = (
-            RigidBodies::new(&mut gpu, &[boxes], &RigidSettings::default(), &environment)?,
+            RigidBodies::new(
+                &mut gpu,
+                &[boxes],
+                &RigidSettings::default().sleep(false),
+                &environment,
+            )?,
             Graph::new(),
         );
         bodies.step(&mut graph);

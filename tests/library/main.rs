@@ -45,6 +45,7 @@ mod rig;
 mod rigid;
 mod rigid_impacts;
 mod rigid_shapes;
+mod rigid_sleep;
 mod scenes;
 mod sharp_colliders;
 mod shell_body;

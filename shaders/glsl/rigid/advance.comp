@@ -16,8 +16,8 @@ readonly buffer Motions { Motion motions[]; };
 readonly buffer Corrections { Motion corrections[]; };
 // As in `bounce.comp`.
 readonly buffer Surpluses { Motion surpluses[]; };
-writeonly buffer Positions { vec4 positions[]; };
-writeonly buffer Rotations { vec4 rotations[]; };
+buffer Positions { vec4 positions[]; };
+buffer Rotations { vec4 rotations[]; };
 writeonly buffer Velocities { vec4 velocities[]; };
 writeonly buffer Spins { vec4 spins[]; };
 
@@ -62,6 +62,10 @@ void each(uint i) {
     Body body = bodies[i];
     Geometry geometry = geometries[body.geometry];
     Motion motion = motions[i], correction = corrections[i];
+    if (motion == STILL && correction == STILL && surpluses[i] == STILL) {
+        velocities[i] = spins[i] = vec4(0);
+        return;
+    }
     // The corrections of a column add up towards its top.
     float gentle = 2 * GENTLE_SPEED * geometry.thickness + length(motion.linear);
     correction.linear *= gentle / max(length(correction.linear), gentle);

@@ -103,7 +103,7 @@ void each(uint candidate) {
     vec3 far = max(abs(body.position), abs(other.position));
     made.slop = 1e-5 * made.thickness + 2 * FLOAT_EPSILON * max(far.x, max(far.y, far.z));
     made.normal = axis.normal, made.friction = combined_friction(material.friction, other_material.friction);
-    made.colour = NONE, made.upper = NONE, made.rebounds = vec4(0), made.torque = vec3(0), made.preload = made.least_impact = 0;
+    made.hidden = 0, made.colour = NONE, made.upper = NONE, made.rebounds = vec4(0), made.torque = vec3(0), made.preload = made.least_impact = 0;
     Geometry whole = geometries[body.geometry], other_whole = geometries[other.geometry];
     made.rolling = max(whole.rolling_friction, other_whole.rolling_friction) * min(whole.thickness, other_whole.thickness) / 2;
     append(made);

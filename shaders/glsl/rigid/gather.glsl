@@ -10,7 +10,7 @@ Motion impulse_on(uint body, uint index) {
         Point point = manifolds[index].points[i];
         add(sum, impulse_at(point.impulse, point.arm + between), first == body ? 1 : -1);
     }
-    sum.angular += manifolds[index].torque * (first == body ? 1 : -1);
+    if (manifolds[index].count > 0) sum.angular += manifolds[index].torque * (first == body ? 1 : -1);
     return sum;
 }
 

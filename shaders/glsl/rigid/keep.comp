@@ -20,6 +20,7 @@ void each(uint index) {
     Manifold manifold = manifolds[index];
     manifold.preload = 0;
     kept[index] = manifold;
+    kept[index].count = manifold.count + manifold.hidden;
     vec3 between = bodies[manifold.body].position - bodies[manifold.other].position;
     bool overlaps = false;
     for (uint i = 0; i < 4; i++) {

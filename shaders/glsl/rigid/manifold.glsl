@@ -48,6 +48,8 @@ struct Manifold {
     float preload;
     // Above this speed it has an impact of its own, before the others are solved. Zero if it never does.
     float least_impact;
+    // Its points, while it is asleep and `count` is zero.
+    uint hidden;
 };
 
 // Whether friction has some to spare.

@@ -48,7 +48,7 @@ void relax(uint index, vec2 split, inout Motion first, inout Motion second) {
         manifolds[index].points[i].impulse = impulse;
         pressure += dot(impulse, normal);
     }
-    if (manifolds[index].rolling == 0) return;
+    if (manifolds[index].rolling == 0 || manifolds[index].count == 0) return;
     mat3 own_yield = split.x * own.inverse_inertia, others_yield = split.y * others.inverse_inertia;
     vec3 before = manifolds[index].torque, spin = first.angular - second.angular;
     // The step is the same about every axis, so that the torque ends up against the spin.

@@ -11,6 +11,7 @@ layout(push_constant) uniform Constants { uint colour; };
 void each(uint i) {
     if (i >= sizes[colour]) return;
     uint index = members[colour * (members.length() / COLOURS) + i];
+    if (manifolds[index].count == 0) return;
     uint body = manifolds[index].body, other = manifolds[index].other;
     Motion first = motions[body], second = motions[other];
     relax(index, vec2(1), first, second);

@@ -48,8 +48,8 @@ impl RigidBodies {
             .read("motions", substep.motions)
             .read("corrections", corrections)
             .read("surpluses", substep.surpluses)
-            .write("positions", self.positions)
-            .write("rotations", self.rotations)
+            .update("positions", self.positions)
+            .update("rotations", self.rotations)
             .write("velocities", self.velocities)
             .write("spins", self.spins)
             .over(self.count());

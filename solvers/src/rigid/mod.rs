@@ -24,6 +24,7 @@ mod proxy;
 mod records;
 mod settings;
 mod shock;
+mod sleep;
 mod surface;
 
 use std::ops::Range;
@@ -47,7 +48,7 @@ use self::geometries::Geometries;
 use self::history::History;
 use self::layers::Layers;
 use self::outline::Matter;
-use self::records::Manifold;
+use self::records::{Manifold, Rest};
 use crate::environment::{Clock, ContactMaterial, Environment, SharedMaterial};
 use crate::ops::{Among, copied};
 
@@ -72,6 +73,7 @@ pub struct RigidBodies {
     heights: Buffer<u32>,
     /// As in `blend.comp`.
     velocity_residuals: Buffer<Motion>,
+    rests: Buffer<Rest>,
     broad_phase: BroadPhase,
     history: History,
 }
@@ -168,6 +170,7 @@ impl RigidBodies {
             heights: store.zeroed("stack heights", count),
             // Checkpoints know it by this name.
             velocity_residuals: store.zeroed("debts", count),
+            rests: store.zeroed("rests", count),
             broad_phase: BroadPhase::new(store, geometries.parts.len(), thinnest),
             clock: Clock::new(store, environment, settings.substeps),
             settings: settings.clone(),
@@ -193,7 +196,7 @@ impl RigidBodies {
 
     /// Appends one frame, in each substep of which the contacts are found and `phases` run. Those
     /// must start with [`solve`](Self::solve) and end with [`advance`](Self::advance), and may have
-    /// passes of your own around them.
+    /// passes of your own around them. No body sleeps then.
     pub fn for_each_substep(&self, g: &mut Graph, phases: impl FnOnce(&mut Graph, &Substep)) {
         self.move_in(g);
         let substep = |g: &mut Graph| self.substep(g, self.clock, None, phases);
@@ -219,9 +222,12 @@ impl RigidBodies {
     }
 
     fn usual_phases(&self, g: &mut Graph, substep: &Substep) {
-        self.solve(g, substep);
-        self.propagate_shock(g, substep);
-        self.advance(g, substep);
+        let phases = |g: &mut Graph| {
+            self.solve(g, substep);
+            self.propagate_shock(g, substep);
+            self.advance(g, substep);
+        };
+        if self.settings.sleep { self.while_awake(g, substep, phases) } else { phases(g) }
     }
 
     fn substep(

@@ -65,7 +65,7 @@ pub(super) struct Manifold {
     parts: u32,
     pub preload: f32,
     least_impact: f32,
-    end_padding: u32,
+    hidden: u32,
 }
 element!(Manifold {
     normal,
@@ -84,7 +84,8 @@ element!(Manifold {
     rolling,
     parts,
     preload,
-    least_impact
+    least_impact,
+    hidden
 });
 
 /// As in `manifold.glsl`.
@@ -105,3 +106,18 @@ pub(super) struct Account {
     size: i32,
 }
 element!(Account { largest, work, size });
+
+/// As in `time_rest.comp`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Rest {
+    linear: Vec3,
+    inverse_mass: f32,
+    angular: Vec3,
+    manifolds: u32,
+    gaps: f32,
+    frictions: f32,
+    time: f32,
+    padding: u32,
+}
+element!(Rest { linear, inverse_mass, angular, manifolds, gaps, frictions, time });

@@ -15,6 +15,8 @@ settings! {
         /// The share that is taken of the sweeps that carry weight through stacks. Any share above 0
         /// leaves the braking of falls unscaled, and 0 turns both off.
         shock_propagation: f32 = 1.0 => 0.0..=1.0,
+        /// Whether islands that have come to rest are left out of the solves.
+        sleep: bool = true,
         /// The most that the lists of contacts may grow to, in MB.
         memory_limit: f32 = CollisionSettings::default().memory_limit,
         /// The pairs in contact that there is room for at first. By default, four for each body.

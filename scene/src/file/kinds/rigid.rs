@@ -58,6 +58,8 @@ keys! {
         iterations: usize,
         /// `true`, `false`, or a weight from 0 to 1. All take the least that any gives.
         shock_propagation: Weight,
+        /// Whether bodies that have come to rest are left out of the solves. They are, unless any object says `false`.
+        sleep: bool,
     }
     => Self::check_together
 }
@@ -117,6 +119,7 @@ impl RigidKeys {
                 Weight::Share(share) => share,
             });
         RigidSettings::default()
+            .sleep(all.clone().all(|it| it.sleep != Some(false)))
             .substeps(all.clone().filter_map(|it| it.substeps).max().unwrap_or(usual.substeps))
             .iterations(all.filter_map(|it| it.iterations).max().unwrap_or(usual.iterations))
             .shock_propagation(weights.reduce(f32::min).unwrap_or(usual.shock_propagation))
@@ -124,6 +127,7 @@ impl RigidKeys {
 
     pub fn adopt(&mut self, shared: &RigidSettings) {
         (self.substeps, self.iterations) = (Some(shared.substeps), Some(shared.iterations));
+        self.sleep = Some(shared.sleep);
         self.shock_propagation = Some(Weight::Share(shared.shock_propagation));
     }
 
