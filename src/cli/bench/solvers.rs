@@ -116,8 +116,9 @@ fn dam_break(method: &'static str, spacing: f32, kernels: &'static [MainKernel])
 }
 
 fn boxes(side: usize) -> Workload {
-    let text =
-        format!("{FLOOR}[rigid.it]\nshape = {{ box = [1, 1, 1] }}\ngrid = [{side}, 10, {side}]");
+    let text = format!(
+        "{FLOOR}[rigid.it]\nshape = {{ box = [1, 1, 1] }}\ngrid = [{side}, 10, {side}]\nsleep = false"
+    );
     scene("rigid", format!("{} boxes stand ten high", 10 * side * side), text, 10, &[], |run| {
         let moved = run.start.iter().zip(run.end).map(|(start, end)| start.distance(*end));
         Check {
