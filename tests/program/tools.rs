@@ -34,7 +34,7 @@ fn the_graph_is_shown_in_every_format() {
         serde_json::from_str(&folder.expect(0, "graph scene.toml --format json").0).unwrap();
     assert!(
         described["memory"]["after_reuse"].as_u64() > Some(0)
-            && described["steps"][3]["next"] == serde_json::json!([3, 5])
+            && described["steps"][5]["next"] == serde_json::json!([5, 7])
     );
     assert!(folder.expect(0, "graph jelly --format dot").0.matches("label=").count() < 50);
     let cycle = folder.expect(0, "graph jelly --format svg --scope jelly/step/newton/cg/cycle").0;
