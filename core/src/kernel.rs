@@ -1,6 +1,7 @@
 //! Kernels as plain descriptions. The back end compiles them.
 
 use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -23,12 +24,19 @@ pub enum KernelSource {
 }
 
 /// A compute shader. It is cheap to clone, and is compiled when a graph first uses it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Kernel {
     name: Cow<'static, str>,
     source: Arc<KernelSource>,
     defines: Vec<(Cow<'static, str>, Cow<'static, str>)>,
     specializations: Vec<(Cow<'static, str>, ScalarValue)>,
+}
+
+/// Leaves out the code, which is long, and which the rest nearly always tells apart.
+impl Hash for Kernel {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.name, &self.defines, &self.specializations).hash(state);
+    }
 }
 
 impl Kernel {

@@ -3,17 +3,31 @@
 //!
 //! This package is internal and may change in any release. Use the `passflow` crate.
 
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::LazyLock;
+
 use include_dir::{Dir, include_dir};
 use passflow_core::{Kernel, KernelSource};
 
 static GLSL: Dir = include_dir!("$CARGO_MANIFEST_DIR/glsl");
+
+/// `Dir` would search all of its files each time, and building a graph asks for thousands.
+static FILES: LazyLock<HashMap<&Path, &str>> = LazyLock::new(|| {
+    let (mut files, mut left) = (HashMap::new(), vec![&GLSL]);
+    while let Some(folder) = left.pop() {
+        files.extend(folder.files().filter_map(|it| Some((it.path(), it.contents_utf8()?))));
+        left.extend(folder.dirs());
+    }
+    files
+});
 
 /// What the names of embedded files start with, in errors and when resolving includes.
 pub const PREFIX: &str = "built-in:";
 
 /// The embedded file at `path`, such as `passflow/each.glsl`.
 pub fn file(path: &str) -> Option<&'static str> {
-    GLSL.get_file(path)?.contents_utf8()
+    FILES.get(Path::new(path)).copied()
 }
 
 /// The built-in kernel in `PATH.comp`, named after the file.

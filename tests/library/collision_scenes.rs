@@ -129,9 +129,10 @@ fn a_hammock_holds_a_block_many_times_its_weight() -> Result<()> {
             [load, sheet([0.5, 0.3], 10, &format!("{pins}\ntethers = false\n{cloth}"))],
         )?;
         hammock.run(64)?;
-        // Two straight spans of 0.175 m at 600 N/m hold 13 N with a sag of 0.06 to 0.075 m.
+        // Two straight spans of 0.175 m at 600 N/m hold 13 N with a sag of about 0.075 m.
         let sag = 0.03 - hammock.centre(0)?.y;
-        assert!((0.055..0.09).contains(&sag), "{sag} {cloth} {body}");
+        // The cloth also draws in from its sides. Each method gives the same.
+        assert!((0.08..0.09).contains(&sag), "{sag} {cloth} {body}");
     }
     Ok(())
 }

@@ -192,12 +192,15 @@ fn the_faces_of_a_jagged_cut_close_and_slide_as_planes_do() -> Result<()> {
              cuts = [{{ position = [0, 0.16, 0], normal = [0.4, 1, 0] }}]"
         );
         let mut world = World::new(gpu, &Scene::parse(&text, &[])?)?;
+        let kernels = gpu.kernel_count();
         // The faces first part to their thickness.
         (0..4).try_for_each(|_| world.step(gpu))?;
         for _ in 4..15 {
             world.step(gpu)?;
             assert_eq!(metric(&world, "it.capped_steps"), 0.0);
         }
+        // Only variants for the new sizes.
+        assert!(gpu.kernel_count() <= kernels + 3);
         let corner = world.positions(gpu, "it")?.into_iter().fold(Vec3::ZERO, Vec3::max);
         let moved = corner - Vec3::new(0.15, 0.3, 0.1);
         assert!(

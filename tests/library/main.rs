@@ -33,6 +33,7 @@ mod linear;
 mod liquid_scenes;
 mod lists;
 mod materials;
+mod mixed_methods;
 mod motion;
 mod ops;
 mod own_solver;

@@ -187,6 +187,11 @@ impl Gpu {
 /// What a world needs.
 #[doc(hidden)]
 impl Gpu {
+    /// How many kernels it has compiled and still keeps.
+    pub fn kernel_count(&self) -> usize {
+        self.pipelines.count()
+    }
+
     pub fn empty_program(&self) -> Program {
         Program::new(&self.device)
     }

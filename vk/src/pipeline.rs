@@ -141,6 +141,10 @@ impl Pipelines {
         });
     }
 
+    pub fn count(&self) -> usize {
+        self.made.len()
+    }
+
     pub fn get(&mut self, kernel: &Kernel) -> Result<Arc<Pipeline>> {
         if let Some(pipeline) = self.made.get(kernel) {
             return Ok(Arc::clone(pipeline));

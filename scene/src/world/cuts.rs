@@ -1,14 +1,16 @@
 //! Cuts through a world's soft bodies: those that its scene times, and those that a host makes.
 
+use std::collections::BTreeSet;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::Vec3;
-use passflow_core::{Error, Result, require, require_finite, require_non_negative};
+use passflow_core::{Error, Lease, Result, require, require_finite, require_non_negative};
 use passflow_solvers::soft_body::SoftBody;
 use passflow_vk::Gpu;
 use serde::{Deserialize, Serialize};
 
 use super::builder::solver_named;
-use super::{Script, World};
+use super::{Island, Script, World};
 
 /// A time within this share of a frame of its start counts as that.
 const TIME_SLACK: f64 = 1e-3;
@@ -106,6 +108,22 @@ impl World {
         }
         self.is_torn = false;
         Ok(has_parted)
+    }
+
+    /// Compiles the kernels of contact for the bodies that the scene will cut, so that no cut waits for one.
+    pub(super) fn prepare_cuts(&mut self, gpu: &mut Gpu) -> Result<()> {
+        let bodies = BTreeSet::from_iter(self.cuts.timed.iter().map(|it| it.1.clone()));
+        let needing = std::mem::replace(&mut self.assembly.needing_contact, bodies);
+        let lease = Lease::default();
+        let _loan = gpu.lend(&lease);
+        let mut lacking = self.islands.iter().filter(|it| it.lacks_contact(&self.assembly));
+        let result = lacking.try_for_each(|it| {
+            let island = Island::new(gpu, &lease, &self.assembly, it.members.clone())?;
+            gpu.compile(&island.catch_up_graph(&self.assembly))?;
+            gpu.compile_part(&island.frame(&self.assembly).0, self.assembly.options).map(drop)
+        });
+        self.assembly.needing_contact = needing;
+        result
     }
 
     /// Makes the scene's cuts that come before the next frame.

@@ -57,7 +57,7 @@ impl World {
                         let Self { metrics, sweeps, .. } = self;
                         island.readings.read(&frame, &island.members, metrics, sweeps)?;
                         island.is_due = false;
-                        if island.has_met_itself(&frame, &self.metrics)? {
+                        if island.has_met_itself(&frame)? {
                             self.assembly.needing_contact.insert(island.name.clone());
                         }
                     }

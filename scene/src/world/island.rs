@@ -8,7 +8,7 @@ use passflow_solvers::rigid::RigidBodies;
 use passflow_vk::Program;
 
 use super::built_in::of_solves;
-use super::metrics::{Metrics, Readings};
+use super::metrics::Readings;
 use super::parties::{parties, solvers};
 use super::{Assembly, Named, Probe};
 
@@ -98,12 +98,10 @@ impl Island {
         self.coupling.is_idle() && assembly.need_contact(&self.members)
     }
 
-    /// Whether its lone solid has passed through itself in this `frame`. Tets that are inside out do that
-    /// from within, which contact could not stop.
-    pub(super) fn has_met_itself(&self, frame: &Frame, metrics: &Metrics) -> Result<bool> {
+    /// Whether its lone solid has passed through itself in this `frame`.
+    pub(super) fn has_met_itself(&self, frame: &Frame) -> Result<bool> {
         let Some([before, after]) = self.readings.crossings else { return Ok(false) };
-        let is_inverted = || metrics.get(&format!("{}.inverted_tets", self.name)) > Some(0.0);
-        Ok(frame.get(before)?[0] == 0 && frame.get(after)?[0] > 0 && !is_inverted())
+        Ok(frame.get(before)?[0] == 0 && frame.get(after)?[0] > 0)
     }
 
     pub(super) fn free(&self, store: &mut Store, lease: &Lease) {

@@ -85,8 +85,4 @@ impl Metrics {
         let columns = names.iter().cloned().zip(0..).collect();
         Self { values: vec![0.0; names.len()], names, columns }
     }
-
-    pub fn get(&self, name: &str) -> Option<f64> {
-        self.columns.get(name).map(|&at| self.values[at])
-    }
 }

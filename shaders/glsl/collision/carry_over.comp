@@ -7,7 +7,7 @@
 buffer Pairs { Pair pairs[]; };
 // For each body.
 buffer Contacts { uint contacts[]; };
-// For each node, the bits of the most that a pair's force would press its spring, in clearances.
+// For each node, the bits of the most that a pair's force would press its spring, over the `aimed_depth`.
 buffer Depths { uint depths[]; };
 
 // In thicknesses a second.
@@ -33,6 +33,6 @@ void each(uint index) {
     if (collider == 0) atomicAdd(contacts[first], 1);
     if (collider == 0 && second != first) atomicAdd(contacts[second], 1);
     for (int corner = 0; corner < 4; corner++) {
-        atomicMax(depths[pair.nodes[corner]], floatBitsToUint(spring.depth / pair.clearance));
+        atomicMax(depths[pair.nodes[corner]], floatBitsToUint(spring.depth / aimed_depth(pair)));
     }
 }

@@ -1,4 +1,4 @@
-// One invocation sees whether a pair presses between a body that steps by BDF2 and one that does not.
+// One invocation sees whether a pair presses between a body that takes implicit Euler's steps and another.
 #version 450
 #include <passflow/each.glsl>
 #include "node.glsl"

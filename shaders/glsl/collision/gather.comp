@@ -10,18 +10,19 @@ writeonly buffer Gathered { vec4 gathered[]; };
 readonly buffer Positions { vec4 positions[]; };
 readonly buffer Places { vec4 places[]; };
 #endif
-layout(push_constant) uniform Constants { uint first; };
-layout(constant_id = 0) const uint CARRIERS = 4;
+layout(push_constant) uniform Constants { uint first; uint are_vertices; };
+
+vec3 share_of(uint i, uint corner) {
+    uint vertex = carriers[i].corners[corner];
+    precise vec3 value = values[vertex].xyz;
+#ifdef PATHS
+    value += positions[vertex].xyz - places[first + i].xyz;
+#endif
+    return carriers[i].weights[corner] * value;
+}
 
 void each(uint i) {
-    vec3 sum = vec3(0);
-    for (uint corner = 0; corner < CARRIERS; corner++) {
-        uint vertex = carriers[i].corners[corner];
-        precise vec3 value = values[vertex].xyz;
-#ifdef PATHS
-        value += positions[vertex].xyz - places[first + i].xyz;
-#endif
-        sum += carriers[i].weights[corner] * value;
-    }
+    vec3 sum = share_of(i, 0);
+    if (are_vertices == 0) sum = sum + share_of(i, 1) + share_of(i, 2) + share_of(i, 3);
     gathered[first + i] = vec4(sum, 0);
 }

@@ -25,7 +25,7 @@ float mollifier(mat3 edges) {
 void each(uint index) {
     Pair pair = pairs[index];
     // The step's short substeps each add to it.
-    if (is_implicit == 0 && now.start <= whole.start + 1e-6 && takes_short_steps(pair.nodes)) pairs[index].force = vec3(0);
+    if (is_implicit == 0 && is_first_of(whole, now) && takes_short_steps(pair.nodes)) pairs[index].force = vec3(0);
     if (is_pull(pair)) {
         pairs[index].gap = pair.gap = -pair.clearance * (now.end - whole.start) / (whole.end - whole.start);
     } else {

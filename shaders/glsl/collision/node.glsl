@@ -25,7 +25,7 @@ struct Node {
     float rounding;
     // Which copy of the colliders' edges it meets, or is a part of. A rigid body's is zero.
     uint wireframe;
-    // Whether its body steps by BDF2.
+    // Whether its body steps by BDF2, or follows those that do.
     uint is_second_order;
 };
 

@@ -31,8 +31,9 @@ void each(uint i) {
     if (is_pull(pair) || spring.depth <= 0 || abs(depth - spring.shift) > allowed) pairs[pressed[i]].pressure = given.w;
     if (length(cross(slip, pair.normal)) > allowed) pairs[pressed[i]].anchor = turn - given.xyz / max(spring.stiffness, 1e-30);
 
-    if (is_pull(pair) || spring.depth <= 0 || !(depth > TOO_SOFT * pair.clearance)) return;
-    float wanted = 2 * spring.stiffness * min(depth / (AIMED_DEPTH * pair.clearance), MOST_GROWTH);
+    float aimed = aimed_depth(pair);
+    if (is_pull(pair) || spring.depth <= 0 || !(depth > TOO_SOFT * aimed)) return;
+    float wanted = 2 * spring.stiffness * min(depth / aimed, MOST_GROWTH);
     uint bits = floatBitsToUint(min(wanted, most_firmness()));
     for (int corner = 0; corner < 4; corner++) {
         if (pair.weights[corner] != 0) atomicMax(firmness[pair.nodes[corner]], bits);

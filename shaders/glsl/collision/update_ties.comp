@@ -5,6 +5,8 @@
 #include "../implicit/line_search.glsl"
 #include "link.glsl"
 
+readonly buffer Levers { Lever levers[]; };
+readonly buffer Values { vec4 values[]; };
 readonly buffer Forces { vec4 forces[]; };
 // On the held end, in N.
 buffer Multipliers { vec4 multipliers[]; };
@@ -15,5 +17,6 @@ const float MOST_FIRMNESS = 100;
 void each(uint i) {
     Link link = links[i];
     Linearised part = Linearised(forces[link.held].xyz, mat3(link.stiffness));
-    multipliers[i].xyz = next_multiplier(multipliers[i].xyz, part, across(link), search.found) * (1 - 1 / MOST_FIRMNESS);
+    vec3 change = stretch_of(levers[i], AT_ENDS(values, link));
+    multipliers[i].xyz = next_multiplier(multipliers[i].xyz, part, change, search.found) * (1 - 1 / MOST_FIRMNESS);
 }

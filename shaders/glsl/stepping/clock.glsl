@@ -23,4 +23,13 @@ float next_start(Clock clock) {
     return clock.next_substep == 0 ? 0 : clock.end;
 }
 
+// Whether the step `now` is the first or the last of those that a `whole` one is cut into.
+bool is_first_of(Clock whole, Clock now) {
+    return now.start <= whole.start + 1e-6;
+}
+
+bool is_last_of(Clock whole, Clock now) {
+    return now.end >= whole.end - 1e-6;
+}
+
 #endif

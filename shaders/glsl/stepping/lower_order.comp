@@ -1,4 +1,4 @@
-// One invocation makes a body's step implicit Euler's, if it trades forces with a solver of first order.
+// One invocation makes a body's step implicit Euler's, if it trades forces with a body that takes such steps.
 #version 450
 #include <passflow/each.glsl>
 #include "bdf.glsl"

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
 use passflow_core::mesh::Embedded;
-use passflow_core::{Buffer, Kernel, Lists, Result, Store, element};
+use passflow_core::{Buffer, Lists, Result, Store, element};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
@@ -119,14 +119,13 @@ impl Attachment {
 
     /// Brings the mobilities of its `nodes` up to the inertias of its `state`.
     pub fn reweigh(&self, g: &mut Graph, state: &State, nodes: Buffer<[Vec4; 4]>) {
-        g.pass(&kernel("collision/reweigh"))
-            .read("carriers", self.carriers)
-            .read("mobilities", self.mobilities_on_device)
-            .read("free_masses", state.free_masses)
-            .read("inertias", state.inertias)
-            .update("nodes", nodes)
-            .constant("first", self.first_node as u32)
-            .over(self.carriers.len());
+        self.for_each_point(
+            g.pass(&kernel("collision/reweigh"))
+                .read("mobilities", self.mobilities_on_device)
+                .read("free_masses", state.free_masses)
+                .read("inertias", state.inertias)
+                .update("nodes", nodes),
+        );
     }
 
     /// Writes where its nodes are.
@@ -143,7 +142,7 @@ impl Attachment {
 
     /// Writes its nodes' values, from its vertices' `values`.
     pub fn gather(&self, g: &mut Graph, values: Buffer<Vec4>, gathered: Buffer<Vec4>) {
-        self.gather_with(g.pass(&self.gathering()), values, gathered);
+        self.gather_with(g.pass(&kernel("collision/gather")), values, gathered);
     }
 
     /// Writes the `paths` that take its nodes from their `places` to where a `displacement` would.
@@ -154,7 +153,7 @@ impl Attachment {
         places: Buffer<Vec4>,
         paths: Buffer<Vec4>,
     ) {
-        let pass = g.pass(&self.gathering().define("PATHS", "1"));
+        let pass = g.pass(&kernel("collision/gather").define("PATHS", "1"));
         self.gather_with(
             pass.read("positions", self.positions).read("places", places),
             displacement,
@@ -172,21 +171,14 @@ impl Attachment {
         self.scatter(g, self.shift_shares, shifts, sums);
     }
 
-    /// Makes its nodes' proxies follow the `moves` of its vertices, and not their own `shifts`.
-    pub fn restride(
-        &self,
-        g: &mut Graph,
-        moves: Buffer<Vec4>,
-        [shifts, strides, paths]: [Buffer<Vec4>; 3],
-    ) {
-        g.pass(&kernel("collision/restride"))
-            .read("carriers", self.carriers)
-            .read("moves", moves)
-            .read("shifts", shifts)
-            .update("strides", strides)
-            .update("paths", paths)
-            .constant("first", self.first_node as u32)
-            .over(self.carriers.len());
+    /// Runs a kernel that has the `carriers` of its points, and the place of the `first` among all.
+    pub fn for_each_point(&self, pass: PassBuilder) {
+        self.bind_points(pass).over(self.carriers.len());
+    }
+
+    /// Binds just those two.
+    pub fn bind_points<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
+        pass.read("carriers", self.carriers).constant("first", self.first_node as u32)
     }
 
     /// Binds the blocks of `carried.glsl`, with the weights that forces have.
@@ -225,16 +217,12 @@ impl Attachment {
         }
     }
 
-    fn gathering(&self) -> Kernel {
-        kernel("collision/gather").specialize("CARRIERS", if self.are_vertices { 1_u32 } else { 4 })
-    }
-
     fn gather_with(&self, pass: PassBuilder, values: Buffer<Vec4>, gathered: Buffer<Vec4>) {
-        pass.read("carriers", self.carriers)
-            .read("values", values)
-            .write("gathered", gathered)
-            .constant("first", self.first_node as u32)
-            .over(self.carriers.len());
+        self.for_each_point(
+            pass.read("values", values)
+                .write("gathered", gathered)
+                .constant("are_vertices", self.are_vertices),
+        );
     }
 
     fn scatter(

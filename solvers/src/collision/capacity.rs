@@ -8,6 +8,8 @@ use crate::ops::grown;
 
 /// A flat, regular mesh has about 9 candidates for each triangle.
 const CANDIDATES_PER_PAIR: usize = 16;
+/// For each triangle. The faces of a cut touch from the start.
+const PAIRS_AT_A_CUT: usize = 4;
 const LEAST_USUAL_PAIRS: usize = 16_384;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,8 +19,13 @@ pub(super) struct Capacity {
 }
 
 impl Capacity {
-    pub fn at_first(triangles: usize, settings: &CollisionSettings) -> Self {
-        let pairs = settings.capacity.unwrap_or(triangles.max(LEAST_USUAL_PAIRS));
+    pub fn at_first(triangles: usize, is_cut: bool, settings: &CollisionSettings) -> Self {
+        let usual = triangles.max(LEAST_USUAL_PAIRS);
+        let pairs = settings.capacity.unwrap_or(if is_cut {
+            usual.max(PAIRS_AT_A_CUT * triangles)
+        } else {
+            usual
+        });
         let wanted = Self { candidates: CANDIDATES_PER_PAIR * pairs, pairs };
         let share = (settings.memory_limit / wanted.megabytes()).min(1.0);
         let [candidates, pairs] =

@@ -14,12 +14,14 @@ use super::Deformable;
 use crate::environment::Clock;
 use crate::implicit::{Accuracy, Couple, Energy, Equations, Iterate, NewtonStep, Unknowns};
 use crate::linear::{BlockShape, LinearMethod, MultigridSettings, NodeKind};
-use crate::ops::{axpy, partial_sums, zeros};
-use crate::stepping::State;
+use crate::ops::{axpy, copied, partial_sums, zeros};
+use crate::stepping::{Corrector, Inertia, State};
 
 /// How stiffly its edges hold a vertex, in its mass over the square of a substep. No body that steps
 /// explicitly is much stiffer.
 pub(super) const STIFFNESS: f32 = 2.0;
+/// Cloth is far softer across its plane. More would take a part of its load to the pins without straining it.
+const STIFFNESS_OF_CLOTH: f32 = 0.1;
 /// Errors are measured against at least this share of the body's size.
 const LEAST_SCALE: f32 = 0.005;
 
@@ -32,11 +34,18 @@ pub(super) struct Correction {
     /// Its weight in each slot, as the body was made.
     weights: Vec<f32>,
     accuracy: Accuracy,
+    pub corrector: Corrector,
 }
 
 impl Correction {
-    /// For a `body` whose substeps last `substep` s. Unless it `is_tied`, it asks for no accuracy.
-    pub fn new(store: &mut Store, body: Deformable, substep: f32, is_tied: bool) -> Result<Self> {
+    /// For a `body` whose substeps last `substep` s, among `all`. Unless it `is_tied`, it asks for no accuracy.
+    pub fn new(
+        store: &mut Store,
+        body: Deformable,
+        all: &[Deformable],
+        substep: f32,
+        is_tied: bool,
+    ) -> Result<Self> {
         let ((points, edges), masses) = (body.0.edges(), &body.0.state().host_masses);
         let links = edges.iter().flat_map(|&[a, b]| [(a, b), (b, a)]);
         let neighbours =
@@ -53,16 +62,19 @@ impl Correction {
             0 => f32::MAX,
             count => masses[vertex] / count as f32,
         };
+        let stiffness = if body.0.hull().is_solid { STIFFNESS } else { STIFFNESS_OF_CLOTH };
         let mut weights = vec![0.0; matrix.pattern.slot_count];
         for row in 0..points.len() {
             for (column, slot) in matrix.pattern.entries(row).skip(1) {
-                weights[slot] = STIFFNESS * share(row).min(share(column)) / (substep * substep);
+                weights[slot] = stiffness * share(row).min(share(column)) / (substep * substep);
             }
         }
         let (low, high) = bounds(points);
         let least_scale = LEAST_SCALE * low.distance(high);
         let accuracy = if is_tied { TIED } else { Accuracy { least_scale, ..Accuracy::NONE } };
-        Ok(Self { equations, weights, accuracy })
+        let corrector =
+            Corrector::new(store, points.len(), all.iter().map(|it| it.0.state()), false);
+        Ok(Self { equations, weights, accuracy, corrector })
     }
 
     /// Follows the density of its `body`, and the `division` of its substeps.
@@ -79,14 +91,9 @@ impl Correction {
         state: &'a State,
         clock: &Clock,
     ) -> Box<dyn Energy + 'a> {
-        let count = state.positions.len();
-        let (loads, displacement) = (g.transient("loads", count), zeros(g, "correction", count));
-        g.pass(&kernel("collision/inertia"))
-            .read("clock", clock.state)
-            .read("free_masses", state.inertias)
-            .write("loads", loads)
-            .over(count);
-        Box::new(Step { correction: self, state, loads, displacement })
+        let forces = zeros(g, "forces", state.positions.len());
+        let Inertia { loads, displacement } = self.corrector.pose(g, state, clock, forces);
+        Box::new(Step { correction: self, state, loads, forces, displacement })
     }
 }
 
@@ -94,6 +101,8 @@ struct Step<'a> {
     correction: &'a Correction,
     state: &'a State,
     loads: Buffer<Vec4>,
+    /// At no displacement.
+    forces: Buffer<Vec4>,
     displacement: Buffer<Vec4>,
 }
 
@@ -104,6 +113,7 @@ impl Energy for Step<'_> {
             state,
             loads,
             displacement,
+            ..
         } = *self;
         let is_free = state.pins.is_empty();
         Unknowns { equations, positions: state.positions, loads, displacement, accuracy, is_free }
@@ -112,7 +122,7 @@ impl Energy for Step<'_> {
     fn linearise(&mut self, g: &mut Graph, couple: Couple) -> Iterate {
         let Self { correction: Correction { equations, .. }, loads, displacement, .. } = *self;
         let (forces, springs) =
-            (zeros(g, "forces", loads.len()), zeros(g, "springs", 9 * loads.len()));
+            (copied(g, "forces", self.forces), zeros(g, "springs", 9 * loads.len()));
         let coupled = couple(g, forces);
         equations.complete_matrix(g, loads, springs, coupled);
         let resisting = equations.solver.matrix().multiply(g, displacement);

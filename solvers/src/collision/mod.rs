@@ -11,10 +11,13 @@ mod attachment;
 mod capacity;
 mod collider_nodes;
 mod correction;
+mod impacts;
+mod implicit_step;
 mod intersections;
 mod node;
 mod pairs;
 mod pressed;
+mod proxies;
 mod safety;
 mod settings;
 mod springs;
@@ -40,7 +43,7 @@ use self::capacity::Capacity;
 use self::correction::Correction;
 use self::pairs::PairLists;
 use self::step::Step;
-use self::substepping::Substepping;
+use self::substepping::{ImpactSteps, Substepping};
 use self::surfaces::Surfaces;
 use self::ties::Ties;
 use crate::collider_contact::{ColliderContact, Skin};
@@ -49,7 +52,7 @@ use crate::deformable::{Hull, Stepping};
 use crate::environment::{Clock, Environment, Side, Touch};
 use crate::implicit::Vectors;
 use crate::ops::zero;
-use crate::stepping::Rewind;
+use crate::stepping::{MeanForces, Rewind};
 
 /// Bodies that step together, and collide.
 ///
@@ -73,6 +76,10 @@ pub struct Collisions {
     colliders: ColliderContact,
     substepping: Substepping,
     clock: Clock,
+    /// That of the implicit solve, if impacts give it steps of its own.
+    nested_clock: Option<Clock>,
+    /// For each implicit body that others may push, unless it takes Euler's steps.
+    mean_forces: Vec<Option<MeanForces>>,
     /// For each position-based body, if any body is implicit or tied.
     corrections: Vec<Option<Correction>>,
     ties: Option<Ties>,
@@ -140,13 +147,15 @@ impl Collisions {
         settings: &CollisionSettings,
         environment: &Environment,
     ) -> Result<Self> {
-        let mut all = Self::tied(store, bodies, &[], settings, environment)?;
+        let mut all = Self::tied(store, bodies, &[], (settings, None), environment)?;
         let Self { surfaces, division, rounds, firmness, clock, .. } = &all;
         let own_positions =
             surfaces.attachments.iter().filter_map(|it| Some(it.own_positions?.cast()));
         let history =
             (bodies.iter().flat_map(|body| body.0.state().history().chain(body.0.history())))
                 .chain(own_positions)
+                .chain(all.mean_forces.iter().flatten().map(|it| it.last.cast()))
+                .chain(all.corrections.iter().flatten().map(|it| it.corrector.accelerations.cast()))
                 .chain([
                     *division,
                     rounds.cast(),
@@ -158,17 +167,17 @@ impl Collisions {
         Ok(all)
     }
 
-    /// The same with `ties`, for a caller that keeps the start of each frame itself.
+    /// The same with `ties`, for a caller that keeps the start of each frame itself, and may have so many `exchanges` in it.
     pub(crate) fn tied(
         store: &mut Store,
         bodies: &[Deformable],
         ties: &[Tied],
-        settings: &CollisionSettings,
+        (settings, exchanges): (&CollisionSettings, Option<usize>),
         environment: &Environment,
     ) -> Result<Self> {
         settings.check()?;
         check_bodies(bodies)?;
-        let substepping = Substepping::new(bodies, settings.steps, environment);
+        let substepping = Substepping::new(bodies, settings.steps, exchanges, environment);
         let clock = Clock::new(store, environment, substepping.steps);
         let wireframes = environment.colliders.placed.iter().map(|it| Wireframe::of(it.parts().0));
         let wireframes = wireframes.collect::<Result<Vec<_>>>()?;
@@ -183,11 +192,24 @@ impl Collisions {
         let correction = |(index, &body): (usize, &Deformable)| {
             let is_tied = ties.iter().any(|tie| tie.bodies.contains(&index));
             let is_needed = has_solve && !body.is_implicit();
-            is_needed.then(|| Correction::new(store, body, steps[index], is_tied)).transpose()
+            is_needed
+                .then(|| Correction::new(store, body, bodies, steps[index], is_tied))
+                .transpose()
         };
         let corrections = bodies.iter().enumerate().map(correction).collect::<Result<_>>()?;
 
-        let capacity = Capacity::at_first(surfaces.triangles.len(), settings);
+        let may_be_pushed = exchanges.is_some() || substepping.substeps > 0;
+        let mean_forces = |body: &Deformable| {
+            let (state, corrector) = (body.0.state(), body.0.corrector());
+            let order = state.bdf.map(|it| it.order).or(corrector.map(|it| it.order))?;
+            may_be_pushed.then(|| MeanForces::new(store, state.positions.len(), order))
+        };
+        let mean_forces = bodies.iter().map(mean_forces).collect();
+        let nested_clock = (substepping.impacts == ImpactSteps::Nested)
+            .then(|| Clock::named(store, ["nested clock", "nested steps left"], environment, 1));
+
+        let is_cut = bodies.iter().any(|it| it.0.is_cut());
+        let capacity = Capacity::at_first(surfaces.triangles.len(), is_cut, settings);
         let vertices = &surfaces.free_nodes;
         let material_of =
             Vec::from_iter(vertices.iter().map(|&it| surfaces.material_of[it as usize]));
@@ -207,6 +229,8 @@ impl Collisions {
             surfaces,
             substepping,
             clock,
+            nested_clock,
+            mean_forces,
             corrections,
             firmness,
             division,
@@ -273,7 +297,7 @@ impl Collisions {
         self.substepping.steps
     }
 
-    /// Appends one of them, in which `extend` gives the `loads` of particles. Returns the loops of its implicit solve.
+    /// Appends one of them, under the `loads` of particles. Returns the loops of its implicit solve.
     pub(crate) fn step_once(
         &self,
         g: &mut Graph,
@@ -281,8 +305,8 @@ impl Collisions {
         loads: &[Buffer<Vec4>],
         extend: &dyn Fn(&mut Graph, usize, Phase),
     ) -> Option<[Loop; 2]> {
-        let step = Step { collisions: self, bodies, extend, loads, clashes: None };
-        self.surfaces.are_of(g, bodies).then(|| step.append(g))?
+        let step = Step { collisions: self, bodies, extend, loads };
+        self.surfaces.are_of(g, bodies).then(|| step.append(g, None))?
     }
 
     /// Tells contact of the added mass of the first `bodies`.
@@ -296,6 +320,8 @@ impl Collisions {
     pub(crate) fn catch_up(&self, g: &mut Graph) {
         self.surfaces.attachments.iter().for_each(|it| it.seat(g));
         self.ties.iter().for_each(|it| zero(g, it.multipliers));
+        self.mean_forces.iter().flatten().for_each(|it| zero(g, it.last));
+        self.corrections.iter().flatten().for_each(|it| zero(g, it.corrector.accelerations));
         self.lists.forget(g);
     }
 

@@ -270,7 +270,7 @@ impl Shape {
                 piece: u32::from(hull.is_solid) + pieces.as_ref().map_or(0, |it| it[point]),
                 elasticity: if mobility > 0.0 { squared_frequency / mobility } else { 0.0 },
                 is_implicit: is_implicit.into(),
-                is_second_order: body.0.state().bdf.is_some().into(),
+                is_second_order: (!body.needs_euler()).into(),
                 wireframe: wireframe_for(hull),
                 ..Node::zeroed()
             }

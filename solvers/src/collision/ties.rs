@@ -9,18 +9,16 @@ use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
 use super::attachment::Attachment;
+use super::proxies::Proxies;
 use super::tie_points::{TiePoint, Tied};
 use super::{Deformable, correction};
 use crate::environment::Clock;
 use crate::implicit::{Bonds, Vectors};
-use crate::ops::{axpy, copied, sum_terms, zeros};
+use crate::ops::{sum_terms, zeros};
 use crate::stepping::State;
 
 /// A tie is this many times as stiff as the softer of its ends.
 const FIRMNESS: f32 = 20.0;
-
-/// In edge lengths. A shorter offset counts as none.
-const LEAST_OFFSET: f32 = 0.01;
 
 /// As in `link.glsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -28,13 +26,12 @@ const LEAST_OFFSET: f32 = 0.01;
 struct Link {
     offset: Vec3,
     stiffness: f32,
+    mobilities: Vec4,
     held: u32,
     anchor: u32,
-    mobilities: Vec2,
     are_short: UVec2,
-    padding: [u32; 2],
 }
-element!(Link { offset, stiffness, held, anchor, mobilities, are_short });
+element!(Link { offset, stiffness, mobilities, held, anchor, are_short });
 
 pub(super) struct Ties {
     /// For each body, the ends that it has, if any.
@@ -50,7 +47,7 @@ pub(super) struct Ties {
     blocks: Buffer<f32>,
     /// Whether any end takes short steps.
     has_short: bool,
-    /// Whether any keeps the steps at first order.
+    /// Whether any is on a body that takes Euler's steps.
     pub needs_euler: bool,
 }
 
@@ -88,7 +85,9 @@ impl Ties {
             multipliers: store.zeroed("tie multipliers", bare_links.len()),
             blocks: store.zeroed("tie blocks", 9 * count),
             has_short: bare_links.iter().any(|it| it.are_short != UVec2::ZERO),
-            needs_euler: ties.iter().any(|tie| needs_euler(tie, bodies)),
+            needs_euler: ties
+                .iter()
+                .any(|tie| tie.bodies.iter().any(|&at| bodies[at].needs_euler())),
             bare_links,
         }
     }
@@ -103,10 +102,11 @@ impl Ties {
         }
         let (mut links, mut blocks) = (self.bare_links.clone(), vec![[0.0; 9]; holds.len()]);
         for link in &mut links {
-            let ends @ [held, anchor] = [link.held, link.anchor].map(|it| it as usize);
+            let [held, anchor] = [link.held, link.anchor].map(|it| it as usize);
             let stiffness = Some(FIRMNESS * holds[held].min(holds[anchor]));
             link.stiffness = stiffness.filter(|it| it.is_finite()).unwrap_or(0.0);
-            link.mobilities = ends.map(|end| mobilities[end]).into();
+            link.mobilities =
+                [held, anchor, anchor + 1, anchor + 2].map(|end| mobilities[end]).into();
             blocks[held] = Mat3::from_diagonal(Vec3::splat(link.stiffness)).to_cols_array();
             blocks[anchor] = blocks[held];
         }
@@ -117,36 +117,20 @@ impl Ties {
     pub fn open(&self, g: &mut Graph) -> Tension<'_> {
         let places = g.transient("tie places", self.blocks.len() / 9);
         self.ends.iter().flatten().for_each(|ends| ends.place(g, places));
-        let gaps = g.transient("tie gaps", self.links.len());
         g.pass(&kernel("collision/open_ties"))
             .read("links", self.links)
-            .read("values", places)
-            .write("gaps", gaps)
             .update("multipliers", self.multipliers)
-            .over(gaps.len());
-        Tension { ties: self, places, gaps, forces: zeros(g, "tie forces", places.len()) }
+            .over(self.links.len());
+        let levers = g.transient("tie levers", self.links.len());
+        Tension { ties: self, places, levers, forces: zeros(g, "tie forces", places.len()) }
     }
 
     /// Opens a step's short `substeps`, if any end takes them. The bodies are `coasting` so far in all.
     pub fn slacken(&self, g: &mut Graph, coasting: &Vectors, substeps: usize) -> Option<Slack<'_>> {
         self.has_short.then(|| {
-            let (tension, coasted) = (self.open(g), self.gather(g, coasting));
-            let [shifts, strides] =
-                ["tie shifts", "tie strides"].map(|name| zeros(g, name, coasted.len()));
-            axpy(g, (substeps as f32).recip(), coasted, strides);
-            Slack { tension, proxies: [shifts, strides, copied(g, "tie paths", strides)], substeps }
+            let (tension, paths) = (self.open(g), self.gather(g, coasting));
+            Slack { tension, proxies: Proxies::new(g, paths, substeps), substeps }
         })
-    }
-
-    /// Adds the `forces` on the ends of the body at `index` to its vertices' `sums`.
-    pub fn add_forces(
-        &self,
-        g: &mut Graph,
-        index: usize,
-        forces: Buffer<Vec4>,
-        sums: Buffer<Vec4>,
-    ) {
-        self.ends[index].iter().for_each(|ends| ends.add_forces(g, forces, sums));
     }
 
     /// The ends' values, from the bodies' `vectors`.
@@ -157,15 +141,6 @@ impl Ties {
         }
         values
     }
-}
-
-/// It does if it joins a body with BDF2 to one without. It does too if it has an offset: that lever's torque is
-/// not passed on to the holder, and only Euler's damping keeps the work of that from building up.
-fn needs_euler(tie: &Tied, bodies: &[Deformable]) -> bool {
-    let [held, holder] = tie.bodies.map(|at| bodies[at].0);
-    let least = LEAST_OFFSET * holder.hull().spacing();
-    held.state().bdf.is_some() != holder.state().bdf.is_some()
-        || tie.tie_points.iter().any(|it| it.anchor.offset.length() > least)
 }
 
 /// How stiffly `body` holds each of some points, in N/m. Points share what their vertices have.
@@ -197,8 +172,8 @@ fn holding(body: Deformable, points: &[Embedded], step: f32) -> Vec<f32> {
 pub(super) struct Tension<'a> {
     ties: &'a Ties,
     places: Buffer<Vec4>,
-    /// How far each is stretched if nothing moves.
-    gaps: Buffer<Vec4>,
+    /// The `Lever` of `link.glsl` for each, where it was last linearised.
+    levers: Buffer<[Vec4; 4]>,
     /// At each end.
     forces: Buffer<Vec4>,
 }
@@ -206,8 +181,7 @@ pub(super) struct Tension<'a> {
 /// The ties during the short steps of one step.
 pub(super) struct Slack<'a> {
     tension: Tension<'a>,
-    /// The shifts, strides and paths of `close_ties.comp`.
-    proxies: [Buffer<Vec4>; 3],
+    proxies: Proxies,
     substeps: usize,
 }
 
@@ -221,7 +195,7 @@ impl Slack<'_> {
         moves: &[(usize, Buffer<Vec4>)],
         solved: usize,
     ) {
-        let (Tension { ties, places, gaps, forces }, [shifts, strides, paths]) =
+        let (Tension { ties, places, forces, .. }, Proxies { shifts, paths, .. }) =
             (&self.tension, self.proxies);
         let ends_of = |&(at, it): &(usize, Buffer<Vec4>)| Some((ties.ends[at].as_ref()?, it));
         let values = zeros(g, "tie values", places.len());
@@ -229,28 +203,27 @@ impl Slack<'_> {
             .iter()
             .filter_map(ends_of)
             .for_each(|(ends, it)| ends.trace(g, it, *places, values));
-        g.pass(&kernel("collision/close_ties"))
+        (self.proxies.bind(g.pass(&kernel("collision/close_ties").define("MAT3_BLOCKS", "1"))))
             .read("substep", now.step())
             .read("links", ties.links)
-            .read("gaps", *gaps)
+            .read("places", *places)
             .read("values", values)
-            .update("shifts", shifts)
-            .update("strides", strides)
             .update("paths", paths)
             .update("forces", *forces)
             .constant("substeps", self.substeps as f32)
-            .over(gaps.len());
+            .over(ties.links.len());
         moves.iter().filter_map(ends_of).for_each(|(ends, it)| ends.add_shifts(g, shifts, it));
     }
 
-    /// As [`Attachment::restride`], for the ends of the body at `index`.
+    /// As [`Proxies::restride`], for the ends of the body at `index`.
     pub fn restride(&self, g: &mut Graph, index: usize, moves: Buffer<Vec4>) {
-        self.tension.ties.ends[index].iter().for_each(|ends| ends.restride(g, moves, self.proxies));
+        self.tension.ties.ends[index].iter().for_each(|ends| self.proxies.restride(g, ends, moves));
     }
 
-    /// The mean force on each end.
-    pub fn forces(&self) -> Buffer<Vec4> {
-        self.tension.forces
+    /// Adds the mean forces on the ends of the body at `index` to its vertices' `sums`.
+    pub fn add_forces(&self, g: &mut Graph, index: usize, sums: Buffer<Vec4>) {
+        let Tension { ties, forces, .. } = self.tension;
+        ties.ends[index].iter().for_each(|ends| ends.add_forces(g, forces, sums));
     }
 }
 
@@ -262,13 +235,14 @@ impl Bonds for Tension<'_> {
         _: Option<Buffer<u32>>,
     ) -> Buffer<Vec4> {
         let values = self.ties.gather(g, displacements);
-        g.pass(&kernel("collision/pull_ties").define("GAPS", "1"))
+        g.pass(&kernel("collision/pull_ties"))
             .read("links", self.ties.links)
-            .read("gaps", self.gaps)
+            .read("places", self.places)
+            .write("levers", self.levers)
             .read("multipliers", self.ties.multipliers)
             .read("values", values)
             .write("results", self.forces)
-            .over(self.gaps.len());
+            .over(self.levers.len());
         zeros(g, "overlap", 1)
     }
 
@@ -281,11 +255,12 @@ impl Bonds for Tension<'_> {
     fn add_products(&self, g: &mut Graph, vectors: &Vectors, products: &Vectors) {
         let values = self.ties.gather(g, vectors);
         let results = zeros(g, "tie products", values.len());
-        g.pass(&kernel("collision/pull_ties"))
+        g.pass(&kernel("collision/resist_ties"))
             .read("links", self.ties.links)
+            .read("levers", self.levers)
             .read("values", values)
             .write("results", results)
-            .over(self.gaps.len());
+            .over(self.levers.len());
         for (ends, &product) in self.ties.ends.iter().zip(products) {
             ends.iter().for_each(|ends| ends.add_forces(g, results, product));
         }
@@ -298,8 +273,11 @@ impl Bonds for Tension<'_> {
         search: Buffer<Vec2>,
     ) -> Buffer<Vec4> {
         let values = self.ties.gather(g, directions);
-        sum_terms(g, kernel("collision/trial_ties"), self.gaps.len(), |pass| {
-            pass.read("links", self.ties.links).read("values", values).read("search", search)
+        sum_terms(g, kernel("collision/trial_ties"), self.levers.len(), |pass| {
+            pass.read("links", self.ties.links)
+                .read("levers", self.levers)
+                .read("values", values)
+                .read("search", search)
         })
     }
 
@@ -308,9 +286,10 @@ impl Bonds for Tension<'_> {
         g.pass(&kernel("collision/update_ties"))
             .read("links", self.ties.links)
             .read("values", values)
+            .read("levers", self.levers)
             .read("forces", self.forces)
             .read("search", search)
             .update("multipliers", self.ties.multipliers)
-            .over(self.gaps.len());
+            .over(self.levers.len());
     }
 }

@@ -10,7 +10,7 @@ use passflow_shaders::kernel;
 use super::movers::{Loads, Movers};
 use super::{Extend, ParticleSolver, Parties};
 use crate::collision::Collisions;
-use crate::deformable::{Deformable, Phase};
+use crate::deformable::Deformable;
 use crate::environment::{Clock, Environment, Touch};
 use crate::ops::{axpy, copy, sum_terms, zero, zeros};
 use crate::rigid::{Motion, Proxy, RigidBodies};
@@ -149,7 +149,6 @@ impl Exchanges {
             });
         }
         let loops = collisions.and_then(|it| self.step_bodies(g, it, parties, &loads, extend));
-        self.proxy.iter().for_each(|it| self.add_to_loads(g, it.carried));
         (solves, loops)
     }
 
@@ -192,14 +191,14 @@ impl Exchanges {
             self.proxy.as_ref().zip(parties.rigid).map(|(proxy, rigid)| proxy.place(g, rigid));
         members.extend(placed.as_ref().map(|it| Deformable(it)));
         let loops = collisions.step_once(g, &members, &loads.forces, &|g, index, phase| {
-            if let (Phase::Forces(forces), Some(&pushes)) = (phase, loads.forces.get(index)) {
-                axpy(g, 1.0, pushes, forces);
-            }
             if index < parties.bodies.len() {
                 extend(g, index, phase);
             }
         });
-        placed.iter().for_each(|it| it.follow(g));
+        if let Some(placed) = placed {
+            let forces = placed.follow(g, &self.clock);
+            self.add_to_loads(g, forces);
+        }
         loops
     }
 }

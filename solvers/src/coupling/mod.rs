@@ -164,8 +164,8 @@ impl Coupling {
         let resting = proxy.as_ref().zip(rigid).map(|(proxy, rigid)| proxy.at_rest(rigid));
         members.extend(resting.as_ref().map(|it| Deformable(it)));
         if !members.is_empty() {
-            let settings = settings.clone().steps(asked);
-            let collisions = Collisions::tied(store, &members, &ties, &settings, environment)?;
+            let collisions =
+                Collisions::tied(store, &members, &ties, (settings, Some(asked)), environment)?;
             self.collisions = Some(named(collisions, parties));
         }
         let count =

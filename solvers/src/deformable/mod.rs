@@ -3,7 +3,7 @@
 pub(crate) mod grip;
 mod position_based;
 
-use glam::{UVec4, Vec3, Vec4};
+use glam::{UVec4, Vec2, Vec3, Vec4};
 use passflow_core::mesh::{Embedded, bounds, keep_used, without_slivers};
 use passflow_core::{Buffer, Download, Result, Store};
 use passflow_graph::{Graph, Loop};
@@ -12,9 +12,9 @@ pub(crate) use self::position_based::PositionBased;
 use crate::collider_contact::ColliderContact;
 use crate::environment::{SharedMaterial, Touch, Travels};
 use crate::implicit::Energy;
-use crate::ops::copy;
+use crate::ops::{copied, copy};
 pub(crate) use crate::stepping::Moduli;
-use crate::stepping::{State, Vertices};
+use crate::stepping::{Corrector, State, Vertices};
 
 /// The default thickness, in edge lengths, and its limit as a share of the body's size.
 const THICKNESS_PER_EDGE: f32 = 0.2;
@@ -49,6 +49,11 @@ impl Deformable<'_> {
     pub(crate) fn is_likely_to_meet_itself(self) -> bool {
         let Hull { is_solid, exterior, .. } = self.0.hull();
         (!is_solid || self.0.is_cut()) && exterior.meets_itself
+    }
+
+    /// Whether its implicit steps are of first order.
+    pub(crate) fn needs_euler(self) -> bool {
+        self.is_implicit() && self.0.state().bdf.is_none() && self.0.corrector().is_none()
     }
 
     /// A collider that curves with less than this radius, in m, would reach in between its vertices.
@@ -165,6 +170,16 @@ pub(crate) trait Member {
     /// Takes up the external `forces` of a substep.
     fn open_step(&self, g: &mut Graph, forces: Buffer<Vec4>) -> Stepping<'_>;
 
+    /// If it is rigid, what corrects the step that it has taken.
+    fn corrector(&self) -> Option<Corrector> {
+        None
+    }
+
+    /// Where its vertices were before that step, or else are now.
+    fn starts(&self, g: &mut Graph) -> Buffer<Vec4> {
+        copied(g, "starts", self.state().positions)
+    }
+
     /// If it is rigid, what makes its vertices' shifts so in each of a step's short `substeps`.
     fn stiffening(&self, _g: &mut Graph, _substeps: usize) -> Option<Stiffening> {
         None
@@ -177,7 +192,7 @@ pub(crate) trait Member {
 #[derive(Clone, Copy)]
 pub(crate) struct StepLimit {
     pub rate: Buffer<f32>,
-    pub clashes: Buffer<f32>,
+    pub clashes: Buffer<Vec2>,
     pub body: usize,
 }
 

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec3};
-use passflow_core::{Buffer, Param, Store, element};
+use passflow_core::{Buffer, Kernel, Param, Store, element};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
@@ -40,14 +40,22 @@ pub(crate) struct Clock {
     pub left: Buffer<u32>,
     /// As in `tick.comp`.
     pub division: Option<Buffer<u32>>,
-    /// As in `tick_at_rate.comp`, where impacts may shorten its substeps.
-    pub rate: Option<Buffer<f32>>,
 }
 
 impl Clock {
     pub fn new(store: &mut Store, environment: &Environment, substeps: usize) -> Self {
-        let (state, left) = (store.zeroed("clock", 1), store.zeroed("substeps left", 1));
-        Self { state, timing: environment.timing, substeps, left, division: None, rate: None }
+        Self::named(store, ["clock", "substeps left"], environment, substeps)
+    }
+
+    /// The same, with these `names` for its two buffers.
+    pub fn named(
+        store: &mut Store,
+        names: [&str; 2],
+        environment: &Environment,
+        substeps: usize,
+    ) -> Self {
+        let (state, left) = (store.zeroed(names[0], 1), store.zeroed(names[1], 1));
+        Self { state, timing: environment.timing, substeps, left, division: None }
     }
 
     /// A clock that always shows the end of the frame.
@@ -60,7 +68,6 @@ impl Clock {
             substeps: 0,
             left: store.zeroed("substeps left", 0),
             division: None,
-            rate: None,
         }
     }
 
@@ -81,17 +88,31 @@ impl Clock {
 
     /// Starts the next substep.
     pub fn tick(&self, g: &mut Graph) {
-        let tick =
-            kernel(if self.rate.is_some() { "stepping/tick_at_rate" } else { "stepping/tick" });
+        self.divided_tick(g, kernel("stepping/tick")).over(1);
+    }
+
+    /// Starts one that is no longer than one over the `rate`. It ends no later than the step of a
+    /// `whole` clock, and none are then `left`.
+    pub fn tick_at_rate(&self, g: &mut Graph, rate: Buffer<f32>, whole: Option<&Clock>) {
+        let tick = kernel("stepping/tick_at_rate");
+        let pass = match whole {
+            Some(it) => self.divided_tick(g, tick.define("WITHIN", "1")).read("whole", it.state),
+            None => self.divided_tick(g, tick),
+        };
+        pass.read("rate", rate).constant("most", MOST_IMPACT_STEPS as u32).over(1);
+    }
+
+    /// Starts the one that a `leader` has started.
+    pub fn tick_with(&self, g: &mut Graph, leader: &Clock) {
+        self.bind_tick(g.pass(&kernel("stepping/tick_with"))).read("leader", leader.state).over(1);
+    }
+
+    fn divided_tick<'g>(&self, g: &'g mut Graph, tick: Kernel) -> PassBuilder<'g> {
         let pass = match self.division {
             Some(division) => g.pass(&tick.define("DIVIDED", "1")).read("division", division),
             None => g.pass(&tick),
         };
-        let pass = match self.rate {
-            Some(rate) => pass.read("rate", rate).constant("most", MOST_IMPACT_STEPS as u32),
-            None => pass,
-        };
-        self.bind_tick(pass).constant("usual_substeps", self.substeps as u32).over(1);
+        self.bind_tick(pass).constant("usual_substeps", self.substeps as u32)
     }
 
     /// Binds what a kernel needs to start a substep.

@@ -87,8 +87,8 @@ impl Member for SoftBody {
         let of_method = match &self.method {
             Method::PositionBased(method, _) => method.history(),
             Method::Newton(..) | Method::Projective(..) => {
-                let rebound_steps = self.impacts.map(|it| it.rebound_steps);
-                [self.body.reactions.0.cast()].into_iter().chain(rebound_steps).collect()
+                let rebound = self.impacts.map(|it| it.rebound.cast());
+                [self.body.reactions.0.cast()].into_iter().chain(rebound).collect()
             }
         };
         of_method.into_iter().chain(self.cut_hull.as_ref().map(|it| it.places.is_stale)).collect()

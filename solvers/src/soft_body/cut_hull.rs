@@ -42,19 +42,15 @@ impl CutHull {
         (seam, leaves): (&Seam, &[bool]),
         parts: usize,
     ) -> Option<Self> {
+        if old.is_none() && is_flat(mesh, &seam.vertices) {
+            return None;
+        }
         let uses = (0..).zip(mesh.tets()).flat_map(|(tet, corners)| corners.map(|at| (at, tet)));
         let stars: Lists<usize> = Lists::group(mesh.vertices().len(), uses);
-        let (mut points, mut tets) = match old {
-            Some(old) => (old.points, old.tets),
-            None if is_flat(mesh, &seam.vertices) => return None,
-            None => {
-                let point = |(&at, star): (&Vec3, &[usize])| Point { at, carrier: star[0] };
-                (
-                    mesh.vertices().iter().zip(stars.iter()).map(point).collect(),
-                    mesh.tets().to_vec(),
-                )
-            }
-        };
+        let (mut points, mut tets) = old.map(|it| (it.points, it.tets)).unwrap_or_else(|| {
+            let point = |(&at, star): (&Vec3, &[usize])| Point { at, carrier: star[0] };
+            (mesh.vertices().iter().zip(stars.iter()).map(point).collect(), mesh.tets().to_vec())
+        });
         let of_vertices = heights(mesh, seam, leaves, parts);
         let height = |point: &Point| {
             let Embedded { corners, weights } = point.within(mesh);
@@ -65,13 +61,13 @@ impl CutHull {
         let mut heights = Vec::from_iter(points.iter().map(height));
         tets = split_edges(&mut points, &mut heights, tets);
 
-        let mut twins = BTreeMap::new();
+        let mut twins = vec![[None; 2]; points.len()];
         let mut parted = Vec::with_capacity(points.len());
         for tet in &mut tets {
             let sum: f32 = tet.iter().map(|&at| heights[at as usize]).sum();
             let side = if sum == 0.0 { leaves[points[tet[0] as usize].carrier] } else { sum > 0.0 };
             for corner in tet {
-                *corner = *twins.entry((*corner, side)).or_insert_with(|| {
+                *corner = *twins[*corner as usize][usize::from(side)].get_or_insert_with(|| {
                     parted.push(
                         points[*corner as usize].carried(mesh, &stars, |it| leaves[it] == side),
                     );
@@ -111,23 +107,31 @@ impl Point {
         stars: &Lists<usize>,
         may_carry: impl Fn(usize) -> bool,
     ) -> Self {
-        let depth = |it: &Self| it.within(mesh).weights.min_element();
-        let (mut near, mut best) = (BTreeSet::from([self.carrier]), self);
+        let depth = |carrier: usize| Self { carrier, ..self }.within(mesh).weights.min_element();
+        let ring = |tets: &[usize]| {
+            let corners = BTreeSet::from_iter(tets.iter().flat_map(|&tet| mesh.tets()[tet]));
+            let mut ring =
+                Vec::from_iter(corners.into_iter().flat_map(|at| &stars[at as usize]).copied());
+            ring.sort_unstable();
+            ring.dedup();
+            ring
+        };
+        let mut best =
+            (if may_carry(self.carrier) { depth(self.carrier) } else { f32::MIN }, self.carrier);
+        let mut near = vec![self.carrier];
         for _ in 0..RINGS {
-            if may_carry(best.carrier) && depth(&best) > -1e-4 {
+            if best.0 > -1e-4 {
                 break;
             }
-            near = near
-                .iter()
-                .flat_map(|&tet| mesh.tets()[tet])
-                .flat_map(|at| &stars[at as usize])
-                .copied()
-                .collect();
-            let others =
-                near.iter().filter(|&&it| may_carry(it)).map(|&carrier| Self { carrier, ..self });
-            best = others.max_by(|a, b| depth(a).total_cmp(&depth(b))).unwrap_or(best);
+            near = ring(&near);
+            let others = near.iter().filter(|&&it| may_carry(it)).map(|&it| (depth(it), it));
+            match others.max_by(|a, b| a.0.total_cmp(&b.0)) {
+                Some(found) if found.0 <= best.0 => break,
+                Some(found) => (best, near) = (found, vec![found.1]),
+                None => {}
+            }
         }
-        best
+        Self { carrier: best.1, ..self }
     }
 }
 

@@ -4,8 +4,9 @@
 //! than that can only stop it dead. So the frame is stepped up to an impact, through it in short steps,
 //! and then to its end.
 
+use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
-use passflow_core::{Buffer, Param, Result, Store};
+use passflow_core::{Buffer, Param, Result, Store, element};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
@@ -22,10 +23,19 @@ const STEPS_PER_CROSSING: f32 = 4.0;
 /// Of a frame. The clock counts in shares of one, and would round a shorter step away.
 const LEAST_SHARE: f32 = 1e-4;
 
+/// As in `limit_step.comp`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Rebound {
+    most: u32,
+    least: u32,
+    step: f32,
+}
+element!(Rebound { most, least, step });
+
 #[derive(Clone, Copy)]
 pub(super) struct Impacts {
-    /// As in `limit_step.comp`.
-    pub rebound_steps: Buffer<u32>,
+    pub rebound: Buffer<Rebound>,
     /// In m: a ball's diameter, or three times a plate's thickness.
     thickness: f32,
     /// The time that sound takes to cross it as it was made, and the step that resolves that now, in s.
@@ -41,7 +51,7 @@ impl Impacts {
         let slowness = rest.mean(|it| (it.density / it.young_modulus).sqrt());
         let way = rest.proportions.map_or(thickness, |it| it.rebound_length(thickness));
         let impacts = Self {
-            rebound_steps: store.zeroed("impact", 1),
+            rebound: store.zeroed("impact", 1),
             thickness,
             crossing_time: way * slowness,
             short_step: store.param("short step", 0.0),
@@ -73,9 +83,9 @@ impl Impacts {
             .read("urgency", urgency)
             .read("clashes", limit.clashes)
             .read("force", force)
-            .update("rebound_steps", self.rebound_steps)
+            .update("rebound", self.rebound)
             .accumulate("rate", limit.rate.cast::<u32>())
-            .param("rebound", self.short_step)
+            .param("own", self.short_step)
             .constant("thickness", self.thickness)
             .constant("most", MOST_IMPACT_STEPS as u32)
             .constant("body", limit.body as u32)

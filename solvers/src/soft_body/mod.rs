@@ -344,12 +344,13 @@ impl SoftBody {
     /// its weight. Passes may add to it.
     pub fn begin(&self, g: &mut Graph) -> Buffer<Vec4> {
         let state = &self.body.state;
-        let rate = self.rebounds_from_colliders().then(|| {
-            let [rate, clashes] = ["rate", "clashes"].map(|name| zeros(g, name, 1));
-            self.limit_step(g, StepLimit { rate, clashes, body: 0 });
-            rate
-        });
-        state.begin_by(g, Clock { rate, ..state.clock })
+        if !self.rebounds_from_colliders() {
+            return state.begin(g);
+        }
+        let (rate, clashes) = (zeros(g, "rate", 1), zeros(g, "clashes", 1));
+        self.limit_step(g, StepLimit { rate, clashes, body: 0 });
+        state.clock.tick_at_rate(g, rate, None);
+        state.weigh(g)
     }
 
     /// Finds where the substep takes each vertex, under the external `forces`.

@@ -31,7 +31,7 @@ choice! {
 /// As in `bdf.glsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-struct Order {
+pub(crate) struct Order {
     last_step: f32,
     scale: f32,
     euler_steps: u32,
@@ -42,7 +42,7 @@ element!(Order { last_step, scale, euler_steps });
 /// between two steps needs no change here.
 #[derive(Clone, Copy)]
 pub(crate) struct Bdf {
-    order: Buffer<Order>,
+    pub order: Buffer<Order>,
     /// What rounding has left out of each position.
     roundings: Buffer<Vec4>,
     /// Each vertex's mean velocity, less that at the end.
@@ -73,7 +73,7 @@ impl Bdf {
     }
 
     /// Makes this step one of first order if `is_mixed`. BDF2 spreads an impulse over several steps,
-    /// and so would not keep the momentum that it trades with another method.
+    /// and so would not keep the momentum that it trades with a body that takes Euler's.
     pub fn lower_order(&self, g: &mut Graph, is_mixed: Buffer<u32>) {
         g.pass(&kernel("stepping/lower_order"))
             .read("is_mixed", is_mixed)
@@ -93,21 +93,12 @@ impl Bdf {
     }
 }
 
-/// Ends a step of bodies that have solved it together, each with its displacement. Those that have BDF2
-/// all take one order, or the forces between them would not keep their momentum.
-pub(crate) fn finish_together(g: &mut Graph, bodies: &[(&State, Buffer<Vec4>)]) {
-    let mut all = Vec::new();
-    for &(state, displacement) in bodies {
-        match state.bdf {
-            Some(bdf) => all.push((bdf, state, displacement)),
-            None => state.finish_first_order(g, displacement),
-        }
-    }
-    if all.is_empty() {
-        return;
-    }
+/// One flag: whether the step that some bodies have solved together, each with its displacement, has been too
+/// rough for BDF2. All take one order, or the forces between them would not keep their momentum.
+pub(crate) fn judge_step(g: &mut Graph, bodies: &[(&State, Buffer<Vec4>)]) -> Buffer<u32> {
     let is_rough = zeros::<u32>(g, "is rough", 1);
-    for &(bdf, state, displacement) in &all {
+    for &(state, displacement) in bodies {
+        let Some(bdf) = state.bdf else { continue };
         expect_len(g, "finish", "displacement", displacement.len(), state.masses.len());
         let sums: Buffer<Vec4> =
             sum_terms(g, kernel("stepping/roughness"), displacement.len(), |pass| {
@@ -124,22 +115,28 @@ pub(crate) fn finish_together(g: &mut Graph, bodies: &[(&State, Buffer<Vec4>)]) 
             .accumulate("is_rough", is_rough)
             .over(1);
     }
-    for (bdf, state, displacement) in all {
+    is_rough
+}
+
+impl State {
+    /// Ends a step that has been [judged](judge_step).
+    pub fn finish_judged(&self, g: &mut Graph, displacement: Buffer<Vec4>, is_rough: Buffer<u32>) {
+        let Some(bdf) = self.bdf else { return self.finish_first_order(g, displacement) };
         g.pass(&kernel("stepping/move_bdf"))
             .named("move")
-            .read("clock", state.clock.state)
+            .read("clock", self.clock.state)
             .read("order", bdf.order)
             .read("is_rough", is_rough)
-            .read("free_masses", state.free_masses)
+            .read("free_masses", self.free_masses)
             .read("displacement", displacement)
-            .update("positions", state.positions)
-            .update("velocities", state.velocities)
+            .update("positions", self.positions)
+            .update("velocities", self.velocities)
             .update("roundings", bdf.roundings)
             .update("lags", bdf.lags)
             .write("accelerations", bdf.accelerations)
             .over(displacement.len());
         g.pass(&kernel("stepping/choose_order"))
-            .read("clock", state.clock.state)
+            .read("clock", self.clock.state)
             .read("is_rough", is_rough)
             .update("order", bdf.order)
             .over(1);

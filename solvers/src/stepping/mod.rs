@@ -1,7 +1,9 @@
 //! The state of a body's vertices, and the passes that open and close its steps.
 
 mod bdf;
+mod corrector;
 mod custom;
+mod mean_forces;
 mod pieces;
 mod pins;
 mod rewind;
@@ -10,8 +12,10 @@ mod state;
 mod volume;
 
 pub use bdf::Integrator;
-pub(crate) use bdf::{Bdf, finish_together};
+pub(crate) use bdf::{Bdf, Order, judge_step};
+pub(crate) use corrector::{Corrector, Inertia};
 pub use custom::{CustomPass, Vertices};
+pub(crate) use mean_forces::MeanForces;
 pub(crate) use pieces::{InternalDamping, Pieces};
 pub(crate) use pins::Pins;
 pub(crate) use rewind::Rewind;

@@ -5,7 +5,7 @@ use passflow_core::{Buffer, Error, Kernel, Param, Result, Store};
 use passflow_graph::{Graph, PassBuilder, Readback};
 use passflow_shaders::kernel;
 
-use super::{Bdf, MaterialScale, Pins, Vertices, finish_together};
+use super::{Bdf, MaterialScale, Pins, Vertices, judge_step};
 use crate::environment::{Clock, SharedMaterial};
 use crate::ops::{expect_len, sum_terms};
 use crate::settings::MAX_SUBSTEPS;
@@ -234,7 +234,8 @@ impl State {
     }
 
     pub fn finish(&self, g: &mut Graph, displacement: Buffer<Vec4>) {
-        finish_together(g, &[(self, displacement)]);
+        let is_rough = judge_step(g, &[(self, displacement)]);
+        self.finish_judged(g, displacement, is_rough);
     }
 
     /// The same, if it lacks BDF2.

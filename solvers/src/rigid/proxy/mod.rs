@@ -22,8 +22,8 @@ use crate::deformable::{Deformable, Exterior, Hull, Member, Stepping, Stiffening
 use crate::environment::Clock;
 use crate::implicit::Equations;
 use crate::linear::{BlockShape, LinearMethod, MultigridSettings};
-use crate::ops::{copied, zero};
-use crate::stepping::{Pins, Start, State};
+use crate::ops::{copied, zero, zeros};
+use crate::stepping::{Corrector, Pins, Start, State};
 
 /// A tetrahedron whose corners' mean square along any axis is one.
 const CORNERS: [Vec3; 4] = [
@@ -36,6 +36,7 @@ const CORNERS: [Vec3; 4] = [
 pub(crate) struct Proxy {
     state: State,
     equations: Equations,
+    corrector: Corrector,
     /// Of each group: its corners about the centre of mass, and the mass of each in `w`.
     rest_arms: Buffer<Mat4>,
     /// The same, as they were made.
@@ -43,7 +44,7 @@ pub(crate) struct Proxy {
     /// Where the corners start.
     corners: Vec<Vec3>,
     hull: Hull,
-    /// The force and the torque of contact and ties on each body, in the last step.
+    /// The force and the torque that contact and ties are expected to put on each body.
     pub carried: Buffer<Motion>,
     /// As in `yield.comp`.
     shifted: Buffer<Mat4>,
@@ -91,6 +92,12 @@ impl Proxy {
         let (method, unused) = (LinearMethod::JacobiCg, MultigridSettings::default());
         let proxy = Self {
             state,
+            corrector: Corrector::new(
+                store,
+                corners.len(),
+                others.iter().map(|it| it.0.state()),
+                true,
+            ),
             equations: Equations::new(
                 store,
                 &corners,
@@ -147,6 +154,7 @@ impl Proxy {
     /// The member that stands for `bodies` as they are at this point of the graph.
     pub fn place<'a>(&'a self, g: &mut Graph, bodies: &'a RigidBodies) -> Placed<'a> {
         let arms = g.transient("corner arms", bodies.count());
+        let starts = copied(g, "starts", self.state.positions);
         g.pass(&kernel("rigid/proxy/place"))
             .read("rest_arms", self.rest_arms)
             .read("geometry_of", bodies.geometries.geometry_of)
@@ -156,17 +164,24 @@ impl Proxy {
             .write("corners", self.state.positions.cast::<Mat4>())
             .write("corner_velocities", self.state.velocities.cast::<Mat4>())
             .over(arms.len());
-        Placed { proxy: self, bodies, arms }
+        Placed {
+            proxy: self,
+            bodies,
+            arms,
+            starts,
+            excesses: zeros(g, "excess forces", arms.len()),
+        }
     }
 
     /// The forces that one step leaves for the next.
     pub fn history(&self) -> Vec<Buffer<u32>> {
-        vec![self.carried.cast(), self.shifted.cast()]
+        vec![self.carried.cast(), self.shifted.cast(), self.corrector.accelerations.cast()]
     }
 
     /// A member to make collisions from, and not to step.
     pub fn at_rest<'a>(&'a self, bodies: &'a RigidBodies) -> Placed<'a> {
-        Placed { proxy: self, bodies, arms: self.rest_arms }
+        let (arms, starts) = (self.rest_arms, self.state.positions);
+        Placed { proxy: self, bodies, arms, starts, excesses: self.carried.cast() }
     }
 }
 
@@ -176,21 +191,32 @@ pub(crate) struct Placed<'a> {
     bodies: &'a RigidBodies,
     /// As in `corners.glsl`.
     arms: Buffer<Mat4>,
+    /// Where the corners were before the bodies' own step.
+    starts: Buffer<Vec4>,
+    /// As in `carry.comp`.
+    excesses: Buffer<[Motion; 2]>,
 }
 
 impl Placed<'_> {
-    /// Moves the bodies as their corners have been moved.
-    pub fn follow(&self, g: &mut Graph) {
-        let Self { proxy: Proxy { state, .. }, bodies, arms } = *self;
+    /// Moves the bodies as their corners have been moved in the step that `whole` shows. Returns the
+    /// mean force and torque of contact and ties on each.
+    pub fn follow(&self, g: &mut Graph, whole: &Clock) -> Buffer<Motion> {
+        let Self { proxy: Proxy { state, corrector, carried, .. }, bodies, arms, .. } = *self;
+        let means = g.transient("mean forces", arms.len());
         g.pass(&kernel("rigid/proxy/follow"))
-            .read("clock", state.clock.state)
+            .read("whole", whole.state)
             .read("arms", arms)
+            .read("corner_shifts", corrector.shifts.cast::<Mat4>())
             .read("corner_velocities", state.velocities.cast::<Mat4>())
+            .read("excesses", self.excesses)
+            .update("carried", *carried)
+            .write("means", means)
             .update("positions", bodies.positions)
             .update("rotations", bodies.rotations)
             .update("velocities", bodies.velocities)
             .update("spins", bodies.spins)
             .over(arms.len());
+        means
     }
 }
 
@@ -217,7 +243,15 @@ impl Member for Placed<'_> {
     }
 
     fn may_divide(&self) -> bool {
-        false
+        true
+    }
+
+    fn corrector(&self) -> Option<Corrector> {
+        Some(self.proxy.corrector)
+    }
+
+    fn starts(&self, _: &mut Graph) -> Buffer<Vec4> {
+        self.starts
     }
 
     fn history(&self) -> Vec<Buffer<u32>> {

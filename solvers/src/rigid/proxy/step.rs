@@ -5,9 +5,10 @@ use passflow_core::Buffer;
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
-use super::Placed;
+use super::{Placed, Proxy};
 use crate::implicit::{Accuracy, Couple, Energy, Iterate, NewtonStep, Unknowns};
 use crate::ops::{partial_sums, zeros};
+use crate::stepping::Inertia;
 
 /// The `Resistance` of `corners.glsl`, which only kernels look into.
 type Resistance = [Vec4; 9];
@@ -32,13 +33,14 @@ impl<'a> Step<'a> {
             .read("carried", proxy.carried)
             .update("forces", forces.cast::<Mat4>())
             .over(arms.len());
-        let (prediction, none) =
-            (proxy.state.predict(g, forces), zeros(g, "springs", 9 * forces.len()));
-        proxy.equations.complete_matrix(g, prediction.loads, none, None);
+        let Proxy { state, corrector, equations, .. } = proxy;
+        let Inertia { loads, displacement } = corrector.pose(g, state, &state.clock, forces);
+        let none = zeros(g, "springs", 9 * forces.len());
+        equations.complete_matrix(g, loads, none, None);
         Self {
             placed,
-            loads: prediction.loads,
-            displacement: prediction.coasting,
+            loads,
+            displacement,
             resistances: g.transient("resistances", arms.len()),
             coupled: none,
             overlap: zeros(g, "overlap", 1),
@@ -47,7 +49,7 @@ impl<'a> Step<'a> {
 
     /// Binds the blocks of `props.glsl`.
     fn bind_props<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
-        let Placed { proxy, bodies, arms } = self.placed;
+        let Placed { proxy, bodies, arms, .. } = self.placed;
         (bodies.history.bind(pass).read("manifolds", bodies.history.manifolds))
             .read("clock", proxy.state.clock.state)
             .param("burden", proxy.burden)
@@ -123,8 +125,8 @@ impl Energy for Step<'_> {
     }
 
     fn conclude(&self, g: &mut Graph) {
-        (self.bind_props(g.pass(&kernel("rigid/proxy/carry"))))
-            .update("carried", self.placed.proxy.carried)
+        (self.placed.proxy.corrector.bind(self.bind_props(g.pass(&kernel("rigid/proxy/carry")))))
+            .update("excesses", self.placed.excesses)
             .over(self.resistances.len());
     }
 }
