@@ -28,6 +28,7 @@ fn newtons_cradle_sends_off_its_last_ball_with_any_gaps() -> Result<()> {
         (0.001, 2.0, ""),
         (0.005, 2.0, ""),
         (0.02, 2.0, ""),
+        (0.02, 30.0, ""),
         (0.05, 2.0, FLOOR),
         (0.0, 0.1, FLOOR),
     ] {
@@ -37,7 +38,11 @@ fn newtons_cradle_sends_off_its_last_ball_with_any_gaps() -> Result<()> {
              [rigid.struck]\n{BALL}restitution = 1\npositions = {row:?}"
         );
         stage.change_to(&[if floor.is_empty() { WEIGHTLESS } else { floor }, &balls])?;
-        let mut found = velocities(&mut stage, 15)?;
+        for _ in 0..15 {
+            stage.run(1)?;
+            assert!(metric(&stage.world, "struck.overlap") < 0.002, "{gap} at {speed}");
+        }
+        let mut found = velocities(&mut stage, 0)?;
         found[4].x -= speed;
         assert!(found.iter().all(|it| it.length() < 0.002 * speed), "{gap}: {found:?}");
     }
@@ -99,5 +104,34 @@ fn rough_elastic_bodies_that_clash_gain_no_energy() -> Result<()> {
         }
         assert_near(energy(&stage) / start, 0.7, 0.42);
     }
+    Ok(())
+}
+
+#[test]
+fn a_box_that_a_bullet_strikes_stops_at_a_thin_wall() -> Result<()> {
+    let mut stage = Stage::new(&[
+        WEIGHTLESS,
+        "[collider.wall]\nshape.box = [0.01, 3, 3]\nposition = [0.5, 0, 0]\n[rigid.box]\nshape.box = [0.1, 0.1, 0.1]\n",
+        "[rigid.bullet]\nshape.sphere = 0.05\ndensity = 8000\nposition = [-0.3, 0.01, 0]\nvelocity = [100, 0, 0]",
+    ])?;
+    stage.run(5)?;
+    assert_near(stage.world.poses(&mut stage.gpu, "box")?[0].position.x, 0.445, 0.02);
+    Ok(())
+}
+
+#[test]
+fn cards_that_land_on_their_edges_sink_by_less_than_their_thickness() -> Result<()> {
+    let places =
+        Vec::from_iter((0..6).map(|at| [0.2 * f64::from(at), 0.3 + 0.13 * f64::from(at), 0.0]));
+    let cards = format!(
+        "[rigid.cards]\nshape.box = [0.085, 0.001, 0.054]\nrotation = [50, 20, 10]\npositions = {places:?}"
+    );
+    let mut stage = Stage::new(&["[collider.table]\nshape.box = [5, 0.02, 2]\n", &cards])?;
+    for _ in 0..50 {
+        stage.run(1)?;
+        assert!(metric(&stage.world, "cards.overlap") < 0.001);
+    }
+    let poses = stage.world.poses(&mut stage.gpu, "cards")?;
+    assert!(poses.iter().all(|it| (it.position.y - 0.0105).abs() < 1e-4), "{poses:?}");
     Ok(())
 }

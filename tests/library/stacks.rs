@@ -41,7 +41,7 @@ fn laid_out_stacks_have_their_heights_and_stand_after_a_drop() -> Result<()> {
 #[test]
 fn a_see_saw_tips_as_one_body_would() -> Result<()> {
     for loads in [[(1, 1.0), (1, 2.0)], [(1, 1000.0), (1, 500.0)], [(11, 10.0), (12, 10.0)]] {
-        yard::see_saw(loads, 5)?.into_iter().for_each(|ratio| assert_near(ratio, 1.0, 0.05));
+        yard::see_saw(loads, "", 5)?.into_iter().for_each(|ratio| assert_near(ratio, 1.0, 0.05));
     }
     Ok(())
 }
@@ -61,6 +61,54 @@ fn a_column_tips_over_an_edge_and_falls_only_if_it_overhangs() -> Result<()> {
     // Five of its joints could not hold by themselves. As one body, its top would go 23 mm.
     assert_near(yard::leaning(30, 0.04)?.drift_and_sink("a", 40)?.0, 23.0, 0.25);
     assert!(yard::leaning(6, 0.24)?.drift_and_sink("a", 100)?.1 > 1000.0);
+    Ok(())
+}
+
+#[test]
+fn a_bonded_wall_tips_as_one_block_once_its_centre_passes_its_edge() -> Result<()> {
+    assert!(yard::tilted_wall(3, 12, -1.0)?.drift_and_sink("a", 40)?.0 < 0.1);
+    // Housner's (1963) rocking block, whose half diagonal is 1.52 m.
+    let angle = 2.0_f64.to_radians() * ((0.75 * G / 1.52).sqrt().cosh() - 1.0);
+    assert_near(yard::tilted_wall(3, 12, 2.0)?.drift_and_sink("a", 60)?.0, 2875.0 * angle, 0.1);
+    Ok(())
+}
+
+#[test]
+fn a_column_that_hinges_at_many_joints_falls_as_it_does_in_small_steps() -> Result<()> {
+    let places = Vec::from_iter((0..8).map(|at| [0.3 * f64::from(at), 0.5 + f64::from(at), 0.0]));
+    let drift = |keys: &str| -> Result<f32> {
+        let column = cubes("a", 1.0, &format!("positions = {places:?}\n{keys}"));
+        Ok(Yard::new(&format!("{FLOOR}{column}"))?.drift_and_sink("a", 45)?.0)
+    };
+    assert_near(drift("")?, drift("shock_propagation = 0\nsubsteps = 10\niterations = 50")?, 0.1);
+    Ok(())
+}
+
+#[test]
+fn harmonic_overhangs_stand_just_under_their_limit_and_fall_just_over_it() -> Result<()> {
+    let table = "[collider.table]\nshape.box = [4, 1, 2]\nposition = [-2, -0.5, 0]\n";
+    for (share, sinks) in [(0.95, -0.1..0.1), (1.05, 50.0..1e4)] {
+        let edge = |level: u8| (0..=level).map(|it| share / f32::from(12 - 2 * it)).sum::<f32>();
+        let places =
+            Vec::from_iter((0..6).map(|at| [edge(at) - 0.5, 0.125 + 0.25 * f32::from(at), 0.0]));
+        let mut yard = Yard::new(&format!(
+            "{table}[rigid.a]\nshape.box = [1, 0.25, 0.5]\npositions = {places:?}"
+        ))?;
+        assert!(sinks.contains(&yard.drift_and_sink("a", 60)?.1), "{share}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_wall_falls_to_the_same_bits_among_too_many_bodies_for_one_workgroup() -> Result<()> {
+    let wall = "[rigid.a]\nshape.box = [1, 0.5, 0.5]\nwall = { columns = 3, rows = 10 }\nrotation = [8, 0, 0]\n";
+    let fall = |others: &str| -> Result<_> {
+        let balls = format!(
+            "[rigid.b]\nshape.sphere = 0.1\ngrid = {others}\ngap = 0.1\nposition = [50, 9, 0]"
+        );
+        Yard::new(&format!("{FLOOR}{wall}{balls}"))?.shifts("a", 8)
+    };
+    assert_eq!(fall("[1, 1, 1]")?, fall("[32, 1, 32]")?);
     Ok(())
 }
 

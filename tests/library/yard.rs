@@ -93,9 +93,19 @@ impl Yard {
     }
 }
 
+/// A bonded wall of so many `rows`, on a slope that is some `degrees` steeper than the one at which it tips.
+pub fn tilted_wall(columns: usize, rows: usize, degrees: f64) -> Result<Yard> {
+    let (sin, cos) = ((2.0 / rows as f64).atan() + degrees.to_radians()).sin_cos();
+    Yard::new(&format!(
+        "gravity = [0, {}, {}]\n{FLOOR}[rigid.a]\nshape.box = [1, 0.25, 0.5]\nwall = {{ columns = {columns}, rows = {rows} }}",
+        -G * cos,
+        G * sin
+    ))
+}
+
 /// A see-saw of 3.2 kg with a column of `(cubes, mass of each)` 3 m to either side. Returns its
 /// angular acceleration in each of the first `frames`, over that of the whole as one rigid body.
-pub fn see_saw(loads: [(usize, f64); 2], frames: usize) -> Result<Vec<f64>> {
+pub fn see_saw(loads: [(usize, f64); 2], keys: &str, frames: usize) -> Result<Vec<f64>> {
     let mut text = "[collider.pivot]\nshape = { capsule = { radius = 0.25, length = 3 } }\n\
         rotation = [90, 0, 0]\nposition = [0, -0.25, 0]\n\
         [rigid.plank]\nshape = { box = [8, 0.2, 2] }\ndensity = 1\nposition = [0, 0.1, 0]\n"
@@ -107,7 +117,7 @@ pub fn see_saw(loads: [(usize, f64); 2], frames: usize) -> Result<Vec<f64>> {
             (0..count).map(|at| mass * (1.0 / 6.0 + 9.0 + (0.7 + at as f64).powi(2))).sum::<f64>();
         torque -= count as f64 * mass * G * x;
     }
-    let track = Yard::new(&text)?.track("plank", frames)?;
+    let track = Yard::new(&(text + keys))?.track("plank", frames)?;
     let angles: Vec<_> =
         track[..1].iter().chain(&track).map(|it| 2.0 * f64::from(it.rotation.z).asin()).collect();
     Ok(angles

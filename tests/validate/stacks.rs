@@ -97,12 +97,15 @@ fn what_should_topple_topples_and_a_rider_stays() -> Result<()> {
         [(2, 100.0), (6, 100.0)],
         [(19, 10.0), (20, 10.0)],
     ] {
-        let ratios = yard::see_saw(loads, 12)?;
+        let ratios = yard::see_saw(loads, "", 12)?;
+        // A tall load hinges, and the plank then turns faster than under a rigid one.
+        let most =
+            yard::see_saw(loads, "shock_propagation = 0\nsubsteps = 40\niterations = 100", 12)?[11];
         println!(
-            "see-saw with {loads:?}: {:.3} of the closed form at first, {:.3} at 0.2 s",
+            "see-saw with {loads:?}: {:.3} of the closed form at first, {:.3} at 0.2 s, and {most:.3} in small steps",
             ratios[0], ratios[11]
         );
-        assert!((ratios[0] - 1.0).abs() < 0.2 && ratios.iter().all(|&ratio| ratio > 0.8));
+        assert!(ratios[0] < most.max(1.2) && ratios.iter().all(|&ratio| ratio > 0.8));
     }
     for (count, step) in [
         (6, 0.16),
@@ -120,6 +123,16 @@ fn what_should_topple_topples_and_a_rider_stays() -> Result<()> {
         );
         println!("{count} boxes, centred {beyond:+.3} m past the edge: the top sinks {sink:.2} mm");
         assert!(if beyond > 0.0 { sink > 1000.0 } else { sink < 1.0 });
+    }
+    for (rows, degrees) in [(12, -0.5), (12, 0.5), (30, -0.5), (30, 0.5)] {
+        let mut wall = yard::tilted_wall(6, rows, degrees)?;
+        let standing = wall.poses("a")?.last().map_or(0.0, |it| it.position.y);
+        let rise = wall.energy_rise(360)?;
+        let share = wall.poses("a")?.last().map_or(0.0, |it| it.position.y) / standing;
+        println!(
+            "{rows} rows, {degrees:+}° from tipping: the top keeps {share:.4} of its height, and energy rises {rise:.1e}"
+        );
+        assert!(rise < 1e-3 && if degrees > 0.0 { share < 0.3 } else { share > 0.9999 });
     }
     for layout in ["grid = [1, 10, 1]", "pyramid = { rows = 8 }"] {
         let slip = yard::ride(layout, FRAMES)?;

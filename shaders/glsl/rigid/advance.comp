@@ -22,6 +22,7 @@ writeonly buffer Velocities { vec4 velocities[]; };
 writeonly buffer Spins { vec4 spins[]; };
 
 #include "carriers.glsl"
+#include "motion_clamping.glsl"
 
 // A body keeps up with a collider if it differs by under this share of what the collider's spin gives it.
 const float IN_STEP = 0.05;
@@ -67,15 +68,16 @@ void each(uint i) {
         return;
     }
     // The corrections of a column add up towards its top.
-    float gentle = 2 * GENTLE_SPEED * geometry.thickness + length(motion.linear);
+    float gentle = 2 * gentle_speed(geometry.thickness, clock.gravity, clock.step) + length(motion.linear);
     correction.linear *= gentle / max(length(correction.linear), gentle);
     vec3 momentum = inertia_of(geometry, quaternion_to_matrix(body.rotation)) * motion.angular;
-    vec4 rotation = tumbled(geometry, body.rotation, momentum);
+    float share = safe_share(i, geometry, clock.step);
+    vec4 rotation = tumbled(geometry, body.rotation, share * momentum);
     momentum += inertia_of(geometry, quaternion_to_matrix(body.rotation)) * surpluses[i].angular;
     vec3 spin = inverse_of_inertia(inertia_of(geometry, quaternion_to_matrix(normalize(rotation)))) * momentum;
     // The correction turns the spin with the body, which keeps its energy.
     vec4 righting = turned(vec4(0, 0, 0, 1), correction.angular * clock.step);
-    positions[i] = vec4(body.position + ((motion.linear + correction.linear) * clock.step + sagitta(i, geometry.thickness)), 0);
+    positions[i] = vec4(body.position + ((share * motion.linear + correction.linear) * clock.step + sagitta(i, geometry.thickness)), 0);
     rotations[i] = normalize(turned(rotation, correction.angular * clock.step));
     velocities[i] = vec4(motion.linear + surpluses[i].linear, 0);
     spins[i] = vec4(quaternion_rotate(righting, spin), 0);

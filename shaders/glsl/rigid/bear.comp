@@ -10,7 +10,7 @@ readonly buffer ClockBlock { Clock clock; };
 readonly buffer Unhindered { Motion unhindered[]; };
 readonly buffer Velocities { vec4 velocities[]; };
 readonly buffer Spins { vec4 spins[]; };
-buffer Loads { Load loads[]; };
+STAGED buffer Loads { Load loads[]; };
 
 // Where the upward part of a manifold's impulses on `body` acts, times that, and that in w.
 vec4 lift_on(uint body, uint index) {

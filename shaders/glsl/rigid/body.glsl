@@ -19,8 +19,10 @@ struct Motion { vec3 linear; vec3 angular; };
 
 const Motion STILL = Motion(vec3(0), vec3(0));
 
-// How fast an overlap may be undone, in thicknesses a second.
-const float GENTLE_SPEED = 1.5;
+// How fast an overlap may be undone. A thin body would take seconds, so it may go at what gravity adds in a step.
+float gentle_speed(float thickness, vec3 gravity, float step) {
+    return max(1.5 * thickness, length(gravity) * step);
+}
 
 // How a body yields to an impulse. `centre` runs from its position to the centre of that mass.
 struct Mobility { float inverse_mass; mat3 inverse_inertia; vec3 centre; };

@@ -1,4 +1,4 @@
-// One invocation bounds all that a leaf's part can reach, whether it moves on or is stopped.
+// One invocation bounds all that a leaf's part can reach, whether it moves on, is stopped or is deflected.
 #version 450
 #include <passflow/each.glsl>
 #include "../stepping/clock.glsl"
@@ -17,6 +17,7 @@ void each(uint leaf) {
     vec3 extent = mat3(abs(axes[0]), abs(axes[1]), abs(axes[2])) * part.geometry.half_sides + part.geometry.rounding
                 + MARGIN / 2 * part.geometry.thickness + part.swing;
     vec3 centre = bodies[part.body].position + part.arm;
-    vec4 low = vec4(centre + min(part.path, 0) - extent, 0), high = vec4(centre + max(part.path, 0) + extent, 0);
+    vec4 low = vec4(centre + min(part.path, 0) + min(part.deflection, 0) - extent, 0);
+    vec4 high = vec4(centre + max(part.path, 0) + max(part.deflection, 0) + extent, 0);
     boxes[leaf] = mat4(low, high, low, high);
 }

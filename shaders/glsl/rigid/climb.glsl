@@ -1,10 +1,11 @@
 // Gives bodies their stack heights, and lists them layer by layer.
+#include "one_group.glsl"
 
-buffer Heights { uint heights[]; };
+STAGED buffer Heights { uint heights[]; };
 // The start and the length of each layer in `stacked`. Layer 0 holds the bodies of height 1.
-buffer Layers { uvec2 layers[]; };
-buffer Stacked { uint stacked[]; };
-buffer Depth { uint depth; };
+STAGED buffer Layers { uvec2 layers[]; };
+STAGED buffer Stacked { uint stacked[]; };
+STAGED buffer Depth { uint depth; };
 
 // Puts `body` in the `layer` that begins at `start`, unless it has one.
 void reach(uint body, uint layer, uint start) {

@@ -77,7 +77,7 @@ void each(uint candidate) {
         second = tile.shape;
     }
 #endif
-    Axis axis = best_axis(first, second, made.thickness, reach + length(path) + length(other_path));
+    Axis axis = best_axis(first, second, made.thickness, reach + length(path) + length(other_path) + length(part.deflection) + length(other_part.deflection));
     // Gravity's part of the path is left out, since the ground may take it up.
     vec3 fall = is_pair ? vec3(0) : clock.gravity * clock.step * clock.step;
     axis = axis_in_passing(first, second, axis, path - other_path - fall, made.thickness);
@@ -89,6 +89,7 @@ void each(uint candidate) {
     if (is_strict) axis.normal = second.half_sides, axis.on_first = support(first, -axis.normal);
 #endif
     reach += max(-dot(path, axis.normal), 0) + max(dot(other_path, axis.normal), 0);
+    reach += max(-dot(part.deflection, axis.normal), 0) + max(dot(other_part.deflection, axis.normal), 0);
     if (axis.separation >= reach) return;
 
     vec4 chosen[4];

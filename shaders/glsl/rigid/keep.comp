@@ -28,7 +28,7 @@ void each(uint index) {
         vec3 velocity = velocity_at(motions[manifold.body], point.arm)
                       - velocity_at(motions[manifold.other], point.arm + between);
         float closing = -dot(velocity, manifold.normal), gap = point.gap - closing * clock.step;
-        float fastest = GENTLE_SPEED * manifold.thickness + max(closing, 0);
+        float fastest = gentle_speed(manifold.thickness, clock.gravity, clock.step) + max(closing, 0);
         bool is_deep = gap < -2 * manifold.slop;
         manifolds[index].points[i].impulse = vec3(0);
         float allowed = -max(gap, 0) / clock.step;

@@ -30,7 +30,7 @@ void each(uint leaf) {
         Pose pose = pose_at(travels[index], clock.start);
         vec3 centre = to_local(pose, position);
         vec3 carried = velocity_at(motions[other], position - pose.position);
-        float travel = length(part.path) + length(carried) * clock.step;
+        float travel = length(part.path) + length(part.deflection) + length(carried) * clock.step;
         float reach = length(geometry.half_sides) + padding + travel;
         Collider collider = colliders[index];
         if (collider.kind < OPEN_MESH) {

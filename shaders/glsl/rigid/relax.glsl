@@ -1,9 +1,10 @@
 // Projected Gauss-Seidel on one manifold.
 #include "body.glsl"
 #include "manifold.glsl"
+#include "one_group.glsl"
 
 readonly buffer Bodies { Body bodies[]; };
-buffer Manifolds { Manifold manifolds[]; };
+STAGED buffer Manifolds { Manifold manifolds[]; };
 
 // Its coefficient, and the shear that its preload allows besides.
 vec2 friction_of(uint manifold) {

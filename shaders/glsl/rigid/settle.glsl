@@ -10,7 +10,7 @@
 readonly buffer Layers { uvec2 layers[]; };
 readonly buffer Stacked { uint stacked[]; };
 readonly buffer Depth { uint depth; };
-buffer Motions { Motion motions[]; };
+STAGED buffer Motions { Motion motions[]; };
 
 #include "sweep.glsl"
 

@@ -1,6 +1,6 @@
-// The `main` of a kernel that visits the bodies of one layer. Declare `layers`, `stacked` and `depth`,
-// and define `void visit(uint body, uint layer)`.
-#include <passflow/each.glsl>
+// The `main` of a kernel that visits the bodies of one layer, or with `ONE_GROUP` of `ahead` layers. Declare `layers`,
+// `stacked` and `depth`, and define `void visit(uint body, uint layer)`.
+#include "one_group.glsl"
 
 // The layers that the sweep has passed, before the last few.
 readonly buffer Passed { uint passed; };
@@ -8,13 +8,29 @@ layout(push_constant) uniform Constants { uint ahead; uint iterations; };
 
 void visit(uint body, uint layer);
 
-void each(uint lane) {
-    uint layer = passed + ahead;
+void visit_layer(uint layer, uint lane, uint lanes) {
 #ifdef DOWNWARD
     if (layer >= depth) return;
     layer = depth - 1 - layer;
 #endif
     if (layer >= layers.length()) return;
     uvec2 span = layers[layer];
-    for (uint at = lane; at < span.y; at += pass_count()) visit(stacked[span.x + at], layer);
+    for (uint at = lane; at < span.y; at += lanes) visit(stacked[span.x + at], layer);
 }
+
+#ifdef ONE_GROUP
+layout(local_size_x = LANES) in;
+
+void main() {
+    for (uint stage = 0; stage < ahead; stage++) {
+        visit_layer(passed + stage, gl_LocalInvocationID.x, LANES);
+        end_stage();
+    }
+}
+#else
+#include <passflow/each.glsl>
+
+void each(uint lane) {
+    visit_layer(passed + ahead, lane, pass_count());
+}
+#endif

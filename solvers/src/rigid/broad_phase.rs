@@ -44,13 +44,11 @@ impl RigidBodies {
         &self,
         g: &mut Graph,
         (bodies, motions): (Buffer<Body>, Buffer<Motion>),
+        deflections: Buffer<u32>,
         candidates: Buffer<UVec2>,
     ) -> Buffer<u32> {
         let (BroadPhase { tree, order, .. }, colliders) =
             (&self.broad_phase, &self.environment.colliders);
-        if order.len() >= LEAST_SORTED {
-            self.sort_when_due(g);
-        }
         let boxes = g.transient::<glam::Mat4>("boxes", order.len());
         g.pass(&kernel("rigid/bound"))
             .read("clock", self.clock.state)
@@ -59,6 +57,7 @@ impl RigidBodies {
             .read("order", *order)
             .read("bodies", bodies)
             .read("motions", motions)
+            .read("deflections", deflections)
             .write("boxes", boxes)
             .over(order.len());
         let count = tree.refit(g, boxes.cast()).find_pairs(g, candidates);
@@ -70,14 +69,18 @@ impl RigidBodies {
             .read("order", *order)
             .read("bodies", bodies)
             .read("motions", motions)
+            .read("deflections", deflections)
             .update("count", count)
             .write("candidates", candidates)
             .over(order.len());
         count
     }
 
-    fn sort_when_due(&self, g: &mut Graph) {
+    pub(super) fn sort_when_due(&self, g: &mut Graph) {
         let BroadPhase { order, countdown, cell_size, .. } = self.broad_phase;
+        if order.len() < LEAST_SORTED {
+            return;
+        }
         g.when("sort leaves", countdown.is_zero(), |g| {
             let [keys, indices] = ["keys", "indices"].map(|name| g.transient(name, order.len()));
             g.pass(&kernel("rigid/hilbert"))

@@ -1,10 +1,10 @@
 //! Colours the manifolds on the device, so that those of one colour share no body.
 //!
-//! A manifold keeps its colour, so few need one in a substep. The number of colours is fixed, and
-//! with it the dispatches: what is left over, as on a plank under fifty boxes, is solved by Jacobi.
+//! A manifold keeps its colour, so few need one in a substep. There are at most 16, of which the lowest are
+//! preferred. What is left over, as on a plank under fifty boxes, is solved by Jacobi.
 
 use passflow_core::Buffer;
-use passflow_graph::Graph;
+use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
 use super::records::Manifold;
@@ -12,6 +12,8 @@ use crate::ops::zeros;
 
 /// As in `manifold.glsl`.
 pub(super) const COLOURS: usize = 16;
+/// A solve is recorded for each of these numbers of colours.
+const COUNTS: [usize; 3] = [4, 8, COLOURS];
 const ROUNDS: u32 = 4;
 
 /// Each is described in `group_colours.comp`.
@@ -30,7 +32,7 @@ impl Colours {
         g: &mut Graph,
         manifolds: Buffer<Manifold>,
         count: Buffer<u32>,
-        ranks: Buffer<u32>,
+        [ranks, starts]: [Buffer<u32>; 2],
         taken: Buffer<u32>,
     ) -> Self {
         let (bodies, capacity) = (taken.len(), manifolds.len());
@@ -42,6 +44,7 @@ impl Colours {
                 .read("taken", taken)
                 .update("claims", claims)
                 .write("wanted", wanted)
+                .read("starts", starts)
                 .read("ranks", ranks)
                 .constant("round", round)
                 .over_count(count, capacity);
@@ -70,5 +73,31 @@ impl Colours {
             .update("crowding", colours.crowding)
             .over_count(count, capacity);
         colours
+    }
+
+    pub fn bind<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
+        pass.read("sizes", self.sizes)
+            .read("members", self.members)
+            .read("left_count", self.left_count)
+            .read("left", self.left)
+            .read("crowding", self.crowding)
+    }
+
+    /// Appends the `passes` for a number of colours that has those in use, and few more.
+    pub fn with_count(&self, g: &mut Graph, passes: impl Fn(&mut Graph, usize)) {
+        let least = [0].into_iter().chain(COUNTS.map(|it| it + 1));
+        let flags = Vec::from_iter(least.zip(COUNTS).map(|(least, most)| {
+            let is_fit = g.transient::<u32>("is fit", 1);
+            g.pass(&kernel("rigid/count_colours"))
+                .read("sizes", self.sizes)
+                .write("is_fit", is_fit)
+                .constant("least", least as u32)
+                .constant("most", most as u32)
+                .over(1);
+            is_fit
+        }));
+        for (is_fit, count) in flags.into_iter().zip(COUNTS) {
+            g.when("", is_fit.is_nonzero(), |g| passes(g, count));
+        }
     }
 }

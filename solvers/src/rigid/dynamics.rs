@@ -1,13 +1,13 @@
 //! Ordinary dynamics by coloured projected Gauss-Seidel, and the end of a substep.
 
-use passflow_core::Buffer;
-use passflow_graph::Graph;
+use passflow_core::{Buffer, Kernel};
+use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
 use super::colours::COLOURS;
 use super::energy_limiter::Guess;
 use super::records::Motion;
-use super::{RigidBodies, Substep};
+use super::{MOST_FOR_ONE_GROUP, RigidBodies, Substep};
 use crate::ops::{copy, zeros};
 
 impl RigidBodies {
@@ -44,6 +44,8 @@ impl RigidBodies {
             .read("carriers", substep.islands.carriers)
             .read("clock", self.clock.state)
             .read("geometries", self.geometries.geometries)
+            .read("facets", self.geometries.facets)
+            .read("corners", self.geometries.corners)
             .read("bodies", substep.bodies)
             .read("motions", substep.motions)
             .read("corrections", corrections)
@@ -94,32 +96,34 @@ impl RigidBodies {
         [unhindered, velocity_residuals, motions]: [Buffer<Motion>; 3],
         iterations: usize,
     ) {
-        g.repeat("iteration", iterations, |g| {
-            for colour in 0..COLOURS as u32 {
-                g.pass(&kernel("rigid/relax_colour"))
+        let stage = |g: &mut Graph, kernel: Kernel, finish: &dyn Fn(PassBuilder)| {
+            finish(
+                (self.history.bind(colours.bind(g.pass(&kernel))))
                     .read("bodies", bodies)
-                    .read("sizes", colours.sizes)
-                    .read("members", colours.members)
+                    .read("unhindered", unhindered)
+                    .read("velocity_residuals", velocity_residuals)
                     .update("manifolds", manifolds)
-                    .update("motions", motions)
-                    .constant("colour", colour)
-                    .over(colours.members.len() / COLOURS);
-            }
-            g.pass(&kernel("rigid/relax_left"))
-                .read("bodies", bodies)
-                .read("left", colours.left)
-                .read("crowding", colours.crowding)
-                .read("motions", motions)
-                .update("manifolds", manifolds)
-                .over_count(colours.left_count, colours.left.len());
-            (self.history.bind(g.pass(&kernel("rigid/relax_body"))))
-                .read("bodies", bodies)
-                .read("crowding", colours.crowding)
-                .read("unhindered", unhindered)
-                .read("velocity_residuals", velocity_residuals)
-                .update("manifolds", manifolds)
-                .update("motions", motions)
-                .over(self.count());
+                    .update("motions", motions),
+            );
+        };
+        let iterate = kernel("rigid/iterate");
+        if self.count() <= MOST_FOR_ONE_GROUP {
+            let all = iterate.define("ONE_GROUP", "1");
+            return g.repeat("iteration", iterations, |g| stage(g, all, &|it| it.over_groups(1)));
+        }
+        let [coloured, left, of_bodies] =
+            ["0", "1", "2"].map(|it| iterate.clone().define("STAGE", it));
+        colours.with_count(g, |g, count| {
+            g.repeat("iteration", iterations, |g| {
+                for colour in 0..count as u32 {
+                    let most = colours.members.len() / COLOURS;
+                    stage(g, coloured.clone(), &|it| it.constant("colour", colour).over(most));
+                }
+                stage(g, left.clone(), &|it| {
+                    it.constant("colour", 0_u32).over_count(colours.left_count, colours.left.len());
+                });
+                stage(g, of_bodies.clone(), &|it| it.constant("colour", 0_u32).over(self.count()));
+            });
         });
     }
 }

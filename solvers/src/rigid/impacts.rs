@@ -1,20 +1,19 @@
-//! Impacts that gravity does not drive, taken one pair at a time and each at its own moment.
+//! Impacts that gravity does not drive, taken one pair at a time and in the order of their moments.
 //!
 //! A blow then runs down a row of balls, and no step can add energy. The rest of the substep sees each body's
 //! mean velocity, which takes it to where it ends.
 
 use passflow_core::Buffer;
-use passflow_graph::Graph;
+use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
 use super::RigidBodies;
-use super::colours::{COLOURS, Colours};
 use super::narrow_phase::Found;
 use super::records::{Body, Motion};
 use crate::ops::{zero, zeros};
 
 /// Each passes a blow on by one body at least. What is left after these is inelastic.
-const MOST_SWEEPS: usize = 64;
+const MOST_SWEEPS: usize = 128;
 
 impl RigidBodies {
     /// If any is due, changes the `motions`. Returns what each body's last velocity has beyond its mean.
@@ -23,32 +22,15 @@ impl RigidBodies {
         g: &mut Graph,
         (bodies, motions): (Buffer<Body>, Buffer<Motion>),
         &Found { manifolds, count, has_impact: is_due, .. }: &Found,
-        colours: Colours,
     ) -> Buffer<Motion> {
         let surpluses = zeros(g, "surpluses", motions.len());
         g.when("impacts", is_due.is_nonzero(), |g| {
             g.repeat_until("sweep", MOST_SWEEPS, |g| {
                 zero(g, is_due);
-                for colour in 0..=COLOURS {
-                    let kernel = kernel("rigid/bounce");
-                    let (pass, count) = match colour {
-                        COLOURS => (
-                            self.history.bind(g.pass(&kernel.define("COLLIDERS", "1"))),
-                            self.count(),
-                        ),
-                        _ => {
-                            let pass = g
-                                .pass(&kernel)
-                                .read("sizes", colours.sizes)
-                                .read("members", colours.members);
-                            (
-                                pass.constant("colour", colour as u32),
-                                colours.members.len() / COLOURS,
-                            )
-                        }
-                    };
-                    pass.read("clock", self.clock.state)
-                        .param("materials", self.materials)
+                let next = g.transient::<u32>("next impacts", self.count());
+                let bind = |g: &mut Graph, path, finish: &dyn Fn(PassBuilder) -> PassBuilder| {
+                    finish(self.history.bind(g.pass(&kernel(path))))
+                        .read("clock", self.clock.state)
                         .read("geometries", self.geometries.geometries)
                         .read("facets", self.geometries.facets)
                         .read("corners", self.geometries.corners)
@@ -56,9 +38,14 @@ impl RigidBodies {
                         .update("manifolds", manifolds)
                         .update("motions", motions)
                         .update("surpluses", surpluses)
+                        .over(self.count());
+                };
+                bind(g, "rigid/find_next_impacts", &|pass| pass.write("next", next));
+                bind(g, "rigid/bounce", &|pass| {
+                    pass.param("materials", self.materials)
+                        .read("next", next)
                         .accumulate("has_struck", is_due)
-                        .over(count);
-                }
+                });
                 is_due.is_zero()
             });
             g.pass(&kernel("rigid/allow_surplus"))

@@ -5,11 +5,12 @@ use passflow_core::{Buffer, Kernel};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
-use super::{RigidBodies, Substep};
+use super::{MOST_FOR_ONE_GROUP, RigidBodies, Substep};
 use crate::ops::{zero, zeros};
 
 /// The layers that a sweep visits between two tests of whether any are left.
 const STRIDE: usize = 8;
+const STRIDE_OF_ONE_GROUP: usize = 16;
 
 /// Each is described in `climb.glsl`.
 #[derive(Clone, Copy)]
@@ -38,7 +39,7 @@ impl Layers {
             .update("depth", self.depth)
     }
 
-    /// Runs a kernel that includes `sweep.glsl`, in one dispatch for each layer.
+    /// Runs a kernel that includes `sweep.glsl` through all the layers.
     pub fn sweep(
         &self,
         g: &mut Graph,
@@ -51,19 +52,22 @@ impl Layers {
         let lanes = bodies.min(1024).max(bodies / 16);
         let (passed, goes_on) =
             (zeros::<u32>(g, "layers passed", 1), g.transient::<u32>("goes on", 1));
-        g.repeat_until(visit.name(), bodies.div_ceil(STRIDE), |g| {
-            for ahead in 0..STRIDE.min(bodies) as u32 {
-                bind(g.pass(visit))
+        let is_small = bodies <= MOST_FOR_ONE_GROUP;
+        let stride = bodies.min(if is_small { STRIDE_OF_ONE_GROUP } else { STRIDE });
+        let visit = if is_small { visit.clone().define("ONE_GROUP", "1") } else { visit.clone() };
+        g.repeat_until(visit.name(), bodies.div_ceil(stride), |g| {
+            for ahead in if is_small { stride..stride + 1 } else { 0..stride } {
+                let pass = bind(g.pass(&visit))
                     .read("passed", passed)
-                    .constant("ahead", ahead)
-                    .constant("iterations", iterations as u32)
-                    .over(lanes);
+                    .constant("ahead", ahead as u32)
+                    .constant("iterations", iterations as u32);
+                if is_small { pass.over_groups(1) } else { pass.over(lanes) }
             }
             g.pass(&kernel("rigid/pass_layers"))
                 .read("depth", self.depth)
                 .update("passed", passed)
                 .write("goes_on", goes_on)
-                .constant("stride", STRIDE as u32)
+                .constant("stride", stride as u32)
                 .over(1);
             goes_on.is_zero()
         });

@@ -26,6 +26,7 @@ mod settings;
 mod shock;
 mod sleep;
 mod surface;
+mod tipping;
 
 use std::ops::Range;
 
@@ -54,6 +55,9 @@ use crate::ops::{Among, copied};
 
 /// Keys and bids hold a body's number in 28 bits, with room to spare.
 const MAX_BODIES: usize = 10_000_000;
+
+/// Up to so many bodies, one workgroup takes all the colours or layers of a solve. Each is then too little work to be worth a barrier.
+const MOST_FOR_ONE_GROUP: usize = 1024;
 
 /// Groups of rigid bodies that meet each other and the colliders. Bodies are numbered group by group.
 pub struct RigidBodies {
@@ -245,7 +249,7 @@ impl RigidBodies {
         clock.hold_unless(g, found.fits, self.history.needed, self.history.capacity());
         g.when("contacts fit", found.fits.is_nonzero(), |g| {
             let colours = g.scope("connect", |g| self.connect(g, &found, bodies, falling));
-            let surpluses = self.bounce(g, (bodies, motions), &found, colours);
+            let surpluses = self.bounce(g, (bodies, motions), &found);
             let substep = Substep {
                 surpluses,
                 bodies,

@@ -11,10 +11,13 @@ use passflow_shaders::kernel;
 use super::RigidBodies;
 use super::colours::Colours;
 use super::records::{Body, Manifold, Motion};
-use crate::ops::{copy, scan, zeros};
+use crate::ops::{copied, copy, scan, zero, zeros};
 
 /// In a packed grid, boxes meet 13 others for the 3 that they touch.
 const CANDIDATES_PER_MANIFOLD: usize = 4;
+
+/// Each follows a blow through one more body.
+const MOST_ROUNDS: usize = 8;
 
 pub(super) struct Found {
     pub manifolds: Buffer<Manifold>,
@@ -28,23 +31,58 @@ pub(super) struct Found {
 }
 
 impl RigidBodies {
+    /// Seeks them again, and further, while they show that a blow will send a body off its path.
     pub(super) fn detect(
         &self,
         g: &mut Graph,
         bodies: Buffer<Body>,
         motions: Buffer<Motion>,
     ) -> Found {
-        let (capacity, colliders) = (self.history.capacity(), &self.environment.colliders);
-        let candidates = g.transient("candidates", CANDIDATES_PER_MANIFOLD * capacity);
-        let candidate_count = self.find_candidates(g, (bodies, motions), candidates);
+        let capacity = self.history.capacity();
         let found = Found {
             manifolds: g.transient("manifolds", capacity),
-            count: zeros(g, "manifold count", 1),
+            count: g.transient("manifold count", 1),
             fits: g.transient("contacts fit", 1),
             has_impact: zeros(g, "has impact", 1),
-            degrees: zeros(g, "degrees", self.count() + 1),
+            degrees: g.transient("degrees", self.count() + 1),
             places: g.transient("places", capacity),
         };
+        self.sort_when_due(g);
+        let raised = zeros::<u32>(g, "raised deflections", motions.len());
+        g.repeat_until("", MOST_ROUNDS, |g| {
+            let (deflections, is_short) =
+                (copied(g, "deflections", raised), zeros::<u32>(g, "is short", 1));
+            self.collide(g, (bodies, motions), deflections, &found);
+            g.pass(&kernel("rigid/deflect"))
+                .read("clock", self.clock.state)
+                .param("materials", self.materials)
+                .read("geometries", self.geometries.geometries)
+                .read("bodies", bodies)
+                .read("motions", motions)
+                .read("deflections", deflections)
+                .read("fits", found.fits)
+                .read("count", found.count)
+                .read("manifolds", found.manifolds)
+                .accumulate("raised", raised)
+                .accumulate("is_short", is_short)
+                .over(capacity);
+            is_short.is_zero()
+        });
+        found
+    }
+
+    fn collide(
+        &self,
+        g: &mut Graph,
+        (bodies, motions): (Buffer<Body>, Buffer<Motion>),
+        deflections: Buffer<u32>,
+        found: &Found,
+    ) {
+        let (capacity, colliders) = (self.history.capacity(), &self.environment.colliders);
+        let candidates = g.transient("candidates", CANDIDATES_PER_MANIFOLD * capacity);
+        let candidate_count = self.find_candidates(g, (bodies, motions), deflections, candidates);
+        zero(g, found.count);
+        zero(g, found.degrees);
         let filter = &self.environment.filter;
         let collide = filter.fit(colliders.fit(kernel("rigid/collide")));
         let pass = filter.bind(colliders.bind_faces(g.pass(&collide)));
@@ -61,6 +99,7 @@ impl RigidBodies {
             .read("order", self.broad_phase.order)
             .read("bodies", bodies)
             .read("motions", motions)
+            .read("deflections", deflections)
             .read("candidate_count", candidate_count)
             .read("candidates", candidates)
             .update("count", found.count)
@@ -76,7 +115,6 @@ impl RigidBodies {
             .constant("capacity", capacity as u32)
             .constant("candidates_each", CANDIDATES_PER_MANIFOLD as u32)
             .over(1);
-        found
     }
 
     /// Carries over what the manifolds had, lists them by body, and colours them.
@@ -118,6 +156,6 @@ impl RigidBodies {
             .write("entries", history.entries)
             .write("ranks", ranks)
             .over_count(count, manifolds.len());
-        g.scope("colour", |g| Colours::new(g, manifolds, count, ranks, taken))
+        g.scope("colour", |g| Colours::new(g, manifolds, count, [ranks, starts], taken))
     }
 }

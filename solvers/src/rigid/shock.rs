@@ -38,6 +38,7 @@ impl RigidBodies {
             self.rise(g, substep, substep.motions, loads, iterations / 2);
         });
         g.scope("limit energy", |g| self.limit_energy(g, substep, Guess::Shock(before)));
+        g.scope("tipping", |g| self.tip(g, substep));
     }
 
     /// Lifts the bodies of columns out of their supports. In a heap that would push them into others.

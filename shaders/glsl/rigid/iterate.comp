@@ -1,0 +1,73 @@
+// An iteration of projected Gauss-Seidel has a stage for each colour, one for the manifolds with none, and one for
+// the bodies. This is the `STAGE`, or with `ONE_GROUP` all of them.
+#version 450
+#include "relax.glsl"
+#include "gather.glsl"
+
+readonly buffer Sizes { uint sizes[]; };
+readonly buffer Members { uint members[]; };
+readonly buffer LeftCount { uint left_count; };
+readonly buffer Left { uint left[]; };
+readonly buffer Crowding { uint crowding[]; };
+readonly buffer Unhindered { Motion unhindered[]; };
+readonly buffer VelocityResiduals { Motion velocity_residuals[]; };
+STAGED buffer Motions { Motion motions[]; };
+
+// No two manifolds of one colour share a body.
+void relax_coloured(uint colour, uint i) {
+    uint index = members[colour * (members.length() / COLOURS) + i];
+    if (manifolds[index].count == 0) return;
+    uint body = manifolds[index].body, other = manifolds[index].other;
+    Motion first = motions[body], second = motions[other];
+    relax(index, vec2(1), first, second);
+    motions[body] = first, motions[other] = second;
+}
+
+// Against its share of each body's mass (Tonge et al. 2012).
+void relax_left(uint i) {
+    uint body = manifolds[left[i]].body, other = manifolds[left[i]].other;
+    Motion first = motions[body], second = motions[other];
+    relax(left[i], vec2(crowding[body], crowding[other]), first, second);
+}
+
+// Gives it the impulses of those, and relaxes its manifolds with colliders.
+void relax_body(uint body) {
+    Motion motion = motions[body];
+    if (crowding[body] > 0) {
+        motion = unhindered[body];
+        add(motion, velocity_residuals[body], -1);
+        add(motion, response_to(mobility_of(bodies[body]), total_impulse_on(body)), 1);
+    }
+    for (uint first = starts[body], at = starts[body + 1]; at > first && is_collider(entries[at - 1].partner); at--) {
+        uint index = entries[at - 1].manifold;
+        Motion collider = unhindered[manifolds[index].other];
+        relax(index, vec2(1), motion, collider);
+    }
+    motions[body] = motion;
+}
+
+#ifdef ONE_GROUP
+layout(local_size_x = LANES) in;
+
+void main() {
+    uint lane = gl_LocalInvocationID.x;
+    for (uint colour = 0; colour < COLOURS; colour++) {
+        if (sizes[colour] == 0) continue;
+        for (uint i = lane; i < sizes[colour]; i += LANES) relax_coloured(colour, i);
+        end_stage();
+    }
+    for (uint i = lane; i < left_count; i += LANES) relax_left(i);
+    end_stage();
+    for (uint body = lane; body < crowding.length(); body += LANES) relax_body(body);
+}
+#else
+#include <passflow/each.glsl>
+
+layout(push_constant) uniform Constants { uint colour; };
+
+void each(uint i) {
+    if (STAGE == 0 && i < sizes[colour]) relax_coloured(colour, i);
+    if (STAGE == 1) relax_left(i);
+    if (STAGE == 2) relax_body(i);
+}
+#endif
