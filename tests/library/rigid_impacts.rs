@@ -135,3 +135,21 @@ fn cards_that_land_on_their_edges_sink_by_less_than_their_thickness() -> Result<
     assert!(poses.iter().all(|it| (it.position.y - 0.0105).abs() < 1e-4), "{poses:?}");
     Ok(())
 }
+
+#[test]
+fn rough_elastic_dice_that_bounce_on_a_floor_gain_no_energy() -> Result<()> {
+    let places =
+        Vec::from_iter((0..4).map(|at| [5.0 * f64::from(at), 0.5 + 0.2 * f64::from(at), 0.0]));
+    let dice = format!(
+        "[rigid.dice]\nshape.box = [0.1, 0.15, 0.2]\nrotation = [20, 30, 10]\nrestitution = 1\npositions = {places:?}"
+    );
+    let mut stage = Stage::new(&[FLOOR, &dice])?;
+    let start = metric(&stage.world, "dice.energy");
+    for _ in 0..120 {
+        stage.run(1)?;
+        // Velocities are half a step behind positions, which shows as up to 3%.
+        assert!(metric(&stage.world, "dice.energy") < 1.03 * start);
+    }
+    assert!(metric(&stage.world, "dice.energy") > 0.3 * start);
+    Ok(())
+}

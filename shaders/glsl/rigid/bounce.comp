@@ -37,7 +37,7 @@ void bounce(uint index) {
     float taken = 0, given = 0;
     for (uint i = 0; i < manifold.count; i++) {
         Point point = impact.points[i];
-        taken -= dot(point.impulse, relative(first, second, point.arm, impact.between));
+        taken -= dot(point.impulse, relative(first, second, point.arm, impact.between) - impact.excess * impact.normal);
         given += dot(point.impulse, relative(change, other_change, point.arm, impact.between)) / 2;
     }
     float share = clamp(taken / max(given, 1e-37), 0, 1), before = impact.time / clock.step;

@@ -15,6 +15,7 @@ readonly buffer Bodies { Body bodies[]; };
 readonly buffer Motions { Motion motions[]; };
 readonly buffer Fits { uint fits; };
 readonly buffer Count { uint count; };
+readonly buffer Degrees { uint degrees[]; };
 readonly buffer Manifolds { Manifold manifolds[]; };
 buffer Raised { uint raised[]; };
 // Whether any is beyond what contacts were sought for.
@@ -22,13 +23,17 @@ buffer IsShort { uint is_short; };
 
 // A body that is pushed passes on at least this share, since what pushes it may be heavy.
 const float PASSED_ON = 0.8;
+// One with more manifolds than this knows its neighbours, and more would only slow the solve. Only a far blow counts.
+const uint CROWDED = 6;
+const float CROWDED_MARGIN = 3;
 
 void deflect(uint body, vec3 change) {
     if (bodies[body].inverse_mass == 0) return;
     // To be stopped anywhere on its path is allowed for already.
     vec3 path = motions[body].linear * clock.step, end = path + change;
     vec3 deflection = end - path * clamp(dot(end, path) / max(dot(path, path), 1e-30), 0, 1);
-    float margin = MARGIN * geometries[bodies[body].geometry].thickness + length(clock.gravity) * clock.step * clock.step;
+    float share = degrees[body] > CROWDED ? CROWDED_MARGIN : MARGIN;
+    float margin = share * geometries[bodies[body].geometry].thickness + length(clock.gravity) * clock.step * clock.step;
     if (!(length(deflection) > (1 + SPREAD) * length(deflection_of(body)) + margin)) return;
     atomicMax(raised[body], pack_deflection(deflection));
     atomicOr(is_short, 1);

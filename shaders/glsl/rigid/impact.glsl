@@ -11,6 +11,8 @@ readonly buffer ClockBlock { Clock clock; };
 buffer Motions { Motion motions[]; };
 buffer Surpluses { Motion surpluses[]; };
 
+#include "pull.glsl"
+
 const uint ADVANCES = 6;
 
 // A manifold at the moment of its impact.
@@ -19,6 +21,8 @@ struct Impact {
     vec3 normal;
     // From the other's centre to the body's.
     vec3 between;
+    // How much faster they close at that moment than their motions say, which have a whole substep of gravity.
+    float excess;
     Point points[4];
 };
 
@@ -54,13 +58,17 @@ Motion latest_motion(uint body) {
 bool find_impact(Manifold manifold, Motion first, Motion second, float restitution, out Impact impact) {
     Body body = bodies[manifold.body], other = bodies[manifold.other];
     Motion surplus = surpluses[manifold.body], other_surplus = surpluses[manifold.other];
-    impact = Impact(clock.step, manifold.normal, body.position - other.position, manifold.points);
+    impact = Impact(clock.step, manifold.normal, body.position - other.position, 0, manifold.points);
+    float pull = pull_of(manifold), step = clock.step, held = is_collider(manifold.other) ? 0 : pull * step;
     vec4 gaps, closings;
     for (uint i = 0; i < 4; i++) {
         Point point = manifold.points[i];
         gaps[i] = point.gap - dot(relative(surplus, other_surplus, point.arm, impact.between), impact.normal) * clock.step;
-        closings[i] = -dot(relative(first, second, point.arm, impact.between), impact.normal);
-        if (closings[i] > manifold.least_impact) impact.time = min(impact.time, max(gaps[i] / closings[i], 0));
+        closings[i] = held - dot(relative(first, second, point.arm, impact.between), impact.normal);
+        if (closings[i] <= manifold.least_impact || gaps[i] >= closings[i] * step) continue;
+        // Where the parabola of its fall meets the plane.
+        float speed = closings[i] - pull * step / 2, gap = max(gaps[i], 0);
+        impact.time = min(impact.time, 2 * gap / max(speed + sqrt(max(speed * speed + 2 * pull * gap, 0)), 1e-30));
     }
     if (impact.time >= clock.step) return false;
 
@@ -68,11 +76,14 @@ bool find_impact(Manifold manifold, Motion first, Motion second, float restituti
     if (is_glancing(manifold, own, others)) {
         vec3 start = impact.between - (surplus.linear - other_surplus.linear) * clock.step;
         advance(body, other, start, first.linear - second.linear, manifold.thickness, impact);
-        gaps = vec4(0), closings = vec4(-dot(relative(first, second, impact.points[0].arm, impact.between), impact.normal));
+        gaps = vec4(0), closings = vec4(held - dot(relative(first, second, impact.points[0].arm, impact.between), impact.normal));
     }
+    float gained = pull * (impact.time - step / 2);
+    impact.excess = held + gained;
     for (uint i = 0; i < 4; i++) {
-        bool has_arrived = gaps[i] - closings[i] * impact.time < 2e-3 * manifold.thickness;
-        impact.points[i].impulse = vec3(0), impact.points[i].target = has_arrived ? restitution * max(closings[i], 0) : -1e30;
+        bool has_arrived = gaps[i] - (closings[i] - pull * (step - impact.time) / 2) * impact.time < 2e-3 * manifold.thickness;
+        impact.points[i].impulse = vec3(0);
+        impact.points[i].target = has_arrived ? restitution * max(closings[i] + gained, 0) + impact.excess : -1e30;
     }
     return impact.time < clock.step && max(max(closings.x, closings.y), max(closings.z, closings.w)) > manifold.least_impact;
 }

@@ -14,13 +14,16 @@ readonly buffer ClockBlock { Clock clock; };
 readonly buffer Materials { ContactMaterial materials[]; };
 readonly buffer Bodies { Body bodies[]; };
 readonly buffer Motions { Motion motions[]; };
-readonly buffer Heights { uint heights[]; };
 buffer Manifolds { Manifold manifolds[]; };
 // The colours that each body's manifolds have, as bits.
 buffer Taken { uint taken[]; };
 // Whether any has an impact of its own.
 buffer IsDue { uint is_due; };
 
+#include "pull.glsl"
+
+// A body that falls on a stack bounces off just the top of it, if it is under this share as heavy.
+const float LIGHT = 0.05;
 // Gravity does not drive a contact that it pulls on with under this share.
 const float LEVEL = 0.2;
 // In thicknesses. Over a longer way, a round shape's normal turns too far for one plane.
@@ -60,7 +63,9 @@ void each(uint index) {
     bool is_pair = !is_collider(now.other);
     uint old = find_earlier(now.body, now.key, now.parts);
     vec4 due = vec4(0);
+    float pressed_slop = now.slop;
     if (old != NONE) {
+        pressed_slop = max(pressed_slop, earlier[old].slop);
         now.colour = earlier[old].colour;
         if (dot(earlier[old].normal, now.normal) > 0.7) due = carry_over(earlier[old], now);
     }
@@ -68,22 +73,26 @@ void each(uint index) {
 
     float restitution = combined_restitution(materials[bodies[now.body].geometry], materials[bodies[now.other].geometry]);
     float fall = -dot(clock.gravity, now.normal);
-    float pull = fall * (is_pair ? float(heights[now.other] > 0) - float(heights[now.body] > 0) : 1);
+    float pull = pull_of(now);
     vec3 between = bodies[now.body].position - bodies[now.other].position;
     float gravity = length(clock.gravity), way = distance(motions[now.body].linear, motions[now.other].linear) * clock.step;
     bool glances = way > LONG_WAY * now.thickness && is_glancing(now, geometries[bodies[now.body].geometry], geometries[bodies[now.other].geometry]);
+    // Each times the same factor.
+    vec2 masses = vec2(bodies[now.other].inverse_mass, bodies[now.body].inverse_mass);
     if (abs(pull) <= LEVEL * gravity && (restitution > 0 || glances)) {
         // A slower bounce would not show.
         now.least_impact = ((1.5 * abs(fall) + 0.1 * gravity) * clock.step + now.slop / clock.step) / (glances ? 1 : restitution);
         restitution = 0;
+    } else if (restitution > 0 && (heights[now.body] > 0 && is_pair ? masses.y < LIGHT * masses.x : masses.x < LIGHT * masses.y)) {
+        now.least_impact = 1.5 * gravity * clock.step, restitution = 0;
     }
     for (uint i = 0; i < 4; i++) {
         Point point = now.points[i];
         vec3 velocity = velocity_at(motions[now.body], point.arm)
                       - velocity_at(motions[now.other], point.arm + between);
         float closing = -dot(velocity, now.normal) - (is_pair ? 0 : fall * clock.step);
-        float gap = max(point.gap - now.slop, 0);
-        if (now.least_impact > 0 && -dot(velocity, now.normal) > max(now.least_impact, gap / clock.step)) atomicOr(is_due, 1);
+        float gap = max(point.gap - (point.impulse != vec3(0) ? pressed_slop : now.slop), 0);
+        if (now.least_impact > 0 && closing + pull * clock.step > max(now.least_impact, gap / clock.step)) atomicOr(is_due, 1);
         float rebound = restitution > 0 ? rebound_of(closing, gap, pull, restitution) : 0;
         // A point with a gap closes it in this substep, and bounces in the next.
         bool has_arrived = gap == 0 || gap < 0.25 * due[i] * clock.step;

@@ -9,30 +9,47 @@
 readonly buffer ClockBlock { Clock clock; };
 readonly buffer Bodies { Body bodies[]; };
 readonly buffer Motions { Motion motions[]; };
+// At each island's root: its bodies, and as in `count_wedges.comp`.
+readonly buffer Roots { uint roots[]; };
+readonly buffer Sizes { uint sizes[]; };
+readonly buffer Wedges { uint wedges[]; };
 buffer Manifolds { Manifold manifolds[]; };
 writeonly buffer Kept { Manifold kept[]; };
 buffer HasOverlap { uint has_overlap; };
 
 // The share of an overlap that a substep undoes.
 const float UNDONE = 0.8;
+// A jammed heap has no room to undo its last overlaps. To try opens other contacts, into which it then sags for ever.
+// So its slop is this share of a thickness.
+const float HEAP_SLOP = 0.009;
+// With fewer bodies the correction converges.
+const uint LEAST_HEAP = 100;
+
+bool is_heap(uint root) {
+    return sizes[root] >= LEAST_HEAP && wedges[root] >= sizes[root] / 4;
+}
 
 void each(uint index) {
     Manifold manifold = manifolds[index];
     manifold.preload = 0;
+    float tolerated = is_heap(roots[manifold.body]) ? 2 * HEAP_SLOP * manifold.thickness : 0;
+    manifold.slop = max(manifold.slop, tolerated / 2);
     kept[index] = manifold;
     kept[index].count = manifold.count + manifold.hidden;
     vec3 between = bodies[manifold.body].position - bodies[manifold.other].position;
+    // In a crash a quick parting does not show, and a slow one lets concave bodies lock.
+    float speeds = length(motions[manifold.body].linear) + length(motions[manifold.other].linear);
     bool overlaps = false;
     for (uint i = 0; i < 4; i++) {
         Point point = manifold.points[i];
         vec3 velocity = velocity_at(motions[manifold.body], point.arm)
                       - velocity_at(motions[manifold.other], point.arm + between);
         float closing = -dot(velocity, manifold.normal), gap = point.gap - closing * clock.step;
-        float fastest = gentle_speed(manifold.thickness, clock.gravity, clock.step) + max(closing, 0);
+        float fastest = gentle_speed(manifold.thickness, clock.gravity, clock.step) + max(closing, 0) + speeds;
         bool is_deep = gap < -2 * manifold.slop;
         manifolds[index].points[i].impulse = vec3(0);
         float allowed = -max(gap, 0) / clock.step;
-        manifolds[index].points[i].target = is_deep ? min(-UNDONE * gap / clock.step, fastest) : allowed;
+        manifolds[index].points[i].target = is_deep ? min(-UNDONE * (gap + tolerated) / clock.step, fastest) : allowed;
         overlaps = overlaps || is_deep && i < manifold.count;
     }
     manifolds[index].friction = manifolds[index].rolling = 0, manifolds[index].torque = vec3(0);

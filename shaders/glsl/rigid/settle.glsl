@@ -131,17 +131,21 @@ float take_best_share(uint body, Mobility mobility, Motion strain, inout Motion 
 
 // Keeps the loops within what Mesa 22 allows, even for a body with hundreds of manifolds.
 const uint MOST_VISITS = 1000;
+// Between supports that disagree, a sweep that leaves this share of the error is the last.
+const float STALLED = 0.8;
 
 Motion settled(uint body, Load load, Motion motion, uint most_sweeps) {
     Mobility mobility = mobility_of(load);
     uint sweeps = min(most_sweeps, 1 + MOST_VISITS / (starts[body + 1] - starts[body]));
     // Supports that disagree would be prised apart with the whole load's mass, and ever harder.
-    Mobility stepping = count_supports(body) > 1 ? mobility_of(bodies[body]) : mobility;
-    float enough = -1;
+    bool has_several = count_supports(body) > 1;
+    Mobility stepping = has_several ? mobility_of(bodies[body]) : mobility;
+    float enough = 0, last = 0;
     for (uint sweep = 0; sweep < sweeps; sweep++) {
         float worst;
         Motion strain = STILL, whole = direct_strain(body, load, motion, worst);
-        if (worst <= max(enough, 0)) break;
+        if (worst <= enough || has_several && sweep > 1 && worst > STALLED * last) break;
+        last = worst;
         enough = max(enough, 1e-4 * worst + 1e-7 * length(motion.linear));
         add(strain, whole, share_until_release(body, whole));
         float share = take_best_share(body, mobility, strain, motion);

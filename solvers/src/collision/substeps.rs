@@ -9,7 +9,7 @@ use super::pressed::{Pressed, Totals};
 use super::proxies::Proxies;
 use super::step::Step;
 use super::{Collisions, Deformable, Phase, Stepping, Sweep};
-use crate::ops::{axpy, zeros};
+use crate::ops::{axpy, copied, zeros};
 
 /// The longest shift in a short step, in edge lengths.
 const LONGEST_SHIFT: f32 = 4.0;
@@ -72,8 +72,11 @@ impl Step<'_> {
             .constant("substeps", substeps as f32)
             .over(on_nodes.len());
         for (index, body) in self.bodies.iter().enumerate().filter(|it| it.1.is_implicit()) {
-            let vertices = body.0.state().positions.len();
-            let sums = *pushes[index].get_or_insert_with(|| zeros(g, "pushes", vertices));
+            let sums = match pushes[index] {
+                Some(loads) => copied(g, "pushes", loads),
+                None => zeros(g, "pushes", body.0.state().positions.len()),
+            };
+            pushes[index] = Some(sums);
             attachments[index].add_forces(g, on_nodes, sums);
             slack.iter().for_each(|it| it.add_forces(g, index, sums));
         }

@@ -61,7 +61,17 @@ impl RigidBodies {
     fn correct(&self, g: &mut Graph, substep: &Substep) -> Buffer<Motion> {
         let has_overlap = zeros::<u32>(g, "has overlap", 1);
         let corrections = zeros(g, "corrections", substep.motions.len());
+        let (islands, wedges) = (substep.islands, zeros::<u32>(g, "wedges", self.count()));
+        g.pass(&kernel("rigid/count_wedges"))
+            .read("clock", self.clock.state)
+            .read("roots", islands.roots)
+            .read("manifolds", substep.manifolds)
+            .accumulate("wedges", wedges)
+            .over_count(substep.count, substep.manifolds.len());
         g.pass(&kernel("rigid/keep"))
+            .read("roots", islands.roots)
+            .read("sizes", islands.sizes)
+            .read("wedges", wedges)
             .read("clock", self.clock.state)
             .read("bodies", substep.bodies)
             .read("motions", substep.motions)

@@ -18,7 +18,7 @@ use crate::ops::{Sets, zeros};
 #[derive(Clone, Copy)]
 pub(super) struct Islands {
     pub roots: Buffer<u32>,
-    sizes: Buffer<u32>,
+    pub sizes: Buffer<u32>,
     /// At each root, a moving collider that the island stands on, or else 0.
     pub carriers: Buffer<u32>,
 }

@@ -1,4 +1,4 @@
-//! Impacts that gravity does not drive, taken one pair at a time and in the order of their moments.
+//! Impacts, taken one pair at a time and in the order of their moments.
 //!
 //! A blow then runs down a row of balls, and no step can add energy. The rest of the substep sees each body's
 //! mean velocity, which takes it to where it ends.
@@ -35,6 +35,7 @@ impl RigidBodies {
                         .read("facets", self.geometries.facets)
                         .read("corners", self.geometries.corners)
                         .read("bodies", bodies)
+                        .read("heights", self.heights)
                         .update("manifolds", manifolds)
                         .update("motions", motions)
                         .update("surpluses", surpluses)

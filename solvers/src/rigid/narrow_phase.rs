@@ -62,6 +62,7 @@ impl RigidBodies {
                 .read("deflections", deflections)
                 .read("fits", found.fits)
                 .read("count", found.count)
+                .read("degrees", found.degrees)
                 .read("manifolds", found.manifolds)
                 .accumulate("raised", raised)
                 .accumulate("is_short", is_short)
