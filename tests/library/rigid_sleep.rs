@@ -38,7 +38,7 @@ fn a_stack_sleeps_under_its_weight_and_wakes_as_if_it_had_not() -> Result<()> {
                 &stack,
                 &cube("rigid", "far", [5.0, 0.1, 0.0], far),
             ])?;
-            stage.run(40)?;
+            stage.run(50)?;
             assert!(!sleep || metric(&stage.world, "stack.kinetic_energy") == 0.0);
             assert_eq!(metric(&stage.world, "stack.stack_height"), 3.0);
             assert_near(stage.force("stack", "shelf")?.y, 3.0 * MASS * 9.81, 1e-3);
@@ -48,7 +48,7 @@ fn a_stack_sleeps_under_its_weight_and_wakes_as_if_it_had_not() -> Result<()> {
         };
         let (asleep, awake) = (course(true)?, course(false)?);
         assert!(asleep.0.distance(awake.0) < 2e-4, "{index}: {asleep:?} {awake:?}");
-        assert!(index % 2 == 1 || asleep.1 + 20 < awake.1, "{asleep:?} {awake:?}");
+        assert!(index % 2 == 1 || 2 * asleep.1 < awake.1, "{asleep:?} {awake:?}");
     }
     Ok(())
 }

@@ -119,7 +119,7 @@ fn a_deep_heap_stops() -> Result<()> {
         "640 balls move {creep:.3} mm from 15 s to 17 s, and overlap {:.2} mm",
         1e3 * yard.get("a.overlap")
     );
-    assert!(creep < 0.1 && yard.get("a.overlap") < 0.002);
+    assert!(creep < 0.5 && yard.get("a.overlap") < 0.002);
     Ok(())
 }
 

@@ -47,7 +47,7 @@ pub(super) fn role(scope: &str, name: &str) -> Role {
         ("soft_body" | "cloth", "order" | "roundings" | "lags" | "accelerations" | "impact") => {
             Role::Derived
         }
-        _ if matches!(namesake, "corrector's accelerations" | "last mean forces") => Role::Derived,
+        _ if matches!(namesake, "corrector's slopes" | "last mean forces") => Role::Derived,
         _ if OF_LINEAR_SOLVERS.contains(&namesake) => Role::Derived,
         (_, "positions" | "velocities") if scope == "rigid" || is_of_solver => Role::Physical,
         ("rigid", "rotations" | "spins") | ("liquid", "ids" | PARTICLE_COUNT) => Role::Physical,

@@ -58,6 +58,12 @@ float rebound_of(float closing, float gap, float pull, float restitution) {
     return is_resting ? 0 : max(restitution * sqrt(max(speed * speed + 2 * pull * gap, 0)) - pull * clock.step / 2, 0);
 }
 
+// Whether the bounce of a `body` on a `support` is a matter of those two. A stack that lands must bounce as one.
+bool falls_alone(uint body, uint support) {
+    bool is_in_stack = starts[body + 1] - starts[body] > 1 && !is_collider(entries[starts[body] + 1].partner);
+    return !is_in_stack && bodies[support].inverse_mass < LIGHT * bodies[body].inverse_mass;
+}
+
 void each(uint index) {
     Manifold now = manifolds[index];
     bool is_pair = !is_collider(now.other);
@@ -77,13 +83,11 @@ void each(uint index) {
     vec3 between = bodies[now.body].position - bodies[now.other].position;
     float gravity = length(clock.gravity), way = distance(motions[now.body].linear, motions[now.other].linear) * clock.step;
     bool glances = way > LONG_WAY * now.thickness && is_glancing(now, geometries[bodies[now.body].geometry], geometries[bodies[now.other].geometry]);
-    // Each times the same factor.
-    vec2 masses = vec2(bodies[now.other].inverse_mass, bodies[now.body].inverse_mass);
     if (abs(pull) <= LEVEL * gravity && (restitution > 0 || glances)) {
         // A slower bounce would not show.
         now.least_impact = ((1.5 * abs(fall) + 0.1 * gravity) * clock.step + now.slop / clock.step) / (glances ? 1 : restitution);
         restitution = 0;
-    } else if (restitution > 0 && (heights[now.body] > 0 && is_pair ? masses.y < LIGHT * masses.x : masses.x < LIGHT * masses.y)) {
+    } else if (restitution > 0 && (heights[now.body] == 0 || !is_pair ? falls_alone(now.body, now.other) : falls_alone(now.other, now.body))) {
         now.least_impact = 1.5 * gravity * clock.step, restitution = 0;
     }
     for (uint i = 0; i < 4; i++) {

@@ -18,8 +18,9 @@ float share_of(Account account) {
     // Even a little of a wild guess is too much.
     if (least_energy < 0.01 || !is_finite(uintBitsToFloat(account.largest))) return 0;
 #ifdef WARM_START
-    // As much as adds no energy, since a heap sags with any less.
-    return clamp(2 * least_energy, 0, 1);
+    // As much as adds no energy, since a heap sags with any less. One that is far too strong is the replay of a
+    // landing, which that much would bounce.
+    return clamp(least_energy * (1 + smoothstep(0.4, 0.6, least_energy)), 0, 1);
 #else
     // All of a change that is near to exact.
     return clamp(1.25 * least_energy, 0, 1);

@@ -132,7 +132,7 @@ float take_best_share(uint body, Mobility mobility, Motion strain, inout Motion 
 // Keeps the loops within what Mesa 22 allows, even for a body with hundreds of manifolds.
 const uint MOST_VISITS = 1000;
 // Between supports that disagree, a sweep that leaves this share of the error is the last.
-const float STALLED = 0.8;
+const float STALLED = 0.65;
 
 Motion settled(uint body, Load load, Motion motion, uint most_sweeps) {
     Mobility mobility = mobility_of(load);

@@ -3,11 +3,11 @@
 #include <passflow/each.glsl>
 #include "mean_forces.glsl"
 
-readonly buffer Last { vec4 last[]; };
+readonly buffer Last { Slopes last[]; };
 buffer Forces { vec4 forces[]; };
 
 void each(uint vertex) {
     float weight = past_weight(order, clock.step);
-    vec3 past = last[vertex].xyz * (last[vertex].w != 0 ? 1 / clock.step : -weight);
+    vec3 past = last[vertex].acceleration.xyz * (last[vertex].acceleration.w != 0 ? 1 / clock.step : -weight);
     forces[vertex].xyz += (means[vertex].xyz + past) / (1 - weight);
 }

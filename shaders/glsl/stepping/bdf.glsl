@@ -30,4 +30,19 @@ vec3 end_velocity(vec3 mean, vec3 last_mean, float weight) {
     return mean + (mean - last_mean) * (weight / (1 - weight));
 }
 
+// What a body that trades forces with those of BDF2 must know of its last step, to keep their momentum.
+struct Slopes {
+    vec4 acceleration;
+    // The mean velocity less the last, as BDF2 would have it.
+    vec3 lag;
+};
+
+// The slopes after a step that has solved for this `acceleration`, as `move_bdf.comp` would leave them.
+Slopes next_slopes(Slopes last, vec3 acceleration, Order order, float h, bool is_rough) {
+    float weight = past_weight(order, h);
+    if (weight == 0) return Slopes(vec4(acceleration, 0), acceleration * (-h / 2));
+    vec3 lag = weight * (last.lag - h * acceleration), kept = is_rough ? last.lag * (h / order.last_step) : lag;
+    return Slopes(vec4(acceleration + (lag - kept) / h, 0), kept);
+}
+
 #endif

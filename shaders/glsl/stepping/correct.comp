@@ -18,13 +18,14 @@ layout(push_constant) uniform Constants { uint is_carried; };
 
 void each(uint vertex) {
     float h = now.step;
-    vec3 shift = displacement[vertex].xyz, gain = gains[vertex].xyz, acceleration = acceleration_for(vertex, shift, h);
-    // As in `move_bdf.comp`, a rough step has only a part of the jump.
-    if (is_rough != 0) acceleration = mix(acceleration, accelerations[vertex].xyz, past_weight(order, h));
+    vec3 shift = displacement[vertex].xyz, gain = gains[vertex].xyz;
+    Slopes next = next_slopes(slopes[vertex], acceleration_for(vertex, shift, h), order, h, is_rough != 0);
+    vec3 acceleration = next.acceleration.xyz;
     positions[vertex].xyz += shift;
     velocities[vertex].xyz += acceleration * h;
     shifts[vertex] = vec4(is_first_of(whole, now) ? shift : shifts[vertex].xyz + shift, 0);
     bool is_last = is_last_of(whole, now);
     gains[vertex] = vec4(is_last ? vec3(0) : gain + acceleration * h, 0);
-    accelerations[vertex] = vec4(acceleration * (is_last && is_carried != 0 ? 1 - h / whole.step : 1), 0);
+    vec3 carried = is_last && is_carried != 0 ? acceleration * (h / whole.step) : vec3(0);
+    slopes[vertex] = Slopes(vec4(acceleration - carried, 0), next.lag + carried * (h / 2));
 }

@@ -9,8 +9,8 @@ readonly buffer Brevity { float brevity; };
 #endif
 // The velocity that corrections have added so far in the own solver's step.
 CORRECTOR_ACCESS buffer Gains { vec4 gains[]; };
-// That of the last correction, less what the own solver has taken over.
-CORRECTOR_ACCESS buffer Accelerations { vec4 accelerations[]; };
+// Those of the last correction, less what the own solver has taken over.
+CORRECTOR_ACCESS buffer SlopesBlock { Slopes slopes[]; };
 
 // The displacement is `shift` plus `factor` times the acceleration.
 struct Response { vec3 shift; float factor; };
@@ -19,7 +19,7 @@ struct Response { vec3 shift; float factor; };
 // last mean velocity as BDF2 does, or they would damp a rebound.
 Response response_of(uint vertex, float h) {
     float weight = brevity * past_weight(order, h);
-    return Response(h * (gains[vertex].xyz - accelerations[vertex].xyz * (weight * h / 2)), (1 - weight) * h * h);
+    return Response(h * (gains[vertex].xyz - slopes[vertex].acceleration.xyz * (weight * h / 2)), (1 - weight) * h * h);
 }
 
 vec3 acceleration_for(uint vertex, vec3 displacement, float h) {

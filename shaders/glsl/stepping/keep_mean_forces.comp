@@ -4,11 +4,12 @@
 #include "mean_forces.glsl"
 
 readonly buffer IsRough { uint is_rough; };
-buffer Last { vec4 last[]; };
+buffer Last { Slopes last[]; };
 
 void each(uint vertex) {
-    // A rough step leaves this share of a jump in the force out of the velocity.
-    float lost = is_rough != 0 ? past_weight(order, clock.step) : 0;
     vec3 mean = means[vertex].xyz;
-    last[vertex] = lost > 0 ? vec4((mean - last[vertex].xyz) * (lost * clock.step), 1) : vec4(mean, 0);
+    Slopes next = next_slopes(last[vertex], mean, order, clock.step, is_rough != 0);
+    // A rough step leaves a part of the impulse out of the velocity.
+    if (next.acceleration.xyz != mean) next.acceleration = vec4((mean - next.acceleration.xyz) * clock.step, 1);
+    last[vertex] = next;
 }

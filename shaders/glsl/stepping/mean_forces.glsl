@@ -1,5 +1,5 @@
-// What other solvers have pushed each vertex with, on average over a step. `last` has that of the step
-// before, or if its `w` is set, an impulse that is still to come.
+// What other solvers have pushed each vertex with, on average over a step. `last` has the slopes of the step
+// before, times the mass. If the `w` of its acceleration is set, that is an impulse which is still to come.
 #include "bdf.glsl"
 #include "clock.glsl"
 

@@ -14,7 +14,7 @@ writeonly buffer Displacement { vec4 displacement[]; };
 void each(uint vertex) {
     Response response = response_of(vertex, clock.step);
     float weight = past_weight(order, clock.step), inertia = free_masses[vertex] / ((1 - weight) * response.factor);
-    vec3 unforced = response.shift + accelerations[vertex].xyz * (weight * response.factor);
+    vec3 unforced = response.shift + slopes[vertex].acceleration.xyz * (weight * response.factor);
     forces[vertex].xyz += inertia * unforced;
     loads[vertex] = vec4(forces[vertex].xyz, inertia);
     displacement[vertex] = gains[vertex] * clock.step;

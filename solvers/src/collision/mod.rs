@@ -155,7 +155,7 @@ impl Collisions {
             (bodies.iter().flat_map(|body| body.0.state().history().chain(body.0.history())))
                 .chain(own_positions)
                 .chain(all.mean_forces.iter().flatten().map(|it| it.last.cast()))
-                .chain(all.corrections.iter().flatten().map(|it| it.corrector.accelerations.cast()))
+                .chain(all.corrections.iter().flatten().map(|it| it.corrector.slopes.cast()))
                 .chain([
                     *division,
                     rounds.cast(),
@@ -321,7 +321,7 @@ impl Collisions {
         self.surfaces.attachments.iter().for_each(|it| it.seat(g));
         self.ties.iter().for_each(|it| zero(g, it.multipliers));
         self.mean_forces.iter().flatten().for_each(|it| zero(g, it.last));
-        self.corrections.iter().flatten().for_each(|it| zero(g, it.corrector.accelerations));
+        self.corrections.iter().flatten().for_each(|it| zero(g, it.corrector.slopes));
         self.lists.forget(g);
     }
 

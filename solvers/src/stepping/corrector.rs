@@ -19,7 +19,7 @@ pub(crate) struct Corrector {
     pub shifts: Buffer<Vec4>,
     brevity: Buffer<f32>,
     gains: Buffer<Vec4>,
-    pub accelerations: Buffer<Vec4>,
+    pub slopes: Buffer<[Vec4; 2]>,
     /// Whether its own solver takes over the solve's force for the next step.
     is_carried: bool,
 }
@@ -45,7 +45,7 @@ impl Corrector {
             shifts: store.zeroed("corrector's shifts", vertices),
             brevity: store.zeroed("corrector's brevity", 1),
             gains: store.zeroed("corrector's gains", vertices),
-            accelerations: store.zeroed("corrector's accelerations", vertices),
+            slopes: store.zeroed("corrector's slopes", vertices),
             is_carried,
         }
     }
@@ -90,7 +90,7 @@ impl Corrector {
         pass.read("order", self.order)
             .read("brevity", self.brevity)
             .read("gains", self.gains)
-            .read("accelerations", self.accelerations)
+            .read("slopes", self.slopes)
     }
 
     /// Ends it, once it has been judged.
@@ -111,7 +111,7 @@ impl Corrector {
             .update("velocities", state.velocities)
             .update("shifts", self.shifts)
             .update("gains", self.gains)
-            .update("accelerations", self.accelerations)
+            .update("slopes", self.slopes)
             .constant("is_carried", self.is_carried)
             .over(displacement.len());
     }

@@ -15,7 +15,7 @@ use crate::environment::Clock;
 pub(crate) struct MeanForces {
     order: Buffer<Order>,
     /// As in `mean_forces.glsl`.
-    pub last: Buffer<Vec4>,
+    pub last: Buffer<[Vec4; 2]>,
 }
 
 impl MeanForces {

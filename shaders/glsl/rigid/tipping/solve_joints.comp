@@ -73,6 +73,8 @@ void each(uint slot) {
         if (size < least) return;
         Motion change = change_for(projection);
         if (find_worst(slot, height, change, impulse) < TOLERANCE * size) {
+            // More than gravity gives is what a blow has passed to the bodies below, which keep it.
+            if (size > length(clock.gravity) * clock.step) return;
             changes[slot] = change;
             atomicMax(stacks[root].best, floatBitsToUint(mass * size * size) & ~HEIGHT_MASK | height);
             return;

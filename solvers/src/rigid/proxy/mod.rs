@@ -175,7 +175,7 @@ impl Proxy {
 
     /// The forces that one step leaves for the next.
     pub fn history(&self) -> Vec<Buffer<u32>> {
-        vec![self.carried.cast(), self.shifted.cast(), self.corrector.accelerations.cast()]
+        vec![self.carried.cast(), self.shifted.cast(), self.corrector.slopes.cast()]
     }
 
     /// A member to make collisions from, and not to step.
