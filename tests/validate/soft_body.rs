@@ -51,8 +51,9 @@ fn a_cube_that_a_press_has_flattened_recovers() -> Result<()> {
     }
     let share = metric(&world, "cube.volume") / 0.027;
     println!("crushed to {least:.0e} of its volume, and back to {share:.4} under its own weight");
+    // Its faces may not cross, so contact's thickness of about 1 mm is left.
     assert!(
-        least < 1e-4 && (share - 1.0).abs() < 0.02 && metric(&world, "cube.inverted_tets") == 0.0
+        least < 4e-3 && (share - 1.0).abs() < 0.02 && metric(&world, "cube.inverted_tets") == 0.0
     );
     Ok(())
 }
