@@ -137,7 +137,8 @@ impl TetMesh {
     }
 
     /// The tets around each vertex.
-    pub(super) fn stars(&self) -> Lists<u32> {
+    #[doc(hidden)]
+    pub fn stars(&self) -> Lists<u32> {
         let uses = (0..).zip(&self.tets).flat_map(|(tet, corners)| corners.map(|at| (at, tet)));
         Lists::group(self.vertices.len(), uses)
     }

@@ -15,7 +15,7 @@ void each(uint index) {
     vec3 between = bodies[manifold.body].position - bodies[manifold.other].position;
     for (uint i = 0; i < manifold.count; i++) {
         Point point = manifold.points[i];
-        vec3 surplus = velocity_at(surpluses[manifold.body], point.arm) - velocity_at(surpluses[manifold.other], point.arm + between);
+        vec3 surplus = relative_velocity(surpluses[manifold.body], surpluses[manifold.other], point.arm, between);
         float parting = dot(surplus, manifold.normal);
         if (parting > 0) manifolds[index].points[i].target = min(point.target, max(point.target, 0) - parting);
     }

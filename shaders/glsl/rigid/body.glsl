@@ -50,6 +50,11 @@ vec3 velocity_at(Motion motion, vec3 arm) {
     return motion.linear + cross(motion.angular, arm);
 }
 
+// Of the first body's point at `arm`, as the second sees it. `between` leads from the second's centre to the first's.
+vec3 relative_velocity(Motion first, Motion second, vec3 arm, vec3 between) {
+    return velocity_at(first, arm) - velocity_at(second, arm + between);
+}
+
 Motion impulse_at(vec3 impulse, vec3 arm) {
     return Motion(impulse, cross(arm, impulse));
 }

@@ -26,7 +26,7 @@ void bounce(uint index) {
         uint i = iteration % manifold.count;
         Point point = impact.points[i];
         vec3 arm = point.arm, other_arm = arm + impact.between;
-        vec3 velocity = relative(first, second, arm, impact.between) + relative(change, other_change, arm, impact.between);
+        vec3 velocity = relative_velocity(first, second, arm, impact.between) + relative_velocity(change, other_change, arm, impact.between);
         mat3 mobility = mobility_at(own, arm) + mobility_at(others, other_arm);
         vec3 impulse = impact.points[i].impulse = relaxed(point, impact.normal, vec2(manifold.friction, 0), mobility, velocity);
         add(change, response_to(own, impulse_at(impulse - point.impulse, arm)), 1);
@@ -37,8 +37,8 @@ void bounce(uint index) {
     float taken = 0, given = 0;
     for (uint i = 0; i < manifold.count; i++) {
         Point point = impact.points[i];
-        taken -= dot(point.impulse, relative(first, second, point.arm, impact.between) - impact.excess * impact.normal);
-        given += dot(point.impulse, relative(change, other_change, point.arm, impact.between)) / 2;
+        taken -= dot(point.impulse, relative_velocity(first, second, point.arm, impact.between) - impact.excess * impact.normal);
+        given += dot(point.impulse, relative_velocity(change, other_change, point.arm, impact.between)) / 2;
     }
     float share = clamp(taken / max(given, 1e-37), 0, 1), before = impact.time / clock.step;
     add(motions[manifold.body], change, share * (1 - before)), add(surpluses[manifold.body], change, share * before);
@@ -49,7 +49,7 @@ void bounce(uint index) {
     // The plane that they started with must let them go where this sends them.
     if (impact.normal != manifold.normal) {
         Point point = manifold.points[0];
-        vec3 velocity = relative(motions[manifold.body], motions[manifold.other], point.arm, body.position - other.position);
+        vec3 velocity = relative_velocity(motions[manifold.body], motions[manifold.other], point.arm, body.position - other.position);
         float way = -dot(velocity, manifold.normal) * clock.step;
         if (way > max(point.gap, 0)) manifolds[index].points[0].gap = way, manifolds[index].points[0].target = -way / clock.step;
     }

@@ -26,10 +26,6 @@ struct Impact {
     Point points[4];
 };
 
-vec3 relative(Motion first, Motion second, vec3 arm, vec3 between) {
-    return velocity_at(first, arm) - velocity_at(second, arm + between);
-}
-
 // Round shapes slide past each other, so their normal is found afresh, by conservative advancement. They are
 // `start` apart at time 0, as the latest velocities would have it.
 void advance(Body body, Body other, vec3 start, vec3 velocity, float thickness, inout Impact impact) {
@@ -63,8 +59,8 @@ bool find_impact(Manifold manifold, Motion first, Motion second, float restituti
     vec4 gaps, closings;
     for (uint i = 0; i < 4; i++) {
         Point point = manifold.points[i];
-        gaps[i] = point.gap - dot(relative(surplus, other_surplus, point.arm, impact.between), impact.normal) * clock.step;
-        closings[i] = held - dot(relative(first, second, point.arm, impact.between), impact.normal);
+        gaps[i] = point.gap - dot(relative_velocity(surplus, other_surplus, point.arm, impact.between), impact.normal) * clock.step;
+        closings[i] = held - dot(relative_velocity(first, second, point.arm, impact.between), impact.normal);
         if (closings[i] <= manifold.least_impact || gaps[i] >= closings[i] * step) continue;
         // Where the parabola of its fall meets the plane.
         float speed = closings[i] - pull * step / 2, gap = max(gaps[i], 0);
@@ -76,7 +72,7 @@ bool find_impact(Manifold manifold, Motion first, Motion second, float restituti
     if (is_glancing(manifold, own, others)) {
         vec3 start = impact.between - (surplus.linear - other_surplus.linear) * clock.step;
         advance(body, other, start, first.linear - second.linear, manifold.thickness, impact);
-        gaps = vec4(0), closings = vec4(held - dot(relative(first, second, impact.points[0].arm, impact.between), impact.normal));
+        gaps = vec4(0), closings = vec4(held - dot(relative_velocity(first, second, impact.points[0].arm, impact.between), impact.normal));
     }
     float gained = pull * (impact.time - step / 2);
     impact.excess = held + gained;

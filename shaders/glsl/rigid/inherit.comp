@@ -92,8 +92,7 @@ void each(uint index) {
     }
     for (uint i = 0; i < 4; i++) {
         Point point = now.points[i];
-        vec3 velocity = velocity_at(motions[now.body], point.arm)
-                      - velocity_at(motions[now.other], point.arm + between);
+        vec3 velocity = relative_velocity(motions[now.body], motions[now.other], point.arm, between);
         float closing = -dot(velocity, now.normal) - (is_pair ? 0 : fall * clock.step);
         float gap = max(point.gap - (point.impulse != vec3(0) ? pressed_slop : now.slop), 0);
         if (now.least_impact > 0 && closing + pull * clock.step > max(now.least_impact, gap / clock.step)) atomicOr(is_due, 1);

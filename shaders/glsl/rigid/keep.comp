@@ -42,8 +42,7 @@ void each(uint index) {
     bool overlaps = false;
     for (uint i = 0; i < 4; i++) {
         Point point = manifold.points[i];
-        vec3 velocity = velocity_at(motions[manifold.body], point.arm)
-                      - velocity_at(motions[manifold.other], point.arm + between);
+        vec3 velocity = relative_velocity(motions[manifold.body], motions[manifold.other], point.arm, between);
         float closing = -dot(velocity, manifold.normal), gap = point.gap - closing * clock.step;
         float fastest = gentle_speed(manifold.thickness, clock.gravity, clock.step) + max(closing, 0) + speeds;
         bool is_deep = gap < -2 * manifold.slop;

@@ -45,10 +45,9 @@ impl CutHull {
         if old.is_none() && is_flat(mesh, &seam.vertices) {
             return None;
         }
-        let uses = (0..).zip(mesh.tets()).flat_map(|(tet, corners)| corners.map(|at| (at, tet)));
-        let stars: Lists<usize> = Lists::group(mesh.vertices().len(), uses);
+        let stars = mesh.stars();
         let (mut points, mut tets) = old.map(|it| (it.points, it.tets)).unwrap_or_else(|| {
-            let point = |(&at, star): (&Vec3, &[usize])| Point { at, carrier: star[0] };
+            let point = |(&at, star): (&Vec3, &[u32])| Point { at, carrier: star[0] as usize };
             (mesh.vertices().iter().zip(stars.iter()).map(point).collect(), mesh.tets().to_vec())
         });
         let of_vertices = heights(mesh, seam, leaves, parts);
@@ -104,14 +103,14 @@ impl Point {
     fn carried(
         self,
         mesh: &TetMesh,
-        stars: &Lists<usize>,
+        stars: &Lists<u32>,
         may_carry: impl Fn(usize) -> bool,
     ) -> Self {
         let depth = |carrier: usize| Self { carrier, ..self }.within(mesh).weights.min_element();
         let ring = |tets: &[usize]| {
             let corners = BTreeSet::from_iter(tets.iter().flat_map(|&tet| mesh.tets()[tet]));
-            let mut ring =
-                Vec::from_iter(corners.into_iter().flat_map(|at| &stars[at as usize]).copied());
+            let around = corners.into_iter().flat_map(|at| &stars[at as usize]);
+            let mut ring = Vec::from_iter(around.map(|&tet| tet as usize));
             ring.sort_unstable();
             ring.dedup();
             ring

@@ -28,7 +28,7 @@ Prop prop_of(uint body, uint index, uint i) {
     uint first = manifolds[index].body, other = manifolds[index].other;
     Point point = manifolds[index].points[i];
     vec3 normal = manifolds[index].normal, start = bodies[first].position;
-    vec3 velocity = velocity_at(motions[first], point.arm) - velocity_at(motions[other], point.arm + (start - bodies[other].position));
+    vec3 velocity = relative_velocity(motions[first], motions[other], point.arm, start - bodies[other].position);
     float sense = first == body ? 1 : -1, slack = max(dot(velocity, normal) - point.target, 0);
     return Prop(point.arm + (start - bodies[roots[body]].position), sense * normal, sense * point.impulse, manifolds[index].friction, slack);
 }
