@@ -153,3 +153,27 @@ fn rough_elastic_dice_that_bounce_on_a_floor_gain_no_energy() -> Result<()> {
     assert!(metric(&stage.world, "dice.energy") > 0.3 * start);
     Ok(())
 }
+
+#[test]
+fn crashes_leave_no_overlap_of_two_percent() -> Result<()> {
+    let wall = "[collider.wall]\nshape.box = [3, 3, 0.01]\nposition = [0, 0, -0.3]\n\
+        [rigid.a]\nshape.box = [0.1, 0.05, 0.05]\nwall = { columns = 3, rows = 5 }\n\
+        [rigid.b]\nshape.sphere = 0.06\ndensity = 8000\nposition = [0.01, 0.15, 1]\nvelocity = [0, 0, -100]";
+    let places =
+        Vec::from_iter((0..12).map(f64::from).map(|it| [0.003 * (it % 3.0), 0.1 + 0.05 * it, 0.0]));
+    let coins = format!(
+        "[rigid.a]\nshape.cylinder = {{ radius = 0.02, height = 0.005 }}\nrotation = [30, 0, 20]\npositions = {places:?}"
+    );
+    let anvil = "[rigid.a]\nshape.sphere = 0.025\npositions = [[0, 0.025, 0], [0.004, 0.076, 0], [0, 0.127, 0.003]]\n\
+        [rigid.b]\nshape.box = [0.3, 0.2, 0.3]\ndensity = 8000\nposition = [0, 1, 0]\nvelocity = [0, -20, 0]";
+    let mut stage = Stage::new(&["[rigid.it]\n", BALL])?;
+    for (bodies, thickness) in [(wall, 0.05), (&coins, 0.005), (anvil, 0.05)] {
+        stage.change_to(&[FLOOR, bodies])?;
+        for frame in 0..30 {
+            stage.run(1)?;
+            let overlap = metric(&stage.world, "a.overlap") / thickness;
+            assert!(overlap < 0.02, "{overlap} in frame {frame} of {bodies}");
+        }
+    }
+    Ok(())
+}

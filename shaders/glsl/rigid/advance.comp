@@ -20,12 +20,16 @@ buffer Positions { vec4 positions[]; };
 buffer Rotations { vec4 rotations[]; };
 writeonly buffer Velocities { vec4 velocities[]; };
 writeonly buffer Spins { vec4 spins[]; };
+// Whether any body that has a contact goes far enough to sink too deep.
+buffer IsStirred { uint is_stirred; };
 
 #include "carriers.glsl"
 #include "motion_clamping.glsl"
 
 // A body keeps up with a collider if it differs by under this share of what the collider's spin gives it.
 const float IN_STEP = 0.05;
+// In thicknesses. So short a way adds no overlap that matters.
+const float SHORT_WAY = 0.005;
 
 // A velocity takes a body along the tangent. If it turns with a collider, this bends its path into the arc.
 vec3 sagitta(uint body, float size) {
@@ -70,6 +74,10 @@ void each(uint i) {
     // The corrections of a column add up towards its top.
     float gentle = 2 * gentle_speed(geometry.thickness, clock.gravity, clock.step) + length(motion.linear);
     correction.linear *= gentle / max(length(correction.linear), gentle);
+    float speed = length(motion.linear + correction.linear) + length(motion.angular + correction.angular) * length(geometry.half_sides);
+    for (uint at = starts[i]; at < starts[i + 1] && speed * clock.step > 0; at++) {
+        if (speed * clock.step > SHORT_WAY * manifolds[entries[at].manifold].thickness) atomicOr(is_stirred, 1), speed = 0;
+    }
     vec3 momentum = inertia_of(geometry, quaternion_to_matrix(body.rotation)) * motion.angular;
     float share = safe_share(i, geometry, clock.step);
     vec4 rotation = tumbled(geometry, body.rotation, share * momentum);

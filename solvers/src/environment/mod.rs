@@ -10,7 +10,7 @@ mod touch;
 mod travel;
 
 use bytemuck::{Pod, Zeroable};
-pub(crate) use clock::{Clock, MOST_IMPACT_STEPS};
+pub(crate) use clock::{Clock, ClockState, MOST_IMPACT_STEPS};
 pub use collider::{Collider, Form};
 use glam::Vec3;
 pub(crate) use material::Filter;

@@ -10,6 +10,7 @@ use passflow_shaders::kernel;
 
 use super::RigidBodies;
 use super::records::{Body, Motion};
+use crate::environment::ClockState;
 use crate::ops::{Bvh, copy, sort};
 
 /// As in `hilbert.comp`, for three axes.
@@ -43,6 +44,7 @@ impl RigidBodies {
     pub(super) fn find_candidates(
         &self,
         g: &mut Graph,
+        clock: Buffer<ClockState>,
         (bodies, motions): (Buffer<Body>, Buffer<Motion>),
         deflections: Buffer<u32>,
         candidates: Buffer<UVec2>,
@@ -51,7 +53,7 @@ impl RigidBodies {
             (&self.broad_phase, &self.environment.colliders);
         let boxes = g.transient::<glam::Mat4>("boxes", order.len());
         g.pass(&kernel("rigid/bound"))
-            .read("clock", self.clock.state)
+            .read("clock", clock)
             .read("geometries", self.geometries.geometries)
             .read("parts", self.geometries.parts)
             .read("order", *order)
@@ -62,7 +64,7 @@ impl RigidBodies {
             .over(order.len());
         let count = tree.refit(g, boxes.cast()).find_pairs(g, candidates);
         (colliders.bind(g.pass(&colliders.fit(kernel("rigid/near_colliders")))))
-            .read("clock", self.clock.state)
+            .read("clock", clock)
             .param("travels", self.environment.colliders.travels.param)
             .read("geometries", self.geometries.geometries)
             .read("parts", self.geometries.parts)

@@ -38,6 +38,7 @@ impl RigidBodies {
     /// Appends the passes that correct overlaps, with no change to any velocity, and move the bodies.
     pub fn advance(&self, g: &mut Graph, substep: &Substep) {
         let corrections = g.scope("correct", |g| self.correct(g, substep));
+        let is_stirred = zeros::<u32>(g, "is stirred", 1);
         (self.history.bind(g.pass(&kernel("rigid/advance"))))
             .read("manifolds", self.history.manifolds)
             .read("roots", substep.islands.roots)
@@ -54,7 +55,9 @@ impl RigidBodies {
             .update("rotations", self.rotations)
             .write("velocities", self.velocities)
             .write("spins", self.spins)
+            .accumulate("is_stirred", is_stirred)
             .over(self.count());
+        g.when("project", is_stirred.is_nonzero(), |g| self.project(g));
     }
 
     /// Keeps the manifolds, and returns the motions that would undo their overlaps.

@@ -20,6 +20,7 @@ mod layout;
 mod measures;
 mod narrow_phase;
 mod outline;
+mod projection;
 mod proxy;
 mod records;
 mod settings;
@@ -50,7 +51,7 @@ use self::history::History;
 use self::layers::Layers;
 use self::outline::Matter;
 use self::records::{Manifold, Rest};
-use crate::environment::{Clock, ContactMaterial, Environment, SharedMaterial};
+use crate::environment::{Clock, ClockState, ContactMaterial, Environment, SharedMaterial};
 use crate::ops::{Among, copied};
 
 /// Keys and bids hold a body's number in 28 bits, with room to spare.
@@ -243,7 +244,7 @@ impl RigidBodies {
     ) {
         clock.tick(g);
         // Bounces follow the motions without the pushes, or a load would make a body chatter.
-        let (bodies, [falling, motions]) = self.start(g);
+        let (bodies, [falling, motions]) = self.start(g, self.clock.state);
         pushes.into_iter().for_each(|pushes| self.push(g, bodies, pushes, motions));
         let found = g.scope("detect", |g| self.detect(g, bodies, motions));
         clock.hold_unless(g, found.fits, self.history.needed, self.history.capacity());
@@ -354,12 +355,16 @@ impl RigidBodies {
     }
 
     /// Returns the bodies, and their motions without and with the applied loads.
-    fn start(&self, g: &mut Graph) -> (Buffer<Body>, [Buffer<Motion>; 2]) {
+    fn start(
+        &self,
+        g: &mut Graph,
+        clock: Buffer<ClockState>,
+    ) -> (Buffer<Body>, [Buffer<Motion>; 2]) {
         let (count, names) = (self.geometries.geometry_of.len(), ["falling", "motions"]);
         let (bodies, motions) =
             (g.transient("bodies", count), names.map(|it| g.transient(it, count)));
         (self.bind_state(g.pass(&kernel("rigid/start"))))
-            .read("clock", self.clock.state)
+            .read("clock", clock)
             .param("travels", self.environment.colliders.travels.param)
             .read("loads", self.loads)
             .write("bodies", bodies)

@@ -11,6 +11,7 @@ use passflow_shaders::kernel;
 use super::RigidBodies;
 use super::colours::Colours;
 use super::records::{Body, Manifold, Motion};
+use crate::environment::ClockState;
 use crate::ops::{copied, copy, scan, zero, zeros};
 
 /// In a packed grid, boxes meet 13 others for the 3 that they touch.
@@ -38,21 +39,13 @@ impl RigidBodies {
         bodies: Buffer<Body>,
         motions: Buffer<Motion>,
     ) -> Found {
-        let capacity = self.history.capacity();
-        let found = Found {
-            manifolds: g.transient("manifolds", capacity),
-            count: g.transient("manifold count", 1),
-            fits: g.transient("contacts fit", 1),
-            has_impact: zeros(g, "has impact", 1),
-            degrees: g.transient("degrees", self.count() + 1),
-            places: g.transient("places", capacity),
-        };
+        let (found, clock) = (self.room_for_contacts(g), self.clock.state);
         self.sort_when_due(g);
         let raised = zeros::<u32>(g, "raised deflections", motions.len());
         g.repeat_until("", MOST_ROUNDS, |g| {
             let (deflections, is_short) =
                 (copied(g, "deflections", raised), zeros::<u32>(g, "is short", 1));
-            self.collide(g, (bodies, motions), deflections, &found);
+            self.collide(g, clock, (bodies, motions), deflections, &found, self.history.needed);
             g.pass(&kernel("rigid/deflect"))
                 .read("clock", self.clock.state)
                 .param("materials", self.materials)
@@ -66,22 +59,38 @@ impl RigidBodies {
                 .read("manifolds", found.manifolds)
                 .accumulate("raised", raised)
                 .accumulate("is_short", is_short)
-                .over(capacity);
+                .over(found.manifolds.len());
             is_short.is_zero()
         });
         found
     }
 
-    fn collide(
+    pub(super) fn room_for_contacts(&self, g: &mut Graph) -> Found {
+        let capacity = self.history.capacity();
+        Found {
+            manifolds: g.transient("manifolds", capacity),
+            count: g.transient("manifold count", 1),
+            fits: g.transient("contacts fit", 1),
+            has_impact: zeros(g, "has impact", 1),
+            degrees: g.transient("degrees", self.count() + 1),
+            places: g.transient("places", capacity),
+        }
+    }
+
+    /// Finds them once, and writes the capacity that they `needed`.
+    pub(super) fn collide(
         &self,
         g: &mut Graph,
+        clock: Buffer<ClockState>,
         (bodies, motions): (Buffer<Body>, Buffer<Motion>),
         deflections: Buffer<u32>,
         found: &Found,
+        needed: Buffer<u32>,
     ) {
         let (capacity, colliders) = (self.history.capacity(), &self.environment.colliders);
         let candidates = g.transient("candidates", CANDIDATES_PER_MANIFOLD * capacity);
-        let candidate_count = self.find_candidates(g, (bodies, motions), deflections, candidates);
+        let candidate_count =
+            self.find_candidates(g, clock, (bodies, motions), deflections, candidates);
         zero(g, found.count);
         zero(g, found.degrees);
         let filter = &self.environment.filter;
@@ -92,7 +101,7 @@ impl RigidBodies {
             false => pass,
         };
         pass.param("materials", self.materials)
-            .read("clock", self.clock.state)
+            .read("clock", clock)
             .read("geometries", self.geometries.geometries)
             .read("facets", self.geometries.facets)
             .read("corners", self.geometries.corners)
@@ -111,7 +120,7 @@ impl RigidBodies {
         g.pass(&kernel("rigid/tally"))
             .read("candidate_count", candidate_count)
             .read("count", found.count)
-            .write("needed", self.history.needed)
+            .write("needed", needed)
             .write("fits", found.fits)
             .constant("capacity", capacity as u32)
             .constant("candidates_each", CANDIDATES_PER_MANIFOLD as u32)
