@@ -59,11 +59,6 @@ fn a_cup_thinner_than_a_particle_holds_what_falls_in_from_a_metre() -> Result<()
     let cup = "[collider.cup]\nshape = { cup = { radius = 0.15, height = 0.36, wall = 0.002 } }\nposition = [0.2, 0.26, 0.2]";
     let fill = "fill = [{ box = [0.12, 0.12, 0.12], position = [0.2, 0.25, 0.2], velocity = [0.5, -4.4, 0] }]";
     let mut tank = Tank::new(cup, &format!("{CUBE}{fill}"))?;
-    assert!(
-        tank.world.warnings()[0].contains("a thickness of 69.28 mm"),
-        "{:?}",
-        tank.world.warnings()
-    );
     tank.run(12)?;
     assert!(tank.positions()?.iter().all(|at| at.y > 0.08 && (at.xz() - 0.2).length() < 0.15));
     Ok(())

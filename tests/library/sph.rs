@@ -133,7 +133,7 @@ fn a_piston_lifts_the_water_that_it_displaces() -> Result<()> {
 }
 
 #[test]
-fn a_thin_cup_is_warned_of_and_holds_what_is_poured_while_a_drain_takes_the_rest() -> Result<()> {
+fn a_thin_cup_holds_what_is_poured_while_a_drain_takes_the_rest() -> Result<()> {
     let cup = "[collider.cup]\nshape = { cup = { radius = 0.1, height = 0.2, wall = 0.002 } }\nposition = [0.15, 0.15, 0.15]";
     let keys = "method = 'wcsph'\ndomain = { min = [0, 0, 0], max = [0.4, 0.4, 0.3] }\nparticle_spacing = 0.02\n\
         emitters = [{ position = [0.15, 0.2, 0.15], radius = 0.03, velocity = [0, -1, 0], stop = 0.2 },\n\
@@ -141,11 +141,6 @@ fn a_thin_cup_is_warned_of_and_holds_what_is_poured_while_a_drain_takes_the_rest
         drains = [{ min = [0, 0, 0], max = [0.4, 0.02, 0.3] }]";
     let mut tank = Tank::new(cup, keys)?;
     tank.world.program().check_hazards()?;
-    assert!(
-        tank.world.warnings()[0].contains("needs a thickness of 40.00 mm"),
-        "{:?}",
-        tank.world.warnings()
-    );
     tank.run(24)?;
     assert!(tank.get("drained") > 50.0 && tank.get("particles") == tank.get("drained"));
     assert!(tank.positions()?.iter().all(|at| at.y > 0.05 && (at.xz() - 0.15).length() < 0.1));

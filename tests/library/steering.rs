@@ -154,13 +154,10 @@ fn cloth_and_liquids_meet_a_moved_collider_as_they_meet_a_keyframed_one() -> Res
     let liquid = "[liquid.it]\nparticle_spacing = 0.025\n\
         domain = { min = [-0.2, 0, -0.2], max = [0.2, 0.4, 0.2] }\n\
         fill = [{ min = [-0.2, 0, -0.2], max = [0.2, 0.1, 0.2] }]";
-    for (it, told) in [
-        (format!("[cloth.it]\n{SHEET}self_collision = false"), ""),
-        (liquid.into(), ""),
-        (format!("{liquid}\nmethod = 'wcsph'"), "keyframes = [{ time = 0 }]\n"),
-    ] {
+    let sheet = format!("[cloth.it]\n{SHEET}self_collision = false");
+    for it in [sheet, liquid.into(), format!("{liquid}\nmethod = 'wcsph'")] {
         let mut keyframed = world(gpu, &format!("{lift}{rising}{it}"))?;
-        let mut moved = world(gpu, &format!("{lift}{told}{it}"))?;
+        let mut moved = world(gpu, &format!("{lift}{it}"))?;
         let start = moved.positions(gpu, "it")?;
         for frame in 1..=8 {
             moved.move_collider("lift", Pose::at(Vec3::Y * (0.01 * frame as f32 - 0.1)))?;
@@ -204,17 +201,6 @@ fn a_steered_world_resumes_with_its_colliders_and_is_freed_whole() -> Result<()>
     Portrait::new(gpu, &scene, &steered)?.draw(gpu, &steered)?;
     drop((steered, resumed));
     assert_eq!(gpu.memory_bytes(), 0);
-    Ok(())
-}
-
-#[test]
-fn sph_needs_to_be_told_that_a_collider_will_move() -> Result<()> {
-    let gpu = &mut Gpu::open()?;
-    let liquid = "[liquid.it]\nmethod = 'wcsph'\nparticle_spacing = 0.05\n\
-        domain = { min = [0, 0, 0], max = [0.3, 0.3, 0.3] }\n\
-        fill = [{ min = [0, 0, 0], max = [0.3, 0.2, 0.3] }]";
-    let error = world(gpu, liquid)?.move_collider("floor", Pose::IDENTITY).unwrap_err().to_string();
-    assert!(error.contains("`floor`") && error.contains("keyframes = [{ time = 0 }]"), "{error}");
     Ok(())
 }
 

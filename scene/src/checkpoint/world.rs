@@ -74,6 +74,7 @@ impl World {
         }
         let migrated = is_of_first_release.then(|| self.migrated(saved, &lattices));
         let saved = migrated.as_ref().unwrap_or(saved);
+        self.set_moving(gpu, |name, _| saved.colliders.contains_key(name))?;
         self.restore_islands(gpu, saved)?;
         let incomplete = buffers::restore(gpu, &self, &saved.buffers)?;
         self.adopt_history(&saved.trip_counts);

@@ -157,9 +157,6 @@ impl WorldBuilder<'_> {
             let checked = all.check_apart(|a, b| environment.ignores(a, b));
             checked.inspect_err(|_| self.gpu.free_scope(&self.lease, &object.scope))?;
         }
-        let thin = self.colliders.iter().enumerate();
-        self.warnings
-            .extend(thin.filter_map(|(at, it)| object.thinness_warning(name, at, &it.name)));
         self.objects.push((name.into(), Box::new(object)));
         Ok(handle)
     }

@@ -5,9 +5,8 @@ use passflow_solvers::{Collider, Environment};
 use passflow_vk::Gpu;
 
 use super::collider::ColliderObject;
-use super::parties::solvers;
 use super::simulated::require_new;
-use super::{NamedCollider, World};
+use super::{Assembly, NamedCollider, World};
 
 /// That of the colliders' buffers, after so many `changes`. The old ones must last until all solvers have the new.
 pub(super) fn collider_scope(changes: usize) -> String {
@@ -29,9 +28,6 @@ impl World {
         let index = environment.collider_count();
         let object = ColliderObject::new(named, environment, index, &self.assembly.objects)?;
         self.change_colliders(gpu, None, &[collider])?;
-        let thin = solvers(&self.assembly.objects);
-        self.warnings
-            .extend(thin.filter_map(|(liquid, it)| it.thinness_warning(liquid, index, name)));
         self.assembly.objects.push((name.into(), Box::new(object)));
         self.follow_colliders(gpu, None)
     }
@@ -46,6 +42,31 @@ impl World {
         self.change_colliders(gpu, Some(index), &[])?;
         self.forget(name);
         self.follow_colliders(gpu, Some(index))
+    }
+
+    /// Tells the liquids of the colliders that they took to be still, and that `are_moved`.
+    pub(crate) fn set_moving(
+        &mut self,
+        gpu: &mut Gpu,
+        are_moved: impl Fn(&str, &ColliderObject) -> bool,
+    ) -> Result<()> {
+        let (Assembly { objects, environment, .. }, mut has_changed) = (&mut self.assembly, false);
+        for (name, object) in objects.iter_mut() {
+            if let Some(it) =
+                object.as_collider_mut().filter(|it| it.is_still && are_moved(name, it))
+            {
+                (*environment, it.is_still, has_changed) =
+                    (environment.with_moving(it.index), false, true);
+            }
+        }
+        let mut liquids =
+            objects.iter_mut().filter(|it| has_changed && it.1.is_liquid()).peekable();
+        if liquids.peek().is_none() {
+            return Ok(());
+        }
+        let mut solvers = liquids.filter_map(|it| it.1.as_solver_mut());
+        solvers.try_for_each(|it| it.set_colliders(gpu, environment))?;
+        self.compile(gpu)
     }
 
     /// Gives the solvers a new environment. If one refuses, all keep the old.

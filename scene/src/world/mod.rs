@@ -135,6 +135,7 @@ impl World {
         let start = Instant::now();
         self.make_timed_cuts(gpu)?;
         self.is_torn = true;
+        self.set_moving(gpu, |_, it| it.course().is_some())?;
         let next = self.frame + 1;
         let (from, to) = (self.time_of(self.frame) as f32, self.time_of(next) as f32);
         self.assembly.objects.iter().try_for_each(|(_, object)| object.prepare(gpu, from, to))?;

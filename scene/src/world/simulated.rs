@@ -178,16 +178,6 @@ impl SolverObject {
         self.downcast().map(Flip::liquid).or(self.downcast().map(Sph::liquid))
     }
 
-    /// If it is a liquid that must dilate the `collider` at `index`.
-    pub fn thinness_warning(&self, name: &str, index: usize, collider: &str) -> Option<String> {
-        let liquid = self.liquid().filter(|it| it.dilations()[index] > 0.0)?;
-        Some(format!(
-            "{name}: `{collider}` is too thin for these particles: it needs a thickness of {:.2} mm, so the liquid stays {:.2} mm off each side of it",
-            1e3 * liquid.least_thickness(),
-            1e3 * liquid.dilations()[index]
-        ))
-    }
-
     pub fn join<'a>(&'a self, name: &str, parties: Parties<'a>) -> Parties<'a> {
         self.solver.join(name, parties).in_layer(name, self.layer)
     }

@@ -6,13 +6,11 @@ use glam::Vec3;
 use passflow_core::{Error, Lease, Pose, Result, require_finite};
 use passflow_graph::Graph;
 use passflow_solvers::collision::Deformable;
-use passflow_solvers::liquid::Sph;
 use passflow_solvers::{Grip, RigidGrip};
 use passflow_vk::{Gpu, Program};
 
 use super::collider::ColliderObject;
 use super::motion::require_pose;
-use super::parties::solvers;
 use super::ray::Hit;
 use super::{Appearance, Object, World};
 
@@ -121,16 +119,9 @@ impl World {
     ///
     /// # Errors
     /// If there is no such collider, or the pose is not finite or its rotation not of unit length.
-    /// In a scene with an SPH liquid, also if the collider has no keyframes.
     pub fn move_collider(&mut self, name: &str, pose: Pose) -> Result<()> {
         let collider = self.collider(name)?;
         require_pose(pose)?;
-        let has_sph =
-            || solvers(&self.assembly.objects).any(|(_, it)| it.downcast::<Sph>().is_some());
-        if collider.is_still && has_sph() {
-            let message = format!("the SPH liquid was set up for `{name}` to stay still");
-            return Err(Error::input(message).help("give it `keyframes = [{ time = 0 }]`"));
-        }
         collider.steer(pose);
         Ok(())
     }

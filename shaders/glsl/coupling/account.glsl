@@ -9,11 +9,11 @@ struct Account {
     // The impulse that the particles gave it, and the one that its solver was given.
     Motion received;
     Motion passed;
+    // What it received as it took its added mass on, which the particles owe.
+    vec3 merging;
     // Its added mass, and 1 from the exchange's end until they have the momentum of that.
     float added_mass;
     float is_pending;
-    // The mass of the liquid that its dilation displaces.
-    float displaced;
     // Zero until an exchange has ended.
     float duration;
 };

@@ -8,5 +8,5 @@ buffer Accounts { Account accounts[]; };
 // Returns the force that gives its solver the `passed` impulse.
 Motion close_account(uint i, Motion passed) {
     accounts[i].passed = passed, accounts[i].duration = clock.step, accounts[i].is_pending = 1;
-    return Motion(passed.linear / clock.step + accounts[i].displaced * clock.gravity, passed.angular / clock.step);
+    return Motion(passed.linear / clock.step, passed.angular / clock.step);
 }

@@ -1,6 +1,5 @@
-// The particles near a mover.
+// The particles near a mover, in fixed point: all of them, and those that touch it or soon will.
+struct Crowd { uint near; uint touching; };
 
-// In spacings.
-const float CROWD_DEPTH = 2.5;
-// What one particle adds to the sum.
+// What one particle adds to a sum.
 const float CROWD_STEPS = 1024;

@@ -3,8 +3,8 @@
 
 struct MoverTriangle { uvec3 corners; uint solid; };
 
-// The box that the particles stay in, and the distance between them.
-uniform SurfaceScale { vec3 low; float spacing; vec3 high; float most_dilation; } surface_scale;
+// The box that the particles stay in, the distance between them, and a mask of all the solids' thicknesses.
+uniform SurfaceScale { vec3 low; float spacing; vec3 high; uint thicknesses; } surface_scale;
 readonly buffer SurfaceTriangles { MoverTriangle surface_triangles[]; };
 readonly buffer SurfaceVertices { MoverVertex surface_vertices[]; };
 readonly buffer SurfacePlaces { vec4 surface_places[]; };

@@ -4,6 +4,7 @@
 #define MOVER_GLSL
 #include <passflow/quaternion.glsl>
 #include "../rigid/body.glsl"
+#include "thickness.glsl"
 
 struct Mover {
     // Its `geometry` is the number of its solid. A patch has no inverse inertia, nor a pinned one an inverse mass.
@@ -19,9 +20,7 @@ struct Mover {
 // `arm` is in its mover's axes, and `stray` is its velocity less its mover's.
 struct MoverVertex { vec3 arm; uint mover; vec3 stray; };
 
-// A solid that is too thin for the particles is dilated on each side. That displaces
-// `displaced_share` times the mass of its crowd.
-struct MoverSolid { float dilation; float displaced_share; uint material; uint is_closed; };
+struct MoverSolid { uint thickness; uint material; uint is_closed; };
 
 bool turns(Mover mover) {
     return mover.body.diagonal.x > 0;

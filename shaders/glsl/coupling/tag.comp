@@ -1,6 +1,7 @@
 // One invocation adds a particle to the crowds of the movers that it is near, or soon will be.
 #version 450
 #include <passflow/each.glsl>
+#include <passflow/impulses.glsl>
 #include "crowd.glsl"
 #include "particles.glsl"
 #include "tags.glsl"
@@ -10,20 +11,28 @@ readonly buffer SolidSpeed { float solid_speed; };
 readonly buffer Positions { vec4 positions[]; };
 readonly buffer Velocities { vec4 velocities[]; };
 writeonly buffer Tags { Tag tags[]; };
-// In front of each mover, and behind it.
-buffer Crowds { uvec2 crowds[]; };
+buffer Crowds { Crowd crowds[]; };
+layout(push_constant) uniform Constants { float particle_mass; };
+
+// In spacings: where a particle stops being near, and where it stops touching.
+const float NEAR = 3, TOUCHING = 0.85;
 
 void each(uint i) {
     vec3 point = positions[i].xyz, velocity = velocities[i].xyz;
-    float spacing = surface_scale.spacing, depth = (CROWD_DEPTH + 0.5) * spacing;
-    Foot foot = nearest_foot(point, depth + duration * (length(velocity) + solid_speed), 0);
+    float spacing = surface_scale.spacing;
+    Foot foot = nearest_foot(point, NEAR * spacing + duration * (length(velocity) + solid_speed), 0);
     tags[i] = Tag(NO_SITE, 0);
     if (!is_found(foot.site)) return;
-    float closing = max(dot(surface_velocity(foot.site, point) - velocity, foot.normal), 0);
-    float weight = min((depth + closing * duration - foot.gap) / spacing, 1);
-    if (weight <= 0) return;
-    tags[i] = Tag(foot.site, weight);
-    uint side = uint(dot(foot.normal, face_of(corners_of(foot.site.triangle, 0))) < 0);
-    uvec3 movers = passflow_movers_of(foot.site), shares = uvec3(round(CROWD_STEPS * heft_of(positions[i]) * weight * weights_of(foot.site)));
-    for (int k = 0; k < 3; k++) atomicAdd(crowds[movers[k]][side], shares[k]);
+    vec3 relative = velocity - surface_velocity(foot.site, point);
+    float gap = (foot.gap + min(dot(relative, foot.normal), 0) * duration) / spacing;
+    if (gap >= NEAR) return;
+    vec2 weights = clamp(vec2(NEAR - gap, (TOUCHING - gap) / 0.3), 0, 1);
+    tags[i] = Tag(foot.site, weights.x);
+    weights *= heft_of(positions[i]);
+    give_impulse(foot.site, point, particle_mass * weights.y * relative);
+    uvec3 movers = passflow_movers_of(foot.site);
+    for (int k = 0; k < 3; k++) {
+        uvec2 shares = uvec2(round(CROWD_STEPS * weights * weights_of(foot.site)[k]));
+        atomicAdd(crowds[movers[k]].near, shares.x), atomicAdd(crowds[movers[k]].touching, shares.y);
+    }
 }

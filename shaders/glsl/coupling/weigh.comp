@@ -7,13 +7,14 @@
 #include "../stepping/clock.glsl"
 #include "account.glsl"
 #include "crowd.glsl"
+#include "take.glsl"
 
 readonly buffer ClockBlock { Clock clock; };
-readonly buffer Solids { MoverSolid solids[]; };
-readonly buffer Crowds { uvec2 crowds[]; };
+readonly buffer Crowds { Crowd crowds[]; };
 buffer Movers { Mover movers[]; };
 buffer Accounts { Account accounts[]; };
-layout(push_constant) uniform Constants { float particle_mass; };
+layout(push_constant) uniform Constants { float particle_mass; float spacing; };
+layout(constant_id = 0) const bool IS_MONOLITHIC = false;
 
 // The least that a mover weighs, as a share of its crowd.
 const float LEAST_SHARE = 0.5;
@@ -26,7 +27,7 @@ vec3 limited(vec3 vector, float longest) {
 
 // What else acted in the `last` exchange, from the `momentum` that the solver has gained.
 Motion other_force(Mover mover, Account last, Motion momentum) {
-    float weight = (mover.mass + last.displaced) * length(clock.gravity) * last.duration;
+    float weight = mover.mass * length(clock.gravity) * last.duration;
     float radius = turns(mover) ? inversesqrt(mover.mass * dot(mover.body.diagonal, vec3(0.1))) : 0;
     add(momentum, last.passed, -1);
     vec3 linear = limited(momentum.linear, weight + MOST_REACTION * length(last.received.linear));
@@ -36,15 +37,14 @@ Motion other_force(Mover mover, Account last, Motion momentum) {
 
 void each(uint i) {
     Mover mover = movers[i];
-    Account last = accounts[i], next = Account(mover.motion, STILL, STILL, STILL, 0, 0, 0, 0);
+    Account last = accounts[i], next = Account(mover.motion, STILL, STILL, STILL, vec3(0), 0, 0, 0);
+    vec2 crowd = vec2(crowds[i].near, crowds[i].touching) * (particle_mass / CROWD_STEPS);
+    mover.crowd = crowd.y;
     if (mover.mass > 0) {
-        vec2 sides = vec2(crowds[i]) * (particle_mass / CROWD_STEPS);
-        MoverSolid solid = solids[mover.body.geometry];
-        mover.crowd = sides.x + sides.y;
-        next.added_mass = max(LEAST_SHARE * mover.crowd - mover.mass, 0);
-        // Cloth that is wet on one side alone holds its liquid, and displaces none.
-        next.displaced = solid.displaced_share * (solid.is_closed != 0 ? mover.crowd : 2 * min(sides.x, sides.y));
-        next.other.linear = (mover.mass + next.displaced) * clock.gravity;
+        float wanted = max(min(LEAST_SHARE * crowd.x, 1.5 * crowd.y) - mover.mass, 0);
+        next.added_mass = max(wanted, min(0.97 * last.added_mass, LEAST_SHARE * crowd.x));
+        if (IS_MONOLITHIC && turns(mover)) next.added_mass = 0;
+        next.other.linear = mover.mass * clock.gravity;
         if (last.duration > 0) {
             Motion change = mover.motion;
             add(change, last.start, -1);
@@ -53,6 +53,9 @@ void each(uint i) {
         }
         float lightness = mover.mass / (mover.mass + next.added_mass);
         mover.body.inverse_mass *= lightness, mover.body.diagonal *= lightness, mover.body.off_diagonal *= lightness;
+        add(next.received, take_impulse(i, mover.mass), max(next.added_mass - last.added_mass, 0) / max(crowd.y, 1e-30));
+        add(mover.motion, response_to(mobility_of(mover.body), next.received), 1);
+        next.merging = next.received.linear;
     }
     movers[i] = mover, accounts[i] = next;
 }

@@ -3,21 +3,26 @@
 #include <passflow/each.glsl>
 #include <passflow/mac_grid.glsl>
 #include "../liquid/drag.glsl"
-#include "../stepping/clock.glsl"
 #include "spray.glsl"
-
+#ifdef COLLIDERS
+#define ONLY_NEAR
+#include "../liquid/slide.glsl"
+#else
+#include "../stepping/clock.glsl"
 readonly buffer ClockBlock { Clock clock; };
+#endif
+
 readonly buffer Flow { vec4 flow[]; };
 buffer Positions { vec4 positions[]; };
 buffer Velocities { vec4 velocities[]; };
-// `spacing` is in cells, as is the `clearance` that a particle keeps from solids.
+// `spacing` is in m, as is the `clearance` that a particle keeps from solids.
 layout(push_constant) uniform Constants { float spacing; float clearance; float drag; };
 
 // What the solid that drags most takes from the velocity.
 vec3 braking = vec3(0);
 
 void rub(vec3 relative, vec3 normal, float gap) {
-    vec3 loss = wall_drag(relative, normal, gap / spacing, drag * clock.step / (spacing * grid.cell_size));
+    vec3 loss = wall_drag(relative, normal, gap / spacing, drag * clock.step / spacing);
     if (dot(loss, loss) > dot(braking, braking)) braking = loss;
 }
 
@@ -28,60 +33,42 @@ float flow_at(vec3 place, int axis) {
     return interpolate(stencil, SAMPLES(stencil, FLOW)).w;
 }
 
-vec3 within_domain(vec3 place) {
-    return clamp(place, min(vec3(clearance), grid.extent / 2), max(grid.extent - clearance, grid.extent / 2));
+vec3 within_domain(vec3 point, inout vec3 velocity) {
+    vec3 half_sides = grid.extent * grid.cell_size / 2, margin = min(vec3(clearance), half_sides);
+    vec3 kept = clamp(point, grid.origin + margin, grid.origin + 2 * half_sides - margin);
+    velocity = mix(velocity, vec3(0), greaterThan(velocity * (point - kept), vec3(0)));
+    return kept;
 }
 
 #ifdef COLLIDERS
+// These three are as in `sample_solids.comp`.
 readonly buffer Solids { vec4 solids[]; };
+readonly buffer Thin { vec4 thin[]; };
+readonly buffer SolidSpeed { float solid_speed; };
 
-#define GAP(slot) solids[slot].w
+// In spacings.
+const float DRAG_REACH = 1.5;
 
-// In cells: too short to reach the middle of the thinnest solid.
-const float STRIDE = 0.5;
-const float MOST_STRIDES = 512;
-
-vec4 solid_at(vec3 place) {
-    Stencil stencil = corner_stencil(place);
-    vec4 field = interpolate(stencil, SAMPLES(stencil, GAP));
-    return vec4(field.xyz / max(length(field.xyz), 1e-6), field.w);
+vec3 move(vec3 point, vec3 place, vec3 path, inout vec3 velocity) {
+    uint slot = grid_slot(ivec3(place + 0.5));
+    float to_corner = distance(place, floor(place + 0.5)), closing = length(path) + solid_speed * clock.step, reach = closing + DRAG_REACH * spacing;
+    vec2 gaps = grid.cell_size * (vec2(solids[slot].w, thin.length() > 0 ? thin[slot].w : 1e9) - to_corner);
+    uint mask = (gaps.x < reach ? THICK_SOLIDS : 0) | (gaps.y < reach ? THIN_SOLIDS : 0);
+    if (mask == 0) return within_domain(point + path, velocity);
+    Sliding by = Sliding(spacing, clearance, closing, max(reach, -gaps.x), mask);
+    Nearest solid = nearest_solid(point, by.reach, clock.start, mask);
+    rub(velocity - solid.velocity, solid.normal, solid.distance);
+    return solid.distance > closing + clearance ? within_domain(point + path, velocity) : slide(by, solid, point, path, velocity);
 }
-
-// Follows `path` as the nearest collider sees it, sliding along whatever it meets.
-vec3 slide(vec3 start, vec3 path, inout vec3 velocity) {
-    vec3 carried = solids[grid_slot(ivec3(start + 0.5))].xyz, drift = carried * clock.step / grid.cell_size;
-    vec4 nearest = solid_at(start);
-    float gap = nearest.w, span = length(path - drift);
-    rub(velocity - carried, nearest.xyz, gap);
-    if (gap > span + clearance) return path;
-    float strides = clamp(ceil(span / STRIDE), 1, MOST_STRIDES);
-    vec3 place = start, stride = (path - drift) * min(1 / strides, STRIDE / max(span, 1e-9));
-    for (; strides > 0; strides--) {
-        vec3 next = within_domain(place + stride + drift) - drift;
-        vec4 solid = solid_at(next);
-        if (solid.w < clearance) {
-            next = within_domain(next + drift + solid.xyz * min(clearance - solid.w, 1)) - drift;
-            velocity -= solid.xyz * min(dot(velocity - carried, solid.xyz), 0);
-            solid.w = solid_at(next).w;
-        }
-        // Where a collider meets a wall, pushing out may lead further in.
-        if (solid.w >= min(gap, clearance / 2)) place = next, gap = solid.w;
-    }
-    return place - start + drift;
-}
+#else
+#define move(point, place, path, velocity) within_domain(point + path, velocity)
 #endif
 
 void each(uint i) {
     vec3 position = positions[i].xyz, velocity = velocities[i].xyz, place = grid_place(position);
-    float scale = clock.step / grid.cell_size;
-    vec3 middle = place + velocity * scale / 2;
-    vec3 path = scale * mix(vec3(flow_at(middle, 0), flow_at(middle, 1), flow_at(middle, 2)), velocity, flight_at(place));
-#ifdef COLLIDERS
-    path = slide(place, path, velocity);
-#endif
-    vec3 end = place + path, kept = within_domain(end), to_walls = min(place, grid.extent - place);
+    vec3 middle = place + velocity * clock.step / grid.cell_size / 2, to_walls = grid.cell_size * min(place, grid.extent - place);
+    vec3 path = clock.step * mix(vec3(flow_at(middle, 0), flow_at(middle, 1), flow_at(middle, 2)), velocity, flight_at(i, place));
+    positions[i].xyz = move(position, place, path, velocity);
     for (int axis = 0; axis < 3; axis++) rub(velocity, AXES[axis], to_walls[axis]);
-    velocity -= braking;
-    positions[i].xyz = mix(grid.origin + kept * grid.cell_size, position + path * grid.cell_size, equal(kept, end));
-    velocities[i].xyz = mix(velocity, vec3(0), greaterThan(velocity * (end - kept), vec3(0)));
+    velocities[i].xyz = velocity - braking;
 }

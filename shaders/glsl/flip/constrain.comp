@@ -5,6 +5,7 @@
 
 readonly buffer Openings { vec4 openings[]; };
 readonly buffer Solids { vec4 solids[]; };
+readonly buffer Thin { vec4 thin[]; };
 readonly buffer SolidFlow { vec4 solid_flow[]; };
 buffer Velocities { vec4 velocities[]; };
 
@@ -14,6 +15,7 @@ float slipping(ivec3 cell, uint slot, int axis) {
     vec3 place = cell + 0.5 * (1 - AXES[axis]);
     Stencil corners = corner_stencil(place);
     vec3 normal = interpolate(corners, SAMPLES(corners, GAP)).xyz;
+    if (thin.length() > 0 && thin[slot].w < solids[slot].w) normal = thin[slot].xyz;
     normal /= max(length(normal), 1e-6);
     vec3 own = velocities[slot].xyz, relative = own - solid_flow[slot].xyz;
     return own[axis] - normal[axis] * dot(normal, relative);

@@ -40,7 +40,7 @@ void each(uint i) {
     vec3 place = grid_place(positions[i].xyz), own = vec3(0);
     float flight = 0, kept = 0;
 #ifdef SPRAY
-    flight = flight_at(place);
+    flight = flight_at(i, place);
 #endif
 #ifndef AFFINE
     // Shorter substeps blend less, so that they do not make the liquid thicker.

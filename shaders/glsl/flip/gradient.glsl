@@ -1,15 +1,12 @@
 // The gradient of a solution across a slot's faces.
-#include "surface.glsl"
+#include "blocks.glsl"
 
 readonly buffer Potential { float potential[]; };
+// As in `assemble.comp`.
+readonly buffer Mobilities { vec4 mobilities[]; };
 
 float potential_at(ivec3 cell) {
-    return potential[unknown_of(clamp(cell, ivec3(0), grid.cells - 1), fine_blocks())];
-}
-
-// Zero for a face that is closed, or has no liquid beside it.
-vec3 face_steepness(ivec3 cell, uint slot) {
-    return steepness(distances[slot], distances_across(cell, -1)) * sign(openings[slot].xyz);
+    return potential[unknown_of(clamp(cell, ivec3(0), grid.cells - 1), (grid.cells + 1) / 2)];
 }
 
 vec3 rise_across(ivec3 cell) {

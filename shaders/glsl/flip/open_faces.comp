@@ -5,6 +5,7 @@
 #include "openings.glsl"
 
 readonly buffer Solids { vec4 solids[]; };
+readonly buffer Taken { int taken[][3]; };
 writeonly buffer Openings { vec4 openings[]; };
 // The colliders' velocities through the faces, and in w the rate at which they take up the cell.
 writeonly buffer SolidFlow { vec4 solid_flow[]; };
@@ -14,8 +15,9 @@ writeonly buffer SolidFlow { vec4 solid_flow[]; };
 void each(ivec3 cell, uint slot) {
     mat4 low = transpose(mat4(CORNER(0, 0, 0), CORNER(1, 0, 0), CORNER(0, 1, 0), CORNER(1, 1, 0)));
     mat4 high = transpose(mat4(CORNER(0, 0, 1), CORNER(1, 0, 1), CORNER(0, 1, 1), CORNER(1, 1, 1)));
-    vec3 shares = low_shares(low[3], high[3]), far_shares = high_shares(low[3], high[3]);
-    openings[slot] = vec4(shares * within_walls(cell), room_in(cell, low[3], high[3]));
+    vec3 shares = low_shares(low[3], high[3]) * LOW_UNCLOSED(slot), far_shares = high_shares(low[3], high[3]) * HIGH_UNCLOSED(cell);
+    float room = max(room_within_walls(cell) - from_fixed(taken[slot][ROOM], TAKEN_RANGE), LEAST_SHARE);
+    openings[slot] = vec4(shares * within_walls(cell), grid_has(cell) && shares + far_shares != vec3(0) ? room : 0);
 
     vec3 flow = vec4(0.25) * mat3x4(vec4(low[0].xz, high[0].xz), vec4(low[1].xy, high[1].xy), low[2]);
     vec3 far_flow = vec4(0.25) * mat3x4(vec4(low[0].yw, high[0].yw), vec4(low[1].zw, high[1].zw), high[2]);

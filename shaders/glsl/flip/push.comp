@@ -12,7 +12,7 @@ buffer Pressures { float pressures[]; };
 layout(push_constant) uniform Constants { float density; };
 
 void each(ivec3 cell, uint slot) {
-    vec3 steep = face_steepness(cell, slot);
-    velocities[slot] = with_known(velocities[slot].xyz - steep * rise_across(cell), greaterThan(steep, vec3(0)));
+    vec3 mobility = mobilities[slot].xyz;
+    velocities[slot] = with_known(velocities[slot].xyz - mobility * rise_across(cell), greaterThan(mobility, vec3(0)));
     pressures[slot] += potential_at(cell) * density * grid.cell_size / clock.kick;
 }

@@ -6,30 +6,54 @@
 #include <passflow/each.glsl>
 #include <passflow/mac_grid.glsl>
 #include "sums.glsl"
+#include "thin.glsl"
 
 readonly buffer Positions { vec4 positions[]; };
+// Empty if no solid is thin.
+readonly buffer Sides { vec4 sides[]; };
 buffer Filled { int filled[]; };
 // The cube's side, in cells: at most one.
-layout(push_constant) uniform Constants { float side; };
+layout(push_constant) uniform Constants { float width; };
 
 // The mean of max(x, 0) over the cube's width.
 vec3 mean_ramp(vec3 x) {
-    vec3 within = clamp(x + side / 2, 0, side);
-    return max(x - side / 2, 0) + within * within / (2 * side);
+    vec3 within = clamp(x + width / 2, 0, width);
+    return max(x - width / 2, 0) + within * within / (2 * width);
+}
+
+vec3 place;
+ivec3 cell;
+mat3 weights;
+vec4 side = vec4(0);
+
+// What falls beyond a wall is folded back, so that none hides there.
+ivec3 cell_at(int x, int y, int z) {
+    return clamp(cell + ivec3(x, y, z) - 1, ivec3(0), grid.cells - 1);
+}
+
+vec3 row_at(int y, int z) {
+    vec3 row = weights[z].z * weights[y].y * vec3(weights[0].x, weights[1].x, weights[2].x);
+    if (side.xyz == vec3(0)) return row;
+    for (int x = 0; x < 3; x++) row[x] *= float(is_in_front(side, cell_at(x, y, z) + 0.5 - place, THIN_SKIN));
+    return row;
 }
 
 void each(uint i) {
     vec4 position = positions[i];
-    vec3 place = grid_place(position.xyz);
-    ivec3 cell = ivec3(place), last = grid.cells - 1;
+    place = grid_place(position.xyz), cell = ivec3(place);
     vec3 below = mean_ramp(cell + 0.5 - place), above = mean_ramp(place - cell - 0.5);
-    mat3 weights = mat3(below, 1 - below - above, above);
+    weights = mat3(below, 1 - below - above, above);
+    float volume = cells_in(position.w);
+    if (sides.length() > 0 && sides[i].xyz != vec3(0)) {
+        side = sides[i] / vec4(1, 1, 1, grid.cell_size);
+        float seen = 1e-20;
+        for (int row = 0; row < 9; row++) seen += dot(row_at(row % 3, row / 3), vec3(1));
+        volume /= seen;
+    }
     for (int z = 0; z < 3; z++) {
         for (int y = 0; y < 3; y++) {
-            vec3 row = cells_in(position.w) * weights[z].z * weights[y].y * vec3(weights[0].x, weights[1].x, weights[2].x);
-            ivec3 shares = to_fixed(row, VOLUME_RANGE);
-            // What falls beyond a wall is folded back, so that none hides there.
-            for (int x = 0; x < 3; x++) atomicAdd(filled[grid_slot(min(cell + ivec3(x, y, z) - 1, last))], shares[x]);
+            ivec3 shares = to_fixed(volume * row_at(y, z), VOLUME_RANGE);
+            for (int x = 0; x < 3; x++) atomicAdd(filled[grid_slot(cell_at(x, y, z))], shares[x]);
         }
     }
 }

@@ -12,6 +12,6 @@ writeonly buffer Flow { vec4 flow[]; };
 const float LONGEST_SHIFT = 0.5;
 
 void each(ivec3 cell, uint slot) {
-    vec3 shift = clamp(-face_steepness(cell, slot) * rise_across(cell), -LONGEST_SHIFT, LONGEST_SHIFT);
+    vec3 shift = clamp(-mobilities[slot].xyz * rise_across(cell), -LONGEST_SHIFT, LONGEST_SHIFT);
     flow[slot] = velocities[slot] + vec4(shift * grid.cell_size / clock.step, 0);
 }

@@ -22,9 +22,3 @@ vec3 distances_across(ivec3 cell, int side) {
 bool is_liquid(uint slot) {
     return distances[slot] < 0 && openings[slot].w > 0;
 }
-
-// One over the share of the way between two cells that lies in liquid, or zero if none does.
-vec3 steepness(float own, vec3 others) {
-    vec3 deep = min(others, own), shallow = max(others, own);
-    return vec3(lessThan(deep, vec3(0))) * clamp(1 - shallow / min(deep, -1e-9), 1, 100);
-}

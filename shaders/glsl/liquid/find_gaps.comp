@@ -19,7 +19,7 @@ const int MOST_STRIDES = 24;
 
 bool is_walled(vec3 point) {
     return point != clamp(point, surface_scale.low, surface_scale.high)
-        || nearest_solid(point, surface_scale.spacing, clock.start).distance < 0;
+        || nearest_solid(point, surface_scale.spacing, clock.start, ALL_SOLIDS).distance < 0;
 }
 
 bool faces_gap(vec3 point, vec3 normal, out Site far_side) {
@@ -56,7 +56,7 @@ void each(uint i) {
     if (turns(mover) && mover.crowd == 0) return;
     mat3 corners = corners_of(surface_sample.site.triangle, 0);
     float spacing = surface_scale.spacing;
-    vec3 normal = face_of(corners), point = corners * weights_of(surface_sample.site) + passflow_solid_of(surface_sample.site).dilation * normal;
+    vec3 normal = face_of(corners), point = corners * weights_of(surface_sample.site);
     Site far_side;
     if (!faces_gap(point, normal, far_side)) return;
 

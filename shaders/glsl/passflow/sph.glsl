@@ -5,10 +5,13 @@
 // ghost, and its place is where the grid has sorted it: `grid_points[place].index` is its index.
 #ifndef PASSFLOW_SPH_GLSL
 #define PASSFLOW_SPH_GLSL
+#include "../liquid/sides.glsl"
 #include "../sph/kernel.glsl"
 #include "../sph/search.glsl"
 
 readonly buffer Lists { uint lists[]; };
+// By index. Empty if no solid is thin.
+readonly buffer SampleSides { vec4 sample_sides[]; };
 
 struct Neighbour {
     uint place;
@@ -25,19 +28,29 @@ void each_particle(uint index, uint place);
 void meet(Neighbour other);
 
 vec3 passflow_meeting_point;
+vec4 passflow_side;
+
+// Whether a thin solid stands between the particle and `other`.
+bool passflow_is_hidden(Neighbour other) {
+    if (passflow_side.xyz == vec3(0)) return false;
+    vec3 offset = space.spacing * other.offset;
+    if (!other.is_solid && is_in_front(passflow_side, -offset, 0)) return false;
+    return !is_in_front(sample_sides[grid_points[other.place].index], other.mirror * offset, 0);
+}
 
 void passflow_found(uint entry) {
     uint place = entry & PLACE_MASK;
     vec4 other = samples[place];
     uvec3 walls = walls_of(entry);
     vec3 offset = passflow_meeting_point - image_of(other.xyz, walls);
-    float distance = length(offset);
-    if (distance < SUPPORT) meet(Neighbour(place, entry >= SOLID, mirror_of(walls), offset, distance, other.w));
+    Neighbour neighbour = Neighbour(place, entry >= SOLID, mirror_of(walls), offset, length(offset), other.w);
+    if (neighbour.distance < SUPPORT && !passflow_is_hidden(neighbour)) meet(neighbour);
 }
 
 // Calls `meet` for each other sample and image within `SUPPORT` of a particle, in a fixed order.
 void meet_neighbours(uint index, uint place) {
     passflow_meeting_point = samples[place].xyz;
+    passflow_side = sample_sides.length() > 0 ? sample_sides[index] : vec4(0);
     uint row = index * ROW, count = lists[row];
     if (count < ROW) {
         for (uint at = 1; at <= count; at++) passflow_found(lists[row + at]);

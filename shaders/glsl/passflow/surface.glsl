@@ -78,17 +78,23 @@ Foot passflow_foot_of(PassflowCandidate candidate, float from_cloth) {
     if (!is_found(candidate.site)) return Foot(NO_SITE, 1e30, vec3(0), from_cloth);
     MoverSolid solid = surface_solids[candidate.solid];
     float distance = length(candidate.offset) * (solid.is_closed != 0 && candidate.height < 0 ? -1 : 1);
-    return Foot(candidate.site, distance - solid.dilation, candidate.offset / distance, from_cloth);
+    return Foot(candidate.site, distance, candidate.offset / distance, from_cloth);
+}
+
+// Where no particle touches a thin solid, it has no sides to tell apart.
+bool passflow_is_in(uint triangle, uint mask) {
+    uvec3 movers = passflow_movers_of(Site(triangle, 0, 0));
+    return surface_solids[surface_triangles[triangle].solid].thickness == mask
+        && (mask == THICK_SOLIDS || surface_movers[movers.x].crowd + surface_movers[movers.y].crowd + surface_movers[movers.z].crowd > 0);
 }
 
 // The foot of `point` on the nearest solid, when that `share` of the substep has passed. Further than
-// `reach` from any surface, inside or out, its site may not be found.
-Foot nearest_foot(vec3 point, float reach, float share) {
+// `reach` from any surface, inside or out, its site may not be found. Only the solids in the `mask` count.
+Foot nearest_foot(vec3 point, float reach, float share, uint mask) {
     // Where two solids touch, the point may be deep in the one whose surface is a little further.
-    float slack = surface_scale.most_dilation + surface_scale.spacing / 2, from_cloth = 1e30;
+    float slack = surface_scale.spacing / 2, from_cloth = 1e30;
     PassflowCandidate best = PassflowCandidate(NO_SITE, ~0u, 1e30, 0, vec3(0)), rival = best;
-    reach += surface_scale.most_dilation;
-    for (uint at = 0, end = links.length(); at < end;) {
+    for (uint at = 0, end = (mask & surface_scale.thicknesses) != 0 ? links.length() : 0; at < end;) {
         SweptBox box = fitted[at];
         vec3 low = mix(box.start_low, box.end_low, share).xyz, high = mix(box.start_high, box.end_high, share).xyz;
         vec3 outside = min(max(max(low - point, point - high), 0), 1e15);
@@ -96,6 +102,7 @@ Foot nearest_foot(vec3 point, float reach, float share) {
         Link link = links[at];
         at = is_near ? at + 1 : link.after;
         if (!is_near || link.item == NO_ITEM) continue;
+        if (mask != ALL_SOLIDS && !passflow_is_in(link.item, mask)) continue;
 
         PassflowCandidate next = passflow_candidate_on(link.item, point, share);
         if (!(length(next.offset) < reach)) continue;
@@ -110,6 +117,10 @@ Foot nearest_foot(vec3 point, float reach, float share) {
     if (length(rival.offset) > reach) rival.site = NO_SITE;
     Foot first = passflow_foot_of(best, from_cloth), second = passflow_foot_of(rival, from_cloth);
     return second.gap < first.gap ? second : first;
+}
+
+Foot nearest_foot(vec3 point, float reach, float share) {
+    return nearest_foot(point, reach, share, ALL_SOLIDS);
 }
 
 #endif

@@ -5,6 +5,9 @@
 #include "confine.glsl"
 
 readonly buffer Accelerations { vec4 accelerations[]; };
+readonly buffer SolidSpeed { float solid_speed; };
+// Empty if no solid is thin.
+readonly buffer Sides { vec4 sides[]; };
 buffer Positions { vec4 positions[]; };
 buffer Velocities { vec4 velocities[]; };
 buffer Escaped { uint escaped; };
@@ -18,7 +21,12 @@ void each(uint i) {
     // No stable step goes a whole spacing, and one that did could pass through a solid.
     float stride = length(velocity) * clock.step / space.spacing;
     velocity = is_finite(stride) ? velocity / max(stride, 1) : vec3(0);
-    vec3 position = positions[i].xyz + clock.step * velocity;
+    vec3 start = positions[i].xyz, path = clock.step * velocity, position = start + path;
+    float closing = length(path) + solid_speed * clock.step;
+    if (sides.length() > 0 && sides[i].xyz != vec3(0) && sides[i].w < closing) {
+        Sliding by = Sliding(space.spacing, CLEARANCE * space.spacing, closing, closing + space.spacing, THIN_SOLIDS);
+        position = slide(by, Nearest(sides[i].w, sides[i].xyz, vec3(0)), start, path, velocity);
+    }
     float depth = confine(position, velocity, clock.end, drag * clock.step / space.spacing);
     if (depth > ESCAPE || !is_finite(stride)) atomicAdd(escaped, 1);
     positions[i].xyz = position, velocities[i].xyz = velocity;

@@ -1,10 +1,9 @@
 // Where the particles and the solid ghosts are, as the next substep starts.
 #include "../stepping/clock.glsl"
 #include "../stepping/travel.glsl"
+#include "ghost.glsl"
 #include "space.glsl"
 
-// In its collider's frame, and with its volume in cubic spacings.
-struct Ghost { vec3 position; float volume; uint collider; };
 
 uniform Timing { vec3 gravity; float frame_time; } timing;
 readonly buffer ClockBlock { Clock clock; };

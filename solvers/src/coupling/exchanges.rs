@@ -35,7 +35,7 @@ impl Exchanges {
     /// How many a frame of these `parties` has by default.
     pub fn usual_count(parties: &Parties, environment: &Environment) -> usize {
         let is_monolithic = parties.bodies.is_empty()
-            && parties.particle_solvers.iter().all(|it| it.1.is_monolithic);
+            && parties.particle_solvers.iter().all(|it| it.1.particles.is_monolithic());
         environment.substeps_at(if is_monolithic { RIGID_FLIP_RATE } else { USUAL_RATE })
     }
 
@@ -77,7 +77,7 @@ impl Exchanges {
         for (name, (movers, _)) in
             parties.particle_solvers.iter().map(|it| &it.0).zip(&self.particle_solvers)
         {
-            all.extend(movers.touches(gpu, name, self.clock)?);
+            all.extend(movers.touches(gpu, name)?);
         }
         Ok(all)
     }

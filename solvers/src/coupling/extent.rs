@@ -83,7 +83,7 @@ impl ExtentReadback {
     fn of_particles(g: &mut Graph, particles: Particles) -> Self {
         // An emitter can fill any part of a liquid's domain.
         if let Some(liquid) = particles.liquid {
-            let reach = liquid.least_thickness.into_iter().fold(liquid.spacing, f32::max);
+            let reach = 2.0 * liquid.least_thickness.max(liquid.spacing);
             return Self {
                 points: Points::Within(particles.bounds),
                 reach,

@@ -4,13 +4,13 @@ use glam::{Vec3, Vec4};
 use passflow_core::{Buffer, Param, Result, Store};
 use passflow_graph::PassBuilder;
 
-use super::dilation::{dilated, mean_thickness};
 use super::patches::Patches;
 use super::records::{MoverSolid, MoverTriangle, MoverVertex, SurfaceSample, SurfaceScale};
-use super::surface_samples::surface_samples;
+use super::surface_samples::{area_of, surface_samples};
+use super::thickness::classify;
 use super::{Particles, Parties, Wetness};
 use crate::deformable::Deformable;
-use crate::environment::{ContactMaterial, Filter, SharedMaterial, Side};
+use crate::environment::{ContactMaterial, Filter, SharedMaterial, Side, mean_thickness};
 use crate::ops::Bvh;
 use crate::rigid::Shell;
 
@@ -33,6 +33,8 @@ pub(super) struct Mesh {
     pub owners: Vec<Side>,
     pub tree: Bvh,
     pub longest_jump: f32,
+    /// A mask of all the solids'.
+    pub thicknesses: u32,
     triangles: Buffer<MoverTriangle>,
     scale: Param<SurfaceScale>,
 }
@@ -50,7 +52,7 @@ impl Mesh {
         parties.shells(store)?.iter().for_each(|shell| draft.add_rigid(shell));
         let bodies = parties.bodies.iter();
         let patches = bodies.map(|&(_, body)| draft.add_deformable(store, body, spacing)).collect();
-        let most_dilation = draft.solids.iter().map(|it| it.dilation).fold(0.0, f32::max);
+        let thicknesses = draft.solids.iter().fold(0, |all, it| all | it.thickness);
         let (low, high) = (particles.bounds.min, particles.bounds.max);
         let groups = [&draft.rigid_centres].into_iter().chain(&draft.centres);
         Ok(Self {
@@ -67,7 +69,8 @@ impl Mesh {
             ),
             longest_jump: LONGEST_JUMP * spacing,
             triangles: store.upload("triangles", &draft.triangles),
-            scale: store.param("scale", SurfaceScale { low, spacing, high, most_dilation }),
+            scale: store.param("scale", SurfaceScale { low, spacing, high, thicknesses }),
+            thicknesses,
         })
     }
 
@@ -128,7 +131,7 @@ impl Draft {
         (0..).zip(&order).for_each(|(number, &point)| numbers[point as usize] = number);
         let triangles = hull.triangles.iter().map(|it| it.map(|at| numbers[at as usize]));
         let places = order.iter().map(|&point| hull.points[point as usize]);
-        let thickness = hull.is_solid.then(|| mean_thickness(&hull.points, &hull.triangles));
+        let thickness = hull.is_solid.then(|| thickness_of(&hull.points, &hull.triangles));
         let centres = self.add_solid(places, triangles, thickness, &body.0.state().material);
         self.centres.push(centres);
         self.vertices.resize(self.places.len(), MoverVertex::default());
@@ -159,10 +162,21 @@ impl Draft {
             self.materials.push(material.clone());
         }
         let (row, liquid) = (self.materials.len() as u32 - 1, self.liquid.filter(|_| is_met));
-        self.solids.push(dilated(&corners, thickness, row, liquid));
+        let least = liquid.map_or(0.0, |it| it.least_thickness);
+        self.solids.push(MoverSolid {
+            thickness: classify(thickness.unwrap_or(0.0), least),
+            material: row,
+            is_closed: thickness.is_some().into(),
+        });
         if let Some((liquid, _)) = liquid.zip(thickness) {
             self.surface_samples.extend(surface_samples(&corners, first_triangle, liquid.spacing));
         }
         corners.iter().map(|[a, b, c]| (a + b + c) / 3.0).collect()
     }
+}
+
+fn thickness_of(points: &[Vec3], triangles: &[[u32; 3]]) -> f32 {
+    let faces = triangles.iter().map(|it| it.map(|at| points[at as usize] - points[0]));
+    let volume = faces.clone().map(|[a, b, c]| f64::from(a.dot(b.cross(c))) / 6.0).sum();
+    mean_thickness(volume, faces.map(|it| f64::from(area_of(&it))).sum())
 }

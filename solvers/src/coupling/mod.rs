@@ -7,7 +7,6 @@
 //!
 //! Solvers of one kind have nothing to exchange, and take their frame whole.
 
-mod dilation;
 mod exchanges;
 mod extent;
 mod growth;
@@ -20,6 +19,7 @@ mod patches;
 mod records;
 mod surface;
 mod surface_samples;
+pub(crate) mod thickness;
 
 use std::ops::Range;
 

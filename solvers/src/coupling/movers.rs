@@ -1,12 +1,12 @@
 //! What stands in for the solids while one set of particles takes its substeps.
 
-use glam::{UVec2, Vec4};
+use glam::Vec4;
 use passflow_core::{Buffer, Download, Result, Store};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
 use super::mesh::Mesh;
-use super::records::{Account, Mover, Tag};
+use super::records::{Account, Crowd, Mover, Tag};
 use super::{Particles, Parties, Surface};
 use crate::environment::{Clock, Filter, Side, Touch};
 use crate::ops::{axpy, fill, zeros};
@@ -55,10 +55,11 @@ impl Movers {
         clock: Clock,
     ) -> Exchange<'_> {
         let (surface, crowds) = self.settle(g, parties, particles, clock);
-        g.pass(&kernel("coupling/weigh"))
+        g.pass(&kernel("coupling/weigh").specialize("IS_MONOLITHIC", particles.is_monolithic()))
+            .constant("spacing", particles.spacing())
             .read("clock", clock.state)
-            .read("solids", self.mesh.solids)
             .read("crowds", crowds)
+            .update("impulses", surface.impulses)
             .update("movers", self.states)
             .update("accounts", self.accounts)
             .constant("particle_mass", particles.mass)
@@ -73,7 +74,7 @@ impl Movers {
         parties: &Parties,
         particles: &Particles,
         clock: Clock,
-    ) -> (Surface<'_>, Buffer<UVec2>) {
+    ) -> (Surface<'_>, Buffer<Crowd>) {
         self.read(g, parties);
         let no_time = zeros(g, "no time", 1);
         let surface = Surface::new(g, self, no_time);
@@ -83,7 +84,8 @@ impl Movers {
             g.transient::<Vec4>("corrections", self.states.len()),
         );
         particles.over(
-            (surface.bind(g.pass(&particles.kernel("coupling/tag"))))
+            (surface.bind_with_impulses(g.pass(&particles.kernel("coupling/tag"))))
+                .constant("particle_mass", particles.mass)
                 .read("duration", clock.step())
                 .read("solid_speed", surface.speed())
                 .read("positions", particles.positions)
@@ -112,12 +114,11 @@ impl Movers {
         fill(g, self.mesh.places.cast(), 1e15_f32);
     }
 
-    /// The force of the particles `name` on each mover, in the exchange that `clock` shows.
-    pub fn touches(&self, gpu: &mut impl Download, name: &str, clock: Clock) -> Result<Vec<Touch>> {
-        let (states, gravity) = (gpu.download(self.states)?, gpu.download(clock.state)?[0].gravity);
+    /// The force of the particles `name` on each mover, in the last exchange.
+    pub fn touches(&self, gpu: &mut impl Download, name: &str) -> Result<Vec<Touch>> {
+        let states = gpu.download(self.states)?;
         let touch = |((account, mover), side): ((Account, Mover), &Side)| {
-            let ([.., passed, _, sums], point) = (account, mover.body.position);
-            let force = passed.truncate() / sums.w + sums.z * gravity;
+            let (force, point) = (account.passed.linear / account.duration, mover.body.position);
             let sides = [side.clone(), Side::Particles(name.into())];
             Some(Touch { sides, point, normal: force.try_normalize()?, force })
         };

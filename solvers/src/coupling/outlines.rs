@@ -13,9 +13,8 @@ use crate::Environment;
 /// Where some solids start, from [`Parties::outlines`]. A liquid's fills leave room for them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Outlines {
-    /// Each of those with an inside, and each cloth.
+    /// Each of those with an inside.
     closed: Arc<[Triangles]>,
-    open: Arc<[Triangles]>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,7 +26,7 @@ struct Triangles {
 
 impl Outlines {
     pub(super) fn of(store: &Store, parties: &Parties) -> Result<Self> {
-        let (mut closed, mut open) = (Vec::new(), Vec::new());
+        let mut closed = Vec::new();
         for shell in parties.shells(store)? {
             let mut group = Triangles { layer: shell.material.get().layer, ..Triangles::default() };
             for pose in &shell.poses {
@@ -39,26 +38,17 @@ impl Outlines {
         }
         for (_, body) in &parties.bodies {
             let (hull, layer) = (body.0.boundary(), body.0.state().material.get().layer);
-            let kind = if hull.is_solid { &mut closed } else { &mut open };
-            kind.push(Triangles { points: hull.points, corners: hull.triangles, layer });
+            if hull.is_solid {
+                closed.push(Triangles { points: hull.points, corners: hull.triangles, layer });
+            }
         }
-        Ok(Self { closed: closed.into(), open: open.into() })
+        Ok(Self { closed: closed.into() })
     }
 
-    /// Tells whether a point is inside a solid, or within `margin` of a cloth, that the solvers of
-    /// this `environment` meet.
-    pub(crate) fn covering(
-        &self,
-        margin: f32,
-        environment: &Environment,
-    ) -> impl Fn(Vec3) -> bool + use<> {
-        let [closed, open] = [&self.closed, &self.open].map(|all| {
-            let met = all.iter().filter(|it| !environment.ignores(environment.layer, it.layer));
-            met.map(|it| Hierarchy::new(&it.points, &it.corners)).collect::<Vec<_>>()
-        });
-        move |point| {
-            closed.iter().any(|it| it.winding_number(point) > 0)
-                || open.iter().any(|it| it.nearest(point, margin).is_some())
-        }
+    /// Tells whether a point is inside a solid that the solvers of this `environment` meet.
+    pub(crate) fn covering(&self, environment: &Environment) -> impl Fn(Vec3) -> bool + use<> {
+        let met = self.closed.iter().filter(|it| !environment.ignores(environment.layer, it.layer));
+        let trees = Vec::from_iter(met.map(|it| Hierarchy::new(&it.points, &it.corners)));
+        move |point| trees.iter().any(|it| it.winding_number(point) > 0)
     }
 }

@@ -38,8 +38,10 @@ pub(crate) struct Wetness {
     pub drag: f32,
     /// In m²/s.
     pub viscosity: f32,
-    /// How thick a closed solid and a cloth must be to hold it, in m.
-    pub least_thickness: [f32; 2],
+    /// Under this a solid is thin, in m.
+    pub least_thickness: f32,
+    /// Whether its pressure is solved together with the solids' motion.
+    pub is_monolithic: bool,
 }
 
 impl Particles {
@@ -95,6 +97,10 @@ impl Particles {
         let substeps = self.substeps;
         require((1..=MAX_SUBSTEPS).contains(&substeps), "substeps", "from 1 to 100,000", substeps)?;
         self.bounds.check("bounds")
+    }
+
+    pub(super) fn is_monolithic(&self) -> bool {
+        self.liquid.is_some_and(|it| it.is_monolithic)
     }
 
     pub(super) fn spacing(&self) -> f32 {

@@ -30,8 +30,6 @@ pub(crate) struct ParticleSolver<'a> {
     /// Appends its substeps in an exchange, and returns their solves. A solver that has no clock of its
     /// own is given one.
     pub step: Rc<StepThrough<'a>>,
-    /// Whether its solve takes in the rigid bodies' motion, so that fewer exchanges will do.
-    pub is_monolithic: bool,
 }
 
 type FirstParticles = ([Buffer<Vec4>; 2], f32, Option<Buffer<u32>>);
@@ -85,10 +83,7 @@ impl<'a> Parties<'a> {
             });
             Vec::new()
         };
-        self.with_particles(
-            name,
-            ParticleSolver { particles, step: Rc::new(step), is_monolithic: false },
-        )
+        self.with_particles(name, ParticleSolver { particles, step: Rc::new(step) })
     }
 
     /// Ties some `vertices` of the deformable body `held`, numbered as for its pins, to the nearest

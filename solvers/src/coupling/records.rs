@@ -1,13 +1,33 @@
 //! The elements of a coupling's buffers, each as the GLSL struct of its name.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{UVec3, Vec3, Vec4};
+use glam::{UVec3, Vec3};
 use passflow_core::element;
 
 use crate::rigid::{Body, Motion};
 
-/// It ends with the impulse and the moment that were `passed`, and then its four floats.
-pub(crate) type Account = [Vec4; 9];
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Account {
+    start: Motion,
+    other: Motion,
+    received: Motion,
+    pub passed: Motion,
+    merging: Vec3,
+    added_mass: f32,
+    is_pending: f32,
+    pub duration: f32,
+    padding: [u32; 2],
+}
+element!(Account { start, other, received, passed, merging, added_mass, is_pending, duration });
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Crowd {
+    near: u32,
+    touching: u32,
+}
+element!(Crowd { near, touching });
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -34,12 +54,11 @@ element!(MoverVertex { arm, mover, stray });
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct MoverSolid {
-    pub dilation: f32,
-    pub displaced_share: f32,
+    pub thickness: u32,
     pub material: u32,
     pub is_closed: u32,
 }
-element!(MoverSolid { dilation, displaced_share, material, is_closed });
+element!(MoverSolid { thickness, material, is_closed });
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -55,9 +74,9 @@ pub(super) struct SurfaceScale {
     pub low: Vec3,
     pub spacing: f32,
     pub high: Vec3,
-    pub most_dilation: f32,
+    pub thicknesses: u32,
 }
-element!(SurfaceScale { low, spacing, high, most_dilation });
+element!(SurfaceScale { low, spacing, high, thicknesses });
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]

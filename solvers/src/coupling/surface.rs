@@ -7,6 +7,7 @@ use passflow_shaders::kernel;
 
 use super::movers::Movers;
 use super::records::{Account, SurfaceSample};
+use super::thickness::THIN;
 use crate::ops::{FittedBvh, zeros};
 use crate::rigid::Motion;
 
@@ -24,7 +25,7 @@ pub struct Surface<'a> {
     travel: Buffer<f32>,
     speed: Buffer<f32>,
     /// As in `sums.glsl`.
-    impulses: Buffer<[UVec2; 6]>,
+    pub(super) impulses: Buffer<[UVec2; 6]>,
 }
 
 impl<'a> Surface<'a> {
@@ -79,6 +80,10 @@ impl<'a> Surface<'a> {
     /// One element: its top speed near the particles' bounds, in m/s.
     pub(crate) fn speed(&self) -> Buffer<f32> {
         self.speed
+    }
+
+    pub(crate) fn has_thin_solids(&self) -> bool {
+        self.movers.mesh.thicknesses & THIN != 0
     }
 
     pub(crate) fn surface_samples(&self) -> Buffer<SurfaceSample> {

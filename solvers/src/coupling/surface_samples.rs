@@ -2,7 +2,6 @@
 
 use glam::{Vec2, Vec3};
 
-use super::dilation::area_of;
 use super::records::{Site, SurfaceSample};
 
 /// The side of the square that a surface sample stands for, in spacings.
@@ -40,4 +39,8 @@ fn centres(parts: u32) -> impl Iterator<Item = Vec2> {
         let corner = Vec2::new(row as f32, column as f32);
         (1..=halves).map(move |half| (corner + half as f32 / 3.0) / parts as f32)
     })
+}
+
+pub(super) fn area_of([a, b, c]: &[Vec3; 3]) -> f32 {
+    (b - a).cross(c - a).length() / 2.0
 }

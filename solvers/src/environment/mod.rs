@@ -15,7 +15,7 @@ pub use collider::{Collider, Form};
 use glam::Vec3;
 pub(crate) use material::Filter;
 pub use material::{ContactMaterial, SharedMaterial};
-pub(crate) use obstacle::Obstacle;
+pub(crate) use obstacle::{Obstacle, mean_thickness};
 use passflow_core::{Param, Pose, Result, Store, element, require, require_finite};
 use passflow_graph::PassBuilder;
 pub use region::Region;
@@ -143,6 +143,13 @@ impl Environment {
         let kept = all.enumerate().filter(|(at, _)| Some(*at) != removed).map(|(_, it)| it);
         let colliders = Colliders::new(store, kept.chain(added.iter().map(with_material)))?;
         Ok(Self { colliders, ..self.clone() })
+    }
+
+    /// The same, but that the collider at `index` may now move.
+    pub fn with_moving(&self, index: usize) -> Self {
+        let mut moving = self.clone();
+        std::sync::Arc::make_mut(&mut moving.colliders.placed)[index].is_still = false;
+        moving
     }
 
     pub fn collider_count(&self) -> usize {

@@ -9,7 +9,7 @@ use super::collider::{Collider, Form};
 pub(crate) struct Obstacle {
     pub pose: Pose,
     space: Space,
-    /// How far it is through, in m. For a mesh that is a mean, which is right for a shell.
+    /// How far it is through, in m. For a mesh that is a mean.
     pub thickness: f32,
 }
 
@@ -29,7 +29,7 @@ impl Obstacle {
         let meshed = |mesh: &TriangleMesh| match mesh.volume().and_then(|_| Solid::new(mesh).ok()) {
             Some(Solid { hierarchy: tree, volume, .. }) => (
                 Space::Mesh { tree, is_solid: true, bounds: mesh.bounds() },
-                (2.0 * volume / mesh.area()) as f32,
+                mean_thickness(volume, mesh.area()),
             ),
             None => {
                 let tree = Hierarchy::new(mesh.vertices(), mesh.triangles());
@@ -57,9 +57,13 @@ impl Obstacle {
         Ok(Self { pose: collider.pose, space, thickness })
     }
 
-    /// Whether `point` is inside it, or within `margin` of it.
-    pub fn covers(&self, point: Vec3, margin: f32) -> bool {
-        self.local_distance(self.to_local(point), 2.0 * margin + f32::EPSILON).1 <= margin
+    pub fn covers(&self, point: Vec3) -> bool {
+        self.local_distance(self.to_local(point), f32::EPSILON).1 <= 0.0
+    }
+
+    /// Whether it is a plane that has all the `points` in front of it, or on it.
+    pub fn is_behind(&self, mut points: impl Iterator<Item = Vec3>) -> bool {
+        matches!(self.space, Space::Behind(normal) if points.all(|it| self.to_local(it).dot(normal) >= 0.0))
     }
 
     pub fn to_local(&self, point: Vec3) -> Vec3 {
@@ -97,4 +101,11 @@ impl Obstacle {
             }
         }
     }
+}
+
+/// How far it is through a solid of this `volume` and `area`. That is twice their ratio for a plate, and
+/// six times for a ball, and the isoperimetric quotient tells which it is more like.
+pub(crate) fn mean_thickness(volume: f64, area: f64) -> f32 {
+    let roundness = 36.0 * std::f64::consts::PI * volume.powi(2) / area.powi(3);
+    ((2.0 + 4.0 * roundness) * volume / area) as f32
 }

@@ -32,27 +32,28 @@ pub(super) static TILE: LazyLock<Vec<Vec3>> = LazyLock::new(|| {
 /// Points, by the cell that they are in.
 pub(super) struct Disks {
     reach: f32,
-    cells: HashMap<IVec3, Vec<Vec3>>,
+    points: Vec<Vec3>,
+    cells: HashMap<IVec3, Vec<usize>>,
 }
 
 impl Disks {
     /// No search will go further than `reach`.
     pub fn new(reach: f32) -> Self {
-        Self { reach, cells: HashMap::new() }
+        Self { reach, points: Vec::new(), cells: HashMap::new() }
     }
 
     pub fn add(&mut self, point: Vec3) {
-        self.cells.entry(self.cell(point)).or_default().push(point);
+        self.cells.entry(self.cell(point)).or_default().push(self.points.len());
+        self.points.push(point);
     }
 
     pub fn has_room(&self, point: Vec3, radius: f32) -> bool {
-        self.distances(point).all(|distance| distance >= radius)
+        self.near(point).all(|at| self.points[at].distance(point) >= radius)
     }
 
-    /// From `point` to all within reach, and to some more.
-    pub fn distances(&self, point: Vec3) -> impl Iterator<Item = f32> {
-        let near = around(self.cell(point)).filter_map(|cell| self.cells.get(&cell));
-        near.flatten().map(move |other| other.distance(point))
+    /// The numbers of all within reach of `point`, and of some more.
+    pub fn near(&self, point: Vec3) -> impl Iterator<Item = usize> {
+        around(self.cell(point)).filter_map(|cell| self.cells.get(&cell)).flatten().copied()
     }
 
     fn cell(&self, point: Vec3) -> IVec3 {

@@ -13,7 +13,6 @@ impl<'a> Parties<'a> {
             ParticleSolver {
                 particles: liquid.particles(),
                 step: Rc::new(|g, exchange, _| liquid.step_through(g, exchange).all()),
-                is_monolithic: true,
             },
         )
     }
@@ -27,7 +26,6 @@ impl<'a> Parties<'a> {
                 step: Rc::new(|g, exchange, _| {
                     Vec::from_iter(liquid.step_through(g, exchange).pressure)
                 }),
-                is_monolithic: false,
             },
         )
     }

@@ -4,6 +4,7 @@
 //! measured of them. [`Flip`] steps one on a grid, and [`Sph`] by sums over neighbours.
 //! [`Surfacer`] makes a mesh from any particles.
 
+mod colliders;
 mod disks;
 mod fill;
 mod flip;

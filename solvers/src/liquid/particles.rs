@@ -1,20 +1,18 @@
 //! A liquid's particles, and all about them that does not depend on the method.
 
 use glam::{UVec2, Vec4};
-use passflow_core::{Buffer, Kernel, Result, Store, require};
+use passflow_core::{Buffer, Result, Store, require};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
+use super::colliders::obstacles;
 use super::fill::seed;
 use super::measures::Probes;
 use super::sources::Sources;
 use super::{LiquidSettings, Region};
 use crate::coupling::{Exchange, Particles, Wetness};
-use crate::environment::{Clock, Collider, Environment, Obstacle};
+use crate::environment::{Clock, Environment};
 use crate::ops::max_term;
-
-/// The dilation of a collider that it passes through, as in `solids.glsl`.
-pub(super) const IGNORED: f32 = -1.0;
 
 /// By default emitters have room for this many domains full of particles.
 const MOST_FULL: f64 = 1.1;
@@ -22,10 +20,10 @@ const MOST_FULL: f64 = 1.1;
 /// What a solver needs of its particles.
 pub(super) struct Needs {
     pub spacing: f32,
-    /// The thinnest collider that it can hold liquid with, in m.
-    pub least_thickness: f32,
-    /// The same for a closed body and a cloth that it is coupled to.
-    pub least_coupled: [f32; 2],
+    /// Under these a collider and a coupled solid are thin, in m.
+    pub least_thickness: [f32; 2],
+    /// Whether its pressure is solved together with the solids' motion.
+    pub is_monolithic: bool,
     /// What a particle keeps from solids, in spacings.
     pub clearance: f32,
     /// A particle's bytes in the largest buffer, and in all.
@@ -55,22 +53,12 @@ pub struct Liquid {
     pub(super) longest_step: Buffer<f32>,
     pub(super) sources: Sources,
     pub(super) probes: Probes,
-    least_thickness: f32,
-    least_coupled: [f32; 2],
+    /// Of each collider, as in `thickness.glsl`.
+    pub(super) thicknesses: Vec<u32>,
+    pub(super) thicknesses_on_device: Buffer<u32>,
+    least_thickness: [f32; 2],
     clearance: f32,
-    dilations: Vec<f32>,
-    dilations_on_device: Buffer<f32>,
-}
-
-/// The colliders, and how far each is dilated to reach the `least_thickness`.
-fn obstacles(environment: &Environment, least_thickness: f32) -> Result<(Vec<Obstacle>, Vec<f32>)> {
-    let of_collider = |collider: &Collider| {
-        let obstacle = Obstacle::new(collider)?;
-        let dilation = (least_thickness - obstacle.thickness).max(0.0) / 2.0;
-        let is_ignored = environment.ignores(environment.layer, collider.layer);
-        Ok((obstacle, if is_ignored { IGNORED } else { dilation }))
-    };
-    environment.colliders.placed.iter().map(of_collider).collect()
+    is_monolithic: bool,
 }
 
 impl Liquid {
@@ -80,8 +68,7 @@ impl Liquid {
         needs: Needs,
         environment: &Environment,
     ) -> Result<Self> {
-        let Needs { spacing, least_thickness, least_coupled, particle_bytes, other_bytes, .. } =
-            needs;
+        let Needs { spacing, least_thickness, particle_bytes, other_bytes, .. } = needs;
         let require_room = |store: &Store, count: f64, name, help| {
             let [largest, total] = particle_bytes.map(|bytes| bytes * count);
             (store.require_room(&format!("{count:.0} particles"), largest, total + other_bytes))
@@ -91,15 +78,12 @@ impl Liquid {
             settings.fills.iter().map(|it| it.counts(spacing).as_dvec3().element_product());
         require_room(store, in_boxes.sum(), "particle_spacing", "raise `particle_spacing`")?;
 
-        let (obstacles, dilations) = obstacles(environment, least_thickness)?;
-        let is_in_solid = settings.solids.covering(least_coupled[1] / 2.0, environment);
+        let (obstacles, thicknesses) = obstacles(environment, settings.domain, least_thickness[0])?;
+        let is_in_solid = settings.solids.covering(environment);
         let (mut positions, mut velocities) =
             seed(&settings.fills, spacing, settings.sampling, |point| {
-                obstacles
-                    .iter()
-                    .zip(&dilations)
-                    .any(|(it, &by)| by != IGNORED && it.covers(point, by))
-                    || is_in_solid(point)
+                let mut met = obstacles.iter().zip(&thicknesses).filter(|it| *it.1 != 0);
+                met.any(|it| it.0.covers(point)) || is_in_solid(point)
             })?;
 
         let (count, sources) = (positions.len(), Sources::new(store, settings, spacing));
@@ -134,11 +118,11 @@ impl Liquid {
             longest_step: store.zeroed("longest step", 1),
             sources,
             probes: Probes::new(store, settings, spacing),
-            dilations_on_device: store.upload("collider dilations", &dilations),
-            dilations,
+            thicknesses_on_device: store.upload("collider thicknesses", &thicknesses),
+            thicknesses,
             least_thickness,
-            least_coupled,
             clearance: needs.clearance,
+            is_monolithic: needs.is_monolithic,
         })
     }
 
@@ -147,9 +131,9 @@ impl Liquid {
         store: &mut Store,
         environment: &Environment,
     ) -> Result<()> {
-        self.dilations = obstacles(environment, self.least_thickness)?.1;
-        store.free(self.dilations_on_device)?;
-        self.dilations_on_device = store.upload("collider dilations", &self.dilations);
+        self.thicknesses = obstacles(environment, self.domain(), self.least_thickness[0])?.1;
+        store.free(self.thicknesses_on_device)?;
+        self.thicknesses_on_device = store.upload("collider thicknesses", &self.thicknesses);
         self.environment = environment.clone();
         Ok(())
     }
@@ -192,17 +176,6 @@ impl Liquid {
     /// A buffer whose first element is the length of the current substep, in s.
     pub fn time_step(&self) -> Buffer<f32> {
         self.clock.step()
-    }
-
-    /// How far the liquid stays off each side of each collider, in m. That is zero unless the
-    /// collider is too thin for the solver, which then takes it as thicker.
-    pub fn dilations(&self) -> &[f32] {
-        &self.dilations
-    }
-
-    /// The thinnest collider that the solver takes as it is, in m.
-    pub fn least_thickness(&self) -> f32 {
-        self.least_thickness
     }
 
     /// Runs a `pass` over the particles.
@@ -250,7 +223,8 @@ impl Liquid {
             spacing: *spacing,
             drag: settings.wall_drag,
             viscosity: settings.kinematic_viscosity(),
-            least_thickness: self.least_coupled,
+            least_thickness: self.least_thickness[1],
+            is_monolithic: self.is_monolithic,
         };
         Particles {
             count: self.sources.change_the_count().then_some(self.count),
@@ -259,15 +233,5 @@ impl Liquid {
                 .friction(0.0)
                 .bounds(settings.domain)
         }
-    }
-
-    /// A pass of a `kernel` that includes `solids.glsl`.
-    pub(super) fn pass_by_solids<'g>(&self, g: &'g mut Graph, kernel: Kernel) -> PassBuilder<'g> {
-        let Environment { colliders, timing, .. } = &self.environment;
-        (colliders.bind(g.pass(&colliders.fit(kernel))))
-            .param("travels", colliders.travels.param)
-            .param("timing", *timing)
-            .read("clock", self.clock.state)
-            .read("dilations", self.dilations_on_device)
     }
 }

@@ -22,7 +22,7 @@ element!(Body { position, inverse_mass, rotation, diagonal, geometry, off_diagon
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Motion {
-    linear: Vec3,
+    pub linear: Vec3,
     padding: u32,
     angular: Vec3,
     end_padding: u32,

@@ -8,19 +8,18 @@ use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
 use super::poisson::Poisson;
-use super::solids::constrain;
+use super::solids::{SolidFields, constrain, none_taken};
 use super::{Flip, FlipLoops, LAYERS_AFTER, LAYERS_BEFORE, LevelSet, MacGrid};
 use crate::coupling::{Exchange, Particles, Site, Surface, collide};
 use crate::linear::{Solution, Stop};
 use crate::ops::{copied, sum_terms, zeros};
 
-/// The colliders and the coupled solids together, in transients. The first three are as in `Solids`.
+/// The colliders and the coupled solids together, in transients.
 struct Merged {
-    samples: Buffer<Vec4>,
-    openings: Buffer<Vec4>,
-    flow: Buffer<Vec4>,
-    /// As in `sample_movers.comp`.
+    fields: SolidFields,
+    /// These two are of the coupled ones, as in `sample_movers.comp`.
     sites: Buffer<Site>,
+    taken: Buffer<[i32; 3]>,
 }
 
 /// As in `cut.glsl`.
@@ -61,7 +60,7 @@ impl Flip {
     fn substep_among(&self, g: &mut Graph, surface: &Surface) -> FlipLoops {
         let momentum = self.momentum(g, surface, 0.0);
         let (faces, merged) = (self.particles_to_grid(g), self.merge(g, surface));
-        let level_set = self.level_set_between(g, merged.openings);
+        let level_set = self.level_set_between(g, merged.fields.openings, Some(surface));
         let before = self.extend(g, faces.velocities, level_set, LAYERS_BEFORE);
 
         let velocities = self.add_gravity(g, before);
@@ -71,11 +70,12 @@ impl Flip {
             self.grid.cell_size().max(self.liquid.spacing),
             |g| self.probing(g, "flip/gap_pressure", level_set),
         );
-        let (equations, cuts) = (self.pressure(g, level_set), self.cut(g, surface, level_set));
+        let (equations, cuts) =
+            (self.pressure(g, level_set), self.cut(g, surface, &merged, level_set));
         let project = |g: &mut Graph| self.project_among(g, &equations, velocities, Some(&cuts));
         let pressure = project(g);
         // Viscosity sticks to walls and colliders. `collide` has the other solids' friction.
-        let unmoved = LevelSet { openings: self.solids.openings, ..level_set };
+        let unmoved = LevelSet { openings: self.solids.fields.openings, ..level_set };
         let viscous = (self.liquid.settings.viscosity > 0.0)
             .then(|| [self.diffuse(g, velocities, unmoved), project(g)]);
         let after = self.extend(g, velocities, level_set, LAYERS_AFTER);
@@ -94,30 +94,45 @@ impl Flip {
     fn merge(&self, g: &mut Graph, surface: &Surface) -> Merged {
         let [samples, openings, flow] =
             ["solids", "openings", "solid flow"].map(|it| self.grid.field(g, it));
-        let sites = self.grid.field(g, "sites");
+        let has_thin = self.liquid.has_thin_colliders() || surface.has_thin_solids();
+        let thin = g.transient("thin solids", if has_thin { self.grid.slots() } else { 0 });
+        let (sites, taken) = (self.grid.field(g, "sites"), none_taken(g, &self.grid));
         self.grid.for_each_slot(g, "flip/sample_movers", |pass| {
             surface
                 .bind(pass)
-                .read("solids", self.solids.samples)
+                .read("solids", self.solids.fields.samples)
+                .read("thin", self.solids.fields.thin)
+                .read("subcells", self.solids.subcells)
+                .accumulate("taken", taken)
                 .write("merged", samples)
+                .write("merged_thin", thin)
                 .write("sites", sites)
         });
         self.grid.for_each_slot(g, "flip/open_between", |pass| {
             pass.read("merged", samples)
-                .read("unmoved", self.solids.openings)
+                .read("taken", taken)
+                .read("unmoved", self.solids.fields.openings)
                 .write("openings", openings)
         });
-        Merged { samples, openings, flow, sites }
+        Merged { fields: SolidFields { samples, thin, openings, flow }, sites, taken }
     }
 
-    fn cut<'a>(&'a self, g: &mut Graph, surface: &'a Surface, level_set: LevelSet) -> Cuts<'a> {
+    fn cut<'a>(
+        &'a self,
+        g: &mut Graph,
+        surface: &'a Surface,
+        merged: &Merged,
+        level_set: LevelSet,
+    ) -> Cuts<'a> {
         let (grid, list) = (&self.grid, self.grid.field(g, "cuts"));
         let [count, wall_count] = ["cut count", "wall count"].map(|it| zeros(g, it, 1));
         let cell_mass = self.liquid.settings.density * grid.cell_size().powi(3);
         grid.for_each_slot(g, "flip/find_cuts", |pass| {
             (self.bind_surface(surface.bind_with_impulses(pass), level_set))
                 .read("clock", self.liquid.clock.state)
-                .read("unmoved", self.solids.openings)
+                .read("unmoved", self.solids.fields.openings)
+                .read("taken", merged.taken)
+                .read("filled", level_set.filled)
                 .write("cuts", list)
                 .accumulate("cut_count", count)
                 .accumulate("wall_count", wall_count)
@@ -134,16 +149,15 @@ impl Flip {
         merged: &Merged,
         velocities: Buffer<Vec4>,
     ) {
-        let Merged { samples, openings, flow, sites } = *merged;
         self.grid.for_each_slot(g, "flip/mover_flow", |pass| {
             surface
                 .bind(pass)
-                .read("sites", sites)
-                .read("solid_flow", self.solids.flow)
-                .write("merged", flow)
+                .read("sites", merged.sites)
+                .read("solid_flow", self.solids.fields.flow)
+                .write("merged", merged.fields.flow)
         });
         let kernel = kernel("flip/constrain").define("COLLIDERS", "1");
-        constrain(g, &self.grid, &kernel, [samples, openings, flow], velocities);
+        constrain(g, &self.grid, &kernel, merged.fields, velocities);
     }
 
     /// As `momentum.comp` sums it.

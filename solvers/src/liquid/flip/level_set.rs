@@ -6,6 +6,7 @@ use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
 use super::{Flip, MacGrid};
+use crate::coupling::Surface;
 use crate::ops::zeros;
 
 /// As in `tiles.glsl`.
@@ -15,6 +16,8 @@ const TILES_PER_GROUP: u32 = 8;
 /// How far from the surface its distance is known, in cells.
 const BAND: f32 = 3.0;
 const MOST_BAND: f32 = 1e4;
+/// As in `thin.glsl`.
+const THIN_REACH: f32 = 1.2;
 
 /// The liquid's shape in one substep, in transients.
 #[derive(Clone, Copy, Debug)]
@@ -27,30 +30,44 @@ pub struct LevelSet {
     pub(super) filled: Buffer<i32>,
     /// Those that it was found between.
     pub(super) openings: Buffer<Vec4>,
+    /// As in `sides.glsl`.
+    pub(super) sides: Buffer<Vec4>,
 }
 
 impl Flip {
     /// Finds the surface: where the particles fill half of the open space around a point.
     pub fn level_set(&self, g: &mut Graph) -> LevelSet {
-        self.level_set_between(g, self.solids.openings)
+        self.level_set_between(g, self.solids.fields.openings, None)
     }
 
-    pub(super) fn level_set_between(&self, g: &mut Graph, openings: Buffer<Vec4>) -> LevelSet {
+    pub(super) fn level_set_between(
+        &self,
+        g: &mut Graph,
+        openings: Buffer<Vec4>,
+        surface: Option<&Surface>,
+    ) -> LevelSet {
         let Self { grid, liquid, .. } = self;
         g.scope("level set", |g| {
+            let (len, reach) = (liquid.positions.len(), THIN_REACH * grid.cell_size());
+            let sides = liquid.sides(g, len, reach, false);
+            let sides = surface.map_or(sides, |it| liquid.sides_among(g, it, (sides, len), reach));
             let (filled, distances) =
                 (zeros(g, "filled", grid.slots()), grid.field(g, "distances"));
             liquid.over_particles(
                 grid.pass(g, &kernel("flip/splat"))
                     .read("positions", liquid.positions)
+                    .read("sides", sides)
                     .accumulate("filled", filled)
-                    .constant("side", (liquid.spacing / grid.cell_size()).min(1.0)),
+                    .constant("width", (liquid.spacing / grid.cell_size()).min(1.0)),
             );
             grid.for_each_slot(g, "flip/estimate_distance", |pass| {
-                pass.read("filled", filled).read("openings", openings).write("distances", distances)
+                pass.param("timing", liquid.clock.timing)
+                    .read("filled", filled)
+                    .read("openings", openings)
+                    .write("distances", distances)
             });
             grid.redistance(g, distances, BAND);
-            LevelSet { distances, filled, openings }
+            LevelSet { distances, filled, openings, sides }
         })
     }
 

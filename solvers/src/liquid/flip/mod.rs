@@ -13,7 +13,7 @@ mod viscosity;
 use glam::Vec4;
 pub use level_set::LevelSet;
 pub use measures::{FlipMeasures, FlipReadback};
-use passflow_core::{Buffer, Result, Store, require};
+use passflow_core::{Buffer, Kernel, Result, Store, require};
 use passflow_graph::{Graph, Loop};
 use passflow_shaders::kernel;
 pub use pressure::Pressure;
@@ -88,10 +88,10 @@ impl Flip {
         let is_affine = settings.method == FlipMethod::Apic;
         let needs = Needs {
             spacing,
-            // A solid must hold all the corners of a cell, however it is turned.
-            least_thickness: 3_f32.sqrt() * cell_size,
-            // A porous body still floats, but cloth must not leak.
-            least_coupled: [cell_size, 3_f32.sqrt() * cell_size],
+            // A thick collider holds all the corners of a cell, however it is turned. A body floats more
+            // smoothly as a thick one, even if it is a little porous.
+            least_thickness: [3_f32.sqrt() * cell_size, cell_size],
+            is_monolithic: true,
             clearance: transfer::CLEARANCE,
             particle_bytes: if is_affine { [48.0, 160.0] } else { [16.0, 80.0] },
             other_bytes: grid::SLOT_BYTES[1] * grid.slots() as f64,
@@ -101,7 +101,7 @@ impl Flip {
         Ok(Self {
             grid,
             settings: settings.clone(),
-            solids: Solids::new(store, &grid, environment.colliders.placed.len()),
+            solids: Solids::new(store, &grid, &liquid),
             gradients: is_affine
                 .then(|| store.zeroed("velocity gradients", liquid.positions.len())),
             pressures: store.zeroed("pressures", grid.slots()),
@@ -131,7 +131,7 @@ impl Flip {
     /// If `store` is not its own.
     pub fn set_colliders(&mut self, store: &mut Store, environment: &Environment) -> Result<()> {
         self.liquid.set_colliders(store, environment)?;
-        self.solids.set_colliders(store, environment.colliders.placed.len())
+        self.solids.set_colliders(store, &self.grid, &self.liquid)
     }
 
     /// Appends one frame.
@@ -201,9 +201,17 @@ impl Flip {
     /// Stops `velocities` from running into solids on the faces that those close.
     pub fn constrain(&self, g: &mut Graph, velocities: Buffer<Vec4>) {
         self.grid.expect(g, "constrain", "velocities", velocities);
-        let Solids { samples, openings, flow, .. } = self.solids;
-        let kernel = self.solids.kernel("flip/constrain");
-        constrain(g, &self.grid, &kernel, [samples, openings, flow], velocities);
+        let kernel = self.kernel_by_colliders("flip/constrain");
+        constrain(g, &self.grid, &kernel, self.solids.fields, velocities);
+    }
+
+    /// The built-in kernel at `path`, with `COLLIDERS` defined if the liquid meets any.
+    fn kernel_by_colliders(&self, path: &'static str) -> Kernel {
+        if self.liquid.meets_colliders() {
+            kernel(path).define("COLLIDERS", "1")
+        } else {
+            kernel(path)
+        }
     }
 
     /// Reads the pressure probes, and lets the drains and the emitters act.

@@ -36,17 +36,16 @@ struct Level {
 }
 
 impl Poisson {
+    /// `bind` gives `assemble.comp` the liquid.
     pub fn new(
         g: &mut Graph,
         grid: &MacGrid,
-        openings: Buffer<Vec4>,
-        distances: Buffer<f32>,
+        bind: impl FnOnce(PassBuilder) -> PassBuilder,
     ) -> Self {
         let blocks = (grid.cells() + 1) / 2;
         let mut fine = Level { blocks, couplings: g.transient("couplings", vector_len(blocks)) };
         grid.for_each_slot(g, "flip/assemble", |pass| {
-            pass.read("openings", openings)
-                .read("distances", distances)
+            bind(pass)
                 .write("couplings", fine.couplings.cast::<f32>())
                 .constant("give", GIVE / (grid.cells().max_element() as f32).powi(2))
         });

@@ -19,6 +19,8 @@ const DENSITY_ITERATIONS: usize = 2;
 pub struct Pressure {
     poisson: Poisson,
     level_set: LevelSet,
+    /// As in `assemble.comp`.
+    mobilities: Buffer<Vec4>,
 }
 
 impl Flip {
@@ -27,10 +29,11 @@ impl Flip {
     pub fn pressure(&self, g: &mut Graph, level_set: LevelSet) -> Pressure {
         g.scope("equations", |g| {
             zero(g, self.pressures);
-            Pressure {
-                poisson: Poisson::new(g, &self.grid, level_set.openings, level_set.distances),
-                level_set,
-            }
+            let mobilities = self.grid.field(g, "mobilities");
+            let poisson = Poisson::new(g, &self.grid, |pass| {
+                (self.bind_surface(pass, level_set)).write("mobilities", mobilities)
+            });
+            Pressure { poisson, level_set, mobilities }
         })
     }
 
@@ -54,7 +57,7 @@ impl Flip {
             self.grid.for_each_slot(g, "flip/inflow", |pass| {
                 (self.bind_surface(pass, pressure.level_set))
                     .read("velocities", velocities)
-                    .read("solid_flow", self.solids.flow)
+                    .read("solid_flow", self.solids.fields.flow)
                     .write("inflow", inflow)
             });
             let solution = match cuts {
@@ -62,7 +65,7 @@ impl Flip {
                 None => pressure.poisson.solve(g, inflow, self.stop()),
             };
             self.grid.for_each_slot(g, "flip/push", |pass| {
-                (self.bind_surface(pass, pressure.level_set))
+                pass.read("mobilities", pressure.mobilities)
                     .read("clock", self.liquid.clock.state)
                     .read("potential", solution.x.cast::<f32>())
                     .update("velocities", velocities)
@@ -89,7 +92,10 @@ impl Flip {
             self.grid.for_each_slot(g, "flip/excess", |pass| {
                 self.bind_surface(pass, level_set)
                     .read("filled", level_set.filled)
+                    .read("clock", self.liquid.clock.state)
+                    .read("pressures", self.pressures)
                     .write("excess", excess)
+                    .constant("density", self.liquid.settings.density)
             });
             let total = sum(g, excess.cast::<Vec4>());
             copy(g, total, self.excess);
@@ -99,7 +105,7 @@ impl Flip {
             let potential = pressure.poisson.solve(g, excess, Stop::after(DENSITY_ITERATIONS)).x;
             let flow = self.grid.field(g, "flow");
             self.grid.for_each_slot(g, "flip/spread", |pass| {
-                (self.bind_surface(pass, level_set))
+                pass.read("mobilities", pressure.mobilities)
                     .read("clock", self.liquid.clock.state)
                     .read("potential", potential.cast::<f32>())
                     .read("velocities", velocities)

@@ -1,6 +1,6 @@
 //! The walls and the colliders, as the grid sees them.
 
-use glam::Vec4;
+use glam::{UVec2, Vec4};
 use passflow_core::{Buffer, Kernel, Result, Store};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
@@ -8,13 +8,23 @@ use passflow_shaders::kernel;
 use super::MacGrid;
 use crate::environment::Travel;
 use crate::liquid::Liquid;
+use crate::ops::zeros;
 
-pub(super) struct Solids {
-    /// As in `sample_solids.comp`.
+/// Some solids on the grid.
+#[derive(Clone, Copy)]
+pub(super) struct SolidFields {
+    /// These two are as in `sample_solids.comp`.
     pub samples: Buffer<Vec4>,
+    pub thin: Buffer<Vec4>,
     /// These two are as in `open_faces.comp`.
     pub openings: Buffer<Vec4>,
     pub flow: Buffer<Vec4>,
+}
+
+pub(super) struct Solids {
+    pub fields: SolidFields,
+    /// As in `sample_solids.comp`.
+    pub subcells: Buffer<UVec2>,
     /// One element: the top speed of any collider's surface in the domain, in m/s.
     pub speed: Buffer<f32>,
     /// The colliders' travels when they were last sampled.
@@ -22,30 +32,33 @@ pub(super) struct Solids {
 }
 
 impl Solids {
-    pub fn new(store: &mut Store, grid: &MacGrid, colliders: usize) -> Self {
+    pub fn new(store: &mut Store, grid: &MacGrid, liquid: &Liquid) -> Self {
+        let thin_slots = if liquid.has_thin_colliders() { grid.slots() } else { 0 };
         Self {
-            samples: store.zeroed("solids", grid.slots()),
-            openings: store.zeroed("openings", grid.slots()),
-            flow: store.zeroed("solid flow", grid.slots()),
+            fields: SolidFields {
+                samples: store.zeroed("solids", grid.slots()),
+                thin: store.zeroed("thin solids", thin_slots),
+                openings: store.zeroed("openings", grid.slots()),
+                flow: store.zeroed("solid flow", grid.slots()),
+            },
+            subcells: store.zeroed("subcells", grid.slots()),
             speed: store.zeroed("solid speed", 1),
-            sampled: store.zeroed("sampled travels", colliders),
+            sampled: store.zeroed("sampled travels", liquid.thicknesses.len()),
         }
     }
 
-    /// They are sampled afresh in the next substep.
-    pub fn set_colliders(&mut self, store: &mut Store, colliders: usize) -> Result<()> {
-        store.free(self.sampled)?;
-        self.sampled = store.zeroed("sampled travels", colliders);
-        store.write(self.speed, &[0.0])
-    }
-
-    pub fn has_colliders(&self) -> bool {
-        !self.sampled.is_empty()
-    }
-
-    /// The built-in kernel at `path`, with `COLLIDERS` defined if there are any.
-    pub fn kernel(&self, path: &'static str) -> Kernel {
-        if self.has_colliders() { kernel(path).define("COLLIDERS", "1") } else { kernel(path) }
+    /// Follows a change to the `grid` or to the colliders, which are sampled afresh in the next substep.
+    pub fn set_colliders(
+        &mut self,
+        store: &mut Store,
+        grid: &MacGrid,
+        liquid: &Liquid,
+    ) -> Result<()> {
+        let SolidFields { samples, thin, openings, flow } = self.fields;
+        [samples, thin, openings, flow].into_iter().try_for_each(|it| store.free(it))?;
+        store.free(self.subcells).and(store.free(self.speed)).and(store.free(self.sampled))?;
+        *self = Self::new(store, grid, liquid);
+        Ok(())
     }
 
     /// Samples them for the next substep, unless nothing has moved.
@@ -58,18 +71,30 @@ impl Solids {
             .write("is_stale", is_stale)
             .over(1);
         g.when("solids", is_stale.is_nonzero(), |g| {
-            let sample = grid.bind(liquid.pass_by_solids(g, kernel("flip/sample_solids")));
-            grid.over_slots(sample.write("solids", self.samples).accumulate("speed", speed));
-            open_faces(g, grid, [self.samples, self.openings, self.flow]);
+            let (SolidFields { samples, thin, openings, flow }, taken) =
+                (self.fields, none_taken(g, grid));
+            grid.over_slots(
+                (grid.bind(liquid.pass_by_solids(g, kernel("flip/sample_solids"))))
+                    .write("solids", samples)
+                    .write("thin", thin)
+                    .write("subcells", self.subcells)
+                    .accumulate("taken", taken)
+                    .accumulate("speed", speed),
+            );
+            grid.for_each_slot(g, "flip/open_faces", |pass| {
+                pass.read("solids", samples)
+                    .read("taken", taken)
+                    .write("openings", openings)
+                    .write("solid_flow", flow)
+            });
         });
     }
 }
 
-/// Finds the `openings` and the `flow` from the `samples`.
-fn open_faces(g: &mut Graph, grid: &MacGrid, [samples, openings, flow]: [Buffer<Vec4>; 3]) {
-    grid.for_each_slot(g, "flip/open_faces", |pass| {
-        pass.read("solids", samples).write("openings", openings).write("solid_flow", flow)
-    });
+/// As in `taken.glsl`.
+pub(super) fn none_taken(g: &mut Graph, grid: &MacGrid) -> Buffer<[i32; 3]> {
+    // Whole vectors are cleared faster.
+    zeros(g, "taken", grid.slots().next_multiple_of(4))
 }
 
 /// Makes the `velocities` slip along solids on the faces that those close.
@@ -77,11 +102,14 @@ pub(super) fn constrain(
     g: &mut Graph,
     grid: &MacGrid,
     kernel: &Kernel,
-    [samples, openings, flow]: [Buffer<Vec4>; 3],
+    SolidFields { samples, thin, openings, flow }: SolidFields,
     velocities: Buffer<Vec4>,
 ) {
-    let pass = grid.pass(g, kernel).update("velocities", velocities);
     grid.over_slots(
-        pass.read("openings", openings).read("solids", samples).read("solid_flow", flow),
+        (grid.pass(g, kernel).update("velocities", velocities))
+            .read("openings", openings)
+            .read("solids", samples)
+            .read("thin", thin)
+            .read("solid_flow", flow),
     );
 }

@@ -93,7 +93,10 @@ impl Flip {
         grid.expect(g, "g2p", "after", after);
         let kernel = self.transfer_kernel("flip/gather");
         let gather = match level_set.into() {
-            Some(it) => grid.pass(g, &kernel.define("SPRAY", "1")).read("distances", it.distances),
+            Some(it) => grid
+                .pass(g, &kernel.define("SPRAY", "1"))
+                .read("distances", it.distances)
+                .read("sides", it.sides),
             None => grid.pass(g, &kernel),
         };
         let gather = match self.gradients {
@@ -123,19 +126,23 @@ impl Flip {
     pub fn advect(&self, g: &mut Graph, flow: Buffer<Vec4>, level_set: LevelSet) {
         let Self { grid, liquid, solids, .. } = self;
         grid.expect(g, "advect", "flow", flow);
-        let mut advect = grid.pass(g, &solids.kernel("flip/advect"));
-        if solids.has_colliders() {
-            advect = advect.read("solids", solids.samples);
-        }
+        let kernel = self.kernel_by_colliders("flip/advect");
+        let advect = match liquid.meets_colliders() {
+            true => (grid.bind(liquid.pass_by_solids(g, kernel)))
+                .read("solids", solids.fields.samples)
+                .read("thin", solids.fields.thin)
+                .read("solid_speed", solids.speed),
+            false => grid.pass(g, &kernel).read("clock", liquid.clock.state),
+        };
         liquid.over_particles(
             advect
-                .read("clock", liquid.clock.state)
+                .read("sides", level_set.sides)
                 .read("distances", level_set.distances)
                 .read("flow", flow)
                 .update("positions", liquid.positions)
                 .update("velocities", liquid.velocities)
-                .constant("spacing", liquid.spacing / grid.cell_size())
-                .constant("clearance", CLEARANCE * liquid.spacing / grid.cell_size())
+                .constant("spacing", liquid.spacing)
+                .constant("clearance", CLEARANCE * liquid.spacing)
                 .constant("drag", liquid.settings.wall_drag),
         );
     }

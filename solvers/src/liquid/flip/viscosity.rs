@@ -20,7 +20,7 @@ impl Flip {
                 (self.bind_surface(pass, level_set))
                     .read("clock", liquid.clock.state)
                     .read("velocities", velocities)
-                    .read("solid_flow", self.solids.flow)
+                    .read("solid_flow", self.solids.fields.flow)
                     .write("weights", weights)
                     .write("start", start)
                     .constant("viscosity", liquid.settings.kinematic_viscosity())

@@ -3,18 +3,20 @@
 use std::f32::consts::FRAC_1_PI;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{BVec3, Vec3};
+use glam::Vec3;
 use passflow_core::mesh::bounds;
 use passflow_core::{Error, Result, element};
 
 use super::SUPPORT;
+use crate::coupling::thickness::THIN;
 use crate::environment::Obstacle;
 use crate::liquid::disks::{Disks, random_point};
-use crate::liquid::particles::IGNORED;
 use crate::liquid::{Liquid, Region};
 
-/// These three are in spacings. The layer lies where the next one of liquid would.
-const DEPTH: f32 = 0.5;
+/// These four are in spacings. The layer lies where the next one of liquid would.
+pub(super) const DEPTH: f32 = 0.5;
+/// A thin collider's ghosts are found this far outside it, where its two sides are apart.
+const OUTSIDE: f32 = 0.4;
 const RADIUS: f32 = 0.7;
 const CANDIDATE_GAP: f32 = 0.45;
 /// What a flat layer of liquid adds to its own density.
@@ -22,39 +24,45 @@ const LAYER_DENSITY: f32 = 0.7;
 /// About two million ghosts.
 const MAX_CANDIDATES: usize = 10_000_000;
 
-/// As in `samples.glsl`.
+/// As in `ghost.glsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Ghost {
     position: Vec3,
     volume: f32,
+    normal: Vec3,
     collider: u32,
-    padding: [u32; 3],
 }
-element!(Ghost { position, volume, collider });
+element!(Ghost { position, volume, normal, collider });
 
 /// The ghosts of all the colliders, with volumes that even out their chance (Akinci et al. 2012).
 pub(super) fn sample(liquid: &Liquid) -> Result<Vec<Ghost>> {
     let (spacing, mut ghosts) = (liquid.spacing, Vec::new());
-    let colliders = liquid.environment.colliders.placed.iter().zip(liquid.dilations());
-    for (index, (collider, dilation)) in colliders.enumerate().filter(|(_, it)| *it.1 != IGNORED) {
-        let obstacle = Obstacle::new(collider)?;
-        let layer = Layer { obstacle: &obstacle, level: dilation - DEPTH * spacing, spacing };
-        let points = layer.points(liquid.domain(), collider.is_still)?;
-        let mut disks = Disks::new(SUPPORT * spacing);
-        points.iter().for_each(|&point| disks.add(point));
-        let matters = |&&point: &&Vec3| {
-            !collider.is_still
-                || liquid.domain().grown(spacing / 4.0).holds(obstacle.pose.apply(point))
+    let colliders = liquid.environment.colliders.placed.iter().zip(&liquid.thicknesses);
+    for (index, (collider, &thickness)) in (0..).zip(colliders).filter(|(_, it)| *it.1 != 0) {
+        let (obstacle, is_thin) = (Obstacle::new(collider)?, thickness == THIN);
+        let level = spacing * if is_thin { OUTSIDE } else { -DEPTH };
+        let layer = Layer { obstacle: &obstacle, level, spacing };
+        let to_ghost = |point: Vec3| {
+            let normal = if is_thin { layer.height(point, spacing).0 } else { Vec3::ZERO };
+            let position = point - (level + DEPTH * spacing) * normal;
+            Ghost { position, volume: 0.0, normal, collider: index }
         };
-        ghosts.extend(points.iter().filter(matters).map(|&position| {
-            let crowding: f32 = disks.distances(position).map(|it| weight(it / spacing)).sum();
-            Ghost {
-                position,
-                volume: LAYER_DENSITY / crowding,
-                collider: index as u32,
-                padding: [0; 3],
-            }
+        let own = Vec::from_iter(
+            layer.points(liquid.domain(), collider.is_still)?.into_iter().map(to_ghost),
+        );
+        let mut disks = Disks::new(SUPPORT * spacing);
+        own.iter().for_each(|it| disks.add(it.position));
+        let matters = |it: &&Ghost| {
+            !collider.is_still
+                || liquid.domain().grown(spacing / 4.0).holds(obstacle.pose.apply(it.position))
+        };
+        ghosts.extend(own.iter().filter(matters).map(|ghost| {
+            let near = disks.near(ghost.position).map(|at| &own[at]);
+            let alike = near.filter(|it| it.normal.dot(ghost.normal) > -0.5);
+            let crowding: f32 =
+                alike.map(|it| weight(it.position.distance(ghost.position) / spacing)).sum();
+            Ghost { volume: LAYER_DENSITY / crowding, ..*ghost }
         }));
     }
     Ok(ghosts)
@@ -75,20 +83,13 @@ struct Layer<'a> {
 impl Layer<'_> {
     fn points(&self, domain: Region, is_still: bool) -> Result<Vec<Vec3>> {
         let own = self.obstacle.local_bounds();
-        let is_above = |at: &Vec3| self.height(self.obstacle.to_local(*at), 0.0).1 > 0.0;
-        if is_still
-            && own.is_none()
-            && corners(domain.grown(self.spacing / 4.0)).iter().all(is_above)
-        {
-            return Ok(Vec::new());
-        }
         // A plane that moves is sampled as far again as the domain is wide.
         let wanted = match (is_still, own) {
             (true, _) => Some(domain.grown((SUPPORT + 1.0) * self.spacing)),
             (false, None) => Some(domain.grown(domain.sides().length() / 2.0)),
             (false, Some(_)) => None,
         };
-        let around = |it: Region| bounds(&corners(it).map(|at| self.obstacle.to_local(at)));
+        let around = |it: Region| bounds(&it.corners().map(|at| self.obstacle.to_local(at)));
         let (min, max) = own.or(wanted.map(around)).unwrap_or_default();
         let whole = Region { min, max }.grown(self.level.max(0.0));
 
@@ -120,7 +121,7 @@ impl Layer<'_> {
             } else if side < 1.5 * finest {
                 found.extend(self.project(corner + side * random_point(random), radius));
             } else if self.height(centre, radius).1.abs() < radius {
-                let halves = corners(Region::new(corner, centre));
+                let halves = Region::new(corner, centre).corners();
                 cubes.extend(halves.map(|corner| (corner, side / 2.0)));
             }
             if found.len() > MAX_CANDIDATES {
@@ -144,8 +145,4 @@ impl Layer<'_> {
         let (way, distance) = self.obstacle.local_distance(point, self.level.abs() + 1.1 * reach);
         (way, distance - self.level)
     }
-}
-
-fn corners(Region { min, max }: Region) -> [Vec3; 8] {
-    std::array::from_fn(|at| Vec3::select(BVec3::new(at & 1 > 0, at & 2 > 0, at & 4 > 0), max, min))
 }

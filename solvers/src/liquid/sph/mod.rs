@@ -27,7 +27,7 @@ use crate::Environment;
 use crate::coupling::Exchange;
 use crate::ops::expect_len;
 
-/// The kernel's reach in spacings. Through a thinner wall, liquid would feel what is behind it.
+/// The kernel's reach in spacings. A wall of less is thin.
 const SUPPORT: f32 = 2.0;
 /// As in `space.glsl`.
 const CLEARANCE: f32 = 0.35;
@@ -90,9 +90,8 @@ impl Sph {
         let limits = Limits::new(liquid, settings, spacing, environment);
         let needs = Needs {
             spacing,
-            least_thickness: SUPPORT * spacing,
-            // Particles rest half a spacing from each side.
-            least_coupled: [spacing; 2],
+            least_thickness: [SUPPORT * spacing; 2],
+            is_monolithic: false,
             clearance: CLEARANCE,
             particle_bytes: [4.0 * ROW as f64, 390.0],
             other_bytes: 0.0,
@@ -204,8 +203,12 @@ impl Sph {
     /// Moves the particles with these `accelerations` (m/s²), and keeps them out of the solids.
     pub fn advect(&self, g: &mut Graph, accelerations: Buffer<Vec4>) {
         expect_len(g, "advect", "accelerations", accelerations.len(), self.liquid.positions.len());
+        let Liquid { positions, spacing, .. } = self.liquid;
+        let sides = self.liquid.sides(g, positions.len(), SUPPORT * spacing, false);
         self.liquid.over_particles(
             (self.moving_pass(g, "sph/advect"))
+                .read("sides", sides)
+                .read("solid_speed", self.neighbours.solid_speed)
                 .read("accelerations", accelerations)
                 .update("velocities", self.liquid.velocities)
                 .accumulate("escaped", self.escaped)

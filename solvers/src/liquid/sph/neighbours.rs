@@ -13,6 +13,8 @@ use crate::ops::{NeighbourGrid, Taken, zeros};
 
 /// In spacings. Lists reach past the kernel's 2, so that they last until a sample has gone 0.1.
 const LIST_RADIUS: f32 = 2.2;
+/// In spacings: as far as a particle can be from the far side's ghosts.
+pub(super) const SIDE_REACH: f32 = 2.5;
 /// These two are as in `search.glsl`.
 pub(super) const ROW: usize = 52;
 const MAX_SAMPLES: usize = 1 << 24;
@@ -39,6 +41,8 @@ pub struct Neighbourhood {
     pub(super) motions: Buffer<Vec4>,
     /// By index: what the air and the coupled solids add to each density. It may be empty.
     pub(super) air: Buffer<f32>,
+    /// By index, as in `sides.glsl`.
+    pub(super) sides: Buffer<Vec4>,
     lists: Buffer<u32>,
 }
 
@@ -50,16 +54,12 @@ impl Neighbourhood {
 
     /// Binds the blocks that `<passflow/sph.glsl>` declares, and runs the `pass`.
     pub fn over_particles(&self, pass: PassBuilder) {
-        self.over_places(pass.read("lists", self.lists));
+        self.over_places(pass.read("lists", self.lists).read("sample_sides", self.sides));
     }
 
     /// The same neighbours, where other `samples` have them.
     pub(super) fn at(self, samples: Buffer<Vec4>) -> Self {
         Self { samples, ..self }
-    }
-
-    pub(super) fn with_air(self, air: Buffer<f32>) -> Self {
-        Self { air, ..self }
     }
 
     /// Runs a kernel that has no use for the lists.
@@ -127,7 +127,8 @@ impl Neighbours {
         let Self { space, grid, lists, .. } = *self;
         let places = liquid.positions.len() + self.ghosts.len();
         let (samples, motions) = (g.transient("samples", places), g.transient("motions", places));
-        let around = Neighbourhood { space, grid, samples, motions, air: self.air_shares, lists };
+        let (air, sides) = (self.air_shares, self.sides(g, liquid, places));
+        let around = Neighbourhood { space, grid, samples, motions, air, sides, lists };
         let is_stale = self.place(g, liquid, &around);
         g.when("sort", is_stale.is_nonzero(), |g| {
             let points = g.transient("points", places);
@@ -141,6 +142,20 @@ impl Neighbours {
             }
         });
         around
+    }
+
+    fn sides(&self, g: &mut Graph, liquid: &Liquid, places: usize) -> Buffer<Vec4> {
+        let sides = liquid.sides(g, places, SIDE_REACH * liquid.spacing, true);
+        if !sides.is_empty() && !self.ghosts.is_empty() {
+            g.pass(&kernel("sph/ghost_sides"))
+                .param("travels", liquid.environment.colliders.travels.param)
+                .read("clock", liquid.clock.state)
+                .read("ghosts", self.ghosts)
+                .update("sides", sides)
+                .constant("depth", ghosts::DEPTH * liquid.spacing)
+                .over(self.ghosts.len());
+        }
+        sides
     }
 
     /// Puts the samples in the grid's order, and returns whether that order is out of date.

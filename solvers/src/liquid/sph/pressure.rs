@@ -129,7 +129,7 @@ impl Sph {
                 let around = self.neighbours.find(g, &self.liquid, self.compressions);
                 let surface = surface.map(|it| it.on_trial(g));
                 let walls = surface.map(|it| Walls::new(g, &self.liquid, it, &around));
-                let around = walls.as_ref().map_or(around, |it| around.with_air(it.shares));
+                let around = walls.as_ref().map_or(around, |it| it.around(around));
                 let (sums, places) = (self.gather(g, &around), around.samples.len());
                 let (loads, errors) =
                     (g.transient("loads", places), zeros::<f32>(g, "errors", places));

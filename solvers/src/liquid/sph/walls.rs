@@ -7,6 +7,7 @@ use passflow_core::{Buffer, element};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
+use super::neighbours::SIDE_REACH;
 use super::{Neighbourhood, Sph, SphLoops};
 use crate::coupling::{Exchange, Particles, Site, Surface, collide};
 use crate::liquid::Liquid;
@@ -29,7 +30,8 @@ pub(super) struct Walls<'a> {
     surface: Surface<'a>,
     /// These two are as in `touch.comp`.
     touches: Buffer<Touch>,
-    pub shares: Buffer<f32>,
+    shares: Buffer<f32>,
+    sides: Buffer<Vec4>,
 }
 
 impl Sph {
@@ -49,7 +51,7 @@ impl Sph {
                 });
                 surface.absorb(g);
                 let walls = Walls::new(g, &self.liquid, *surface, &around);
-                let around = around.with_air(walls.shares);
+                let around = walls.around(around);
                 let sums = self.gather(g, &around);
                 let (accelerations, loops) =
                     self.add_pressure_among(g, &around, sums, Some(&walls));
@@ -80,7 +82,15 @@ impl<'a> Walls<'a> {
                 .write("touches", touches)
                 .write("shares", shares),
         );
-        Self { liquid, surface, touches, shares }
+        let (unmoved, reach) = ((around.sides, around.samples.len()), SIDE_REACH * liquid.spacing);
+        let sides = liquid.sides_among(g, &surface, unmoved, reach);
+        Self { liquid, surface, touches, shares, sides }
+    }
+
+    /// The same neighbours, among these walls.
+    pub fn around(&self, mut around: Neighbourhood) -> Neighbourhood {
+        (around.air, around.sides) = (self.shares, self.sides);
+        around
     }
 
     /// The same walls, whose impulses do not count.
