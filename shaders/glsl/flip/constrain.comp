@@ -1,13 +1,16 @@
-// One invocation stops the flow into solids on a slot's closed faces, and lets it slip along them.
+// One invocation stops the flow into solids on a slot's closed faces, and lets it slip along them as far as viscosity does.
 #version 450
 #include <passflow/each_slot.glsl>
 #include "walls.glsl"
 
+readonly buffer Step { float step; };
 readonly buffer Openings { vec4 openings[]; };
 readonly buffer Solids { vec4 solids[]; };
 readonly buffer Thin { vec4 thin[]; };
 readonly buffer SolidFlow { vec4 solid_flow[]; };
 buffer Velocities { vec4 velocities[]; };
+// As in `gather.comp`.
+layout(push_constant) uniform Constants { float blurring; };
 
 #define GAP(slot) solids[slot].w
 
@@ -27,7 +30,7 @@ void each(ivec3 cell, uint slot) {
 #ifdef COLLIDERS
     if (any(is_closed) && solids[slot].w > -2 && grid_has(cell)) {
         vec3 slipped = vec3(slipping(cell, slot, 0), slipping(cell, slot, 1), slipping(cell, slot, 2));
-        own = mix(own, slipped, is_closed);
+        own = mix(own, mix(solid_flow[slot].xyz, slipped, exp(-blurring * step)), is_closed);
     }
 #endif
     velocities[slot].xyz = mix(own, vec3(0), is_wall);

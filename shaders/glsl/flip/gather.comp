@@ -14,12 +14,12 @@ readonly buffer After { vec4 after[]; };
 buffer Velocities { vec4 velocities[]; };
 #ifdef AFFINE
 writeonly buffer Gradients { vec4 gradients[][3]; };
-#else
+#endif
 // The longest that the substep could have been, in s.
 readonly buffer Longest { float longest; };
-#endif
-// `blurring` is the rate at which viscosity evens out what is too fine for the grid, in 1/s.
-layout(push_constant) uniform Constants { float flip_share; float damping; float blurring; };
+// `blurring` is the rate at which viscosity evens out what is too fine for the grid, in 1/s. `cohesion` is
+// the acceleration that surface tension gives a bump of one cell.
+layout(push_constant) uniform Constants { float flip_share; float damping; float blurring; float cohesion; };
 
 #define BEFORE(slot) before[slot][axis]
 #define AFTER(slot) after[slot][axis]
@@ -37,19 +37,24 @@ float gather(uint i, vec3 place, float flight, float kept, float velocity, int a
 }
 
 void each(uint i) {
-    vec3 place = grid_place(positions[i].xyz), own = vec3(0);
-    float flight = 0, kept = 0;
+    vec3 place = grid_place(positions[i].xyz), own = velocities[i].xyz;
+    float flight = 0, unblurred = exp(-blurring * clock.kick);
 #ifdef SPRAY
-    flight = flight_at(i, place);
+    flight = flight_at(i, place) * unblurred;
 #endif
-#ifndef AFFINE
     // Shorter substeps blend less, so that they do not make the liquid thicker.
-    kept = pow(max(flip_share, 1e-30), min(clock.step / longest, 1)) * exp(-blurring * clock.kick);
-    own = velocities[i].xyz;
-#endif
+    float kept = flip_share > 0 ? pow(flip_share, min(clock.step / longest, 1)) * unblurred : 0;
     vec3 velocity = vec3(
         gather(i, place, flight, kept, own.x, 0),
         gather(i, place, flight, kept, own.y, 1),
         gather(i, place, flight, kept, own.z, 2));
+#ifdef SPRAY
+    if (cohesion > 0 && flight > 0) {
+        // The grid does not see a lone particle that is leaving the surface, but its tension holds on to it.
+        Stencil stencil = centre_stencil(place);
+        vec4 depth = interpolate(stencil, SAMPLES(stencil, DEPTH));
+        velocity += 2 * cohesion * clock.kick * flight * smoothstep(-1.0, 0.0, depth.w) * depth.xyz;
+    }
+#endif
     velocities[i].xyz = velocity * exp(-damping * clock.kick);
 }

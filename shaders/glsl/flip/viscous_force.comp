@@ -1,25 +1,33 @@
-// One invocation sums the stresses on those of a slot's faces that lie in liquid.
+// One invocation sums the stresses on a slot's faces. With `STARTS` that is the whole force of viscosity, and it
+// finds the matrix's diagonal too. Without, it is the matrix's product with `x`.
 #version 450
 #include <passflow/each_slot.glsl>
-#include "faces.glsl"
+#include "viscous_faces.glsl"
 
-readonly buffer Velocities { vec4 velocities[]; };
-readonly buffer Stretches { vec4 stretches[]; };
-readonly buffer Shears { vec4 shears[]; };
-readonly buffer X { vec4 x[]; };
+readonly buffer Faces { ViscousFaces faces[]; };
+readonly buffer Stresses { mat3x4 stresses[]; };
 writeonly buffer Result { vec4 result[]; };
-// The result is `inertia` times `x`, plus `sense` times the force.
-layout(push_constant) uniform Constants { float inertia; float sense; };
+#ifdef STARTS
+readonly buffer Weights { mat3x4 weights[]; };
+writeonly buffer Diagonal { vec4 diagonal[]; };
+#else
+readonly buffer X { vec4 x[]; };
+#endif
+
+// For each face, the sum over the axes of what lies above it and of `sense` times what lies below.
+#define AROUND(array, sense) (sense * vec3(1) * mat3(array[slot]) + transpose(array[grid_slot(cell + AXES[0])])[0] \
+    + transpose(array[grid_slot(cell + AXES[1])])[1] + transpose(array[grid_slot(cell + AXES[2])])[2])
 
 void each(ivec3 cell, uint slot) {
-    bvec3 is_free = known_of(velocities[slot]);
-    vec3 sum = vec3(0);
-    if (any(is_free)) {
-        vec3 own = shears[slot].xyz, along_x = shears[grid_slot(cell + AXES[0])].xyz - own;
-        vec3 along_y = shears[grid_slot(cell + AXES[1])].xyz - own, along_z = shears[grid_slot(cell + AXES[2])].xyz - own;
-        vec3 force = stretches[slot].xyz - ACROSS(stretches, cell, -1)
-            + vec3(along_y.z + along_z.y, along_z.x + along_x.z, along_x.y + along_y.x);
-        sum = (inertia * x[slot].xyz + sense * force) * vec3(is_free);
+    vec4 masses = faces[slot].masses, sum = vec4(0);
+#ifdef STARTS
+    diagonal[slot] = vec4(1);
+    if (masses != vec4(0)) {
+        sum = faces[slot].forces + vec4(AROUND(stresses, -1), 0);
+        diagonal[slot] = max(masses + faces[slot].springs + vec4(AROUND(weights, 1), 0), 1e-9);
     }
-    result[slot] = vec4(sum, 0);
+#else
+    if (masses != vec4(0)) sum = (masses + faces[slot].springs) * x[slot] - vec4(AROUND(stresses, -1), 0);
+#endif
+    result[slot] = sum * sign(masses);
 }

@@ -1,26 +1,19 @@
 // One invocation finds the stresses that a field of velocities gives a slot.
 #version 450
 #include <passflow/each_slot.glsl>
-#include "faces.glsl"
 
-readonly buffer Weights { vec4 weights[]; };
+// These are as in `viscous_weights.comp`.
+readonly buffer Weights { mat3x4 weights[]; };
 readonly buffer X { vec4 x[]; };
-writeonly buffer Stretches { vec4 stretches[]; };
-writeonly buffer Shears { vec4 shears[]; };
-
-// The walls stand still.
-vec3 rise_along(ivec3 cell, vec3 own, int axis) {
-    return cell[axis] > 0 ? own - x[grid_slot(cell - AXES[axis])].xyz : own;
-}
+writeonly buffer Stresses { mat3x4 stresses[]; };
 
 void each(ivec3 cell, uint slot) {
-    vec4 weight = weights[slot];
-    vec3 stretch = vec3(0), shear = vec3(0);
-    if (weight != vec4(0)) {
+    mat3 weight = mat3(weights[slot]), stress = mat3(0);
+    if (weight != mat3(0)) {
         vec3 own = x[slot].xyz;
-        mat3 rise = mat3(rise_along(cell, own, 0), rise_along(cell, own, 1), rise_along(cell, own, 2));
-        stretch = weight.w * (ACROSS(x, cell, 1) - own);
-        shear = weight.xyz * vec3(rise[1].z + rise[2].y, rise[2].x + rise[0].z, rise[0].y + rise[1].x);
+        mat3 rise = mat3(own - x[grid_slot(cell - AXES[0])].xyz, own - x[grid_slot(cell - AXES[1])].xyz, own - x[grid_slot(cell - AXES[2])].xyz);
+        mat3 half_stress = matrixCompMult(weight, transpose(rise));
+        stress = matrixCompMult(mat3(sign(weight[0]), sign(weight[1]), sign(weight[2])), half_stress + transpose(half_stress));
     }
-    stretches[slot] = vec4(stretch, 0), shears[slot] = vec4(shear, 0);
+    stresses[slot] = mat3x4(stress[0], 0, stress[1], 0, stress[2], 0);
 }

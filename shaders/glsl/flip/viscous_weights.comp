@@ -1,42 +1,33 @@
-// One invocation finds which of a slot's stresses the liquid bears, after Batty and Bridson (2008):
-// those whose faces all lie in liquid or on solids. It also puts the solids' velocities on the latter.
+// One invocation weighs the stresses between a slot's faces and their lower neighbours by the liquid that
+// bears them, after Batty and Bridson (2008). So a thread that is thinner than a cell still resists.
 #version 450
 #include <passflow/each_slot.glsl>
-#include "../stepping/clock.glsl"
-#include "faces.glsl"
-#include "surface.glsl"
+#include "viscous_faces.glsl"
 
-readonly buffer ClockBlock { Clock clock; };
-readonly buffer Velocities { vec4 velocities[]; };
-readonly buffer SolidFlow { vec4 solid_flow[]; };
-// For the shear about each axis, on the slot's edges, and for the stretch of its cell.
-writeonly buffer Weights { vec4 weights[]; };
-writeonly buffer Start { vec4 start[]; };
-// Kinematic, in m²/s.
-layout(push_constant) uniform Constants { float viscosity; };
+readonly buffer Faces { ViscousFaces faces[]; };
+// A column for each face, with a row for each axis along which it has a neighbour.
+writeonly buffer Weights { mat3x4 weights[]; };
 
-// Whether a face is closed, and whether it is in liquid.
-vec2 state_of(ivec3 cell, int axis) {
-    if (any(lessThan(cell, ivec3(0)))) return vec2(1, 0);
-    uint slot = grid_slot(cell);
-    return vec2(openings[slot][axis] == 0, known_of(velocities[slot])[axis]);
-}
-
-float shear_weight(ivec3 cell, int a, int b) {
-    vec2 counts = state_of(cell, a) + state_of(cell - AXES[b], a) + state_of(cell, b) + state_of(cell - AXES[a], b);
-    // On a solid's side, the velocity falls to the solid's within half a cell.
-    return counts.x + counts.y < 4 ? 0 : counts.x == 3 ? 2 : 1;
-}
-
-// A face within a coupled solid is neither, so the liquid slips along those.
-float stretch_weight(ivec3 cell, uint slot) {
-    vec2 counts = vec2(0);
-    for (int axis = 0; axis < 3; axis++) counts += state_of(cell, axis) + state_of(cell + AXES[axis], axis);
-    return is_liquid(slot) && counts.x + counts.y >= 6 ? 2 : 0;
+// Zero unless both faces are wet, and no solid parts them.
+float between(ivec3 cell, uint slot, int axis, int along) {
+    if (cell[along] == 0) return 0;
+    uint below = grid_slot(cell - AXES[along]);
+    if (((faces[slot].walls & wall_bit(axis, along, false)) | (faces[below].walls & wall_bit(axis, along, true))) != 0) return 0;
+    float one = faces[slot].viscosities[axis], other = faces[below].viscosities[axis];
+    return min((one + other) / 2, 4 * min(one, other));
 }
 
 void each(ivec3 cell, uint slot) {
-    vec4 shares = vec4(shear_weight(cell, 1, 2), shear_weight(cell, 2, 0), shear_weight(cell, 0, 1), stretch_weight(cell, slot));
-    weights[slot] = shares * viscosity * clock.kick / (grid.cell_size * grid.cell_size);
-    start[slot] = vec4(mix(velocities[slot].xyz, solid_flow[slot].xyz, equal(openings[slot].xyz, vec3(0))), 0);
+    mat3 own = mat3(0);
+    if (faces[slot].masses != vec4(0)) {
+        for (int axis = 0; axis < 3; axis++) for (int along = 0; along < 3; along++) own[axis][along] = between(cell, slot, axis, along);
+        // A shear has two terms. One alone would brake a turning body, so it counts only beside a solid.
+        for (int a = 0; a < 3; a++) {
+            int b = (a + 1) % 3;
+            bool is_walled = (faces[slot].walls | faces[grid_slot(cell - AXES[a])].walls | faces[grid_slot(cell - AXES[b])].walls) != 0;
+            float one = own[a][b], other = own[b][a], both = min((one + other) / 2, 4 * min(one, other));
+            if (both > 0 || !is_walled) own[a][b] = own[b][a] = both;
+        }
+    }
+    weights[slot] = mat3x4(own[0], 0, own[1], 0, own[2], 0);
 }

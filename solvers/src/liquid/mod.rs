@@ -23,9 +23,13 @@ pub use flip::{
     Faces, Flip, FlipLoops, FlipMeasures, FlipMethod, FlipReadback, FlipSettings, LevelSet,
     Pressure,
 };
+use glam::Vec4;
 pub use grid::MacGrid;
 pub use measures::{LiquidMeasures, LiquidReadback};
 pub use particles::Liquid;
+use passflow_core::Buffer;
+use passflow_graph::Graph;
+use passflow_shaders::kernel;
 pub use settings::LiquidSettings;
 pub use sources::Emitter;
 pub use sph::{
@@ -34,3 +38,14 @@ pub use sph::{
 pub use surfacing::{SurfaceMesh, Surfacer};
 
 pub use crate::environment::Region;
+
+/// Jacobi's preconditioner: the `residual` over the `diagonal`, in a new transient.
+fn divided(g: &mut Graph, residual: Buffer<Vec4>, diagonal: Buffer<Vec4>) -> Buffer<Vec4> {
+    let result = g.transient("divided", residual.len());
+    g.pass(&kernel("liquid/divide"))
+        .read("residual", residual)
+        .read("diagonal", diagonal)
+        .write("result", result)
+        .over(result.len());
+    result
+}

@@ -22,8 +22,8 @@ pub(super) struct Needs {
     pub spacing: f32,
     /// Under these a collider and a coupled solid are thin, in m.
     pub least_thickness: [f32; 2],
-    /// Whether its pressure is solved together with the solids' motion.
-    pub is_monolithic: bool,
+    /// Whether its pressure comes from a grid.
+    pub is_on_grid: bool,
     /// What a particle keeps from solids, in spacings.
     pub clearance: f32,
     /// A particle's bytes in the largest buffer, and in all.
@@ -58,7 +58,7 @@ pub struct Liquid {
     pub(super) thicknesses_on_device: Buffer<u32>,
     least_thickness: [f32; 2],
     clearance: f32,
-    is_monolithic: bool,
+    pub(super) is_on_grid: bool,
 }
 
 impl Liquid {
@@ -122,7 +122,7 @@ impl Liquid {
             thicknesses,
             least_thickness,
             clearance: needs.clearance,
-            is_monolithic: needs.is_monolithic,
+            is_on_grid: needs.is_on_grid,
         })
     }
 
@@ -178,6 +178,10 @@ impl Liquid {
         self.clock.step()
     }
 
+    pub(super) fn is_viscous(&self) -> bool {
+        self.settings.viscosity > 0.0
+    }
+
     /// Runs a `pass` over the particles.
     pub fn over_particles(&self, pass: PassBuilder) {
         match self.sources.change_the_count() {
@@ -224,7 +228,7 @@ impl Liquid {
             drag: settings.wall_drag,
             viscosity: settings.kinematic_viscosity(),
             least_thickness: self.least_thickness[1],
-            is_monolithic: self.is_monolithic,
+            is_monolithic: self.is_on_grid,
         };
         Particles {
             count: self.sources.change_the_count().then_some(self.count),

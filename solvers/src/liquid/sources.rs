@@ -93,6 +93,12 @@ impl Emitter {
         [level * self.size.x, direction.cross(level) * self.size.y]
     }
 
+    fn mouth(&self) -> Mouth {
+        let [along, across] = self.sides().map(|side| side / 2.0);
+        let axes = [along, across, self.velocity.normalize()].map(|it| it.extend(0.0));
+        Mouth { position: self.position, is_round: self.is_round.into(), axes }
+    }
+
     /// One layer of particles, with volumes that make the flow exact.
     fn layer(&self, spacing: f32) -> Vec<Vec4> {
         let counts = (self.size / spacing).round().max(Vec2::ONE).as_uvec2();
@@ -127,6 +133,16 @@ element!(Nozzle { velocity, start, stop, first_point, points, layers_poured, bat
 /// As in `nozzle.glsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
+pub(super) struct Mouth {
+    position: Vec3,
+    is_round: u32,
+    axes: [Vec4; 3],
+}
+element!(Mouth { position, is_round, axes });
+
+/// As in `nozzle.glsl`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Tally {
     pub emitted: u32,
     pub drained: u32,
@@ -136,6 +152,7 @@ element!(Tally { emitted, drained, withheld });
 
 pub(super) struct Sources {
     pub nozzles: Buffer<Nozzle>,
+    pub mouths: Buffer<Mouth>,
     pub tally: Buffer<Tally>,
     points: Buffer<Vec4>,
     drains: Buffer<[Vec4; 2]>,
@@ -163,6 +180,10 @@ impl Sources {
         let corners = |region: &Region| [region.min, region.max].map(|it| it.extend(0.0));
         Self {
             nozzles: store.upload("emitters", &nozzles),
+            mouths: store.upload(
+                "emitter mouths",
+                &Vec::from_iter(settings.emitters.iter().map(Emitter::mouth)),
+            ),
             tally: store.zeroed("tally", 1),
             points: store.upload("emitter points", &points),
             drains: store
@@ -237,6 +258,7 @@ impl Sources {
             .param("domain", self.domain)
             .read("clock", liquid.clock.state)
             .read("nozzles", self.nozzles)
+            .read("mouths", self.mouths)
             .read("points", self.points)
             .read("tally", self.tally)
             .read("count", liquid.count)
@@ -244,6 +266,7 @@ impl Sources {
             .write("velocities", liquid.velocities)
             .write("ids", liquid.ids)
             .constant("spacing", liquid.spacing)
+            .constant("scatters", u32::from(liquid.is_on_grid))
             .over_count(born, capacity);
     }
 }

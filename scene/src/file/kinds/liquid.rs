@@ -39,7 +39,7 @@ keys! {
         pressure_probes: IndexMap<String, Vec3> = IndexMap::new() => check_names,
         /// A table of `NAME = [x, z]`: upright lines along which the depth is read.
         height_probes: IndexMap<String, Vec2> = IndexMap::new() => check_names,
-        /// For `flip` and `apic`. SPH takes `iterations` too, and its default spacing from `cell_size`.
+        /// For `flip` and `apic`. SPH takes `iterations` and `surface_tension` too, and its default spacing from `cell_size`.
         flip as ..: FlipSettings = FlipSettings::default(),
         /// For `wcsph` and `pcisph`.
         sph as ..: SphSettings = SphSettings::default(),
@@ -109,7 +109,7 @@ impl LiquidKeys {
         };
         let changed = others.iter().map(|it| it.names[0]).filter(|&key| given[key] != usual[key]);
         let idle = changed.filter_map(|key| match key {
-            "cell_size" | "iterations" => None,
+            "cell_size" | "iterations" | "surface_tension" => None,
             "tolerance" => Some((key, "SPH; use `compression`")),
             _ => Some((key, method)),
         });
@@ -151,6 +151,7 @@ impl Kind for LiquidKeys {
         };
         let sph = |world: &mut WorldBuilder, method| {
             let sph = self.sph.clone().method(method).iterations(self.flip.iterations);
+            let sph = sph.surface_tension(self.flip.surface_tension);
             world.add(name, |store, it| Sph::new(store, &settings, &sph, it)).map(drop)
         };
         match self.method {

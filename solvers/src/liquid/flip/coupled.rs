@@ -8,7 +8,7 @@ use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
 use super::poisson::Poisson;
-use super::solids::{SolidFields, constrain, none_taken};
+use super::solids::{SolidFields, none_taken};
 use super::{Flip, FlipLoops, LAYERS_AFTER, LAYERS_BEFORE, LevelSet, MacGrid};
 use crate::coupling::{Exchange, Particles, Site, Surface, collide};
 use crate::linear::{Solution, Stop};
@@ -72,12 +72,12 @@ impl Flip {
         );
         let (equations, cuts) =
             (self.pressure(g, level_set), self.cut(g, surface, &merged, level_set));
+        self.add_surface_tension(g, &equations, velocities);
         let project = |g: &mut Graph| self.project_among(g, &equations, velocities, Some(&cuts));
         let pressure = project(g);
-        // Viscosity sticks to walls and colliders. `collide` has the other solids' friction.
-        let unmoved = LevelSet { openings: self.solids.fields.openings, ..level_set };
-        let viscous = (self.liquid.settings.viscosity > 0.0)
-            .then(|| [self.diffuse(g, velocities, unmoved), project(g)]);
+        // `collide` has the coupled solids' shear.
+        let viscous =
+            self.liquid.is_viscous().then(|| [self.diffuse(g, velocities, level_set), project(g)]);
         let after = self.extend(g, velocities, level_set, LAYERS_AFTER);
         self.slip_along(g, surface, &merged, after);
 
@@ -126,7 +126,7 @@ impl Flip {
     ) -> Cuts<'a> {
         let (grid, list) = (&self.grid, self.grid.field(g, "cuts"));
         let [count, wall_count] = ["cut count", "wall count"].map(|it| zeros(g, it, 1));
-        let cell_mass = self.liquid.settings.density * grid.cell_size().powi(3);
+        let cell_mass = self.cell_mass();
         grid.for_each_slot(g, "flip/find_cuts", |pass| {
             (self.bind_surface(surface.bind_with_impulses(pass), level_set))
                 .read("clock", self.liquid.clock.state)
@@ -157,7 +157,7 @@ impl Flip {
                 .write("merged", merged.fields.flow)
         });
         let kernel = kernel("flip/constrain").define("COLLIDERS", "1");
-        constrain(g, &self.grid, &kernel, merged.fields, velocities);
+        self.constrain_by(g, &kernel, merged.fields, velocities);
     }
 
     /// As `momentum.comp` sums it.

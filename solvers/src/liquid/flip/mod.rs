@@ -7,6 +7,7 @@ mod poisson;
 mod pressure;
 mod settings;
 mod solids;
+mod surface_tension;
 mod transfer;
 mod viscosity;
 
@@ -20,7 +21,7 @@ pub use pressure::Pressure;
 pub use settings::{FlipMethod, FlipSettings};
 pub use transfer::Faces;
 
-use self::solids::{Solids, constrain};
+use self::solids::Solids;
 use super::particles::Needs;
 use super::settings::USUAL_MAX_SUBSTEPS;
 use super::{Liquid, LiquidSettings, MacGrid, grid};
@@ -85,13 +86,14 @@ impl Flip {
         let rule = format!("from 0.5 to 8 times the particle spacing of {spacing} m");
         require((0.499..8.01).contains(&(cell_size / spacing)), "cell_size", &rule, cell_size)?;
 
-        let is_affine = settings.method == FlipMethod::Apic;
+        // Without gradients, evening out the noise would add to the viscosity.
+        let is_affine = settings.method == FlipMethod::Apic || liquid.viscosity > 0.0;
         let needs = Needs {
             spacing,
             // A thick collider holds all the corners of a cell, however it is turned. A body floats more
             // smoothly as a thick one, even if it is a little porous.
             least_thickness: [3_f32.sqrt() * cell_size, cell_size],
-            is_monolithic: true,
+            is_on_grid: true,
             clearance: transfer::CLEARANCE,
             particle_bytes: if is_affine { [48.0, 160.0] } else { [16.0, 80.0] },
             other_bytes: grid::SLOT_BYTES[1] * grid.slots() as f64,
@@ -144,8 +146,9 @@ impl Flip {
 
             let velocities = self.add_gravity(g, before);
             let equations = self.pressure(g, level_set);
+            self.add_surface_tension(g, &equations, velocities);
             let pressure = self.project(g, &equations, velocities);
-            let viscous = (self.liquid.settings.viscosity > 0.0).then(|| {
+            let viscous = self.liquid.is_viscous().then(|| {
                 [self.diffuse(g, velocities, level_set), self.project(g, &equations, velocities)]
             });
             let after = self.extend(g, velocities, level_set, LAYERS_AFTER);
@@ -182,6 +185,10 @@ impl Flip {
                     )
                     .constant("cell_size", self.grid.cell_size())
                     .constant("cfl", self.settings.cfl)
+                    .constant(
+                        "tension",
+                        self.settings.surface_tension / self.liquid.settings.density,
+                    )
             });
         });
     }
@@ -202,7 +209,12 @@ impl Flip {
     pub fn constrain(&self, g: &mut Graph, velocities: Buffer<Vec4>) {
         self.grid.expect(g, "constrain", "velocities", velocities);
         let kernel = self.kernel_by_colliders("flip/constrain");
-        constrain(g, &self.grid, &kernel, self.solids.fields, velocities);
+        self.constrain_by(g, &kernel, self.solids.fields, velocities);
+    }
+
+    /// That of the liquid in a full cell, in kg.
+    fn cell_mass(&self) -> f32 {
+        self.liquid.settings.density * self.grid.cell_size().powi(3)
     }
 
     /// The built-in kernel at `path`, with `COLLIDERS` defined if the liquid meets any.

@@ -8,7 +8,7 @@ use super::coupled::Cuts;
 use super::poisson::Poisson;
 use super::{Flip, LevelSet};
 use crate::linear::Stop;
-use crate::ops::{copy, sum, zero};
+use crate::ops::{copy, sum, zero, zeros};
 
 /// What the density projection leaves, the next substep's takes up.
 const DENSITY_ITERATIONS: usize = 2;
@@ -18,9 +18,9 @@ const DENSITY_ITERATIONS: usize = 2;
 #[derive(Clone, Debug)]
 pub struct Pressure {
     poisson: Poisson,
-    level_set: LevelSet,
+    pub(super) level_set: LevelSet,
     /// As in `assemble.comp`.
-    mobilities: Buffer<Vec4>,
+    pub(super) mobilities: Buffer<Vec4>,
 }
 
 impl Flip {
@@ -38,7 +38,7 @@ impl Flip {
     }
 
     /// Makes `velocities` free of divergence, by conjugate gradients with a multigrid cycle.
-    /// Afterwards only the open faces beside liquid are known.
+    /// Afterwards only the open faces beside liquid are known, and in a viscous one their neighbours.
     pub fn project(&self, g: &mut Graph, pressure: &Pressure, velocities: Buffer<Vec4>) -> Loop {
         self.project_among(g, pressure, velocities, None)
     }
@@ -64,14 +64,22 @@ impl Flip {
                 Some(cuts) => cuts.solve(g, &pressure.poisson, inflow, self.stop()),
                 None => pressure.poisson.solve(g, inflow, self.stop()),
             };
+            // Extending the velocities themselves would keep a thin thread from bending.
+            let changes = self.liquid.is_viscous().then(|| zeros(g, "changes", velocities.len()));
             self.grid.for_each_slot(g, "flip/push", |pass| {
                 pass.read("mobilities", pressure.mobilities)
                     .read("clock", self.liquid.clock.state)
                     .read("potential", solution.x.cast::<f32>())
-                    .update("velocities", velocities)
+                    .update("velocities", changes.unwrap_or(velocities))
                     .update("pressures", self.pressures)
                     .constant("density", self.liquid.settings.density)
             });
+            if let Some(changes) = changes {
+                let changes = self.extend(g, changes, pressure.level_set, 1);
+                self.grid.for_each_slot(g, "flip/add_extended", |pass| {
+                    pass.read("changes", changes).update("velocities", velocities)
+                });
+            }
             solution.iterations
         })
     }

@@ -26,6 +26,8 @@ settings! {
         flip_ratio: f32 = 0.95 => 0.0..=1.0,
         /// Whether particles that bunch or spread are moved back to their own volume.
         conserve_volume: bool = true,
+        /// In N/m. Water's is 0.072.
+        surface_tension: f32 = 0.0 => NonNegative,
         /// The most cells that a particle may cross in a substep.
         cfl: f32 = 2.0 => 0.01..=2.0,
         /// The relative residual at which the pressure's and the viscosity's solves end.

@@ -5,7 +5,7 @@ use passflow_core::{Buffer, Kernel, Result, Store};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
-use super::MacGrid;
+use super::{Flip, MacGrid};
 use crate::environment::Travel;
 use crate::liquid::Liquid;
 use crate::ops::zeros;
@@ -97,19 +97,23 @@ pub(super) fn none_taken(g: &mut Graph, grid: &MacGrid) -> Buffer<[i32; 3]> {
     zeros(g, "taken", grid.slots().next_multiple_of(4))
 }
 
-/// Makes the `velocities` slip along solids on the faces that those close.
-pub(super) fn constrain(
-    g: &mut Graph,
-    grid: &MacGrid,
-    kernel: &Kernel,
-    SolidFields { samples, thin, openings, flow }: SolidFields,
-    velocities: Buffer<Vec4>,
-) {
-    grid.over_slots(
-        (grid.pass(g, kernel).update("velocities", velocities))
-            .read("openings", openings)
-            .read("solids", samples)
-            .read("thin", thin)
-            .read("solid_flow", flow),
-    );
+impl Flip {
+    /// Makes the `velocities` slip along solids on the faces that those close.
+    pub(super) fn constrain_by(
+        &self,
+        g: &mut Graph,
+        kernel: &Kernel,
+        SolidFields { samples, thin, openings, flow }: SolidFields,
+        velocities: Buffer<Vec4>,
+    ) {
+        self.grid.over_slots(
+            (self.grid.pass(g, kernel).update("velocities", velocities))
+                .read("step", self.liquid.time_step())
+                .read("openings", openings)
+                .read("solids", samples)
+                .read("thin", thin)
+                .read("solid_flow", flow)
+                .constant("blurring", self.blurring()),
+        );
+    }
 }

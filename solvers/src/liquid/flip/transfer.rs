@@ -7,7 +7,7 @@ use passflow_core::{Buffer, Kernel};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
-use super::{Flip, LevelSet};
+use super::{Flip, FlipMethod, LevelSet};
 use crate::ops::zeros;
 
 /// What a particle keeps from solids, in spacings: a little less than it starts from a wall.
@@ -73,7 +73,7 @@ impl Flip {
             grid.for_each_slot(g, "flip/face_masses", |pass| {
                 pass.read("volumes", volumes)
                     .write("masses", faces.masses)
-                    .constant("cell_mass", liquid.settings.density * grid.cell_size().powi(3))
+                    .constant("cell_mass", self.cell_mass())
             });
             faces
         })
@@ -99,23 +99,24 @@ impl Flip {
                 .read("sides", it.sides),
             None => grid.pass(g, &kernel),
         };
-        let gather = match self.gradients {
-            Some(gradients) => gather.write("gradients", gradients),
-            None => gather.read("longest", liquid.longest_step),
-        };
+        let gather =
+            self.gradients.into_iter().fold(gather, |pass, it| pass.write("gradients", it));
+        let is_flip = self.settings.method == FlipMethod::Flip;
         liquid.over_particles(
             gather
                 .named("g2p")
+                .read("longest", liquid.longest_step)
                 .read("clock", liquid.clock.state)
                 .read("positions", liquid.positions)
                 .read("before", before)
                 .read("after", after)
                 .update("velocities", liquid.velocities)
-                .constant("flip_share", self.settings.flip_ratio)
+                .constant("flip_share", if is_flip { self.settings.flip_ratio } else { 0.0 })
                 .constant("damping", liquid.settings.damping)
+                .constant("blurring", self.blurring())
                 .constant(
-                    "blurring",
-                    liquid.settings.kinematic_viscosity() * (PI / grid.cell_size()).powi(2),
+                    "cohesion",
+                    self.settings.surface_tension * grid.cell_size() / self.cell_mass(),
                 ),
         );
     }
@@ -145,6 +146,11 @@ impl Flip {
                 .constant("clearance", CLEARANCE * liquid.spacing)
                 .constant("drag", liquid.settings.wall_drag),
         );
+    }
+
+    /// The rate at which viscosity evens out what is too fine for the grid, in 1/s.
+    pub(super) fn blurring(&self) -> f32 {
+        self.liquid.settings.kinematic_viscosity() * (PI / self.grid.cell_size()).powi(2)
     }
 
     fn transfer_kernel(&self, path: &'static str) -> Kernel {

@@ -13,6 +13,8 @@ use crate::settings::MAX_SUBSTEPS;
 const COHESIVE_PRESSURE: f32 = 2.5;
 /// By default a frame may take this many times the substeps that it needs at the start.
 const HEADROOM: f32 = 10.0;
+/// Viscosity is explicit while it adds less than this share to the substeps.
+const MOST_EXPLICIT: f32 = 0.5;
 
 pub(super) struct Limits {
     spacing: f32,
@@ -26,6 +28,7 @@ pub(super) struct Limits {
     courant: f32,
     /// The substeps in a second that viscosity adds.
     viscous_rate: f32,
+    pub diffuses_implicitly: bool,
 }
 
 impl Limits {
@@ -43,13 +46,18 @@ impl Limits {
             SphMethod::Wcsph => (settings.allowed_compression().sqrt().recip(), 0.0, 0.7),
             SphMethod::Pcisph => (0.0, 0.7, 0.4),
         };
+        let reference_speed = settings.reference_speed.unwrap_or(expected);
+        let viscous_rate = 5.0 * liquid.kinematic_viscosity() / (spacing * spacing);
+        let usual_rate = (sound_ratio + least_flow) * reference_speed / (courant * spacing);
+        let diffuses_implicitly = viscous_rate > MOST_EXPLICIT * usual_rate;
         Self {
             spacing,
-            reference_speed: settings.reference_speed.unwrap_or(expected),
+            reference_speed,
             sound_ratio,
             least_flow,
             courant,
-            viscous_rate: 5.0 * liquid.kinematic_viscosity() / (spacing * spacing),
+            viscous_rate: if diffuses_implicitly { 0.0 } else { viscous_rate },
+            diffuses_implicitly,
         }
     }
 

@@ -8,6 +8,7 @@ mod measures;
 mod neighbours;
 mod pressure;
 mod settings;
+mod viscosity;
 mod walls;
 
 use glam::{UVec2, Vec2, Vec4};
@@ -91,7 +92,7 @@ impl Sph {
         let needs = Needs {
             spacing,
             least_thickness: [SUPPORT * spacing; 2],
-            is_monolithic: false,
+            is_on_grid: false,
             clearance: CLEARANCE,
             particle_bytes: [4.0 * ROW as f64, 390.0],
             other_bytes: 0.0,
@@ -178,11 +179,10 @@ impl Sph {
         })
     }
 
-    /// Sums the densities, and all accelerations but the pressure's.
+    /// Sums the densities, and all accelerations but the pressure's and a thick liquid's viscosity.
     pub fn gather(&self, g: &mut Graph, around: &Neighbourhood) -> Sums {
-        let Liquid { settings: liquid, spacing, positions, .. } = &self.liquid;
-        let accelerations = g.transient("accelerations", positions.len());
-        let (densities, area) = (g.transient("densities", around.samples.len()), spacing * spacing);
+        let accelerations = g.transient("accelerations", self.liquid.positions.len());
+        let densities = g.transient("densities", around.samples.len());
         around.over_particles(
             g.pass(&kernel("sph/gather"))
                 .read("clock", self.liquid.clock.state)
@@ -191,7 +191,8 @@ impl Sph {
                 .read("air", around.air)
                 .write("sums", densities)
                 .write("accelerations", accelerations)
-                .constant("diffusion", liquid.kinematic_viscosity() / area)
+                .constant("diffusion", self.diffusion())
+                .constant("explicit_share", f32::from(!self.limits.diffuses_implicitly))
                 .constant("xsph", self.settings.xsph),
         );
         if let Some(cohesion) = &self.cohesion {

@@ -15,7 +15,7 @@ const RELAXED: f32 = 2e-3;
 const MOST_RELAXATIONS: usize = 100;
 
 impl Sph {
-    /// The accelerations of the `sums` with the pressure's added, in a new transient. It also keeps
+    /// The accelerations of the `sums` with the pressure's added, and then a thick liquid's viscosity, in a new transient. It also keeps
     /// each particle's compression and pressure.
     pub fn add_pressure(
         &self,
@@ -33,7 +33,7 @@ impl Sph {
         sums: Sums,
         walls: Option<&Walls>,
     ) -> (Buffer<Vec4>, SphLoops) {
-        g.scope("pressure", |g| {
+        let (after, loops) = g.scope("pressure", |g| {
             let loads = g.transient("loads", around.samples.len());
             let after = g.transient("pushed", sums.accelerations.len());
             let pressure = match self.settings.method {
@@ -59,7 +59,11 @@ impl Sph {
                     .constant("rest_density", self.liquid.settings.density),
             );
             (after, SphLoops { pressure })
-        })
+        });
+        if self.limits.diffuses_implicitly {
+            self.diffuse(g, around, after);
+        }
+        (after, loops)
     }
 
     fn iterate(

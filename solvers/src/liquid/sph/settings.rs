@@ -29,7 +29,7 @@ settings! {
         /// loses while the reference speed crosses a spacing.
         xsph: f32 = 0.2 => 0.0..=1.0,
         /// In N/m. Water's is 0.072.
-        surface_tension: f32 = 0.0 => NonNegative,
+        surface_tension as (): f32 = 0.0 => NonNegative,
         /// Whether the liquid can pull as well as push.
         negative_pressure: bool = false,
         /// Whether ghosts in the air complete the density at the surface.
