@@ -180,7 +180,7 @@ fn what_cannot_be_stable_is_refused_and_idle_keys_are_noted() -> Result<()> {
     };
     for (keys, expected) in [
         ("max_substeps = 4", "SPH needs 17 substeps in a frame to be stable, and may take 4"),
-        ("viscosity = 1e9", "and may take 100000"),
+        ("reference_speed = 1e9", "and may take 100000"),
         ("compression = 0", "`compression` must be from"),
         ("xsph = 2", "`xsph` must be from 0 to 1"),
     ] {

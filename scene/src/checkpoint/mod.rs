@@ -7,6 +7,7 @@ mod lattices;
 mod midpoints;
 mod origin;
 mod roles;
+mod spacings;
 mod world;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -15,6 +16,7 @@ use std::path::Path;
 
 use glam::Vec3;
 use passflow_core::{Error, Result};
+use passflow_solvers::liquid::Window;
 use serde::{Deserialize, Serialize};
 
 use self::buffers::SavedBuffer;
@@ -22,7 +24,7 @@ pub(crate) use self::container::{SIGNATURE, is_too_new};
 pub(crate) use self::origin::{SavedScene, files_read_by};
 use crate::output::PictureHistory;
 use crate::output::files::write_durably;
-use crate::world::{Course, MadeCut, Values};
+use crate::world::{Budget, Course, MadeCut, Values};
 
 /// All that a [`World`](crate::World)'s next step depends on, copied to the host.
 ///
@@ -71,6 +73,13 @@ pub(crate) struct Contents {
     /// How often the frame's loops and branches have run lately, which the next counts depend on.
     #[serde(default)]
     trip_counts: Vec<Vec<u32>>,
+    /// These two are of each liquid, by its name. The first release had neither.
+    #[serde(default)]
+    spacings: BTreeMap<String, f32>,
+    #[serde(default)]
+    windows: BTreeMap<String, Window>,
+    #[serde(default)]
+    budget: Option<Budget>,
     #[serde(default)]
     pub pictures: PictureHistory,
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use passflow_core::{Error, ErrorKind, Result};
+use passflow_solvers::liquid::Liquid;
 use passflow_vk::{Gpu, Part};
 
 use super::hulls::recentre;
@@ -10,7 +11,7 @@ use super::lattices::Lattice;
 use super::midpoints::add_midpoints;
 use super::{Checkpoint, Contents, SavedScene, buffers};
 use crate::World;
-use crate::world::{CONTACT, COUPLING, Course, SharedBodies, of_island};
+use crate::world::{Budget, CONTACT, COUPLING, Course, SharedBodies, of_island};
 
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
 /// The lists that grow.
@@ -46,6 +47,9 @@ impl World {
             cuts: self.cuts.made.clone(),
             needing_contact: self.assembly.needing_contact.clone(),
             trip_counts: self.program.parts().iter().flat_map(Part::history).cloned().collect(),
+            spacings: self.spacings(Liquid::spacing),
+            windows: self.windows(),
+            budget: Some(self.budget),
             pictures: Default::default(),
         }))
     }
@@ -64,6 +68,7 @@ impl World {
             return Err(error.help("make a new one from the scene"));
         }
         saved.scene.require_same(&self)?;
+        self = self.respaced(gpu, saved)?;
         let _loan = gpu.lend(&self.lease);
         let (is_of_first_release, mut cuts) = (saved.islands.is_empty(), saved.cuts.clone());
         let mut lattices = if is_of_first_release { Lattice::all_of(&self)? } else { Vec::new() };
@@ -75,6 +80,7 @@ impl World {
         let migrated = is_of_first_release.then(|| self.migrated(saved, &lattices));
         let saved = migrated.as_ref().unwrap_or(saved);
         self.set_moving(gpu, |name, _| saved.colliders.contains_key(name))?;
+        self.restore_windows(gpu, &saved.windows)?;
         self.restore_islands(gpu, saved)?;
         let incomplete = buffers::restore(gpu, &self, &saved.buffers)?;
         self.adopt_history(&saved.trip_counts);
@@ -85,6 +91,7 @@ impl World {
         for (name, value) in self.metrics.names.iter().zip(&mut self.metrics.values) {
             *value = saved.metrics.get(name).copied().unwrap_or(0.0);
         }
+        self.budget = saved.budget.unwrap_or_else(|| Budget::starting_at(self.energy()));
         let [from, to] =
             [self.frame.saturating_sub(1), self.frame].map(|it| self.time_of(it) as f32);
         self.objects().try_for_each(|object| object.prepare(gpu, from, to))?;

@@ -1,5 +1,7 @@
 //! From a scene to its world, its pictures and its files.
 
+use std::collections::BTreeMap;
+
 use glam::Vec3;
 use indexmap::IndexMap;
 use passflow_core::Result;
@@ -35,6 +37,16 @@ impl World {
     /// # Errors
     /// As for [`new`](Self::new).
     pub fn with_options(gpu: &mut Gpu, scene: &Scene, options: CompileOptions) -> Result<Self> {
+        Self::with_spacings(gpu, scene, options, &BTreeMap::new())
+    }
+
+    /// The same, with these `spacings` for its liquids.
+    pub(crate) fn with_spacings(
+        gpu: &mut Gpu,
+        scene: &Scene,
+        options: CompileOptions,
+        spacings: &BTreeMap<String, f32>,
+    ) -> Result<Self> {
         let (Scene { keys, source, others, .. }, reading) = (scene, Reading::start());
         let mut of_rigid = RigidKeys::shared_settings(keys.rigid.values());
         (of_rigid.memory_limit, of_rigid.capacity) =
@@ -69,7 +81,7 @@ impl World {
         rigid.add_to(source, &mut builder)?;
         others.iter().try_for_each(|it| it.keys.add_to(source, &it.name, &mut builder))?;
         builder.make_rigid().map_err(|error| source.blame(&[], error))?;
-        scene.add_all(&keys.liquid, &mut builder)?;
+        scene.add_liquids(&mut builder, spacings)?;
 
         let mut world = builder.build_blaming(|error| source.blame(&["contact"], error))?;
         world.origin = scene.origin(reading.finish());
@@ -127,6 +139,31 @@ impl Scene {
         keys
     }
 
+    fn add_liquids(
+        &self,
+        world: &mut WorldBuilder,
+        spacings: &BTreeMap<String, f32>,
+    ) -> Result<()> {
+        let (tables, mut all) = (&self.keys.liquid, Vec::new());
+        for (name, keys) in tables {
+            let mut settings =
+                self.source.within(LiquidKeys::NAME, name, |it| keys.load(it, world))?;
+            settings.particle_spacing = spacings.get(name).copied().or(settings.particle_spacing);
+            all.push(settings);
+        }
+        for ((name, keys), own) in tables.iter().zip(&all) {
+            let is_met = |(other, it): &(&String, &LiquidKeys)| {
+                *other != name
+                    && !keys.filter.ignore.contains(other)
+                    && !it.filter.ignore.contains(name)
+            };
+            let others = tables.iter().zip(&all).filter(|it| is_met(&it.0)).map(|it| it.1);
+            let settings = own.clone().among(others);
+            self.source.within(LiquidKeys::NAME, name, |it| keys.add_with(&settings, it, world))?;
+        }
+        Ok(())
+    }
+
     fn add_all<K: Kind>(
         &self,
         tables: &IndexMap<String, K>,
@@ -152,6 +189,13 @@ impl Scene {
             Ok(table)
         };
         let (text, overrides) = (self.source.text.clone(), self.source.overrides.clone());
-        Origin { text, overrides, files, keys: self.to_json(), resolve: Box::new(resolve) }
+        Origin {
+            text,
+            overrides,
+            files,
+            keys: self.to_json(),
+            resolve: Box::new(resolve),
+            scene: Some(Box::new(self.clone())),
+        }
     }
 }

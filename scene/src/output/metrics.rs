@@ -13,7 +13,8 @@ use crate::World;
 
 pub(super) const FILE: &str = "metrics.csv";
 /// Those before the world's metrics.
-const FIXED_COLUMNS: [&str; 6] = ["frame", "time", "step_ms", "dispatches", "barriers", "waits"];
+const FIXED_COLUMNS: [&str; 7] =
+    ["frame", "time", "step_ms", "dispatches", "barriers", "waits", "energy"];
 
 /// For each column of the file, which of the world's own it is, if any.
 pub(super) struct Columns(Vec<Option<usize>>);
@@ -28,8 +29,15 @@ impl Columns {
     pub fn row(&self, world: &World) -> String {
         let Issued { dispatches, barriers, waits, .. } = world.issued;
         let step_ms = format!("{:.3}", world.step_time.as_secs_f64() * 1e3);
-        let fixed: [&dyn ToString; FIXED_COLUMNS.len()] =
-            [&world.frame(), &world.time(), &step_ms, &dispatches, &barriers, &waits];
+        let fixed: [&dyn ToString; FIXED_COLUMNS.len()] = [
+            &world.frame(),
+            &world.time(),
+            &step_ms,
+            &dispatches,
+            &barriers,
+            &waits,
+            &(world.energy() as f32),
+        ];
         let cell = |column: usize| match column.checked_sub(fixed.len()) {
             None => fixed[column].to_string(),
             // The device measures in f32, so more digits would be noise.

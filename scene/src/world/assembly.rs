@@ -67,14 +67,26 @@ impl Assembly {
         self.contact.check().and(all.check_apart(|a, b| self.environment.ignores(a, b)))
     }
 
-    /// The sets that step together wherever they are: the rigid bodies, and objects that are tied.
+    /// The sets that step together wherever they are: the rigid bodies, objects that are tied, and mixtures.
     pub fn bonds(&self) -> UnionFind<usize> {
-        let mut sets = UnionFind::new(self.objects.len());
+        let mut sets = self.mixtures();
         let first_rigid = self.objects.iter().position(|it| it.1.group().is_some());
         for (index, (_, object)) in self.objects.iter().enumerate() {
             let ties = object.as_solver().into_iter().flat_map(|it| &it.script.ties);
             let holders = ties.filter_map(|(holder, _)| self.index_of(holder));
             holders.chain(object.group().and(first_rigid)).for_each(|it| _ = sets.union(index, it));
+        }
+        sets
+    }
+
+    /// The sets of liquids that meet.
+    pub fn mixtures(&self) -> UnionFind<usize> {
+        let mut sets = UnionFind::new(self.objects.len());
+        let liquids =
+            parties(&Vec::from_iter(self.objects.iter().filter(|it| it.1.is_liquid())), None);
+        for names in liquids.mixtures(|a, b| self.environment.ignores(a, b)) {
+            let members = Vec::from_iter(names.iter().filter_map(|it| self.index_of(it)));
+            members.windows(2).for_each(|pair| _ = sets.union(pair[0], pair[1]));
         }
         sets
     }

@@ -24,7 +24,7 @@ impl Sweep {
         // One that has been put in a new place has no known start.
         let time = if self.before.is_some() { time / 2.0 } else { time };
         let ends = [self.before, self.now].into_iter().flatten().map(|it| coasting(&it, time));
-        ends.reduce(|a, b| Region::new(a.min.min(b.min), a.max.max(b.max)))
+        ends.reduce(Region::union)
     }
 }
 

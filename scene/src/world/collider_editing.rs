@@ -66,7 +66,8 @@ impl World {
         }
         let mut solvers = liquids.filter_map(|it| it.1.as_solver_mut());
         solvers.try_for_each(|it| it.set_colliders(gpu, environment))?;
-        self.compile(gpu)
+        let groups = self.assembly.groups(self.island_sets());
+        self.regroup(gpu, groups, |it| !it.coupling.has_mixtures()).and_then(|()| self.compile(gpu))
     }
 
     /// Gives the solvers a new environment. If one refuses, all keep the old.

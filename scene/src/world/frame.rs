@@ -7,10 +7,28 @@ use passflow_vk::Gpu;
 use super::metrics::Readings;
 use super::{Island, SharedBodies, World};
 
+/// The parts that a frame is cut into, in turn for as long as it fails.
+const PARTS: [usize; 3] = [1, 4, 16];
+
+/// The energy with which each of those has ended.
+#[derive(Default)]
+struct Attempts(Vec<f64>);
+
+impl Attempts {
+    /// Once all have failed, the one that gained least.
+    fn next_parts(&self) -> usize {
+        let energy = |it: &f64| if it.is_finite() { *it } else { f64::MAX };
+        let least =
+            PARTS.into_iter().zip(&self.0).min_by(|a, b| energy(a.1).total_cmp(&energy(b.1)));
+        PARTS.get(self.0.len()).copied().or(least.map(|it| it.0)).unwrap_or(1)
+    }
+}
+
 impl World {
     /// Runs a frame. If objects of two islands may have touched in it, it is undone and run again with
     /// those islands joined. So no guess at where things will go can lose a contact. A lone solid that has
-    /// passed through itself likewise runs again, with the passes of contact.
+    /// passed through itself likewise runs again, with the passes of contact, a liquid that has outrun its grid with
+    /// a larger one, and a frame that has failed in several parts.
     pub(super) fn run(&mut self, gpu: &mut Gpu) -> Result<()> {
         self.issued = Issued::default();
         self.note_edges();
@@ -21,16 +39,26 @@ impl World {
         if self.frame > 0 && self.time().floor() > self.time_of(self.frame - 1).floor() {
             self.part_islands(gpu)?;
         }
+        self.fit_windows(gpu, &[])?;
         self.sweeps.iter_mut().for_each(|it| it.before = it.now);
+        let (mut before, mut attempts) = (self.metrics.values.clone(), Attempts::default());
         loop {
             let may_undo = self.islands.len() > 1
-                || self.islands.iter().any(|it| it.readings.crossings.is_some());
+                || self.islands.iter().any(|it| it.readings.crossings.is_some())
+                || self.has_open_windows()
+                || self.is_watched();
             let backup = may_undo.then(|| self.program.back_up()).transpose()?;
-            self.run_islands(gpu)?;
+            self.run_in_parts(gpu, attempts.next_parts())?;
+            let Some(backup) = backup else { return self.balance(gpu, &before, false) };
             let sets = self.meetings().or_else(|| self.lacks_contact().then(|| self.island_sets()));
-            let Some((backup, sets)) = backup.zip(sets) else { return Ok(()) };
+            let visited = self.overrun_windows();
+            let is_whole = sets.is_none() && visited.is_none();
+            let (is_last, energy) = (attempts.0.len() == PARTS.len(), self.energy());
+            if is_whole && (is_last || !self.has_failed(gpu, &before)?) {
+                return self.balance(gpu, &before, true);
+            }
             backup.restore()?;
-            let groups = self.assembly.groups(sets);
+            let groups = self.assembly.groups(sets.unwrap_or_else(|| self.island_sets()));
             self.sweeps.iter_mut().for_each(|it| it.now = it.before);
             // Lists that have grown since the backup no longer go with the rest.
             for island in self.islands.iter().filter(|it| it.has_grown) {
@@ -40,12 +68,41 @@ impl World {
                     .map_or(Ok(()), |it| it.forget_contacts(gpu))?;
             }
             self.regroup(gpu, groups, |island| !island.has_grown)?;
+            visited.map_or(Ok(()), |it| self.fit_windows(gpu, &it))?;
+            if is_whole {
+                self.metrics.values.clone_from(&before);
+                self.measure(gpu)?;
+                if !self.count_outside_work(&before) {
+                    attempts.0.push(energy);
+                }
+                before.clone_from(&self.metrics.values);
+            }
         }
+    }
+
+    /// Runs the frame as so many shorter ones, and then leaves the objects prepared for the whole.
+    fn run_in_parts(&mut self, gpu: &mut Gpu, parts: usize) -> Result<()> {
+        self.islands.iter_mut().for_each(|it| it.has_grown = false);
+        if parts == 1 {
+            return self.run_islands(gpu);
+        }
+        let (start, length) = (self.time(), self.time_of(1));
+        let prepare = |world: &Self, gpu: &mut Gpu, [from, to]: [f64; 2]| {
+            let environment = &world.assembly.environment;
+            environment.set_timing(gpu, (length * (to - from)) as f32, world.gravity)?;
+            let [from, to] = [from, to].map(|it| (start + length * it) as f32);
+            world.objects().try_for_each(|it| it.prepare(gpu, from, to))
+        };
+        for part in 0..parts {
+            prepare(self, gpu, [part, part + 1].map(|it| it as f64 / parts as f64))?;
+            self.steer_pins(gpu).and_then(|()| self.run_islands(gpu))?;
+        }
+        prepare(self, gpu, [0.0, 1.0])
     }
 
     /// Runs each island's frame. One whose contacts do not fit gets more room, and runs again.
     fn run_islands(&mut self, gpu: &mut Gpu) -> Result<()> {
-        self.islands.iter_mut().for_each(|it| (it.is_due, it.has_grown) = (true, false));
+        self.islands.iter_mut().for_each(|it| it.is_due = true);
         while self.islands.iter().any(|it| it.is_due) {
             gpu.run_parts(&mut self.program, |index| self.islands[index].is_due)?;
             self.issued.count(self.program.issued());

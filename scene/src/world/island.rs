@@ -146,9 +146,9 @@ impl Island {
             solvers(objects.iter().copied()).filter(|it| it.1.deformable().is_some()),
         );
         let extend = |g: &mut Graph, index: usize, phase| deformable[index].1.extend(g, phase);
-        let CouplingReport { collisions, solves, loops, crossings, .. } =
+        let CouplingReport { collisions, stepped, loops, crossings, .. } =
             self.coupling.step_with(g, &parties(objects, rigid), extend);
-        let (mut indices, mut solves) = (0.., solves.into_iter());
+        let (mut indices, mut solves) = (0.., stepped.into_iter());
         let of_object = |(name, object): &&Named| {
             let Some(solver) = object.as_solver() else {
                 let bodies = rigid.zip(object.group()).and_then(|(it, at)| it.bodies_of(at).ok());
@@ -184,7 +184,7 @@ impl Island {
                 let all = [loops, substeps, has_contact.then_some(contacts)];
                 return all.into_iter().flatten().collect();
             }
-            match solver.joins_as_particles().then(|| solves.next()).flatten() {
+            match solver.joins_as_particles().then(|| solves.next()).flatten().flatten() {
                 Some(solves) => Vec::from_iter(object.is_liquid().then(|| of_solves(solves))),
                 None => vec![g.scope(name, |g| solver.step(g))],
             }

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use glam::Vec4;
+use passflow_core::mesh::bounds;
 use passflow_core::{Buffer, ErrorKind, Result, Store};
 use passflow_graph::Graph;
 use passflow_solvers::liquid::{Liquid, Region, Surfacer};
@@ -16,11 +17,13 @@ pub(crate) struct SurfaceObject {
     velocities: Buffer<Vec4>,
     count: Buffer<u32>,
     domain: Region,
+    spacing: f32,
     mesher: RefCell<Mesher>,
 }
 
 struct Mesher {
     surfacer: Surfacer,
+    bounds: Region,
     program: Option<Program>,
     /// The one that the mesh shows.
     frame: Option<usize>,
@@ -32,23 +35,42 @@ impl SurfaceObject {
     }
 
     pub fn new(store: &mut Store, liquid: &Liquid) -> Result<Self> {
-        let surfacer =
-            Surfacer::new(store, liquid.domain(), liquid.spacing()).map_err(|error| {
-                error.help("raise `particle_spacing`, or shrink `domain`").about("surface")
-            })?;
+        let (domain, spacing) = (liquid.domain(), liquid.spacing());
+        let bounds = Surfacer::bounds_around(domain, Region::new(domain.min, domain.min), spacing);
+        let surfacer = Surfacer::new(store, bounds, spacing)?;
         Ok(Self {
             positions: liquid.positions(),
             velocities: liquid.velocities(),
             count: liquid.count(),
-            domain: liquid.domain(),
-            mesher: RefCell::new(Mesher { surfacer, program: None, frame: None }),
+            domain,
+            spacing,
+            mesher: RefCell::new(Mesher { surfacer, bounds, program: None, frame: None }),
         })
+    }
+
+    /// Samples only the part of the domain that the particles are in.
+    fn follow(&self, gpu: &mut Gpu, mesher: &mut Mesher) -> Result<()> {
+        let count = gpu.read(self.count)?[0] as usize;
+        if count == 0 {
+            return Ok(());
+        }
+        let (min, max) = bounds(&read_vectors(gpu, self.positions, count)?);
+        let bounds = Surfacer::bounds_around(self.domain, Region::new(min, max), self.spacing);
+        if bounds != mesher.bounds {
+            mesher.surfacer.set_bounds(gpu, bounds)?;
+            (mesher.bounds, mesher.program) = (bounds, None);
+        }
+        Ok(())
     }
 }
 
 impl Object for SurfaceObject {
     fn refresh(&self, gpu: &mut Gpu, name: &str, frame: usize) -> Result<()> {
         let mesher = &mut *self.mesher.borrow_mut();
+        if mesher.frame != Some(frame) {
+            self.follow(gpu, mesher)
+                .map_err(|error| error.help("raise `particle_spacing`").at(name))?;
+        }
         while mesher.frame != Some(frame) {
             let mut program = mesher.program.take().map(Ok).unwrap_or_else(|| {
                 let mut graph = Graph::new();

@@ -9,6 +9,7 @@ mod collider_editing;
 mod contacts;
 mod cuts;
 mod editing;
+mod energy;
 mod filter;
 mod frame;
 mod island;
@@ -29,6 +30,7 @@ mod solver;
 mod steering;
 pub(crate) mod tank;
 mod values;
+mod windows;
 
 use std::collections::BTreeMap;
 use std::ops::{Deref, Index};
@@ -47,6 +49,7 @@ pub(crate) use self::collider::{Course, NamedCollider};
 pub use self::contacts::Contact;
 use self::cuts::Cuts;
 pub(crate) use self::cuts::{CutKeys, MadeCut, require_cuttable};
+pub(crate) use self::energy::Budget;
 pub(crate) use self::island::{CONTACT, COUPLING, Island, of_island};
 pub(crate) use self::isosurface::SurfaceObject;
 use self::metrics::Metrics;
@@ -94,6 +97,7 @@ pub struct World {
     /// By the objects' names.
     pub(crate) values: BTreeMap<String, Values>,
     pub(crate) cuts: Cuts,
+    pub(crate) budget: Budget,
 }
 
 impl World {
@@ -120,6 +124,7 @@ impl World {
             steering: Steering::default(),
             values: BTreeMap::new(),
             cuts: Cuts::default(),
+            budget: Budget::default(),
         }
     }
 
@@ -127,7 +132,7 @@ impl World {
     ///
     /// # Errors
     /// With [`ErrorKind::Simulation`], naming the object and the frame, if its state is no longer
-    /// finite, and with [`ErrorKind::Limit`] if contacts need more than their `memory_limit`.
+    /// finite or it keeps gaining energy from nowhere, and with [`ErrorKind::Limit`] if contacts need more than their `memory_limit`.
     /// Otherwise as for [`Gpu::run`]. After any of these, the world takes no more steps.
     pub fn step(&mut self, gpu: &mut Gpu) -> Result<()> {
         self.require_whole()?;

@@ -5,6 +5,7 @@ use passflow_core::{Error, Result};
 use serde_json::{Value, json};
 use toml::Table;
 
+use crate::Scene;
 use crate::formats::digests::Digests;
 
 /// Every key of a scene's text with some overrides, but `frames`, with the defaults filled in.
@@ -17,6 +18,7 @@ pub(crate) struct Origin {
     /// As `run.json` has them.
     pub keys: Value,
     pub resolve: Box<Resolve>,
+    pub scene: Option<Box<Scene>>,
 }
 
 impl Origin {
@@ -32,6 +34,7 @@ impl Origin {
             files: Digests::default(),
             keys: json!({ "fps": fps, "gravity": gravity }),
             resolve: Box::new(parse),
+            scene: None,
         }
     }
 }

@@ -10,9 +10,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::Vec2;
 use passflow_core::{Buffer, Error, Lease, Param, Result, Store};
 use passflow_graph::Graph;
+use passflow_solvers::cloth::Cloth;
 use passflow_solvers::collision::{Deformable, Phase};
 use passflow_solvers::coupling::{ExtentReadback, Parties};
-use passflow_solvers::liquid::{Flip, Liquid, Sph};
+use passflow_solvers::liquid::{Flip, Liquid, Sph, Window};
+use passflow_solvers::shell_body::ShellBody;
 use passflow_solvers::soft_body::SoftBody;
 use passflow_solvers::{Environment, Grip, MaterialScale, Moduli, SharedMaterial, Travels};
 use passflow_vk::{Gpu, Program};
@@ -172,6 +174,28 @@ impl SolverObject {
         *self.fields.get_mut() = None;
         let environment = environment.in_layer(self.layer);
         self.unscaled(gpu, |store, solver| solver.set_colliders(store, &environment))
+    }
+
+    /// As [`Flip::set_window`], if it is one.
+    pub fn set_window(&mut self, store: &mut Store, window: Option<Window>) -> Result<()> {
+        *self.fields.get_mut() = None;
+        let flip = (&mut *self.solver as &mut dyn Any).downcast_mut::<Flip>();
+        flip.map_or(Ok(()), |it| store.within(&self.scope, |store| it.set_window(store, window)))
+    }
+
+    /// Whether anything but gravity, contact and its own elasticity may work on it in this frame.
+    pub fn is_driven(&self, store: &Store) -> bool {
+        let is_own = self.downcast::<SoftBody>().is_some()
+            || self.downcast::<Cloth>().is_some()
+            || self.downcast::<ShellBody>().is_some();
+        match self.deformable().filter(|_| is_own) {
+            Some(body) => {
+                body.is_driven(store)
+                    || !self.script.forces.is_empty()
+                    || !self.script.constraints.is_empty()
+            }
+            None => self.liquid().is_none(),
+        }
     }
 
     pub fn liquid(&self) -> Option<&Liquid> {

@@ -49,6 +49,10 @@ impl Steering {
         self.rigid_pull = None;
     }
 
+    pub fn is_holding(&self) -> bool {
+        self.held.is_some()
+    }
+
     /// Gives a held rigid body its impulse for the next frame.
     pub fn pull(&mut self, gpu: &mut Gpu) -> Result<()> {
         if let (&Some(Held::Rigid { body, arm, target }), Some((grip, program))) =

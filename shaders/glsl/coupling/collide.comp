@@ -64,14 +64,14 @@ void each(uint i) {
     vec3 relative = velocities[i].xyz - surface_velocity(foot.site, point);
     float rise = dot(relative, foot.normal), stop = has_pressed ? max(-rise, 0) : 0;
     vec3 slip = relative - rise * foot.normal;
-    float shearing = viscosity * step / (gap * spacing * spacing) * clamp(DRAG_REACH - gap, 0, 1);
+    float shearing = viscosity * phase_of(i).y * step / (gap * spacing * spacing) * clamp(DRAG_REACH - gap, 0, 1);
     float held = combined_friction(friction, friction_at(foot.site)) * stop / max(length(slip), 1e-30);
     vec3 loss = slip * min(held + shearing / (1 + shearing), 1);
     loss += wall_drag(slip - loss, foot.normal, gap, drag * step / spacing);
 
     vec3 change = stop * foot.normal - loss;
     float share = 1 / (1 + yielding(foot.site, point, change));
-    give_impulse(foot.site, point, -mass * heft_of(position) * share * change);
+    give_impulse(foot.site, point, -mass * heft_of(i, position) * share * change);
     velocities[i].xyz += share * change;
     // What friction holds must not creep.
     point -= slip * (share * min(held, 1) * step);

@@ -28,7 +28,7 @@ void each(uint i) {
     if (gap >= NEAR) return;
     vec2 weights = clamp(vec2(NEAR - gap, (TOUCHING - gap) / 0.3), 0, 1);
     tags[i] = Tag(foot.site, weights.x);
-    weights *= heft_of(positions[i]);
+    weights *= heft_of(i, positions[i]);
     give_impulse(foot.site, point, particle_mass * weights.y * relative);
     uvec3 movers = passflow_movers_of(foot.site);
     for (int k = 0; k < 3; k++) {

@@ -13,7 +13,7 @@ readonly buffer ClockBlock { Clock clock; };
 readonly buffer Crowds { Crowd crowds[]; };
 buffer Movers { Mover movers[]; };
 buffer Accounts { Account accounts[]; };
-layout(push_constant) uniform Constants { float particle_mass; float spacing; };
+layout(push_constant) uniform Constants { float particle_mass; };
 layout(constant_id = 0) const bool IS_MONOLITHIC = false;
 
 // The least that a mover weighs, as a share of its crowd.

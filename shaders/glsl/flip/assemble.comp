@@ -1,6 +1,7 @@
 // One invocation finds how readily the pressure moves a slot's faces, and writes its cell's row of the matrix.
 #version 450
 #include <passflow/each_slot.glsl>
+#include "blend.glsl"
 #include "faces.glsl"
 #include "surface.glsl"
 
@@ -10,11 +11,12 @@ writeonly buffer Couplings { float couplings[]; };
 // A trace of compressibility, which gives sealed liquid a pressure.
 layout(push_constant) uniform Constants { float give; };
 
-// Of the low face of a `cell` along an axis: one over the share of the way between two centres that lies in liquid.
+// Of the low face of a `cell` along an axis: one over the share of the way between two centres that lies in liquid,
+// and over its density.
 float mobility(ivec3 cell, int axis) {
     float own = distances[grid_slot(cell)], other = distances[grid_slot(cell - AXES[axis])], deep = min(own, other), shallow = max(own, other);
     if (deep >= 0 || openings[grid_slot(cell)][axis] == 0) return 0;
-    return clamp(1 - shallow / min(deep, -1e-9), 1, 100);
+    return clamp(1 - shallow / min(deep, -1e-9), 1, 100) / phase_at_face(cell, axis).x;
 }
 
 void each(ivec3 cell, uint slot) {

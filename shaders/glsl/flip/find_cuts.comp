@@ -3,6 +3,7 @@
 #include <passflow/each_slot.glsl>
 #include <passflow/impulses.glsl>
 #include "../stepping/clock.glsl"
+#include "blend.glsl"
 #include "cut.glsl"
 #include "faces.glsl"
 #include "sums.glsl"
@@ -39,5 +40,6 @@ void each(ivec3 cell, uint slot) {
     float air = max(openings[slot].w - from_fixed(filled[slot], VOLUME_RANGE), 0);
     vec3 reach = min(foot.gap / grid.cell_size / max(abs(foot.normal), 1e-6), 1);
     vec3 head = is_liquid(slot) ? clock.gravity * (closed_low + closed_high) * (reach - air * vec3(lessThan(clock.gravity * (closed_high - closed_low), vec3(0)))) : vec3(0);
-    give_impulse(cut.site, centre_of(cut), (passflow_solid_of(cut.site).is_closed != 0 ? -unseen * clock.gravity : head) * (cell_mass * clock.kick));
+    float mass = cell_mass * (blend.length() > 0 ? mean_phase(blend_in(slot)).x : 1);
+    give_impulse(cut.site, centre_of(cut), (passflow_solid_of(cut.site).is_closed != 0 ? -unseen * clock.gravity : head) * (mass * clock.kick));
 }

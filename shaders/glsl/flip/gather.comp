@@ -2,6 +2,7 @@
 #version 450
 #include <passflow/each.glsl>
 #include <passflow/mac_grid.glsl>
+#include "../liquid/phases.glsl"
 #include "../stepping/clock.glsl"
 #ifdef SPRAY
 #include "spray.glsl"
@@ -38,7 +39,7 @@ float gather(uint i, vec3 place, float flight, float kept, float velocity, int a
 
 void each(uint i) {
     vec3 place = grid_place(positions[i].xyz), own = velocities[i].xyz;
-    float flight = 0, unblurred = exp(-blurring * clock.kick);
+    float flight = 0, unblurred = exp(-blurring * phase_of(i).y * clock.kick);
 #ifdef SPRAY
     flight = flight_at(i, place) * unblurred;
 #endif

@@ -3,7 +3,10 @@
 #define LEVEL_GLSL
 #include "blocks.glsl"
 
-layout(push_constant) uniform Constants { int blocks_x; int blocks_y; int blocks_z; };
+#ifndef MORE_CONSTANTS
+#define MORE_CONSTANTS
+#endif
+layout(push_constant) uniform Constants { int blocks_x; int blocks_y; int blocks_z; MORE_CONSTANTS };
 
 const uint RED = 0, BLACK = 1;
 

@@ -2,6 +2,7 @@
 // movers which follow them have received.
 #version 450
 #include "../coupling/account.glsl"
+#include "../liquid/phases.glsl"
 #include "../ops/reduce.glsl"
 #include "../stepping/clock.glsl"
 
@@ -15,6 +16,6 @@ layout(constant_id = 0) const float DENSITY = 0;
 layout(constant_id = 1) const float DAMPING = 0;
 
 vec4 term(uint i) {
-    if (i < count) return DENSITY * positions[i].w * vec4(velocities[i].xyz * exp(min(DAMPING * clock.kick, 10)), 1);
+    if (i < count) return DENSITY * phase_of(i).x * positions[i].w * vec4(velocities[i].xyz * exp(min(DAMPING * clock.kick, 10)), 1);
     return i < positions.length() ? vec4(0) : vec4(accounts[i - positions.length()].received.linear, 0);
 }

@@ -3,6 +3,7 @@
 // It starts from zero. With `PROLONG` it starts from `x` plus the next level's correction, and takes the
 // colours the other way round, which keeps the cycle symmetric.
 #version 450
+#define MORE_CONSTANTS uint first_tile;
 #include "level.glsl"
 
 const int TILE = 4;
@@ -12,9 +13,8 @@ const uint SWEEPS = 2;
 readonly buffer Couplings { vec4 couplings[][COUPLINGS]; };
 readonly buffer Rhs { vec4 rhs[]; };
 writeonly buffer Next { vec4 next[]; };
-// Two levels down, where each tile is one block. That level starts at `FIRST_TILE`.
+// Two levels down, where each tile is one block. That level starts at `first_tile`.
 readonly buffer Tiles { vec4 tiles[][COUPLINGS]; };
-layout(constant_id = 0) const uint FIRST_TILE = 0;
 
 #ifdef PROLONG
 readonly buffer X { vec4 x[]; };
@@ -92,7 +92,7 @@ void store(Cells cells, uint colour) {
 
 bool is_dry() {
     uvec3 tile = gl_WorkGroupID, count = gl_NumWorkGroups;
-    uint red = 2 * (FIRST_TILE + tile.x + count.x * (tile.y + count.y * tile.z));
+    uint red = 2 * (first_tile + tile.x + count.x * (tile.y + count.y * tile.z));
     return tiles[red][GROUND] + tiles[red + 1][GROUND] == vec4(0);
 }
 

@@ -5,6 +5,7 @@
 #version 450
 #include <passflow/each.glsl>
 #include <passflow/mac_grid.glsl>
+#include "../liquid/phases.glsl"
 #include "sums.glsl"
 #include "thin.glsl"
 
@@ -12,6 +13,8 @@ readonly buffer Positions { vec4 positions[]; };
 // Empty if no solid is thin.
 readonly buffer Sides { vec4 sides[]; };
 buffer Filled { int filled[]; };
+// As in `blend.glsl`.
+buffer Blend { int blend[][3]; };
 // The cube's side, in cells: at most one.
 layout(push_constant) uniform Constants { float width; };
 
@@ -54,6 +57,11 @@ void each(uint i) {
         for (int y = 0; y < 3; y++) {
             ivec3 shares = to_fixed(volume * row_at(y, z), VOLUME_RANGE);
             for (int x = 0; x < 3; x++) atomicAdd(filled[grid_slot(cell_at(x, y, z))], shares[x]);
+            if (blend.length() == 0) continue;
+            for (int x = 0; x < 3; x++) {
+                ivec3 terms = ivec3(shares[x] * vec3(1, phase_of(i)));
+                for (int k = 0; k < 3; k++) atomicAdd(blend[grid_slot(cell_at(x, y, z))][k], terms[k]);
+            }
         }
     }
 }

@@ -1,4 +1,6 @@
 // The ranges of the sums that particles scatter.
+#ifndef SUMS_GLSL
+#define SUMS_GLSL
 #include <passflow/fixed_point.glsl>
 
 // In cells' volumes. Without the density projection, liquid can bunch far beyond one.
@@ -14,3 +16,5 @@ float momentum_range(float top_speed) {
 float cells_in(float volume) {
     return volume / (grid.cell_size * grid.cell_size * grid.cell_size);
 }
+
+#endif

@@ -4,6 +4,7 @@
 #include "../liquid/fullness.glsl"
 #include "../liquid/nozzle.glsl"
 #include "../stepping/clock.glsl"
+#include "blend.glsl"
 #include "viscous_faces.glsl"
 
 readonly buffer ClockBlock { Clock clock; };
@@ -75,6 +76,8 @@ void each(ivec3 cell, uint slot) {
             if (meets_collider || to_wall <= 1) own.walls |= wall_bit(axis, along, is_high);
         }
         float rate = min(mass / max(fullness_at(-collider.w), 0.1), 1) * viscosity * clock.kick / (grid.cell_size * grid.cell_size);
+        vec2 phase = phase_at_face(cell, axis);
+        mass *= phase.x, rate *= phase.x * phase.y;
         float spring = of_walls + of_collider + NOZZLE_GRIP * nozzle.w;
         own.masses[axis] = mass, own.viscosities[axis] = rate, own.springs[axis] = rate * spring;
         own.forces[axis] = rate * (of_collider * solid_flow[slot][axis] + NOZZLE_GRIP * nozzle[axis] - spring * velocities[slot][axis]);

@@ -27,15 +27,16 @@ vec3 velocity_at(uint place) {
 }
 
 vec3 own;
+vec2 phase;
 vec4 sum = vec4(0);
 
 void meet(Neighbour other) {
-    sum += shear_weight(other) * vec4(sticking(other, velocity_at(other.place)) - own, 1);
+    sum += shear_weight(phase, other) * vec4(sticking(other, velocity_at(other.place)) - own, 1);
 }
 
 // Weighting a row by its particle's volume makes the matrix symmetric.
 void each_particle(uint index, uint place) {
-    own = velocity_at(place);
+    own = velocity_at(place), phase = phase_of(index);
     meet_neighbours(index, place);
 #ifdef STARTS
     result[index].xyz = samples[place].w * diffusion * sum.xyz;

@@ -20,6 +20,7 @@ layout(push_constant) uniform Constants { float diffusion; float explicit_share;
 const float XSPH_DIFFUSION = 0.15;
 
 vec3 velocity, smoothing = vec3(0), shear = vec3(0), slopes = vec3(0);
+vec2 phase;
 float density, squared_slopes = 0;
 // Of the solid ghosts alone: their weighted velocities with the sum of the weights, and their slopes.
 vec4 solid_flow = vec4(0);
@@ -28,7 +29,7 @@ vec3 solid_slopes = vec3(0);
 void meet(Neighbour other) {
     float weight = other.volume * kernel_weight(other.distance), slope = other.volume * kernel_slope(other.distance);
     vec3 gradient = slope * other.offset, motion = motions[other.place].xyz;
-    density += weight, slopes += gradient, shear += shear_weight(other) * (sticking(other, motion) - velocity);
+    density += weight, slopes += gradient, shear += shear_weight(phase, other) * (sticking(other, motion) - velocity);
     if (other.is_solid) {
         solid_flow += weight * vec4(motion, 1), solid_slopes += gradient;
     } else {
@@ -38,7 +39,7 @@ void meet(Neighbour other) {
 }
 
 void each_particle(uint index, uint place) {
-    velocity = motions[place].xyz;
+    velocity = motions[place].xyz, phase = phase_of(index);
     density = samples[place].w * kernel_weight(0) + (air.length() > 0 ? air[index] : 0);
     meet_neighbours(index, place);
     // A ghost moves with its solid along the normal, and slips with the liquid across it.
@@ -46,7 +47,7 @@ void each_particle(uint index, uint place) {
     smoothing += normal * dot(normal, solid_flow.xyz - solid_flow.w * velocity);
     sums[place] = vec2(density, dot(slopes, slopes) + squared_slopes);
     // Only what the liquid's own viscosity leaves of the noise needs XSPH.
-    float rate = max(xsph * speed_scales.reference / space.spacing - diffusion / XSPH_DIFFUSION, 0);
+    float rate = max(xsph * speed_scales.reference / space.spacing - phase.y * diffusion / XSPH_DIFFUSION, 0);
     vec3 viscous = rate * smoothing + explicit_share * diffusion * shear;
     accelerations[index] = vec4(clock.gravity + viscous, 0);
 }

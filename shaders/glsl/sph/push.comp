@@ -1,6 +1,7 @@
 // One invocation adds the pressure's share to a particle's acceleration.
 #version 450
 #include <passflow/sph.glsl>
+#include "../liquid/phases.glsl"
 
 readonly buffer Loads { float loads[]; };
 readonly buffer Before { vec4 before[]; };
@@ -21,7 +22,7 @@ void meet(Neighbour other) {
 void each_particle(uint index, uint place) {
     load = loads[place];
     meet_neighbours(index, place);
-    vec3 acceleration = before[index].xyz - gradient / space.spacing;
+    vec3 acceleration = before[index].xyz - gradient / (space.spacing * phase_of(index).x);
     after[index] = vec4(acceleration, 0);
 #ifdef PREDICTS
     predicted[place] = forecast(place, acceleration);

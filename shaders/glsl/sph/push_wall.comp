@@ -2,6 +2,7 @@
 #version 450
 #include "sorted.glsl"
 #include <passflow/impulses.glsl>
+#include "../liquid/phases.glsl"
 #include "../stepping/clock.glsl"
 #include "wall.glsl"
 
@@ -15,7 +16,7 @@ layout(push_constant) uniform Constants { float particle_mass; };
 void each_particle(uint index, uint place) {
     Touch touch = touches[index];
     vec3 push = 2 * loads[place] * wall_slope(touch.gap) / space.spacing * touch.normal;
-    after[index] = before[index] + vec4(push, 0);
+    after[index] = before[index] + vec4(push / phase_of(index).x, 0);
     vec4 own = samples[place];
     if (push != vec3(0)) give_impulse(touch.site, space.origin + space.spacing * own.xyz, -particle_mass * own.w * clock.kick * push);
 }

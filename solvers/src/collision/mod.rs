@@ -382,6 +382,10 @@ impl Collisions {
         [own.candidates, own.pairs].contains(&capacity)
     }
 
+    pub(crate) fn is_tangled(&self, gpu: &mut impl Download) -> Result<bool> {
+        Ok(gpu.download(self.lists.is_tangled)?[0] != 0)
+    }
+
     /// The buffers that [`restart`](Self::restart) sets.
     pub(crate) fn lists(&self) -> Vec<Buffer<u32>> {
         self.lists.buffers()

@@ -25,6 +25,8 @@ pub struct Extent {
     pub is_held: bool,
     /// A collider that curves with less than this radius, in m, would reach in between its vertices.
     pub sharp_radius: f32,
+    /// The same two boxes for the particles of a liquid, which can touch all of its domain.
+    pub particles: Option<[Region; 2]>,
 }
 
 /// Takes an [`Extent`] from each run of the graph that it was made with.
@@ -40,7 +42,7 @@ pub struct ExtentReadback {
 #[derive(Clone, Copy, Debug)]
 enum Points {
     Measured(Readback<Mat4>),
-    Within(Region),
+    Within(Region, Readback<Mat4>),
 }
 
 impl ExtentReadback {
@@ -81,20 +83,17 @@ impl ExtentReadback {
     }
 
     fn of_particles(g: &mut Graph, particles: Particles) -> Self {
-        // An emitter can fill any part of a liquid's domain.
-        if let Some(liquid) = particles.liquid {
-            let reach = 2.0 * liquid.least_thickness.max(liquid.spacing);
-            return Self {
-                points: Points::Within(particles.bounds),
-                reach,
-                is_held: true,
-                sharp_radius: 0.0,
-            };
-        }
         let among = particles.count.map_or(Among::All, Among::Counted);
         let boxes = bounds(g, [particles.positions, particles.velocities], among);
-        let points = Points::Measured(g.readback(boxes));
-        Self { points, reach: 2.0 * particles.radius, is_held: false, sharp_radius: 0.0 }
+        let boxes = g.readback(boxes);
+        let (points, reach) = match particles.liquid {
+            // An emitter can fill any part of a liquid's domain.
+            Some(it) => {
+                (Points::Within(particles.bounds, boxes), 2.0 * it.least_thickness.max(it.spacing))
+            }
+            None => (Points::Measured(boxes), 2.0 * particles.radius),
+        };
+        Self { points, reach, is_held: particles.liquid.is_some(), sharp_radius: 0.0 }
     }
 
     /// None for particles of which there are none.
@@ -102,16 +101,20 @@ impl ExtentReadback {
     /// # Errors
     /// If `frame` is another graph's.
     pub fn read(&self, frame: &Frame) -> Result<Option<Extent>> {
-        let [space, velocities] = match self.points {
-            Points::Within(region) => [region, Region::new(Vec3::ZERO, Vec3::ZERO)],
-            Points::Measured(boxes) => {
-                let boxes = frame.get(boxes)?[0];
-                [0, 2]
-                    .map(|at| Region::new(boxes.col(at).truncate(), -boxes.col(at + 1).truncate()))
+        let (Points::Measured(boxes) | Points::Within(_, boxes)) = self.points;
+        let boxes = frame.get(boxes)?[0];
+        let measured =
+            [0, 2].map(|at| Region::new(boxes.col(at).truncate(), -boxes.col(at + 1).truncate()));
+        let is_any = |[space, _]: &[Region; 2]| space.min.cmple(space.max).all();
+        let (whole, particles) = match self.points {
+            Points::Within(region, _) => {
+                ([region, Region::new(Vec3::ZERO, Vec3::ZERO)], Some(measured).filter(is_any))
             }
+            Points::Measured(_) => (measured, None),
         };
-        let Self { reach, is_held, sharp_radius, .. } = *self;
-        let extent = Extent { space: space.grown(reach), velocities, is_held, sharp_radius };
-        Ok(space.min.cmple(space.max).all().then_some(extent))
+        let (Self { reach, is_held, sharp_radius, .. }, [space, velocities]) = (*self, whole);
+        let extent =
+            Extent { space: space.grown(reach), velocities, is_held, sharp_radius, particles };
+        Ok(is_any(&whole).then_some(extent))
     }
 }

@@ -11,6 +11,7 @@ mod exchanges;
 mod extent;
 mod growth;
 mod mesh;
+mod mixtures;
 mod movers;
 mod outlines;
 mod particles;
@@ -37,6 +38,7 @@ pub(crate) use records::Site;
 pub use surface::Surface;
 
 use self::exchanges::Exchanges;
+use self::mixtures::Mixtures;
 pub(crate) use self::parties::ParticleSolver;
 use crate::collision::{CollisionReport, CollisionSettings, Collisions, Intersections};
 use crate::deformable::{Deformable, Phase};
@@ -73,6 +75,7 @@ pub struct Coupling {
     watch: Option<(Intersections, Buffer<u32>)>,
     /// If there are solvers of several kinds, or ties.
     exchanges: Option<Exchanges>,
+    mixtures: Mixtures,
     /// Each party's positions.
     members: Vec<Buffer<u32>>,
     rigid_count: usize,
@@ -88,6 +91,9 @@ pub struct CouplingReport {
     pub collisions: Option<CollisionReport>,
     /// The solves of each liquid or other set of particles, in the order in which they were added.
     pub solves: Vec<Vec<Loop>>,
+    /// The same, but none for those that are left to step themselves.
+    #[doc(hidden)]
+    pub stepped: Vec<Option<Vec<Loop>>>,
     /// The implicit bodies' outer and linear iterations, with or without contact, in each solve that may run.
     #[doc(hidden)]
     pub loops: Vec<[Loop; 2]>,
@@ -129,6 +135,7 @@ impl Coupling {
             collisions: None,
             watch: None,
             exchanges: None,
+            mixtures: Mixtures::new(store, parties, environment)?,
             members: members_of(parties),
             rigid_count: parties.rigid.map_or(0, RigidBodies::count),
             rewind: None,
@@ -170,7 +177,8 @@ impl Coupling {
         }
         let count =
             self.collisions.as_ref().map_or((asked, None), |it| (it.steps(), Some(it.division)));
-        self.exchanges = Some(Exchanges::new(store, parties, proxy, count, environment)?);
+        let mixed = self.mixtures.solvers(parties);
+        self.exchanges = Some(Exchanges::new(store, &mixed.parties(), proxy, count, environment)?);
 
         let mut rehearsal = Graph::new();
         self.step(&mut rehearsal, parties);
@@ -210,7 +218,9 @@ impl Coupling {
             all.extend(body.touches(gpu)?);
         }
         all.extend(self.collisions.as_ref().map_or(Ok(Vec::new()), |it| it.touches(gpu))?);
-        all.extend(self.exchanges.as_ref().map_or(Ok(Vec::new()), |it| it.touches(gpu, parties))?);
+        all.extend(self.exchanges.as_ref().map_or(Ok(Vec::new()), |it| {
+            it.touches(gpu, &self.mixtures.solvers(parties).parties())
+        })?);
         Ok(all)
     }
 
@@ -221,10 +231,26 @@ impl Coupling {
         Ok(gpu.download(collisions.contacts)?.iter().any(|&it| it > 0))
     }
 
+    /// Whether any surfaces were crossed in the last step.
+    #[doc(hidden)]
+    pub fn is_tangled(&self, gpu: &mut impl Download) -> Result<bool> {
+        self.collisions.as_ref().map_or(Ok(false), |it| it.is_tangled(gpu))
+    }
+
     /// Whether its parties meet only colliders, and rigid bodies each other.
     #[doc(hidden)]
     pub fn is_idle(&self) -> bool {
         self.collisions.is_none() && self.exchanges.is_none()
+    }
+
+    #[doc(hidden)]
+    pub fn has_mixtures(&self) -> bool {
+        !self.mixtures.is_empty()
+    }
+
+    #[doc(hidden)]
+    pub fn has_exchanges(&self) -> bool {
+        self.exchanges.is_some()
     }
 
     /// The exchanges in a frame, or the steps of contact if there are only deformable bodies.
@@ -265,13 +291,16 @@ impl Coupling {
         let (bodies, collisions) = (parties.deformables(), self.collisions.as_ref());
         let move_in = |g: &mut Graph| parties.rigid.iter().for_each(|it| it.move_in(g));
         self.rewind.iter().for_each(|rewind| rewind.start_frame(g, move_in));
-        let (solves, loops) = match &self.exchanges {
-            Some(exchanges) => {
-                let (solves, loops) = exchanges.step(g, collisions, parties, &extend);
-                (solves, Vec::from_iter(loops))
-            }
-            None => (Vec::new(), self.step_whole(g, parties, &extend)),
-        };
+        let mut loops = Vec::new();
+        let stepped = self.mixtures.solvers(parties).step(g, |g, parties| {
+            let Some(exchanges) = &self.exchanges else {
+                loops = self.step_whole(g, parties, &extend);
+                return None;
+            };
+            let (solves, of_bodies) = exchanges.step(g, collisions, parties, &extend);
+            loops.extend(of_bodies);
+            Some(solves)
+        });
         let collisions = collisions.map(|it| it.end_frame(g, &bodies, loops.first().copied()));
         let crossings =
             self.watch.as_ref().zip(parties.bodies.first()).map(|((it, last), (name, _))| {
@@ -281,7 +310,8 @@ impl Coupling {
                     [before, after].map(|it| g.readback(it))
                 })
             });
-        CouplingReport { collisions, solves, loops, crossings }
+        let solves = stepped.iter().flatten().cloned().collect();
+        CouplingReport { collisions, solves, stepped, loops, crossings }
     }
 
     /// Appends the frame of solids that are all of one kind.

@@ -56,7 +56,6 @@ impl Movers {
     ) -> Exchange<'_> {
         let (surface, crowds) = self.settle(g, parties, particles, clock);
         g.pass(&kernel("coupling/weigh").specialize("IS_MONOLITHIC", particles.is_monolithic()))
-            .constant("spacing", particles.spacing())
             .read("clock", clock.state)
             .read("crowds", crowds)
             .update("impulses", surface.impulses)
@@ -84,7 +83,7 @@ impl Movers {
             g.transient::<Vec4>("corrections", self.states.len()),
         );
         particles.over(
-            (surface.bind_with_impulses(g.pass(&particles.kernel("coupling/tag"))))
+            (surface.bind_with_impulses(particles.pass(g, "coupling/tag")))
                 .constant("particle_mass", particles.mass)
                 .read("duration", clock.step())
                 .read("solid_speed", surface.speed())

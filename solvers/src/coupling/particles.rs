@@ -1,14 +1,14 @@
 //! Particles, as the solids that they are coupled to see them.
 
-use glam::{Vec3, Vec4};
-use passflow_core::{Buffer, Kernel, Result, require, require_non_negative, require_positive};
+use glam::{Vec2, Vec3, Vec4};
+use passflow_core::{Buffer, Result, require, require_non_negative, require_positive};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
 use super::Surface;
 use crate::Collider;
 use crate::environment::Region;
-use crate::ops::expect_len;
+use crate::ops::{expect_len, zeros};
 use crate::settings::MAX_SUBSTEPS;
 
 const ALL_SPACE: Region = Region { min: Vec3::splat(-1e30), max: Vec3::splat(1e30) };
@@ -26,6 +26,8 @@ pub struct Particles {
     pub(crate) count: Option<Buffer<u32>>,
     pub(crate) bounds: Region,
     pub(crate) liquid: Option<Wetness>,
+    /// As in `phases.glsl`.
+    pub(crate) phases: Option<Buffer<Vec2>>,
     pub(crate) layer: u32,
     /// Two sets that pass through themselves may pass through each other too.
     pub(crate) meet_each_other: bool,
@@ -58,6 +60,7 @@ impl Particles {
             count: None,
             bounds,
             liquid: None,
+            phases: None,
             layer: 0,
             meet_each_other: true,
         }
@@ -107,9 +110,11 @@ impl Particles {
         self.liquid.map_or(2.0 * self.radius, |it| it.spacing)
     }
 
-    /// The built-in kernel at `path`, which includes `particles.glsl`.
-    pub(super) fn kernel(&self, path: &'static str) -> Kernel {
-        kernel(path).specialize("HAS_VOLUMES", self.liquid.is_some())
+    /// A pass of the built-in kernel at `path`, which includes `particles.glsl`.
+    pub(super) fn pass<'g>(&self, g: &'g mut Graph, path: &'static str) -> PassBuilder<'g> {
+        let phases = self.phases.unwrap_or_else(|| zeros(g, "no phases", 0));
+        g.pass(&kernel(path).specialize("HAS_VOLUMES", self.liquid.is_some()))
+            .read("phases", phases)
     }
 
     pub(super) fn over(&self, pass: PassBuilder) {
@@ -126,7 +131,7 @@ pub fn collide(g: &mut Graph, particles: &Particles, before: Buffer<Vec4>, surfa
     expect_len(g, "collide", "before", before.len(), particles.positions.len());
     let (drag, viscosity) = particles.liquid.map_or((0.0, 0.0), |it| (it.drag, it.viscosity));
     particles.over(
-        (surface.bind_with_impulses(g.pass(&particles.kernel("coupling/collide"))))
+        (surface.bind_with_impulses(particles.pass(g, "coupling/collide")))
             .read("step", surface.time_step())
             .read("before", before)
             .update("positions", particles.positions)

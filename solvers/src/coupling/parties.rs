@@ -10,6 +10,7 @@ use super::{Exchange, Outlines, Particles, Surface};
 use crate::collision::{Anchor, TiePoint, Tied, anchors_on, nameable_points};
 use crate::deformable::Deformable;
 use crate::environment::Clock;
+use crate::liquid::AnyLiquid;
 use crate::rigid::{Proxy, RigidBodies, Shell};
 
 /// The solvers that a [`Coupling`](super::Coupling) steps together, and the ties between them. They
@@ -30,6 +31,7 @@ pub(crate) struct ParticleSolver<'a> {
     /// Appends its substeps in an exchange, and returns their solves. A solver that has no clock of its
     /// own is given one.
     pub step: Rc<StepThrough<'a>>,
+    pub liquid: Option<AnyLiquid<'a>>,
 }
 
 type FirstParticles = ([Buffer<Vec4>; 2], f32, Option<Buffer<u32>>);
@@ -47,6 +49,15 @@ struct Tie {
 enum Holder {
     Named(String),
     Group(usize),
+}
+
+impl ParticleSolver<'_> {
+    fn could_meet(&self, other: &Self, ignores: impl Fn(u32, u32) -> bool) -> bool {
+        let (one, two) = (self.particles, other.particles);
+        one.bounds.overlaps(two.bounds)
+            && !ignores(one.layer, two.layer)
+            && (one.meet_each_other || two.meet_each_other)
+    }
 }
 
 impl<'a> Parties<'a> {
@@ -83,7 +94,7 @@ impl<'a> Parties<'a> {
             });
             Vec::new()
         };
-        self.with_particles(name, ParticleSolver { particles, step: Rc::new(step) })
+        self.with_particles(name, ParticleSolver { particles, step: Rc::new(step), liquid: None })
     }
 
     /// Ties some `vertices` of the deformable body `held`, numbered as for its pins, to the nearest
@@ -109,7 +120,7 @@ impl<'a> Parties<'a> {
     ///
     /// # Errors
     /// If two have one name, some [`Particles`] have a setting with which they cannot meet the solids,
-    /// or two sets of particles, liquids included, could meet.
+    /// two liquids could meet that cannot be mixed, or other particles could meet any.
     pub fn check(&self) -> Result<()> {
         self.check_apart(|_, _| false)
     }
@@ -126,22 +137,37 @@ impl<'a> Parties<'a> {
             if self.has_solids() {
                 particles.check().map_err(|error| error.at(name))?;
             }
-            let could_meet = |it: Particles| {
-                it.bounds.overlaps(particles.bounds)
-                    && !ignores(it.layer, particles.layer)
-                    && (it.meet_each_other || particles.meet_each_other)
-            };
             let earlier = &self.particle_solvers[..at];
-            if let Some((other, _)) = earlier.iter().find(|it| could_meet(it.1.particles)) {
-                let message = format!(
-                    "`{other}` and `{name}` could meet, and no liquid or other particles are coupled to each other"
-                );
-                let help = "keep their boxes apart, make them one liquid with several fills, or let one `ignore` the other";
-                let error = Error::input(message).help(help);
-                return Err(if particles.liquid.is_some() { error.about("domain") } else { error });
+            for (other, it) in earlier.iter().filter(|it| it.1.could_meet(solver, &ignores)) {
+                let both = format!("`{other}` and `{name}` could meet");
+                let Some((first, second)) = it.liquid.zip(solver.liquid) else {
+                    let error =
+                        Error::input(format!("{both}, and only liquids are coupled to each other"));
+                    let error = error.help("keep their boxes apart, or let one `ignore` the other");
+                    return Err(if particles.liquid.is_some() {
+                        error.about("domain")
+                    } else {
+                        error
+                    });
+                };
+                first.check_mixing(second).map_err(|error| error.at(both))?;
             }
         }
         Ok(())
+    }
+
+    /// The names of the liquids that meet, in each set of them.
+    #[doc(hidden)]
+    pub fn mixtures(&self, ignores: impl Fn(u32, u32) -> bool) -> Vec<Vec<String>> {
+        let mut sets = Vec::<Vec<&(String, ParticleSolver)>>::new();
+        for next in self.particle_solvers.iter().filter(|it| it.1.liquid.is_some()) {
+            match sets.iter_mut().find(|it| it[0].1.could_meet(&next.1, &ignores)) {
+                Some(set) => set.push(next),
+                None => sets.push(vec![next]),
+            }
+        }
+        let names = |set: &Vec<&(String, _)>| set.iter().map(|it| it.0.clone()).collect();
+        sets.iter().filter(|it| it.len() > 1).map(names).collect()
     }
 
     pub(super) fn has_solids(&self) -> bool {

@@ -84,6 +84,12 @@ impl Deformable<'_> {
         store.set(acceleration, if mass > 0.0 { force.extend(0.0) / mass } else { Vec4::ZERO });
     }
 
+    /// Whether a force acts on it in the next run, or a pin moves.
+    pub fn is_driven(self, store: &Store) -> bool {
+        let force = store.param_value(self.0.state().acceleration.id());
+        force.is_ok_and(|(_, bytes)| bytes.iter().any(|&it| it != 0)) || self.pins().move_in(store)
+    }
+
     /// All that follows its stiffness.
     pub fn moduli(self) -> Vec<Moduli> {
         self.0.moduli()

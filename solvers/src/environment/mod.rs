@@ -152,6 +152,10 @@ impl Environment {
         moving
     }
 
+    pub fn moves_colliders(&self, store: &Store) -> bool {
+        self.colliders.travels.move_in(store)
+    }
+
     pub fn collider_count(&self) -> usize {
         self.colliders.placed.len()
     }

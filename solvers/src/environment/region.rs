@@ -29,6 +29,11 @@ impl Region {
         self.max - self.min
     }
 
+    #[doc(hidden)]
+    pub fn union(self, other: Self) -> Self {
+        Self::new(self.min.min(other.min), self.max.max(other.max))
+    }
+
     pub(crate) fn corners(self) -> [Vec3; 8] {
         let is_high = |at: usize| glam::BVec3::new(at & 1 > 0, at & 2 > 0, at & 4 > 0);
         std::array::from_fn(|at| Vec3::select(is_high(at), self.max, self.min))

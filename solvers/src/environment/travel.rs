@@ -57,6 +57,14 @@ impl Travels {
         self.count
     }
 
+    /// Whether any moves in the next run.
+    pub fn move_in(&self, store: &Store) -> bool {
+        let bytes = store.param_value(self.param.id()).map_or(&[][..], |it| it.1);
+        let moves =
+            |it: Travel| it.from_position != it.to_position || it.from_rotation != it.to_rotation;
+        bytes.chunks_exact(size_of::<Travel>()).map(bytemuck::pod_read_unaligned).any(moves)
+    }
+
     pub fn set(&self, store: &mut Store, index: usize, from: Pose, to: Pose) -> Result<()> {
         let Self { what, count, .. } = *self;
         if index >= count {

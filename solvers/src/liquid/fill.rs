@@ -76,20 +76,25 @@ impl Fill {
     }
 }
 
-/// The positions, with volumes in `w`, and the velocities of the particles in all the `fills`.
+/// The positions, with volumes in `w`, and the velocities of the particles in all the `fills`. Those
+/// leave room for any smaller one of the `others`.
 pub(super) fn seed(
-    fills: &[Fill],
+    [fills, others]: [&[Fill]; 2],
     spacing: f32,
     sampling: Sampling,
     is_blocked: impl Fn(Vec3) -> bool,
 ) -> Result<(Vec<Vec4>, Vec<Vec4>)> {
-    let solids = fills.iter().map(|fill| fill.mesh.as_deref().map(Solid::new).transpose());
+    let all = Vec::from_iter(fills.iter().chain(others));
+    let solids = all.iter().map(|fill| fill.mesh.as_deref().map(Solid::new).transpose());
     let solids: Vec<_> = solids.collect::<Result<_>>().map_err(|error| error.about("fill"))?;
     let holds = |index: usize, point: Vec3| {
-        fills[index].bounds.holds(point) && solids[index].as_ref().is_none_or(|it| it.holds(point))
+        all[index].bounds.holds(point) && solids[index].as_ref().is_none_or(|it| it.holds(point))
     };
     let (mut positions, mut velocities) = (Vec::new(), Vec::new());
     for (index, fill) in fills.iter().enumerate() {
+        let smaller =
+            (fills.len()..all.len()).filter(|&it| all[it].bounds.volume() < fill.bounds.volume());
+        let before = Vec::from_iter((0..index).chain(smaller));
         let mut open = (fill.points(spacing, sampling).into_iter())
             .filter(|at| holds(index, at.truncate()) && !is_blocked(at.truncate()))
             .peekable();
@@ -98,7 +103,8 @@ pub(super) fn seed(
             let help = "move it out of the colliders and the bodies, or lower `particle_spacing`";
             return Err(Error::input(message).help(help).about("fill"));
         }
-        positions.extend(open.filter(|at| !(0..index).any(|other| holds(other, at.truncate()))));
+        positions
+            .extend(open.filter(|at| !before.iter().any(|&other| holds(other, at.truncate()))));
         velocities.resize(positions.len(), fill.velocity.extend(0.0));
     }
     Ok((positions, velocities))

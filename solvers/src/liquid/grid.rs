@@ -2,16 +2,14 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec3, UVec3, Vec3};
-use passflow_core::{Buffer, Element, Kernel, Param, Result, Store, element, require_positive};
+use passflow_core::{Buffer, Element, Kernel, Param, Result, Store, element};
 use passflow_graph::{Graph, PassBuilder};
 
-use super::Region;
+use super::{Region, Window};
 use crate::ops::expect_len;
 
 /// As in `each_slot.glsl` and `each_block.glsl`.
 const GROUP: UVec3 = UVec3::new(8, 4, 2);
-/// A last cell that has less than this share of itself in the domain is left out.
-const LEAST_CUT: f32 = 0.02;
 /// What FLIP takes for a slot, in its largest buffer and in all.
 pub(super) const SLOT_BYTES: [f64; 2] = [28.0, 200.0];
 
@@ -45,17 +43,23 @@ impl MacGrid {
     /// If the domain is empty, `cell_size` is not positive, or the device has no room for a liquid
     /// on such a grid.
     pub fn new(store: &mut Store, domain: Region, cell_size: f32) -> Result<Self> {
-        domain.check("domain")?;
-        require_positive("cell_size", cell_size)?;
-        let extent = domain.sides() / cell_size;
-        let cells = (extent - LEAST_CUT).ceil().max(Vec3::ONE);
-        Self::of_extent(store, domain.min, extent.min(cells), cell_size, SLOT_BYTES).map_err(
-            |error| {
-                error
-                    .help("raise `cell_size` and `particle_spacing`, or shrink `domain`")
-                    .about("cell_size")
-            },
-        )
+        Self::over(store, domain, cell_size, Window::whole(domain, cell_size)?)
+    }
+
+    /// The part of that grid which lies in a `window`.
+    pub(super) fn over(
+        store: &mut Store,
+        domain: Region,
+        cell_size: f32,
+        window: Window,
+    ) -> Result<Self> {
+        let origin = domain.min + cell_size * window.low.as_vec3();
+        let extent = (domain.sides() / cell_size).min(window.high.as_vec3()) - window.low.as_vec3();
+        Self::of_extent(store, origin, extent, cell_size, SLOT_BYTES).map_err(|error| {
+            error
+                .help("raise `cell_size` and `particle_spacing`, or shrink `domain`")
+                .about("cell_size")
+        })
     }
 
     /// With its far walls `extent` cells from the `origin`. The device must have room for the

@@ -11,8 +11,9 @@ use crate::ops::{sum_terms, zeros};
 
 /// The radius of a height probe, in spacings. A whole number weighs a lattice evenly.
 const PROBE_RADIUS: f32 = 2.0;
-/// The greatest depth that a probe can read, in heights of the domain.
+/// The greatest depth that a probe can read, in heights of the domain, of which so many spacings count.
 const DEPTH_RANGE: f32 = 64.0;
+const MOST_DEEP: f32 = 2000.0;
 /// As in `fixed_point.glsl`.
 const FIXED_POINT_STEPS: f32 = (1 << 30) as f32;
 
@@ -88,6 +89,7 @@ impl LiquidReadback {
 }
 
 /// The probes, on the device.
+#[derive(Clone)]
 pub(super) struct Probes {
     points: Buffer<Vec4>,
     /// The pressure at each of those.
@@ -133,7 +135,7 @@ impl Liquid {
                 .read("count", self.count)
         });
         let (depths, top_speed) = (zeros(g, "depths", self.probes.lines.len()), self.top_speed(g));
-        let depth_range = DEPTH_RANGE * self.domain().sides().y;
+        let depth_range = DEPTH_RANGE * self.domain().sides().y.min(MOST_DEEP * self.spacing);
         if !depths.is_empty() {
             self.over_particles(
                 g.pass(&kernel("liquid/probe_heights"))

@@ -12,11 +12,13 @@ mod gaps;
 mod grid;
 mod joining;
 mod measures;
+mod mixture;
 mod particles;
 mod settings;
 mod sources;
 mod sph;
 mod surfacing;
+mod window;
 
 pub use fill::{Fill, Sampling};
 pub use flip::{
@@ -26,6 +28,7 @@ pub use flip::{
 use glam::Vec4;
 pub use grid::MacGrid;
 pub use measures::{LiquidMeasures, LiquidReadback};
+pub(crate) use mixture::{AnyLiquid, Mixed, Mixture};
 pub use particles::Liquid;
 use passflow_core::Buffer;
 use passflow_graph::Graph;
@@ -36,6 +39,8 @@ pub use sph::{
     Neighbourhood, Sph, SphLoops, SphMeasures, SphMethod, SphReadback, SphSettings, Sums,
 };
 pub use surfacing::{SurfaceMesh, Surfacer};
+#[doc(hidden)]
+pub use window::Window;
 
 pub use crate::environment::Region;
 

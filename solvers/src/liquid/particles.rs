@@ -1,6 +1,6 @@
 //! A liquid's particles, and all about them that does not depend on the method.
 
-use glam::{UVec2, Vec4};
+use glam::{UVec2, Vec2, Vec4};
 use passflow_core::{Buffer, Result, Store, require};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
@@ -8,6 +8,8 @@ use passflow_shaders::kernel;
 use super::colliders::obstacles;
 use super::fill::seed;
 use super::measures::Probes;
+use super::mixture::Member;
+use super::settings::MOST_USUAL_PARTICLES;
 use super::sources::Sources;
 use super::{LiquidSettings, Region};
 use crate::coupling::{Exchange, Particles, Wetness};
@@ -20,6 +22,7 @@ const MOST_FULL: f64 = 1.1;
 /// What a solver needs of its particles.
 pub(super) struct Needs {
     pub spacing: f32,
+    pub is_spacing_default: bool,
     /// Under these a collider and a coupled solid are thin, in m.
     pub least_thickness: [f32; 2],
     /// Whether its pressure comes from a grid.
@@ -38,6 +41,7 @@ pub(super) struct Needs {
 ///
 /// The first [`count`](Self::count) elements of each buffer are particles. They keep their order:
 /// emitters add to the end, and drains close the gaps that they leave.
+#[derive(Clone)]
 pub struct Liquid {
     pub(super) positions: Buffer<Vec4>,
     pub(super) velocities: Buffer<Vec4>,
@@ -57,6 +61,10 @@ pub struct Liquid {
     pub(super) thicknesses: Vec<u32>,
     pub(super) thicknesses_on_device: Buffer<u32>,
     least_thickness: [f32; 2],
+    is_spacing_default: bool,
+    /// Empty unless it is a mixture: as in `phases.glsl`, and the liquids that it is made of.
+    pub(super) phases: Buffer<Vec2>,
+    pub(super) members: Vec<Member>,
     clearance: f32,
     pub(super) is_on_grid: bool,
 }
@@ -81,13 +89,14 @@ impl Liquid {
         let (obstacles, thicknesses) = obstacles(environment, settings.domain, least_thickness[0])?;
         let is_in_solid = settings.solids.covering(environment);
         let (mut positions, mut velocities) =
-            seed(&settings.fills, spacing, settings.sampling, |point| {
+            seed([&settings.fills, &settings.others_fills], spacing, settings.sampling, |point| {
                 let mut met = obstacles.iter().zip(&thicknesses).filter(|it| *it.1 != 0);
                 met.any(|it| it.0.covers(point)) || is_in_solid(point)
             })?;
 
         let (count, sources) = (positions.len(), Sources::new(store, settings, spacing));
-        let full = MOST_FULL * settings.domain.volume() / f64::from(spacing).powi(3);
+        let most = if needs.is_spacing_default { MOST_USUAL_PARTICLES } else { f64::MAX };
+        let full = MOST_FULL * (settings.domain.volume() / f64::from(spacing).powi(3)).min(most);
         let asked = settings.capacity.map(|asked| asked as f64);
         let rule = format!("at least the {} particles that it starts with", count.max(1));
         require(
@@ -121,6 +130,9 @@ impl Liquid {
             thicknesses_on_device: store.upload("collider thicknesses", &thicknesses),
             thicknesses,
             least_thickness,
+            is_spacing_default: needs.is_spacing_default,
+            phases: store.zeroed("phases", 0),
+            members: Vec::new(),
             clearance: needs.clearance,
             is_on_grid: needs.is_on_grid,
         })
@@ -161,6 +173,12 @@ impl Liquid {
     /// The distance between particles, in m.
     pub fn spacing(&self) -> f32 {
         self.spacing
+    }
+
+    /// If its spacing is the default: what it fills and ever pours, in m³, and its narrowest opening or side.
+    #[doc(hidden)]
+    pub fn default_measures(&self) -> Option<(f64, f64, f32)> {
+        self.is_spacing_default.then(|| self.settings.measures(f32::MAX))
     }
 
     /// What it was made with.
@@ -233,6 +251,7 @@ impl Liquid {
         Particles {
             count: self.sources.change_the_count().then_some(self.count),
             liquid: Some(wetness),
+            phases: Some(self.phases),
             ..Particles::new(self.positions, self.velocities, radius, mass)
                 .friction(0.0)
                 .bounds(settings.domain)

@@ -7,10 +7,11 @@ use super::{Emitter, Fill, Region, Sampling};
 use crate::coupling::Outlines;
 use crate::settings::MAX_SUBSTEPS;
 
-/// The default spacing gives about this many particles, and no more than the second number would
-/// fill the domain.
+/// The default spacing gives about this many particles, and a narrow emitter no more than the second number.
 const USUAL_PARTICLES: f64 = 4e4;
-const USUAL_DOMAIN_PARTICLES: f64 = 2e6;
+pub(super) const MOST_USUAL_PARTICLES: f64 = 2e6;
+/// It counts what an emitter pours in up to this time, in s.
+const USUAL_POURING: f32 = 10.0;
 pub(super) const USUAL_MAX_SUBSTEPS: usize = 1000;
 /// Each particle is tested against every one of these.
 const MAX_LISTED: usize = 1000;
@@ -26,6 +27,8 @@ settings! {
         fills as (): Vec<Fill> = Vec::new(),
         /// The bodies that it is coupled to, which the fills leave room for.
         solids as (): Outlines = Outlines::default(),
+        /// The fills of other liquids, which [`among`](Self::among) sets.
+        others_fills as (): Vec<Fill> = Vec::new(),
         /// How the particles of fills are laid out.
         sampling: Sampling = Sampling::Lattice => AnyVariant,
         /// What pours it in.
@@ -33,7 +36,7 @@ settings! {
         /// A list of boxes, each from `min` to `max`, which remove what enters them.
         drains: Vec<Region> = Vec::new(),
         /// The most particles that emitters may bring it to. By default that is all that they pour,
-        /// or enough to fill the domain.
+        /// or enough to fill the domain, and with the default spacing 2.2 million at most.
         capacity: usize,
         /// The distance between particles, in m. By default there are about 40,000 of them.
         particle_spacing: f32 => Positive,
@@ -88,7 +91,8 @@ impl LiquidSettings {
         if self.fills.is_empty() && self.emitters.is_empty() {
             return Err(Error::input("there is no liquid").help("give it a `fill` or `emitters`"));
         }
-        let spacing = self.particle_spacing.or(liked).unwrap_or_else(|| self.usual_spacing());
+        let spacing =
+            self.particle_spacing.or(liked).unwrap_or_else(|| Self::joint_spacing(&[self]));
         let (least, most) =
             (LEAST_SPACING * self.domain.reach(), self.domain.sides().min_element());
         let rule = format!("from {least} to {most} m in this domain");
@@ -116,19 +120,39 @@ impl LiquidSettings {
         self.viscosity / self.density
     }
 
-    /// The volume that the emitters will ever pour, in m³.
-    pub(super) fn poured(&self) -> f64 {
-        self.emitters.iter().map(Emitter::volume).sum()
+    /// The same settings for a liquid that meets those of the `others` which have its domain. It gets their
+    /// spacing, and where two fills overlap, the smaller takes the space.
+    #[must_use]
+    pub fn among<'a>(mut self, others: impl IntoIterator<Item = &'a Self>) -> Self {
+        let met = Vec::from_iter(others.into_iter().filter(|it| it.domain == self.domain));
+        if !met.is_empty() {
+            let all = Vec::from_iter(met.iter().copied().chain([&self]));
+            let given = self.particle_spacing.or(met.iter().find_map(|it| it.particle_spacing));
+            self.particle_spacing = Some(given.unwrap_or_else(|| Self::joint_spacing(&all)));
+            self.others_fills = met.iter().flat_map(|it| it.fills.clone()).collect();
+        }
+        self
     }
 
-    fn usual_spacing(&self) -> f32 {
-        let (room, filled) =
-            (self.domain.volume(), self.fills.iter().map(|it| it.bounds.volume()).sum::<f64>());
-        let by_count = ((filled + self.poured().min(room / 4.0)) / USUAL_PARTICLES).cbrt();
-        let widths =
-            self.emitters.iter().map(Emitter::width).chain([self.domain.sides().min_element()]);
-        let by_width = widths.fold(f32::MAX, f32::min) / 4.0;
-        let by_domain = (room / USUAL_DOMAIN_PARTICLES).cbrt() as f32;
-        (by_count as f32).min(by_width).max(by_domain).min(self.domain.sides().min_element())
+    /// What it fills and what it pours in up to this `time`, in m³, and its narrowest opening or side.
+    pub(super) fn measures(&self, time: f32) -> (f64, f64, f32) {
+        let widths = self.emitters.iter().map(Emitter::width);
+        (
+            self.fills.iter().map(|it| it.bounds.volume()).sum(),
+            self.emitters.iter().map(|it| it.volume(time)).sum(),
+            widths.fold(self.domain.sides().min_element(), f32::min),
+        )
+    }
+
+    /// The default for liquids that share a domain. It is the same in whatever order they come.
+    fn joint_spacing(all: &[&Self]) -> f32 {
+        let measures = all.iter().map(|it| it.measures(USUAL_POURING));
+        let mut volumes = Vec::from_iter(measures.clone().map(|it| it.0 + it.1));
+        volumes.sort_by(f64::total_cmp);
+        let by_count = |count: f64| (volumes.iter().sum::<f64>() / count).cbrt() as f32;
+        let by_width = measures.map(|it| it.2).fold(f32::MAX, f32::min) / 4.0;
+        let (domain, least) = (all[0].domain, by_count(MOST_USUAL_PARTICLES));
+        let least = least.max(LEAST_SPACING * domain.reach());
+        by_count(USUAL_PARTICLES).min(by_width).max(least).min(domain.sides().min_element())
     }
 }

@@ -4,7 +4,6 @@ use std::f32::consts::FRAC_PI_4;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2, Vec3, Vec4};
-use passflow_core::mesh::bounds;
 use passflow_core::{Buffer, Param, Result, Store, element, require, require_finite};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
@@ -65,22 +64,26 @@ impl Emitter {
             require(0.0 <= start && start < stop, "start", "from 0 to before `stop`", start)
         };
         check().map_err(|error| error.at(format_args!("emitter {index}")).about("emitters"))?;
+        domain.require_within("emitters", &format!("emitter {index}"), self.bounds())
+    }
+
+    pub(super) fn bounds(&self) -> Region {
         let [along, across] = self.sides().map(|side| side.abs() / 2.0);
         let half = match self.is_round {
             true => (along * along + across * across).powf(0.5),
             false => along + across,
         };
-        let (min, max) = bounds(&[position - half, position + half]);
-        domain.require_within("emitters", &format!("emitter {index}"), Region { min, max })
+        Region::new(self.position - half, self.position + half)
     }
 
     pub(super) fn width(&self) -> f32 {
         self.size.min_element()
     }
 
-    /// All that it pours, in m³.
-    pub(super) fn volume(&self) -> f64 {
-        f64::from(self.area() * self.velocity.length()) * f64::from(self.stop - self.start)
+    /// What it pours in up to this `time`, in m³.
+    pub(super) fn volume(&self, time: f32) -> f64 {
+        f64::from(self.area() * self.velocity.length())
+            * f64::from(time.min(self.stop - self.start))
     }
 
     fn area(&self) -> f32 {
@@ -150,6 +153,7 @@ pub(super) struct Tally {
 }
 element!(Tally { emitted, drained, withheld });
 
+#[derive(Clone)]
 pub(super) struct Sources {
     pub nozzles: Buffer<Nozzle>,
     pub mouths: Buffer<Mouth>,
@@ -166,7 +170,7 @@ impl Sources {
         let (mut nozzles, mut points, mut total) = (Vec::new(), Vec::new(), 0.0);
         for emitter @ &Emitter { velocity, start, stop, .. } in &settings.emitters {
             let (first_point, layer) = (points.len() as u32, emitter.layer(spacing));
-            total += (emitter.volume() / f64::from(layer[0].w)).ceil() + layer.len() as f64;
+            total += (emitter.volume(f32::MAX) / f64::from(layer[0].w)).ceil() + layer.len() as f64;
             nozzles.push(Nozzle {
                 velocity,
                 start,

@@ -89,8 +89,7 @@ impl LiquidKeys {
             .emitters(self.emitters.iter().map(EmitterKeys::emitter).collect::<Result<_>>()?)
             .pressure_probes(self.pressure_probes.values().copied().collect())
             .height_probes(self.height_probes.values().copied().collect());
-        // FLIP would have these particles too.
-        let of_cells = self.flip.cell_size.filter(|_| self.is_sph()).map(|it| it / 2.0);
+        let of_cells = self.flip.cell_size.map(|it| it / 2.0);
         settings.particle_spacing = settings.particle_spacing.or(of_cells);
         Ok(settings)
     }
@@ -138,6 +137,13 @@ impl Kind for LiquidKeys {
     const NAME: &str = "liquid";
 
     fn add(&self, entry: &Entry, world: &mut WorldBuilder) -> Result<()> {
+        self.add_with(&self.load(entry, world)?, entry, world)
+    }
+}
+
+impl LiquidKeys {
+    /// Its settings, with its fills.
+    pub fn load(&self, entry: &Entry, world: &mut WorldBuilder) -> Result<LiquidSettings> {
         let (name, mut settings) = (entry.name, self.without_fills()?.solids(world.solids()?));
         for (index, fill) in self.fill.iter().enumerate() {
             let loaded = (fill.load(self.velocity, entry))
@@ -145,14 +151,24 @@ impl Kind for LiquidKeys {
             settings.fills.push(loaded.mesh);
             loaded.repairs.iter().for_each(|it| world.note(name, it));
         }
+        Ok(settings)
+    }
+
+    pub fn add_with(
+        &self,
+        settings: &LiquidSettings,
+        entry: &Entry,
+        world: &mut WorldBuilder,
+    ) -> Result<()> {
+        let name = entry.name;
         let flip = |world: &mut WorldBuilder, method| {
-            let flip = self.flip.clone().method(method);
-            world.add(name, |store, it| Flip::new(store, &settings, &flip, it)).map(drop)
+            let flip = self.flip.clone().method(method).follows(true);
+            world.add(name, |store, it| Flip::new(store, settings, &flip, it)).map(drop)
         };
         let sph = |world: &mut WorldBuilder, method| {
             let sph = self.sph.clone().method(method).iterations(self.flip.iterations);
             let sph = sph.surface_tension(self.flip.surface_tension);
-            world.add(name, |store, it| Sph::new(store, &settings, &sph, it)).map(drop)
+            world.add(name, |store, it| Sph::new(store, settings, &sph, it)).map(drop)
         };
         match self.method {
             Method::Flip => flip(world, FlipMethod::Flip),

@@ -10,7 +10,7 @@ use passflow_shaders::kernel;
 use super::poisson::Poisson;
 use super::solids::{SolidFields, none_taken};
 use super::{Flip, FlipLoops, LAYERS_AFTER, LAYERS_BEFORE, LevelSet, MacGrid};
-use crate::coupling::{Exchange, Particles, Site, Surface, collide};
+use crate::coupling::{Exchange, Site, Surface, collide};
 use crate::linear::{Solution, Stop};
 use crate::ops::{copied, sum_terms, zeros};
 
@@ -44,10 +44,6 @@ pub(super) struct Cuts<'a> {
 }
 
 impl Flip {
-    pub(crate) fn particles(&self) -> Particles {
-        self.liquid.coupled()
-    }
-
     /// Appends its substeps in one exchange: [`step`](Self::step)'s, with the solids in each phase.
     pub(crate) fn step_through(&self, g: &mut Graph, exchange: &Exchange) -> FlipLoops {
         self.for_each_substep(g, |g| {
@@ -86,7 +82,7 @@ impl Flip {
         let (flow, start) = (self.conserve_volume(g, &equations, after), self.liquid.positions);
         let start = copied(g, "start", start);
         self.advect(g, flow, level_set);
-        collide(g, &self.particles(), start, surface);
+        collide(g, &self.liquid.coupled(), start, surface);
         self.finish(g, level_set);
         FlipLoops { pressure, viscous }
     }
@@ -133,6 +129,7 @@ impl Flip {
                 .read("unmoved", self.solids.fields.openings)
                 .read("taken", merged.taken)
                 .read("filled", level_set.filled)
+                .read("blend", level_set.blend)
                 .write("cuts", list)
                 .accumulate("cut_count", count)
                 .accumulate("wall_count", wall_count)
@@ -170,6 +167,7 @@ impl Flip {
                 .read("positions", liquid.positions)
                 .read("velocities", liquid.velocities)
                 .read("count", liquid.count)
+                .read("phases", liquid.phases)
                 .read("accounts", accounts)
         })
     }

@@ -32,6 +32,8 @@ pub struct LevelSet {
     pub(super) openings: Buffer<Vec4>,
     /// As in `sides.glsl`.
     pub(super) sides: Buffer<Vec4>,
+    /// As in `blend.glsl`.
+    pub(super) blend: Buffer<[i32; 3]>,
 }
 
 impl Flip {
@@ -51,12 +53,15 @@ impl Flip {
             let (len, reach) = (liquid.positions.len(), THIN_REACH * grid.cell_size());
             let sides = liquid.sides(g, len, reach, false);
             let sides = surface.map_or(sides, |it| liquid.sides_among(g, it, (sides, len), reach));
+            let blend = zeros(g, "blend", if liquid.phases.is_empty() { 0 } else { grid.slots() });
             let (filled, distances) =
                 (zeros(g, "filled", grid.slots()), grid.field(g, "distances"));
             liquid.over_particles(
                 grid.pass(g, &kernel("flip/splat"))
                     .read("positions", liquid.positions)
                     .read("sides", sides)
+                    .read("phases", liquid.phases)
+                    .accumulate("blend", blend)
                     .accumulate("filled", filled)
                     .constant("width", (liquid.spacing / grid.cell_size()).min(1.0)),
             );
@@ -67,7 +72,7 @@ impl Flip {
                     .write("distances", distances)
             });
             grid.redistance(g, distances, BAND);
-            LevelSet { distances, filled, openings, sides }
+            LevelSet { distances, filled, openings, sides, blend }
         })
     }
 

@@ -1,8 +1,10 @@
 //! FLIP and APIC: particles carry the liquid, and a staggered grid keeps its volume.
 
 mod coupled;
+mod following;
 mod level_set;
 mod measures;
+mod mixture;
 mod poisson;
 mod pressure;
 mod settings;
@@ -24,7 +26,8 @@ pub use transfer::Faces;
 use self::solids::Solids;
 use super::particles::Needs;
 use super::settings::USUAL_MAX_SUBSTEPS;
-use super::{Liquid, LiquidSettings, MacGrid, grid};
+use super::window::Lattice;
+use super::{Liquid, LiquidSettings, MacGrid, Window, grid};
 use crate::Environment;
 use crate::coupling::Exchange;
 
@@ -38,9 +41,13 @@ const LAYERS_AFTER: usize = 2;
 ///
 /// [`step`](Self::step) is made of the public phases, in the order in which it calls them. Copy it to
 /// replace one, or to put a pass between two.
+#[derive(Clone)]
 pub struct Flip {
     liquid: Liquid,
     grid: MacGrid,
+    lattice: Lattice,
+    /// The part of that which the grid covers.
+    window: Window,
     settings: FlipSettings,
     solids: Solids,
     /// APIC's, as in `scatter.comp`.
@@ -82,13 +89,25 @@ impl Flip {
         liquid.check().and(settings.check())?;
         let spacing = liquid.spacing(settings.cell_size.map(|size| size / SPACINGS_PER_CELL))?;
         let cell_size = settings.cell_size.unwrap_or(SPACINGS_PER_CELL * spacing);
-        let grid = MacGrid::new(store, liquid.domain, cell_size)?;
+        let (domain, swarms) = (liquid.domain, liquid.filled().chain(liquid.pouring()));
+        let lattice = Lattice { domain, cell_size, whole: Window::whole(domain, cell_size)? };
+        let window = match settings.follows {
+            true => following::choose(
+                lattice,
+                None,
+                swarms,
+                (environment.frame_time, environment.gravity),
+            ),
+            false => lattice.whole,
+        };
+        let grid = MacGrid::over(store, domain, cell_size, window)?;
         let rule = format!("from 0.5 to 8 times the particle spacing of {spacing} m");
         require((0.499..8.01).contains(&(cell_size / spacing)), "cell_size", &rule, cell_size)?;
 
         // Without gradients, evening out the noise would add to the viscosity.
         let is_affine = settings.method == FlipMethod::Apic || liquid.viscosity > 0.0;
         let needs = Needs {
+            is_spacing_default: liquid.particle_spacing.or(settings.cell_size).is_none(),
             spacing,
             // A thick collider holds all the corners of a cell, however it is turned. A body floats more
             // smoothly as a thick one, even if it is a little porous.
@@ -102,6 +121,8 @@ impl Flip {
         let liquid = Liquid::new(store, liquid, needs, environment)?;
         Ok(Self {
             grid,
+            lattice,
+            window,
             settings: settings.clone(),
             solids: Solids::new(store, &grid, &liquid),
             gradients: is_affine
@@ -228,10 +249,11 @@ impl Flip {
 
     /// Reads the pressure probes, and lets the drains and the emitters act.
     pub fn finish(&self, g: &mut Graph, level_set: LevelSet) {
-        g.scope("finish", |g| {
-            self.liquid.probes.read(g, |g| self.probing(g, "flip/probe", level_set));
-            self.liquid.sources.drain(g, &self.liquid, self.gradients.map(Buffer::cast));
-            self.liquid.sources.emit(g, &self.liquid);
-        });
+        self.liquid.finish(g, &self.carried(), |g| self.probing(g, "flip/probe", level_set));
+    }
+
+    /// What else it holds for each particle.
+    pub(super) fn carried(&self) -> Vec<Buffer<u32>> {
+        Vec::from_iter(self.gradients.map(Buffer::cast))
     }
 }

@@ -114,8 +114,8 @@ impl Poisson {
             return x;
         };
         g.scope(format!("level {index}"), |g| {
-            let (tiles, first_tile) = self.two_below(index);
-            let smooth = kernel("flip/smooth").specialize("FIRST_TILE", first_tile);
+            let tiles = self.two_below(index);
+            let smooth = kernel("flip/smooth");
             let x = level.smooth(g, &smooth, rhs, tiles, |pass| pass.named("presmooth"));
             let coarse_rhs = self.large.get(index + 1).unwrap_or(&self.small).vector(g, "rhs");
             level.for_each_block(g, "flip/restrict", |pass| {
@@ -143,12 +143,13 @@ impl Level {
         g: &mut Graph,
         kernel: &Kernel,
         rhs: Buffer<Vec4>,
-        tiles: Level,
+        (tiles, first_tile): (Level, u32),
         bind: impl FnOnce(PassBuilder) -> PassBuilder,
     ) -> Buffer<Vec4> {
         let next = self.vector(g, "x");
         (bind(self.pass(g, kernel)).read("couplings", self.couplings))
             .read("tiles", tiles.couplings)
+            .constant("first_tile", first_tile)
             .read("rhs", rhs)
             .write("next", next)
             .over_grid(((self.blocks + TILE - 1) / TILE).to_array());

@@ -31,7 +31,9 @@ impl Flip {
             zero(g, self.pressures);
             let mobilities = self.grid.field(g, "mobilities");
             let poisson = Poisson::new(g, &self.grid, |pass| {
-                (self.bind_surface(pass, level_set)).write("mobilities", mobilities)
+                (self.bind_surface(pass, level_set))
+                    .read("blend", level_set.blend)
+                    .write("mobilities", mobilities)
             });
             Pressure { poisson, level_set, mobilities }
         })

@@ -32,6 +32,9 @@ settings! {
         cfl: f32 = 2.0 => 0.01..=2.0,
         /// The relative residual at which the pressure's and the viscosity's solves end.
         tolerance: f32 = 1e-4 => 1e-12..1.0,
+        /// Whether its grid covers only the part of the domain that the liquid is in. Only a world can step such
+        /// a one, and a scene's always are.
+        follows as (): bool = false,
         /// The most iterations in a solve.
         iterations: usize = 500 => 1..,
     }

@@ -21,6 +21,7 @@ pub(super) struct SolidFields {
     pub flow: Buffer<Vec4>,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Solids {
     pub fields: SolidFields,
     /// As in `sample_solids.comp`.

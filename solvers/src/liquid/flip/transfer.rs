@@ -92,7 +92,8 @@ impl Flip {
         grid.expect(g, "g2p", "before", before);
         grid.expect(g, "g2p", "after", after);
         let kernel = self.transfer_kernel("flip/gather");
-        let gather = match level_set.into() {
+        let level_set = level_set.into();
+        let gather = match level_set {
             Some(it) => grid
                 .pass(g, &kernel.define("SPRAY", "1"))
                 .read("distances", it.distances)
@@ -105,6 +106,7 @@ impl Flip {
         liquid.over_particles(
             gather
                 .named("g2p")
+                .read("phases", liquid.phases)
                 .read("longest", liquid.longest_step)
                 .read("clock", liquid.clock.state)
                 .read("positions", liquid.positions)
@@ -119,6 +121,7 @@ impl Flip {
                     self.settings.surface_tension * grid.cell_size() / self.cell_mass(),
                 ),
         );
+        level_set.into_iter().for_each(|it| self.separate(g, [before, after], it));
     }
 
     /// Moves the particles through the grid's `flow` by a second-order Runge-Kutta step, and keeps

@@ -73,6 +73,7 @@ impl Flip {
         grid.for_each_slot(g, "flip/viscous_faces", |pass| {
             pass.read("clock", liquid.clock.state)
                 .read("masses", masses)
+                .read("blend", level_set.blend)
                 .read("velocities", velocities)
                 .read("openings", level_set.openings)
                 .read("solids", solids.fields.samples)

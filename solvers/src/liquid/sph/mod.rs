@@ -26,7 +26,7 @@ use super::particles::Needs;
 use super::{Liquid, LiquidSettings};
 use crate::Environment;
 use crate::coupling::Exchange;
-use crate::ops::expect_len;
+use crate::ops::{expect_len, zeros};
 
 /// The kernel's reach in spacings. A wall of less is thin.
 const SUPPORT: f32 = 2.0;
@@ -90,6 +90,7 @@ impl Sph {
         require(spacing <= 1.001 * most, "particle_spacing", &rule, spacing)?;
         let limits = Limits::new(liquid, settings, spacing, environment);
         let needs = Needs {
+            is_spacing_default: liquid.particle_spacing.is_none(),
             spacing,
             least_thickness: [SUPPORT * spacing; 2],
             is_on_grid: false,
@@ -99,6 +100,25 @@ impl Sph {
             substeps: limits.most_substeps(liquid, environment.frame_time)?,
         };
         let liquid = Liquid::new(store, liquid, needs, environment)?;
+        Self::of_particles(store, liquid, settings, limits)
+    }
+
+    /// The solver of a `liquid` that the `members` are mixed in.
+    pub(super) fn of_mixture(store: &mut Store, members: &[&Self], liquid: Liquid) -> Result<Self> {
+        let tension = members.iter().map(|it| it.settings.surface_tension).fold(0.0, f32::max);
+        let (first, settings) = (members[0], members[0].settings.clone().surface_tension(tension));
+        let limits = Limits::new(&liquid.settings, &settings, liquid.spacing, &liquid.environment);
+        let Self { speed_scales, progress, is_fresh, escaped, .. } = *first;
+        let own = Self::of_particles(store, liquid, &settings, limits)?;
+        Ok(Self { speed_scales, progress, is_fresh, escaped, ..own })
+    }
+
+    fn of_particles(
+        store: &mut Store,
+        liquid: Liquid,
+        settings: &SphSettings,
+        limits: Limits,
+    ) -> Result<Self> {
         Ok(Self {
             settings: settings.clone(),
             limits,
@@ -189,6 +209,7 @@ impl Sph {
                 .read("speed_scales", self.speed_scales)
                 .read("motions", around.motions)
                 .read("air", around.air)
+                .read("phases", self.liquid.phases)
                 .write("sums", densities)
                 .write("accelerations", accelerations)
                 .constant("diffusion", self.diffusion())
@@ -220,13 +241,32 @@ impl Sph {
 
     /// Reads the pressure probes, and lets the drains and the emitters act.
     pub fn finish(&self, g: &mut Graph, around: &Neighbourhood) {
-        g.scope("finish", |g| {
-            self.liquid.probes.read(g, |g| self.probing(g, "sph/probe", around));
-            let carried = [self.compressions, self.pressures, self.neighbours.air_shares];
-            let carried = carried.into_iter().filter(|it| !it.is_empty()).map(Buffer::cast);
-            self.liquid.sources.drain(g, &self.liquid, carried);
-            self.liquid.sources.emit(g, &self.liquid);
-        });
+        self.separate(g, around);
+        self.liquid.finish(g, &self.carried(), |g| self.probing(g, "sph/probe", around));
+    }
+
+    /// Lets the particles of a mixture rise or sink through each other.
+    fn separate(&self, g: &mut Graph, around: &Neighbourhood) {
+        let Liquid { phases, positions, clock, .. } = self.liquid;
+        if phases.is_empty() {
+            return;
+        }
+        let choices = zeros::<u32>(g, "choices", phases.len());
+        around.over_particles(
+            (g.pass(&kernel("sph/choose_swap")).read("clock", clock.state))
+                .read("phases", phases)
+                .read("pressures", self.pressures)
+                .update("choices", choices)
+                .constant("viscosity", self.liquid.settings.kinematic_viscosity()),
+        );
+        let swap = g.pass(&kernel("sph/swap")).read("choices", choices);
+        self.liquid.over_particles(swap.update("positions", positions));
+    }
+
+    /// What else it holds for each particle.
+    pub(super) fn carried(&self) -> Vec<Buffer<u32>> {
+        let carried = [self.compressions, self.pressures, self.neighbours.air_shares];
+        carried.into_iter().filter(|it| !it.is_empty()).map(Buffer::cast).collect()
     }
 
     /// A pass of a kernel that includes `confine.glsl`.

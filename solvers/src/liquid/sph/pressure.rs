@@ -46,7 +46,12 @@ impl Sph {
                             .write("loads", loads),
                     );
                     let before = Walls::push(g, walls, around, loads, sums.accelerations);
-                    around.over_particles(push(g.pass(&kernel("sph/push")), loads, before, after));
+                    around.over_particles(self.push(
+                        g.pass(&kernel("sph/push")),
+                        loads,
+                        before,
+                        after,
+                    ));
                     None
                 }
             };
@@ -104,7 +109,7 @@ impl Sph {
             let before = Walls::push(g, trial.as_ref(), around, loads, sums.accelerations);
             let pass = g.pass(&kernel("sph/push").define("PREDICTS", "1"));
             around.over_particles(
-                push(pass, loads, before, after)
+                self.push(pass, loads, before, after)
                     .read("clock", clock)
                     .read("motions", around.motions)
                     .update("predicted", predicted),
@@ -148,12 +153,30 @@ impl Sph {
                 let (none, shifts) =
                     (zeros(g, "no shifts", capacity), g.transient("shifts", capacity));
                 let before = Walls::push(g, walls.as_ref(), &around, loads, none);
-                around.over_particles(push(g.pass(&kernel("sph/push")), loads, before, shifts));
+                around.over_particles(self.push(
+                    g.pass(&kernel("sph/push")),
+                    loads,
+                    before,
+                    shifts,
+                ));
                 self.liquid.over_particles(self.moving_pass(g, "sph/nudge").read("shifts", shifts));
                 max_abs(g, errors).below(RELAXED)
             });
             zero(g, self.is_fresh);
         });
+    }
+
+    fn push<'g>(
+        &self,
+        pass: PassBuilder<'g>,
+        loads: Buffer<f32>,
+        before: Buffer<Vec4>,
+        after: Buffer<Vec4>,
+    ) -> PassBuilder<'g> {
+        pass.read("phases", self.liquid.phases)
+            .read("loads", loads)
+            .read("before", before)
+            .write("after", after)
     }
 
     /// A pass of a kernel that includes `loads.glsl`.
@@ -166,13 +189,4 @@ impl Sph {
 /// The built-in kernel at `path`, told whether the pressure `may_be_negative`.
 pub(super) fn signed(path: &'static str, may_be_negative: bool) -> Kernel {
     kernel(path).define("CAN_PULL", if may_be_negative { "true" } else { "false" })
-}
-
-fn push(
-    pass: PassBuilder,
-    loads: Buffer<f32>,
-    before: Buffer<Vec4>,
-    after: Buffer<Vec4>,
-) -> PassBuilder {
-    pass.read("loads", loads).read("before", before).write("after", after)
 }

@@ -32,6 +32,7 @@ impl Sph {
             around.over_particles(
                 g.pass(&kernel("sph/diffuse").define("STARTS", "1"))
                     .read("clock", clock)
+                    .read("phases", self.liquid.phases)
                     .read("x", accelerations)
                     .read("motions", around.motions)
                     .update("result", force)
@@ -43,6 +44,7 @@ impl Sph {
                 around.over_particles(
                     g.pass(&kernel("sph/diffuse"))
                         .read("clock", clock)
+                        .read("phases", self.liquid.phases)
                         .read("x", x)
                         .update("result", product)
                         .constant("diffusion", self.diffusion()),

@@ -9,7 +9,7 @@ use passflow_shaders::kernel;
 
 use super::neighbours::SIDE_REACH;
 use super::{Neighbourhood, Sph, SphLoops};
-use crate::coupling::{Exchange, Particles, Site, Surface, collide};
+use crate::coupling::{Exchange, Site, Surface, collide};
 use crate::liquid::Liquid;
 use crate::ops::copied;
 
@@ -35,10 +35,6 @@ pub(super) struct Walls<'a> {
 }
 
 impl Sph {
-    pub(crate) fn particles(&self) -> Particles {
-        self.liquid.coupled()
-    }
-
     /// Appends its substeps in one exchange: [`step`](Self::step)'s, with the solids in each phase.
     pub(crate) fn step_through(&self, g: &mut Graph, exchange: &Exchange) -> SphLoops {
         self.relax(g, Some(&exchange.surface));
@@ -58,7 +54,7 @@ impl Sph {
                 surface.absorb(g);
                 let start = copied(g, "start", self.liquid.positions);
                 self.advect(g, accelerations);
-                collide(g, &self.particles(), start, surface);
+                collide(g, &self.liquid.coupled(), start, surface);
                 self.finish(g, &around);
                 loops
             })
@@ -136,6 +132,7 @@ impl<'a> Walls<'a> {
                 .read("touches", *touches)
                 .read("loads", loads)
                 .read("before", before)
+                .read("phases", liquid.phases)
                 .write("after", after)
                 .constant("particle_mass", liquid.coupled().mass),
         );

@@ -17,6 +17,8 @@ const LOW_WALL: f32 = 2.5;
 /// The side of a cell, and the radius of the neighbourhood that shapes a kernel, in spacings.
 const CELL: f32 = 2.25;
 const NEIGHBOURHOOD: f32 = 3.4;
+/// In cells: what bounds that follow the particles change by.
+const BLOCK: f32 = 16.0;
 const LEAST_TRIANGLES: usize = 4096;
 
 /// A closed mesh on the device. Only the first elements of its buffers, as counted, hold anything.
@@ -54,6 +56,15 @@ struct Field {
     top_speed: Buffer<f32>,
 }
 
+fn grid_within(store: &mut Store, bounds: Region, spacing: f32) -> Result<MacGrid> {
+    bounds.check("bounds").and(require_positive("spacing", spacing))?;
+    let cell_size = CELL * spacing;
+    let margin = LOW_WALL / VOXELS_PER_CELL as f32;
+    let extent = margin + bounds.sides().max(Vec3::splat(spacing)) / cell_size + 1.0;
+    let slot_bytes = [4.0, 8.0].map(|it| it * f64::from(VOXELS_PER_CELL.pow(3)));
+    MacGrid::of_extent(store, bounds.min - margin * cell_size, extent, cell_size, slot_bytes)
+}
+
 impl Surfacer {
     /// For particles that are `spacing` m apart at rest, and stay within `bounds`. The mesh lies flat
     /// against those as against walls, so leave four spacings of room where there are none.
@@ -61,18 +72,31 @@ impl Surfacer {
     /// # Errors
     /// If either is empty, or the device has no room for the field's samples.
     pub fn new(store: &mut Store, bounds: Region, spacing: f32) -> Result<Self> {
-        bounds.check("bounds").and(require_positive("spacing", spacing))?;
-        let cell_size = CELL * spacing;
-        let margin = LOW_WALL / VOXELS_PER_CELL as f32;
-        let extent = margin + bounds.sides().max(Vec3::splat(spacing)) / cell_size + 1.0;
-        let slot_bytes = [4.0, 8.0].map(|it| it * f64::from(VOXELS_PER_CELL.pow(3)));
-        let origin = bounds.min - margin * cell_size;
         Ok(Self {
-            grid: MacGrid::of_extent(store, origin, extent, cell_size, slot_bytes)?,
+            grid: grid_within(store, bounds, spacing)?,
             spacing,
             cases: store.upload("marching cases", &cases()),
             surface: SurfaceMesh::with_room(store, LEAST_TRIANGLES),
         })
+    }
+
+    /// Takes other `bounds`, in the graphs built from now on.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn set_bounds(&mut self, store: &mut Store, bounds: Region) -> Result<()> {
+        self.grid = grid_within(store, bounds, self.spacing)?;
+        Ok(())
+    }
+
+    /// The part of a `domain` that particles in this `space` need as bounds. It changes seldom as they move.
+    #[doc(hidden)]
+    pub fn bounds_around(domain: Region, space: Region, spacing: f32) -> Region {
+        let (block, space) = (BLOCK * CELL * spacing, space.grown(2.0 * CELL * spacing));
+        let [low, high] = [space.min, space.max].map(|it| ((it - domain.min) / block).floor());
+        let [min, max] =
+            [low, high + 1.0].map(|it| (domain.min + block * it).clamp(domain.min, domain.max));
+        Region::new(min, max)
     }
 
     /// The mesh that [`extract`](Self::extract) writes.
