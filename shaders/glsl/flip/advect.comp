@@ -6,6 +6,7 @@
 #include "spray.glsl"
 #ifdef COLLIDERS
 #define ONLY_NEAR
+#include "../liquid/solids.glsl"
 #include "../liquid/slide.glsl"
 #else
 #include "../stepping/clock.glsl"
@@ -46,29 +47,50 @@ readonly buffer Solids { vec4 solids[]; };
 readonly buffer Thin { vec4 thin[]; };
 readonly buffer SolidSpeed { float solid_speed; };
 
-// In spacings.
-const float DRAG_REACH = 1.5;
+// In cells: the most by which the grid's distance from a thick collider may be too long.
+const float DOUBT = 0.3;
 
-vec3 move(vec3 point, vec3 place, vec3 path, inout vec3 velocity) {
+#define GAP(slot) solids[slot].w
+
+// What the grid knows of the nearest thick collider, and in `to_thin` a distance that no thin one is within.
+Nearest sampled_at(vec3 point, out float to_thin) {
+    vec3 place = grid_place(point);
     uint slot = grid_slot(ivec3(place + 0.5));
-    float to_corner = distance(place, floor(place + 0.5)), closing = length(path) + solid_speed * clock.step, reach = closing + DRAG_REACH * spacing;
-    vec2 gaps = grid.cell_size * (vec2(solids[slot].w, thin.length() > 0 ? thin[slot].w : 1e9) - to_corner);
-    uint mask = (gaps.x < reach ? THICK_SOLIDS : 0) | (gaps.y < reach ? THIN_SOLIDS : 0);
-    if (mask == 0) return within_domain(point + path, velocity);
-    Sliding by = Sliding(spacing, clearance, closing, max(reach, -gaps.x), mask);
-    Nearest solid = nearest_solid(point, by.reach, clock.start, mask);
+    Stencil stencil = corner_stencil(place);
+    vec4 field = interpolate(stencil, SAMPLES(stencil, GAP));
+    to_thin = thin.length() > 0 ? grid.cell_size * (thin[slot].w - distance(place, floor(place + 0.5))) : 1e30;
+    return Nearest(grid.cell_size * field.w, field.xyz / max(length(field.xyz), 1e-6), solids[slot].xyz);
+}
+
+Nearest obstacle_at(vec3 point, float share) {
+    float to_thin, travel = solid_speed * timing.frame_time * (share - clock.start);
+    Nearest sampled = sampled_at(point, to_thin);
+    bool is_by_thick = sampled.distance - travel < clearance + DOUBT * grid.cell_size, is_by_thin = to_thin - travel < 1.5 * spacing;
+    sampled.distance = min(sampled.distance, to_thin) - travel;
+    if (!is_by_thick && !is_by_thin) return sampled;
+    float reach = (is_by_thin ? 1.5 : 0.6) * spacing - 2 * min(sampled.distance, 0);
+    Nearest exact = nearest_solid(point, reach, share, is_by_thin ? ALL_SOLIDS : THICK_SOLIDS);
+    return exact.normal == vec3(0) && !is_by_thin ? Nearest(max(sampled.distance, reach), sampled.normal, sampled.velocity) : exact;
+}
+
+vec3 move(vec3 point, vec3 path, inout vec3 velocity) {
+    float to_thin, closing = length(path) + solid_speed * clock.step;
+    Nearest solid = sampled_at(point, to_thin);
+    bool has_thin = to_thin < closing + 1.5 * spacing;
+    if (has_thin) solid = obstacle_at(point, clock.start);
     rub(velocity - solid.velocity, solid.normal, solid.distance);
-    return solid.distance > closing + clearance ? within_domain(point + path, velocity) : slide(by, solid, point, path, velocity);
+    bool is_clear = solid.distance > closing + clearance + DOUBT * grid.cell_size;
+    return is_clear ? within_domain(point + path, velocity) : slide(Sliding(spacing, clearance, closing, has_thin), solid, point, path, velocity);
 }
 #else
-#define move(point, place, path, velocity) within_domain(point + path, velocity)
+#define move(point, path, velocity) within_domain(point + path, velocity)
 #endif
 
 void each(uint i) {
     vec3 position = positions[i].xyz, velocity = velocities[i].xyz, place = grid_place(position);
     vec3 middle = place + velocity * clock.step / grid.cell_size / 2, to_walls = grid.cell_size * min(place, grid.extent - place);
     vec3 path = clock.step * mix(vec3(flow_at(middle, 0), flow_at(middle, 1), flow_at(middle, 2)), velocity, flight_at(i, place));
-    positions[i].xyz = move(position, place, path, velocity);
+    positions[i].xyz = move(position, path, velocity);
     for (int axis = 0; axis < 3; axis++) rub(velocity, AXES[axis], to_walls[axis]);
     velocities[i].xyz = velocity - braking;
 }

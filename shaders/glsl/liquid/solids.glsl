@@ -21,7 +21,10 @@ vec4 signed_distance(Collider collider, vec3 point, float reach) {
         if (!spot.is_found) return vec4(0, 0, 0, reach);
 #endif
         vec4 away = spot.is_found ? sphere_distance(point - spot.point, 0) : vec4(0, 0, 0, reach);
-        return first_exit(collider, point).is_found ? -away : away;
+        // Straight over a face, that tells the side without a ray.
+        float facing = dot(away.xyz, spot.normal);
+        bool is_inside = collider.kind == CLOSED_MESH && (abs(facing) > 0.95 ? facing < 0 : first_exit(collider, point).is_found);
+        return is_inside ? -away : away;
     }
 #endif
     return distance_to(collider, point);

@@ -3,6 +3,7 @@
 #include <passflow/each.glsl>
 #include <passflow/float.glsl>
 #include "confine.glsl"
+#include "../liquid/slide.glsl"
 
 readonly buffer Accelerations { vec4 accelerations[]; };
 readonly buffer SolidSpeed { float solid_speed; };
@@ -16,6 +17,10 @@ layout(push_constant) uniform Constants { float drag; float damping; };
 // In spacings: a particle that gets this deep into a solid has passed its ghosts.
 const float ESCAPE = 0.5;
 
+Nearest obstacle_at(vec3 point, float share) {
+    return nearest_solid(point, space.spacing, share, THIN_SOLIDS);
+}
+
 void each(uint i) {
     vec3 velocity = (velocities[i].xyz + clock.kick * accelerations[i].xyz) * exp(-damping * clock.kick);
     // No stable step goes a whole spacing, and one that did could pass through a solid.
@@ -24,7 +29,7 @@ void each(uint i) {
     vec3 start = positions[i].xyz, path = clock.step * velocity, position = start + path;
     float closing = length(path) + solid_speed * clock.step;
     if (sides.length() > 0 && sides[i].xyz != vec3(0) && sides[i].w < closing) {
-        Sliding by = Sliding(space.spacing, CLEARANCE * space.spacing, closing, closing + space.spacing, THIN_SOLIDS);
+        Sliding by = Sliding(space.spacing, CLEARANCE * space.spacing, closing, true);
         position = slide(by, Nearest(sides[i].w, sides[i].xyz, vec3(0)), start, path, velocity);
     }
     float depth = confine(position, velocity, clock.end, drag * clock.step / space.spacing);

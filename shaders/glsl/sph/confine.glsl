@@ -1,7 +1,7 @@
 // Keeps a particle out of the colliders and within the walls.
 #define ONLY_NEAR
 #include "../liquid/drag.glsl"
-#include "../liquid/slide.glsl"
+#include "../liquid/solids.glsl"
 #include "space.glsl"
 
 // A solid is felt from this many spacings away.

@@ -136,7 +136,9 @@ impl Neighbours {
             let sorted = NeighbourGrid::of_some(g, points, Taken::Weighted, LIST_RADIUS);
             grid.set(g, sorted);
             self.place(g, liquid, &around);
-            around.over_places(g.pass(&kernel("sph/list")).write("lists", lists));
+            around.over_places(
+                g.pass(&kernel("sph/list")).read("sides", sides).write("lists", lists),
+            );
             if let Some(air) = &self.air {
                 air.resample(g, &around, [self.air_shares, compressions]);
             }

@@ -72,7 +72,7 @@ impl<'a> Walls<'a> {
         let count = liquid.positions.len();
         let (touches, shares) = (g.transient("touches", count), g.transient("wall shares", count));
         liquid.over_particles(
-            (surface.bind(g.pass(&kernel("sph/touch"))))
+            (surface.bind(liquid.pass_by_solids(g, kernel("sph/touch"))))
                 .read("positions", liquid.positions)
                 .read("air", around.air)
                 .write("touches", touches)
