@@ -8,5 +8,5 @@ readonly buffer Pushes { vec4 pushes[]; };
 buffer Loads { vec4 loads[]; };
 
 void each(uint i) {
-    loads[i] += (clock.end - clock.start) * pushes[i];
+    loads[i].xyz += (clock.end - clock.start) * pushes[i].xyz;
 }

@@ -137,10 +137,9 @@ impl Surfaces {
         let free = || (0..).zip(&nodes).filter(|(_, node)| node.mobility > 0.0);
         let tree =
             Bvh::of_groups(store, groups.iter().map(|(centres, meets)| (&centres[..], *meets)));
-        let (mut triangles, wings) = owners(nodes.len(), &corners, &tree.ranks);
-        for (triangle, is_tied) in triangles.iter_mut().zip(triangles_at(ties, &hulls)) {
-            triangle.owned_and_rank |= u32::from(is_tied) << 31;
-        }
+        let mut are_tied = triangles_at(ties, &hulls);
+        are_tied.resize(corners.len(), false);
+        let (triangles, wings) = owners(nodes.len(), &corners, &tree.ranks, &are_tied);
         Self {
             colliders,
             attachments,
@@ -288,22 +287,31 @@ fn wireframe_for(hull: &Hull) -> u32 {
 }
 
 /// The triangles with what they own, and the wings of their sides.
-fn owners(node_count: usize, corners: &[[u32; 3]], ranks: &[u32]) -> (Vec<Triangle>, Vec<UVec2>) {
-    let triangle = |(&corners, rank): (&[u32; 3], &u32)| Triangle {
-        corners: corners.into(),
-        owned_and_rank: rank << 6,
+fn owners(
+    node_count: usize,
+    corners: &[[u32; 3]],
+    ranks: &[u32],
+    are_tied: &[bool],
+) -> (Vec<Triangle>, Vec<UVec2>) {
+    let triangle = |at: usize| Triangle {
+        corners: corners[at].into(),
+        owned_and_rank: ranks[at] << 6 | u32::from(are_tied[at]) << 31,
     };
-    let mut triangles: Vec<_> = corners.iter().zip(ranks).map(triangle).collect();
+    let mut triangles: Vec<_> = (0..corners.len()).map(triangle).collect();
+    // What a triangle at a tie owns can sink into the holder, and would drag the others through its surface.
+    let mut order = Vec::from_iter(0..3 * corners.len());
+    order.sort_by_key(|at| are_tied[at / 3]);
     let mut is_owned = vec![false; node_count];
-    for (at, &node) in corners.as_flattened().iter().enumerate() {
-        if !std::mem::replace(&mut is_owned[node as usize], true) {
+    for at in order {
+        if !std::mem::replace(&mut is_owned[corners[at / 3][at % 3] as usize], true) {
             triangles[at / 3].owned_and_rank |= 1 << (at % 3);
         }
     }
     let mut wings = vec![UVec2::MAX; 3 * corners.len()];
     for sides in Sides::new(node_count, corners).edges.iter() {
         // `Sides` numbers a side by the corner opposite, and kernels by the corner it starts at.
-        let (triangle, side) = (sides[0] as usize / 3, (sides[0] as usize + 1) % 3);
+        let owner = sides.iter().find(|&&it| !are_tied[it as usize / 3]).unwrap_or(&sides[0]);
+        let (triangle, side) = (*owner as usize / 3, (*owner as usize + 1) % 3);
         let wing =
             |at: usize| sides.get(at).map_or(u32::MAX, |&it| corners.as_flattened()[it as usize]);
         // A collider's edge has a side of no length.
