@@ -295,6 +295,11 @@ impl Store {
         self.buffers.get_mut(&slot).filter(|it| it.holder.is_alive()).ok_or_else(freed_buffer)
     }
 
+    /// Whether all of a parameter's bytes are zero.
+    pub fn is_zero<T: Element>(&self, param: Param<T>) -> bool {
+        self.param_value(param.id()).is_ok_and(|(_, bytes)| bytes.iter().all(|&it| it == 0))
+    }
+
     /// A parameter's name and current bytes.
     pub fn param_value(&self, id: Id) -> Result<(&str, &[u8])> {
         let info = id.index_in(self.owner).and_then(|index| self.params.get(&index));

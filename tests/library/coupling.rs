@@ -25,6 +25,29 @@ fn a_box_floats_at_its_draught() -> Result<()> {
 }
 
 #[test]
+fn a_box_three_cells_across_floats_at_its_draught_and_a_sunk_one_reaches_the_floor() -> Result<()> {
+    let pool = Pool { water: [0.36, 0.16, 0.36], spacing: 0.02, block: [0.12, 0.08, 0.12] };
+    let error = pool.draught_error("flip", 800.0, 90)?;
+    assert!(error.abs() < 0.05, "{error}");
+    let mut sunk = Pool { water: [0.24, 0.1, 0.24], ..pool }.with_block("pcisph", 4000.0, 0.04)?;
+    sunk.run(40)?;
+    assert!(sunk.centre("block")?.y < 0.0405, "{}", sunk.centre("block")?);
+    Ok(())
+}
+
+#[test]
+fn a_still_pool_with_a_body_over_it_stays_still_in_its_tank() -> Result<()> {
+    let water = corner([0.6, 1.0, 0.6], [0.6, 0.2, 0.6], 0.04);
+    let mut pond = Pond::new(&format!(
+        "[rigid.stone]\nshape.sphere = 0.05\nposition = [0.3, 0.9, 0.3]\n[liquid.water]\n{water}"
+    ))?;
+    let start = pond.get("water.energy");
+    pond.run(3)?;
+    assert_near(pond.get("water.energy"), start, 1e-4);
+    Ok(())
+}
+
+#[test]
 fn a_light_box_leaves_the_floor_and_a_heavy_one_stays() -> Result<()> {
     let pool = Pool { water: [0.36, 0.16, 0.28], spacing: 0.02, block: [0.16, 0.08, 0.12] };
     for method in ["flip", "pcisph"] {
@@ -154,7 +177,7 @@ fn what_cannot_be_coupled_is_refused_by_name() -> Result<()> {
     for (text, wanted) in [
         (
             format!("[liquid.oil]\n{tank}[liquid.water]\n{tank}method = 'pcisph'"),
-            "`oil` and `water` could meet",
+            "`oil` and `water` could meet: liquids that meet must be alike in `method`",
         ),
         (tied.replace("to = 'beam'", "to = 'bean'"), "did you mean `beam`"),
         (tied.replace("to = 'beam'", "to = 'load'"), "itself"),

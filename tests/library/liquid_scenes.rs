@@ -64,6 +64,34 @@ fn a_cup_thinner_than_a_particle_holds_what_falls_in_from_a_metre() -> Result<()
     Ok(())
 }
 
+#[test]
+fn a_thin_cup_holds_water_at_its_true_level_while_it_moves() -> Result<()> {
+    let cup = "[collider.cup]\nshape.cup = { radius = 0.1, height = 0.25, wall = 0.001 }\nposition = [0.17, 0.16, 0.197]\n\
+        keyframes = [{ time = 0.2 }, { time = 0.5, position = [0.22, 0.18, 0.197] }]";
+    let fill = "fill = [{ box = [0.12, 0.22, 0.12], position = [0.17, 0.16, 0.197] }]\ndamping = 8";
+    let mut tank = Tank::new(cup, &format!("{CUBE}{fill}"))?;
+    tank.run(60)?;
+    assert_near(2.0 * (tank.centre()?.y - 0.056), 0.12 * 0.22 * 0.12 / (PI * 0.099 * 0.099), 0.05);
+    let widest =
+        tank.positions()?.iter().map(|at| (at.x - 0.22).hypot(at.z - 0.197)).fold(0.0, f32::max);
+    assert!((0.085..0.099).contains(&widest), "{widest}");
+    Ok(())
+}
+
+#[test]
+fn a_splash_beside_a_collider_only_slows_down() -> Result<()> {
+    let tub = "[collider.tub]\nshape.box = [0.1, 0.2, 0.1]\nrotation = [0, 30, 0]\nposition = [0.1, 0.1, 0.1]";
+    let keys = "domain = { min = [0, 0, 0], max = [0.24, 0.2, 0.24] }\nparticle_spacing = 0.01\n\
+        fill = [{ min = [0.17, 0.05, 0.17], max = [0.21, 0.15, 0.21] }]";
+    let mut tank = Tank::new(tub, keys)?;
+    tank.run(15)?;
+    for _ in 0..45 {
+        tank.run(1)?;
+        assert!(tank.get("top_speed") < 1.5, "{}", tank.get("top_speed"));
+    }
+    Ok(())
+}
+
 /// The measurements are Martin and Moyce's (1952).
 #[test]
 fn a_front_runs_as_measured_in_a_tank_of_any_length() -> Result<()> {

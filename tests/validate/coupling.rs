@@ -24,7 +24,7 @@ fn boxes_float_at_their_draught_or_sink() -> Result<()> {
         pond.run(75)?;
         let gap = pond.centre("block")?.y - 0.04;
         println!("{method}, density 2000: {:.1} mm from the floor", 1e3 * gap);
-        assert!(gap < POOL.spacing);
+        assert!(gap < 0.001);
     }
     Ok(())
 }

@@ -21,6 +21,9 @@ mod frames;
 #[cfg(feature = "cli")]
 #[path = "../program/kills.rs"]
 mod kills;
+mod liquids;
+#[path = "../library/lottery.rs"]
+mod lottery;
 mod manifest;
 mod meshes;
 mod multigrid;
@@ -40,6 +43,8 @@ mod stacks;
 mod surfaces;
 #[cfg(feature = "cli")]
 mod survival;
+#[path = "../library/syrup.rs"]
+mod syrup;
 #[path = "../library/tank.rs"]
 mod tank;
 mod tools;

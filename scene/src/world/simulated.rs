@@ -185,17 +185,12 @@ impl SolverObject {
 
     /// Whether anything but gravity, contact and its own elasticity may work on it in this frame.
     pub fn is_driven(&self, store: &Store) -> bool {
-        let is_own = self.downcast::<SoftBody>().is_some()
-            || self.downcast::<Cloth>().is_some()
-            || self.downcast::<ShellBody>().is_some();
-        match self.deformable().filter(|_| is_own) {
-            Some(body) => {
-                body.is_driven(store)
-                    || !self.script.forces.is_empty()
-                    || !self.script.constraints.is_empty()
-            }
-            None => self.liquid().is_none(),
-        }
+        let is_passive = self.downcast::<SoftBody>().is_some()
+            || self.downcast::<ShellBody>().is_some()
+            || self.downcast::<Cloth>().is_some_and(|it| !it.is_blown(store));
+        let is_scripted = !self.script.forces.is_empty() || !self.script.constraints.is_empty();
+        let body = self.deformable().filter(|_| is_passive && !is_scripted);
+        body.map_or(self.liquid().is_none(), |it| it.is_driven(store))
     }
 
     pub fn liquid(&self) -> Option<&Liquid> {

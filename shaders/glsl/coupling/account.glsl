@@ -16,6 +16,8 @@ struct Account {
     float is_pending;
     // Zero until an exchange has ended.
     float duration;
+    // The mean of all the other forces on it lately.
+    vec3 load;
 };
 
 // The added mass that the mover's solver had. The rigid solver never has any.

@@ -10,11 +10,13 @@ struct Mover {
     // Its `geometry` is the number of its solid. A patch has no inverse inertia, nor a pinned one an inverse mass.
     Body body;
     Motion motion;
-    // Its own mass, and that of the particles near it.
+    // Its own mass, and that of the particles that touch it.
     float mass;
     float crowd;
     // The time since it was read from its solver.
     float elapsed;
+    // Whether particles touch it and it stands in their way, so that the pressures on its two sides can differ.
+    uint is_barrier;
 };
 
 // `arm` is in its mover's axes, and `stray` is its velocity less its mover's.

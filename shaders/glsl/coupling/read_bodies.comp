@@ -9,5 +9,5 @@ buffer Movers { Mover movers[]; };
 void each(uint i) {
     Body body = body_at(i);
     body.geometry = i;
-    movers[i] = Mover(body, Motion(velocities[i].xyz, spins[i].xyz), 1 / body.inverse_mass, 0, 0);
+    movers[i] = Mover(body, Motion(velocities[i].xyz, spins[i].xyz), 1 / body.inverse_mass, 0, 0, 0);
 }

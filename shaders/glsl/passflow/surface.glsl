@@ -81,11 +81,11 @@ Foot passflow_foot_of(PassflowCandidate candidate, float from_cloth) {
     return Foot(candidate.site, distance, candidate.offset / distance, from_cloth);
 }
 
-// Where no particle touches a thin solid, it has no sides to tell apart.
+// Where a thin solid is no barrier, it has no sides to tell apart.
 bool passflow_is_in(uint triangle, uint mask) {
     uvec3 movers = passflow_movers_of(Site(triangle, 0, 0));
     return surface_solids[surface_triangles[triangle].solid].thickness == mask
-        && (mask == THICK_SOLIDS || surface_movers[movers.x].crowd + surface_movers[movers.y].crowd + surface_movers[movers.z].crowd > 0);
+        && (mask == THICK_SOLIDS || surface_movers[movers.x].is_barrier + surface_movers[movers.y].is_barrier + surface_movers[movers.z].is_barrier > 0);
 }
 
 // The foot of `point` on the nearest solid, when that `share` of the substep has passed. Further than

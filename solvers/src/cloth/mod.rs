@@ -195,6 +195,12 @@ impl Cloth {
         self.system.state.pins.travels.set(store, index, from, to)
     }
 
+    /// Whether a wind blows on it in the next run.
+    #[doc(hidden)]
+    pub fn is_blown(&self, store: &Store) -> bool {
+        self.system.wind.as_ref().is_some_and(|it| !store.is_zero(it.velocity))
+    }
+
     /// Changes the wind, in m/s, for the runs that follow.
     ///
     /// # Errors

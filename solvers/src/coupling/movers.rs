@@ -57,6 +57,8 @@ impl Movers {
         let (surface, crowds) = self.settle(g, parties, particles, clock);
         g.pass(&kernel("coupling/weigh").specialize("IS_MONOLITHIC", particles.is_monolithic()))
             .read("clock", clock.state)
+            .read("solids", self.mesh.solids)
+            .constant("spacing", particles.spacing())
             .read("crowds", crowds)
             .update("impulses", surface.impulses)
             .update("movers", self.states)

@@ -18,8 +18,20 @@ pub(crate) struct Account {
     is_pending: f32,
     pub duration: f32,
     padding: [u32; 2],
+    load: Vec3,
+    end_padding: u32,
 }
-element!(Account { start, other, received, passed, merging, added_mass, is_pending, duration });
+element!(Account {
+    start,
+    other,
+    received,
+    passed,
+    merging,
+    added_mass,
+    is_pending,
+    duration,
+    load
+});
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -37,9 +49,9 @@ pub(super) struct Mover {
     mass: f32,
     crowd: f32,
     elapsed: f32,
-    padding: u32,
+    is_barrier: u32,
 }
-element!(Mover { body, motion, mass, crowd, elapsed });
+element!(Mover { body, motion, mass, crowd, elapsed, is_barrier });
 
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]

@@ -86,8 +86,7 @@ impl Deformable<'_> {
 
     /// Whether a force acts on it in the next run, or a pin moves.
     pub fn is_driven(self, store: &Store) -> bool {
-        let force = store.param_value(self.0.state().acceleration.id());
-        force.is_ok_and(|(_, bytes)| bytes.iter().any(|&it| it != 0)) || self.pins().move_in(store)
+        !store.is_zero(self.0.state().acceleration) || self.pins().move_in(store)
     }
 
     /// All that follows its stiffness.
