@@ -1,8 +1,12 @@
 //! No energy comes from nowhere, and none does so in silence.
 
-use passflow::glam::Vec3;
-use passflow::{ErrorKind, Result};
+use passflow::coupling::{Particles, Parties};
+use passflow::glam::{Vec3, Vec4};
+use passflow::liquid::Region;
+use passflow::world::{Geometry, PointCloud, Probe, Solver, World};
+use passflow::{Buffer, Environment, ErrorKind, Gpu, Graph, Kernel, Result, Store};
 
+use crate::assert_near;
 use crate::clash::FLOOR;
 use crate::lottery::{SOLIDS, greatest_gain, plunge};
 use crate::pond::Pond;
@@ -28,32 +32,105 @@ fn cloth_that_is_tied_just_over_a_slab_stays_out_of_it() -> Result<()> {
     let start = pond.world.energy();
     for _ in 0..36 {
         pond.run(1)?;
-        assert!(pond.world.energy() < start && pond.positions("mat")?.iter().all(|at| at.y > 0.1));
+        let is_clear = |at: &Vec3| at.y > 0.1 || at.x.abs().max(at.z.abs()) > 0.19;
+        assert!(pond.world.energy() < start && pond.positions("mat")?.iter().all(is_clear));
     }
     Ok(())
 }
 
-/// Explicit cloth that a host has made far too stiff for its fixed substeps, beside a crate.
-fn unstable(factor: f32) -> Result<Pond> {
-    let mut pond = Pond::new(&format!(
-        "{FLOOR}[rigid.crate]\nshape.box = [0.1, 0.1, 0.1]\nposition = [2, 0.05, 0]\n\
-         [cloth.flag]\nshape.sheet = [0.3, 0.3]\nresolution = 4\nposition = [0, 1, 0]\nself_collision = false\nmethod = 'springs'\n\
-         integrator = 'explicit'\nsubsteps = 60\npins = [{{ vertices = [0, 3] }}]"
-    ))?;
-    pond.run(12)?;
-    pond.world.set_stiffness(&mut pond.gpu, "flag", factor)?;
-    Ok(pond)
+/// A mass of 1 kg on a spring. Its steps are forward Euler's, each of which multiplies its energy by 1 + (ωh)².
+struct Spring {
+    positions: Buffer<Vec4>,
+    velocities: Buffer<Vec4>,
+    environment: Environment,
+    frequency: f32,
+}
+
+const FORWARD_EULER: &str = "#version 450
+#include <passflow/each.glsl>
+#include <passflow/environment.glsl>
+buffer Positions { vec4 positions[]; };
+buffer Velocities { vec4 velocities[]; };
+layout(push_constant) uniform Constants { float frequency; };
+void each(uint i) {
+    vec4 stretch = positions[i];
+    positions[i] += environment.frame_time * velocities[i];
+    velocities[i] -= environment.frame_time * frequency * frequency * stretch;
+}";
+
+impl Solver for Spring {
+    fn kind() -> &'static str {
+        "spring"
+    }
+
+    fn geometry(&self) -> Geometry<'_> {
+        Geometry::Points(PointCloud::new(
+            self.positions,
+            self.velocities,
+            0.1,
+            Region::new([-1.0; 3], [1.0; 3]),
+        ))
+    }
+
+    fn join<'a>(&'a self, name: &str, parties: Parties<'a>) -> Parties<'a> {
+        parties.particles(
+            name,
+            Particles::new(self.positions, self.velocities, 0.1, 1.0),
+            |_, _| {},
+        )
+    }
+
+    fn is_driven(&self, _store: &Store) -> bool {
+        false
+    }
+
+    fn step(&self, g: &mut Graph) -> Probe {
+        (self.environment.bind(g.pass(&Kernel::glsl("spring", FORWARD_EULER))))
+            .update("positions", self.positions)
+            .update("velocities", self.velocities)
+            .constant("frequency", self.frequency)
+            .over(1);
+        Probe::default()
+    }
+
+    fn measure(&self, g: &mut Graph) -> Probe {
+        let ([x, v], frequency) =
+            ([self.positions, self.velocities].map(|it| g.readback(it)), self.frequency);
+        Probe::new(&["energy"], move |frame| {
+            Ok([((frequency * frame.get(x)?[0]).length_squared()
+                + frame.get(v)?[0].length_squared())
+                / 2.0])
+        })
+    }
+}
+
+/// The world's energy after each of 20 frames.
+fn swing(frequency: f32) -> Result<Vec<f64>> {
+    let mut gpu = Gpu::open()?;
+    let mut builder = World::builder(&mut gpu);
+    builder.add("bob", |store, environment| {
+        let (positions, velocities) =
+            (store.zeroed("positions", 1), store.upload("velocities", &[Vec4::X * 20.0]));
+        Ok(Spring { positions, velocities, environment: environment.clone(), frequency })
+    })?;
+    let mut world = builder.build()?;
+    (0..20).map(|_| world.step(&mut gpu).map(|()| world.energy())).collect()
 }
 
 #[test]
-fn a_blow_up_ends_the_run_and_names_its_object_and_frame() -> Result<()> {
-    let error = unstable(1e5)?.run(30).expect_err("a blow-up");
-    assert_eq!(error.kind(), ErrorKind::Simulation);
-    assert!(
-        error.to_string().contains("`flag`") && error.to_string().contains("frame 1"),
-        "{error}"
-    );
+fn frames_that_gain_energy_are_run_again_in_smaller_steps() -> Result<()> {
+    let energies = swing(18.0)?;
+    assert_near(energies[1] / energies[0], 1.09, 1e-4);
+    assert_near(energies[19] / energies[18], (1.0 + 0.09 / 256.0_f64).powi(16), 1e-4);
     Ok(())
+}
+
+#[test]
+fn a_blow_up_ends_the_run_and_names_its_object_and_frame() {
+    let error = swing(240.0).expect_err("a blow-up");
+    let said = error.to_string();
+    assert_eq!(error.kind(), ErrorKind::Simulation);
+    assert!(said.contains("from nowhere in `bob`") && said.contains("frame 1"), "{said}");
 }
 
 #[test]

@@ -69,7 +69,8 @@ fn a_thin_cup_holds_water_at_its_true_level_while_it_moves() -> Result<()> {
     let cup = "[collider.cup]\nshape.cup = { radius = 0.1, height = 0.25, wall = 0.001 }\nposition = [0.17, 0.16, 0.197]\n\
         keyframes = [{ time = 0.2 }, { time = 0.5, position = [0.22, 0.18, 0.197] }]";
     let fill = "fill = [{ box = [0.12, 0.22, 0.12], position = [0.17, 0.16, 0.197] }]\ndamping = 8";
-    let mut tank = Tank::new(cup, &format!("{CUBE}{fill}"))?;
+    let keys = "domain = { min = [0, 0, 0], max = [0.4, 0.4, 0.4] }\nparticle_spacing = 0.0125";
+    let mut tank = Tank::new(cup, &format!("{keys}\n{fill}"))?;
     tank.run(60)?;
     assert_near(2.0 * (tank.centre()?.y - 0.056), 0.12 * 0.22 * 0.12 / (PI * 0.099 * 0.099), 0.05);
     let widest =

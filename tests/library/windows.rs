@@ -34,7 +34,10 @@ fn the_spacing_the_memory_and_the_motion_do_not_follow_the_domain() -> Result<()
 
 #[test]
 fn liquid_that_is_thrown_out_of_its_grid_meets_no_wall_and_resumes_to_the_bit() -> Result<()> {
-    let (rest, keys) = ("gravity = [0, 0, 0]", splash(60.0) + "particle_spacing = 0.025");
+    let (rest, keys) = (
+        "gravity = [0, 0, 0]",
+        splash(60.0).replace("min = [0, 0, 0]", "min = [-1, 0, -1]") + "particle_spacing = 0.025",
+    );
     let mut tank = Tank::new(rest, &keys)?;
     let start = tank.positions()?;
     tank.world.set_velocity(&mut tank.gpu, "water", Vec3::Y * 60.0, Vec3::ZERO)?;
@@ -54,5 +57,24 @@ fn liquid_that_is_thrown_out_of_its_grid_meets_no_wall_and_resumes_to_the_bit() 
             tank.world.positions(&mut tank.gpu, name)? == resumed.positions(&mut tank.gpu, name)?
         );
     }
+    Ok(())
+}
+
+#[test]
+fn a_checkpoint_of_the_first_release_keeps_the_spacing_that_its_domain_gave() -> Result<()> {
+    // Two million particles would fill this domain 0.05 m apart.
+    let keys = "domain = { min = [0, 0, 0], max = [10, 5, 5] }\nmethod = 'pcisph'\nfill = [{ min = [0, 0, 0], max = [0.2, 0.2, 0.2] }]\n";
+    let mut tank = Tank::new("", &format!("{keys}particle_spacing = 0.05"))?;
+    tank.run(1)?;
+    let mut file = CheckpointFile::of(&tank.world.checkpoint(&mut tank.gpu)?)?;
+    let text = format!("[liquid.water]\n{keys}");
+    file.header["scene"]["text"] = text.as_str().into();
+    file.header
+        .as_object_mut()
+        .unwrap()
+        .retain(|key, _| !["spacings", "windows", "budget"].contains(&key.as_str()));
+    let resumed = World::new(&mut tank.gpu, &Scene::parse(&text, &[])?)?
+        .resume(&mut tank.gpu, &file.load()?)?;
+    assert_eq!(resumed.positions(&mut tank.gpu, "water")?, tank.positions()?);
     Ok(())
 }

@@ -10,11 +10,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::Vec2;
 use passflow_core::{Buffer, Error, Lease, Param, Result, Store};
 use passflow_graph::Graph;
-use passflow_solvers::cloth::Cloth;
 use passflow_solvers::collision::{Deformable, Phase};
 use passflow_solvers::coupling::{ExtentReadback, Parties};
 use passflow_solvers::liquid::{Flip, Liquid, Sph, Window};
-use passflow_solvers::shell_body::ShellBody;
 use passflow_solvers::soft_body::SoftBody;
 use passflow_solvers::{Environment, Grip, MaterialScale, Moduli, SharedMaterial, Travels};
 use passflow_vk::{Gpu, Program};
@@ -183,14 +181,12 @@ impl SolverObject {
         flip.map_or(Ok(()), |it| store.within(&self.scope, |store| it.set_window(store, window)))
     }
 
-    /// Whether anything but gravity, contact and its own elasticity may work on it in this frame.
+    /// Whether anything whose energy is not measured may work on it in this frame.
     pub fn is_driven(&self, store: &Store) -> bool {
-        let is_passive = self.downcast::<SoftBody>().is_some()
-            || self.downcast::<ShellBody>().is_some()
-            || self.downcast::<Cloth>().is_some_and(|it| !it.is_blown(store));
         let is_scripted = !self.script.forces.is_empty() || !self.script.constraints.is_empty();
-        let body = self.deformable().filter(|_| is_passive && !is_scripted);
-        body.map_or(self.liquid().is_none(), |it| it.is_driven(store))
+        is_scripted
+            || self.solver.is_driven(store)
+            || self.deformable().is_some_and(|it| it.is_driven(store))
     }
 
     pub fn liquid(&self) -> Option<&Liquid> {

@@ -55,6 +55,12 @@ pub trait Solver: Any + Send {
         Err(Error::input("it has no stiffness or density that can change as it runs"))
     }
 
+    /// Whether anything that its metric `energy` leaves out may work on it in this frame. If not, the world
+    /// takes a gain of energy for a fault. By default something may.
+    fn is_driven(&self, _store: &Store) -> bool {
+        true
+    }
+
     /// Appends passes that measure its state, and returns what reads its metrics from them.
     fn measure(&self, _g: &mut Graph) -> Probe {
         Probe::default()

@@ -22,6 +22,8 @@ buffer IsDue { uint is_due; };
 
 #include "pull.glsl"
 
+// A body that falls on a stack bounces off just the top of it, if it is under this share as heavy.
+const float LIGHT = 0.05;
 // Gravity does not drive a contact that it pulls on with under this share.
 const float LEVEL = 0.2;
 // In thicknesses. Over a longer way, a round shape's normal turns too far for one plane.
@@ -56,9 +58,10 @@ float rebound_of(float closing, float gap, float pull, float restitution) {
     return is_resting ? 0 : max(restitution * sqrt(max(speed * speed + 2 * pull * gap, 0)) - pull * clock.step / 2, 0);
 }
 
-// A stack that lands must bounce as one, and not pair by pair.
-bool is_in_stack(uint body) {
-    return starts[body + 1] - starts[body] > 1 && !is_collider(entries[starts[body] + 1].partner);
+// Whether the bounce of a `body` on a `support` is a matter of those two. A stack that lands must bounce as one.
+bool falls_alone(uint body, uint support) {
+    bool is_in_stack = starts[body + 1] - starts[body] > 1 && !is_collider(entries[starts[body] + 1].partner);
+    return !is_in_stack && bodies[support].inverse_mass < LIGHT * bodies[body].inverse_mass;
 }
 
 void each(uint index) {
@@ -84,7 +87,7 @@ void each(uint index) {
         // A slower bounce would not show.
         now.least_impact = ((1.5 * abs(fall) + 0.1 * gravity) * clock.step + now.slop / clock.step) / (glances ? 1 : restitution);
         restitution = 0;
-    } else if (restitution > 0 && !is_in_stack(heights[now.body] == 0 || !is_pair ? now.body : now.other)) {
+    } else if (restitution > 0 && (heights[now.body] == 0 || !is_pair ? falls_alone(now.body, now.other) : falls_alone(now.other, now.body))) {
         now.least_impact = 1.5 * gravity * clock.step, restitution = 0;
     }
     for (uint i = 0; i < 4; i++) {

@@ -13,6 +13,7 @@ buffer Manifolds { Manifold manifolds[]; };
 readonly buffer Shifts { Shift shifts[]; };
 buffer Next { Shift next[]; };
 
+// A body counts as this many times lighter for lying on the other, and as much heavier for lying under it.
 const float STACKING = 10.0;
 
 // What the first round leaves is wedged by heavier bodies, or is in a stack. So masses then count alike, but for the

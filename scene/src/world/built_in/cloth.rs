@@ -25,6 +25,10 @@ impl Solver for Cloth {
         Self::rescale(self, store, scale)
     }
 
+    fn is_driven(&self, store: &Store) -> bool {
+        self.is_blown(store)
+    }
+
     fn geometry(&self) -> Geometry<'_> {
         let (positions, velocities) = (self.positions(), self.velocities());
         Geometry::Surface { positions, velocities, mesh: self.mesh() }

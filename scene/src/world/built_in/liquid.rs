@@ -33,6 +33,10 @@ impl Solver for Flip {
         Self::set_colliders(self, store, environment)
     }
 
+    fn is_driven(&self, _store: &Store) -> bool {
+        self.is_cohesive()
+    }
+
     fn geometry(&self) -> Geometry<'_> {
         points(self.liquid())
     }
@@ -69,6 +73,10 @@ impl Solver for Sph {
 
     fn set_colliders(&mut self, store: &mut Store, environment: &Environment) -> Result<()> {
         Self::set_colliders(self, store, environment)
+    }
+
+    fn is_driven(&self, _store: &Store) -> bool {
+        self.is_cohesive()
     }
 
     fn geometry(&self) -> Geometry<'_> {

@@ -26,6 +26,10 @@ impl Solver for ShellBody {
         Self::rescale(self, store, scale)
     }
 
+    fn is_driven(&self, _store: &Store) -> bool {
+        false
+    }
+
     fn geometry(&self) -> Geometry<'_> {
         let (positions, velocities) = (self.positions(), self.velocities());
         Geometry::Surface { positions, velocities, mesh: self.layers().surface() }

@@ -25,6 +25,10 @@ impl Solver for SoftBody {
         Self::rescale(self, store, scale)
     }
 
+    fn is_driven(&self, _store: &Store) -> bool {
+        false
+    }
+
     fn geometry(&self) -> Geometry<'_> {
         match self.surface() {
             Some(it) => Geometry::Surface {

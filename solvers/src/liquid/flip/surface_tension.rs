@@ -7,6 +7,12 @@ use passflow_graph::Graph;
 use super::{Flip, Pressure};
 
 impl Flip {
+    /// Whether its surface holds energy.
+    #[doc(hidden)]
+    pub fn is_cohesive(&self) -> bool {
+        self.settings.surface_tension > 0.0
+    }
+
     /// Gives the `velocities` at the surface the push of its curvature, if the liquid has any surface tension.
     pub fn add_surface_tension(
         &self,

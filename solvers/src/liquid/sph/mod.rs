@@ -263,6 +263,12 @@ impl Sph {
         self.liquid.over_particles(swap.update("positions", positions));
     }
 
+    /// Whether its particles attract each other.
+    #[doc(hidden)]
+    pub fn is_cohesive(&self) -> bool {
+        self.settings.surface_tension > 0.0 || self.settings.negative_pressure
+    }
+
     /// What else it holds for each particle.
     pub(super) fn carried(&self) -> Vec<Buffer<u32>> {
         let carried = [self.compressions, self.pressures, self.neighbours.air_shares];
