@@ -27,6 +27,6 @@ pub use interface::{BlockKind, ConstantSlot, Interface, Qualifier, Slot};
 pub use kernel::{Kernel, KernelSource};
 pub use lease::{Lease, Loan, Resident};
 pub use lists::Lists;
-pub use motion::{Motion, Pose};
+pub use motion::{Easing, Motion, Pose};
 pub use require::{require, require_finite, require_non_negative, require_positive};
 pub use store::{BufferInfo, Contents, Download, Room, Store};

@@ -2,7 +2,7 @@
 
 use glam::{EulerRot, Quat, Vec3};
 
-use crate::{Error, Result};
+use crate::{Error, Result, choice};
 
 /// A rotation about the origin followed by a translation.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,6 +32,43 @@ impl Pose {
     pub fn apply(self, point: Vec3) -> Vec3 {
         self.rotation * point + self.position
     }
+
+    /// In the world, the pose of something that has the pose `inner` in this one's frame.
+    #[doc(hidden)]
+    pub fn carry(self, inner: Self) -> Self {
+        Self {
+            position: self.apply(inner.position),
+            rotation: (self.rotation * inner.rotation).normalize(),
+        }
+    }
+}
+
+choice! {
+    /// How a motion gets from one keyframe to the next.
+    #[derive(Default)]
+    pub enum Easing {
+        /// At a steady speed.
+        #[default]
+        Linear = "linear",
+        /// From rest.
+        In = "in",
+        /// To rest.
+        Out = "out",
+        /// From rest to rest.
+        InOut = "in_out",
+    }
+}
+
+impl Easing {
+    /// The share of the way that has been gone after this share of the `time`.
+    fn progress(self, time: f32) -> f32 {
+        match self {
+            Self::Linear => time,
+            Self::In => time * time,
+            Self::Out => time * (2.0 - time),
+            Self::InOut => time * time * (3.0 - 2.0 * time),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,9 +76,10 @@ struct Keyframe {
     time: f32,
     position: Vec3,
     degrees: Vec3,
+    easing: Easing,
 }
 
-/// A pose that moves linearly between keyframes, and rests before the first and after the last.
+/// A pose that moves between keyframes, and rests before the first and after the last.
 ///
 /// Angles are interpolated as they are written, so a keyframe of 720° makes two full turns.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -63,8 +101,15 @@ impl Motion {
             let message = format!("keyframe times must rise, but {time} follows {}", last.time);
             return Err(Error::input(message));
         }
-        self.keyframes.push(Keyframe { time, position, degrees });
+        self.keyframes.push(Keyframe { time, position, degrees, easing: Easing::Linear });
         Ok(self)
+    }
+
+    /// Sets how it gets to the last keyframe that was added.
+    #[must_use]
+    pub fn eased(mut self, easing: Easing) -> Self {
+        self.keyframes.last_mut().into_iter().for_each(|it| it.easing = easing);
+        self
     }
 
     /// The pose at `time` (s). With no keyframes it is the identity.
@@ -75,7 +120,7 @@ impl Motion {
         };
         let to = self.keyframes.get(next).unwrap_or(from);
         let span = to.time - from.time;
-        let share = if span > 0.0 { (time - from.time) / span } else { 0.0 };
+        let share = if span > 0.0 { to.easing.progress((time - from.time) / span) } else { 0.0 };
         Pose::from_degrees(
             from.position + (to.position - from.position) * share,
             from.degrees + (to.degrees - from.degrees) * share,

@@ -13,6 +13,7 @@ mod environment;
 mod implicit;
 pub mod linear;
 pub mod liquid;
+mod loads;
 pub mod ops;
 pub mod point_masses;
 pub mod rigid;
@@ -25,5 +26,6 @@ pub use deformable::grip::Grip;
 pub use environment::{
     Collider, ContactMaterial, Environment, Form, SharedMaterial, Side, Touch, Travels,
 };
+pub use loads::LoadsReadback;
 pub use rigid::grip::RigidGrip;
 pub use stepping::{CustomPass, MaterialScale, Moduli, Vertices};

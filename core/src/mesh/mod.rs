@@ -6,6 +6,8 @@ mod grain;
 mod hierarchy;
 mod moments;
 mod pieces;
+#[allow(missing_docs)]
+mod polygons;
 mod shape;
 mod sides;
 mod slivers;
@@ -20,6 +22,8 @@ pub use hierarchy::{Crossing, Hierarchy, Node};
 #[doc(hidden)]
 pub use moments::Moments;
 pub use pieces::{pieces, roots};
+#[doc(hidden)]
+pub use polygons::{Labels, Polygon, Polygons, Provenance};
 pub use shape::Shape;
 pub use sides::Sides;
 #[doc(hidden)]

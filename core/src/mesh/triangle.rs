@@ -1,9 +1,11 @@
 //! Triangle meshes.
 
+use std::sync::Arc;
+
 use glam::{Vec2, Vec2Swizzles, Vec3};
 
-use super::grain;
 use super::sides::Sides;
+use super::{Polygons, grain};
 use crate::{Error, Lists, Result};
 
 /// A triangle is flat when its height is under this share of its longest side.
@@ -21,6 +23,7 @@ pub struct TriangleMesh {
     /// Each triangle's weft, as a blend of the sides from its first corner, so that it follows
     /// the mesh wherever that is placed.
     grain: Vec<Vec2>,
+    polygons: Option<Arc<Polygons>>,
 }
 
 impl TriangleMesh {
@@ -30,7 +33,7 @@ impl TriangleMesh {
     /// If there are no triangles, an index is out of range, a position is not finite, a vertex
     /// belongs to no triangle, or a triangle has no area. The message names the first such item.
     pub fn new(vertices: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Result<Self> {
-        let mut mesh = Self { vertices, triangles, uvs: None, grain: Vec::new() };
+        let mut mesh = Self { vertices, triangles, uvs: None, grain: Vec::new(), polygons: None };
         mesh.check()?;
         mesh.grain = mesh.faces().map(grain::along_axes).collect();
         Ok(mesh)
@@ -131,6 +134,16 @@ impl TriangleMesh {
 /// What solvers and loaders need.
 #[doc(hidden)]
 impl TriangleMesh {
+    /// They must have a provenance for each triangle.
+    pub fn with_polygons(self, polygons: Polygons) -> Self {
+        Self { polygons: Some(polygons.into()), ..self }
+    }
+
+    /// None unless its file had polygons, groups or materials.
+    pub fn polygons(&self) -> Option<Arc<Polygons>> {
+        self.polygons.clone()
+    }
+
     /// The positions of each triangle's corners.
     pub fn faces(&self) -> impl Iterator<Item = [Vec3; 3]> {
         (0..self.triangles.len()).map(|triangle| self.face(triangle))

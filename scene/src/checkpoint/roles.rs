@@ -72,6 +72,7 @@ pub(super) fn is_scratch(name: &str) -> bool {
         name,
         "frame's start"
             | "collider contacts"
+            | "collider loads"
             | "outgrown contacts"
             | "contacts are moving"
             | "substep division"

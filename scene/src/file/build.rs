@@ -20,7 +20,7 @@ use crate::formats::digests::{Digests, Reading};
 use crate::output::Request;
 use crate::picture::Portrait;
 use crate::world::tank;
-use crate::world::{Origin, World, WorldBuilder};
+use crate::world::{NamedCollider, Origin, World, WorldBuilder};
 
 impl World {
     /// Loads the scene's meshes, builds its solvers and compiles its frame.
@@ -59,6 +59,7 @@ impl World {
                 filter.ignore.iter().fold(builder, |builder, other| builder.ignore(name, other));
         }
         scene.add_all(&keys.collider, &mut builder)?;
+        NamedCollider::inherit(&mut builder.colliders);
 
         let soft_bodies = Solids::load(source, &keys.soft_body)?;
         let shells = Solids::load(source, &keys.shell_body)?;
@@ -107,7 +108,11 @@ impl<'a, K: SolidKind> Solids<'a, K> {
     fn add_to(self, source: &Source, world: &mut WorldBuilder) -> Result<()> {
         self.0.into_iter().try_for_each(|(name, keys, Loaded { mesh, repairs })| {
             repairs.iter().for_each(|it| world.note(name, it));
-            source.within(K::NAME, name, |entry| keys.add(mesh, entry, world))
+            let boxes = K::bounds(&mesh);
+            source.within(K::NAME, name, |entry| {
+                keys.add(mesh, entry, world)?;
+                keys.solid().add_probes(name, &boxes, world)
+            })
         })
     }
 }

@@ -103,6 +103,20 @@ impl SceneKeys {
         Err(Error::input(message).help(help).about("attach"))
     }
 
+    fn check_parent(&self, name: &str) -> Result<()> {
+        let parent = |name: &&str| self.collider.get(*name)?.parent.as_deref();
+        let mut ancestors = std::iter::successors(parent(&name), parent).take(self.collider.len());
+        let error = match parent(&name).filter(|it| !self.collider.contains_key(*it)) {
+            Some(it) => Error::input(format!("there is no collider `{it}`"))
+                .help(suggest(it, self.collider.keys().map(String::as_str))),
+            None if ancestors.any(|it| it == name) => {
+                Error::input(format!("`{name}` would carry itself"))
+            }
+            None => return Ok(()),
+        };
+        Err(error.about("parent"))
+    }
+
     /// Checks all that can be checked without reading a mesh.
     pub(super) fn check_all(&self, source: &Source, others: &[Registered]) -> Result<()> {
         self.check().map_err(|error| source.blame(&[], error))?;
@@ -114,7 +128,9 @@ impl SceneKeys {
             earlier.push(name);
             Ok(())
         };
-        self.collider.iter().try_for_each(|(name, it)| check("collider", name, &|_| it.check()))?;
+        self.collider.iter().try_for_each(|(name, it)| {
+            check("collider", name, &|_| it.check().and(self.check_parent(name)))
+        })?;
         self.soft_body
             .iter()
             .try_for_each(|(name, it)| check("soft_body", name, &|_| it.check()))?;

@@ -135,7 +135,7 @@ impl Kinds {
                 overrides,
             );
         }
-        let text = formats::decode_text(formats::read(path)?).map_err(|error| error.at(&name))?;
+        let text = formats::read_text(path)?;
         Scene::new(self, name, path.parent().unwrap_or(path).to_owned(), &text, overrides)
     }
 

@@ -6,7 +6,8 @@ use toml::{Table, Value};
 use super::typing;
 
 /// Keys that exclude each other, so that setting one drops the other.
-const ALTERNATIVES: [[&str; 2]; 2] = [["mesh", "shape"], ["scale", "fit"]];
+const ALTERNATIVES: [[&str; 2]; 4] =
+    [["mesh", "shape"], ["scale", "fit"], ["mass", "density"], ["mass", "area_density"]];
 
 /// Makes the assignment in `root`, and returns the key's path.
 pub(super) fn apply(root: &mut Table, assignment: &str) -> Result<Vec<String>> {

@@ -8,6 +8,8 @@ use serde_path_to_error::Segment;
 use toml::Table;
 use toml::de::{DeTable, DeValue};
 
+use crate::formats::BACKSLASH_HELP;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
     pub name: String,
@@ -41,6 +43,11 @@ impl Entry<'_> {
     pub(super) fn gives(&self, key: &str) -> bool {
         self.source.gives(&[self.kind, self.name, key])
     }
+
+    /// Whether it gives a `key` that no override of its `alternative` has dropped.
+    pub(super) fn keeps(&self, key: &str, alternative: &str) -> bool {
+        self.gives(key) && self.source.overrides(&[self.kind, self.name, alternative]).is_none()
+    }
 }
 
 impl Source {
@@ -60,7 +67,9 @@ impl Source {
             let text = self.text.lines().nth(line - 1).unwrap_or_default().trim();
             let shown: String = text.chars().take(80).collect();
             let message = format!("{}, in `{shown}`", error.message().trim());
-            Error::input(message).at(format_args!("{}:{line}", self.name))
+            let error = Error::input(message).at(format_args!("{}:{line}", self.name));
+            let is_escaped = text.split('"').skip(1).any(|it| it.contains('\\'));
+            if is_escaped { error.help(BACKSLASH_HELP) } else { error }
         })
     }
 

@@ -1,11 +1,16 @@
 //! A file's bytes, as text and as binary numbers.
 
+use std::io::Read;
 use std::path::Path;
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use passflow_core::{Error, Result};
 
 use super::digests;
 use super::limits::FILE_BYTES;
+
+pub(crate) const BACKSLASH_HELP: &str =
+    "a backslash in \"double quotes\" starts an escape; use / or 'single quotes'";
 
 /// A file's bytes, just as they are.
 pub(super) fn read_binary(path: &Path) -> Result<Vec<u8>> {
@@ -15,8 +20,8 @@ pub(super) fn read_binary(path: &Path) -> Result<Vec<u8>> {
         |cause: String| Error::input(format!("cannot be read: {cause}")).at(path.display());
     let metadata = path.metadata().map_err(|cause| {
         let is_escaped = path.to_string_lossy().contains(char::is_control);
-        let help = "a backslash in \"double quotes\" starts an escape; use / or 'single quotes'";
-        if is_escaped { failed(cause.to_string()).help(help) } else { failed(cause.to_string()) }
+        let error = failed(cause.to_string());
+        if is_escaped { error.help(BACKSLASH_HELP) } else { error }
     })?;
     if metadata.len() > FILE_BYTES {
         return Err(failed(format!("it is over the limit of {} GiB", FILE_BYTES >> 30)));
@@ -26,28 +31,19 @@ pub(super) fn read_binary(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A file's bytes. Text in UTF-16, as Windows tools save it, comes back as UTF-8, and no
-/// byte-order mark is left.
+/// The same, but that text with a byte-order mark comes back as UTF-8 without one.
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = read_binary(path)?;
-    let from_utf16 = |units: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = units.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units).into_bytes()
-    };
-    Ok(match &bytes[..] {
-        [0xff, 0xfe, units @ ..] => from_utf16(units, u16::from_le_bytes),
-        [0xfe, 0xff, units @ ..] => from_utf16(units, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, ..] => bytes.split_off(3),
-        _ => bytes,
-    })
+    let (stored, mut bytes) = (read_binary(path)?, Vec::new());
+    let mut decoder =
+        DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(&stored[..]);
+    decoder
+        .read_to_end(&mut bytes)
+        .map_err(|cause| Error::input(cause.to_string()).at(path.display()))?;
+    Ok(bytes)
 }
 
-pub(crate) fn decode_text(bytes: Vec<u8>) -> Result<String> {
-    String::from_utf8(bytes).map_err(|error| {
-        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line = valid.split(|&byte| byte == b'\n').count();
-        Error::input(format!("line {line} is not UTF-8 text")).help("save the file as UTF-8")
-    })
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    Ok(String::from_utf8_lossy(&read(path)?).into_owned())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -23,7 +23,7 @@ pub(super) fn load(path: &Path) -> Result<RawSurface> {
 
 fn parse(bytes: &[u8], folder: &Path) -> Result<RawSurface> {
     let (text, blob) = unpack(bytes)?;
-    let mut root = json::Root::from_slice(&text).map_err(damaged)?;
+    let mut root = json::Root::from_str(&String::from_utf8_lossy(&text)).map_err(damaged)?;
     let mut surface = RawSurface::default();
     let morphs =
         root.meshes.iter().flat_map(|it| &it.primitives).filter(|it| it.targets.is_some()).count();
@@ -38,7 +38,9 @@ fn parse(bytes: &[u8], folder: &Path) -> Result<RawSurface> {
 
     let (placed, mut others, mut total) = (placed_meshes(&document)?, 0, 0);
     let primitives = || {
-        placed.iter().flat_map(|(mesh, to_world)| mesh.primitives().map(move |it| (it, to_world)))
+        placed
+            .iter()
+            .flat_map(|(mesh, to_world)| mesh.primitives().map(move |it| (it, (mesh, to_world))))
     };
     for (primitive, _) in primitives() {
         let [vertices, corners] = [primitive.get(&Semantic::Positions), primitive.indices()]
@@ -48,7 +50,12 @@ fn parse(bytes: &[u8], folder: &Path) -> Result<RawSurface> {
             "vertices or triangles",
         )?;
     }
-    for (primitive, to_world) in primitives() {
+    for (primitive, (mesh, to_world)) in primitives() {
+        let material = primitive.material();
+        let numbered = material.index().map(|it| format!("material_{it}"));
+        surface.labels.material =
+            material.name().map(String::from).or(numbered).unwrap_or_default();
+        surface.labels.object = mesh.name().unwrap_or_default().into();
         match primitive.mode() {
             Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan => {
                 add(&primitive, *to_world, &buffers, &mut surface)?
@@ -99,12 +106,16 @@ fn keep_geometry(root: &mut json::Root) -> Result<()> {
         return Err(Error::input(format!("the extension {name} is not supported")).help(help));
     }
     root.extensions_required.clear();
-    (root.animations, root.cameras, root.images, root.materials) = Default::default();
+    (root.animations, root.cameras, root.images) = Default::default();
+    root.materials
+        .iter_mut()
+        .for_each(|it| *it = json::Material { name: it.name.take(), ..Default::default() });
     (root.samplers, root.skins, root.textures) = Default::default();
     root.nodes.iter_mut().for_each(|node| (node.camera, node.skin) = (None, None));
     let accessors = root.accessors.len();
     for primitive in root.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives) {
-        (primitive.material, primitive.targets) = (None, None);
+        primitive.targets = None;
+        primitive.material.take_if(|it| it.value() >= root.materials.len());
         if let Some(missing) = primitive.attributes.values().find(|it| it.value() >= accessors) {
             return Err(Error::input(format!(
                 "a mesh uses accessor {missing}, of only {accessors}"

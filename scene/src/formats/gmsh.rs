@@ -28,11 +28,12 @@ pub(super) fn parse(name: &str, bytes: &[u8]) -> Result<RawMesh> {
         reader.cursor.skip_line();
         match (section, is_version_4) {
             (b"MeshFormat", _) => is_version_4 = Some(reader.format()?),
-            (b"Nodes" | b"Elements", None) => {
+            (b"Nodes" | b"ParametricNodes" | b"Elements", None) => {
                 return Err(reader.cursor.error("$MeshFormat must come first"));
             }
             (b"Nodes", Some(true)) => reader.node_blocks()?,
-            (b"Nodes", Some(false)) => reader.node_list()?,
+            (b"Nodes", Some(false)) => reader.node_list(false)?,
+            (b"ParametricNodes", Some(false)) => reader.node_list(true)?,
             (b"Elements", Some(true)) => reader.element_blocks()?,
             (b"Elements", Some(false)) => reader.element_list()?,
             _ => {
@@ -109,10 +110,17 @@ impl Reader<'_> {
         (0..self.count("tags")?).map(|_| self.integer("a tag")).collect()
     }
 
-    fn node_list(&mut self) -> Result<()> {
+    fn node_list(&mut self, is_parametric: bool) -> Result<()> {
         for _ in 0..self.count_line("nodes")? {
             let (number, position) = (self.size("a node's number")?, self.cursor.position(REAL)?);
             self.cursor.place(self.mesh.add_node(number, position))?;
+            if is_parametric {
+                let [dimension, _entity] =
+                    [self.integer("a dimension")?, self.integer("an entity's number")?];
+                // Only curves and surfaces have any.
+                (0..dimension % 3)
+                    .try_for_each(|_| self.cursor.value(REAL, "a parameter").map(drop))?;
+            }
         }
         Ok(())
     }

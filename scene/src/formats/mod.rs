@@ -4,6 +4,7 @@ mod bytes;
 mod cursor;
 mod curve;
 pub(crate) mod digests;
+mod flat;
 mod gltf;
 mod gmsh;
 mod limits;
@@ -23,8 +24,9 @@ use glam::Vec3;
 use passflow_core::mesh::{Solid, TetMesh, TriangleMesh, keep_used};
 use passflow_core::{Error, Result};
 
-pub(crate) use self::bytes::{decode_text, read};
+pub(crate) use self::bytes::{BACKSLASH_HELP, read, read_text};
 pub use self::curve::load_curve;
+pub(crate) use self::curve::read_curve;
 use self::surface::RawSurface;
 use self::volume::RawMesh;
 pub(crate) use self::volume::without_flat;
@@ -99,7 +101,7 @@ type Reader = fn(&Path) -> Result<Raw>;
 
 /// Each extension, in lower case.
 const READERS: [(&str, Reader); 12] = [
-    ("obj", |path| parsed(path, obj::parse).map(Raw::Polygons)),
+    ("obj", |path| obj::load(path).map(Raw::Polygons)),
     ("ply", |path| parsed(path, ply::parse).map(Raw::Polygons)),
     ("stl", |path| parsed(path, stl::parse).map(Raw::Polygons)),
     ("gltf", |path| gltf::load(path).map(Raw::Polygons)),

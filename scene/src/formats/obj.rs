@@ -1,5 +1,7 @@
 //! Wavefront OBJ.
 
+use std::path::Path;
+
 use glam::{Vec2, Vec3};
 use indexmap::IndexMap;
 use passflow_core::Result;
@@ -7,12 +9,20 @@ use passflow_core::Result;
 use super::cursor::Cursor;
 use super::surface::{Corner, RawSurface};
 
-/// Statements that say how a surface looks or is grouped, and change nothing about its shape.
-const COSMETIC: [&[u8]; 9] =
-    [b"vn", b"vp", b"o", b"g", b"s", b"mg", b"usemtl", b"mtllib", b"usemap"];
+/// Statements that change nothing about a surface's shape, and are not kept.
+const COSMETIC: [&[u8]; 4] = [b"vn", b"vp", b"mg", b"usemap"];
 
 /// How many unknown statements a note names.
 const NAMED: usize = 5;
+
+pub(super) fn load(path: &Path) -> Result<RawSurface> {
+    let mut surface = super::parsed(path, parse)?;
+    for library in &mut surface.polygons.libraries {
+        let beside = path.with_file_name("").join(&library);
+        *library = std::path::absolute(&beside).unwrap_or(beside);
+    }
+    Ok(surface)
+}
 
 pub(super) fn parse(name: &str, bytes: &[u8]) -> Result<RawSurface> {
     let mut cursor = Cursor::new(name, bytes);
@@ -36,6 +46,11 @@ pub(super) fn parse(name: &str, bytes: &[u8]) -> Result<RawSurface> {
                 let corners = face(&mut cursor, surface.vertices.len(), &uvs)?;
                 cursor.place(surface.add_polygon(&corners))?;
             }
+            b"o" => surface.labels.object = name_in_line(&cursor),
+            b"g" => surface.labels.group = name_in_line(&cursor),
+            b"usemtl" => surface.labels.material = name_in_line(&cursor),
+            b"s" => surface.labels.smoothing = name_in_line(&cursor),
+            b"mtllib" => surface.polygons.libraries.push(name_in_line(&cursor).into()),
             b"l" | b"p" => lines_and_points += 1,
             word if COSMETIC.contains(&word) => {}
             word => *unknown.entry(word).or_default() += 1,
@@ -47,6 +62,11 @@ pub(super) fn parse(name: &str, bytes: &[u8]) -> Result<RawSurface> {
     }
     surface.notes.extend(describe_unknown(&unknown));
     Ok(surface)
+}
+
+/// The rest of the line, which may have spaces.
+fn name_in_line(cursor: &Cursor) -> String {
+    String::from_utf8_lossy({ *cursor }.line().trim_ascii()).into_owned()
 }
 
 /// The next word of a statement, which a backslash carries over to the next line.

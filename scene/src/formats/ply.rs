@@ -1,5 +1,7 @@
 //! PLY, as text or binary in either byte order.
 
+use std::io::Read;
+
 use glam::{Vec2, Vec3};
 use passflow_core::{Error, Result};
 use ply_rs_bw::parser::{ParseError, Parser};
@@ -52,6 +54,11 @@ fn numbers(property: &Property) -> Vec<f64> {
 
 pub(super) fn parse(name: &str, bytes: &[u8]) -> Result<RawSurface> {
     let parser = Parser::<Record>::new();
+    // The crate takes only ASCII in a header, and comments may be in any encoding.
+    let (header, data) =
+        bytes.split_at(bytes.windows(10).position(|it| it == b"end_header").unwrap_or(0));
+    let header = Vec::from_iter(header.iter().map(|&it| if it.is_ascii() { it } else { b'?' }));
+    let file = || header.as_slice().chain(data);
     let damaged = |cause: ParseError| {
         let error =
             Error::input(cause.to_string().split_whitespace().collect::<Vec<_>>().join(" "));
@@ -59,7 +66,7 @@ pub(super) fn parse(name: &str, bytes: &[u8]) -> Result<RawSurface> {
     };
     // An element with no properties takes no bytes, so the crate would count to any number.
     let mut promised = 0_usize;
-    for (what, element) in &parser.read_ply_header(&mut &*bytes).map_err(damaged)?.elements {
+    for (what, element) in &parser.read_ply_header(&mut file()).map_err(damaged)?.elements {
         promised =
             promised.saturating_add(element.count.saturating_mul(element.properties.len().max(1)));
         if promised > bytes.len() {
@@ -70,7 +77,7 @@ pub(super) fn parse(name: &str, bytes: &[u8]) -> Result<RawSurface> {
             .at(name));
         }
     }
-    let ply = parser.read_ply(&mut &*bytes).map_err(damaged)?;
+    let ply = parser.read_ply(&mut file()).map_err(damaged)?;
     let records = |element: &str| ply.payload.get(element).map_or(&[][..], Vec::as_slice);
     let (vertices, mut surface) = (records("vertex"), RawSurface::default());
     for (index, vertex) in vertices.iter().enumerate() {

@@ -1,15 +1,14 @@
 //! From the polygons that a file holds to a surface that can be simulated.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use glam::{Vec2, Vec3};
-use passflow_core::mesh::{Sides, Solid, TriangleMesh, keep_used};
+use passflow_core::mesh::{
+    Labels, Polygons, Provenance, Sides, Solid, TriangleMesh, keep_used, roots,
+};
 use passflow_core::{Error, Result};
 
-use super::{Loaded, Mesh, counted, limits, seams};
-
-/// A triangle is dropped if its height is under this share of its longest side.
-const FLAT: f64 = 1e-5;
+use super::{Loaded, Mesh, counted, flat, limits, seams};
 
 #[derive(Clone, Copy)]
 pub(super) struct Corner {
@@ -23,21 +22,35 @@ impl Corner {
     }
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Face {
+    pub corners: [Corner; 3],
+    pub provenance: Provenance,
+}
+
+impl Face {
+    pub fn vertices(&self) -> [u32; 3] {
+        self.corners.map(|it| it.vertex)
+    }
+}
+
 #[derive(Default)]
 pub(super) struct RawSurface {
     pub vertices: Vec<Vec3>,
     /// What the reader left out.
     pub notes: Vec<String>,
-    faces: Vec<[Corner; 3]>,
+    /// Those of the faces that are added from now on.
+    pub labels: Labels,
+    /// Without its provenances, which the faces hold.
+    pub polygons: Polygons,
+    faces: Vec<Face>,
 }
 
 impl RawSurface {
     pub fn of(vertices: Vec<Vec3>, triangles: &[[u32; 3]]) -> Self {
-        Self {
-            vertices,
-            notes: Vec::new(),
-            faces: triangles.iter().map(|it| it.map(Corner::at)).collect(),
-        }
+        let mut surface = Self { vertices, ..Self::default() };
+        triangles.iter().for_each(|it| surface.add_triangles(&it.map(Corner::at), &[0, 1, 2]));
+        surface
     }
 
     /// Adds a polygon of three or more corners, which may be concave.
@@ -46,8 +59,8 @@ impl RawSurface {
             self.vertices.len().max(self.faces.len() + corners.len()) as u64,
             "vertices or triangles",
         )?;
-        if let &[a, b, c] = corners {
-            self.faces.push([a, b, c]);
+        if corners.len() == 3 {
+            self.add_triangles(corners, &[0, 1, 2]);
             return Ok(());
         }
         let origin = self.vertices[corners[0].vertex as usize].as_dvec3();
@@ -72,8 +85,23 @@ impl RawSurface {
         if indices.is_empty() {
             indices.extend((2..corners.len()).flat_map(|last| [0, last - 1, last]));
         }
-        self.faces.extend(indices.as_chunks().0.iter().map(|face| face.map(|at| corners[at])));
+        self.add_triangles(corners, &indices);
         Ok(())
+    }
+
+    /// Adds those of one polygon, as `indices` of its `corners`.
+    fn add_triangles(&mut self, corners: &[Corner], indices: &[usize]) {
+        let all = &mut self.polygons.labels;
+        if all.last() != Some(&self.labels) {
+            all.push(self.labels.clone());
+        }
+        let (polygon, labels) = (self.faces.len() as u32, all.len() as u32 - 1);
+        for mut triangle in indices.as_chunks::<3>().0.iter().copied() {
+            let first = triangle.iter().position(|&it| it == 0);
+            triangle.rotate_left(first.unwrap_or(0));
+            let provenance = Provenance { polygon, leads: first.is_some(), labels };
+            self.faces.push(Face { corners: triangle.map(|at| corners[at]), provenance });
+        }
     }
 
     pub fn repair(self) -> Result<Loaded<Mesh>> {
@@ -82,10 +110,14 @@ impl RawSurface {
 
     pub fn repair_surface(mut self) -> Result<Loaded<TriangleMesh>> {
         let stored = self.vertices.len();
-        // Welding a seam can flatten triangles, and dropping those can open another.
-        let (welded, flat) = (self.weld_seams(), self.drop_flat());
-        let welded = welded + if flat > 0 { self.weld_seams() } else { 0 };
-        let (flat, repeated) = (flat + self.drop_flat(), self.drop_repeated());
+        // Welding a seam can flatten triangles, and dropping those can lay two rims together.
+        let (mut welded, mut flat) =
+            (self.weld_seams(), flat::remove(&self.vertices, &mut self.faces));
+        if flat > 0 {
+            welded += self.weld_seams();
+            flat += flat::remove(&self.vertices, &mut self.faces);
+        }
+        let repeated = self.drop_repeated();
         if self.faces.is_empty() {
             return Err(Error::input(format!(
                 "there are no faces with an area, and {flat} without"
@@ -97,12 +129,17 @@ impl RawSurface {
         let vertices = keep_used(self.vertices, triangles.as_flattened_mut());
         let unused = stored - welded - vertices.len();
         let mut mesh = TriangleMesh::new(vertices, triangles)?;
-        if self.faces.as_flattened().iter().any(|corner| corner.uv.is_some()) {
-            let uvs = |face: &[Corner; 3]| match face.map(|corner| corner.uv) {
+        if self.faces.iter().flat_map(|it| it.corners).any(|corner| corner.uv.is_some()) {
+            let uvs = |face: &Face| match face.corners.map(|corner| corner.uv) {
                 [Some(a), Some(b), Some(c)] => [a, b, c],
                 _ => [Vec2::ZERO; 3],
             };
             mesh = mesh.with_uvs(self.faces.iter().map(uvs).collect())?;
+        }
+        let provenances = Vec::from_iter(self.faces.iter().map(|it| it.provenance));
+        let has_polygons = provenances.array_windows().any(|[a, b]| a.polygon == b.polygon);
+        if has_polygons || self.polygons.labels != [Labels::default()] {
+            mesh = mesh.with_polygons(Polygons { provenances, ..self.polygons });
         }
         self.notes.extend(counted([
             (welded, "vertices repeated along seams were welded"),
@@ -121,36 +158,56 @@ impl RawSurface {
     }
 
     fn triangles(&self) -> Vec<[u32; 3]> {
-        self.faces.iter().map(|face| face.map(|corner| corner.vertex)).collect()
+        self.faces.iter().map(Face::vertices).collect()
     }
 
     fn weld_seams(&mut self) -> usize {
         let mut triangles = self.triangles();
         let welded = seams::weld(&self.vertices, &mut triangles);
-        let corners = self.faces.as_flattened_mut().iter_mut();
+        let corners = self.faces.iter_mut().flat_map(|it| &mut it.corners);
         corners.zip(triangles.as_flattened()).for_each(|(corner, &vertex)| corner.vertex = vertex);
         welded
     }
 
-    fn drop_flat(&mut self) -> usize {
-        let before = self.faces.len();
-        self.faces.retain(|face| {
-            let points = face.map(|corner| self.vertices[corner.vertex as usize]);
-            let rounding = 2.0 * f32::EPSILON * points[0].abs().max_element();
-            !TriangleMesh::is_thinner(points, FLAT, rounding.into())
-        });
-        before - self.faces.len()
+    /// A mesh that is drawn from both sides often has each triangle twice, and one of them is kept.
+    fn drop_repeated(&mut self) -> usize {
+        let sorted = |mut vertices: [u32; 3]| {
+            vertices.sort_unstable();
+            vertices
+        };
+        let (keys, mut counts) =
+            (Vec::from_iter(self.triangles().into_iter().map(sorted)), HashMap::new());
+        keys.iter().for_each(|key| *counts.entry(key).or_insert(0) += 1);
+        if counts.len() == keys.len() {
+            return 0;
+        }
+        let are_inner = self.inner_walls(&Vec::from_iter(keys.iter().map(|it| counts[it] == 2)));
+        let (mut each, mut seen) = (keys.iter().zip(are_inner), HashSet::new());
+        self.faces
+            .retain(|_| each.next().is_some_and(|(key, is_inner)| !is_inner && seen.insert(key)));
+        keys.len() - self.faces.len()
     }
 
-    /// A mesh that is drawn from both sides often has each triangle twice.
-    fn drop_repeated(&mut self) -> usize {
-        let (before, mut seen) = (self.faces.len(), HashSet::new());
-        self.faces.retain(|face| {
-            let mut vertices = face.map(|corner| corner.vertex);
-            vertices.sort_unstable();
-            seen.insert(vertices)
-        });
-        before - self.faces.len()
+    /// Which of the faces that `are_paired` stand between two closed parts. One of each pair would leave both open.
+    fn inner_walls(&self, are_paired: &[bool]) -> Vec<bool> {
+        let sides = Sides::new(self.vertices.len(), &self.triangles());
+        let paired = |edge: &[u32]| {
+            Vec::from_iter(edge.iter().map(|it| it / 3).filter(|&it| are_paired[it as usize]))
+        };
+        let joins = sides
+            .edges
+            .iter()
+            .map(paired)
+            .flat_map(|it| Vec::from_iter(it.array_windows::<2>().copied()));
+        let (patches, mut enclosed, mut free) =
+            (roots(are_paired.len(), joins), HashSet::new(), HashSet::new());
+        for edge in sides.edges.iter() {
+            let (own, is_shared) = (paired(edge), edge.len() >= 4 && edge.len() % 2 == 0);
+            let patch = own.first().map(|&it| patches[it as usize]);
+            free.extend(patch.filter(|_| !is_shared));
+            enclosed.extend(patch.filter(|_| own.len() < edge.len()));
+        }
+        patches.iter().map(|it| enclosed.contains(it) && !free.contains(it)).collect()
     }
 
     /// Turns the fewer triangles of each piece, where its winding is mixed.
@@ -176,7 +233,7 @@ impl RawSurface {
             }
             let fewer = 2 * piece.iter().filter(|(_, is_other)| *is_other).count() <= piece.len();
             for (triangle, _) in piece.into_iter().filter(|&(_, is_other)| is_other == fewer) {
-                self.faces[triangle].swap(1, 2);
+                self.faces[triangle].corners.swap(1, 2);
                 turned += 1;
             }
         }

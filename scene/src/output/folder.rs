@@ -138,14 +138,18 @@ impl Files {
         for (index, (object, shot)) in self.objects.iter_mut().zip(&shots).enumerate() {
             let is_skinned =
                 self.usd.is_some() || self.sequences.iter().any(|it| it.0 != Format::Vtu);
-            let boundary = if is_skinned { object.skinner.skin(&shot.geometry) } else { None };
-            let skin = boundary.as_ref().unwrap_or(&shot.geometry);
+            let boundary =
+                is_skinned.then(|| object.skinner.skin(&shot.geometry, &shot.fields)).flatten();
+            let (skin, fields) =
+                boundary.as_ref().map_or((&shot.geometry, &shot.fields), |it| (&it.0, &it.1));
             for &(format, extension) in &self.sequences {
                 let file = format!("{0}/{0}_{frame:05}.{extension}", object.name);
                 require_vacant(&self.folder.join(&file))?;
                 write_with(&self.folder.join(&file), |to| match format {
                     Format::Ply => ply::write(to, skin),
-                    Format::Obj => obj::write(to, &object.name, skin),
+                    Format::Obj => {
+                        obj::write(to, &object.name, skin, &self.folder.join(&object.name))
+                    }
                     _ => vtk::write(to, &shot.geometry, &shot.fields),
                 })?;
                 self.manifest.add(&self.folder, &file);
@@ -157,7 +161,9 @@ impl Files {
                 .poses
                 .iter_mut()
                 .try_for_each(|it| it.append(poses::rows(frame, &shot.poses).as_bytes()))?;
-            self.usd.iter_mut().try_for_each(|usd| usd.sample(frame, index, skin, &shot.poses))?;
+            self.usd
+                .iter_mut()
+                .try_for_each(|usd| usd.sample(frame, index, (skin, fields), &shot.poses))?;
         }
         self.usd.iter_mut().try_for_each(|usd| usd.end_frame(frame))?;
         pixels.map_or(Ok(()), |pixels| self.pictures.append(frame, time, pixels))?;

@@ -240,7 +240,8 @@ impl Recorder {
                 true => world.snapshot(gpu, name)?.into_owned(),
                 false => Snapshot { poses: object.poses(gpu)?, ..Snapshot::default() },
             };
-            let fields = if has(Format::Vtu) { object.fields(gpu)? } else { Vec::new() };
+            let has_fields = has(Format::Vtu) || has(Format::Usd) && object.as_solver().is_some();
+            let fields = if has_fields { object.fields(gpu)? } else { Vec::new() };
             shots.push(Shot { poses: std::mem::take(&mut geometry.poses), geometry, fields });
         }
         let pixels = self.portrait.as_mut().map(|it| it.draw(gpu, world)).transpose()?;

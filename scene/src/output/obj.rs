@@ -1,9 +1,11 @@
 //! A frame of an object as OBJ.
 
 use std::io::{self, Write};
+use std::path::{Path, absolute};
 
 use glam::Vec3;
 use indexmap::IndexSet;
+use passflow_core::mesh::Labels;
 
 use crate::world::Snapshot;
 
@@ -11,8 +13,18 @@ pub(super) fn signature(name: &str) -> String {
     format!("o {}\n", name.replace(|it: char| it.is_whitespace() || it == '#', "_"))
 }
 
-pub(super) fn write(to: &mut impl Write, name: &str, skin: &Snapshot) -> io::Result<()> {
+/// The file goes in this `folder`.
+pub(super) fn write(
+    to: &mut impl Write,
+    name: &str,
+    skin: &Snapshot,
+    folder: &Path,
+) -> io::Result<()> {
     to.write_all(signature(name).as_bytes())?;
+    for library in skin.polygons.iter().flat_map(|it| &it.libraries) {
+        let path = pathdiff::diff_paths(library, absolute(folder)?).unwrap_or(library.clone());
+        writeln!(to, "mtllib {}", path.display())?;
+    }
     for (keyword, vectors) in
         [("v", &skin.points[..]), ("vn", skin.normals.as_deref().unwrap_or_default())]
     {
@@ -26,14 +38,28 @@ pub(super) fn write(to: &mut impl Write, name: &str, skin: &Snapshot) -> io::Res
     for [u, v] in distinct.iter().map(|(_, uv)| uv.map(f32::from_bits)) {
         writeln!(to, "vt {u} {v}")?;
     }
-    for (at, vertex) in corners.iter().map(|vertex| vertex + 1).enumerate() {
-        let [start, end] =
-            [if at % 3 == 0 { "f" } else { "" }, if at % 3 == 2 { "\n" } else { "" }];
-        match (uvs.get(at), &skin.normals) {
-            (Some(uv), _) => write!(to, "{start} {vertex}/{uv}{end}"),
-            (None, Some(_)) => write!(to, "{start} {vertex}//{vertex}{end}"),
-            (None, None) => write!(to, "{start} {vertex}{end}"),
-        }?;
+    let mut labels = &Labels::default();
+    for face in skin.faces() {
+        if let Some(next) = face.labels {
+            write_changes(to, std::mem::replace(&mut labels, next), next)?;
+        }
+        write!(to, "f")?;
+        for (at, vertex) in face.corners.into_iter().map(|at| (at, corners[at] + 1)) {
+            match (uvs.get(at), &skin.normals) {
+                (Some(uv), _) => write!(to, " {vertex}/{uv}"),
+                (None, Some(_)) => write!(to, " {vertex}//{vertex}"),
+                (None, None) => write!(to, " {vertex}"),
+            }?;
+        }
+        writeln!(to)?;
     }
     Ok(())
+}
+
+fn write_changes(to: &mut impl Write, old: &Labels, new: &Labels) -> io::Result<()> {
+    let [old, new] = [old, new].map(|it| [&it.object, &it.group, &it.material, &it.smoothing]);
+    let statements = ["o", "g", "usemtl", "s"].into_iter().zip(old.into_iter().zip(new));
+    statements.filter(|(_, (old, new))| old != new).try_for_each(|(keyword, (_, name))| {
+        writeln!(to, "{keyword} {}", name.replace(char::is_control, " "))
+    })
 }

@@ -1,18 +1,23 @@
 //! Pictures of a world.
 
 use glam::{Vec3, Vec4};
-use passflow_core::Result;
 use passflow_core::mesh::bounds;
+use passflow_core::{Pose, Result};
 use passflow_vk::Gpu;
 
 use super::Camera;
 use super::drawing::{Drawing, Part};
 use super::keys::CameraKeys;
 use crate::World;
-use crate::world::{Appearance, STACK_HEIGHT};
+use crate::world::{Appearance, Object, STACK_HEIGHT};
 
 /// The camera backs off by this share of the gap in each picture, so that it moves smoothly.
 const EASING: f32 = 0.35;
+
+/// It lags by at most this share of what it frames, which the picture has room for.
+const MOST_LAG: f32 = 0.03;
+/// It lets this share of the rigid bodies go on each side, since a few that roll away would shrink the rest.
+const STRAYS: f32 = 0.05;
 
 /// Draws a [`World`].
 pub struct Portrait {
@@ -87,29 +92,69 @@ impl Portrait {
             world.metrics().filter(|(name, _)| name.rsplit('.').next() == Some(STACK_HEIGHT));
         self.tallest = heights.fold(self.tallest, |most, (_, height)| most.max(height as f32));
         let Drawing { painter, parts, .. } = &self.drawing;
+        let (mut followed, mut bodies) = (Vec::new(), Vec::new());
         for (part, object) in parts.iter().zip(world.objects()) {
             let pose = object.pose(world.time() as f32);
             match *part {
-                Part::Rigid(index) => painter.set_pose(gpu, index, pose)?,
+                Part::Rigid(index) => {
+                    painter.set_pose(gpu, index, pose)?;
+                    followed.extend(moved_corners(object, pose, self.framed));
+                }
                 Part::Plane(index, normal) => {
                     painter.set_plane(gpu, index, pose.position, pose.rotation * normal)
                 }
                 Part::Body(positions) if camera.is_none() => {
-                    let points: Vec<_> =
-                        gpu.read(positions)?.into_iter().map(Vec4::truncate).collect();
-                    let ((low, high), (min, max)) = (bounds(&points), self.framed);
-                    self.framed = (min.lerp(min.min(low), EASING), max.lerp(max.max(high), EASING));
+                    followed.extend(gpu.read(positions)?.into_iter().map(Vec4::truncate));
                 }
-                // The camera does not follow these, since a few that roll away would shrink the rest.
                 Part::Bodies(ref posed) => {
-                    posed.update(gpu, &self.keys, object, self.tallest)?;
+                    bodies.extend(posed.update(gpu, &self.keys, object, self.tallest)?)
                 }
                 Part::Body(_) | Part::Surface(_) | Part::Settled => {}
             }
         }
+        if camera.is_none() {
+            followed.extend(around_most(&bodies).into_iter().flatten());
+            self.framed = eased(self.framed, bounds(&followed));
+        }
         painter.set_camera(gpu, camera.unwrap_or(self.camera()))?;
         let Drawing { program, pixels, .. } = &mut self.drawing;
         Ok(gpu.run(program)?.get(*pixels)?.iter().flat_map(|pixel| pixel.to_le_bytes()).collect())
+    }
+}
+
+/// Grows the box that is framed toward one that holds the `wanted` one too.
+fn eased((min, max): (Vec3, Vec3), wanted: (Vec3, Vec3)) -> (Vec3, Vec3) {
+    let (low, high) = (min.min(wanted.0), max.max(wanted.1));
+    let lag = MOST_LAG * low.distance(high);
+    (min.lerp(low, EASING).min(low + lag), max.lerp(high, EASING).max(high - lag))
+}
+
+/// The corners of the box around all but the strays among some `boxes`.
+fn around_most(boxes: &[(Vec3, Vec3)]) -> Option<[Vec3; 2]> {
+    let strays = (STRAYS * boxes.len() as f32) as usize;
+    let lowest = |corner: fn(&(Vec3, Vec3)) -> Vec3| {
+        Vec3::from([0, 1, 2].map(|axis| {
+            *Vec::from_iter(boxes.iter().map(|it| corner(it)[axis]))
+                .select_nth_unstable_by(strays, f32::total_cmp)
+                .1
+        }))
+    };
+    (!boxes.is_empty()).then(|| [lowest(|it| it.0), -lowest(|it| -it.1)])
+}
+
+/// Those of a collider that started within the `framed` box, and has moved to this `pose`.
+fn moved_corners(object: &dyn Object, pose: Pose, framed: (Vec3, Vec3)) -> Vec<Vec3> {
+    let Some(collider) = object.as_collider().filter(|it| it.start != pose) else {
+        return Vec::new();
+    };
+    let placed = |pose: Pose| {
+        bounds(&Vec::from_iter(collider.shown.vertices().iter().map(|&it| pose.apply(it))))
+    };
+    let (low, high) = placed(collider.start);
+    if low.cmpge(framed.0).all() && high.cmple(framed.1).all() {
+        <[Vec3; 2]>::from(placed(pose)).into()
+    } else {
+        Vec::new()
     }
 }
 

@@ -1,6 +1,7 @@
 //! Rigid bodies in a picture. The solver keeps only their poses, so their points come from snapshots.
 
 use glam::{Vec3, Vec4};
+use passflow_core::mesh::bounds;
 use passflow_core::{Buffer, Result};
 use passflow_vk::Gpu;
 
@@ -33,18 +34,20 @@ impl Posed {
         Ok(Self { points, shades, start: snapshot.points, size })
     }
 
-    /// `tallest` is the greatest stack height that the world has had.
+    /// `tallest` is the greatest stack height that the world has had. Returns the box around each body.
     pub fn update(
         &self,
         gpu: &mut Gpu,
         keys: &CameraKeys,
         object: &dyn Object,
         tallest: f32,
-    ) -> Result<()> {
+    ) -> Result<Vec<(Vec3, Vec3)>> {
         let now = object.snapshot(gpu, 0.0, 0.0)?;
         gpu.write(self.points, &now.points.iter().map(|it| it.extend(0.0)).collect::<Vec<_>>())?;
+        let boxes =
+            now.points.chunks(now.points.len() / now.poses.len().max(1)).map(bounds).collect();
         let values: Vec<f32> = match keys.colouring() {
-            Colouring::Object => return Ok(()),
+            Colouring::Object => return Ok(boxes),
             Colouring::Speed => now.velocities.iter().map(|it| it.length()).collect(),
             Colouring::Displacement => {
                 now.points.iter().zip(&self.start).map(|(now, then)| now.distance(*then)).collect()
@@ -64,6 +67,7 @@ impl Posed {
         gpu.write(
             self.shades,
             &values.iter().map(|value| Vec4::X * value / range).collect::<Vec<_>>(),
-        )
+        )?;
+        Ok(boxes)
     }
 }

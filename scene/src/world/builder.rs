@@ -4,7 +4,7 @@ use std::ops::Index;
 
 use glam::Vec3;
 use passflow_core::mesh::TriangleMesh;
-use passflow_core::{Error, ErrorKind, Lease, Result, Store, require, suggest};
+use passflow_core::{Error, ErrorKind, Lease, Result, Store, require, require_finite, suggest};
 use passflow_graph::CompileOptions;
 use passflow_solvers::collision::CollisionSettings;
 use passflow_solvers::coupling::Outlines;
@@ -47,6 +47,8 @@ pub struct WorldBuilder<'g> {
     pub(crate) meets_itself: bool,
     is_one_island: bool,
     layers: Layers,
+    /// Each with the names of its object and of itself.
+    rigid_probes: Vec<(String, String, Vec3)>,
     pub(crate) cuts: Vec<(String, CutKeys)>,
     notes: Vec<String>,
     warnings: Vec<String>,
@@ -74,6 +76,7 @@ impl World {
             is_one_island: false,
             layers: Layers::default(),
             cuts: Vec::new(),
+            rigid_probes: Vec::new(),
             notes: Vec::new(),
             warnings: Vec::new(),
         }
@@ -213,6 +216,25 @@ impl WorldBuilder<'_> {
         Ok(())
     }
 
+    /// Follows the point of a solid `object` that starts at `point`, as the metrics `OBJECT.probe_NAME_x`, `_y` and `_z`.
+    ///
+    /// # Errors
+    /// If there is no such object, the `name` is empty or has a dot, or the point is not finite.
+    pub fn probe(&mut self, object: &str, name: &str, point: Vec3) -> Result<()> {
+        require(
+            !name.is_empty() && !name.contains('.'),
+            "probes",
+            "named, and without a dot",
+            name,
+        )?;
+        require_finite("probes", point)?;
+        match self.groups.iter().any(|it| it.0 == object) {
+            true => self.rigid_probes.push((object.into(), name.into(), point)),
+            false => self.solver_named(object)?.script.probes.push((name.into(), point)),
+        }
+        Ok(())
+    }
+
     /// Adds to the world's [`notes`](World::notes) about the object `name`.
     pub fn note(&mut self, name: &str, note: &str) {
         self.notes.push(format!("{name}: {note}"));
@@ -244,7 +266,10 @@ impl WorldBuilder<'_> {
         for ((index, (name, group, mesh)), bodies) in
             self.groups.into_iter().enumerate().zip(rigid.iter().cycle())
         {
-            let object = RigidObject::new(bodies.clone(), index, mesh, group.starting_poses());
+            let mut object = RigidObject::new(bodies.clone(), index, mesh, group.starting_poses());
+            for (_, probe, point) in self.rigid_probes.iter().filter(|it| it.0 == name) {
+                object.add_probe(probe, *point, group.starting_poses());
+            }
             objects.push((name, Box::new(object)));
         }
         if objects.is_empty() {

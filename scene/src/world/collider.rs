@@ -1,6 +1,7 @@
 //! A collider as one of a world's objects.
 
 use std::cell::Cell;
+use std::iter::successors;
 
 use glam::{Quat, Vec3};
 use passflow_core::mesh::{Shape, TriangleMesh, bounds};
@@ -11,36 +12,71 @@ use passflow_solvers::{Collider, Environment, Form, SharedMaterial};
 use passflow_vk::Gpu;
 use serde::{Deserialize, Serialize};
 
-use super::{Appearance, Cells, Named, Object, Snapshot};
+use super::{Appearance, Named, Object, Snapshot};
 
 /// A collider that has a name, and so is written and drawn.
 pub(crate) struct NamedCollider {
     pub name: String,
     pub collider: Collider,
-    /// Its keyframes, if it has any.
-    pub motion: Option<Motion>,
+    /// Its keyframes in its parent's frame, then those of its parent, and so on. It may have none.
+    pub motions: Vec<Motion>,
+    pub parent: Option<String>,
     pub is_transparent: bool,
 }
 
 impl NamedCollider {
     pub fn new(name: &str, collider: Collider) -> Self {
-        Self { name: name.into(), collider, motion: None, is_transparent: false }
+        Self {
+            name: name.into(),
+            collider,
+            motions: Vec::new(),
+            parent: None,
+            is_transparent: false,
+        }
     }
+
+    /// Gives each of `all` the motions of those that carry it. None may be its own ancestor.
+    pub fn inherit(all: &mut [Self]) {
+        let parent = |it: &&Self| all.iter().find(|other| it.parent.as_ref() == Some(&other.name));
+        let of_line = |it| {
+            let line = successors(Some(it), parent);
+            (
+                Vec::from_iter(line.clone().flat_map(|it| it.motions.clone())),
+                { line }.all(|it| it.collider.parts().2),
+            )
+        };
+        let lines = Vec::from_iter(all.iter().map(of_line));
+        for (it, (motions, is_still)) in all.iter_mut().zip(lines) {
+            it.collider = it
+                .collider
+                .clone()
+                .still(is_still)
+                .pose(keyed(&motions, 0.0).unwrap_or(it.collider.parts().1));
+            it.motions = motions;
+        }
+    }
+}
+
+fn keyed(motions: &[Motion], time: f32) -> Option<Pose> {
+    motions.iter().map(|it| it.pose(time)).reduce(|inner, outer| outer.carry(inner))
 }
 
 pub(crate) struct ColliderObject {
     environment: Environment,
     /// Among the environment's colliders.
     pub index: usize,
-    start: Pose,
-    motion: Option<Motion>,
+    pub start: Pose,
+    /// These two are as in a `NamedCollider`.
+    motions: Vec<Motion>,
+    pub parent: Option<String>,
     /// Whether solvers were told that it never moves.
     pub is_still: bool,
     /// Where the host wants it at the end of the next frame.
     goal: Cell<Option<Pose>>,
-    /// Where the last frame took it from and to, once the host has taken over from `motion`.
+    /// Where the last frame took it from and to, once the host has taken over from its keyframes.
     steered: Cell<Option<[Pose; 2]>>,
-    shown: TriangleMesh,
+    /// In its own frame.
+    pub shown: TriangleMesh,
     wireframe: Wireframe,
     /// The normal, if it is a plane.
     plane: Option<Vec3>,
@@ -50,7 +86,7 @@ pub(crate) struct ColliderObject {
 impl ColliderObject {
     /// A plane is shown as a square that covers the `others`, with room to spare.
     pub fn new(
-        NamedCollider { collider, motion, is_transparent, .. }: NamedCollider,
+        NamedCollider { collider, motions, parent, is_transparent, .. }: NamedCollider,
         environment: &Environment,
         index: usize,
         others: &[Named],
@@ -76,7 +112,8 @@ impl ColliderObject {
             environment: environment.clone(),
             index,
             start: pose,
-            motion,
+            motions,
+            parent,
             is_still,
             goal: Cell::new(None),
             steered: Cell::new(None),
@@ -106,6 +143,17 @@ impl ColliderObject {
         self.goal.set(Some(pose));
     }
 
+    /// Where a host's moves of it or of its ancestors among the `objects` put it at this `time`, if there are any.
+    pub fn goal_among(&self, objects: &[Named], time: f32) -> Option<Pose> {
+        let parent = self
+            .parent
+            .as_ref()
+            .and_then(|name| objects.iter().find(|it| it.0 == *name)?.1.as_collider());
+        parent.map_or(self.goal.get(), |it| {
+            Some(it.goal_among(objects, time)?.carry(self.motions[0].pose(time)))
+        })
+    }
+
     /// None unless a host has moved it.
     pub fn course(&self) -> Option<Course> {
         let parts = |pose: Pose| (pose.position, pose.rotation);
@@ -129,8 +177,9 @@ impl ColliderObject {
 
     /// Its poses at the two ends of the frame that was last prepared, which has these times.
     fn travel(&self, from: f32, to: f32) -> [Pose; 2] {
-        let keyed = |time| self.motion.as_ref().map_or(self.start, |it| it.pose(time));
-        self.steered.get().unwrap_or_else(|| [from, to].map(keyed))
+        self.steered
+            .get()
+            .unwrap_or_else(|| [from, to].map(|it| keyed(&self.motions, it).unwrap_or(self.start)))
     }
 }
 
@@ -184,12 +233,6 @@ impl Object for ColliderObject {
         let moved =
             |&point: &Vec3| (after.apply(point), (after.apply(point) - before.apply(point)) * rate);
         let (points, velocities) = self.shown.vertices().iter().map(moved).unzip();
-        Ok(Snapshot {
-            points,
-            velocities,
-            cells: Cells::Triangles(self.shown.triangles().into()),
-            uvs: self.shown.uvs().map(Into::into),
-            ..Snapshot::default()
-        })
+        Ok(Snapshot { points, velocities, poses: vec![after], ..Snapshot::of_mesh(&self.shown) })
     }
 }

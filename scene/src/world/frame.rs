@@ -103,6 +103,7 @@ impl World {
     /// Runs each island's frame. One whose contacts do not fit gets more room, and runs again.
     fn run_islands(&mut self, gpu: &mut Gpu) -> Result<()> {
         self.islands.iter_mut().for_each(|it| it.is_due = true);
+        self.metrics.of_colliders.clear(&mut self.metrics.values);
         while self.islands.iter().any(|it| it.is_due) {
             gpu.run_parts(&mut self.program, |index| self.islands[index].is_due)?;
             self.issued.count(self.program.issued());

@@ -10,7 +10,7 @@ use passflow_vk::Program;
 use super::built_in::of_solves;
 use super::metrics::Readings;
 use super::parties::{parties, solvers};
-use super::{Assembly, Named, Probe};
+use super::{Assembly, Named, Probe, loads};
 
 /// The kinds of the scopes that hold what an island's objects meet by.
 pub(crate) const COUPLING: &str = "coupling";
@@ -123,9 +123,16 @@ impl Island {
         let (mut graph, (objects, rigid)) = (Graph::new(), assembly.select(&self.members));
         let (steps, crossings) =
             self.step(&mut graph, &objects, rigid.as_deref(), assembly.has_several_parties());
+        let collider_loads = graph.scope("collider loads", |g| {
+            self.coupling.collider_loads(
+                g,
+                &parties(&objects, rigid.as_deref()),
+                &assembly.environment,
+            )
+        });
         drop(rigid);
         let mut readings = Readings::of(&mut graph, &objects);
-        readings.crossings = crossings;
+        (readings.crossings, readings.collider_loads) = (crossings, collider_loads);
         self.count_intersections(&mut graph, &objects, &mut readings);
         for ((index, object), steps) in objects.iter().enumerate().zip(steps) {
             steps.into_iter().for_each(|probe| readings.add(index, &object.0, probe));
@@ -181,7 +188,8 @@ impl Island {
                     .map_or_else(none, |it| Probe::of_count("contacts", it.contacts, index));
                 let substeps = (has_contact || loops.is_empty()).then_some(substeps);
                 let loops = (!loops.is_empty()).then(|| Probe::of_loops(loops));
-                let all = [loops, substeps, has_contact.then_some(contacts)];
+                let pins = g.scope(name, |g| loads::of_pins(g, body));
+                let all = [loops, substeps, has_contact.then_some(contacts), pins];
                 return all.into_iter().flatten().collect();
             }
             match solver.joins_as_particles().then(|| solves.next()).flatten().flatten() {

@@ -4,15 +4,18 @@ use std::collections::HashMap;
 
 use passflow_core::Result;
 use passflow_graph::{Frame, Graph, Readback};
+use passflow_solvers::LoadsReadback;
 use passflow_solvers::coupling::ExtentReadback;
 
 use super::broad_phase::Sweep;
+use super::loads::ColliderColumns;
 use super::{Named, Probe};
 
 /// What reads one graph's frames, for each of the objects that it measures.
 #[derive(Default)]
 pub(crate) struct Readings {
     objects: Vec<Reading>,
+    pub collider_loads: Vec<LoadsReadback>,
     /// As in the `CouplingReport`.
     pub crossings: Option<[Readback<u32>; 2]>,
 }
@@ -31,6 +34,9 @@ impl Readings {
             let (probe, extent) = g.scope(name, |g| (object.measure(g), object.extent(g)));
             readings.objects.push(Reading { probes: Vec::new(), extent });
             readings.add(index, name, probe);
+            g.scope(name, |g| object.follow_points(g))
+                .into_iter()
+                .for_each(|it| readings.add(index, name, it));
         }
         readings
     }
@@ -67,7 +73,9 @@ impl Readings {
                 }
             }
         }
-        Ok(())
+        self.collider_loads
+            .iter()
+            .try_for_each(|&it| metrics.of_colliders.add(it, frame, &mut metrics.values))
     }
 }
 
@@ -77,12 +85,14 @@ pub(crate) struct Metrics {
     pub names: Vec<String>,
     pub values: Vec<f64>,
     columns: HashMap<String, usize>,
+    pub(super) of_colliders: ColliderColumns,
 }
 
 impl Metrics {
-    /// All zero.
-    pub fn new(names: Vec<String>) -> Self {
+    /// All zero. Those of the colliders among the `objects` follow the `names`.
+    pub fn new(mut names: Vec<String>, objects: &[Named]) -> Self {
+        let of_colliders = ColliderColumns::new(objects, &mut names);
         let columns = names.iter().cloned().zip(0..).collect();
-        Self { values: vec![0.0; names.len()], names, columns }
+        Self { values: vec![0.0; names.len()], names, columns, of_colliders }
     }
 }

@@ -14,11 +14,13 @@ mod filter;
 mod frame;
 mod island;
 mod isosurface;
+mod loads;
 mod metrics;
 mod motion;
 mod object;
 mod origin;
 mod parties;
+mod points;
 mod probe;
 mod ray;
 mod regrouping;
@@ -140,9 +142,15 @@ impl World {
         let start = Instant::now();
         self.make_timed_cuts(gpu)?;
         self.is_torn = true;
-        self.set_moving(gpu, |_, it| it.course().is_some())?;
         let next = self.frame + 1;
         let (from, to) = (self.time_of(self.frame) as f32, self.time_of(next) as f32);
+        for collider in self.objects().filter_map(Object::as_collider) {
+            collider
+                .goal_among(&self.assembly.objects, to)
+                .into_iter()
+                .for_each(|it| collider.steer(it));
+        }
+        self.set_moving(gpu, |_, it| it.course().is_some())?;
         self.assembly.objects.iter().try_for_each(|(_, object)| object.prepare(gpu, from, to))?;
         self.steer_pins(gpu)?;
         self.steering.pull(gpu)?;

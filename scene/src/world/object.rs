@@ -58,6 +58,11 @@ pub(crate) trait Object: Send {
         Probe::default()
     }
 
+    /// The same for each of the points that it has been asked to follow.
+    fn follow_points(&self, _g: &mut Graph) -> Vec<Probe> {
+        Vec::new()
+    }
+
     /// The same for its extent, if it can meet other objects.
     fn extent(&self, _g: &mut Graph) -> Option<ExtentReadback> {
         None

@@ -115,7 +115,10 @@ impl World {
             |it: &Island| Vec::from_iter(it.members.iter().copied().zip(it.readings.columns()));
         let mut columns = Vec::from_iter(self.islands.iter().flat_map(of_island));
         columns.sort();
-        self.metrics = Metrics::new(columns.into_iter().flat_map(|(_, names)| names).collect());
+        self.metrics = Metrics::new(
+            columns.into_iter().flat_map(|(_, names)| names).collect(),
+            &self.assembly.objects,
+        );
         readings.read(&frame, &all, &mut self.metrics, &mut self.sweeps)?;
         if self.assembly.options.check { self.measure(gpu) } else { Ok(()) }
     }

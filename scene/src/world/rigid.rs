@@ -11,7 +11,7 @@ use passflow_solvers::coupling::ExtentReadback;
 use passflow_solvers::rigid::RigidBodies;
 use passflow_vk::Gpu;
 
-use super::{Appearance, Cells, Field, Object, Probe, Snapshot};
+use super::{Appearance, Cells, Field, Object, Probe, Snapshot, points};
 
 /// The field that pictures can be coloured by.
 pub(crate) const STACK_HEIGHT: &str = "stack_height";
@@ -41,6 +41,8 @@ pub(crate) struct RigidObject {
     shown: TriangleMesh,
     /// The box around them all at the start.
     corners: [Vec3; 2],
+    /// The points that metrics follow: each with its name and its body, in whose frame it is.
+    probes: Vec<(String, usize, Vec3)>,
 }
 
 impl RigidObject {
@@ -51,7 +53,20 @@ impl RigidObject {
             [-0.5, 0.5].map(|side| pose.apply(low.midpoint(high)) + axes * (high - low) * side)
         };
         let corners = bounds(&poses.iter().flat_map(around).collect::<Vec<_>>()).into();
-        Self { bodies, group, shown, corners }
+        Self { bodies, group, shown, corners, probes: Vec::new() }
+    }
+
+    /// Follows a `point` with the nearest of its bodies, which have these `poses`.
+    pub fn add_probe(&mut self, name: &str, point: Vec3, poses: &[Pose]) {
+        let (low, high) = self.shown.bounds();
+        let locals =
+            poses.iter().map(|it| it.rotation.inverse() * (point - it.position)).enumerate();
+        let gap = |it: &(usize, Vec3)| it.1.distance(it.1.clamp(low, high));
+        self.probes.extend(
+            locals
+                .min_by(|a, b| gap(a).total_cmp(&gap(b)))
+                .map(|(body, it)| (name.into(), body, it)),
+        );
     }
 
     /// This object's part of a buffer with an element for each body.
@@ -99,6 +114,21 @@ impl Object for RigidObject {
                 height,
             ])
         })
+    }
+
+    fn follow_points(&self, g: &mut Graph) -> Vec<Probe> {
+        let bodies = self.bodies.get();
+        let (Ok(own), Ok(centre)) =
+            (bodies.bodies_of(self.group), bodies.centre_of_mass(self.group))
+        else {
+            return Vec::new();
+        };
+        self.probes
+            .iter()
+            .map(|(name, body, point)| {
+                points::of_rigid(g, name, &bodies, own.start + body, point - centre)
+            })
+            .collect()
     }
 
     fn extent(&self, g: &mut Graph) -> Option<ExtentReadback> {
@@ -149,6 +179,7 @@ impl Object for RigidObject {
             velocities: each().map(velocity).collect(),
             cells: Cells::Triangles(cells.collect()),
             uvs: self.shown.uvs().map(|uvs| uvs.repeat(poses.len()).into()),
+            polygons: self.shown.polygons(),
             poses,
             ..Snapshot::default()
         })

@@ -1,5 +1,6 @@
 //! What a scene does to a deformable body as it runs.
 
+use glam::Vec3;
 use passflow_core::Motion;
 use passflow_solvers::CustomPass;
 
@@ -9,6 +10,8 @@ pub(crate) struct Script {
     pub pin_motions: Vec<Motion>,
     /// The object that holds each of its attachments, and their vertices.
     pub ties: Vec<(String, Vec<u32>)>,
+    /// The points that metrics follow, as they start, with their names.
+    pub probes: Vec<(String, Vec3)>,
     pub forces: Vec<CustomPass>,
     pub constraints: Vec<CustomPass>,
 }

@@ -18,7 +18,7 @@ use passflow_solvers::{Environment, Grip, MaterialScale, Moduli, SharedMaterial,
 use passflow_vk::{Gpu, Program};
 
 use super::{Appearance, Cells, Field, FieldReader, Geometry, Named, Object, Probe, Script};
-use super::{Snapshot, Solver};
+use super::{Snapshot, Solver, points};
 
 /// A solver of the type `S` in a world. `world[handle]` is that solver.
 pub struct Handle<S>(u64, PhantomData<fn() -> S>);
@@ -259,6 +259,14 @@ impl Object for SolverObject {
         probe
     }
 
+    fn follow_points(&self, g: &mut Graph) -> Vec<Probe> {
+        self.script
+            .probes
+            .iter()
+            .filter_map(|(name, point)| points::of_deformable(g, name, self, *point))
+            .collect()
+    }
+
     fn extent(&self, g: &mut Graph) -> Option<ExtentReadback> {
         ExtentReadback::of_party(g, &self.join("", Parties::new()))
     }
@@ -300,7 +308,11 @@ impl Object for SolverObject {
                 let (count, cells) =
                     (mesh.vertices().len(), Cells::Triangles(mesh.triangles().into()));
                 let snapshot = Snapshot::read(gpu, positions, velocities, count, cells)?;
-                Ok(Snapshot { uvs: mesh.uvs().map(Into::into), ..snapshot })
+                Ok(Snapshot {
+                    uvs: mesh.uvs().map(Into::into),
+                    polygons: mesh.polygons(),
+                    ..snapshot
+                })
             }
             Geometry::Tets { positions, velocities, mesh } => {
                 let (count, cells) = (mesh.vertices().len(), Cells::Tets(mesh.tets().into()));

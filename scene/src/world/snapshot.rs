@@ -1,8 +1,10 @@
 //! An object at one moment, on the host, for files and pictures.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
+use passflow_core::mesh::{Polygon, Polygons, TriangleMesh};
 use passflow_core::{Buffer, Pose, Result};
 use passflow_vk::Gpu;
 
@@ -14,6 +16,8 @@ pub(crate) struct Snapshot<'a> {
     pub cells: Cells<'a>,
     /// For the corners of each triangle.
     pub uvs: Option<Cow<'a, [[Vec2; 3]]>>,
+    /// Those that the triangles were cut from.
+    pub polygons: Option<Arc<Polygons>>,
     pub normals: Option<Vec<Vec3>>,
     /// For points that come and go.
     pub ids: Option<Vec<u32>>,
@@ -23,21 +27,30 @@ pub(crate) struct Snapshot<'a> {
 
 impl<'a> Snapshot<'a> {
     pub fn into_owned(self) -> Snapshot<'static> {
-        let Self { points, velocities, cells, uvs, normals, ids, poses } = self;
+        let Self { points, velocities, cells, uvs, polygons, normals, ids, poses } = self;
         let cells = match cells {
             Cells::Points => Cells::Points,
             Cells::Triangles(triangles) => Cells::Triangles(triangles.into_owned().into()),
             Cells::Tets(tets) => Cells::Tets(tets.into_owned().into()),
         };
-        Snapshot {
-            points,
-            velocities,
-            cells,
-            uvs: uvs.map(|it| it.into_owned().into()),
-            normals,
-            ids,
-            poses,
+        let uvs = uvs.map(|it| it.into_owned().into());
+        Snapshot { points, velocities, cells, uvs, polygons, normals, ids, poses }
+    }
+
+    /// A `mesh` as it is, with no velocities.
+    pub fn of_mesh(mesh: &'a TriangleMesh) -> Self {
+        Self {
+            points: mesh.vertices().to_vec(),
+            cells: Cells::Triangles(mesh.triangles().into()),
+            uvs: mesh.uvs().map(Into::into),
+            polygons: mesh.polygons(),
+            ..Self::default()
         }
+    }
+
+    /// Its triangles, joined as its file had them.
+    pub fn faces(&self) -> Vec<Polygon<'_>> {
+        Polygons::join(self.polygons.as_deref(), self.triangles())
     }
 
     /// None, if its cells are of another kind.
@@ -103,5 +116,10 @@ impl Field {
         values: impl Iterator<Item = [f32; N]>,
     ) -> Self {
         Self { is_on_cells: true, ..Self::on_points(name, values) }
+    }
+
+    /// The components at one point or cell. They are none if it is too short.
+    pub(crate) fn at(&self, index: usize) -> &[f32] {
+        self.values.get(index * self.components..(index + 1) * self.components).unwrap_or_default()
     }
 }

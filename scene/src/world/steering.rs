@@ -122,9 +122,13 @@ impl World {
     /// is moved again, and no longer follows its keyframes.
     ///
     /// # Errors
-    /// If there is no such collider, or the pose is not finite or its rotation not of unit length.
+    /// If there is no such collider, it has a `parent`, or the pose is not finite or its rotation not of unit length.
     pub fn move_collider(&mut self, name: &str, pose: Pose) -> Result<()> {
         let collider = self.collider(name)?;
+        if let Some(parent) = &collider.parent {
+            return Err(Error::input(format!("`{name}` follows `{parent}`"))
+                .help("move that, or take its `parent` away"));
+        }
         require_pose(pose)?;
         collider.steer(pose);
         Ok(())

@@ -2,13 +2,10 @@
 // iterate of a linear solve. They are divided by its mass.
 #ifndef IMPULSE_SUMS_GLSL
 #define IMPULSE_SUMS_GLSL
+#include "../ops/wide_sum.glsl"
 
 buffer Impulses { uvec2 impulses[][6]; };
 
-const float HIGH_WORD_STEPS = 256, LOW_WORD_STEPS = 4294967296.0;
-
-uvec2 negated(uvec2 words) {
-    return uvec2(-words.x, ~words.y + uint(words.x == 0));
-}
+const float HIGH_WORD_STEPS = 256;
 
 #endif

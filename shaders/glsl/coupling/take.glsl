@@ -5,9 +5,7 @@
 float take_sum(uint mover, uint which) {
     uvec2 words = impulses[mover][which];
     impulses[mover][which] = uvec2(0);
-    bool is_negative = int(words.y) < 0;
-    vec2 size = vec2(is_negative ? negated(words) : words);
-    return (size.y + size.x / LOW_WORD_STEPS) / (is_negative ? -HIGH_WORD_STEPS : HIGH_WORD_STEPS);
+    return passflow_from_wide(words) / HIGH_WORD_STEPS;
 }
 
 Motion take_impulse(uint i, float mass) {

@@ -59,7 +59,7 @@ Nearest sampled_at(vec3 point, out float to_thin) {
     Stencil stencil = corner_stencil(place);
     vec4 field = interpolate(stencil, SAMPLES(stencil, GAP));
     to_thin = thin.length() > 0 ? grid.cell_size * (thin[slot].w - distance(place, floor(place + 0.5))) : 1e30;
-    return Nearest(grid.cell_size * field.w, field.xyz / max(length(field.xyz), 1e-6), solids[slot].xyz);
+    return Nearest(grid.cell_size * field.w, field.xyz / max(length(field.xyz), 1e-6), solids[slot].xyz, 0);
 }
 
 Nearest obstacle_at(vec3 point, float share) {
@@ -70,7 +70,7 @@ Nearest obstacle_at(vec3 point, float share) {
     if (!is_by_thick && !is_by_thin) return sampled;
     float reach = (is_by_thin ? 1.5 : 0.6) * spacing - 2 * min(sampled.distance, 0);
     Nearest exact = nearest_solid(point, reach, share, is_by_thin ? ALL_SOLIDS : THICK_SOLIDS);
-    return exact.normal == vec3(0) && !is_by_thin ? Nearest(max(sampled.distance, reach), sampled.normal, sampled.velocity) : exact;
+    return exact.normal == vec3(0) && !is_by_thin ? Nearest(max(sampled.distance, reach), sampled.normal, sampled.velocity, 0) : exact;
 }
 
 vec3 move(vec3 point, vec3 path, inout vec3 velocity) {

@@ -9,7 +9,7 @@ uniform Timing { vec3 gravity; float frame_time; } timing;
 readonly buffer Thicknesses { uint thicknesses[]; };
 
 // How far a point is outside the nearest collider, which way is out, and how fast that would carry it.
-struct Nearest { float distance; vec3 normal; vec3 velocity; };
+struct Nearest { float distance; vec3 normal; vec3 velocity; uint collider; };
 
 // The normal and the distance. From a mesh that is limited to `reach`, and with `ONLY_NEAR` a point
 // deeper inside counts as outside.
@@ -32,14 +32,14 @@ vec4 signed_distance(Collider collider, vec3 point, float reach) {
 
 // Of the colliders in the `mask`, when that `share` of the frame has passed.
 Nearest nearest_solid(vec3 point, float reach, float share, uint mask) {
-    Nearest nearest = Nearest(reach, vec3(0), vec3(0));
+    Nearest nearest = Nearest(reach, vec3(0), vec3(0), 0);
     for (uint index = 0; index < colliders.length(); index++) {
         if ((thicknesses[index] & mask) == 0) continue;
         Pose pose = pose_at(travels[index], share);
         vec4 away = signed_distance(colliders[index], to_local(pose, point), 1.01 * reach);
         if (away.w < nearest.distance) {
             vec3 velocity = motion_at(travels[index], point - pose.position) / timing.frame_time;
-            nearest = Nearest(away.w, quaternion_rotate(pose.rotation, away.xyz), velocity);
+            nearest = Nearest(away.w, quaternion_rotate(pose.rotation, away.xyz), velocity, index);
         }
     }
     return nearest;

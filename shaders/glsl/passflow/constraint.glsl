@@ -15,10 +15,14 @@ float constraint(uint row, vec3 x[CONSTRAINT_PARTICLES], Parameters parameters, 
 
 readonly buffer PassflowParticles { uint passflow_particles[]; };
 readonly buffer PassflowParameters { Parameters passflow_parameters[]; };
-// For each row: its compliance, or, if negative, minus the share of a correction that is left out.
-readonly buffer PassflowSoftness { float passflow_softness[]; };
 readonly buffer PassflowTimeStep { float passflow_time_step; };
 readonly buffer PassflowPositions { vec4 passflow_positions[]; };
+
+#ifdef PASSFLOW_REACTIONS
+#include "../constraints/react.glsl"
+#else
+// For each row: its compliance, or, if negative, minus the share of a correction that is left out.
+readonly buffer PassflowSoftness { float passflow_softness[]; };
 buffer PassflowMultipliers { float passflow_multipliers[]; };
 #ifdef PASSFLOW_JACOBI
 readonly buffer PassflowDisplacement { vec4 passflow_displacement[]; };
@@ -92,5 +96,6 @@ void each(uint place) {
 #endif
     }
 }
+#endif
 
 #endif

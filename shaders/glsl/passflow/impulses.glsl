@@ -6,11 +6,7 @@
 #include "../coupling/sums.glsl"
 
 void passflow_add_to_sum(uint mover, uint which, float term) {
-    float size = min(abs(term) * HIGH_WORD_STEPS, 1e9);
-    uvec2 words = uvec2(fract(size) * LOW_WORD_STEPS, size);
-    if (term < 0) words = negated(words);
-    uint high = words.y + uint(atomicAdd(impulses[mover][which].x, words.x) > ~words.x);
-    if (high != 0) atomicAdd(impulses[mover][which].y, high);
+    PASSFLOW_ADD_WIDE(impulses[mover][which], term * HIGH_WORD_STEPS)
 }
 
 // Gives the solid at a site an `impulse`, in N·s, along a line through `point`.

@@ -3,7 +3,9 @@
 #include <passflow/each.glsl>
 #include <passflow/float.glsl>
 #include "confine.glsl"
+#include "../liquid/phases.glsl"
 #include "../liquid/slide.glsl"
+#include "../loads/wrenches.glsl"
 
 readonly buffer Accelerations { vec4 accelerations[]; };
 readonly buffer SolidSpeed { float solid_speed; };
@@ -12,7 +14,7 @@ readonly buffer Sides { vec4 sides[]; };
 buffer Positions { vec4 positions[]; };
 buffer Velocities { vec4 velocities[]; };
 buffer Escaped { uint escaped; };
-layout(push_constant) uniform Constants { float drag; float damping; };
+layout(push_constant) uniform Constants { float density; float drag; float damping; };
 
 // In spacings: a particle that gets this deep into a solid has passed its ghosts.
 const float ESCAPE = 0.5;
@@ -30,9 +32,10 @@ void each(uint i) {
     float closing = length(path) + solid_speed * clock.step;
     if (sides.length() > 0 && sides[i].xyz != vec3(0) && sides[i].w < closing) {
         Sliding by = Sliding(space.spacing, CLEARANCE * space.spacing, closing, true);
-        position = slide(by, Nearest(sides[i].w, sides[i].xyz, vec3(0)), start, path, velocity);
+        position = slide(by, Nearest(sides[i].w, sides[i].xyz, vec3(0), 0), start, path, velocity);
     }
     float depth = confine(position, velocity, clock.end, drag * clock.step / space.spacing);
+    if (ends_frame(clock)) LOAD_COLLIDER(stopper, position, stopped * (density * phase_of(i).x * positions[i].w / clock.kick));
     if (depth > ESCAPE || !is_finite(stride)) atomicAdd(escaped, 1);
     positions[i].xyz = position, velocities[i].xyz = velocity;
 }

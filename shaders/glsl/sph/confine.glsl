@@ -13,6 +13,10 @@ vec3 within_domain(vec3 position, inout vec3 velocity) {
     return mix(space.origin + kept * space.spacing, position, equal(kept, point));
 }
 
+// The collider that `confine` has stopped a particle at, and the velocity that this took from it.
+uint stopper = 0;
+vec3 stopped = vec3(0);
+
 // Puts `position` back as of that `share` of the frame, and stops its `velocity` into the solid.
 // `drag` is as for `wall_drag`. Returns how deep it was, in spacings.
 float confine(inout vec3 position, inout vec3 velocity, float share, float drag) {
@@ -21,7 +25,8 @@ float confine(inout vec3 position, inout vec3 velocity, float share, float drag)
     vec3 braking = wall_drag(velocity - solid.velocity, solid.normal, gap, drag);
     if (gap < CLEARANCE) {
         position += (CLEARANCE - gap) * space.spacing * solid.normal;
-        velocity -= solid.normal * min(dot(velocity - solid.velocity, solid.normal), 0);
+        stopper = solid.collider, stopped = solid.normal * min(dot(velocity - solid.velocity, solid.normal), 0);
+        velocity -= stopped;
     }
     vec3 point = to_space(position), gaps = min(point, space.extent - point);
     for (int axis = 0; axis < 3; axis++) {

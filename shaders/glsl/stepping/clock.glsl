@@ -23,6 +23,11 @@ float next_start(Clock clock) {
     return clock.next_substep == 0 ? 0 : clock.end;
 }
 
+// Whether this substep ends the frame.
+bool ends_frame(Clock clock) {
+    return clock.end > 1 - 1e-6;
+}
+
 // Whether the step `now` is the first or the last of those that a `whole` one is cut into.
 bool is_first_of(Clock whole, Clock now) {
     return now.start <= whole.start + 1e-6;

@@ -3,14 +3,9 @@
 #include <passflow/each.glsl>
 #include "../ops/difference.glsl"
 #include "clock.glsl"
-#include "travel.glsl"
-
-// `arm` runs from the pin's centre to the vertex.
-struct Pinned { vec3 start; uint vertex; vec3 arm; uint pin; };
+#include "pinned.glsl"
 
 readonly buffer ClockBlock { Clock clock; };
-readonly buffer Travels { Travel travels[]; };
-readonly buffer PinnedBlock { Pinned pinned[]; };
 readonly buffer Positions { vec4 positions[]; };
 buffer Displacement { vec4 displacement[]; };
 writeonly buffer Shift { vec4 shift[]; };

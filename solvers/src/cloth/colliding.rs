@@ -9,6 +9,7 @@ use super::system::System;
 use super::{Cloth, Curve, Method};
 use crate::collider_contact::ColliderContact;
 use crate::deformable::{Deformable, Extension, Hull, Member, Moduli, Phase, Stepping};
+use crate::loads::Reactions;
 use crate::stepping::State;
 
 impl<'a> From<&'a Cloth> for Deformable<'a> {
@@ -38,6 +39,14 @@ impl Member for Cloth {
 
     fn collider_contact(&self) -> Option<&ColliderContact> {
         Some(&self.system.contact)
+    }
+
+    fn reactions(&self, g: &mut Graph) -> Option<Reactions> {
+        let System { state, elasticity, .. } = &self.system;
+        if let Method::Xpbd(xpbd) = &self.method {
+            return xpbd.tethers.is_none().then(|| xpbd.projection.reactions(g, state));
+        }
+        Some(elasticity.reactions(g, state))
     }
 
     fn moduli(&self) -> Vec<Moduli> {

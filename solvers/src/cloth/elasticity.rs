@@ -12,7 +12,8 @@ use super::rest::{Rest, Triangle};
 use super::{ClothMethod, Fabric};
 use crate::deformable::Moduli;
 use crate::implicit::Corners;
-use crate::ops::partial_sums;
+use crate::loads::Reactions;
+use crate::ops::{partial_sums, zeros};
 use crate::stepping::State;
 
 /// As in `fabric.glsl`.
@@ -87,6 +88,19 @@ impl Elasticity {
             .write("corner_forces", corner_forces)
             .over(count);
         corner_forces
+    }
+
+    /// Those forces on the pinned vertices, between two steps.
+    pub fn reactions(&self, g: &mut Graph, state: &State) -> Reactions {
+        let (reactions, none) =
+            (Reactions::new(g, state), zeros(g, "no displacement", state.positions.len()));
+        let forces = self.corner_forces(g, state, none, "cloth/forces", |pass| {
+            pass.read("velocities", state.velocities)
+        });
+        (reactions.bind(g.pass(&kernel("cloth/reactions"))).read("triangles", self.triangles))
+            .read("corner_forces", forces)
+            .over(forces.len());
+        reactions
     }
 
     /// Sums a term for each triangle, block by block. The kernel at `path` includes `bend.glsl` and `fabric.glsl`.

@@ -9,6 +9,7 @@ use passflow_shaders::kernel;
 use crate::environment::{
     Clock, ContactMaterial, Environment, SharedMaterial, Side, Touch, Travel,
 };
+use crate::loads::Wrenches;
 use crate::ops::{sum_terms, zeros};
 use crate::stepping::State;
 
@@ -212,6 +213,20 @@ impl ColliderContact {
         };
         let contacts = gpu.download(kept)?.into_iter().enumerate();
         Ok(contacts.filter(|(_, it)| it.pressure > 0.0).map(touch).collect())
+    }
+
+    /// Adds those contacts to the colliders' `loads`.
+    pub fn load_colliders(&self, g: &mut Graph, state: &State, are_shifts: bool, loads: Wrenches) {
+        let Some(kept) = self.kept else { return };
+        self.for_each_vertex(g, "loads/of_planes", |pass| {
+            (loads.bind(pass).param("travels", self.travels()))
+                .read("step", state.clock.step())
+                .read("positions", state.positions)
+                .read("inertias", state.inertias)
+                .read("contacts", kept)
+                .constant("radius", self.radius)
+                .constant("are_shifts", u32::from(are_shifts))
+        });
     }
 
     pub fn travels(&self) -> Param<Travel> {

@@ -46,11 +46,13 @@ use self::step::Step;
 use self::substepping::{ImpactSteps, Substepping};
 use self::surfaces::Surfaces;
 use self::ties::Ties;
+use crate::Travels;
 use crate::collider_contact::{ColliderContact, Skin};
 pub use crate::deformable::{Deformable, Phase};
 use crate::deformable::{Hull, Stepping};
 use crate::environment::{Clock, Environment, Side, Touch};
 use crate::implicit::Vectors;
+use crate::loads::Wrenches;
 use crate::ops::zero;
 use crate::stepping::{MeanForces, Rewind};
 
@@ -333,6 +335,13 @@ impl Collisions {
             let [row, body] = [material_of, body_of].map(|it| it[node as usize] as usize);
             Side::Solid(materials[row].clone(), body)
         })
+    }
+
+    pub(crate) fn load_colliders(&self, g: &mut Graph, colliders: &Travels, loads: Wrenches) {
+        let Surfaces { nodes, colliders: Some(_), .. } = self.surfaces else { return };
+        self.lists.load_colliders(g, |pass| {
+            loads.bind(pass).param("travels", colliders.param).read("nodes", nodes)
+        });
     }
 
     pub(crate) fn end_frame(

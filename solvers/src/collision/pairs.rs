@@ -135,6 +135,16 @@ impl PairLists {
         Ok(pairs.filter(|it| it.force != Vec3::ZERO).map(touch).collect())
     }
 
+    /// Runs `of_pairs.comp`, whose other blocks `bind` binds.
+    pub fn load_colliders(&self, g: &mut Graph, bind: impl FnOnce(PassBuilder) -> PassBuilder) {
+        self.for_each_pair(g, &kernel("loads/of_pairs"), |pass| {
+            bind(pass)
+                .read("pairs", self.pairs)
+                .read("places", self.known_places)
+                .read("paths", self.known_paths)
+        });
+    }
+
     pub fn for_each_pair(
         &self,
         g: &mut Graph,

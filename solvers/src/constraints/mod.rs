@@ -12,6 +12,7 @@ use passflow_core::{Buffer, Element, Error, ErrorKind, Kernel, Lists, Result, St
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
+use crate::loads::Reactions;
 use crate::ops::colouring::colour;
 use crate::ops::{self, expect_len, sum_terms};
 
@@ -117,6 +118,7 @@ type BindParameters = dyn Fn(PassBuilder) -> PassBuilder + Send + Sync;
 pub struct Constraints {
     kernel: Kernel,
     pub(crate) particle_count: usize,
+    count: usize,
     particles: Buffer<u32>,
     bind_parameters: Box<BindParameters>,
     /// As in `constraint.glsl`.
@@ -138,7 +140,6 @@ enum Schedule {
     Coloured(Vec<Range<usize>>),
     /// For each particle, its places in `particles`.
     Jacobi {
-        count: usize,
         starts: Buffer<u32>,
         uses: Buffer<u32>,
     },
@@ -178,7 +179,7 @@ impl Constraints {
                 kernel = kernel.define("PASSFLOW_JACOBI", "1");
                 let starts = store.upload("constraint starts", &uses.starts);
                 let uses = store.upload("constraint uses", &uses.items);
-                (constraints.to_vec(), Schedule::Jacobi { count: constraints.len(), starts, uses })
+                (constraints.to_vec(), Schedule::Jacobi { starts, uses })
             }
         };
         let particles: Vec<_> = ordered.iter().flat_map(|it| it.particles).collect();
@@ -189,6 +190,7 @@ impl Constraints {
         Ok(Self {
             kernel,
             particle_count,
+            count: constraints.len(),
             particles: store.upload("constrained particles", &particles),
             bind_parameters: Box::new(move |pass| pass.read("passflow_parameters", parameters)),
             softness: store.upload("constraint softness", &softness),
@@ -260,13 +262,13 @@ impl Constraints {
                 let pass = self.bind(g.pass(kind), particles, colour.start);
                 pass.update("passflow_displacement", displacement).over(colour.len());
             }),
-            Schedule::Jacobi { count, starts, uses } => {
+            Schedule::Jacobi { starts, uses } => {
                 let shifts = g.transient::<Vec4>("shifts", uses.len());
                 (self.bind(g.pass(kind), particles, 0))
                     .read("passflow_displacement", displacement)
                     .read("passflow_starts", starts)
                     .write("passflow_shifts", shifts)
-                    .over(count);
+                    .over(self.count);
                 g.pass(&kernel("constraints/gather_shifts"))
                     .read("starts", starts)
                     .read("uses", uses)
@@ -292,6 +294,26 @@ impl Constraints {
                     .read("time_step", time_step)
             },
         )
+    }
+
+    /// Adds the forces of the last step to the `reactions`.
+    pub(crate) fn react(
+        &self,
+        g: &mut Graph,
+        positions: Buffer<Vec4>,
+        time_step: Buffer<f32>,
+        reactions: Reactions,
+    ) {
+        let crept = self.creep.map_or_else(|| ops::zeros(g, "no creep", 0), |it| it.crept);
+        let pass =
+            g.pass(&self.kernel.clone().define("PASSFLOW_REACTIONS", "1")).named("reactions");
+        (reactions.bind((self.bind_parameters)(pass)))
+            .read("passflow_particles", self.particles)
+            .read("passflow_time_step", time_step)
+            .read("passflow_positions", positions)
+            .read("passflow_multipliers", self.multipliers)
+            .read("passflow_crept", crept)
+            .over(self.count);
     }
 
     /// What one step leaves for the next.

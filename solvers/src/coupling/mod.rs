@@ -43,6 +43,7 @@ pub(crate) use self::parties::ParticleSolver;
 use crate::collision::{CollisionReport, CollisionSettings, Collisions, Intersections};
 use crate::deformable::{Deformable, Phase};
 use crate::environment::{Environment, Touch};
+use crate::loads::{LoadsReadback, Wrenches};
 use crate::ops::{copied, copy, zeros};
 use crate::rigid::{Proxy, RigidBodies};
 use crate::stepping::Rewind;
@@ -322,6 +323,29 @@ impl Coupling {
         }
         let Some((name, body)) = parties.bodies.first() else { return Vec::new() };
         g.scope(name, |g| body.0.step_with(g, &|g, phase| extend(g, 0, phase)))
+    }
+
+    /// Sends back the load of the `parties` on each collider in the last step, about its position, in parts to add up.
+    #[doc(hidden)]
+    pub fn collider_loads(
+        &self,
+        g: &mut Graph,
+        parties: &Parties,
+        environment: &Environment,
+    ) -> Vec<LoadsReadback> {
+        let colliders = &environment.colliders.travels;
+        if colliders.count() == 0 {
+            return Vec::new();
+        }
+        let (loads, mixed) = (Wrenches::new(g, colliders.count()), self.mixtures.solvers(parties));
+        parties.rigid.iter().for_each(|it| it.load_colliders(g, loads));
+        parties.bodies.iter().for_each(|(name, it)| g.scope(name, |g| it.load_colliders(g, loads)));
+        self.collisions.iter().for_each(|it| it.load_colliders(g, colliders, loads));
+        let mut all = vec![loads];
+        for (name, solver) in &mixed.parties().particle_solvers {
+            all.extend(solver.liquid.and_then(|it| g.scope(name, |g| it.load_colliders(g, loads))));
+        }
+        all.into_iter().map(|it| it.send_back(g)).collect()
     }
 
     /// Sends back the force of all the other parties on some rigid `bodies`, in N: their sum, and its

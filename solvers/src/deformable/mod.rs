@@ -12,6 +12,7 @@ pub(crate) use self::position_based::PositionBased;
 use crate::collider_contact::ColliderContact;
 use crate::environment::{SharedMaterial, Touch, Travels};
 use crate::implicit::Energy;
+use crate::loads::{LoadsReadback, Reactions, Wrenches};
 use crate::ops::{copied, copy};
 pub(crate) use crate::stepping::Moduli;
 use crate::stepping::{Corrector, State, Vertices};
@@ -69,6 +70,20 @@ impl Deformable<'_> {
     pub(crate) fn touches(self, gpu: &mut impl Download) -> Result<Vec<Touch>> {
         let read = |it: &ColliderContact| it.touches(gpu, self.0.state(), !self.is_implicit());
         self.0.collider_contact().map_or(Ok(Vec::new()), read)
+    }
+
+    pub(crate) fn load_colliders(self, g: &mut Graph, loads: Wrenches) {
+        let contact = self.0.collider_contact();
+        contact
+            .iter()
+            .for_each(|it| it.load_colliders(g, self.0.state(), !self.is_implicit(), loads));
+    }
+
+    /// Its load on each pin after a step, about that pin's centre, if it has pins and knows.
+    pub fn pin_loads(self, g: &mut Graph) -> Option<LoadsReadback> {
+        let State { pins, clock, masses, .. } = self.0.state();
+        let forces = (!pins.is_empty()).then(|| self.0.reactions(g))??;
+        Some(pins.loads(g, clock, *masses, forces))
     }
 
     /// Its positions and its velocities, each vertex at rest, and the mass of each that is free.
@@ -130,6 +145,11 @@ pub(crate) trait Member {
 
     fn moduli(&self) -> Vec<Moduli> {
         Vec::new()
+    }
+
+    /// What it does to its pinned vertices after a step, unless some of that is not kept.
+    fn reactions(&self, _g: &mut Graph) -> Option<Reactions> {
+        None
     }
 
     /// How many times as heavy a `vertex` is as it was made.

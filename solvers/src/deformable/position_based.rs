@@ -6,6 +6,7 @@ use passflow_graph::Graph;
 
 use crate::collider_contact::ColliderContact;
 use crate::constraints::{Constraints, MovingParticles, Projection};
+use crate::loads::Reactions;
 use crate::ops::{axpy, zeros};
 use crate::stepping::State;
 
@@ -56,6 +57,14 @@ impl PositionBased {
             first(g);
             self.constraints.iter().for_each(|constraints| project(constraints, g, particles));
         });
+    }
+
+    pub fn reactions(&self, g: &mut Graph, state: &State) -> Reactions {
+        let reactions = Reactions::new(g, state);
+        self.constraints
+            .iter()
+            .for_each(|it| it.react(g, state.positions, state.clock.step(), reactions));
+        reactions
     }
 
     /// What one step leaves for the next.

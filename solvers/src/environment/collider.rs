@@ -26,6 +26,7 @@ pub struct Collider {
     form: Form,
     pub(crate) pose: Pose,
     pub(crate) friction: f32,
+    restitution: f32,
     pub(crate) is_still: bool,
     pub(crate) layer: u32,
 }
@@ -97,24 +98,35 @@ impl Collider {
         Self { friction, ..self }
     }
 
+    /// The share of a rigid body's speed that a bounce on it keeps. A contact uses the greater of its two sides'.
+    pub fn restitution(self, restitution: f32) -> Self {
+        Self { restitution, ..self }
+    }
+
     /// Whether it will stay where it starts. SPH then samples only its part within the domain.
     pub fn still(self, is_still: bool) -> Self {
         Self { is_still, ..self }
     }
 
-    /// Checks its shape and friction.
+    /// Checks its shape and material.
     ///
     /// # Errors
-    /// If the shape has no size, or the friction is negative.
+    /// If the shape has no size, the friction is negative, or the restitution is not from 0 to 1.
     pub fn check(&self) -> Result<()> {
         if let Form::Shape(shape) = self.form {
             shape.check().map_err(|error| error.about("shape"))?;
         }
+        require(
+            (0.0..=1.0).contains(&self.restitution),
+            "restitution",
+            "from 0 to 1",
+            self.restitution,
+        )?;
         require_non_negative("friction", self.friction)
     }
 
     pub(super) fn material(&self) -> SharedMaterial {
-        SharedMaterial::new(self.friction, 0.0, self.layer)
+        SharedMaterial::new(self.friction, self.restitution, self.layer)
     }
 
     fn of(form: Form) -> Self {
@@ -122,6 +134,7 @@ impl Collider {
             form,
             pose: Pose::IDENTITY,
             friction: Self::DEFAULT_FRICTION,
+            restitution: 0.0,
             is_still: false,
             layer: 0,
         }

@@ -8,6 +8,7 @@ use passflow_shaders::kernel;
 
 use super::sources::Sources;
 use super::{Flip, Liquid, Sph};
+use crate::loads::Wrenches;
 use crate::ops::{copy, zero, zeros};
 
 /// A liquid of either family.
@@ -51,6 +52,13 @@ impl<'a> AnyLiquid<'a> {
                 .help("make them so, keep their boxes apart, or let one `ignore` the other")
                 .about(key))
         })
+    }
+
+    /// Adds its pressure to the colliders' `loads`, or returns those that it has found itself.
+    pub fn load_colliders(self, g: &mut Graph, loads: Wrenches) -> Option<Wrenches> {
+        let met = Some(self).filter(|it| it.liquid().meets_colliders())?;
+        met.flip().into_iter().for_each(|it| it.load_colliders(g, loads));
+        met.sph().map(Sph::collider_loads)
     }
 
     pub(super) fn liquid(self) -> &'a Liquid {

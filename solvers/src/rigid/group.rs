@@ -30,7 +30,7 @@ macro_rules! group_settings {
             /// What a scene file sets in a [`RigidGroup`].
             #[doc(hidden)]
             pub struct GroupSettings {
-                $($(#[doc = $doc])* pub(super) $field: $type = $default => $rule,)*
+                $($(#[doc = $doc])* pub $field: $type = $default => $rule,)*
             }
         }
 

@@ -3,8 +3,12 @@
 use glam::{Mat3, Vec4};
 use passflow_core::{Buffer, Download, Result, Store};
 
+use passflow_graph::Graph;
+use passflow_shaders::kernel;
+
 use super::{Matter, Members, RigidBodies, RigidGroup};
 use crate::environment::{SharedMaterial, Side, Touch};
+use crate::loads::Wrenches;
 
 #[doc(hidden)]
 impl RigidBodies {
@@ -65,6 +69,16 @@ impl RigidBodies {
             }
         }
         Ok(touches)
+    }
+
+    pub(crate) fn load_colliders(&self, g: &mut Graph, loads: Wrenches) {
+        (loads.bind(self.history.bind(g.pass(&kernel("loads/of_manifolds")))))
+            .param("travels", self.environment.colliders.travels.param)
+            .read("step", self.clock.step())
+            .read("manifolds", self.history.manifolds)
+            .read("positions", self.positions)
+            .read("velocities", self.velocities)
+            .over(self.count());
     }
 
     /// Colliders are numbered after the bodies.

@@ -7,7 +7,9 @@ use passflow_graph::{Graph, Loop};
 use super::ShellBody;
 use crate::collider_contact::ColliderContact;
 use crate::deformable::{Deformable, Extension, Hull, Member, Moduli, Phase, Stepping};
+use crate::loads::Reactions;
 use crate::stepping::State;
+use passflow_shaders::kernel;
 
 impl<'a> From<&'a ShellBody> for Deformable<'a> {
     fn from(body: &'a ShellBody) -> Self {
@@ -18,6 +20,23 @@ impl<'a> From<&'a ShellBody> for Deformable<'a> {
 impl Member for ShellBody {
     fn state(&self) -> &State {
         &self.state
+    }
+
+    fn reactions(&self, g: &mut Graph) -> Option<Reactions> {
+        self.pressure.is_none().then(|| {
+            let (reactions, kernel) = (
+                Reactions::new(g, &self.state),
+                kernel("shell_body/relax").define("REACTIONS", "1"),
+            );
+            // The links pull where a step would take the particles, and not where it leaves them.
+            let weights = self.state.weigh(g);
+            let displacement = self.state.integrate(g, weights, None);
+            let placed = self.place(g, displacement);
+            reactions
+                .bind(self.link_pass(g, kernel, placed).named("reactions"))
+                .over(self.rest.len());
+            reactions
+        })
     }
 
     fn hull(&self) -> Hull {

@@ -10,8 +10,8 @@ mod settings;
 use glam::Vec4;
 pub use layers::Layers;
 use passflow_core::mesh::{Solid, TriangleMesh};
-use passflow_core::{Buffer, Pose, Result, Store};
-use passflow_graph::{Frame, Graph, Readback};
+use passflow_core::{Buffer, Kernel, Pose, Result, Store};
+use passflow_graph::{Frame, Graph, PassBuilder, Readback};
 use passflow_shaders::kernel;
 pub use settings::ShellBodySettings;
 
@@ -253,18 +253,28 @@ impl ShellBody {
     }
 
     fn relax(&self, g: &mut Graph, displacement: Buffer<Vec4>) {
-        let (placed, shells) =
-            (self.place(g, displacement), self.rest.len() / self.layers.links.len());
-        g.pass(&kernel("shell_body/relax").specialize("SHELLS", shells as u32))
+        let placed = self.place(g, displacement);
+        self.link_pass(g, kernel("shell_body/relax"), placed)
+            .update("displacement", displacement)
+            .over(placed.len());
+    }
+
+    /// A pass of a form of `relax.comp`.
+    fn link_pass<'g>(
+        &self,
+        g: &'g mut Graph,
+        kernel: Kernel,
+        placed: Buffer<Vec4>,
+    ) -> PassBuilder<'g> {
+        g.pass(&kernel.specialize("SHELLS", (self.rest.len() / self.layers.links.len()) as u32))
             .read("starts", self.starts)
             .read("neighbours", self.neighbours)
             .read("rest", self.rest)
             .read("placed", placed)
-            .update("displacement", displacement)
             .read("correction", self.share)
-            .constant("own_substeps", self.state.clock.substeps as f32)
             .read("clock", self.state.clock.state)
-            .over(placed.len());
+            .constant("own_substeps", self.state.clock.substeps as f32)
+            .constant("iterations", self.settings.iterations as f32)
     }
 
     fn place(&self, g: &mut Graph, displacement: Buffer<Vec4>) -> Buffer<Vec4> {

@@ -8,6 +8,7 @@ use passflow_graph::{Graph, Loop};
 use super::{Method, Projective, SoftBody, SoftBodyLoops, SoftBodySolution};
 use crate::collider_contact::ColliderContact;
 use crate::deformable::{Deformable, Extension, Hull, Member, Moduli, Phase, StepLimit, Stepping};
+use crate::loads::Reactions;
 use crate::ops::{copy, zero};
 use crate::stepping::State;
 
@@ -54,6 +55,23 @@ impl Member for SoftBody {
 
     fn collider_contact(&self) -> Option<&ColliderContact> {
         Some(&self.body.contact)
+    }
+
+    fn reactions(&self, g: &mut Graph) -> Option<Reactions> {
+        let state = &self.body.state;
+        if let Method::PositionBased(method, _) = &self.method {
+            return Some(method.reactions(g, state));
+        }
+        let kernel = self
+            .of_material("soft_body/reactions")
+            .specialize("VISCOSITY", self.settings.viscosity);
+        let reactions = Reactions::new(g, state);
+        (reactions.bind(self.body.quadrature.pass(g, kernel)))
+            .read("clock", state.clock.state)
+            .read("positions", state.positions)
+            .read("velocities", state.velocities)
+            .over(self.body.quadrature.points());
+        Some(reactions)
     }
 
     fn moduli(&self) -> Vec<Moduli> {

@@ -7,6 +7,7 @@ use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
 use crate::environment::{Clock, Travels};
+use crate::loads::{LoadsReadback, Reactions, Wrenches};
 
 /// As in `move_pins.comp`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -82,6 +83,24 @@ impl Pins {
 
     pub fn is_empty(&self) -> bool {
         self.pinned.is_empty()
+    }
+
+    /// Sums the `forces` on each pin, with the weight of the `masses` that it holds.
+    pub fn loads(
+        &self,
+        g: &mut Graph,
+        clock: &Clock,
+        masses: Buffer<f32>,
+        forces: Reactions,
+    ) -> LoadsReadback {
+        let loads = Wrenches::new(g, self.travels.count());
+        (loads.bind(g.pass(&kernel("loads/of_pinned"))).param("travels", self.travels.param))
+            .read("reactions", forces.sums)
+            .read("clock", clock.state)
+            .read("pinned", self.pinned)
+            .read("masses", masses)
+            .over(self.pinned.len());
+        loads.send_back(g)
     }
 
     /// Sets the `displacement` of each pinned vertex for the current substep. Returns what that

@@ -9,11 +9,13 @@ use super::FilterKeys;
 use super::attach::{self, AttachKeys};
 use super::custom::{CustomKeys, passes};
 use super::pins::{self, PinKeys};
+use super::solid::SolidKeys;
 use crate::world::Script;
 
 keys! {
     pub(crate) struct BodyKeys {
         pub filter as ..: FilterKeys = FilterKeys::default(),
+        pub solid as ..: SolidKeys = SolidKeys::default(),
         /// Whether it meets itself. By default it does. A soft or shell body that is alone then
         /// [pays for that](contact.md#a-solid-against-itself) only from when it first does.
         pub self_collision: bool,
@@ -46,6 +48,7 @@ impl BodyKeys {
         let (pins, pin_motions) = pins::resolve(&self.pins, points)?;
         let script = Script {
             pin_motions,
+            probes: Vec::new(),
             ties: attach::resolve(&self.attach, points)?,
             forces: passes(&self.forces, "forces", CustomPass::force, entry)?,
             constraints: passes(&self.constraints, "constraints", CustomPass::constraint, entry)?,

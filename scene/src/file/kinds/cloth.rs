@@ -12,11 +12,12 @@ use toml::Table;
 
 use super::body::costliness;
 use super::placement::Placement;
+use super::solid::SolidKeys;
 use super::{BodyKeys, Entry, SolidKind};
 use crate::file::values::to_table;
-use crate::formats::surface_of;
+use crate::formats::{read_curve, surface_of};
 use crate::world::WorldBuilder;
-use crate::{Loaded, Mesh, load_curve};
+use crate::{Loaded, Mesh};
 
 keys! {
     pub(crate) struct ClothKeys as "a table, such as [cloth.NAME]" {
@@ -78,11 +79,12 @@ impl ClothKeys {
     }
 
     pub fn check_in(&self, entry: &Entry) -> Result<()> {
-        self.check().and(self.with_curves(entry)?.check())
+        self.check().and(self.with_curves(entry)?.0.check())
     }
 
-    fn with_curves(&self, entry: &Entry) -> Result<ClothSettings> {
-        let mut settings = self.settings.clone();
+    /// Its settings, and how any files were read.
+    fn with_curves(&self, entry: &Entry) -> Result<(ClothSettings, Vec<String>)> {
+        let (mut settings, mut readings) = (self.settings.clone(), Vec::new());
         let Fabric { weft, warp, shear, .. } = &mut settings.fabric;
         for (key, given, curve) in
             [("weft", &self.weft, weft), ("warp", &self.warp, warp), ("shear", &self.shear, shear)]
@@ -91,11 +93,16 @@ impl ClothKeys {
                 None => continue,
                 Some(CurveKey::Stiffness(stiffness)) => Ok(Curve::linear(*stiffness)),
                 Some(CurveKey::Points(points)) => Curve::from_points(points),
-                Some(CurveKey::File(file)) => load_curve(entry.file(key, file)),
+                Some(CurveKey::File(file)) => {
+                    read_curve(&entry.file(key, file)).map(|(curve, reading)| {
+                        readings.push(format!("its {key} has {reading}"));
+                        curve
+                    })
+                }
             }
             .map_err(|error| error.about(key))?;
         }
-        Ok(settings)
+        Ok((settings, readings))
     }
 }
 
@@ -112,17 +119,30 @@ impl SolidKind for ClothKeys {
             .try_map(|it| placement.place_surface(&it))
     }
 
+    fn solid(&self) -> &SolidKeys {
+        &self.body.solid
+    }
+
     fn bounds(mesh: &TriangleMesh) -> Vec<(Vec3, Vec3)> {
         vec![mesh.bounds()]
     }
 
     fn add(&self, mesh: TriangleMesh, entry: &Entry, world: &mut WorldBuilder) -> Result<()> {
         let (pins, script) = self.body.script(mesh.vertices(), entry)?;
-        let settings =
-            self.with_curves(entry)?.pins(pins).self_collision(self.body.may_meet_itself());
+        let (settings, readings) = self.with_curves(entry)?;
+        let mut settings = settings.pins(pins).self_collision(self.body.may_meet_itself());
+        self.body.solid.spread_mass(
+            mesh.area(),
+            &mut settings.fabric.area_density,
+            "area_density",
+            entry,
+        )?;
         let cloth = world.add(entry.name, |store, it| Cloth::new(store, &mesh, &settings, it))?;
         world.solver_named(entry.name)?.script = script;
-        departures(&settings, &world[cloth]).for_each(|it| world.note(entry.name, &it));
+        readings
+            .into_iter()
+            .chain(departures(&settings, &world[cloth]))
+            .for_each(|it| world.note(entry.name, &it));
         Ok(())
     }
 }

@@ -18,9 +18,14 @@ keys! {
         pub filter as ..: FilterKeys = FilterKeys::default(),
         /// The Coulomb coefficient. A pair uses the geometric mean.
         friction: f32 = Collider::DEFAULT_FRICTION => NonNegative,
-        /// A list of `{ time, position, rotation }`, joined by straight lines. What one leaves out stays
-        /// as it was. A rotation of 720 makes two turns.
-        keyframes: Vec<Keyframe> = Vec::new(),
+        /// The share of a rigid body's speed that a bounce on it keeps. A pair uses the greater.
+        restitution: f32 = 0.0 => 0.0..=1.0,
+        /// Another collider that carries it. Its `position`, `rotation` and `keyframes` are then in that one's frame.
+        pub parent: String,
+        /// A list of `{ time, position, rotation, ease }`, joined by straight lines. What one leaves out stays
+        /// as it was. A rotation of 720 makes two turns. `ease` makes the way to that keyframe start from rest
+        /// (`"in"`), end at rest (`"out"`) or both (`"in_out"`).
+keyframes: Vec<Keyframe> = Vec::new(),
         /// Whether pictures show it as glass.
         transparent: bool = false,
     }
@@ -45,8 +50,11 @@ impl Kind for ColliderKeys {
         };
         world.colliders.push(NamedCollider {
             name: entry.name.into(),
-            collider: collider.pose(motion.pose(0.0)).still(is_still).friction(self.friction),
-            motion: (!is_still).then_some(motion),
+            collider: (collider.pose(motion.pose(0.0)).still(is_still))
+                .friction(self.friction)
+                .restitution(self.restitution),
+            motions: vec![motion],
+            parent: self.parent.clone(),
             is_transparent: self.transparent,
         });
         repairs.iter().for_each(|it| world.note(entry.name, it));

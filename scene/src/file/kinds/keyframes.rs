@@ -1,7 +1,7 @@
 //! Keyframes, for colliders and pins.
 
 use glam::Vec3;
-use passflow_core::{Motion, Result};
+use passflow_core::{Easing, Motion, Result};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
@@ -10,6 +10,8 @@ pub(super) struct Keyframe {
     time: f32,
     position: Option<Vec3>,
     rotation: Option<Vec3>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ease: Option<Easing>,
 }
 
 /// The motion through `keyframes` of something that starts at `position` and `rotation`. What a
@@ -27,6 +29,7 @@ pub(super) fn motion(
         position = keyframe.position.unwrap_or(position);
         rotation = keyframe.rotation.unwrap_or(rotation);
         motion = motion.key(keyframe.time, position, rotation).map_err(|e| e.about("keyframes"))?;
+        motion = motion.eased(keyframe.ease.unwrap_or_default());
     }
     Ok(motion)
 }

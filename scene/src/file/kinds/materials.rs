@@ -13,6 +13,12 @@ keys! {
     }
 }
 
+impl MaterialKeys {
+    pub fn has_density(&self) -> bool {
+        self.material.density.is_some()
+    }
+}
+
 pub(super) fn resolve(all: &[MaterialKeys]) -> Result<Vec<Material>> {
     let resolve = |(index, keys): (usize, &MaterialKeys)| {
         Ok(keys.material.clone().tets(match (keys.tag, keys.min, keys.max) {

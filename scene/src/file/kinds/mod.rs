@@ -16,6 +16,7 @@ mod rigid;
 mod shape;
 mod shell_body;
 mod soft_body;
+mod solid;
 
 pub(crate) use body::BodyKeys;
 pub(crate) use cloth::ClothKeys;
@@ -56,6 +57,8 @@ pub(super) trait SolidKind {
     type Geometry;
 
     fn load(&self, entry: &Entry) -> Result<Loaded<Self::Geometry>>;
+
+    fn solid(&self) -> &solid::SolidKeys;
 
     /// The box around each of its bodies at the start.
     fn bounds(geometry: &Self::Geometry) -> Vec<(Vec3, Vec3)>;

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::FilterKeys;
 use super::placement::Placement;
 use super::shape::ShapeKeys;
+use super::solid::SolidKeys;
 use super::{Entry, SolidKind};
 use crate::world::WorldBuilder;
 use crate::{Loaded, Mesh};
@@ -47,6 +48,7 @@ keys! {
         /// Chooses those shifts.
         seed: u64 = 0,
         settings as ..: GroupSettings = GroupSettings::default(),
+        solid as ..: SolidKeys = SolidKeys::default(),
         /// Of each body at the start, in degrees a second.
         angular_velocity: Vec3 = Vec3::ZERO => Finite,
         /// Vertices along the longest side of the mesh that shows a `shape`. By default it looks smooth,
@@ -249,10 +251,16 @@ impl SolidKind for RigidKeys {
                 .scaled_form(entry, Mesh::LONGEST_BODY)?
                 .and_then(|it| self.of_form(it))?,
         };
-        let group = (group.poses(poses).settings(self.settings.clone()))
+        let mut settings = self.settings.clone();
+        self.solid.spread_mass(group.volume().into(), &mut settings.density, "density", entry)?;
+        let group = (group.poses(poses).settings(settings))
             .angular_velocity(self.angular_velocity.map(f32::to_radians));
         group.check()?;
         Ok(Loaded { mesh: (group, shown), repairs })
+    }
+
+    fn solid(&self) -> &SolidKeys {
+        &self.solid
     }
 
     fn bounds((group, mesh): &Self::Geometry) -> Vec<(Vec3, Vec3)> {

@@ -1,11 +1,12 @@
 //! `[shell_body.NAME]`
 
 use glam::Vec3;
-use passflow_core::mesh::TriangleMesh;
+use passflow_core::mesh::{Solid, TriangleMesh};
 use passflow_core::{Result, keys};
 use passflow_solvers::shell_body::{ShellBody, ShellBodySettings};
 
 use super::placement::Placement;
+use super::solid::SolidKeys;
 use super::{BodyKeys, Entry, SolidKind};
 use crate::Loaded;
 use crate::world::WorldBuilder;
@@ -31,13 +32,26 @@ impl SolidKind for ShellBodyKeys {
             .try_map(|mesh| placement.place_surface(&mesh))
     }
 
+    fn solid(&self) -> &SolidKeys {
+        &self.body.solid
+    }
+
     fn bounds(mesh: &TriangleMesh) -> Vec<(Vec3, Vec3)> {
         vec![mesh.bounds()]
     }
 
     fn add(&self, mesh: TriangleMesh, entry: &Entry, world: &mut WorldBuilder) -> Result<()> {
         let (pins, script) = self.body.script(mesh.vertices(), entry)?;
-        let settings = self.settings.clone().pins(pins).self_collision(self.body.may_meet_itself());
+        let mut settings =
+            self.settings.clone().pins(pins).self_collision(self.body.may_meet_itself());
+        if self.body.solid.mass.is_some() {
+            self.body.solid.spread_mass(
+                Solid::new(&mesh)?.volume,
+                &mut settings.density,
+                "density",
+                entry,
+            )?;
+        }
         world.add(entry.name, |store, it| ShellBody::new(store, &mesh, &settings, it))?;
         world.solver_named(entry.name)?.script = script;
         world.meets_itself |= self.body.self_collision == Some(true);

@@ -3,13 +3,14 @@
 use std::path::Path;
 
 use glam::Vec3;
-use passflow_core::mesh::{Shape, TetMesh, bounds};
-use passflow_core::{Result, keys};
+use passflow_core::mesh::{Shape, Solid, TetMesh, bounds};
+use passflow_core::{Error, Result, keys};
 use passflow_solvers::soft_body::{SoftBody, SoftBodySettings};
 
 use super::body::costliness;
 use super::materials::{self, MaterialKeys};
 use super::placement::Placement;
+use super::solid::SolidKeys;
 use super::{BodyKeys, Entry, SolidKind};
 use crate::formats::solid_of;
 use crate::world::{CutKeys, WorldBuilder, require_cuttable};
@@ -39,6 +40,10 @@ keys! {
 
 impl SoftBodyKeys {
     fn check_lists(&self) -> Result<()> {
+        if self.body.solid.mass.is_some() && self.materials.iter().any(MaterialKeys::has_density) {
+            return Err(Error::input("give `mass`, or `materials` with a `density`, not both")
+                .about("mass"));
+        }
         CutKeys::check(&self.cuts).and(self.with_materials()?.check())
     }
 
@@ -84,14 +89,25 @@ impl SolidKind for SoftBodyKeys {
         })
     }
 
+    fn solid(&self) -> &SolidKeys {
+        &self.body.solid
+    }
+
     fn bounds(mesh: &Mesh) -> Vec<(Vec3, Vec3)> {
         vec![bounds(mesh.vertices())]
     }
 
     fn add(&self, mesh: Mesh, entry: &Entry, world: &mut WorldBuilder) -> Result<()> {
         let (pins, script) = self.body.script(mesh.vertices(), entry)?;
-        let settings =
+        let mut settings =
             self.with_materials()?.pins(pins).self_collision(self.body.may_meet_itself());
+        if self.body.solid.mass.is_some() {
+            let volume = match &mesh {
+                Mesh::Tets(mesh) => mesh.volume(),
+                Mesh::Surface(mesh) => Solid::new(mesh)?.volume,
+            };
+            self.body.solid.spread_mass(volume, &mut settings.density, "density", entry)?;
+        }
         let body = world.add(entry.name, |store, environment| match &mesh {
             Mesh::Tets(mesh) => SoftBody::new(store, mesh, &settings, environment),
             Mesh::Surface(mesh) => {

@@ -4,6 +4,7 @@
 //! file has blank room after each attribute's samples, and is readable after every frame. When the
 //! room runs out it is written anew from a spool, and at the end without any.
 
+mod attributes;
 mod prims;
 mod spool;
 
@@ -15,12 +16,13 @@ use std::path::{Path, PathBuf};
 
 use passflow_core::{Pose, Result};
 
-use self::prims::{Prim, split_metadata};
+use self::attributes::{TRANSLATION, split_metadata};
+use self::prims::Prim;
 use self::spool::{Samples, Spool};
 use super::checkpoints;
 use super::files::{ended, lost_frames, remove_file, rename, unwritable, write_at, write_with};
 use crate::World;
-use crate::world::Snapshot;
+use crate::world::{Field, Snapshot};
 
 pub(super) const FILE: &str = "scene.usda";
 pub(super) const SPOOL: &str = ".spool";
@@ -69,7 +71,11 @@ impl UsdFile {
         if last_frame.is_some() && !spool.exists() && kept.exists() {
             rename(&kept, &spool)?;
         }
-        let (spool, prims) = (Spool::open(spool, last_frame)?, Prim::of_objects(world));
+        let spool = Spool::open(spool, last_frame)?;
+        let tracks = spool.index(world.names().count())?.tracks;
+        let prims = Prim::of_objects(world, |at| {
+            !tracks[at].is_empty() && !tracks[at].contains_key(TRANSLATION)
+        });
         let file = Self { path, spool, fps: world.fps, prims, room: None };
         file.rewrite(false).map(|_| file)
     }
@@ -79,14 +85,14 @@ impl UsdFile {
         &mut self,
         frame: usize,
         index: usize,
-        skin: &Snapshot,
+        skin: (&Snapshot, &[Field]),
         poses: &[Pose],
     ) -> Result<()> {
         for (declaration, value) in self.prims[index].attributes(skin, poses) {
-            let has_changed = self.spool.add(frame, index, declaration, &value)?;
+            let has_changed = self.spool.add(frame, index, &declaration, &value)?;
             let Some(room) = &mut self.room else { continue };
             let line = format!("#           {frame}: {value},\n");
-            match room.samples.get_mut(&(index, declaration.into())) {
+            match room.samples.get_mut(&(index, declaration)) {
                 Some(blank) if blank.start + line.len() as u64 <= blank.end => {
                     // It is a comment until it is whole.
                     write_at(&self.path, blank.start, line.as_bytes())
@@ -143,7 +149,7 @@ impl UsdFile {
         for (index, (prim, tracks)) in self.prims.iter().zip(tracks).enumerate() {
             to.write_all(prim.opening.as_bytes())?;
             for (declaration, track) in tracks {
-                let samples = (&frames[..], &track.samples[..]);
+                let samples = (&frames[track.first..], &track.samples[..]);
                 let blank = write_track(to, &mut spool, declaration, samples, leaves_room)?;
                 room.samples.extend(blank.map(|blank| ((index, declaration.clone()), blank)));
             }

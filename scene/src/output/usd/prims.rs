@@ -1,135 +1,150 @@
-//! Objects as USD prims, and the values of their attributes as text.
+//! Objects as USD prims.
 
 use std::collections::HashSet;
 
-use glam::{Vec2, Vec3};
+use indexmap::IndexMap;
 use passflow_core::Pose;
-use passflow_core::mesh::{TriangleMesh, bounds};
+use passflow_core::mesh::{Labels, TriangleMesh};
 
+use super::attributes::{Attribute, geometry, instances, list, split_metadata, transform};
 use crate::World;
-use crate::world::{Appearance, Cells, Object, Snapshot};
+use crate::world::{Appearance, Field, Geometry, Object, Snapshot};
 
 const MESH_SETTINGS: &str =
     "uniform token subdivisionScheme = \"none\"\n        uniform bool doubleSided = 1";
+const TRANSFORM_ORDER: &str =
+    "uniform token[] xformOpOrder = [\"xformOp:translate\", \"xformOp:orient\"]";
 
 pub(super) struct Prim {
     /// Up to its attributes that change.
     pub opening: String,
-    /// Of a particle, in m.
-    width: f32,
+    change: Change,
+}
+
+/// What each frame gives a prim.
+enum Change {
+    /// With the width of a particle, in m.
+    Points(f32),
+    Instances,
+    Transform,
 }
 
 impl Prim {
-    pub fn of_objects(world: &World) -> Vec<Self> {
+    /// A moving collider is a transform, unless the file that is being resumed `has_points` for its number.
+    pub fn of_objects(world: &World, has_points: impl Fn(usize) -> bool) -> Vec<Self> {
         let mut taken = HashSet::new();
-        let prim = |(name, object): (&str, &dyn Object)| {
-            let identifier = identifier_for(name, &mut taken);
-            let (kind, fixed) = match (object.appearance(), object.particle_width()) {
-                (Appearance::Bodies(_, mesh), _) => {
-                    ("PointInstancer", prototype(&identifier, mesh))
+        let prim = |(index, (name, object)): (usize, (&str, &dyn Object))| {
+            let identifier = unique(name, &mut taken);
+            let (path, collider) = (format!("/World/{identifier}"), object.as_collider());
+            let moving = collider.filter(|it| !it.is_still && !has_points(index));
+            let (kind, fixed, change) = match (object.appearance(), object.particle_width(), moving)
+            {
+                (Appearance::Bodies(_, mesh), ..) => {
+                    ("PointInstancer", prototype(&path, mesh), Change::Instances)
                 }
-                (_, Some(_)) => ("Points", String::new()),
-                _ => ("Mesh", MESH_SETTINGS.into()),
+                (_, Some(width), _) => ("Points", String::new(), Change::Points(width)),
+                (.., Some(it)) => (
+                    "Mesh",
+                    format!("{TRANSFORM_ORDER}\n        {}", whole_mesh(&path, &it.shown)),
+                    Change::Transform,
+                ),
+                _ => {
+                    let mesh = match object.as_solver().map(|it| it.geometry()) {
+                        Some(Geometry::Surface { mesh, .. }) => Some(mesh),
+                        _ => collider.map(|it| &it.shown),
+                    };
+                    let subsets = mesh.map(|it| subsets(&path, it)).unwrap_or_default();
+                    ("Mesh", format!("{MESH_SETTINGS}{subsets}"), Change::Points(0.0))
+                }
             };
-            let shown = name.replace('\\', "\\\\").replace('"', "\\\"");
             let opening = format!(
-                "    def {kind} \"{identifier}\" (\n        displayName = \"{shown}\"\n    )\n    {{\n        {fixed}\n"
+                "    def {kind} \"{identifier}\" (\n        {}\n    )\n    {{\n        {fixed}\n",
+                display_name(name)
             );
-            Prim { opening, width: object.particle_width().unwrap_or(0.0) }
+            Prim { opening, change }
         };
-        world.names().zip(world.objects()).map(prim).collect()
+        world.names().zip(world.objects()).enumerate().map(prim).collect()
     }
 
-    /// The declaration and the value of each attribute that may change.
-    pub fn attributes(&self, skin: &Snapshot, poses: &[Pose]) -> Vec<(&'static str, String)> {
-        if poses.is_empty() { geometry(skin, self.width) } else { instances(poses) }
+    /// Those that may change.
+    pub fn attributes(
+        &self,
+        (skin, fields): (&Snapshot, &[Field]),
+        poses: &[Pose],
+    ) -> Vec<Attribute> {
+        match self.change {
+            Change::Points(width) => geometry(skin, fields, width),
+            Change::Instances => instances(poses),
+            Change::Transform => poses.iter().flat_map(transform).collect(),
+        }
     }
 }
 
-/// A name that USD allows, and that is not yet `taken`.
-fn identifier_for(name: &str, taken: &mut HashSet<String>) -> String {
-    let mut identifier = name.replace(|it: char| !it.is_ascii_alphanumeric(), "_");
-    if identifier.starts_with(|it: char| it.is_ascii_digit()) {
-        identifier.insert(0, '_');
-    }
-    let choices = (1..)
-        .map(|count| if count == 1 { identifier.clone() } else { format!("{identifier}_{count}") });
-    choices.into_iter().find(|choice| taken.insert(choice.clone())).unwrap_or_default()
+/// A name that USD allows.
+pub(super) fn identifier(name: &str) -> String {
+    let start = if name.starts_with(|it: char| it.is_ascii_digit()) { "_" } else { "" };
+    format!("{start}{}", name.replace(|it: char| !it.is_ascii_alphanumeric(), "_"))
 }
 
-fn list<T>(items: impl IntoIterator<Item = T>, show: impl Fn(T) -> String) -> String {
-    format!("[{}]", items.into_iter().map(show).collect::<Vec<_>>().join(", "))
+/// One that is not yet `taken`.
+fn unique(name: &str, taken: &mut HashSet<String>) -> String {
+    let choices =
+        [identifier(name)].into_iter().chain((2..).map(|it| format!("{}_{it}", identifier(name))));
+    { choices }.find(|choice| taken.insert(choice.clone())).unwrap_or_default()
 }
 
-fn vectors(all: &[Vec3]) -> String {
-    list(all, |Vec3 { x, y, z }| format!("({x:?}, {y:?}, {z:?})"))
-}
-
-fn geometry(skin: &Snapshot, width: f32) -> Vec<(&'static str, String)> {
-    let (low, high) =
-        if skin.points.is_empty() { (Vec3::ZERO, Vec3::ZERO) } else { bounds(&skin.points) };
-    let mut attributes = vec![
-        ("float3[] extent", vectors(&[low - width / 2.0, high + width / 2.0])),
-        ("point3f[] points", vectors(&skin.points)),
-    ];
-    if skin.velocities.len() == skin.points.len() {
-        attributes.push(("vector3f[] velocities", vectors(&skin.velocities)));
-    }
-    match &skin.cells {
-        Cells::Triangles(triangles) => attributes.extend([
-            ("int[] faceVertexCounts", list(&**triangles, |_| "3".into())),
-            ("int[] faceVertexIndices", list(triangles.as_flattened(), u32::to_string)),
-        ]),
-        _ => attributes.push(("float[] widths", list(&skin.points, |_| width.to_string()))),
-    }
-    let uv_list =
-        |uvs: &[[Vec2; 3]]| list(uvs.as_flattened(), |Vec2 { x, y }| format!("({x:?}, {y:?})"));
-    attributes.extend(
-        skin.uvs.as_deref().map(|uvs| {
-            ("texCoord2f[] primvars:st (interpolation = \"faceVarying\")", uv_list(uvs))
-        }),
-    );
-    attributes.extend(
-        skin.normals
-            .as_deref()
-            .map(|it| ("normal3f[] normals (interpolation = \"vertex\")", vectors(it))),
-    );
-    attributes.extend(skin.ids.as_deref().map(|ids| ("int64[] ids", list(ids, u32::to_string))));
-    attributes
-}
-
-/// Older readers know only the orientations in half precision.
-fn instances(poses: &[Pose]) -> Vec<(&'static str, String)> {
-    let rotations = list(poses, |Pose { rotation: q, .. }| {
-        format!("({:?}, {:?}, {:?}, {:?})", q.w, q.x, q.y, q.z)
-    });
-    vec![
-        ("int[] protoIndices", list(poses, |_| "0".into())),
-        ("point3f[] positions", vectors(&poses.iter().map(|it| it.position).collect::<Vec<_>>())),
-        ("quath[] orientations", rotations.clone()),
-        ("quatf[] orientationsf", rotations),
-    ]
+fn display_name(name: &str) -> String {
+    let escaped = name.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
+    format!("displayName = \"{escaped}\"")
 }
 
 /// The one mesh that a rigid object's bodies are instances of.
 fn prototype(parent: &str, mesh: &TriangleMesh) -> String {
-    let skin = Snapshot {
-        points: mesh.vertices().to_vec(),
-        cells: Cells::Triangles(mesh.triangles().into()),
-        uvs: mesh.uvs().map(Into::into),
-        ..Snapshot::default()
-    };
-    let line = |(declaration, value): (&str, String)| {
-        let (name, metadata) = split_metadata(declaration);
-        format!("\n        {name} = {value}{metadata}")
-    };
-    let lines: String = geometry(&skin, 0.0).into_iter().map(line).collect();
+    let body = whole_mesh(&format!("{parent}/body"), mesh);
     format!(
-        "rel prototypes = </World/{parent}/body>\n        def Mesh \"body\"\n        {{\n        {MESH_SETTINGS}{lines}\n        }}"
+        "rel prototypes = <{parent}/body>\n        def Mesh \"body\"\n        {{\n        {body}\n        }}"
     )
 }
 
-/// What comes before an attribute's value, and what comes after.
-pub(super) fn split_metadata(declaration: &str) -> (&str, &str) {
-    declaration.split_at(declaration.find(" (").unwrap_or(declaration.len()))
+/// The inside of the prim at `path`, for a `mesh` that keeps its shape.
+fn whole_mesh(path: &str, mesh: &TriangleMesh) -> String {
+    let line = |(declaration, value): Attribute| {
+        let (name, metadata) = split_metadata(&declaration);
+        format!("\n        {name} = {value}{metadata}")
+    };
+    let lines: String =
+        geometry(&Snapshot::of_mesh(mesh), &[], 0.0).into_iter().map(line).collect();
+    format!("{MESH_SETTINGS}{lines}{}", subsets(path, mesh))
+}
+
+/// The objects, groups and materials of the `mesh` at `path`. A material has only its name.
+fn subsets(path: &str, mesh: &TriangleMesh) -> String {
+    let (skin, mut faces) = (Snapshot::of_mesh(mesh), IndexMap::<_, Vec<usize>>::new());
+    for (at, face) in skin.faces().iter().enumerate() {
+        let Some(Labels { object, group, material, .. }) = face.labels else { continue };
+        let groups = group.split_whitespace().map(|it| ("group", it));
+        let labels =
+            [("materialBind", &material[..]), ("object", object)].into_iter().chain(groups);
+        labels.filter(|it| !it.1.is_empty()).for_each(|it| faces.entry(it).or_default().push(at));
+    }
+    let (mut taken, mut text) = (HashSet::new(), String::new());
+    for ((family, name), faces) in faces {
+        let (own, shown) = (unique(name, &mut taken), display_name(name));
+        let (mut schemas, mut binding) = ("", String::new());
+        if family == "materialBind" {
+            schemas = "; prepend apiSchemas = [\"MaterialBindingAPI\"]";
+            binding = format!(
+                "            rel material:binding = <{path}/{own}/{own}>\n            def Material \"{own}\" ({shown})\n            {{\n            }}\n"
+            );
+        }
+        text += &format!(
+            "\n        def GeomSubset \"{own}\" ({shown}{schemas})\n        {{\n            uniform token elementType = \"face\"\n            \
+             uniform token familyName = \"{family}\"\n            int[] indices = {}\n{binding}        }}",
+            list(faces, |it| it.to_string())
+        );
+    }
+    if text.contains("rel material:binding") {
+        text += "\n        uniform token subsetFamily:materialBind:familyType = \"nonOverlapping\"";
+    }
+    text
 }

@@ -20,7 +20,7 @@ pub(in crate::output) struct Spool {
     /// Up to the end of the last frame that is whole.
     whole_length: u64,
     /// By prim and declaration. A value that repeats the last is left empty.
-    last_hashes: HashMap<(usize, &'static str), u128>,
+    last_hashes: HashMap<(usize, String), u128>,
 }
 
 /// Where everything is in a spool.
@@ -32,6 +32,8 @@ pub(super) struct Samples {
 
 #[derive(Clone, Default)]
 pub(super) struct Track {
+    /// The frames before its first sample. A run that an earlier release began may lack it.
+    pub first: usize,
     /// Each frame's value. Equal neighbours have one place.
     pub samples: Vec<Range<u64>>,
     last_hash: u128,
@@ -48,11 +50,11 @@ impl Spool {
         &mut self,
         frame: usize,
         prim: usize,
-        declaration: &'static str,
+        declaration: &str,
         value: &str,
     ) -> Result<bool> {
         let hash = xxh3_128(value.as_bytes());
-        let is_repeat = self.last_hashes.insert((prim, declaration), hash) == Some(hash);
+        let is_repeat = self.last_hashes.insert((prim, declaration.into()), hash) == Some(hash);
         let value = if is_repeat { "" } else { value };
         self.file.append(format!("{frame}\t{prim}\t{declaration}\t{value}\n").as_bytes())?;
         Ok(!is_repeat)
@@ -86,7 +88,8 @@ impl Samples {
         let (declaration, value) = (parts.next()?, parts.next()?);
         self.frames.pop_if(|last| *last == frame);
         self.frames.push(frame);
-        let track: &mut Track = self.tracks.get_mut(prim)?.entry(declaration.into()).or_default();
+        let new = Track { first: self.frames.len() - 1, ..Track::default() };
+        let track = self.tracks.get_mut(prim)?.entry(declaration.into()).or_insert(new);
         let hash = if value.is_empty() { track.last_hash } else { xxh3_128(value.as_bytes()) };
         let repeated = track.samples.last().filter(|_| hash == track.last_hash).cloned();
         track.samples.push(repeated.unwrap_or(end - 1 - value.len() as u64..end - 1));

@@ -7,6 +7,7 @@ use passflow_shaders::kernel;
 
 use super::{Flip, LevelSet};
 use crate::liquid::{LiquidMeasures, LiquidReadback};
+use crate::loads::Wrenches;
 use crate::ops::zeros;
 
 /// The state of a [`Flip`] after a frame.
@@ -74,6 +75,17 @@ impl Flip {
         let probe = self.probing(g, "flip/probe", level_set);
         self.liquid.over_particles(probe.read("probes", positions).write("readings", pressures));
         pressures
+    }
+
+    pub(in crate::liquid) fn load_colliders(&self, g: &mut Graph, loads: Wrenches) {
+        self.grid.over_slots(
+            loads
+                .bind(self.grid.bind(self.liquid.pass_by_solids(g, kernel("loads/of_cells"))))
+                .read("solids", self.solids.fields.samples)
+                .read("openings", self.solids.fields.openings)
+                .read("pressures", self.pressures)
+                .constant("density", self.liquid.settings.density),
+        );
     }
 
     /// A pass of the built-in kernel at `path`, which includes `probe.glsl`.

@@ -7,6 +7,7 @@ use passflow_shaders::kernel;
 use super::pressure::signed;
 use super::{Neighbourhood, Sph};
 use crate::liquid::{LiquidMeasures, LiquidReadback};
+use crate::loads::Wrenches;
 use crate::ops::{max_term, sum_terms};
 
 /// The state of an [`Sph`] after a frame.
@@ -79,6 +80,10 @@ impl Sph {
                 readings: g.readback(self.liquid.probes.readings),
             }
         })
+    }
+
+    pub(in crate::liquid) fn collider_loads(&self) -> Wrenches {
+        self.neighbours.collider_loads
     }
 
     fn bind_errors<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {

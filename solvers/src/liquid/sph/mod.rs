@@ -228,7 +228,9 @@ impl Sph {
         let Liquid { positions, spacing, .. } = self.liquid;
         let sides = self.liquid.sides(g, positions.len(), SUPPORT * spacing, false);
         self.liquid.over_particles(
-            (self.moving_pass(g, "sph/advect"))
+            (self.neighbours.collider_loads.bind(self.moving_pass(g, "sph/advect")))
+                .read("phases", self.liquid.phases)
+                .constant("density", self.liquid.settings.density)
                 .read("sides", sides)
                 .read("solid_speed", self.neighbours.solid_speed)
                 .read("accelerations", accelerations)

@@ -9,7 +9,8 @@ use passflow_shaders::kernel;
 use super::air::Air;
 use super::ghosts::{self, Ghost};
 use crate::liquid::Liquid;
-use crate::ops::{NeighbourGrid, Taken, zeros};
+use crate::loads::Wrenches;
+use crate::ops::{NeighbourGrid, Taken, zero, zeros};
 
 /// In spacings. Lists reach past the kernel's 2, so that they last until a sample has gone 0.1.
 const LIST_RADIUS: f32 = 2.2;
@@ -79,6 +80,8 @@ pub(super) struct Neighbours {
     pub air_shares: Buffer<f32>,
     /// One element: the top speed that any solid ghost has had, in m/s.
     pub solid_speed: Buffer<f32>,
+    /// What the ghosts felt in the last substep of a frame.
+    pub collider_loads: Wrenches,
     grid: NeighbourGrid,
     lists: Buffer<u32>,
     ghosts: Buffer<Ghost>,
@@ -109,6 +112,7 @@ impl Neighbours {
             space: store.param("space", space),
             air_shares: store.zeroed("air shares", if has_air { capacity } else { 0 }),
             solid_speed: store.zeroed("solid speed", 1),
+            collider_loads: Wrenches(store.zeroed("collider loads", liquid.thicknesses.len())),
             grid,
             lists: store.zeroed("neighbour lists", ROW * capacity),
             ghosts,
@@ -119,7 +123,30 @@ impl Neighbours {
     pub fn sample_colliders(&mut self, store: &mut Store, liquid: &Liquid) -> Result<()> {
         let (old_grid, old_ghosts) = (self.grid, self.ghosts);
         (self.grid, self.ghosts) = with_ghosts(store, liquid)?;
+        store.free(self.collider_loads.0)?;
+        self.collider_loads.0 = store.zeroed("collider loads", liquid.thicknesses.len());
         old_grid.free(store).and(store.free(old_ghosts))
+    }
+
+    /// Finds the `collider_loads`, from the `loads` of `loads.glsl`.
+    pub fn load_colliders(
+        &self,
+        g: &mut Graph,
+        liquid: &Liquid,
+        around: &Neighbourhood,
+        loads: Buffer<f32>,
+    ) {
+        if liquid.meets_colliders() {
+            zero(g, self.collider_loads.0);
+            around.over_particles(
+                (self.collider_loads.bind(g.pass(&kernel("loads/of_ghosts"))))
+                    .param("travels", liquid.environment.colliders.travels.param)
+                    .read("clock", liquid.clock.state)
+                    .read("ghosts", self.ghosts)
+                    .read("loads", loads)
+                    .constant("rest_density", liquid.settings.density),
+            );
+        }
     }
 
     /// Finds them for the next substep. It sorts and lists them again only if it must.

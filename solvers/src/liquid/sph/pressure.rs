@@ -63,6 +63,7 @@ impl Sph {
                     .write("pressures", self.pressures)
                     .constant("rest_density", self.liquid.settings.density),
             );
+            self.neighbours.load_colliders(g, &self.liquid, around, loads);
             (after, SphLoops { pressure })
         });
         if self.limits.diffuses_implicitly {

@@ -1,0 +1,39 @@
+// One invocation gives an element's pinned nodes the forces of one of its points, between two steps.
+#version 450
+#include <passflow/each.glsl>
+#include "tet.glsl"
+#include "../loads/reactions.glsl"
+#include "corotated.glsl"
+#include "neo_hookean.glsl"
+#include "viscosity.glsl"
+
+readonly buffer Positions { vec4 positions[]; };
+readonly buffer Velocities { vec4 velocities[]; };
+
+uint vertex_of(uint index, uint node) {
+#ifdef QUADRATIC
+    if (node >= 4) return tets[index].midpoints[node - 4];
+#endif
+    return tets[index].corners[node];
+}
+
+mat3 stress_in(Tet tet) {
+    mat3 f = GRADIENT(tet, positions);
+#ifdef COROTATED
+    return corotated_stress(f, tet.lame_mu, tet.lame_lambda);
+#else
+    mat3 growth = -strain_change(f, -clock.step * GRADIENT(tet, velocities));
+    return stress_of(neo_hookean(f, tet.lame_mu, tet.lame_lambda), f) + f * viscous_stress(growth, tet.lame_mu, tet.lame_lambda);
+#endif
+}
+
+void each(uint index) {
+    bool is_held = false;
+    for (uint node = 0; node < NODES; node++) is_held = is_held || passflow_is_pinned(vertex_of(index, node));
+    if (!is_held) return;
+    Tet tet = tets[index];
+    vec3 forces[NODES] = spread(-tet.volume * stress_in(tet) * shape_gradients(tet), POINT_OF(tet));
+    for (uint node = 0; node < NODES; node++) {
+        if (passflow_is_pinned(vertex_of(index, node))) passflow_react(vertex_of(index, node), forces[node]);
+    }
+}
