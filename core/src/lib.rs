@@ -15,6 +15,7 @@ mod lists;
 pub mod mesh;
 mod motion;
 mod require;
+mod room;
 pub mod schema;
 mod store;
 
@@ -29,4 +30,6 @@ pub use lease::{Lease, Loan, Resident};
 pub use lists::Lists;
 pub use motion::{Easing, Motion, Pose};
 pub use require::{require, require_finite, require_non_negative, require_positive};
-pub use store::{BufferInfo, Contents, Download, Room, Store};
+#[doc(hidden)]
+pub use room::{Footprint, Room};
+pub use store::{BufferInfo, Contents, Download, Store};

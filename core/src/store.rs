@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use crate::lease::{Holder, Loans};
 use crate::{
-    Buffer, Edit, Element, Error, Id, Layout, Lease, Loan, Owner, Param, Resident, Result,
+    Buffer, Edit, Element, Error, Footprint, Id, Layout, Lease, Loan, Owner, Param, Resident,
+    Result, Room,
 };
 
 /// What a buffer must hold before the device next uses it.
@@ -74,15 +75,6 @@ pub struct Store {
     misuse: Option<Error>,
     room: Option<Room>,
     scope: String,
-}
-
-/// What a device can hold, in bytes.
-#[derive(Clone, Copy, Debug)]
-pub struct Room {
-    /// In one buffer that a kernel binds.
-    pub binding: u64,
-    /// In all.
-    pub total: u64,
 }
 
 impl Store {
@@ -201,14 +193,12 @@ impl Store {
     /// Refuses `what`, before anything is allocated, if its `largest` buffer or its `total` is more
     /// bytes than the device has.
     pub fn require_room(&self, what: &str, largest: f64, total: f64) -> Result<()> {
-        let room = self.room.unwrap_or(Room { binding: u32::MAX.into(), total: u64::MAX });
-        let (needed, had, place) = match total <= room.total as f64 {
-            true if largest <= room.binding as f64 => return Ok(()),
-            true => (largest, room.binding, "in one buffer, and the device binds"),
-            false => (total, room.total, "in all, and the device has"),
-        };
-        let (needed, had) = (needed / 1e6, had as f64 / 1e6);
-        Err(Error::input(format!("{what} would take {needed:.0} MB {place} {had:.0} MB")))
+        self.require_footprint(what, Footprint { largest, device: total, host: 0.0 })
+    }
+
+    /// The same, with what it takes on the host too.
+    pub fn require_footprint(&self, what: &str, footprint: Footprint) -> Result<()> {
+        self.room.unwrap_or(Room::UNKNOWN).require(what, footprint)
     }
 
     /// Marks the buffers that `make` creates as belonging to `scope`.

@@ -33,6 +33,7 @@ mod layers;
 mod linear;
 mod liquid_scenes;
 mod lists;
+mod loads;
 mod lottery;
 mod materials;
 mod mixed_methods;

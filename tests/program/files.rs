@@ -112,3 +112,52 @@ fn a_full_disk_ends_the_run_and_leaves_whole_files() {
             && folder.read("a/metrics.csv").ends_with('\n')
     );
 }
+
+#[test]
+fn a_mesh_comes_back_with_its_quads_groups_and_materials() {
+    let folder = Folder::new();
+    let faces = "g ends\nusemtl red paint\nf 1 4 3 2\nf 5 6 7 8\ng sides\nusemtl wood\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n";
+    let corners = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 0 0 1\nv 1 0 1\nv 1 1 1\nv 0 1 1\n";
+    folder.write("box.obj", &format!("mtllib box.mtl\n{corners}{faces}"));
+    let table = |(x, kind): (usize, &str)| {
+        format!("[{kind}.{kind}]\nmesh = 'box.obj'\nposition = [{}, 0, 0]\n", 9 * x)
+    };
+    let kinds = ["rigid", "cloth", "shell_body", "soft_body", "collider"];
+    let tables: String = kinds.into_iter().enumerate().map(table).collect();
+    folder.write(
+        "scene.toml",
+        &format!("frames = 1\n{tables}keyframes = [{{ time = 1, position = [96, 0, 0] }}]"),
+    );
+    folder.expect(
+        0,
+        "run scene.toml --out out --format obj,usd --set soft_body.soft_body.resolution=3",
+    );
+    for kind in kinds {
+        let text = folder.read(&format!("out/{kind}/{kind}_00001.obj"));
+        assert!(text.ends_with(faces) && text.contains("mtllib ../../box.mtl\n"), "{text}");
+    }
+    let usd = folder.read("out/scene.usda");
+    assert_eq!(
+        [
+            usd.matches("[4, 4, 4, 4, 4, 4]").count(),
+            usd.matches("int[] indices = [2, 3, 4, 5]").count()
+        ],
+        [5, 10]
+    );
+    assert_eq!(
+        [usd.matches("primvars:stress ").count(), usd.matches("rel material:binding").count()],
+        [2, 10]
+    );
+    assert!(usd.contains("primvars:von_mises") && usd.contains("1: (37.0, 0.0, 0.0),"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn what_the_process_has_no_room_for_is_refused_by_its_key() {
+    let folder = Folder::new();
+    let script = "ulimit -v 4000000; exec \"$0\" run scene.toml --set soft_body.cube.resolution=110 --set soft_body.cube.method=xpbd";
+    let mut command = std::process::Command::new("sh");
+    command.current_dir(folder.path("")).args(["-c", script, env!("CARGO_BIN_EXE_passflow")]);
+    let said = crate::expect(2, command.env("LP_NUM_THREADS", "0")).1;
+    assert!(said.contains("resolution: 7770174 tets would take"), "{said}");
+}

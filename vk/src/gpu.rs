@@ -10,7 +10,7 @@ use passflow_core::{Buffer, Download, Element, Error, Id, Result, Room, Store};
 use passflow_graph::speculation::Speculation;
 use passflow_graph::{CompileOptions, Frame, Graph};
 
-use crate::adapter::{DeviceInfo, adapters};
+use crate::adapter::{DeviceInfo, DeviceKind, adapters};
 use crate::buffers::{Downloads, realise, upload};
 use crate::device::Device;
 use crate::instance::Instance;
@@ -34,8 +34,15 @@ pub struct Gpu {
 
 impl Gpu {
     pub(crate) fn new(pipelines: Pipelines, device: Arc<Device>) -> Self {
-        let (binding, total) = (device.limits().storage_bytes, device.adapter.info.memory_bytes);
-        let store = Store::with_room(Room { binding, total });
+        let store = Store::with_room(Room {
+            binding: device.limits().storage_bytes,
+            device: device.adapter.info.memory_bytes,
+            host: crate::host_memory::limit(),
+            is_shared: matches!(
+                device.adapter.info.kind,
+                DeviceKind::Software | DeviceKind::Integrated
+            ),
+        });
         Self { store, pipelines, downloads: Downloads::default(), device }
     }
 

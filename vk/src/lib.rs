@@ -14,6 +14,7 @@ mod device;
 mod error;
 mod faults;
 mod gpu;
+mod host_memory;
 mod instance;
 mod interleave;
 mod lockstep;

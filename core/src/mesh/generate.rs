@@ -1,6 +1,6 @@
 //! Tetrahedral meshes of primitive shapes.
 
-use glam::{UVec3, Vec3};
+use glam::{UVec3, Vec3, Vec3Swizzles};
 
 use super::{Shape, TetMesh};
 use crate::{Error, Result};
@@ -37,6 +37,23 @@ impl TetMesh {
             return Err(refuse_count(resolution, 6.0 * total, "tets"));
         }
         grid(cells.as_uvec3(), |point| place_in(shape, point))
+    }
+}
+
+/// What an estimate of memory needs. Each is zero if the shape cannot be meshed so.
+#[doc(hidden)]
+impl Shape {
+    /// Those of its grid at a `resolution`.
+    pub fn count_tets(self, resolution: usize) -> f64 {
+        cells_of(self, resolution)
+            .map_or(0.0, |(_, cells)| 6.0 * cells.as_dvec3().element_product())
+    }
+
+    /// About those of its surface.
+    pub fn count_triangles(self, resolution: usize) -> f64 {
+        let Ok((_, cells)) = cells_of(self, resolution) else { return 0.0 };
+        let squares = cells.as_dvec3() * cells.as_dvec3().yzx();
+        if matches!(self, Self::Sheet(_)) { 2.0 * squares.z } else { 4.0 * squares.element_sum() }
     }
 }
 

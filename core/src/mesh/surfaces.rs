@@ -23,8 +23,7 @@ impl TriangleMesh {
     pub fn from_shape(shape: Shape, resolution: usize) -> Result<Self> {
         let (sides, cells) = cells_of(shape, resolution)?;
         let is_sheet = matches!(shape, Shape::Sheet(_));
-        let squares = (cells * cells.yzx()).as_dvec3();
-        let count = if is_sheet { 2.0 * squares.z } else { 4.0 * squares.element_sum() };
+        let count = shape.count_triangles(resolution);
         if count > MAX_TRIANGLES {
             return Err(refuse_count(resolution, count, "triangles"));
         }

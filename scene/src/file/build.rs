@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use indexmap::IndexMap;
-use passflow_core::Result;
+use passflow_core::{Footprint, Result, Store};
 use passflow_graph::CompileOptions;
 use passflow_vk::Gpu;
 use toml::{Table, Value};
@@ -61,10 +61,11 @@ impl World {
         scene.add_all(&keys.collider, &mut builder)?;
         NamedCollider::inherit(&mut builder.colliders);
 
-        let soft_bodies = Solids::load(source, &keys.soft_body)?;
-        let shells = Solids::load(source, &keys.shell_body)?;
-        let cloths = Solids::load(source, &keys.cloth)?;
-        let rigid = Solids::load(source, &keys.rigid)?;
+        let mut taken = Footprint::default();
+        let soft_bodies = Solids::load(source, &keys.soft_body, builder.gpu, &mut taken)?;
+        let shells = Solids::load(source, &keys.shell_body, builder.gpu, &mut taken)?;
+        let cloths = Solids::load(source, &keys.cloth, builder.gpu, &mut taken)?;
+        let rigid = Solids::load(source, &keys.rigid, builder.gpu, &mut taken)?;
         let solids = soft_bodies.bounds().chain(shells.bounds()).chain(cloths.bounds());
         let mut corners = Vec::from_iter(solids.chain(rigid.bounds()).flat_map(<[Vec3; 2]>::from));
         if !corners.is_empty() {
@@ -94,9 +95,34 @@ impl World {
 struct Solids<'a, K: SolidKind>(Vec<(&'a String, &'a K, Loaded<K::Geometry>)>);
 
 impl<'a, K: SolidKind> Solids<'a, K> {
-    fn load(source: &Source, tables: &'a IndexMap<String, K>) -> Result<Self> {
+    /// Adds what they will take to what is `taken`, and refuses any that there is no room for before making its mesh.
+    fn load(
+        source: &Source,
+        tables: &'a IndexMap<String, K>,
+        store: &Store,
+        taken: &mut Footprint,
+    ) -> Result<Self> {
         let load = |(name, keys): (&'a String, &'a K)| {
-            Ok((name, keys, source.within(K::NAME, name, |entry| keys.load(entry))?))
+            source.within(K::NAME, name, |entry| {
+                let with_own = |geometry| {
+                    let (cells, count, own) = keys.footprint(geometry);
+                    let others = if taken.host > own.host / 100.0 {
+                        ", with the objects before,"
+                    } else {
+                        ""
+                    };
+                    let (key, help) = match entry.gives("resolution") || !entry.gives("mesh") {
+                        true => ("resolution", "lower `resolution`"),
+                        false => ("mesh", "use a coarser mesh"),
+                    };
+                    let checked = store
+                        .require_footprint(&format!("{count:.0} {cells}{others}"), taken.and(own));
+                    checked.map(|()| taken.and(own)).map_err(|error| error.help(help).about(key))
+                };
+                let loaded = with_own(None).and_then(|_| keys.load(entry))?;
+                *taken = with_own(Some(&loaded.mesh))?;
+                Ok((name, keys, loaded))
+            })
         };
         tables.iter().map(load).collect::<Result<_>>().map(Self)
     }

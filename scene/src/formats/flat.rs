@@ -37,6 +37,7 @@ pub(super) fn remove(vertices: &[Vec3], faces: &mut Vec<Face>) -> usize {
     (0..surface.faces.len()).for_each(|at| surface.list(at));
     let mut flips = FLIPS_EACH * count;
     while let Some(at) = surface.waiting.pop_front() {
+        surface.cancel(at);
         if let Some(face) = surface.faces[at].take_if(|it| is_flat(vertices, it)) {
             surface.close_gap(face.vertices(), flips > 0);
             flips = flips.saturating_sub(1);
@@ -52,7 +53,7 @@ fn rounding(point: Vec3) -> f64 {
     (2.0 * f32::EPSILON * point.abs().max_element()).into()
 }
 
-fn is_flat(vertices: &[Vec3], face: &Face) -> bool {
+pub(super) fn is_flat(vertices: &[Vec3], face: &Face) -> bool {
     let points = face.vertices().map(|it| vertices[it as usize]);
     TriangleMesh::is_thinner(points, FLAT, rounding(points[0]))
 }
@@ -73,9 +74,15 @@ impl Surface<'_> {
             return;
         }
         if may_flip && !is_needle {
+            let runs_back = |&at: &usize| {
+                self.faces[at].is_some_and(|it| {
+                    it.vertices().repeat(2).windows(2).any(|it| it == [last, first])
+                })
+            };
             self.along(first, last)
                 .into_iter()
-                .take(1)
+                .max_by_key(runs_back)
+                .into_iter()
                 .for_each(|at| self.split(at, [first, last], middle));
         } else {
             self.collapse(from.max(to), from.min(to));
@@ -112,9 +119,25 @@ impl Surface<'_> {
         }
     }
 
-    /// The faces on the edge between two vertices.
+    /// Removes the face `at` together with any that it has been folded onto.
+    fn cancel(&mut self, at: usize) {
+        let Some([a, b, c]) = self.faces[at].map(|it| it.vertices()) else { return };
+        let is_twin = |&other: &usize| {
+            other != at
+                && self.faces[other]
+                    .is_some_and(|it| it.vertices().repeat(2).windows(3).any(|it| it == [c, b, a]))
+        };
+        if let Some(twin) = self.along(a, b).into_iter().find(is_twin) {
+            (self.faces[at], self.faces[twin]) = (None, None);
+        }
+    }
+
+    /// The faces with three different corners on the edge between two vertices.
     fn along(&self, one: u32, other: u32) -> Vec<usize> {
-        let has_both = |it: Face| [one, other].iter().all(|end| it.vertices().contains(end));
+        let has_both = |it: Face| {
+            let corners @ [a, b, c] = it.vertices();
+            a != b && b != c && c != a && corners.contains(&one) && corners.contains(&other)
+        };
         let fewer =
             [one, other].iter().filter_map(|it| self.around.get(it)).min_by_key(|it| it.len());
         fewer

@@ -111,13 +111,15 @@ impl RawSurface {
     pub fn repair_surface(mut self) -> Result<Loaded<TriangleMesh>> {
         let stored = self.vertices.len();
         // Welding a seam can flatten triangles, and dropping those can lay two rims together.
-        let (mut welded, mut flat) =
-            (self.weld_seams(), flat::remove(&self.vertices, &mut self.faces));
-        if flat > 0 {
+        let [mut welded, mut repeated, mut flat] = [0; 3];
+        for _ in 0..2 {
             welded += self.weld_seams();
+            repeated += self.drop_repeated();
             flat += flat::remove(&self.vertices, &mut self.faces);
+            if flat == 0 {
+                break;
+            }
         }
-        let repeated = self.drop_repeated();
         if self.faces.is_empty() {
             return Err(Error::input(format!(
                 "there are no faces with an area, and {flat} without"
@@ -183,8 +185,10 @@ impl RawSurface {
         }
         let are_inner = self.inner_walls(&Vec::from_iter(keys.iter().map(|it| counts[it] == 2)));
         let (mut each, mut seen) = (keys.iter().zip(are_inner), HashSet::new());
-        self.faces
-            .retain(|_| each.next().is_some_and(|(key, is_inner)| !is_inner && seen.insert(key)));
+        self.faces.retain(|face| {
+            each.next().is_some_and(|(key, is_inner)| !is_inner && seen.insert(key))
+                || flat::is_flat(&self.vertices, face)
+        });
         keys.len() - self.faces.len()
     }
 

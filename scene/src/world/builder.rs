@@ -26,7 +26,7 @@ use passflow_solvers::liquid::Region;
 /// those. Then come the solids, and then any liquids, whose fills leave the solids out.
 #[must_use]
 pub struct WorldBuilder<'g> {
-    gpu: &'g mut Gpu,
+    pub(crate) gpu: &'g mut Gpu,
     lease: Lease,
     fps: f64,
     gravity: Vec3,

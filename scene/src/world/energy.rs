@@ -85,7 +85,9 @@ impl World {
         }
         let energy = self.energy();
         let is_over = energy > self.budget.ceiling;
-        if is_over && self.is_driven(gpu, before)? {
+        // Asking can take a wait for the device, and rounding alone takes a world at rest over.
+        let is_well_over = energy - self.budget.ceiling > NOTABLE * self.scale() / 2.0;
+        if is_well_over && self.is_driven(gpu, before)? {
             self.budget.driven_at = self.frame;
         }
         // With no backup, nothing tells a gain from what a host has done.
@@ -130,20 +132,18 @@ impl World {
         let has_changed = |quantity| {
             self.columns_of(quantity).any(|(_, at)| self.metrics.values[at] != before[at])
         };
-        let loads = self.rigid_bodies().map(|it| it.applied_loads());
+        if self.steering.is_holding()
+            || self.assembly.environment.moves_colliders(gpu)
+            || ["emitted", "drained"].into_iter().any(has_changed)
+            || solvers(&self.assembly.objects).any(|it| it.1.is_driven(gpu))
+        {
+            return Ok(true);
+        }
         // Untangling pulls cloth through itself.
         let mut tangles = self.islands.iter().map(|it| it.coupling.is_tangled(gpu));
-        Ok(tangles.try_fold(false, |any, it| it.map(|it| any || it))?
-            || self.steering.is_holding()
-            || self.assembly.environment.moves_colliders(gpu)
-            || solvers(&self.assembly.objects).any(|it| it.1.is_driven(gpu))
-            || ["emitted", "drained"].into_iter().any(has_changed)
-            || loads
-                .map(|it| gpu.read(it))
-                .transpose()?
-                .iter()
-                .flatten()
-                .any(|it| *it != [glam::Vec4::ZERO; 2]))
+        let is_tangled = tangles.try_fold(false, |any, it| it.map(|it| any || it))?;
+        let loads = self.rigid_bodies().map(|it| gpu.read(it.applied_loads())).transpose()?;
+        Ok(is_tangled || loads.iter().flatten().any(|it| *it != [glam::Vec4::ZERO; 2]))
     }
 
     fn scale(&self) -> f64 {

@@ -41,7 +41,16 @@ impl World {
         }
         self.fit_windows(gpu, &[])?;
         self.sweeps.iter_mut().for_each(|it| it.before = it.now);
-        let (mut before, mut attempts) = (self.metrics.values.clone(), Attempts::default());
+        let mut before = std::mem::take(&mut self.metrics.before);
+        before.clone_from(&self.metrics.values);
+        let result = self.run_until_whole(gpu, &mut before);
+        self.metrics.before = before;
+        result
+    }
+
+    /// `before` has the metrics that the frame starts with.
+    fn run_until_whole(&mut self, gpu: &mut Gpu, before: &mut [f64]) -> Result<()> {
+        let mut attempts = Attempts::default();
         loop {
             let may_undo = self.islands.len() > 1
                 || self.islands.iter().any(|it| it.readings.crossings.is_some())
@@ -49,13 +58,13 @@ impl World {
                 || self.is_watched();
             let backup = may_undo.then(|| self.program.back_up()).transpose()?;
             self.run_in_parts(gpu, attempts.next_parts())?;
-            let Some(backup) = backup else { return self.balance(gpu, &before, false) };
+            let Some(backup) = backup else { return self.balance(gpu, before, false) };
             let sets = self.meetings().or_else(|| self.lacks_contact().then(|| self.island_sets()));
             let visited = self.overrun_windows();
             let is_whole = sets.is_none() && visited.is_none();
             let (is_last, energy) = (attempts.0.len() == PARTS.len(), self.energy());
-            if is_whole && (is_last || !self.has_failed(gpu, &before)?) {
-                return self.balance(gpu, &before, true);
+            if is_whole && (is_last || !self.has_failed(gpu, before)?) {
+                return self.balance(gpu, before, true);
             }
             backup.restore()?;
             let groups = self.assembly.groups(sets.unwrap_or_else(|| self.island_sets()));
@@ -70,12 +79,12 @@ impl World {
             self.regroup(gpu, groups, |island| !island.has_grown)?;
             visited.map_or(Ok(()), |it| self.fit_windows(gpu, &it))?;
             if is_whole {
-                self.metrics.values.clone_from(&before);
+                self.metrics.values.copy_from_slice(before);
                 self.measure(gpu)?;
-                if !self.count_outside_work(&before) {
+                if !self.count_outside_work(before) {
                     attempts.0.push(energy);
                 }
-                before.clone_from(&self.metrics.values);
+                before.copy_from_slice(&self.metrics.values);
             }
         }
     }

@@ -84,6 +84,8 @@ impl Readings {
 pub(crate) struct Metrics {
     pub names: Vec<String>,
     pub values: Vec<f64>,
+    /// Those as the last frame started. Kept here, since a steady frame makes no allocation.
+    pub before: Vec<f64>,
     columns: HashMap<String, usize>,
     pub(super) of_colliders: ColliderColumns,
 }
@@ -93,6 +95,6 @@ impl Metrics {
     pub fn new(mut names: Vec<String>, objects: &[Named]) -> Self {
         let of_colliders = ColliderColumns::new(objects, &mut names);
         let columns = names.iter().cloned().zip(0..).collect();
-        Self { values: vec![0.0; names.len()], names, columns, of_colliders }
+        Self { values: vec![0.0; names.len()], before: Vec::new(), names, columns, of_colliders }
     }
 }

@@ -78,6 +78,8 @@ pub struct World {
     pub(crate) program: Program,
     /// For each object.
     sweeps: Vec<Sweep>,
+    /// The objects in each set of liquids that meet. Any other is in a set of its own.
+    mixtures: Vec<Vec<usize>>,
     /// Whether objects step together however far apart they are.
     is_one_island: bool,
     pub(crate) metrics: Metrics,
@@ -110,6 +112,7 @@ impl World {
             islands: Vec::new(),
             program: gpu.empty_program(),
             sweeps: Vec::new(),
+            mixtures: Vec::new(),
             is_one_island: false,
             metrics: Metrics::default(),
             notes: Vec::new(),

@@ -104,6 +104,7 @@ impl World {
         let mut program = gpu.compile(&graph)?;
         let frame = gpu.run(&mut program)?;
         self.sweeps = vec![Sweep::default(); all.len()];
+        self.mixtures = self.assembly.groups(self.assembly.mixtures());
         readings.read(&frame, &all, &mut Metrics::default(), &mut self.sweeps)?;
 
         let mut sets = self.island_sets();

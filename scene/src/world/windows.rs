@@ -15,17 +15,20 @@ impl World {
         gpu: &mut Gpu,
         visited: &[Option<[Region; 2]>],
     ) -> Result<()> {
-        for group in self.assembly.groups(self.assembly.mixtures()) {
-            let liquids = Vec::from_iter(group.iter().filter_map(|&it| self.flip_at(it)));
-            if liquids.is_empty() || liquids.iter().any(|it| it.window().is_none()) {
-                continue;
+        for at in 0..self.mixtures.len() {
+            let group = self.mixtures[at].iter().copied();
+            let liquids = group.clone().filter_map(|it| self.flip_at(it));
+            let swarms =
+                group.flat_map(|it| [self.particles_at(it), visited.get(it).copied().flatten()]);
+            let window = Flip::window_for(
+                liquids.clone(),
+                swarms.flatten(),
+                self.time_of(1) as f32,
+                self.gravity,
+            );
+            if window.is_some() && { liquids }.any(|it| it.window() != window) {
+                self.set_window(gpu, &self.mixtures[at].clone(), window)?;
             }
-            let swarms = group
-                .iter()
-                .flat_map(|&it| [self.particles_at(it), visited.get(it).copied().flatten()]);
-            let swarms = Vec::from_iter(swarms.flatten());
-            let window = Flip::window_for(&liquids, &swarms, self.time_of(1) as f32, self.gravity);
-            self.set_window(gpu, &group, Some(window))?;
         }
         Ok(())
     }
@@ -37,11 +40,11 @@ impl World {
 
     /// Where each object's particles are, if one may have been stopped so.
     pub(super) fn overrun_windows(&self) -> Option<Vec<Option<[Region; 2]>>> {
-        let all = Vec::from_iter((0..self.sweeps.len()).map(|it| self.particles_at(it)));
-        let is_stopped = |(index, it): (usize, &Option<[Region; 2]>)| {
-            self.flip_at(index).zip(*it).is_some_and(|(flip, [space, _])| !flip.has_room_for(space))
+        let all = (0..self.sweeps.len()).map(|it| self.particles_at(it));
+        let is_stopped = |(index, it): (usize, Option<[Region; 2]>)| {
+            self.flip_at(index).zip(it).is_some_and(|(flip, [space, _])| !flip.has_room_for(space))
         };
-        all.iter().enumerate().any(is_stopped).then_some(all)
+        all.clone().enumerate().any(is_stopped).then(|| all.collect())
     }
 
     pub(crate) fn windows(&self) -> BTreeMap<String, Window> {
@@ -55,7 +58,7 @@ impl World {
         gpu: &mut Gpu,
         windows: &BTreeMap<String, Window>,
     ) -> Result<()> {
-        self.assembly.groups(self.assembly.mixtures()).iter().try_for_each(|group| {
+        self.mixtures.clone().iter().try_for_each(|group| {
             self.set_window(gpu, group, windows.get(&self.assembly.objects[group[0]].0).copied())
         })
     }

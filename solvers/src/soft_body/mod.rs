@@ -148,6 +148,7 @@ impl SoftBody {
         settings.check()?;
         let matters = settings.matter().spread(&settings.materials, mesh)?;
         let element = settings.element_for(mesh, &matters, mesh.vertices(), environment.gravity);
+        settings.require_room(store, mesh, element)?;
         let (parts, matters) = element.divide(mesh, matters)?;
         let held = element.with_midpoints(&parts, &settings.pins);
         let pins = Pins::through(store, mesh.vertices(), &settings.pins, parts.vertices(), held)?;
@@ -180,6 +181,7 @@ impl SoftBody {
         let matters = settings.matter().spread(&settings.materials, &mesh)?;
         let element =
             settings.element_for(&mesh, &matters, surface.vertices(), environment.gravity);
+        settings.require_room(store, &mesh, element)?;
         let (mesh, mut matters) = element.divide(&mesh, matters)?;
         let embedded = embed(&mesh, surface.vertices());
         let held = is_swept.then(|| clamps.held(&mesh, &embedded));

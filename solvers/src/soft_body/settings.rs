@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use passflow_core::mesh::TetMesh;
-use passflow_core::{Error, Result, choice};
+use passflow_core::{Error, Footprint, Result, Store, choice};
 
 use super::TetElement;
 use super::material::{Material, Matter, blame};
@@ -84,6 +84,40 @@ impl SoftBodySettings {
         let held = self.pins.iter().flatten().filter_map(|&it| points.get(it as usize).copied());
         self.element
             .unwrap_or_else(|| TetElement::needed_by(mesh, matters, &Vec::from_iter(held), gravity))
+    }
+
+    /// That of so many `tets`, of this `element` or else of its own.
+    #[doc(hidden)]
+    pub fn footprint(&self, tets: f64, element: Option<TetElement>) -> Footprint {
+        let is_quadratic = element.or(self.element) == Some(TetElement::Quadratic);
+        Footprint::of(
+            tets,
+            match (self.is_position_based(), is_quadratic) {
+                (false, false) => [128.0, 1100.0, 400.0],
+                (false, true) => [1700.0, 10_900.0, 3400.0],
+                (true, false) => [64.0, 300.0, 620.0],
+                (true, true) => [560.0, 1900.0, 1900.0],
+            },
+        )
+    }
+
+    /// Refuses a `mesh` that there is no room for as this `element`.
+    pub(super) fn require_room(
+        &self,
+        store: &Store,
+        mesh: &TetMesh,
+        element: TetElement,
+    ) -> Result<()> {
+        let (count, kind) = (
+            mesh.tets().len(),
+            if element == TetElement::Quadratic { "quadratic" } else { "linear" },
+        );
+        let checked = store.require_footprint(
+            &format!("{count} {kind} tets"),
+            self.footprint(count as f64, Some(element)),
+        );
+        checked
+            .map_err(|it| it.help("lower `resolution`, or use a coarser mesh").about("resolution"))
     }
 
     /// What it is made of where no material says otherwise.

@@ -32,6 +32,15 @@ impl TetMesh {
         Self::from_solid(&Solid::new(surface)?, resolution)
     }
 
+    /// About the tets that [`from_surface`](Self::from_surface) would give.
+    #[doc(hidden)]
+    pub fn count_filling(surface: &TriangleMesh, resolution: usize) -> f64 {
+        let (low, high) = surface.bounds();
+        let cell = f64::from((high - low).max_element()) / resolution.saturating_sub(1) as f64;
+        let volume = surface.volume().or_else(|| Solid::new(surface).ok().map(|it| it.volume));
+        12.0 * volume.unwrap_or(0.0).abs() / cell.powi(3)
+    }
+
     #[doc(hidden)]
     pub fn from_solid(solid: &Solid, resolution: Option<usize>) -> Result<Self> {
         let (low, high) = solid.surface.bounds();

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use glam::Vec3;
 use passflow_core::mesh::TriangleMesh;
 use passflow_core::schema::Settings;
-use passflow_core::{Result, choice, keys};
-use passflow_solvers::cloth::{Cloth, ClothMethod, ClothSettings, Curve, Fabric};
+use passflow_core::{Footprint, Result, choice, keys};
+use passflow_solvers::cloth::{Cloth, ClothMethod, ClothSettings, Curve, Fabric, Integrator};
 use serde::{Deserialize, Serialize};
 use toml::Table;
 
@@ -117,6 +117,16 @@ impl SolidKind for ClothKeys {
         placement
             .geometry(entry, "mesh", load, generate)?
             .try_map(|it| placement.place_surface(&it))
+    }
+
+    fn footprint(&self, mesh: Option<&TriangleMesh>) -> (&'static str, f64, Footprint) {
+        let count = self.placement.count_triangles(mesh, self.resolution);
+        let is_implicit = self.settings.method != ClothMethod::Xpbd
+            && self.settings.integrator != Integrator::Explicit;
+        let each = if is_implicit { [200.0, 1450.0, 650.0] } else { [64.0, 360.0, 600.0] };
+        let contact =
+            Footprint::of(count * f64::from(self.body.may_meet_itself()), [128.0, 600.0, 0.0]);
+        ("triangles", count, Footprint::of(count, each).and(contact))
     }
 
     fn solid(&self) -> &SolidKeys {

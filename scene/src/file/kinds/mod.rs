@@ -24,7 +24,7 @@ pub(crate) use collider::ColliderKeys;
 pub(crate) use filter::FilterKeys;
 use glam::Vec3;
 pub(crate) use liquid::LiquidKeys;
-use passflow_core::Result;
+use passflow_core::{Footprint, Result};
 pub(crate) use rigid::RigidKeys;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -57,6 +57,9 @@ pub(super) trait SolidKind {
     type Geometry;
 
     fn load(&self, entry: &Entry) -> Result<Loaded<Self::Geometry>>;
+
+    /// Its cells and their number, and what they would take: those of its `geometry`, or before that is loaded those of its `shape`.
+    fn footprint(&self, geometry: Option<&Self::Geometry>) -> (&'static str, f64, Footprint);
 
     fn solid(&self) -> &solid::SolidKeys;
 

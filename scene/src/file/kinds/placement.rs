@@ -63,6 +63,12 @@ impl Placement {
         }
     }
 
+    /// Those of a `mesh`, or else about those of the shape.
+    pub fn count_triangles(&self, mesh: Option<&TriangleMesh>, resolution: usize) -> f64 {
+        let of_shape = || self.shape?.shape().ok().map(|it| it.count_triangles(resolution));
+        mesh.map(|it| it.triangles().len() as f64).or_else(of_shape).unwrap_or(0.0)
+    }
+
     /// The factor for something whose box has these `sides`.
     pub fn factor(&self, sides: Vec3) -> f32 {
         self.fit.map(|fit| fit / sides.max_element()).or(self.scale).unwrap_or(1.0)

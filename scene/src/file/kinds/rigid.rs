@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use passflow_core::mesh::{Shape, Solid, TriangleMesh, bounds};
-use passflow_core::{Error, Pose, Result, keys, require};
+use passflow_core::{Error, Footprint, Pose, Result, keys, require};
 use passflow_solvers::Form;
 use passflow_solvers::rigid::{GroupSettings, Layout, RigidGroup, RigidSettings};
 use serde::{Deserialize, Serialize};
@@ -257,6 +257,12 @@ impl SolidKind for RigidKeys {
             .angular_velocity(self.angular_velocity.map(f32::to_radians));
         group.check()?;
         Ok(Loaded { mesh: (group, shown), repairs })
+    }
+
+    fn footprint(&self, geometry: Option<&Self::Geometry>) -> (&'static str, f64, Footprint) {
+        let count =
+            self.placement.count_triangles(geometry.map(|it| &it.1), self.resolution.unwrap_or(0));
+        ("triangles", count, Footprint::of(count, [0.0, 0.0, 120.0]))
     }
 
     fn solid(&self) -> &SolidKeys {

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use passflow_core::mesh::{Solid, TriangleMesh};
-use passflow_core::{Result, keys};
+use passflow_core::{Footprint, Result, keys};
 use passflow_solvers::shell_body::{ShellBody, ShellBodySettings};
 
 use super::placement::Placement;
@@ -30,6 +30,11 @@ impl SolidKind for ShellBodyKeys {
         let generate = |shape| TriangleMesh::from_shape(shape, self.resolution);
         (placement.geometry(entry, "mesh", |file| placement.open_solid(file), generate)?)
             .try_map(|mesh| placement.place_surface(&mesh))
+    }
+
+    fn footprint(&self, mesh: Option<&TriangleMesh>) -> (&'static str, f64, Footprint) {
+        let count = self.placement.count_triangles(mesh, self.resolution);
+        ("triangles", count, Footprint::of(count, [128.0, 770.0, 550.0]))
     }
 
     fn solid(&self) -> &SolidKeys {

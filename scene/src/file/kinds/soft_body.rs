@@ -4,7 +4,7 @@ use std::path::Path;
 
 use glam::Vec3;
 use passflow_core::mesh::{Shape, Solid, TetMesh, bounds};
-use passflow_core::{Error, Result, keys};
+use passflow_core::{Error, Footprint, Result, keys};
 use passflow_solvers::soft_body::{SoftBody, SoftBodySettings};
 
 use super::body::costliness;
@@ -52,6 +52,20 @@ impl SoftBodyKeys {
     }
 }
 
+/// Or else its surface is filled.
+fn is_gridded(shape: Shape) -> bool {
+    match shape {
+        Shape::Torus { .. } | Shape::Cup { .. } | Shape::Cylinder { .. } | Shape::Cone { .. } => {
+            false
+        }
+        Shape::Box(_)
+        | Shape::Sphere(_)
+        | Shape::Capsule { .. }
+        | Shape::Sheet(_)
+        | Shape::Plane(_) => true,
+    }
+}
+
 impl SolidKind for SoftBodyKeys {
     const NAME: &str = "soft_body";
     type Geometry = Mesh;
@@ -64,19 +78,10 @@ impl SolidKind for SoftBodyKeys {
                 Mesh::Surface(_) => solid_of(mesh, file)?.try_map(|it| Ok(Mesh::Surface(it))),
             })
         };
-        let generate = |shape| match shape {
-            Shape::Torus { .. }
-            | Shape::Cup { .. }
-            | Shape::Cylinder { .. }
-            | Shape::Cone { .. } => shape.smooth_surface().map(Mesh::Surface),
-            Shape::Box(_)
-            | Shape::Sphere(_)
-            | Shape::Capsule { .. }
-            | Shape::Sheet(_)
-            | Shape::Plane(_) => {
-                TetMesh::from_shape(shape, self.resolution.unwrap_or(GRID_RESOLUTION))
-                    .map(Mesh::Tets)
-            }
+        let generate = |shape| match is_gridded(shape) {
+            true => TetMesh::from_shape(shape, self.resolution.unwrap_or(GRID_RESOLUTION))
+                .map(Mesh::Tets),
+            false => shape.smooth_surface().map(Mesh::Surface),
         };
         placement.geometry(entry, "mesh", load, generate)?.and_then(|mesh| {
             match mesh {
@@ -87,6 +92,20 @@ impl SolidKind for SoftBodyKeys {
             }
             .map_err(|error| if placement.mesh.is_some() { error.about("mesh") } else { error })
         })
+    }
+
+    fn footprint(&self, mesh: Option<&Mesh>) -> (&'static str, f64, Footprint) {
+        let shape =
+            self.placement.shape.and_then(|it| it.shape().ok()).filter(|&it| is_gridded(it));
+        let count = match (mesh, self.resolution) {
+            (Some(Mesh::Tets(mesh)), _) => mesh.tets().len() as f64,
+            (Some(Mesh::Surface(mesh)), Some(resolution)) => {
+                TetMesh::count_filling(mesh, resolution)
+            }
+            (None, Some(resolution)) => shape.map_or(0.0, |it| it.count_tets(resolution)),
+            (_, None) => 0.0,
+        };
+        ("tets", count, self.settings.footprint(count, None))
     }
 
     fn solid(&self) -> &SolidKeys {

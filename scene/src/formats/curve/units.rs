@@ -63,6 +63,7 @@ impl Unit {
             below.strip_suffix(['2', '²']).and_then(|it| length(it.trim_end_matches('^')));
         match (size(&FORCES, above), length(below)) {
             (Some(force), Some(width)) => Some(Self::ForcePerWidth(force / width)),
+            (Some(_), None) if text == "n/a" => None,
             (Some(_), None) => Some(is_area.map_or(Self::Unknown, |_| Self::Pressure)),
             (None, gauge) => Some(Self::Share(length(above)? / gauge?)),
         }

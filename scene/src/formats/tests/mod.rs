@@ -1,3 +1,4 @@
+mod repairs;
 mod samples;
 mod surfaces;
 

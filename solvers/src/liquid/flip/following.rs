@@ -61,10 +61,17 @@ impl Flip {
     }
 
     /// The window for a frame of this `time` of some `liquids` that meet, whose particles are in the `swarms`.
-    pub fn window_for(liquids: &[&Self], swarms: &[Swarm], time: f32, gravity: Vec3) -> Window {
-        let pouring = liquids.iter().flat_map(|it| it.liquid.settings.pouring());
-        let present = Some(liquids[0].window);
-        choose(liquids[0].lattice, present, swarms.iter().copied().chain(pouring), (time, gravity))
+    /// It is none unless they all follow them.
+    pub fn window_for<'a>(
+        liquids: impl Iterator<Item = &'a Self> + Clone,
+        swarms: impl Iterator<Item = Swarm> + Clone,
+        time: f32,
+        gravity: Vec3,
+    ) -> Option<Window> {
+        let first =
+            liquids.clone().next().filter(|_| liquids.clone().all(|it| it.settings.follows))?;
+        let pouring = liquids.flat_map(|it| it.liquid.settings.pouring());
+        Some(choose(first.lattice, Some(first.window), swarms.chain(pouring), (time, gravity)))
     }
 
     /// Moves its grid to that `window`, or over the whole domain, in the graphs built from now on.
