@@ -56,9 +56,8 @@ impl Column {
             let below = units.iter().map(|it| it.cell(index)).filter(|it| !it.is_empty());
             let title =
                 Vec::from_iter([header.cell(index)].into_iter().chain(below.clone())).join(" ");
-            let unit =
-                (below.clone().find_map(Unit::parse).or(Unit::in_title(&title)))
-                    .or({ below }.any(|it| it.contains('/')).then_some(Unit::Unknown));
+            let unit = (below.clone().find_map(Unit::parse).or(Unit::in_title(&title)))
+                .or({ below }.find_map(Unit::unless_remark));
             Self { index, title, unit }
         };
         header.filled().map(column).collect()

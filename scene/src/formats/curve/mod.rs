@@ -156,6 +156,7 @@ mod tests {
             "Dehnung in %;Kraft in N/5 cm\n1;0,075\n2,5;60",
             "# strain_pct force_kN_per_m\n#0.5 1\n1 0.0015\n2.5 1.2",
             "Force (N/50mm)  Strain (%)\n0.075 1\n60 2.5",
+            "Strain（％）,Force（N／m） (warp)\n1,1.5\n2.5,1200",
             "N/m,%\n1.5,1\n1200,2.5",
             "Stress, strain of wool\nx,force (N m-1),strain 1\nA,1.5,0.01\nB,1200,0.025",
         ] {
@@ -178,6 +179,7 @@ mod tests {
             ("Strain,Force\n%,N\n2,1", "a.csv:1: `Force N` is a whole force"),
             ("Strain,Stress (N/mm²)\n0.1,1", "a.csv:1: `Stress (N/mm²)` is a force per area"),
             ("Strain,Stress cN/tex\n0.1,1", "a.csv:1: `Stress cN/tex` is not in a unit"),
+            ("Strain,Force (kp)\n0.1,1", "a.csv:1: `Force (kp)` is not in a unit"),
             (
                 "strain,weft force,warp force\n0.1,1,2",
                 "a.csv:1: both `weft force` and `warp force`",

@@ -33,7 +33,12 @@ impl Row {
 }
 
 pub(super) fn split(text: &str) -> Vec<Row> {
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    // East Asian keyboards type a full-width form of each ASCII character.
+    let narrow = |it: char| {
+        if ('！'..='～').contains(&it) { char::from((it as u32 - 0xfee0) as u8) } else { it }
+    };
+    let text =
+        String::from_iter(text.replace("\r\n", "\n").replace('\r', "\n").chars().map(narrow));
     let lines = Vec::from_iter((1..).zip(text.lines()).filter(|it| !it.1.trim().is_empty()));
     let score = |&delimiter: &u8| {
         let rows = lines.iter().rev().take(SAMPLE).filter_map(|&it| row(it, delimiter));

@@ -81,6 +81,15 @@ impl Unit {
             .or(title.contains('%').then_some(Self::Share(1e-2)))
             .or_else(|| { ends }.find_map(Self::parse))
             .or(title.to_lowercase().contains("percent").then_some(Self::Share(1e-2)))
+            .or_else(|| bracketed().find_map(Self::unless_remark))
+    }
+
+    /// For other `text` that stands where a unit would.
+    pub fn unless_remark(text: &str) -> Option<Self> {
+        let remarks =
+            ["weft", "warp", "shear", "wale", "course", "mean", "average", "sample", "u·v"];
+        (!text.trim().is_empty() && !remarks.iter().any(|it| text.to_lowercase().contains(it)))
+            .then_some(Self::Unknown)
     }
 
     /// A `value` in it as a strain, or in N/m.
