@@ -122,7 +122,6 @@ impl LiquidSettings {
 
     /// The same settings for a liquid that meets those of the `others` which have its domain. It gets their
     /// spacing, and where two fills overlap, the smaller takes the space.
-    #[must_use]
     pub fn among<'a>(mut self, others: impl IntoIterator<Item = &'a Self>) -> Self {
         let met = Vec::from_iter(others.into_iter().filter(|it| it.domain == self.domain));
         if !met.is_empty() {

@@ -15,6 +15,8 @@ const COHESIVE_PRESSURE: f32 = 2.5;
 const HEADROOM: f32 = 10.0;
 /// Viscosity is explicit while it adds less than this share to the substeps.
 const MOST_EXPLICIT: f32 = 0.5;
+/// Past that, so many in a frame follow any decay that the frames can show.
+const IMPLICIT_SUBSTEPS: f32 = 10.0;
 
 pub(super) struct Limits {
     spacing: f32,
@@ -50,13 +52,18 @@ impl Limits {
         let viscous_rate = 5.0 * liquid.kinematic_viscosity() / (spacing * spacing);
         let usual_rate = (sound_ratio + least_flow) * reference_speed / (courant * spacing);
         let diffuses_implicitly = viscous_rate > MOST_EXPLICIT * usual_rate;
+        let accurate_rate = viscous_rate.min(IMPLICIT_SUBSTEPS / environment.frame_time);
         Self {
             spacing,
             reference_speed,
             sound_ratio,
             least_flow,
             courant,
-            viscous_rate: if diffuses_implicitly { 0.0 } else { viscous_rate },
+            viscous_rate: if diffuses_implicitly {
+                (accurate_rate - usual_rate).max(0.0)
+            } else {
+                viscous_rate
+            },
             diffuses_implicitly,
         }
     }
