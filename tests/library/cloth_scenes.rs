@@ -22,10 +22,11 @@ fn run(text: &str, files: &[(&str, &str)], frames: usize) -> Result<(Vec<Vec3>, 
 #[test]
 fn a_curve_from_a_file_is_the_same_as_from_the_scene() -> Result<()> {
     let scene = |weft| format!("{SHEET}pins = [{{ vertices = [0, 3] }}]\nweft = {weft}");
-    let from_file =
+    let (from_file, notes) =
         run(&scene("'w.csv'"), &[("w.csv", "Elongation;Force\r\n0,01;2\r\n0,1;90\r\n")], 5)?;
-    assert_eq!(from_file, run(&scene("[[0, 0], [0.01, 2], [0.1, 90]]"), &[], 5)?);
-    assert_ne!(from_file, run(&scene("200"), &[], 5)?);
+    assert!(notes[0].contains("strains up to 10% from `Elongation`"), "{notes:?}");
+    assert_eq!(from_file, run(&scene("[[0, 0], [0.01, 2], [0.1, 90]]"), &[], 5)?.0);
+    assert_ne!(from_file, run(&scene("200"), &[], 5)?.0);
     Ok(())
 }
 

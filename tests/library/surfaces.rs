@@ -198,7 +198,11 @@ fn every_way_of_writing_a_face_gives_the_same_mesh() -> Result<()> {
     ] {
         let loaded =
             load(format!("\u{feff}mtllib none.mtl\n{SQUARE}{faces}").replace('\n', "\r\n"))?;
-        assert!(loaded.mesh == plain && loaded.repairs.is_empty(), "{faces}");
+        let mesh = (loaded.mesh.vertices(), loaded.mesh.triangles());
+        assert!(
+            mesh == (plain.vertices(), plain.triangles()) && loaded.repairs.is_empty(),
+            "{faces}"
+        );
     }
     let dart = load("v 0 0 0\nv 2 0 1\nv 4 0 0\nv 2 0 3 1 0 0\nf 1 2 3 4")?.mesh;
     assert_eq!(dart.area(), 4.0);

@@ -55,7 +55,7 @@ fn a_run_writes_frames_metrics_and_its_record() {
     assert!(
         folder
             .read("out/scene/metrics.csv")
-            .starts_with("frame,time,step_ms,dispatches,barriers,waits,cube.")
+            .starts_with("frame,time,step_ms,dispatches,barriers,waits,energy,cube.")
     );
     assert_eq!((rows.len(), rows[3]["time"], rows[0]["cube.iterations"]), (4, 0.3, 0.0));
     assert!(

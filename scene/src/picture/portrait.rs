@@ -11,12 +11,7 @@ use super::keys::CameraKeys;
 use crate::World;
 use crate::world::{Appearance, Object, STACK_HEIGHT};
 
-/// The camera backs off by this share of the gap in each picture, so that it moves smoothly.
-const EASING: f32 = 0.35;
-
-/// It lags by at most this share of what it frames, which the picture has room for.
-const MOST_LAG: f32 = 0.03;
-/// It lets this share of the rigid bodies go on each side, since a few that roll away would shrink the rest.
+/// The camera lets this share of the rigid bodies go on each side, since a few that roll away would shrink the rest.
 const STRAYS: f32 = 0.05;
 
 /// Draws a [`World`].
@@ -114,19 +109,13 @@ impl Portrait {
         }
         if camera.is_none() {
             followed.extend(around_most(&bodies).into_iter().flatten());
-            self.framed = eased(self.framed, bounds(&followed));
+            followed.extend([self.framed.0, self.framed.1]);
+            self.framed = bounds(&followed);
         }
         painter.set_camera(gpu, camera.unwrap_or(self.camera()))?;
         let Drawing { program, pixels, .. } = &mut self.drawing;
         Ok(gpu.run(program)?.get(*pixels)?.iter().flat_map(|pixel| pixel.to_le_bytes()).collect())
     }
-}
-
-/// Grows the box that is framed toward one that holds the `wanted` one too.
-fn eased((min, max): (Vec3, Vec3), wanted: (Vec3, Vec3)) -> (Vec3, Vec3) {
-    let (low, high) = (min.min(wanted.0), max.max(wanted.1));
-    let lag = MOST_LAG * low.distance(high);
-    (min.lerp(low, EASING).min(low + lag), max.lerp(high, EASING).max(high - lag))
 }
 
 /// The corners of the box around all but the strays among some `boxes`.

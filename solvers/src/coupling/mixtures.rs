@@ -1,22 +1,53 @@
 //! The liquids among some parties that meet each other.
 
+use std::any::Any;
+
 use passflow_core::{Result, Store};
 use passflow_graph::{Graph, Loop};
 
 use super::{ParticleSolver, Parties};
 use crate::Environment;
-use crate::liquid::{AnyLiquid, Mixed, Mixture};
+use crate::loads::Wrenches;
+
+/// What a coupling asks of a liquid, beyond its particles.
+pub(crate) trait LiquidSolver: Any {
+    /// Refuses an `other` that it cannot be mixed with.
+    fn check_mixing(&self, other: &dyn LiquidSolver) -> Result<()>;
+
+    /// Mixes some `members`, of which it is the first.
+    fn mix(&self, store: &mut Store, members: &[&dyn LiquidSolver]) -> Result<Box<dyn Mixture>>;
+
+    /// Adds its pressure to the colliders' `loads`, or returns those that it has found itself.
+    fn load_colliders(&self, g: &mut Graph, loads: Wrenches) -> Option<Wrenches>;
+}
+
+/// What a mixture has beyond its members.
+pub(crate) trait Mixture: Send + Sync {
+    /// Its solver, for as long as the `members` keep their grids and their colliders.
+    fn solver(&self, members: &[&dyn LiquidSolver]) -> Box<dyn MixedSolver + '_>;
+}
+
+pub(crate) trait MixedSolver {
+    fn as_party(&self) -> ParticleSolver<'_>;
+
+    fn start_frame(&self, g: &mut Graph);
+
+    /// Appends a frame in which it meets only colliders, and returns its solves.
+    fn step(&self, g: &mut Graph) -> Vec<Loop>;
+
+    fn end_frame(&self, g: &mut Graph, members: &[&dyn LiquidSolver]);
+}
 
 /// Each with its members' names. It takes the first one's place among the parties.
-pub(super) struct Mixtures(Vec<(Vec<String>, Mixture)>);
+pub(super) struct Mixtures(Vec<(Vec<String>, Box<dyn Mixture>)>);
 
 /// Their solvers.
 pub(super) struct MixedSolvers<'a> {
     parties: &'a Parties<'a>,
-    all: Vec<(&'a [String], Mixed<'a>)>,
+    all: Vec<(&'a [String], Box<dyn MixedSolver + 'a>)>,
 }
 
-fn members<'a>(parties: &Parties<'a>, names: &[String]) -> Vec<AnyLiquid<'a>> {
+fn members<'a>(parties: &Parties<'a>, names: &[String]) -> Vec<&'a dyn LiquidSolver> {
     parties
         .particle_solvers
         .iter()
@@ -29,7 +60,8 @@ impl Mixtures {
     pub fn new(store: &mut Store, parties: &Parties, environment: &Environment) -> Result<Self> {
         let sets = parties.mixtures(|a, b| environment.ignores(a, b)).into_iter();
         let mix = |names: Vec<String>| {
-            Mixture::new(store, &members(parties, &names)).map(|it| (names, it))
+            let members = members(parties, &names);
+            members[0].mix(store, &members).map(|it| (names, it))
         };
         sets.map(mix).collect::<Result<_>>().map(Self)
     }
@@ -53,7 +85,7 @@ impl MixedSolvers<'_> {
             parties.particle_solvers.retain(|it| !names[1..].contains(&it.0));
             for (_, first) in parties.particle_solvers.iter_mut().filter(|it| it.0 == names[0]) {
                 let layer = first.particles.layer;
-                *first = ParticleSolver::from(mixed.as_liquid());
+                *first = mixed.as_party();
                 first.particles.layer = layer;
             }
         }

@@ -27,6 +27,7 @@ use std::ops::Range;
 #[doc(hidden)]
 pub use extent::{Extent, ExtentReadback};
 use glam::Vec4;
+pub(crate) use mixtures::{LiquidSolver, MixedSolver, Mixture};
 pub(crate) use movers::Exchange;
 pub use outlines::Outlines;
 pub(crate) use particles::Wetness;

@@ -6,11 +6,10 @@ use glam::Vec4;
 use passflow_core::{Buffer, Error, Result, Store, suggest};
 use passflow_graph::{Graph, Loop};
 
-use super::{Exchange, Outlines, Particles, Surface};
+use super::{Exchange, LiquidSolver, Outlines, Particles, Surface};
 use crate::collision::{Anchor, TiePoint, Tied, anchors_on, nameable_points};
 use crate::deformable::Deformable;
 use crate::environment::Clock;
-use crate::liquid::AnyLiquid;
 use crate::rigid::{Proxy, RigidBodies, Shell};
 
 /// The solvers that a [`Coupling`](super::Coupling) steps together, and the ties between them. They
@@ -31,7 +30,7 @@ pub(crate) struct ParticleSolver<'a> {
     /// Appends its substeps in an exchange, and returns their solves. A solver that has no clock of its
     /// own is given one.
     pub step: Rc<StepThrough<'a>>,
-    pub liquid: Option<AnyLiquid<'a>>,
+    pub liquid: Option<&'a dyn LiquidSolver>,
 }
 
 type FirstParticles = ([Buffer<Vec4>; 2], f32, Option<Buffer<u32>>);

@@ -6,17 +6,11 @@ use passflow_core::{Buffer, Error, Kernel, Result, Store};
 use passflow_graph::{Graph, Loop, PassBuilder};
 use passflow_shaders::kernel;
 
+use super::joining::AnyLiquid;
 use super::sources::Sources;
 use super::{Flip, Liquid, Sph};
-use crate::loads::Wrenches;
+use crate::coupling::{LiquidSolver, MixedSolver, Mixture, ParticleSolver};
 use crate::ops::{copy, zero, zeros};
-
-/// A liquid of either family.
-#[derive(Clone, Copy)]
-pub(crate) enum AnyLiquid<'a> {
-    Flip(&'a Flip),
-    Sph(&'a Sph),
-}
 
 /// One of the liquids in a mixture.
 #[derive(Clone)]
@@ -28,63 +22,31 @@ pub(super) struct Member {
     carried: Vec<Buffer<u32>>,
 }
 
-/// What a mixture has beyond its members.
-pub(crate) enum Mixture {
+pub(super) enum AnyMixture {
     Flip { liquid: Box<Liquid>, gradients: Option<Buffer<[Vec4; 3]>>, excess: Buffer<Vec4> },
     Sph(Box<Sph>),
 }
 
-impl<'a> AnyLiquid<'a> {
-    /// Refuses an `other` that it cannot be mixed with.
-    pub fn check_mixing(self, other: Self) -> Result<()> {
-        let (one, two) = (self.liquid(), other.liquid());
-        let cell_size = |it: Self| it.flip().map(|it| it.grid().cell_size());
-        let differences = [
-            ("domain", one.domain() != two.domain()),
-            ("method", one.is_on_grid != two.is_on_grid),
-            ("particle_spacing", !one.is_on_grid && one.spacing != two.spacing),
-            ("cell_size", cell_size(self) != cell_size(other)),
-            ("ignore", one.environment.layer != two.environment.layer),
-        ];
-        differences.into_iter().find(|it| it.1).map_or(Ok(()), |(key, _)| {
-            let error = Error::input(format!("liquids that meet must be alike in `{key}`"));
-            Err(error
-                .help("make them so, keep their boxes apart, or let one `ignore` the other")
-                .about(key))
-        })
-    }
-
-    /// Adds its pressure to the colliders' `loads`, or returns those that it has found itself.
-    pub fn load_colliders(self, g: &mut Graph, loads: Wrenches) -> Option<Wrenches> {
-        let met = Some(self).filter(|it| it.liquid().meets_colliders())?;
-        met.flip().into_iter().for_each(|it| it.load_colliders(g, loads));
-        met.sph().map(Sph::collider_loads)
-    }
-
-    pub(super) fn liquid(self) -> &'a Liquid {
-        match self {
-            Self::Flip(it) => it.liquid(),
-            Self::Sph(it) => it.liquid(),
-        }
-    }
-
-    fn carried(self) -> Vec<Buffer<u32>> {
-        match self {
-            Self::Flip(it) => it.carried(),
-            Self::Sph(it) => it.carried(),
-        }
-    }
-
-    fn flip(self) -> Option<&'a Flip> {
-        if let Self::Flip(it) = self { Some(it) } else { None }
-    }
-
-    fn sph(self) -> Option<&'a Sph> {
-        if let Self::Sph(it) = self { Some(it) } else { None }
-    }
+/// Refuses liquids that cannot be mixed.
+pub(super) fn check_mixing(first: AnyLiquid, second: AnyLiquid) -> Result<()> {
+    let (one, two) = (first.liquid(), second.liquid());
+    let cell_size = |it: AnyLiquid| it.flip().map(|it| it.grid().cell_size());
+    let differences = [
+        ("domain", one.domain() != two.domain()),
+        ("method", one.is_on_grid != two.is_on_grid),
+        ("particle_spacing", !one.is_on_grid && one.spacing != two.spacing),
+        ("cell_size", cell_size(first) != cell_size(second)),
+        ("ignore", one.environment.layer != two.environment.layer),
+    ];
+    differences.into_iter().find(|it| it.1).map_or(Ok(()), |(key, _)| {
+        let error = Error::input(format!("liquids that meet must be alike in `{key}`"));
+        Err(error
+            .help("make them so, keep their boxes apart, or let one `ignore` the other")
+            .about(key))
+    })
 }
 
-impl Mixture {
+impl AnyMixture {
     pub fn new(store: &mut Store, members: &[AnyLiquid]) -> Result<Self> {
         let (liquid, sphs) = (
             Liquid::of_members(store, members),
@@ -100,51 +62,62 @@ impl Mixture {
             liquid: Box::new(liquid),
         })
     }
+}
 
-    /// Its solver, for as long as the `members` keep their grids and their colliders.
-    pub fn solver(&self, members: &[AnyLiquid]) -> Mixed<'_> {
-        match self {
+impl Mixture for AnyMixture {
+    fn solver(&self, members: &[&dyn LiquidSolver]) -> Box<dyn MixedSolver + '_> {
+        Box::new(match self {
             Self::Sph(sph) => Mixed::Sph(sph),
-            Self::Flip { liquid, gradients, excess } => {
-                let members = Vec::from_iter(members.iter().filter_map(|it| it.flip()));
-                Mixed::Flip(Box::new(Flip::of_mixture(&members, liquid, *gradients, *excess)))
-            }
-        }
+            Self::Flip { liquid, gradients, excess } => Mixed::Flip(Box::new(Flip::of_mixture(
+                &flips(members),
+                liquid,
+                *gradients,
+                *excess,
+            ))),
+        })
     }
 }
 
+fn flips<'a>(members: &[&'a dyn LiquidSolver]) -> Vec<&'a Flip> {
+    members.iter().filter_map(|&it| AnyLiquid::from(it).flip()).collect()
+}
+
 /// The solver of a mixture.
-pub(crate) enum Mixed<'a> {
+enum Mixed<'a> {
     Flip(Box<Flip>),
     Sph(&'a Sph),
 }
 
 impl Mixed<'_> {
-    pub fn as_liquid(&self) -> AnyLiquid<'_> {
+    fn as_liquid(&self) -> AnyLiquid<'_> {
         match self {
             Self::Flip(it) => AnyLiquid::Flip(it),
             Self::Sph(it) => AnyLiquid::Sph(it),
         }
     }
+}
 
-    pub fn start_frame(&self, g: &mut Graph) {
+impl MixedSolver for Mixed<'_> {
+    fn as_party(&self) -> ParticleSolver<'_> {
+        self.as_liquid().into()
+    }
+
+    fn start_frame(&self, g: &mut Graph) {
         let own = self.as_liquid();
         own.liquid().pack(g, &own.carried());
     }
 
-    /// Appends a frame in which it meets only colliders, and returns its solves.
-    pub fn step(&self, g: &mut Graph) -> Vec<Loop> {
+    fn step(&self, g: &mut Graph) -> Vec<Loop> {
         match self {
             Self::Flip(it) => it.step(g).all(),
             Self::Sph(it) => Vec::from_iter(it.step(g).pressure),
         }
     }
 
-    pub fn end_frame(&self, g: &mut Graph, members: &[AnyLiquid]) {
+    fn end_frame(&self, g: &mut Graph, members: &[&dyn LiquidSolver]) {
         let own = self.as_liquid();
         own.liquid().unpack(g, &own.carried());
-        let members = Vec::from_iter(members.iter().filter_map(|it| it.flip()));
-        own.flip().into_iter().for_each(|it| it.report_to(g, &members));
+        own.flip().into_iter().for_each(|it| it.report_to(g, &flips(members)));
     }
 }
 

@@ -28,7 +28,6 @@ pub use flip::{
 use glam::Vec4;
 pub use grid::MacGrid;
 pub use measures::{LiquidMeasures, LiquidReadback};
-pub(crate) use mixture::{AnyLiquid, Mixed, Mixture};
 pub use particles::Liquid;
 use passflow_core::Buffer;
 use passflow_graph::Graph;
