@@ -12,7 +12,7 @@ const SCENE: [&[&str]; 6] = [
     &["live"],
 ];
 
-const SOLVERS: [&[&str]; 17] = [
+const SOLVERS: [&[&str]; 18] = [
     &["settings"],
     &["ops"],
     &["linear"],
@@ -20,6 +20,7 @@ const SOLVERS: [&[&str]; 17] = [
     &["implicit"],
     &["environment", "Collider", "Environment"],
     &["stepping"],
+    &["loads"],
     &["collider_contact"],
     &["deformable"],
     &["collision"],

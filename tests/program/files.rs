@@ -88,10 +88,10 @@ fn every_format_has_the_same_frames_and_an_odd_name_stays_text() {
 #[test]
 fn a_full_disk_ends_the_run_and_leaves_whole_files() {
     let folder = Folder::new();
-    // No file may pass 500 kB, which the USD file is the first to reach.
+    // No file may pass 20 MB, which the USD file is the first to reach.
     let program = env!("CARGO_BIN_EXE_passflow");
     let script = format!(
-        "ulimit -f 500; exec '{program}' run scene.toml --out a --frames 500 --format vtu,usd --set collider.floor.keyframes=[{{time=9,position=[1,-9,1]}}] --set collider.floor.shape={{sphere=1}}"
+        "ulimit -f 20000; exec '{program}' run scene.toml --out a --frames 500 --format vtu,usd --set soft_body.cube.resolution=14"
     );
     let (_, said) =
         expect(5, Command::new("bash").current_dir(folder.path("")).args(["+B", "-c", &script]));
@@ -106,7 +106,11 @@ fn a_full_disk_ends_the_run_and_leaves_whole_files() {
         (5..500).contains(&frames.len())
             && folder.read("a/cube.pvd").matches("<DataSet").count() == frames.len()
     );
-    assert!(frames.iter().all(|frame| read_vtu(&folder, &format!("a/cube/{frame}")).0.len() == 81));
+    assert!(
+        frames
+            .iter()
+            .all(|frame| read_vtu(&folder, &format!("a/cube/{frame}")).0.len() == 3 * 14 * 14 * 14)
+    );
     assert!(
         folder.read("a/scene.usda").ends_with("    }\n}\n")
             && folder.read("a/metrics.csv").ends_with('\n')
