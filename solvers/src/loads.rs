@@ -5,7 +5,6 @@ use passflow_core::{Buffer, Result};
 use passflow_graph::{Frame, Graph, PassBuilder, Readback};
 
 use crate::ops::zeros;
-use crate::stepping::State;
 
 /// As in `wrenches.glsl`.
 #[derive(Clone, Copy)]
@@ -48,11 +47,8 @@ impl LoadsReadback {
 }
 
 impl Reactions {
-    pub fn new(g: &mut Graph, state: &State) -> Self {
-        Self {
-            free_masses: state.free_masses,
-            sums: zeros(g, "reactions", state.free_masses.len()),
-        }
+    pub fn new(g: &mut Graph, free_masses: Buffer<f32>) -> Self {
+        Self { free_masses, sums: zeros(g, "reactions", free_masses.len()) }
     }
 
     pub fn bind(self, pass: PassBuilder) -> PassBuilder {

@@ -184,9 +184,7 @@ impl SolverObject {
     /// Whether anything whose energy is not measured may work on it in this frame.
     pub fn is_driven(&self, store: &Store) -> bool {
         let is_scripted = !self.script.forces.is_empty() || !self.script.constraints.is_empty();
-        is_scripted
-            || self.solver.is_driven(store)
-            || self.deformable().is_some_and(|it| it.is_driven(store))
+        is_scripted || self.solver.is_driven(store)
     }
 
     pub fn liquid(&self) -> Option<&Liquid> {

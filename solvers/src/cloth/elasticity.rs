@@ -92,8 +92,10 @@ impl Elasticity {
 
     /// Those forces on the pinned vertices, between two steps.
     pub fn reactions(&self, g: &mut Graph, state: &State) -> Reactions {
-        let (reactions, none) =
-            (Reactions::new(g, state), zeros(g, "no displacement", state.positions.len()));
+        let (reactions, none) = (
+            Reactions::new(g, state.free_masses),
+            zeros(g, "no displacement", state.positions.len()),
+        );
         let forces = self.corner_forces(g, state, none, "cloth/forces", |pass| {
             pass.read("velocities", state.velocities)
         });

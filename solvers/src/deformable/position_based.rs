@@ -60,7 +60,7 @@ impl PositionBased {
     }
 
     pub fn reactions(&self, g: &mut Graph, state: &State) -> Reactions {
-        let reactions = Reactions::new(g, state);
+        let reactions = Reactions::new(g, state.free_masses);
         self.constraints
             .iter()
             .for_each(|it| it.react(g, state.positions, state.clock.step(), reactions));

@@ -25,7 +25,7 @@ impl Member for ShellBody {
     fn reactions(&self, g: &mut Graph) -> Option<Reactions> {
         self.pressure.is_none().then(|| {
             let (reactions, kernel) = (
-                Reactions::new(g, &self.state),
+                Reactions::new(g, self.state.free_masses),
                 kernel("shell_body/relax").define("REACTIONS", "1"),
             );
             // The links pull where a step would take the particles, and not where it leaves them.

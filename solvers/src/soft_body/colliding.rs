@@ -65,7 +65,7 @@ impl Member for SoftBody {
         let kernel = self
             .of_material("soft_body/reactions")
             .specialize("VISCOSITY", self.settings.viscosity);
-        let reactions = Reactions::new(g, state);
+        let reactions = Reactions::new(g, state.free_masses);
         (reactions.bind(self.body.quadrature.pass(g, kernel)))
             .read("clock", state.clock.state)
             .read("positions", state.positions)

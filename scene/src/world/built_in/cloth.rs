@@ -3,6 +3,7 @@
 use passflow_core::{Result, Store};
 use passflow_graph::Graph;
 use passflow_solvers::cloth::Cloth;
+use passflow_solvers::collision::Deformable;
 use passflow_solvers::coupling::Parties;
 use passflow_solvers::{Environment, MaterialScale};
 
@@ -26,7 +27,7 @@ impl Solver for Cloth {
     }
 
     fn is_driven(&self, store: &Store) -> bool {
-        self.is_blown(store)
+        self.is_blown(store) || Deformable::from(self).is_driven(store)
     }
 
     fn geometry(&self) -> Geometry<'_> {

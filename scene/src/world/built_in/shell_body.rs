@@ -3,6 +3,7 @@
 use glam::Vec3;
 use passflow_core::{Result, Store};
 use passflow_graph::Graph;
+use passflow_solvers::collision::Deformable;
 use passflow_solvers::coupling::Parties;
 use passflow_solvers::shell_body::ShellBody;
 use passflow_solvers::{Environment, MaterialScale};
@@ -26,8 +27,8 @@ impl Solver for ShellBody {
         Self::rescale(self, store, scale)
     }
 
-    fn is_driven(&self, _store: &Store) -> bool {
-        false
+    fn is_driven(&self, store: &Store) -> bool {
+        Deformable::from(self).is_driven(store)
     }
 
     fn geometry(&self) -> Geometry<'_> {

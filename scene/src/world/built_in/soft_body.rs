@@ -2,6 +2,7 @@
 
 use passflow_core::{Result, Store};
 use passflow_graph::Graph;
+use passflow_solvers::collision::Deformable;
 use passflow_solvers::coupling::Parties;
 use passflow_solvers::soft_body::{SoftBody, TetStress};
 use passflow_solvers::{Environment, MaterialScale};
@@ -25,8 +26,8 @@ impl Solver for SoftBody {
         Self::rescale(self, store, scale)
     }
 
-    fn is_driven(&self, _store: &Store) -> bool {
-        false
+    fn is_driven(&self, store: &Store) -> bool {
+        Deformable::from(self).is_driven(store)
     }
 
     fn geometry(&self) -> Geometry<'_> {
