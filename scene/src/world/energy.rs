@@ -13,7 +13,7 @@ const NOTABLE: f64 = 0.01;
 const LEAST_BLAST: f32 = 10.0;
 /// Overlaps at the start, and work from outside, may go on raising the energy for so many frames.
 const AFTERMATH: usize = 10;
-/// After a gain that could not be undone, so many frames are backed up.
+/// After a gain or a solve that did not converge, so many frames are backed up.
 const WATCHED_FRAMES: usize = 60;
 
 /// What the guard remembers, in J.
@@ -48,14 +48,20 @@ impl World {
     }
 
     /// Whether the frame that started with these metrics has failed: if it has lost its state, or gained energy.
+    /// Under the ceiling a gain may be of energy that is not measured, so there it counts only if a solve has failed too.
     pub(super) fn has_failed(&self, gpu: &mut Gpu, before: &[f64]) -> Result<bool> {
         if !self.metrics.values.iter().all(|it| it.is_finite()) {
             return Ok(true);
         }
         let (excess, notable) = (self.energy() - self.budget.ceiling, NOTABLE * self.scale());
         let gain = self.gains(before).map(|it| it.1).sum::<f64>();
-        let has_gained = excess > notable && (gain > notable || self.has_blown_up());
+        let has_gained =
+            gain > notable && (excess > notable || self.has_capped_steps()) || self.has_blown_up();
         Ok(has_gained && !self.is_excused() && !self.is_driven(gpu, before)?)
+    }
+
+    fn has_capped_steps(&self) -> bool {
+        self.values_of("capped_steps").any(|it| it.1 > 0.0)
     }
 
     fn is_excused(&self) -> bool {
@@ -80,7 +86,7 @@ impl World {
         if has_failed && was_backed_up && self.has_blown_up() {
             return Err(self.blow_up(before));
         }
-        if has_failed {
+        if has_failed || self.has_capped_steps() {
             self.budget.watched_until = self.frame + WATCHED_FRAMES;
         }
         let energy = self.energy();
@@ -91,7 +97,7 @@ impl World {
             self.budget.driven_at = self.frame;
         }
         // With no backup, nothing tells a gain from what a host has done.
-        if self.frame == 0 || is_over && self.is_excused() || has_failed && !was_backed_up {
+        if self.frame == 0 || is_over && (self.is_excused() || has_failed && !was_backed_up) {
             self.budget.ceiling = energy;
         }
         if energy <= self.budget.ceiling {

@@ -5,6 +5,7 @@
 // at the velocity of the particles that touch it, as in an inelastic collision, which can add no energy.
 #version 450
 #include <passflow/each.glsl>
+#include "../ops/wide_sum.glsl"
 #include "../stepping/clock.glsl"
 #include "account.glsl"
 #include "crowd.glsl"
@@ -13,6 +14,8 @@
 readonly buffer ClockBlock { Clock clock; };
 readonly buffer Solids { MoverSolid solids[]; };
 readonly buffer Crowds { Crowd crowds[]; };
+// For each deformable solid, the sum of its patches' loads, and its mass.
+readonly buffer Burdens { uvec2 burdens[][4]; };
 buffer Movers { Mover movers[]; };
 buffer Accounts { Account accounts[]; };
 layout(push_constant) uniform Constants { float particle_mass; float spacing; };
@@ -23,8 +26,10 @@ layout(constant_id = 0) const bool IS_MONOLITHIC = false;
 const float LEAST_SHARE = 0.5, MOST_PER_TOUCH = 1.5;
 // What is left of the added mass and of the load after an exchange. Each rise in the first is a drag.
 const float MEMORY = 0.97;
-// A thin solid is a barrier if its mass or its load is over this share of the mass or the weight of the particles near it.
-const float LEAST_BARRIER = 0.03;
+// A patch of cloth is a barrier if its load is over this share of the weight of the particles near it, or of so many.
+const float LEAST_BARRIER = 0.03, LEAST_NEAR = 10;
+// The whole cloth must bear that too, beyond so many times its own weight.
+const float OWN_WEIGHTS = 1.5;
 // In spacings: a load counts with no gravity too, if it would move those particles so far in an exchange.
 const float LEAST_PUSH = 0.0003;
 // A force that is this much more than the particles' was a blow, and will not come again.
@@ -52,11 +57,18 @@ Motion other_force(Mover mover, Account last, Motion momentum) {
     return Motion(linear / last.duration, turns(mover) ? angular / last.duration : vec3(0));
 }
 
-// Light cloth that bears nothing only drifts with the particles. On the grid, its errors would stir the liquid.
+// What holds or loads a solid from outside. The forces between its own folds cancel.
+float burden_of(uint solid) {
+    vec4 sums;
+    for (int at = 0; at < 4; at++) sums[at] = passflow_from_wide(burdens[solid][at]);
+    return length(sums.xyz) - OWN_WEIGHTS * sums.w * length(clock.gravity);
+}
+
+// Cloth that bears nothing only drifts with the particles. The grid would take its folds for air, and crush them.
 bool only_drifts(Mover mover, float near, float load) {
+    if (!IS_MONOLITHIC || turns(mover) || solids[mover.body.geometry].is_closed != 0) return false;
     float pull = max(LEAST_BARRIER * length(clock.gravity), LEAST_PUSH * spacing / (clock.step * clock.step) * float(clock.gravity == vec3(0)));
-    return IS_MONOLITHIC && !turns(mover) && solids[mover.body.geometry].thickness == THIN_SOLIDS
-        && mover.mass < LEAST_BARRIER * near && load < pull * near;
+    return min(load, burden_of(mover.body.geometry)) < pull * max(near, LEAST_NEAR * particle_mass);
 }
 
 void each(uint i) {

@@ -17,7 +17,7 @@ readonly buffer Placed { vec4 placed[]; };
 buffer Displacement { vec4 displacement[]; };
 #endif
 uniform Correction { float share; } correction;
-layout(push_constant) uniform Constants { float own_substeps; float iterations; };
+layout(push_constant) uniform Constants { float own_substeps; float own_step; float iterations; };
 layout(constant_id = 0) const uint SHELLS = 1;
 
 vec3 here;
@@ -48,8 +48,8 @@ void each(uint particle) {
             impulse += impulse_from(other * layer_size + neighbours[at]);
         }
     }
-    // Rigidity grows with the square of the substeps, and other bodies may make it take more.
-    float step_ratio = own_substeps / round(1 / (clock.end - clock.start));
+    // Rigidity grows with the square of the substeps, and other bodies or a shorter frame may make it take more.
+    float step_ratio = min(own_substeps / round(1 / (clock.end - clock.start)), clock.step / own_step);
     float share = correction.share * step_ratio * step_ratio;
 #ifdef REACTIONS
     passflow_react(particle, impulse * (share * iterations / (clock.step * clock.step)));

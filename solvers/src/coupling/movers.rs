@@ -1,6 +1,6 @@
 //! What stands in for the solids while one set of particles takes its substeps.
 
-use glam::Vec4;
+use glam::{UVec2, Vec4};
 use passflow_core::{Buffer, Download, Result, Store};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
@@ -55,9 +55,16 @@ impl Movers {
         clock: Clock,
     ) -> Exchange<'_> {
         let (surface, crowds) = self.settle(g, parties, particles, clock);
+        let burdens = zeros::<[UVec2; 4]>(g, "burdens", self.mesh.solids.len());
+        g.pass(&kernel("coupling/sum_burdens"))
+            .read("movers", self.states)
+            .read("accounts", self.accounts)
+            .accumulate("burdens", burdens)
+            .over(self.states.len());
         g.pass(&kernel("coupling/weigh").specialize("IS_MONOLITHIC", particles.is_monolithic()))
             .read("clock", clock.state)
             .read("solids", self.mesh.solids)
+            .read("burdens", burdens)
             .constant("spacing", particles.spacing())
             .read("crowds", crowds)
             .update("impulses", surface.impulses)

@@ -47,6 +47,8 @@ pub struct ShellBody {
     damping: InternalDamping,
     enclosure: Enclosure,
     settings: ShellBodySettings,
+    /// As it was made, in s.
+    frame_time: f32,
 }
 
 /// Totals over a shell body at one moment.
@@ -150,6 +152,7 @@ impl ShellBody {
             enclosure: Enclosure::new(store, &solid),
             layers,
             settings: settings.clone(),
+            frame_time: environment.frame_time,
         })
     }
 
@@ -274,6 +277,7 @@ impl ShellBody {
             .read("correction", self.share)
             .read("clock", self.state.clock.state)
             .constant("own_substeps", self.state.clock.substeps as f32)
+            .constant("own_step", self.frame_time / self.state.clock.substeps as f32)
             .constant("iterations", self.settings.iterations as f32)
     }
 
