@@ -149,3 +149,43 @@ fn what_a_host_gives_is_no_blow_up() -> Result<()> {
     assert!(sum > 1e3 && (pond.world.energy() - sum).abs() < 1e-6);
     Ok(())
 }
+
+#[test]
+fn a_tablecloth_adds_nothing_to_a_bounce() -> Result<()> {
+    for (drop, least) in [(0.045, 0.0), (0.05, 0.0), (0.3, 0.75)] {
+        let mut pond = Pond::new(&format!(
+            "{FLOOR}[cloth.mat]\nshape.sheet = [0.4, 0.4]\nresolution = 9\nposition = [0, 0.003, 0]\n\
+             [rigid.ball]\nshape.sphere = 0.04\nmass = 1\nrestitution = 0.8\nposition = [0.013, {}, 0.007]",
+            0.045 + drop
+        ))?;
+        let spare = |pond: &Pond| pond.get("ball.energy") - 9.81 * 0.0425;
+        let start = spare(&pond);
+        pond.run((60.0 * (2.0 * drop / 9.81_f64).sqrt()) as usize + 3)?;
+        let kept = (spare(&pond) / start).max(0.0).sqrt();
+        assert!((least..0.82).contains(&kept), "{drop}: {kept}");
+    }
+    Ok(())
+}
+
+#[test]
+fn cloth_that_sinks_and_folds_leaves_the_pool_still() -> Result<()> {
+    let gain = greatest_gain(&plunge("apic", SOLIDS[6], 15), 120)?;
+    assert!(gain < 0.005, "{gain}");
+    Ok(())
+}
+
+#[test]
+fn a_mat_that_is_thinner_than_a_cell_floats() -> Result<()> {
+    let mut pond = Pond::new(
+        "[liquid.pool]\nparticle_spacing = 0.025\ndomain = { min = [-0.2, 0, -0.2], max = [0.2, 1, 0.2] }\n\
+         fill = [{ min = [-0.2, 0, -0.2], max = [0.2, 0.15, 0.2] }]\n\
+         [soft_body.mat]\nshape.box = [0.24, 0.02, 0.24]\nresolution = 6\nelement = 'linear'\nyoung_modulus = 1e5\n\
+         density = 500\nposition = [0, 0.165, 0]",
+    )?;
+    pond.run(45)?;
+    let points = pond.positions("mat")?;
+    let height = points.iter().map(|it| f64::from(it.y)).sum::<f64>() / points.len() as f64;
+    // It is half under water, which it raises by its own weight's worth.
+    assert!((height - 0.1536).abs() < 0.015, "{height}");
+    Ok(())
+}

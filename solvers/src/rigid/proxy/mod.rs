@@ -206,6 +206,7 @@ impl Placed<'_> {
         g.pass(&kernel("rigid/proxy/follow"))
             .read("whole", whole.state)
             .read("arms", arms)
+            .read("starts", self.starts.cast::<Mat4>())
             .read("corner_shifts", corrector.shifts.cast::<Mat4>())
             .read("corner_velocities", state.velocities.cast::<Mat4>())
             .read("excesses", self.excesses)
