@@ -148,6 +148,27 @@ fn a_thin_cup_holds_what_is_poured_while_a_drain_takes_the_rest() -> Result<()> 
 }
 
 #[test]
+fn each_particle_that_is_poured_and_drained_falls_freely() -> Result<()> {
+    // Half of the ball's ghosts are outside the domain, and take no part.
+    let ball = "fps = 240\n[collider.ball]\nshape.sphere = 0.05\nposition = [0, 0.2, 0]";
+    let mut tank = Tank::new(
+        ball,
+        "method = 'pcisph'\nparticle_spacing = 0.01\ndomain = { min = [0, 0, 0], max = [0.3, 0.4, 0.3] }\n\
+         emitters = [{ position = [0.2, 0.3, 0.2], velocity = [0, -0.1, 0], radius = 0.005 }]\n\
+         drains = [{ min = [0, 0, 0], max = [1, 0.2, 1] }]",
+    )?;
+    for _ in 0..150 {
+        tank.run(1)?;
+        let (mass, speed) = (1e3 * tank.get("volume"), 0.1);
+        let poured = mass * (tank::G * 0.3 + speed * speed / 2.0);
+        assert!((tank.get("energy") - poured).abs() <= 0.02 * poured);
+        assert!(tank.positions()?.len() <= 2);
+    }
+    assert!(tank.get("drained") >= 4.0);
+    Ok(())
+}
+
+#[test]
 fn a_spring_under_water_adds_little_more_than_its_own_energy() -> Result<()> {
     let spring =
         "emitters = [{ position = [0.1, 0.03, 0.075], radius = 0.04, velocity = [0, 1, 0] }]";

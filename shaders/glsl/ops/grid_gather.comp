@@ -6,7 +6,10 @@ struct GridPoint { vec3 position; uint index; };
 
 readonly buffer Points { vec4 points[]; };
 readonly buffer Indices { uint indices[]; };
-writeonly buffer Sorted { GridPoint sorted[]; };
+#ifndef KEEPS_REST
+writeonly
+#endif
+buffer Sorted { GridPoint sorted[]; };
 
 void each(uint place) {
     sorted[place] = GridPoint(points[indices[place]].xyz, indices[place]);

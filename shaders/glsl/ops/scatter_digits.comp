@@ -8,7 +8,7 @@ writeonly buffer SortedKeys { uint sorted_keys[]; };
 writeonly buffer SortedValues { uint sorted_values[]; };
 
 void main() {
-    if (pass_group_is_surplus()) return;
+    if (pass_group_is_surplus() || is_block_empty()) return;
     count_digits();
     uint lane = gl_LocalInvocationID.x;
     if (lane < DIGITS) {
@@ -21,7 +21,7 @@ void main() {
     }
     barrier();
 
-    uvec2 own = own_items(keys.length());
+    uvec2 own = own_items(key_count);
     for (uint i = own.x; i < own.y; i++) {
         uint place = counts[digit_of(keys[i])][lane]++;
         sorted_keys[place] = keys[i];

@@ -1,11 +1,18 @@
-// One invocation finds where a sample is, for the grid to sort.
+// One invocation lists a sample and finds where it is, for the grid to sort.
 #version 450
 #include <passflow/each.glsl>
 #include "samples.glsl"
 
-writeonly buffer Points { vec4 points[]; };
+struct GridPoint { vec3 position; uint index; };
 
-void each(uint index) {
+writeonly buffer Points { vec4 points[]; };
+writeonly buffer Indices { uint indices[]; };
+buffer GridPoints { GridPoint grid_points[]; };
+
+void each(uint i) {
+    uint listed = IS_COUNTED ? count : space.capacity, index = i < listed ? i : i - listed + space.capacity;
     vec3 velocity;
-    points[index] = sample_of(index, velocity);
+    points[index] = sample_of(index, velocity), indices[i] = index;
+    // The next particle to be poured will find its place here, and ask for a new order.
+    if (i == 0 && listed < space.capacity) grid_points[listed + ghosts.length()] = GridPoint(vec3(0), listed);
 }

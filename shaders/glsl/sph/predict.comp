@@ -8,7 +8,6 @@ readonly buffer Samples { vec4 samples[]; };
 #include "forecast.glsl"
 readonly buffer Accelerations { vec4 accelerations[]; };
 writeonly buffer Predicted { vec4 predicted[]; };
-writeonly buffer Errors { float errors[]; };
 
 void visit(uint, vec3) {}
 
@@ -16,5 +15,5 @@ void each(uint place) {
     uint index = grid_points[place].index;
     bool is_particle = index < space.capacity && samples[place].w > 0;
     vec4 carried = samples[place] + clock.step / space.spacing * motions[place];
-    predicted[place] = is_particle ? forecast(place, accelerations[index].xyz) : carried, errors[place] = 0;
+    predicted[place] = is_particle ? forecast(place, accelerations[index].xyz) : carried;
 }

@@ -4,6 +4,8 @@
 #include "ghost.glsl"
 #include "space.glsl"
 
+// Whether the count changes. Only so many places are then in use as there are samples.
+layout(constant_id = 0) const bool IS_COUNTED = false;
 
 uniform Timing { vec3 gravity; float frame_time; } timing;
 readonly buffer ClockBlock { Clock clock; };

@@ -15,6 +15,7 @@ use super::{LiquidSettings, Region};
 use crate::coupling::{Exchange, Particles, Wetness};
 use crate::environment::{Clock, Environment};
 use crate::ops::max_term;
+use crate::ops::over_first;
 
 /// By default emitters have room for this many domains full of particles.
 const MOST_FULL: f64 = 1.1;
@@ -202,10 +203,12 @@ impl Liquid {
 
     /// Runs a `pass` over the particles.
     pub fn over_particles(&self, pass: PassBuilder) {
-        match self.sources.change_the_count() {
-            true => pass.over_count(self.count, self.positions.len()),
-            false => pass.over(self.positions.len()),
-        }
+        over_first(pass, self.changing_count(), self.positions.len());
+    }
+
+    /// Its count, unless that is always its capacity.
+    pub(super) fn changing_count(&self) -> Option<Buffer<u32>> {
+        self.sources.change_the_count().then_some(self.count)
     }
 
     /// One element: the speed of the fastest particle, or of an emitter that is about to pour.

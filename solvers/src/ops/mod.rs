@@ -22,7 +22,7 @@ use glam::Vec4;
 pub(crate) use growth::{SAFE_BINDING, grown};
 pub(crate) use jobs::{JobDraft, Jobs};
 pub use neighbours::NeighbourGrid;
-pub(crate) use neighbours::Taken;
+pub(crate) use neighbours::{Taken, over_first};
 use passflow_core::{Element, Error, ErrorKind, Kernel};
 use passflow_graph::Graph;
 pub(crate) use reduce::{

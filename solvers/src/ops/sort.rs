@@ -1,7 +1,7 @@
 //! A stable radix sort. It uses no subgroup operations, so it is right at any subgroup width.
 
 use passflow_core::{Buffer, Error};
-use passflow_graph::Graph;
+use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
 use super::reduce::block_count;
@@ -19,6 +19,16 @@ pub fn sort(
     values: Buffer<u32>,
     bits: u32,
 ) -> (Buffer<u32>, Buffer<u32>) {
+    sort_first(g, (keys, values), bits, None)
+}
+
+/// The same for only the first `count`, if there is one. The rest of the result holds nothing.
+pub(super) fn sort_first(
+    g: &mut Graph,
+    (keys, values): (Buffer<u32>, Buffer<u32>),
+    bits: u32,
+    count: Option<Buffer<u32>>,
+) -> (Buffer<u32>, Buffer<u32>) {
     expect_len(g, "sort", "values", values.len(), keys.len());
     if !(1..=32).contains(&bits) {
         g.reject(Error::input(format!("`bits` must be from 1 to 32, not {bits}")).at("sort"));
@@ -27,7 +37,7 @@ pub fn sort(
     let round = |g: &mut Graph, (keys, values), shift: u32| {
         let mask = (1_u32 << DIGIT_BITS.min(bits - shift)) - 1;
         let table = g.transient("digit counts", blocks << DIGIT_BITS);
-        g.pass(&kernel("ops/count_digits"))
+        digit_pass(g, "ops/count_digits", count)
             .read("keys", keys)
             .write("table", table)
             .constant("shift", shift)
@@ -35,7 +45,7 @@ pub fn sort(
             .over_groups(blocks);
         let starts = scan(g, table).before;
         let sorted = (g.transient("sorted keys", len), g.transient("sorted values", len));
-        g.pass(&kernel("ops/scatter_digits"))
+        digit_pass(g, "ops/scatter_digits", count)
             .read("keys", keys)
             .read("values", values)
             .read("starts", starts)
@@ -48,4 +58,15 @@ pub fn sort(
     };
     let shifts = (0..bits.min(32)).step_by(DIGIT_BITS as usize);
     g.scope("sort", |g| shifts.fold((keys, values), |pairs, shift| round(g, pairs, shift)))
+}
+
+fn digit_pass<'g>(
+    g: &'g mut Graph,
+    path: &'static str,
+    count: Option<Buffer<u32>>,
+) -> PassBuilder<'g> {
+    match count {
+        Some(count) => g.pass(&kernel(path).define("COUNTED", "1")).read("key_count", count),
+        None => g.pass(&kernel(path)),
+    }
 }

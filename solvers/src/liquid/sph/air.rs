@@ -45,11 +45,7 @@ impl Air {
         [shares, compressions]: [Buffer<f32>; 2],
     ) {
         let taken = zeros::<u32>(g, "air taken", self.cells);
-        (self.bind(g.pass(&kernel("sph/clear_air"))))
-            .param("space", around.space)
-            .read("samples", around.samples)
-            .accumulate("taken", taken)
-            .over(around.samples.len());
+        around.over_samples(self.bind(g.pass(&kernel("sph/clear_air"))).accumulate("taken", taken));
         around.over_particles(
             (self.bind(g.pass(&kernel("sph/weigh_air"))))
                 .read("taken", taken)

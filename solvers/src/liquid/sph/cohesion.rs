@@ -37,12 +37,9 @@ impl Cohesion {
 
     pub fn add(&self, g: &mut Graph, around: &Neighbourhood, accelerations: Buffer<Vec4>) {
         let fullness = zeros::<i32>(g, "fullness", self.cells);
-        g.pass(&kernel("sph/spread"))
-            .param("space", around.space)
-            .read("samples", around.samples)
-            .accumulate("fullness", fullness)
-            .constant("cell", CELL)
-            .over(around.samples.len());
+        around.over_samples(
+            g.pass(&kernel("sph/spread")).accumulate("fullness", fullness).constant("cell", CELL),
+        );
         around.over_places(
             g.pass(&kernel("sph/cohere"))
                 .read("fullness", fullness)

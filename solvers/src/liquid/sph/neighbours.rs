@@ -10,7 +10,7 @@ use super::air::Air;
 use super::ghosts::{self, Ghost};
 use crate::liquid::Liquid;
 use crate::loads::Wrenches;
-use crate::ops::{NeighbourGrid, Taken, zero, zeros};
+use crate::ops::{NeighbourGrid, Taken, over_first, zero, zeros};
 
 /// In spacings. Lists reach past the kernel's 2, so that they last until a sample has gone 0.1.
 const LIST_RADIUS: f32 = 2.2;
@@ -45,6 +45,8 @@ pub struct Neighbourhood {
     /// By index, as in `sides.glsl`.
     pub(super) sides: Buffer<Vec4>,
     lists: Buffer<u32>,
+    /// One element: the places that are in use, unless all are.
+    count: Option<Buffer<u32>>,
 }
 
 impl Neighbourhood {
@@ -65,7 +67,13 @@ impl Neighbourhood {
 
     /// Runs a kernel that has no use for the lists.
     pub(super) fn over_places(&self, pass: PassBuilder) {
-        self.bind(pass).over(self.samples.len());
+        self.over_samples(self.grid.bind(pass));
+    }
+
+    /// Runs one that has none for the grid either.
+    pub(super) fn over_samples(&self, pass: PassBuilder) {
+        let pass = pass.param("space", self.space).read("samples", self.samples);
+        over_first(pass, self.count, self.samples.len());
     }
 
     pub(super) fn bind<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
@@ -155,13 +163,14 @@ impl Neighbours {
         let places = liquid.positions.len() + self.ghosts.len();
         let (samples, motions) = (g.transient("samples", places), g.transient("motions", places));
         let (air, sides) = (self.air_shares, self.sides(g, liquid, places));
-        let around = Neighbourhood { space, grid, samples, motions, air, sides, lists };
+        let count = liquid.changing_count().map(|it| self.count_samples(g, it));
+        let around = Neighbourhood { space, grid, samples, motions, air, sides, lists, count };
         let is_stale = self.place(g, liquid, &around);
         g.when("sort", is_stale.is_nonzero(), |g| {
-            let points = g.transient("points", places);
-            self.pass(g, liquid, "sph/locate").write("points", points).over(places);
-            let sorted = NeighbourGrid::of_some(g, points, Taken::Weighted, LIST_RADIUS);
-            grid.set(g, sorted);
+            let (points, indices) = (g.transient("points", places), g.transient("indices", places));
+            let locate = grid.bind_points(self.pass(g, liquid, "sph/locate"));
+            over_first(locate.write("points", points).write("indices", indices), count, places);
+            grid.rebuild(g, points, Taken::Listed(indices, count), LIST_RADIUS);
             self.place(g, liquid, &around);
             around.over_places(
                 g.pass(&kernel("sph/list")).read("sides", sides).write("lists", lists),
@@ -171,6 +180,16 @@ impl Neighbours {
             }
         });
         around
+    }
+
+    fn count_samples(&self, g: &mut Graph, particles: Buffer<u32>) -> Buffer<u32> {
+        let count = g.transient("sample count", 1);
+        g.pass(&kernel("sph/count_samples"))
+            .read("count", particles)
+            .write("sample_count", count)
+            .constant("ghosts", self.ghosts.len() as u32)
+            .over(1);
+        count
     }
 
     fn sides(&self, g: &mut Graph, liquid: &Liquid, places: usize) -> Buffer<Vec4> {
@@ -190,18 +209,18 @@ impl Neighbours {
     /// Puts the samples in the grid's order, and returns whether that order is out of date.
     fn place(&self, g: &mut Graph, liquid: &Liquid, around: &Neighbourhood) -> Buffer<u32> {
         let is_stale = zeros(g, "is stale", 1);
-        (self.grid.bind(self.pass(g, liquid, "sph/place")))
+        let pass = (self.grid.bind(self.pass(g, liquid, "sph/place")))
             .write("samples", around.samples)
             .write("motions", around.motions)
             .accumulate("is_stale", is_stale)
-            .accumulate("solid_speed", self.solid_speed.cast::<u32>())
-            .over(around.samples.len());
+            .accumulate("solid_speed", self.solid_speed.cast::<u32>());
+        over_first(pass, around.count, around.samples.len());
         is_stale
     }
 
     /// A pass of a kernel that includes `samples.glsl`.
     fn pass<'g>(&self, g: &'g mut Graph, liquid: &Liquid, path: &'static str) -> PassBuilder<'g> {
-        g.pass(&kernel(path))
+        g.pass(&kernel(path).specialize("IS_COUNTED", liquid.changing_count().is_some()))
             .param("space", self.space)
             .param("timing", liquid.clock.timing)
             .param("travels", liquid.environment.colliders.travels.param)

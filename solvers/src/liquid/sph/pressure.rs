@@ -84,7 +84,7 @@ impl Sph {
         let (clock, places) = (self.liquid.clock.state, loads.len());
         let (tolerance, most) = (self.settings.allowed_compression(), self.settings.iterations);
         let (plain, errors) =
-            (zeros::<f32>(g, "plain loads", places), g.transient::<f32>("errors", places));
+            (zeros::<f32>(g, "plain loads", places), zeros::<f32>(g, "errors", places));
         let predicted = g.transient("predicted", places);
         zero(g, loads);
         around.over_places(
@@ -92,8 +92,7 @@ impl Sph {
                 .read("clock", clock)
                 .read("motions", around.motions)
                 .read("accelerations", sums.accelerations)
-                .write("predicted", predicted)
-                .write("errors", errors),
+                .write("predicted", predicted),
         );
         let trial = walls.map(|it| it.on_trial(g));
         let iterations = g.repeat_until("iterate", most, |g| {
