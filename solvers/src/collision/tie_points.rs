@@ -25,7 +25,7 @@ pub(crate) struct TiePoint {
 #[derive(Clone, Copy)]
 pub(crate) struct Anchor {
     pub foot: Embedded,
-    /// From there to the point, in the axes of the triangle that the first three corners make.
+    /// From there to the point, in two sides of the first three corners' triangle and their cross product.
     pub offset: Vec3,
 }
 
@@ -45,16 +45,15 @@ pub(crate) fn anchors_on(body: Deformable) -> impl Fn(Vec3) -> Anchor + use<> {
     move |point| {
         let (face, foot) = tree.nearest(point, f32::MAX).unwrap_or((0, point));
         let [a, b, c] = triangles[face].map(|at| points[at as usize]);
-        let (along, normal) = ((b - a).normalize(), (b - a).cross(c - a).normalize());
-        let shares = Mat3::from_cols(b - a, c - a, normal * a.distance(b)).inverse() * (foot - a);
+        let to_sides = Mat3::from_cols(b - a, c - a, (b - a).cross(c - a)).inverse();
+        let shares = to_sides * (foot - a);
         let [first, second, third] = triangles[face].map(|at| carriers[at as usize].corners.x);
         Anchor {
             foot: Embedded {
                 corners: UVec4::new(first, second, third, first),
                 weights: Vec4::new(1.0 - shares.x - shares.y, shares.x, shares.y, 0.0),
             },
-            offset: Mat3::from_cols(along, normal.cross(along), normal).transpose()
-                * (point - foot),
+            offset: to_sides * (point - foot),
         }
     }
 }
