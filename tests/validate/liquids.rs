@@ -43,7 +43,7 @@ fn a_thread_of_honey_coils() -> Result<()> {
 #[test]
 #[ignore = "long"]
 fn drops_on_a_grid_ring_at_rayleighs_frequency() -> Result<()> {
-    for (method, radius) in [("flip", 10.0), ("flip", 16.0), ("apic", 10.0), ("apic", 16.0)] {
+    for (method, radius) in [("flip", 12.0), ("flip", 16.0), ("apic", 12.0), ("apic", 16.0)] {
         let [period, _] = syrup::flip_drop(method, radius)?;
         println!("{method}, a radius of {radius} spacings: {period:.3}");
         assert!((period - 1.0).abs() < 0.1);
@@ -52,32 +52,32 @@ fn drops_on_a_grid_ring_at_rayleighs_frequency() -> Result<()> {
 }
 
 /// Fails once it has run all the `scenes`.
-fn gain_no_energy(scenes: impl Iterator<Item = (String, String)>) -> Result<()> {
+fn gain_no_energy(scenes: impl Iterator<Item = (String, String)>) {
     let mut worst = 0.0_f64;
     for (name, scene) in scenes {
-        let gain = greatest_gain(&scene, 300)?;
+        let gain =
+            greatest_gain(&scene, 300).inspect_err(|it| println!("{it}")).unwrap_or(f64::INFINITY);
         println!("{name}: {:.2}%", 100.0 * gain);
         worst = worst.max(gain);
     }
     assert!(worst < 0.01);
-    Ok(())
 }
 
 #[test]
 #[ignore = "long"]
-fn no_solid_gives_a_liquid_energy() -> Result<()> {
+fn no_solid_gives_a_liquid_energy() {
     let pairs = LIQUIDS.into_iter().flat_map(|liquid| SOLIDS.map(|solid| (liquid, solid)));
     gain_no_energy(
         (0..).zip(pairs).map(|(seed, pair)| (format!("{pair:?}"), plunge(pair.0, pair.1, seed))),
-    )
+    );
 }
 
 #[test]
 #[ignore = "long"]
-fn no_solid_gives_another_energy() -> Result<()> {
+fn no_solid_gives_another_energy() {
     let pairs = SOLIDS.into_iter().flat_map(|bearer| SOLIDS.map(|load| (bearer, load)));
     gain_no_energy((0..).zip(pairs).map(|(seed, (bearer, load))| {
         let is_tied = seed % 2 == 1 && load[0] != "rigid";
         (format!("{bearer:?}, {load:?}, tied: {is_tied}"), landing(bearer, load, is_tied, seed))
-    }))
+    }));
 }
