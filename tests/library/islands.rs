@@ -63,6 +63,12 @@ fn many_jellies_share_their_barriers_and_dispatches_and_each_moves_as_it_would_a
             *barriers += world.program().issued().barriers;
             *dispatches += world.program().issued().dispatches;
         }
+        let counts_of = |it: &World| {
+            ["iterations", "linear_iterations", "capped_steps"].map(|name| {
+                it.metrics().find(|it| it.0.strip_prefix("j6.") == Some(name)).unwrap().1
+            })
+        };
+        assert_eq!(counts_of(&many), counts_of(&one));
     }
     let [[barriers, dispatches], of_many] = counts;
     println!("{counts:?}");

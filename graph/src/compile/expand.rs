@@ -211,13 +211,13 @@ impl<'a> Expander<'a> {
     }
 
     /// A copy cannot be turned off, so the readbacks of segments that may be submitted out of turn
-    /// move to the end of the run. A kernel keeps what would be overwritten by then.
+    /// move to the end of the run. So do those of the last, which plans in lockstep may be given again. A kernel keeps what would be overwritten by then.
     fn defer_readbacks(&mut self) -> Result<()> {
         let mut is_written_later = vec![false; self.program.resources.list.len()];
         for segment in (1..=self.segment()).rev() {
             for op in std::mem::take(&mut self.program.segments[segment]).into_iter().rev() {
                 let kept = match op.work {
-                    Work::Copy { from, to } if segment < self.segment() => {
+                    Work::Copy { from, to } => {
                         let is_lost = is_written_later[from.memory] && from.bytes > 0;
                         let keep = is_lost.then(|| self.keep(from)).transpose()?;
                         let from = keep.as_ref().map_or(from, |(_, kept)| *kept);

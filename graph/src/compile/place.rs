@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use super::batch::Batches;
 use super::ir::{Home, Program, ResourceId, Span};
-use crate::plan::{Memory, Range};
+use crate::plan::{Memory, Range, Work};
 
 /// The allocation that every device supports. A larger transient has an arena to itself.
 const ARENA_BYTES: u64 = 1 << 30;
@@ -88,6 +88,12 @@ fn lives(program: &Program, batches: &Batches) -> Vec<Option<Life>> {
     for span in &program.loops {
         let (first, end) = (starts[span.segments.start], starts[span.segments.end]);
         program.carried(span).for_each(|id| extend(id, first, end - 1));
+    }
+    // The last segment's copies run again if another plan in lockstep ends later.
+    for op in program.segments[1..].last().into_iter().flatten() {
+        if let Work::Copy { from, .. } = op.work {
+            lives[from.memory].iter_mut().for_each(|it| it.last = usize::MAX);
+        }
     }
     for (life, resource) in lives.iter_mut().zip(&program.resources.list) {
         if resource.home == Home::Gate {
