@@ -15,11 +15,11 @@ const SCENE: [&[&str]; 6] = [
 const SOLVERS: [&[&str]; 18] = [
     &["settings"],
     &["ops"],
+    &["loads"],
     &["linear"],
     &["constraints"],
     &["implicit"],
     &["environment", "Collider", "Environment"],
-    &["loads"],
     &["stepping"],
     &["collider_contact"],
     &["deformable"],

@@ -27,11 +27,11 @@ impl World {
         if wanted == self.spacings(Liquid::spacing) {
             return Ok(self);
         }
-        let (Some(scene), options) = (self.origin.scene.take(), self.assembly.options) else {
+        let (Some(remake), options) = (self.origin.remake.take(), self.assembly.options) else {
             return Ok(self);
         };
         drop(self);
-        Self::with_spacings(gpu, &scene, options, &wanted)
+        remake(gpu, options, &wanted)
     }
 }
 

@@ -41,7 +41,7 @@ impl World {
     }
 
     /// The same, with these `spacings` for its liquids.
-    pub(crate) fn with_spacings(
+    fn with_spacings(
         gpu: &mut Gpu,
         scene: &Scene,
         options: CompileOptions,
@@ -219,14 +219,17 @@ impl Scene {
             }
             Ok(table)
         };
-        let (text, overrides) = (self.source.text.clone(), self.source.overrides.clone());
+        let (text, overrides, scene) =
+            (self.source.text.clone(), self.source.overrides.clone(), self.clone());
         Origin {
             text,
             overrides,
             files,
             keys: self.to_json(),
             resolve: Box::new(resolve),
-            scene: Some(Box::new(self.clone())),
+            remake: Some(Box::new(move |gpu, options, spacings| {
+                World::with_spacings(gpu, &scene, options, spacings)
+            })),
         }
     }
 }

@@ -1,15 +1,22 @@
 //! What a world was made from.
 
+use std::collections::BTreeMap;
+
 use glam::Vec3;
 use passflow_core::{Error, Result};
+use passflow_graph::CompileOptions;
+use passflow_vk::Gpu;
 use serde_json::{Value, json};
 use toml::Table;
 
-use crate::Scene;
+use super::World;
 use crate::formats::digests::Digests;
 
 /// Every key of a scene's text with some overrides, but `frames`, with the defaults filled in.
 type Resolve = dyn Fn(&str, &[String]) -> Result<Table> + Send;
+
+/// Makes the world again, with these spacings for its liquids.
+type Remake = dyn Fn(&mut Gpu, CompileOptions, &BTreeMap<String, f32>) -> Result<World> + Send;
 
 pub(crate) struct Origin {
     pub text: String,
@@ -18,7 +25,7 @@ pub(crate) struct Origin {
     /// As `run.json` has them.
     pub keys: Value,
     pub resolve: Box<Resolve>,
-    pub scene: Option<Box<Scene>>,
+    pub remake: Option<Box<Remake>>,
 }
 
 impl Origin {
@@ -34,7 +41,7 @@ impl Origin {
             files: Digests::default(),
             keys: json!({ "fps": fps, "gravity": gravity }),
             resolve: Box::new(parse),
-            scene: None,
+            remake: None,
         }
     }
 }
