@@ -211,7 +211,8 @@ impl<'a> Expander<'a> {
     }
 
     /// A copy cannot be turned off, so the readbacks of segments that may be submitted out of turn
-    /// move to the end of the run. So do those of the last, which plans in lockstep may be given again. A kernel keeps what would be overwritten by then.
+    /// move to the end of the run. So do those of the last, which plans in lockstep may be given again.
+    /// A kernel keeps what would be overwritten by then.
     fn defer_readbacks(&mut self) -> Result<()> {
         let mut is_written_later = vec![false; self.program.resources.list.len()];
         for segment in (1..=self.segment()).rev() {

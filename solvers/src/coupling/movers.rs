@@ -56,11 +56,13 @@ impl Movers {
     ) -> Exchange<'_> {
         let (surface, crowds) = self.settle(g, parties, particles, clock);
         let burdens = zeros::<[UVec2; 4]>(g, "burdens", self.mesh.solids.len());
-        g.pass(&kernel("coupling/sum_burdens"))
-            .read("movers", self.states)
-            .read("accounts", self.accounts)
-            .accumulate("burdens", burdens)
-            .over(self.states.len());
+        if particles.is_monolithic() {
+            g.pass(&kernel("coupling/sum_burdens"))
+                .read("movers", self.states)
+                .read("accounts", self.accounts)
+                .accumulate("burdens", burdens)
+                .over(self.states.len());
+        }
         g.pass(&kernel("coupling/weigh").specialize("IS_MONOLITHIC", particles.is_monolithic()))
             .read("clock", clock.state)
             .read("solids", self.mesh.solids)

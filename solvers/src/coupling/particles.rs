@@ -8,7 +8,7 @@ use passflow_shaders::kernel;
 use super::Surface;
 use crate::Collider;
 use crate::environment::Region;
-use crate::ops::{expect_len, zeros};
+use crate::ops::{expect_len, over_first, zeros};
 use crate::settings::MAX_SUBSTEPS;
 
 const ALL_SPACE: Region = Region { min: Vec3::splat(-1e30), max: Vec3::splat(1e30) };
@@ -118,10 +118,7 @@ impl Particles {
     }
 
     pub(super) fn over(&self, pass: PassBuilder) {
-        match self.count {
-            Some(count) => pass.over_count(count, self.positions.len()),
-            None => pass.over(self.positions.len()),
-        }
+        over_first(pass, self.count, self.positions.len());
     }
 }
 
