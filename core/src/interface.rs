@@ -1,6 +1,6 @@
 //! What reflection finds in a compiled kernel.
 
-use crate::{Layout, ScalarKind};
+use crate::{Layout, ScalarKind, Site};
 
 /// The memory qualifier of a storage block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +55,8 @@ pub struct Interface {
     pub slots: Vec<Slot>,
     /// The fixed constants.
     pub constants: Vec<ConstantSlot>,
+    /// Only a sanitized kernel has any.
+    pub sites: Vec<Site>,
 }
 
 impl Interface {

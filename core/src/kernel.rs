@@ -30,12 +30,14 @@ pub struct Kernel {
     source: Arc<KernelSource>,
     defines: Vec<(Cow<'static, str>, Cow<'static, str>)>,
     specializations: Vec<(Cow<'static, str>, ScalarValue)>,
+    headers: Vec<(Cow<'static, str>, Arc<str>)>,
+    is_sanitized: bool,
 }
 
 /// Leaves out the code, which is long, and which the rest nearly always tells apart.
 impl Hash for Kernel {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.name, &self.defines, &self.specializations).hash(state);
+        (&self.name, &self.defines, &self.specializations, self.is_sanitized).hash(state);
     }
 }
 
@@ -91,7 +93,29 @@ impl Kernel {
 #[doc(hidden)]
 impl Kernel {
     pub fn new(name: Cow<'static, str>, source: KernelSource) -> Self {
-        Self { name, source: Arc::new(source), defines: Vec::new(), specializations: Vec::new() }
+        let (defines, specializations, headers, is_sanitized) = Default::default();
+        Self { name, source: Arc::new(source), defines, specializations, headers, is_sanitized }
+    }
+
+    /// Makes `#include <NAME>` give this `text`.
+    #[must_use]
+    pub fn with_header(mut self, name: &'static str, text: Arc<str>) -> Self {
+        set(&mut self.headers, name.into(), text);
+        self
+    }
+
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.iter().find(|it| it.0 == name).map(|it| &*it.1)
+    }
+
+    /// The same, with checks of its accesses, and with its assertions and prints.
+    #[must_use]
+    pub fn sanitized(self) -> Self {
+        Self { is_sanitized: true, ..self }
+    }
+
+    pub fn is_sanitized(&self) -> bool {
+        self.is_sanitized
     }
 
     pub fn source(&self) -> &KernelSource {

@@ -17,6 +17,7 @@ mod motion;
 mod require;
 mod room;
 pub mod schema;
+mod site;
 mod store;
 
 pub use condition::{Condition, Test};
@@ -32,4 +33,5 @@ pub use motion::{Easing, Motion, Pose};
 pub use require::{require, require_finite, require_non_negative, require_positive};
 #[doc(hidden)]
 pub use room::{Footprint, Room};
+pub use site::{Check, Site};
 pub use store::{BufferInfo, Contents, Download, Store};

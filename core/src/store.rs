@@ -1,6 +1,6 @@
 //! The buffers and parameters that outlive graphs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
 use crate::lease::{Holder, Loans};
@@ -8,6 +8,9 @@ use crate::{
     Buffer, Edit, Element, Error, Footprint, Id, Layout, Lease, Loan, Owner, Param, Resident,
     Result, Room,
 };
+
+/// So many of the last buffers to be freed keep their names, for errors.
+const MOST_FREED: usize = 4096;
 
 /// What a buffer must hold before the device next uses it.
 #[derive(Debug)]
@@ -70,6 +73,7 @@ pub struct Store {
     params: BTreeMap<usize, ParamInfo>,
     /// No index is used twice, so a stale handle finds nothing.
     next_index: usize,
+    freed: VecDeque<(usize, String)>,
     loans: Loans,
     revision: u64,
     misuse: Option<Error>,
@@ -156,7 +160,8 @@ impl Store {
     pub(crate) fn take_contents(&mut self, id: Id) -> Result<(String, Contents)> {
         let resident = self.info(id)?.holder.with_residents(|residents| residents.remove(&id));
         let BufferInfo { name, bytes, pending, .. } =
-            self.buffers.remove(&id.index).ok_or_else(freed_buffer)?;
+            self.buffers.remove(&id.index).ok_or_else(|| self.stale(id))?;
+        self.remember(id.index, name.clone());
         self.revision += 1;
         let held =
             resident.flatten().map(|base| Contents::Edited { base, bytes, edits: Vec::new() });
@@ -175,6 +180,19 @@ impl Store {
             BufferInfo { name, scope, bytes, layout: T::layout, pending: Some(contents), holder };
         self.buffers.insert(buffer.raw().id.index, info);
         buffer
+    }
+
+    fn remember(&mut self, index: usize, name: String) {
+        self.freed.truncate(MOST_FREED - 1);
+        self.freed.push_front((index, name));
+    }
+
+    fn stale(&self, id: Id) -> Error {
+        let freed = || self.freed.iter().find(|it| it.0 == id.index).map(|it| &it.1);
+        let name = self.buffers.get(&id.index).map(|it| &it.name).or_else(freed);
+        let name = name.map(|it| format!(" `{it}`")).unwrap_or_default();
+        Error::input(format!("the buffer{name} has been freed"))
+            .help("after a solver has grown or been cut, build and compile its graph again")
     }
 
     fn next_id(&mut self) -> Id {
@@ -212,7 +230,8 @@ impl Store {
     /// As [`under`](Self::under), until the loan is dropped. It also forgets what has been freed.
     pub fn lend(&mut self, lease: &Lease) -> Loan {
         if self.loans.take_ended() {
-            self.buffers.retain(|_, info| info.holder.is_alive());
+            let ended = Vec::from_iter(self.buffers.extract_if(.., |_, it| !it.holder.is_alive()));
+            ended.into_iter().for_each(|(index, it)| self.remember(index, it.name));
             self.params.retain(|_, info| info.holder.is_alive());
         }
         self.loans.open(lease)
@@ -264,7 +283,7 @@ impl Store {
             Some(resident) => Ok(resident.clone()),
             None => allocate(info).inspect(|made| drop(residents.insert(id, made.clone()))),
         });
-        found.ok_or_else(freed_buffer)?
+        found.ok_or_else(|| self.stale(id))?
     }
 
     pub fn owner(&self) -> Owner {
@@ -277,12 +296,15 @@ impl Store {
     }
 
     pub fn info(&self, id: Id) -> Result<&BufferInfo> {
-        self.buffers.get(&self.slot(id)?).filter(|it| it.holder.is_alive()).ok_or_else(freed_buffer)
+        self.buffers
+            .get(&self.slot(id)?)
+            .filter(|it| it.holder.is_alive())
+            .ok_or_else(|| self.stale(id))
     }
 
     pub fn info_mut(&mut self, id: Id) -> Result<&mut BufferInfo> {
-        let slot = self.slot(id)?;
-        self.buffers.get_mut(&slot).filter(|it| it.holder.is_alive()).ok_or_else(freed_buffer)
+        self.info(id)?;
+        Ok(self.buffers.get_mut(&id.index).expect("it has just been found"))
     }
 
     /// Whether all of a parameter's bytes are zero.
@@ -308,11 +330,6 @@ impl Store {
                 .help("a transient exists only inside the graph that declared it")
         })
     }
-}
-
-fn freed_buffer() -> Error {
-    Error::input("the buffer has been freed")
-        .help("after a solver has grown or been cut, build and compile its graph again")
 }
 
 fn foreign_param() -> Error {

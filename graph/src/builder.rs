@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use passflow_core::{Buffer, Condition, Element, Error, Id, Kernel, Owner, RawBuffer};
+use passflow_core::{Buffer, Condition, Element, Error, Id, Kernel, Layout, Owner, RawBuffer};
 
 use crate::pass::{Pass, PassBuilder};
 
@@ -27,6 +27,7 @@ pub struct Graph {
 pub(crate) struct Transient {
     pub name: String,
     pub bytes: u64,
+    pub layout: fn() -> Layout,
 }
 
 #[derive(Debug)]
@@ -88,7 +89,11 @@ impl Graph {
     pub fn transient<T: Element>(&mut self, name: impl Into<String>, len: usize) -> Buffer<T> {
         let index = self.transients.len();
         let buffer = Buffer::new(Id { owner: self.owner, index }, len);
-        self.transients.push(Transient { name: name.into(), bytes: buffer.raw().bytes });
+        self.transients.push(Transient {
+            name: name.into(),
+            bytes: buffer.raw().bytes,
+            layout: T::layout,
+        });
         self.nodes.push(Node::Declare(index));
         buffer
     }

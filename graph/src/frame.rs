@@ -6,7 +6,7 @@ use std::fmt;
 use bytemuck::Pod;
 use passflow_core::{Element, Error, ErrorKind, Id, Result};
 
-use crate::fault::FaultRecord;
+use crate::fault::Record;
 use crate::outcome::LoopState;
 use crate::plan::{Command, Memory, Plan, Range, Work};
 use crate::speculation::Progress;
@@ -103,6 +103,13 @@ impl<'p> Frame<'p> {
         bytemuck::pod_read_unaligned(self.bytes(range))
     }
 
+    fn record(&self) -> Option<Record<'p>> {
+        Some(Record {
+            plan: self.plan,
+            words: bytemuck::cast_slice(self.bytes(self.plan.mail.fault?)),
+        })
+    }
+
     fn bytes(&self, range: Range<Memory>) -> &'p [u8] {
         &self.outbox[range.offset as usize..][..range.bytes as usize]
     }
@@ -135,11 +142,14 @@ impl<'p> Frame<'p> {
             .is_some_and(|at| self.value::<Progress>(at).next as usize == segment)
     }
 
-    /// Fails if a checked pass wrote a NaN or an infinity, or a list outgrew its capacity.
+    /// The lines that checked passes printed.
+    pub fn printed(&self) -> Vec<String> {
+        self.record().map(|it| it.printed()).unwrap_or_default()
+    }
+
+    /// Fails if a check found a fault, or a list outgrew its capacity.
     pub fn check(&self) -> Result<()> {
-        if let Some(fault) = self.plan.mail.fault {
-            self.value::<FaultRecord>(fault).check(self.plan)?;
-        }
+        self.record().map_or(Ok(()), |it| it.check())?;
         for list in &self.plan.mail.lists {
             let (needed, capacity) = (self.value::<u32>(list.longest) as usize, list.capacity);
             if needed > capacity {

@@ -185,7 +185,9 @@ fn simulate(gpu: &mut Gpu, world: &mut World, output: &mut Recorder, frames: usi
             Err(error) => progress.say(format_args!("warning: keeping the old kernel: {error}")),
         }
         let warned = world.warnings().len();
-        world.step(gpu)?;
+        let stepped = world.step(gpu);
+        world.program().printed().iter().for_each(|it| progress.say(format_args!("{it}")));
+        stepped?;
         world.warnings()[warned..]
             .iter()
             .for_each(|it| progress.say(format_args!("warning: {it}")));

@@ -113,7 +113,7 @@ impl Gpu {
     /// Runs `program` with the current parameters, and waits for it.
     ///
     /// # Errors
-    /// If a list overflowed, a checked pass wrote a NaN, the device was lost, or the program
+    /// If a list overflowed, a check found a fault, the device was lost, or the program
     /// belongs to another `Gpu` or uses a buffer that has been freed.
     pub fn run<'p>(&mut self, program: &'p mut Program) -> Result<Frame<'p>> {
         self.run_parts(program, |_| true)?;
@@ -220,6 +220,7 @@ impl Gpu {
             revision: self.store.revision(),
             speculation: Speculation::new(&plan),
             is_running: false,
+            has_run: false,
             is_in_lockstep: false,
             plan,
             recording: None,

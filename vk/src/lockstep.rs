@@ -57,7 +57,10 @@ impl Lockstep {
                 None => sets.push(vec![index]),
             }
         }
-        sets.retain(|set| set.len() >= LEAST_INSTANCES && device.adapter.can_instance());
+        // A sanitized kernel numbers its invocations within one dispatch.
+        let can_share =
+            device.adapter.can_instance() && !parts.iter().any(|it| it.plan.options.check);
+        sets.retain(|set| set.len() >= LEAST_INSTANCES && can_share);
         sets.into_iter().map(|set| Self::new(device, pipelines, parts, set)).collect()
     }
 

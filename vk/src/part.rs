@@ -20,6 +20,8 @@ pub struct Part {
     pub(crate) linkage: Linkage,
     pub(crate) speculation: Speculation,
     pub(crate) is_running: bool,
+    /// Whether it was in the program's last run.
+    pub(crate) has_run: bool,
     /// Whether another recording than its own has its passes in this run.
     pub(crate) is_in_lockstep: bool,
 }

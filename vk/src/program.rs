@@ -70,6 +70,15 @@ impl Program {
         self.is_profiled().then(|| self.profiler.profile(self.device.adapter.timestamp_bits > 0))
     }
 
+    /// The lines that its kernels gave to `print` in its last run, even one that failed, if it was compiled to be checked.
+    pub fn printed(&self) -> Vec<String> {
+        self.parts
+            .iter()
+            .filter(|it| it.has_run)
+            .flat_map(|it| it.frame(self.issued).printed())
+            .collect()
+    }
+
     /// Forgets the runs so far. A driver may compile its kernels during the first.
     pub fn reset_profile(&mut self) {
         self.profiler = Profiler::default();
@@ -131,7 +140,7 @@ impl Program {
         &mut self.parts
     }
 
-    /// What a part's last run sent back, unless a list overflowed or a checked pass wrote a NaN.
+    /// What a part's last run sent back, unless a list overflowed or a check found a fault.
     pub fn frame(&self, part: usize) -> Result<Frame<'_>> {
         let frame = self.parts[part].frame(self.issued);
         frame.check().map(|()| frame)

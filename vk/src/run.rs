@@ -16,6 +16,7 @@ impl Program {
     pub(crate) fn run(&mut self, store: &Store) -> Result<()> {
         let start = Instant::now();
         self.issued = Issued::default();
+        self.parts.iter_mut().for_each(|it| it.has_run = it.is_running);
         for part in self.parts.iter_mut().filter(|it| it.is_running) {
             self.issued.host_bytes += part.start(store)?;
         }

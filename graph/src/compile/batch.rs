@@ -28,13 +28,6 @@ pub(super) fn batch(program: &Program, flows: &[Dataflow]) -> Batches {
     program.segments.iter().zip(flows).map(of_segment).collect()
 }
 
-/// Any order within a batch is right, unless a pass has declared its accesses wrongly. The order is
-/// the same every time, so that a fault can be found again.
-pub(super) fn shuffle(batches: &mut Batches) {
-    let mut rng = fastrand::Rng::with_seed(0);
-    batches.iter_mut().flatten().for_each(|batch| rng.shuffle(batch));
-}
-
 /// The length of the longest path to each node, which gives the fewest barriers.
 fn earliest_levels(flow: &Dataflow) -> Vec<usize> {
     let mut levels = vec![0; flow.node_count()];

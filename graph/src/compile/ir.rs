@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use indexmap::IndexSet;
-use passflow_core::{Id, Kernel, Result, Test};
+use passflow_core::{Id, Kernel, Layout, Result, Test};
 
 use super::kernel_set::{Call, KernelSet};
 use super::resources::Resources;
@@ -35,6 +35,8 @@ pub(super) struct Resource {
     pub name: String,
     pub bytes: u64,
     pub home: Home,
+    /// Describes its elements, unless it is the compiler's own.
+    pub layout: Option<fn() -> Layout>,
     /// The segment in which it begins to exist.
     pub segment: usize,
 }

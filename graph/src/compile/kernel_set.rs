@@ -27,6 +27,11 @@ impl<'a> KernelSet<'a> {
         Self { reflect, found: HashMap::new(), list: Vec::new() }
     }
 
+    /// Says which are about to be asked for.
+    pub fn prepare(&mut self, kernels: &[&Kernel]) {
+        self.reflect.prepare(kernels);
+    }
+
     /// The kernel's index in the list, and its interface.
     pub fn get(&mut self, kernel: &Kernel) -> Result<(usize, Arc<Interface>)> {
         if let Some(found) = self.found.get(kernel) {

@@ -17,8 +17,8 @@ kernels!(
     BRANCH = "branch",
     COUNT = "count",
     DECIDE = "decide",
+    FILL = "fill",
     INSPECT = "inspect",
-    POISON = "poison",
     SEAL = "seal",
     UNSWAP = "unswap"
 );

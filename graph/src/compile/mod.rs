@@ -1,13 +1,13 @@
 //! From a graph to a plan, in stages.
 
 mod batch;
+mod check;
 mod control;
 mod cull;
 mod edges;
 mod emit;
 mod expand;
 mod gates;
-mod instrument;
 mod ir;
 mod kernel_set;
 mod kernels;
@@ -18,6 +18,7 @@ mod resources;
 mod signature;
 mod sizes;
 mod validate;
+mod witnesses;
 
 use std::sync::Arc;
 
@@ -63,26 +64,23 @@ pub fn compile(
     options: CompileOptions,
     reflect: &mut dyn Reflect,
 ) -> Result<Plan> {
-    reflect.prepare(&graph.kernels());
+    let own_kernels = graph.kernels();
+    reflect.prepare(&own_kernels);
     let mut kernels = KernelSet::new(reflect);
     validate::validate(graph, store, limits, &mut kernels)?;
     let mut program = expand::expand(graph, store, limits, kernels)?;
     cull::cull(&mut program);
     if options.check {
-        instrument::inspect(&mut program)?;
-        instrument::poison(&mut program)?;
+        check::check(&mut program, &own_kernels, limits)?;
     }
     if options.profile.is_some() {
-        instrument::watch_gates(&mut program);
+        witnesses::watch_gates(&mut program);
     }
     let mut flows = edges::derive(&program);
     let mut batches = batch::batch(&program, &flows);
     if program.segments.len() > 1 {
         link::link(&mut program, &mut batches)?;
         flows = edges::derive(&program);
-    }
-    if options.check {
-        batch::shuffle(&mut batches);
     }
     let placement = place::place(&program, &batches, limits.alignment);
     Ok(emit::emit(graph, options, program, &flows, &batches, &placement))

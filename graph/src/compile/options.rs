@@ -27,9 +27,9 @@ impl CompileOptions {
         Self { profile: Some(timing), ..self }
     }
 
-    /// Looks for faults, at several times the cost. Transients start as NaNs, passes are shuffled
-    /// within their batches, and a run fails with the first pass that leaves a NaN or an infinity
-    /// in a buffer that it writes.
+    /// Looks for faults, at several times the cost. A run fails at the first index out of range, race between
+    /// writes, sum that wraps, read of what was never written, NaN, infinity or failed `assert`.
+    /// Independent passes are shuffled, and `print` reaches the host.
     pub fn check(self, check: bool) -> Self {
         Self { check, ..self }
     }

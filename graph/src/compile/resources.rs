@@ -45,7 +45,8 @@ impl<'a> Resources<'a> {
     }
 
     pub fn add(&mut self, name: &str, bytes: u64, home: Home) -> Span {
-        self.list.push(Resource { name: name.to_owned(), bytes, home, segment: self.segment });
+        let (name, segment) = (name.to_owned(), self.segment);
+        self.list.push(Resource { name, bytes, home, layout: None, segment });
         self.whole(self.list.len() - 1)
     }
 
@@ -69,6 +70,7 @@ impl<'a> Resources<'a> {
         }
         let info = self.store.info(buffer.id)?;
         let span = self.add(&info.name, info.bytes, Home::Persistent(buffer.id));
+        self.list[span.memory].layout = Some(info.layout);
         self.holders.insert(buffer.id, span.memory);
         Ok(span)
     }
@@ -127,6 +129,7 @@ impl<'a> Resources<'a> {
     fn make_transient(&mut self, index: usize, home: Home) {
         let transient = &self.graph.transients[index];
         let span = self.add(&transient.name, transient.bytes, home);
+        self.list[span.memory].layout = Some(transient.layout);
         self.holders.insert(Id { owner: self.graph.owner, index }, span.memory);
     }
 }

@@ -92,6 +92,9 @@ impl<'a> Validator<'a, '_> {
         for argument in &pass.arguments {
             let bound_as = |error: Error| error.at(format_args!("`{}`", argument.name));
             let (name, bytes) = match argument.source {
+                Source::Buffer(buffer, _) if buffer.id.owner != self.graph.owner => {
+                    (self.existing(buffer).map_err(bound_as)?, buffer.bytes)
+                }
                 Source::Buffer(buffer, access) if access.reads() => {
                     (self.readable(buffer)?, buffer.bytes)
                 }

@@ -115,9 +115,9 @@ pub struct Mail {
     pub loop_paths: BTreeMap<usize, String>,
     /// How far the device has come, if there are several segments.
     pub progress: Option<Range<Memory>>,
-    /// When checking, the record of the first NaN or infinity.
+    /// When checking, the record of the first fault.
     pub fault: Option<Range<Memory>>,
-    /// The searches that it may name.
+    /// The dispatches that it may name.
     pub inspections: Vec<Inspection>,
     /// The lists that may overflow.
     pub lists: Vec<CountedList>,

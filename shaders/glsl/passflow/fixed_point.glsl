@@ -3,17 +3,20 @@
 //
 // `range` is the largest magnitude that a total may reach; a power of two adds no rounding of its
 // own. Each term is rounded to range / 2³⁰. Partial sums may pass the range if the total does not.
+// A checked run fails if a term passes it, or a sum reaches twice the range and wraps.
 #ifndef PASSFLOW_FIXED_POINT_GLSL
 #define PASSFLOW_FIXED_POINT_GLSL
+#include "../check/require.glsl"
 
 const float FIXED_POINT_STEPS = 1 << 30;
 
 int to_fixed(float value, float range) {
+    PASSFLOW_REQUIRE(abs(value) <= range, "a term overflowed the range of its fixed-point sum");
     return int(roundEven(clamp(value / range, -1, 1) * FIXED_POINT_STEPS));
 }
 
 ivec3 to_fixed(vec3 value, float range) {
-    return ivec3(roundEven(clamp(value / range, -1, 1) * FIXED_POINT_STEPS));
+    return ivec3(to_fixed(value.x, range), to_fixed(value.y, range), to_fixed(value.z, range));
 }
 
 float from_fixed(int total, float range) {

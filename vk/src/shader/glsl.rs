@@ -4,9 +4,13 @@ use std::path::{Component, Path};
 
 use passflow_core::{Kernel, Result};
 use passflow_shaders::PREFIX;
-use shaderc::{CompileOptions, EnvVersion, IncludeType, ResolvedInclude, ShaderKind, TargetEnv};
+use shaderc::{
+    CompileOptions, EnvVersion, GlslProfile, IncludeType, ResolvedInclude, ShaderKind, TargetEnv,
+};
 
 use super::faulty;
+
+const GLSL_VERSION: u32 = 460;
 
 /// Deeper than this, files must be including each other.
 const MAX_INCLUDE_DEPTH: usize = 32;
@@ -27,7 +31,13 @@ pub(super) fn compile(
     let mut options = CompileOptions::new().map_err(|error| faulty(error.to_string()))?;
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_1 as u32);
     options.set_auto_bind_uniforms(true);
-    options.set_include_callback(include);
+    // Without a version, glslang assumes one that Vulkan cannot use, and prints all its built-in functions.
+    options.set_forced_version_profile(GLSL_VERSION, GlslProfile::Core);
+    if kernel.is_sanitized() {
+        options.set_generate_debug_info();
+    }
+    options
+        .set_include_callback(|name, kind, from, depth| include(kernel, name, kind, from, depth));
     kernel.defines().for_each(|(name, value)| options.add_macro_definition(name, Some(value)));
     match compiler.compile_into_spirv(text, ShaderKind::Compute, &file, "main", Some(&options)) {
         Ok(artifact) => Ok(artifact.as_binary().to_vec()),
@@ -45,6 +55,7 @@ pub(super) fn read(path: &Path) -> Result<String, String> {
 /// `<passflow/…>` is the include library. `"…"` lies beside the file that asks for it; if it
 /// does not, shaderc asks again as for `<…>`.
 pub(super) fn include(
+    kernel: &Kernel,
     name: &str,
     kind: IncludeType,
     from: &str,
@@ -52,6 +63,12 @@ pub(super) fn include(
 ) -> Result<ResolvedInclude, String> {
     if depth > MAX_INCLUDE_DEPTH {
         return Err(format!("`{name}` includes itself; give it an #ifndef guard"));
+    }
+    if let Some(text) = kernel.header(name) {
+        return Ok(ResolvedInclude {
+            resolved_name: format!("{PREFIX}{name}"),
+            content: text.into(),
+        });
     }
     let beside = |file: &str| Path::new(file).parent().unwrap_or(Path::new("")).join(name);
     let found = match (kind, from.strip_prefix(PREFIX)) {

@@ -38,8 +38,8 @@ pub(super) fn count_of(kernel: &Kernel) -> Option<u32> {
 
 /// The kernel's `text`, with a `main` that runs it for each of an instance's workgroups.
 pub(super) fn wrapped(text: &str) -> String {
-    let version = text.find("#version").unwrap_or(0);
-    let (head, body) = text.split_at(text[version..].find('\n').map_or(0, |end| version + end));
+    let end = text.find("#version").and_then(|start| Some(start + text[start..].find('\n')?));
+    let (head, body) = text.split_at(end.unwrap_or(0));
     [head, RENAMING, body, "\n", MAIN].concat()
 }
 

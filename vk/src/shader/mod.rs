@@ -1,10 +1,13 @@
 //! From a kernel's description to SPIR-V that the device can run, and its interface.
 
 mod cache;
+mod editor;
 mod glsl;
 pub(crate) mod instancing;
 mod module;
+mod printing;
 mod reflect;
+mod sanitizer;
 mod sources;
 mod support;
 
@@ -67,12 +70,15 @@ impl ShaderCompiler {
         if let Some(code) = self.cache.load(entry) {
             return Ok(bytemuck::pod_collect_to_vec(&code));
         }
-        let wrapped = instancing::count_of(kernel).map(|_| instancing::wrapped(text));
-        let text = wrapped.as_deref().unwrap_or(text);
-        let words = match self.is_wide {
-            true => glsl::compile(&self.glsl, &kernel.clone().define("PASSFLOW_WIDE", "1"), text)?,
-            false => glsl::compile(&self.glsl, kernel, text)?,
+        let (mut whole, text) = match instancing::count_of(kernel) {
+            Some(_) => (kernel.clone(), instancing::wrapped(text)),
+            None if kernel.is_sanitized() => sanitizer::wrapped(kernel, text),
+            None => (kernel.clone(), text.to_owned()),
         };
+        if self.is_wide {
+            whole = whole.define("PASSFLOW_WIDE", "1");
+        }
+        let words = glsl::compile(&self.glsl, &whole, &text)?;
         // A file that was saved meanwhile must not leave its code under the old key.
         if !fingerprint.is_on_disk || Fingerprint::of(kernel) == fingerprint {
             self.cache.store(entry, bytemuck::cast_slice(&words));
@@ -92,7 +98,11 @@ fn prepare(
         module.specialize(name, value)?;
     }
     module.renumber_bindings();
-    let (entry_point, interface) = reflect::reflect(&module)?;
+    let (entry_point, mut interface) = reflect::reflect(&module)?;
+    if kernel.is_sanitized() {
+        (module, interface.sites) = sanitizer::sanitized(&module)?;
+    }
+    module = printing::stripped(module)?;
     support::check(&module, &interface, device)?;
     let (instances, shares_memory) = (instancing::count_of(kernel), module.shared_bytes() > 0);
     if let Some(count) = instances {

@@ -48,7 +48,7 @@ pub(super) fn reflect(module: &Module) -> Result<(CString, Interface)> {
     }
     let slots = slots.into_iter().map(|(_, slot)| slot).collect();
     let name = CString::new(entry.name.as_str()).unwrap_or_default();
-    Ok((name, Interface { group_size, slots, constants }))
+    Ok((name, Interface { group_size, slots, constants, sites: Vec::new() }))
 }
 
 fn slot(instance: &str, descriptor: &DescriptorType, ty: &Type, count: u32) -> Result<Slot> {

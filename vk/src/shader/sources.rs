@@ -7,7 +7,7 @@ use passflow_shaders::PREFIX;
 use shaderc::IncludeType;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::glsl;
+use super::{glsl, sanitizer};
 
 /// A hash of a kernel's code, defines and includes, and of the compiler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,11 +28,14 @@ impl Fingerprint {
     /// Also gives the files that it includes from the disk. It follows includes that the
     /// preprocessor would skip too, which is harmless.
     pub fn with_files(kernel: &Kernel) -> (Self, Vec<SourceFile>) {
-        let (text, mut is_on_disk) = match kernel.source() {
+        let (mut text, mut is_on_disk) = match kernel.source() {
             KernelSource::Glsl { text, .. } => (text.to_string(), false),
             KernelSource::File(path) => (glsl::read(path).unwrap_or_default(), true),
             KernelSource::Spirv(_) => (String::new(), false),
         };
+        if kernel.is_sanitized() {
+            text += sanitizer::CHECKS;
+        }
         let mut hasher = Xxh3::new();
         let mut add =
             |part: &str| [part.as_bytes(), &[0]].iter().for_each(|bytes| hasher.update(bytes));
@@ -45,7 +48,7 @@ impl Fingerprint {
         while let Some((file, text, depth)) = waiting.pop() {
             add(&text);
             for (name, kind) in text.lines().filter_map(included) {
-                let resolve = |kind| glsl::include(name, kind, &file, depth);
+                let resolve = |kind| glsl::include(kernel, name, kind, &file, depth);
                 let found = resolve(kind).or_else(|_| resolve(IncludeType::Standard));
                 is_on_disk |= !found.as_ref().is_ok_and(|it| it.resolved_name.starts_with(PREFIX));
                 if let Ok(found) = found

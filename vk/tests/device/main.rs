@@ -6,6 +6,7 @@ mod mistakes;
 mod random;
 mod regions;
 mod running;
+mod sanitizer;
 mod schedule;
 mod speculation;
 mod tools;

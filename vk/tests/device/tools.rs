@@ -92,28 +92,6 @@ fn a_check_names_the_first_pass_and_element_to_go_wrong() -> Result<()> {
 }
 
 #[test]
-fn a_check_catches_the_use_of_an_element_that_was_never_written() -> Result<()> {
-    let blocks = "readonly buffer X { float x[]; }; writeonly buffer Y { float y[]; };";
-    let double = each("double", blocks, "y[i] = 2 * x[i];");
-    let mut gpu = Gpu::open()?;
-    let (x, y) = (gpu.upload("x", &[1.0_f32; 8]), gpu.zeroed::<f32>("y", 8));
-    for (used, is_right) in [(5, true), (8, false)] {
-        let mut graph = Graph::new();
-        let partial = graph.transient::<f32>("partial", 8);
-        graph.pass(&double).read("x", x).write("y", partial).over(5);
-        graph.pass(&double).named("use").read("x", partial).write("y", y).over(used);
-        let mut program = gpu.compile_with(&graph, CompileOptions::default().check(true))?;
-        match gpu.run(&mut program) {
-            Ok(_) => assert!(is_right),
-            Err(error) => {
-                assert!(!is_right && error.to_string().starts_with("use: wrote a NaN to element 5"))
-            }
-        }
-    }
-    Ok(())
-}
-
-#[test]
 fn descriptions_give_hazards_memory_and_a_folded_picture() -> Result<()> {
     let mut gpu = Gpu::open()?;
     let x = gpu.zeroed::<u32>("x", 64);

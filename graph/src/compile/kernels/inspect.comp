@@ -1,20 +1,17 @@
-// One invocation records a word that is a NaN or an infinity, unless an earlier pass left one.
+// One invocation reports a word that is a NaN or an infinity.
 #version 450
 #include <passflow/each.glsl>
+#include <passflow/../check/record.glsl>
 
 readonly buffer Words { uint words[]; };
 // For each word of an element.
 readonly buffer IsFloat { uint is_float[]; };
-// `earliest` is the complement of twice the word's number, plus one for a NaN.
-buffer Fault { uint is_sealed; uint inspection; uint earliest; } fault;
-layout(push_constant) uniform Constants { uint inspection; uint ignored; };
+layout(push_constant) uniform Constants { uint inspection; uint ignored; uint allows_infinity; };
 
 void each(uint word) {
-    uint magnitude = words[word] & 0x7fffffffu;
-    if (magnitude < 0x7f800000u || words[word] == ignored) return;
-    if (is_float[word % is_float.length()] == 0 || fault.is_sealed != 0) return;
-    uint first = atomicCompSwap(fault.inspection, 0, inspection);
-    if (first == 0 || first == inspection) {
-        atomicMax(fault.earliest, ~(2 * word + uint(magnitude > 0x7f800000u)));
+    uint bits = words[word], found = passflow_non_finite_at(word, bits);
+    if (allows_infinity != 0 && found % 2 == 0) return;
+    if (passflow_is_non_finite(bits) && bits != ignored && is_float[word % is_float.length()] != 0) {
+        passflow_report(inspection, 0, found);
     }
 }

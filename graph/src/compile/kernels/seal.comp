@@ -1,9 +1,8 @@
 // One invocation closes a record of a fault, so that a replay of the same pass cannot change it.
 #version 450
 #include <passflow/each.glsl>
-
-buffer Fault { uint is_sealed; uint inspection; } fault;
+#include <passflow/../check/record.glsl>
 
 void each(uint) {
-    fault.is_sealed = fault.inspection;
+    passflow_check_record[PASSFLOW_IS_SEALED] = passflow_check_record[PASSFLOW_INSPECTION];
 }
