@@ -44,8 +44,8 @@ pub use passflow_graph::{
     CompileOptions, Ending, Frame, Graph, Issued, Loop, Outcome, PassBuilder, Readback, Timing,
 };
 pub use passflow_solvers::{
-    Collider, Environment, MaterialScale, collision, coupling, linear, liquid, ops, rigid,
-    shell_body, soft_body,
+    Collider, Environment, MaterialScale, collision, coupling, linear, liquid, material, ops,
+    rigid, shell_body, soft_body,
 };
 pub use passflow_vk::{DeviceInfo, DeviceKind, Gpu, GpuOptions, Program};
 pub use {bytemuck, glam};

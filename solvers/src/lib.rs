@@ -14,6 +14,7 @@ mod implicit;
 pub mod linear;
 pub mod liquid;
 mod loads;
+pub mod material;
 pub mod ops;
 pub mod point_masses;
 pub mod rigid;
@@ -28,4 +29,4 @@ pub use environment::{
 };
 pub use loads::LoadsReadback;
 pub use rigid::grip::RigidGrip;
-pub use stepping::{CustomPass, MaterialScale, Moduli, Vertices};
+pub use stepping::{CustomCode, CustomPass, MaterialScale, Moduli, Vertices};

@@ -12,8 +12,9 @@ const SCENE: [&[&str]; 6] = [
     &["live"],
 ];
 
-const SOLVERS: [&[&str]; 18] = [
+const SOLVERS: [&[&str]; 19] = [
     &["settings"],
+    &["material"],
     &["ops"],
     &["loads"],
     &["linear"],

@@ -159,8 +159,12 @@ impl TriangleMesh {
 
     /// For each vertex, the far side of each triangle around it.
     pub fn fans(&self) -> Lists<[u32; 2]> {
-        let far_sides = |&[a, b, c]: &[u32; 3]| [(a, [b, c]), (b, [c, a]), (c, [a, b])];
-        Lists::group(self.vertices.len(), self.triangles.iter().flat_map(far_sides))
+        Lists::group(self.vertices.len(), Self::far_sides(&self.triangles))
+    }
+
+    /// Each corner of some `triangles`, and the side across from it.
+    pub fn far_sides(triangles: &[[u32; 3]]) -> impl Iterator<Item = (u32, [u32; 2])> + Clone {
+        triangles.iter().flat_map(|&[a, b, c]| [(a, [b, c]), (b, [c, a]), (c, [a, b])])
     }
 
     /// A third of the area of the triangles around each vertex, in m².

@@ -19,6 +19,7 @@ use super::parties::parties;
 use super::rigid::RigidObject;
 use super::simulated::{SolverObject, require_new};
 use super::{Assembly, CutKeys, Handle, Named, NamedCollider, SharedBodies, Solver};
+use super::{Control, Script};
 use super::{SurfaceObject, World, tank};
 use passflow_solvers::liquid::Region;
 
@@ -332,6 +333,31 @@ impl WorldBuilder<'_> {
             };
             self.rigid = Some(SharedBodies::new(self.gpu.within("rigid", make)?));
         }
+        Ok(())
+    }
+
+    /// Makes a `parameter` of the solver `name` follow a `control`, all of whose values it must take.
+    pub(crate) fn add_control(
+        &mut self,
+        name: &str,
+        parameter: &str,
+        control: &Control,
+    ) -> Result<()> {
+        let solver = solver_named(&mut self.objects, name)?;
+        let mut set = |values: &[f32]| solver.set_parameter(self.gpu, parameter, values);
+        control.values().try_for_each(&mut set).and_then(|()| control.apply(0.0, set))?;
+        solver.controls.insert(parameter.into(), control.clone());
+        Ok(())
+    }
+
+    /// Lets `make` add buffers and parameters to those of the solver `name`, and gives it the script that that returns.
+    pub(crate) fn set_script(
+        &mut self,
+        name: &str,
+        make: impl FnOnce(&mut Store) -> Result<Script>,
+    ) -> Result<()> {
+        let (solver, _loan) = (solver_named(&mut self.objects, name)?, self.gpu.lend(&self.lease));
+        solver.script = self.gpu.within(&solver.scope, make)?;
         Ok(())
     }
 

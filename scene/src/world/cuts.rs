@@ -86,7 +86,7 @@ pub(crate) fn require_cuttable(body: &SoftBody, script: &Script) -> Result<()> {
             Error::input("a body that is made from a surface and has an `attach` cannot be cut");
         return Err(error.help("give it a mesh of tets"));
     }
-    Ok(())
+    body.require_passive()
 }
 
 impl World {

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -18,7 +18,7 @@ use passflow_solvers::{Environment, Grip, MaterialScale, Moduli, SharedMaterial,
 use passflow_vk::{Gpu, Program};
 
 use super::{Appearance, Cells, Field, FieldReader, Geometry, Named, Object, Probe, Script};
-use super::{Snapshot, Solver, points};
+use super::{Control, Snapshot, Solver, points};
 
 /// A solver of the type `S` in a world. `world[handle]` is that solver.
 pub struct Handle<S>(u64, PhantomData<fn() -> S>);
@@ -51,6 +51,8 @@ pub(crate) struct SolverObject {
     solver: Box<dyn Solver>,
     layer: u32,
     pub script: Script,
+    /// The course of each parameter that a scene or a host changes. A host's has no keyframes.
+    pub controls: BTreeMap<String, Control>,
     /// Kept here, since finding them takes an allocation and a steady frame makes none.
     pub pins: Option<Travels>,
     /// None until a host sets it, and then its moduli with the values that they were made with.
@@ -113,6 +115,7 @@ impl SolverObject {
             scope,
             solver,
             script: Script::default(),
+            controls: BTreeMap::new(),
             grip: RefCell::new(None),
             aliases: HashMap::new(),
             is_hidden: false,
@@ -184,7 +187,16 @@ impl SolverObject {
     /// Whether anything whose energy is not measured may work on it in this frame.
     pub fn is_driven(&self, store: &Store) -> bool {
         let is_scripted = !self.script.forces.is_empty() || !self.script.constraints.is_empty();
-        is_scripted || self.solver.is_driven(store)
+        is_scripted || !self.controls.is_empty() || self.solver.is_driven(store)
+    }
+
+    /// Sets one of its script's parameters, or else one of its solver's.
+    pub fn set_parameter(&self, store: &mut Store, name: &str, values: &[f32]) -> Result<()> {
+        let mut is_scripts = false;
+        for pass in self.script.forces.iter().chain(&self.script.constraints) {
+            is_scripts |= pass.set(store, name, values)?;
+        }
+        if is_scripts { Ok(()) } else { self.solver.set_parameter(store, name, values) }
     }
 
     pub fn liquid(&self) -> Option<&Liquid> {
@@ -232,6 +244,9 @@ impl Object for SolverObject {
     fn prepare(&self, store: &mut Store, from: f32, to: f32) -> Result<()> {
         store.set(self.times, Vec2::new(from, to));
         self.grip.borrow().iter().for_each(|grip| grip.prepare(store));
+        for (name, control) in &self.controls {
+            control.apply(to, |values| self.set_parameter(store, name, values))?;
+        }
         let Some(pins) = &self.pins else { return Ok(()) };
         let mut motions = self.script.pin_motions.iter().enumerate();
         motions.try_for_each(|(pin, it)| pins.set(store, pin, it.pose(from), it.pose(to)))

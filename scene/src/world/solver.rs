@@ -55,6 +55,14 @@ pub trait Solver: Any + Send {
         Err(Error::input("it has no stiffness or density that can change as it runs"))
     }
 
+    /// Changes one of its parameters, for a host or for a scene's `controls`. Its passes stay as they are.
+    ///
+    /// # Errors
+    /// By default it has none.
+    fn set_parameter(&self, _store: &mut Store, name: &str, _values: &[f32]) -> Result<()> {
+        Err(Error::input(format!("it has no parameter `{name}`")))
+    }
+
     /// Whether anything that its metric `energy` leaves out may work on it in this frame. If not, the world
     /// takes a gain of energy for a fault. By default something may.
     fn is_driven(&self, _store: &Store) -> bool {

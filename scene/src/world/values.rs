@@ -1,4 +1,4 @@
-//! The values that a host sets in a running world, and that last: materials, forces and pins.
+//! The values that a host sets in a running world, and that last: materials, parameters, forces and pins.
 
 use std::collections::BTreeMap;
 
@@ -8,9 +8,9 @@ use passflow_solvers::{ContactMaterial, MaterialScale};
 use passflow_vk::Gpu;
 use serde::{Deserialize, Serialize};
 
-use super::World;
 use super::builder::solver_named;
 use super::motion::{Target, require_pose};
+use super::{Control, World};
 
 /// What a host has set in one object, as a checkpoint holds it.
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -19,6 +19,8 @@ pub(crate) struct Values {
     restitution: Option<f32>,
     stiffness: Option<f32>,
     density: Option<f32>,
+    #[serde(default)]
+    parameters: BTreeMap<String, Vec<f32>>,
     /// The force and the torque on each body.
     loads: BTreeMap<usize, [Vec3; 2]>,
     /// Where each pin is, and where the next frame takes it.
@@ -73,6 +75,29 @@ impl World {
     /// As for [`set_stiffness`](Self::set_stiffness).
     pub fn set_density(&mut self, gpu: &mut Gpu, name: &str, factor: f32) -> Result<()> {
         self.set_scale(gpu, name, factor, |it| &mut it.density)
+    }
+
+    /// Changes a `parameter` of the solver `name`, with no compiling: a muscle's contraction, a pressure, a rest
+    /// shape, or one of a material model's. It then no longer follows a scene's keyframes.
+    ///
+    /// # Errors
+    /// If there is no such solver, it has no such parameter, or the `values` do not suit that.
+    pub fn set_parameter(
+        &mut self,
+        store: &mut Store,
+        name: &str,
+        parameter: &str,
+        values: &[f32],
+    ) -> Result<()> {
+        let solver = solver_named(&mut self.assembly.objects, name)?;
+        solver.set_parameter(store, parameter, values).map_err(|it| it.at(name))?;
+        solver.controls.insert(parameter.into(), Control::default());
+        self.values
+            .entry(name.into())
+            .or_default()
+            .parameters
+            .insert(parameter.into(), values.into());
+        Ok(())
     }
 
     /// Applies a `force`, in N, at the centre of mass of a rigid or deformable `target`, and a `torque`,
@@ -153,6 +178,10 @@ impl World {
         self.rescale(gpu, name, &values)?;
         values.friction.map_or(Ok(()), |it| self.set_friction(gpu, name, it))?;
         values.restitution.map_or(Ok(()), |it| self.set_restitution(gpu, name, it))?;
+        values
+            .parameters
+            .iter()
+            .try_for_each(|(key, it)| self.set_parameter(gpu, name, key, it))?;
         for (body, &[force, torque]) in &values.loads {
             self.set_force(gpu, &format!("{name}[{body}]"), force, torque)?;
         }

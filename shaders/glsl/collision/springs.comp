@@ -1,6 +1,7 @@
 // One invocation makes a spring of a pressed pair, and enters it in its nodes' lists.
 #version 450
 #include <passflow/each.glsl>
+#include "../ops/flags.glsl"
 #include "make_spring.glsl"
 
 readonly buffer Pairs { Pair pairs[]; };
@@ -10,9 +11,9 @@ buffer Filled { uint filled[]; };
 writeonly buffer Uses { uint uses[]; };
 writeonly buffer Springs { Spring springs[]; };
 // As `overlap.comp` gives it, and in `w` whether a pair is too deep.
-writeonly buffer Overlap { vec4 overlap; };
+buffer Overlap { uvec4 overlap; };
 // The same for the pairs with colliders, in any iteration so far.
-buffer OnColliders { vec4 on_colliders; };
+buffer OnColliders { uvec4 on_colliders; };
 
 // In clearances.
 const float TOO_DEEP = 0.675;
@@ -25,10 +26,10 @@ void each(uint i) {
         if (pair.weights[corner] != 0) uses[use_starts[node] + atomicAdd(filled[node], 1)] = 4 * index + corner;
     }
     Spring spring = springs[index] = spring_of(pair);
-    overlap.y = 1;
-    if (nodes[pair.nodes.x].collider + nodes[pair.nodes.w].collider != 0) on_colliders.y = 1;
-    if (spring.held < 1 && pair.friction > 0) overlap.z = 1;
+    RAISE(overlap.y);
+    if (nodes[pair.nodes.x].collider + nodes[pair.nodes.w].collider != 0) RAISE(on_colliders.y);
+    if (spring.held < 1 && pair.friction > 0) RAISE(overlap.z);
     float depth = spring.depth - spring.shift;
     bool can_press_harder = !is_pull(pair) && pair.pressure < 0.4 * most_firmness() * depth;
-    if (can_press_harder && depth > TOO_DEEP * pair.clearance) overlap.w = 1;
+    if (can_press_harder && depth > TOO_DEEP * pair.clearance) RAISE(overlap.w);
 }

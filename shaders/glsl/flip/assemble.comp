@@ -33,12 +33,6 @@ void each(ivec3 cell, uint slot) {
         bool is_enclosed = to_below + to_above == vec3(0);
         ground = dot(to_below - low, vec3(1)) + dot(to_above - high, vec3(1)) + (is_enclosed ? 0 : give);
     }
-    bvec3 is_odd = bvec3(cell & 1);
-    vec3 inner = mix(high, low, is_odd), outer = mix(low, high, is_odd);
     uint unknown = unknown_of(cell, fine_blocks());
-    couplings[coupling_of(unknown, GROUND)] = ground;
-    for (int axis = 0; axis < 3; axis++) {
-        couplings[coupling_of(unknown, INNER + axis)] = inner[axis];
-        couplings[coupling_of(unknown, OUTER + axis)] = outer[axis];
-    }
+    SET_ROW(couplings, cell, unknown, ground, low, high)
 }

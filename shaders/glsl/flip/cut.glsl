@@ -1,7 +1,7 @@
 // A cut is a cell of liquid with a coupled solid in it.
 #include <passflow/mac_grid.glsl>
 #include <passflow/surface.glsl>
-#include "blocks.glsl"
+#include "../linear/grid/blocks.glsl"
 
 // `area` is the solid's in the cell, in faces, along its outward normal.
 struct Cut { vec3 area; uint slot; Site site; };

@@ -1,5 +1,5 @@
 // The gradient of a solution across a slot's faces.
-#include "blocks.glsl"
+#include "../linear/grid/blocks.glsl"
 
 readonly buffer Potential { float potential[]; };
 // As in `assemble.comp`.

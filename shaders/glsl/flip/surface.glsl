@@ -1,5 +1,5 @@
 // The free surface, by the ghost-fluid method of Gibou et al. (2002), on the finest level.
-#include "blocks.glsl"
+#include "../linear/grid/blocks.glsl"
 
 readonly buffer Openings { vec4 openings[]; };
 readonly buffer Distances { float distances[]; };

@@ -54,6 +54,11 @@ void symmetric_eigen(mat3 a, out vec3 values, out mat3 vectors) {
         off = vec3(c * off.y - s * off.x, 0, s * off.y + c * off.x);
         vectors = mat3(s * vectors[0] + c * vectors[1], vectors[2], c * vectors[0] - s * vectors[1]);
     }
+#ifdef PASSFLOW_DIFFERENTIATED
+    // The vectors have no derivative where two values meet, and the values' needs none. Bits have none either.
+    for (int k = 0; k < 3; k++) vectors[k] = uintBitsToFloat(floatBitsToUint(vectors[k]));
+    values = diagonal_of(transpose(vectors) * a * vectors);
+#endif
 }
 
 // The nearest symmetric matrix with no negative eigenvalue.

@@ -7,6 +7,9 @@
 #include "stiffness.glsl"
 
 readonly buffer Stiffnesses { Stiffness stiffnesses[]; };
+#ifdef ANISOTROPIC
+readonly buffer Anisotropies { mat3x4 anisotropies[]; };
+#endif
 
 vec3 gradient_at(uint index, uint node) {
 #ifdef QUADRATIC
@@ -30,6 +33,9 @@ mat3 block_at(uint index, vec3 a, vec3 b) {
     mat3 block = matrixCompMult(symmetric_matrix(x.xyz, y.xyz), outerProduct(a, b))
                + matrixCompMult(symmetric_matrix(vec3(0), crossed), outerProduct(b, a))
                + diagonal_matrix(symmetric_matrix(vec3(0), straight) * (a * b));
+#ifdef ANISOTROPIC
+    block += anisotropic_block(Anisotropy(anisotropies[index]), a, b);
+#endif
     mat3 u = quaternion_to_matrix(stiffnesses[index].rotation);
     return u * block * transpose(u);
 }

@@ -9,6 +9,9 @@
 #include "tet.glsl"
 
 readonly buffer Stiffnesses { Stiffness stiffnesses[]; };
+#ifdef ANISOTROPIC
+readonly buffer Anisotropies { mat3x4 anisotropies[]; };
+#endif
 readonly buffer X { vec4 x[]; };
 
 void each(uint element) {
@@ -23,6 +26,9 @@ void each(uint element) {
         mat3 stress = diagonal_matrix(symmetric_matrix(a.xyz, b.xyz) * diagonal_of(change))
                     + matrixCompMult(symmetric_matrix(vec3(0), c.xyz), transpose(change))
                     + matrixCompMult(symmetric_matrix(vec3(0), vec3(a.w, b.w, c.w)), change);
+#ifdef ANISOTROPIC
+        stress += anisotropic_stress(Anisotropy(anisotropies[POINTS * element + point]), change);
+#endif
         add_forces(point_of(it.gradients), -(u * stress) * g);
     }
     store_forces(element);

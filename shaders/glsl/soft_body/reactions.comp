@@ -1,10 +1,8 @@
 // One invocation gives an element's pinned nodes the forces of one of its points, between two steps.
 #version 450
+#include "law.glsl"
 #include <passflow/each.glsl>
-#include "tet.glsl"
 #include "../loads/reactions.glsl"
-#include "corotated.glsl"
-#include "neo_hookean.glsl"
 #include "viscosity.glsl"
 
 readonly buffer Positions { vec4 positions[]; };
@@ -17,14 +15,9 @@ uint vertex_of(uint index, uint node) {
     return tets[index].corners[node];
 }
 
-mat3 stress_in(Tet tet) {
-    mat3 f = GRADIENT(tet, positions);
-#ifdef COROTATED
-    return corotated_stress(f, tet.lame_mu, tet.lame_lambda);
-#else
-    mat3 growth = -strain_change(f, -clock.step * GRADIENT(tet, velocities));
-    return stress_of(neo_hookean(f, tet.lame_mu, tet.lame_lambda), f) + f * viscous_stress(growth, tet.lame_mu, tet.lame_lambda);
-#endif
+mat3 stress_in(uint index, Tet tet) {
+    mat3 f = GRADIENT(tet, positions), growth = -strain_change(f, -clock.step * GRADIENT(tet, velocities));
+    return stress_under(law_at(index), f) + f * viscous_stress(growth, tet.lame_mu, tet.lame_lambda);
 }
 
 void each(uint index) {
@@ -32,7 +25,7 @@ void each(uint index) {
     for (uint node = 0; node < NODES; node++) is_held = is_held || passflow_is_pinned(vertex_of(index, node));
     if (!is_held) return;
     Tet tet = tets[index];
-    vec3 forces[NODES] = spread(-tet.volume * stress_in(tet) * shape_gradients(tet), POINT_OF(tet));
+    vec3 forces[NODES] = spread(-tet.volume * stress_in(index, tet) * shape_gradients(tet), POINT_OF(tet));
     for (uint node = 0; node < NODES; node++) {
         if (passflow_is_pinned(vertex_of(index, node))) passflow_react(vertex_of(index, node), forces[node]);
     }

@@ -1,10 +1,8 @@
 // One workgroup sums, over a block of tets, the nonlinear rise in energy at each trial length.
 #version 450
+#include "law.glsl"
 #include "../ops/reduce.glsl"
 #include "../implicit/line_search.glsl"
-#include "corotated.glsl"
-#include "neo_hookean.glsl"
-#include "tet.glsl"
 #include "viscosity.glsl"
 
 readonly buffer Positions { vec4 positions[]; };
@@ -14,11 +12,7 @@ readonly buffer Direction { vec4 direction[]; };
 vec4 term(uint index) {
     Tet tet = tets[index];
     mat3 start = GRADIENT(tet, positions), moved = GRADIENT(tet, displacement), f = start + moved, change = GRADIENT(tet, direction);
-#ifdef COROTATED
-    vec4 rises = corotated_remainders(f, change, tet.lame_mu, tet.lame_lambda, trial_lengths());
-#else
-    vec4 rises = energy_remainders(neo_hookean(f, tet.lame_mu, tet.lame_lambda), f, change, trial_lengths());
-#endif
+    vec4 rises = remainders_under(law_at(index), f, change, trial_lengths());
     if (VISCOSITY > 0) {
         rises += viscous_remainders(f, strain_change(start, moved), change, tet.lame_mu, tet.lame_lambda, trial_lengths());
     }

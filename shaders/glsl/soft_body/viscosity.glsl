@@ -18,7 +18,7 @@ mat3 viscous_stress(mat3 growth, float mu, float lambda) {
     return VISCOSITY / clock.step * (2 * mu * growth + mat3(lambda * trace(growth)));
 }
 
-// As `energy_remainders`, for the dissipation.
+// As `remainders_under`, for the dissipation.
 vec4 viscous_remainders(mat3 f, mat3 growth, mat3 change, float mu, float lambda, vec4 s) {
     mat3 turned = transpose(f) * change, first = 0.5 * (turned + transpose(turned)), second = 0.5 * transpose(change) * change;
     mat3 of_first = viscous_stress(first, mu, lambda);

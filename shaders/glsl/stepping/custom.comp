@@ -19,6 +19,7 @@ readonly buffer PassflowPositions { vec4 passflow_positions[]; };
 readonly buffer PassflowVelocities { vec4 passflow_velocities[]; };
 // Zero for a pinned particle.
 readonly buffer PassflowMasses { float passflow_masses[]; };
+readonly buffer PassflowLive { vec4 passflow_live[]; };
 // The forces, or the displacements.
 buffer PassflowTarget { vec4 passflow_target[]; };
 

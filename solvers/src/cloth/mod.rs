@@ -9,6 +9,7 @@ mod explicit;
 mod fabric;
 mod measures;
 mod newton;
+mod pressure;
 mod rest;
 mod settings;
 mod system;
@@ -33,6 +34,7 @@ use crate::deformable::PositionBased;
 use crate::environment::{Clock, Environment};
 use crate::implicit::minimise;
 use crate::linear::LinearSolver;
+use crate::ops::zeros;
 pub use crate::stepping::Integrator;
 use crate::stepping::{MaterialScale, Pins, Start, State};
 
@@ -124,7 +126,11 @@ impl Cloth {
         let clock = if start.has_tiny_steps { clock.divisible(store) } else { clock };
         let state = State::new(store, clock, pins, &start)
             .with_bdf(store, !is_xpbd && settings.integrator == Integrator::Implicit);
-        let system = System::new(store, state, &rest, &settings, environment);
+        let inflation = settings
+            .pressure
+            .map(|it| pressure::inflation(store, mesh, &state.pins.holds, it))
+            .transpose()?;
+        let system = System::new(store, (state, inflation), &rest, &settings, environment);
         let method = if is_xpbd {
             Method::Xpbd(Xpbd::new(
                 store,
@@ -195,10 +201,11 @@ impl Cloth {
         self.system.state.pins.travels.set(store, index, from, to)
     }
 
-    /// Whether a wind blows on it in the next run.
+    /// Whether a wind or a pressure works on it in the next run.
     #[doc(hidden)]
     pub fn is_blown(&self, store: &Store) -> bool {
         self.system.wind.as_ref().is_some_and(|it| !store.is_zero(it.velocity))
+            || self.system.inflation.is_some_and(|it| it.pushes(store))
     }
 
     /// Changes the wind, in m/s, for the runs that follow.
@@ -264,6 +271,13 @@ impl Cloth {
     /// Finds where the substep takes each vertex, under the external `forces` and the air.
     pub fn solve(&self, g: &mut Graph, forces: Buffer<Vec4>) -> ClothSolution {
         let problem = self.system.pose_problem(g, forces);
+        // An implicit step follows the pressure as it iterates.
+        if let Some(inflation) =
+            self.system.inflation.filter(|_| !matches!(self.method, Method::Newton(_)))
+        {
+            let places = [self.positions(), zeros(g, "no displacement", forces.len())];
+            inflation.add_forces(g, places, problem.forces);
+        }
         let (displacement, loops) = match &self.method {
             Method::Newton(newton) => {
                 let step = newton.pose(g, &self.system, problem);

@@ -193,6 +193,8 @@ impl Energy for Step<'_> {
                 .over(forces.len());
         }
         let elastic = elasticity.corners.gather(g, self.corner_forces, loads, displacement);
+        let places = [self.system.state.positions, displacement];
+        self.system.inflation.iter().for_each(|it| it.add_forces(g, places, elastic));
         ops::axpy(g, 1.0, elastic, forces);
         iterate
     }
@@ -206,7 +208,15 @@ impl Energy for Step<'_> {
                 .read("corner_forces", self.corner_forces)
                 .read("search", step.search)
         });
-        [remainders].into_iter().chain(self.multipliers.missed_springs(g, iterate, step)).collect()
+        let of_pressure = self
+            .system
+            .inflation
+            .map(|it| it.remainders(g, [state.positions, iterate.displacement], step));
+        [remainders]
+            .into_iter()
+            .chain(of_pressure)
+            .chain(self.multipliers.missed_springs(g, iterate, step))
+            .collect()
     }
 
     fn before_step(&self, g: &mut Graph, _: Iterate, step: NewtonStep) {

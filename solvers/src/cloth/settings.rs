@@ -60,6 +60,8 @@ body_settings! {
         fabric as ..: Fabric = Fabric::cotton(),
         /// The air around it. There is none, as in a vacuum, unless one of its settings is given.
         air as ..: Air,
+        /// [Inside it](materials.md#actuation), above that outside, in Pa. It must be closed, or pinned along its edges.
+        pressure: f32 => -1e13..=1e13,
         /// Whether XPBD keeps each vertex within reach of its nearest pins. By default it does
         /// with `pbd`, or with fewer `substeps` than the fabric needs.
         tethers: bool,

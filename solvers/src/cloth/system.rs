@@ -10,11 +10,13 @@ use super::rest::Rest;
 use super::{Air, ClothSettings};
 use crate::Environment;
 use crate::collider_contact::{ColliderContact, Skin};
+use crate::deformable::Inflation;
 use crate::ops::expect_len;
 use crate::stepping::State;
 
 pub(super) struct System {
     pub state: State,
+    pub inflation: Option<Inflation>,
     pub elasticity: Elasticity,
     pub contact: ColliderContact,
     pub wind: Option<Wind>,
@@ -39,7 +41,7 @@ pub(super) struct Problem {
 impl System {
     pub fn new(
         store: &mut Store,
-        state: State,
+        (state, inflation): (State, Option<Inflation>),
         rest: &Rest,
         settings: &ClothSettings,
         environment: &Environment,
@@ -54,6 +56,7 @@ impl System {
             contact: contact(store, &state, rest, settings, environment),
             state,
             wind,
+            inflation,
         }
     }
 

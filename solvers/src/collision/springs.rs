@@ -1,6 +1,6 @@
 //! Contact within an implicit step: a multiplier and a spring for each pair that presses.
 
-use glam::{Vec2, Vec4};
+use glam::{UVec4, Vec2, Vec4};
 use passflow_core::{Buffer, Param};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
@@ -94,7 +94,7 @@ impl Bonds for Springs<'_> {
             let use_starts = scan(g, pressed.crowds).before;
             ops::copy(g, use_starts, self.use_starts);
             let (filled, overlap) =
-                (zeros::<u32>(g, "filled", self.forces.len()), zeros(g, "overlap", 1));
+                (zeros::<u32>(g, "filled", self.forces.len()), zeros::<Vec4>(g, "overlap", 1));
             let unsorted = g.transient::<u32>("unsorted uses", self.uses.len());
             pressed.over(
                 self.bind_making(g.pass(&kernel("collision/springs")))
@@ -102,8 +102,8 @@ impl Bonds for Springs<'_> {
                     .update("filled", filled)
                     .write("uses", unsorted)
                     .write("springs", self.springs)
-                    .update("on_colliders", self.on_colliders)
-                    .write("overlap", overlap),
+                    .update("on_colliders", self.on_colliders.cast::<UVec4>())
+                    .update("overlap", overlap.cast::<UVec4>()),
             );
             pressed.for_each(g, sweep, "collision/sort_uses", |pass| {
                 pass.read("use_starts", use_starts)

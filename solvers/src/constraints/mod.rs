@@ -200,6 +200,17 @@ impl Constraints {
         })
     }
 
+    /// Lets `bind` give each of its passes the blocks that its kernel declares for itself. A [`Param`](passflow_core::Param)
+    /// or a buffer among those can change between runs, with no compiling.
+    #[must_use]
+    pub fn binding(
+        self,
+        bind: impl Fn(PassBuilder) -> PassBuilder + Send + Sync + 'static,
+    ) -> Self {
+        let earlier = self.bind_parameters;
+        Self { bind_parameters: Box::new(move |pass| bind(earlier(pass))), ..self }
+    }
+
     /// Makes a mesh's worth of them as stiff as they should be, if a step has only one of these `iterations`.
     ///
     /// Summed over a mesh, one Gauss-Seidel sweep gives way as if each row's compliance were greater by half

@@ -1,6 +1,7 @@
 //! What cloth, soft bodies and shell bodies share, and what they must give to collide with others.
 
 pub(crate) mod grip;
+mod inflation;
 mod position_based;
 
 use glam::{UVec4, Vec2, Vec3, Vec4};
@@ -8,6 +9,7 @@ use passflow_core::mesh::{Embedded, bounds, keep_used, without_slivers};
 use passflow_core::{Buffer, Download, Result, Store};
 use passflow_graph::{Graph, Loop};
 
+pub(crate) use self::inflation::Inflation;
 pub(crate) use self::position_based::PositionBased;
 use crate::collider_contact::ColliderContact;
 use crate::environment::{SharedMaterial, Touch, Travels};

@@ -53,11 +53,20 @@ impl SparseMatrix<Vec4> {
         size: usize,
         blocks: &[(u32, u32, Mat3)],
     ) -> Result<Self> {
-        let entries = blocks
-            .iter()
-            .map(|&(row, column, block)| (row, column, block.as_dmat3().to_cols_array()));
-        Self::from_entries(store, size, BlockShape::Mat3, entries)
+        Self::from_entries(store, size, BlockShape::Mat3, blocks.iter().map(widened))
     }
+
+    /// As [`set_triplets`](Self::set_triplets), for a matrix of blocks.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn set_blocks(&self, store: &mut Store, blocks: &[(u32, u32, Mat3)]) -> Result<()> {
+        self.set_entries(store, blocks.iter().map(widened))
+    }
+}
+
+fn widened(&(row, column, block): &(u32, u32, Mat3)) -> (u32, u32, [f64; 9]) {
+    (row, column, block.as_dmat3().to_cols_array())
 }
 
 impl<V: Value> SparseMatrix<V> {
@@ -76,6 +85,22 @@ impl<V: Value> SparseMatrix<V> {
     ) -> Result<Self> {
         let entries = triplets.iter().map(|&(row, column, value)| (row, column, [value.into()]));
         Self::from_entries(store, size, BlockShape::Scalar, entries)
+    }
+
+    /// Gives it new values for the runs that follow, with no compiling. Entries at one place are summed, and those
+    /// that are left out are zero. Its solver or its smoother must be refreshed afterwards.
+    ///
+    /// # Errors
+    /// If it was made with no entry at one of these places or with another kind of entry, or a value is not finite.
+    pub fn set_triplets<T: Copy + Into<f64>>(
+        &self,
+        store: &mut Store,
+        triplets: &[(u32, u32, T)],
+    ) -> Result<()> {
+        self.set_entries(
+            store,
+            triplets.iter().map(|&(row, column, value)| (row, column, [value.into()])),
+        )
     }
 
     /// The number of rows, which is the length of the vectors that it acts on.
@@ -190,45 +215,81 @@ impl<V: Value> SparseMatrix<V> {
         shape: BlockShape,
         entries: impl Iterator<Item = (u32, u32, [f64; N])> + Clone,
     ) -> Result<Self> {
-        for (row, column, block) in entries.clone() {
-            let fault = match (row.max(column) as usize) < size {
-                false => format!("lies outside a matrix of size {size}"),
-                true if block.iter().all(|&value| (value as f32).is_finite()) => continue,
-                true => "is not finite".to_owned(),
-            };
-            return Err(Error::input(format!("the entry at ({row}, {column}) {fault}")));
+        if let Some((row, column, _)) = entries.clone().find(|it| it.0.max(it.1) as usize >= size) {
+            return Err(Error::input(format!(
+                "the entry at ({row}, {column}) lies outside a matrix of size {size}"
+            )));
         }
         let links = entries.clone().map(|(row, column, _)| (row, column));
         let neighbours = Lists::group(size, links.filter(|(row, column)| row != column));
         let pattern = Pattern::new(&neighbours.sorted_unique(), 1, None)?;
-        let mut sums = vec![[0.0_f64; N]; pattern.slot_count];
-        for (row, column, block) in entries {
-            if let Some(slot) = pattern.slot(row as usize, column as usize) {
-                sums[slot].iter_mut().zip(block).for_each(|(sum, value)| *sum += value);
-            }
-        }
-        let narrow = |blocks: &[[f64; N]]| {
-            blocks.as_flattened().iter().map(|&it| it as f32).collect::<Vec<_>>()
-        };
+        let sums = summed(&pattern, entries)?;
         let row_sums =
-            row_sums(&pattern, &sums).map(|sums| store.upload("row sums", &narrow(&sums)));
+            suits_differences(&pattern, &sums).then(|| store.zeroed("row sums", N * size));
         let matrix = Self { row_sums, ..Self::zeroed(store, pattern, shape) };
-        store.write(matrix.entries, &narrow(&sums))?;
-        Ok(matrix)
+        matrix.write(store, &sums).map(|()| matrix)
+    }
+
+    fn set_entries<const N: usize>(
+        &self,
+        store: &mut Store,
+        entries: impl Iterator<Item = (u32, u32, [f64; N])>,
+    ) -> Result<()> {
+        if N != self.shape.floats() {
+            return Err(Error::input(
+                "a matrix of blocks takes only blocks, and one of scalars only triplets",
+            ));
+        }
+        self.write(store, &summed(&self.pattern, entries)?)
+    }
+
+    fn write<const N: usize>(&self, store: &mut Store, slots: &[[f64; N]]) -> Result<()> {
+        let of_row = |row| {
+            (0..N).map(move |k| {
+                self.pattern.entries(row).map(|(_, slot)| slots[slot][k]).sum::<f64>() as f32
+            })
+        };
+        if let Some(row_sums) = self.row_sums {
+            store.write(row_sums, &Vec::from_iter((0..self.size()).flat_map(of_row)))?;
+        }
+        store.write(self.entries, &Vec::from_iter(slots.as_flattened().iter().map(|&it| it as f32)))
     }
 }
 
-/// The sum of each row, unless some entry is so much larger than its diagonal that differences
-/// would lose more than they keep.
-fn row_sums<const N: usize>(pattern: &Pattern, entries: &[[f64; N]]) -> Option<Vec<[f64; N]>> {
-    let size = |block: &[f64; N]| block.iter().fold(0.0, |most, entry| entry.abs().max(most));
-    let of_row = |row| {
-        let mut blocks = pattern.entries(row).map(|(_, slot)| &entries[slot]);
-        let diagonal = blocks.next()?;
-        blocks.try_fold(*diagonal, |sum, block| {
-            (size(block) <= 4.0 * size(diagonal))
-                .then(|| std::array::from_fn(|k| sum[k] + block[k]))
-        })
+pub(super) fn slot_of(pattern: &Pattern, row: u32, column: u32) -> Result<usize> {
+    let slot =
+        ((row as usize) < pattern.size()).then(|| pattern.slot(row as usize, column as usize));
+    slot.flatten().ok_or_else(|| {
+        Error::input(format!("the matrix was made with no entry at ({row}, {column})"))
+            .help("give it one there, if only a zero")
+    })
+}
+
+/// The sum of the `entries` in each slot.
+fn summed<const N: usize>(
+    pattern: &Pattern,
+    entries: impl Iterator<Item = (u32, u32, [f64; N])>,
+) -> Result<Vec<[f64; N]>> {
+    let mut sums = vec![[0.0; N]; pattern.slot_count];
+    for (row, column, block) in entries {
+        if !block.iter().all(|&value| (value as f32).is_finite()) {
+            return Err(Error::input(format!("the entry at ({row}, {column}) is not finite")));
+        }
+        sums[slot_of(pattern, row, column)?]
+            .iter_mut()
+            .zip(block)
+            .for_each(|(sum, value)| *sum += value);
+    }
+    Ok(sums)
+}
+
+/// Whether no entry is so much larger than its diagonal that differences would lose more than they keep.
+fn suits_differences<const N: usize>(pattern: &Pattern, slots: &[[f64; N]]) -> bool {
+    let size = |(_, slot): (usize, usize)| {
+        slots[slot].iter().fold(0.0, |most, entry| entry.abs().max(most))
     };
-    (0..pattern.size()).map(of_row).collect()
+    (0..pattern.size()).all(|row| {
+        let mut sizes = pattern.entries(row).map(size);
+        sizes.next().is_some_and(|diagonal| sizes.all(|it| it <= 4.0 * diagonal))
+    })
 }

@@ -3,6 +3,8 @@
 //!
 //! [`LinearSolver`] puts the parts together. Each part is also an operator in its own right.
 
+mod assembly;
+mod grid;
 mod inverse;
 mod iterate;
 mod matrix;
@@ -13,6 +15,9 @@ mod schwarz;
 mod smoother;
 mod solver;
 
+pub use assembly::Assembly;
+pub use grid::GridPoisson;
+pub(crate) use grid::over_box;
 pub use inverse::InverseDiagonal;
 pub(crate) use iterate::{CgState, conjugate_gradients_with_state};
 pub use iterate::{Solution, Stop, conjugate_gradients, stationary_iteration};

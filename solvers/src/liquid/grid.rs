@@ -6,10 +6,9 @@ use passflow_core::{Buffer, Element, Kernel, Param, Result, Store, element};
 use passflow_graph::{Graph, PassBuilder};
 
 use super::{Region, Window};
+use crate::linear::over_box;
 use crate::ops::expect_len;
 
-/// As in `each_slot.glsl` and `each_block.glsl`.
-const GROUP: UVec3 = UVec3::new(8, 4, 2);
 /// What FLIP takes for a slot, in its largest buffer and in all.
 pub(super) const SLOT_BYTES: [f64; 2] = [28.0, 200.0];
 
@@ -131,8 +130,4 @@ impl MacGrid {
     {
         expect_len(g, phase, name, field.len(), self.slots());
     }
-}
-
-pub(super) fn over_box(pass: PassBuilder, size: UVec3) {
-    pass.over_grid(((size + GROUP - 1) / GROUP).to_array());
 }

@@ -4,6 +4,7 @@ use glam::{Vec3, Vec4};
 use passflow_core::Buffer;
 use passflow_core::mesh::TET_EDGES;
 use passflow_graph::{Graph, Loop};
+use passflow_shaders::kernel;
 
 use super::{Method, Projective, SoftBody, SoftBodyLoops, SoftBodySolution};
 use crate::collider_contact::ColliderContact;
@@ -62,11 +63,9 @@ impl Member for SoftBody {
         if let Method::PositionBased(method, _) = &self.method {
             return Some(method.reactions(g, state));
         }
-        let kernel = self
-            .of_material("soft_body/reactions")
-            .specialize("VISCOSITY", self.settings.viscosity);
+        let kernel = kernel("soft_body/reactions").specialize("VISCOSITY", self.settings.viscosity);
         let reactions = Reactions::new(g, state.free_masses);
-        (reactions.bind(self.body.quadrature.pass(g, kernel)))
+        (reactions.bind(self.body.pass(g, kernel)))
             .read("clock", state.clock.state)
             .read("positions", state.positions)
             .read("velocities", state.velocities)

@@ -102,13 +102,14 @@ impl SoftBody {
     /// and its smoothers are the built-in ones.
     ///
     /// # Errors
-    /// If `leaves` does not have one value for each tet, or constraints have been added to the body.
+    /// If `leaves` does not have one value for each tet, constraints have been added to the body, or it is actuated.
     pub fn split(&mut self, store: &mut Store, leaves: &[bool]) -> Result<usize> {
         let count = leaves.len();
         require(count == self.mesh().tets().len(), "leaves", "one for each tet", count)?;
         if matches!(&self.method, Method::PositionBased(it, _) if it.constraints.len() > 1) {
             return Err(Error::input("a body with constraints of your own cannot be cut"));
         }
+        self.require_passive()?;
         store.info(self.positions().raw().id)?;
         let parts = self.element().parts();
         let leaves = &Vec::from_iter((0..count).map(|tet| leaves[tet - tet % parts]));
@@ -128,6 +129,16 @@ impl SoftBody {
             store.free_where(|index, _| replaced.iter().any(|it| it.contains(&index)));
         }
         Ok(seam.vertices.len())
+    }
+
+    #[doc(hidden)]
+    pub fn require_passive(&self) -> Result<()> {
+        match self.actuation.is_some() || self.body.inflation.is_some() {
+            true => {
+                Err(Error::input("a body with `muscles`, `morphs` or a `pressure` cannot be cut"))
+            }
+            false => Ok(()),
+        }
     }
 
     fn part(&mut self, store: &mut Store, seam: &Seam) -> Result<()> {

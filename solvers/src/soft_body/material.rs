@@ -85,6 +85,19 @@ impl Matter {
 }
 
 impl TetSelection {
+    /// The elements that it holds, where each is so many `parts` in the `mesh`, as it would before they were divided.
+    pub(super) fn among_parts(&self, mesh: &TetMesh, parts: usize) -> Result<Vec<usize>> {
+        if parts == 1 {
+            return self.among(mesh);
+        }
+        let corners = |parts| std::array::from_fn(|at| TetMesh::ten_nodes(parts)[at]);
+        let whole = TetMesh::new(
+            mesh.vertices().into(),
+            mesh.tets().as_chunks().0.iter().map(corners).collect(),
+        )?;
+        self.among(&whole.with_tags(mesh.tags().iter().step_by(parts).copied().collect())?)
+    }
+
     fn among(&self, mesh: &TetMesh) -> Result<Vec<usize>> {
         let all = 0..mesh.tets().len();
         let chosen: Vec<usize> = match *self {

@@ -1,7 +1,7 @@
 //! Totals over a soft body, summed on the device.
 
 use glam::Vec4;
-use passflow_core::{Kernel, Result};
+use passflow_core::Result;
 use passflow_graph::{Frame, Graph, Readback};
 use passflow_shaders::kernel;
 
@@ -63,21 +63,13 @@ impl SoftBodyReadback {
 }
 
 impl SoftBody {
-    /// The kernel at `path`, with `COROTATED` defined if that is the body's law.
-    pub(super) fn of_material(&self, path: &'static str) -> Kernel {
-        match self.method {
-            Method::Projective(..) => kernel(path).define("COROTATED", "1"),
-            _ => kernel(path),
-        }
-    }
-
     /// Appends passes that sum the body's energies and volume, and send them to the host.
     pub fn measure(&self, g: &mut Graph) -> SoftBodyReadback {
         let (positions, quadrature) = (self.positions(), self.body.quadrature);
-        let of_tets = quadrature.shape(self.of_material("soft_body/measure_tets"));
+        let of_tets = self.body.with_law(kernel("soft_body/measure_tets"));
         g.scope("measure", |g| {
             let tets = sum_terms(g, of_tets, quadrature.points(), |pass| {
-                quadrature.bind(pass).read("positions", positions)
+                self.body.bind_law(pass).read("positions", positions)
             });
             let held = match &self.method {
                 Method::PositionBased(method, _) => Some(method.energy(g, &self.body.state)),

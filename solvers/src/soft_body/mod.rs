@@ -1,5 +1,6 @@
 //! Tetrahedral solids: finite elements stepped implicitly with multigrid, or position-based.
 
+mod actuation;
 mod clamps;
 mod colliding;
 mod cut;
@@ -25,6 +26,7 @@ mod turn;
 
 use std::ops::Range;
 
+pub use actuation::Muscle;
 pub use element::TetElement;
 use glam::Vec4;
 pub use material::{Material, TetSelection};
@@ -36,6 +38,7 @@ pub use settings::{SoftBodyMethod, SoftBodySettings};
 pub use stresses::TetStress;
 pub use surface::CarriedSurface;
 
+use self::actuation::Actuation;
 use self::clamps::Clamps;
 use self::cut_hull::CutHull;
 use self::impacts::Impacts;
@@ -64,6 +67,7 @@ pub struct SoftBody {
     method: Method,
     /// None unless it chooses its own steps.
     impacts: Option<Impacts>,
+    actuation: Option<Actuation>,
     surface: Option<CarriedSurface>,
     rest: Rest,
     cut_hull: Option<CutHull>,
@@ -399,6 +403,7 @@ impl SoftBody {
         else {
             return None;
         };
+        self.actuation.iter().for_each(|it| it.apply(g, body.quadrature));
         let problem = body.pose_problem(g, forces, is_alone, Penalty::SOLID);
         if let Method::Projective(_, it) = &self.method {
             it.forget_matrix(g);
@@ -443,8 +448,8 @@ impl SoftBody {
         let may_rebound = settings.is_second_order() && settings.substeps.is_none();
         let impacts =
             may_rebound.then(|| Impacts::new(store, &rest, environment.frame_time)).transpose()?;
-        let (body, made) = store
-            .noting(|store| Ok(Body::new(store, &rest, (clock, pins), settings, environment)))?;
+        let (body, made) =
+            store.noting(|store| Body::new(store, &rest, (clock, pins), settings, environment))?;
         let (method, made_for_method) = store
             .noting(|store| Method::new(store, &rest, &body, settings, environment.frame_time))?;
         let (settings, environment, built_for) =
@@ -453,6 +458,7 @@ impl SoftBody {
             body,
             method,
             impacts,
+            actuation: Actuation::new(store, &rest, &settings)?,
             surface: None,
             rest,
             cut_hull: None,

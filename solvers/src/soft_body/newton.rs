@@ -1,8 +1,8 @@
-//! Newton's method on the stable Neo-Hookean material, or on the corotated one.
+//! Newton's method on a soft body's material model.
 
 use glam::Vec4;
 use passflow_core::{Buffer, Kernel, Result, Store};
-use passflow_graph::Graph;
+use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
 use super::SoftBodySettings;
@@ -18,8 +18,30 @@ use crate::implicit::{
 };
 use crate::ops::{axpy, partial_sums, zeros};
 
-/// The `Stiffness` of `stiffness.glsl`, which only kernels look into.
-type Stiffness = [Vec4; 8];
+/// Each point's `Stiffness` and `Anisotropy` of `stiffness.glsl`, which only kernels look into.
+#[derive(Clone, Copy)]
+struct Stiffnesses {
+    isotropic: Buffer<[Vec4; 8]>,
+    anisotropic: Option<Buffer<[Vec4; 3]>>,
+}
+
+impl Stiffnesses {
+    fn fit(self, kernel: Kernel) -> Kernel {
+        if self.anisotropic.is_some() { kernel.define("ANISOTROPIC", "1") } else { kernel }
+    }
+
+    fn read(self, pass: PassBuilder) -> PassBuilder {
+        self.anisotropic.into_iter().fold(pass.read("stiffnesses", self.isotropic), |pass, it| {
+            pass.read("anisotropies", it)
+        })
+    }
+
+    fn write(self, pass: PassBuilder) -> PassBuilder {
+        self.anisotropic.into_iter().fold(pass.write("stiffnesses", self.isotropic), |pass, it| {
+            pass.write("anisotropies", it)
+        })
+    }
+}
 
 /// As in `trial_vertices.comp`. What a linear solve leaves is then about a thousandth of the motion's energy.
 const ENERGY_WEIGHT: f32 = 1e-4;
@@ -86,15 +108,18 @@ impl Newton {
     ) -> Box<dyn Energy + 'a> {
         let pin_jump =
             problem.pin_shift.map(|shift| PinJump::hold_back(g, body, shift, problem.displacement));
-        let stiffnesses = g.transient("stiffnesses", body.quadrature.points());
+        let points = body.quadrature.points();
+        let stiffnesses = Stiffnesses {
+            isotropic: g.transient("stiffnesses", points),
+            anisotropic: (!body.material.model().has_stiffness())
+                .then(|| g.transient("anisotropies", points)),
+        };
         let turn = body.may_turn.then(|| Turn::new(g, &body.state));
         Box::new(Step { newton: self, body, system, problem, pin_jump, stiffnesses, turn })
     }
 
-    /// The kernel at `path`, for its material.
-    fn kernel(&self, path: &'static str) -> Kernel {
-        let kernel = kernel(path).specialize("VISCOSITY", self.viscosity);
-        if self.edges.is_some() { kernel } else { kernel.define("COROTATED", "1") }
+    fn viscous(&self, path: &'static str) -> Kernel {
+        kernel(path).specialize("VISCOSITY", self.viscosity)
     }
 }
 
@@ -122,7 +147,7 @@ struct Step<'a> {
     system: &'a System,
     problem: Problem<'a>,
     pin_jump: Option<PinJump>,
-    stiffnesses: Buffer<Stiffness>,
+    stiffnesses: Stiffnesses,
     turn: Option<Turn>,
 }
 
@@ -145,10 +170,10 @@ impl Energy for Step<'_> {
 
     fn linearise(&mut self, g: &mut Graph, couple: Couple) -> Iterate {
         let Self { newton, body, system, problem, stiffnesses, .. } = *self;
-        let elastic = newton.kernel("soft_body/linearise");
+        let elastic = stiffnesses.fit(newton.viscous("soft_body/linearise"));
         let elastic =
             system.balance(g, body, problem.loads, problem.displacement, elastic, |pass| {
-                pass.read("clock", body.state.clock.state).write("stiffnesses", stiffnesses)
+                stiffnesses.write(pass.read("clock", body.state.clock.state))
             });
         // The elastic forces are added last, so that the matrix need not wait for them.
         let iterate = Iterate { forces: zeros(g, "forces", problem.loads.len()), ..elastic };
@@ -157,10 +182,13 @@ impl Energy for Step<'_> {
         problem.multipliers.add_springs(g, iterate);
         if let Some(edges) = &newton.edges {
             let matrix = system.equations.solver.matrix();
-            let assemble = body.quadrature.shape(matrix.kernel("soft_body/assemble_edges"));
-            edges.assemble(g, matrix, &assemble, |pass| pass.read("stiffnesses", stiffnesses));
+            let assemble =
+                body.quadrature.shape(stiffnesses.fit(matrix.kernel("soft_body/assemble_edges")));
+            edges.assemble(g, matrix, &assemble, |pass| stiffnesses.read(pass));
         }
         system.equations.complete_matrix(g, problem.loads, iterate.springs, coupled);
+        let places = [body.state.positions, problem.displacement];
+        body.inflation.iter().for_each(|it| it.add_forces(g, places, elastic.forces));
         axpy(g, 1.0, elastic.forces, iterate.forces);
         self.pin_jump.iter().for_each(|pin_jump| pin_jump.add_forces(g, self, iterate.forces));
         iterate
@@ -172,8 +200,7 @@ impl Energy for Step<'_> {
             return system.equations.solver.matrix().multiply(g, x);
         }
         let corner_forces = system.corner_forces(g);
-        (quadrature.pass(g, kernel("soft_body/multiply_tets")))
-            .read("stiffnesses", stiffnesses)
+        (stiffnesses.read(quadrature.pass(g, stiffnesses.fit(kernel("soft_body/multiply_tets")))))
             .read("x", x)
             .write("corner_forces", corner_forces)
             .over(system.elements);
@@ -187,17 +214,25 @@ impl Energy for Step<'_> {
         step @ NewtonStep { direction, search }: NewtonStep,
     ) -> Vec<Buffer<Vec4>> {
         let (body, Problem { multipliers, displacement, .. }) = (self.body, self.problem);
-        let quadrature = body.quadrature;
         self.turn.iter().for_each(|it| it.find(g, &body.state, displacement, direction));
-        let terms = self.newton.kernel("soft_body/trial_tets");
-        let remainders = partial_sums(g, quadrature.shape(terms), quadrature.points(), |pass| {
-            (quadrature.bind(pass).read("clock", body.state.clock.state))
+        let deforming =
+            NewtonStep { direction: self.turn.map_or(direction, |it| it.deformation), search };
+        let terms = body.with_law(self.newton.viscous("soft_body/trial_tets"));
+        let remainders = partial_sums(g, terms, body.quadrature.points(), |pass| {
+            (body.bind_law(pass).read("clock", body.state.clock.state))
                 .read("positions", body.state.positions)
                 .read("displacement", displacement)
-                .read("direction", self.turn.map_or(direction, |it| it.deformation))
+                .read("direction", deforming.direction)
                 .read("search", search)
         });
-        [remainders].into_iter().chain(multipliers.missed_springs(g, iterate, step)).collect()
+        let of_pressure = body
+            .inflation
+            .map(|it| it.remainders(g, [body.state.positions, displacement], deforming));
+        [remainders]
+            .into_iter()
+            .chain(of_pressure)
+            .chain(multipliers.missed_springs(g, iterate, step))
+            .collect()
     }
 
     fn before_step(&self, g: &mut Graph, iterate: Iterate, step: NewtonStep) {

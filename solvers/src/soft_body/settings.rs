@@ -4,12 +4,13 @@ use glam::Vec3;
 use passflow_core::mesh::TetMesh;
 use passflow_core::{Error, Footprint, Result, Store, choice};
 
-use super::TetElement;
 use super::material::{Material, Matter, blame};
+use super::{Muscle, TetElement, actuation};
 use crate::Collider;
 use crate::constraints::Projection;
 use crate::deformable::Exterior;
 use crate::linear::{LinearMethod, MultigridSettings};
+use crate::material::MaterialModel;
 use crate::settings::{MAX_SUBSTEPS, body_settings, check_projections};
 use crate::stepping::Integrator;
 
@@ -43,7 +44,15 @@ body_settings! {
         /// The time, in s, over which it creeps to its strain under a load. A vibration of ω rad/s then has
         /// a damping ratio of half this times ω. Only `newton` has it.
         viscosity: f32 = 0.0 => 0.0..=1e3,
-        /// Parts that differ in those two, or in density. Where they overlap, the later one counts.
+        /// Its law, in place of the stable Neo-Hookean one. Only `newton` takes it, or any of the next three.
+        model as (): MaterialModel,
+        /// Parts that contract.
+        muscles as (): Vec<Muscle> = Vec::new(),
+        /// In its closed cavities, above that outside, in Pa.
+        pressure: f32 => -1e13..=1e13,
+        /// Whether a host may change its [rest shape](materials.md#actuation) as it runs.
+        morphs: bool = false,
+        /// Parts that differ in their moduli or their density. Where they overlap, the later one counts.
         materials as (): Vec<Material> = Vec::new(),
         /// The share of a position-based body's strain that comes late, which damps its bounces. It
         /// does not change the shape at rest, and 0 is purely elastic.
@@ -59,10 +68,35 @@ impl SoftBodySettings {
             let error = Error::input("a soft body has no explicit step");
             return Err(error.help("use `implicit` or `euler`").about("integrator"));
         }
-        if self.viscosity > 0.0 && self.method != SoftBodyMethod::Newton {
-            return Err(Error::input("`viscosity` needs the method `newton`").about("viscosity"));
+        let of_newton = [
+            ("viscosity", self.viscosity > 0.0),
+            ("material", self.model.is_some()),
+            ("muscles", !self.muscles.is_empty()),
+            ("pressure", self.pressure.is_some()),
+            ("morphs", self.morphs),
+        ];
+        if let Some((key, _)) =
+            of_newton.iter().find(|it| it.1 && self.method != SoftBodyMethod::Newton)
+        {
+            return Err(Error::input(format!("`{key}` needs the method `newton`")).about(key));
         }
+        if self.model.as_ref().is_some_and(MaterialModel::is_plastic) {
+            let error =
+                Error::input("a soft body is elastic, and this material has a `return_map`");
+            return Err(error.help("use the material point method for it").about("material"));
+        }
+        self.muscles.iter().try_for_each(|it| it.check().map_err(actuation::blame(it)))?;
         check_projections(self.iterations.filter(|_| self.is_position_based()))
+    }
+
+    /// Its own, or its method's.
+    pub(super) fn material_model(&self) -> Result<MaterialModel> {
+        let path = match (&self.model, self.method) {
+            (Some(model), _) => return Ok(model.clone()),
+            (_, SoftBodyMethod::Projective) => "soft_body/corotated.glsl",
+            _ => "soft_body/neo_hookean.glsl",
+        };
+        MaterialModel::glsl(path, passflow_shaders::file(path).unwrap_or_default())
     }
 
     pub(super) fn is_position_based(&self) -> bool {

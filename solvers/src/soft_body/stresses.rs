@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use passflow_core::{Buffer, element};
 use passflow_graph::Graph;
+use passflow_shaders::kernel;
 
 use super::SoftBody;
 
@@ -26,7 +27,7 @@ impl SoftBody {
     /// Appends a pass that finds the stress in each tet. Returns those, in a transient.
     pub fn stresses(&self, g: &mut Graph) -> Buffer<TetStress> {
         let stresses = g.transient("stresses", self.rest.tets.len());
-        (self.body.quadrature.pass(g, self.of_material("soft_body/stresses")))
+        (self.body.pass(g, kernel("soft_body/stresses")))
             .read("positions", self.positions())
             .write("stresses", stresses)
             .over(stresses.len());

@@ -5,14 +5,17 @@ use passflow_core::{Buffer, Kernel, Result, Store};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
+use super::actuation::inflation;
 use super::cut::Seam;
 use super::quadrature::Quadrature;
 use super::rest::Rest;
 use super::{SoftBodyMethod, SoftBodySettings, TetElement, position_based};
 use crate::collider_contact::{ColliderContact, Contacts, Multipliers, Penalty, Reactions, Skin};
+use crate::deformable::Inflation;
 use crate::environment::{Clock, Environment};
 use crate::implicit::{Corners, Equations, Iterate};
 use crate::linear::{BlockShape, Parting};
+use crate::material::DeviceMaterial;
 use crate::ops::zeros;
 use crate::stepping::{Pins, Prediction, Start, State};
 
@@ -36,6 +39,8 @@ pub(super) struct Problem<'a> {
 pub(super) struct Body {
     pub state: State,
     pub quadrature: Quadrature,
+    pub material: DeviceMaterial,
+    pub inflation: Option<Inflation>,
     pub contact: ColliderContact,
     pub reactions: Reactions,
     /// Whether it is free to turn, and so stiff that it needs a [`Turn`](super::turn::Turn) to.
@@ -72,7 +77,7 @@ impl Body {
         (clock, pins): (Clock, Pins),
         settings: &SoftBodySettings,
         environment: &Environment,
-    ) -> Self {
+    ) -> Result<Self> {
         let SoftBodySettings { velocity, damping, .. } = *settings;
         let (positions, masses, has_tiny_steps) =
             (rest.mesh.vertices(), &rest.masses(), settings.is_position_based());
@@ -83,15 +88,32 @@ impl Body {
         let mut skin = rest.mesh.boundary().into_flattened();
         let crossings = rest.sound_speed() * environment.frame_time / rest.radius;
         let contact = surface_contact(store, rest, &mut skin, &state, settings, environment);
-        Self {
+        Ok(Self {
             quadrature: Quadrature::new(store, rest),
+            material: settings.material_model()?.upload(store),
+            inflation: inflation(store, &rest.mesh, &state.pins.holds, settings)?,
             reactions: contact.reactions(store),
             contact,
             may_turn: state.pins.is_empty() && crossings > STIFF,
             state,
             spacing: rest.spacing,
             skin,
-        }
+        })
+    }
+
+    /// For a `kernel` that includes `law.glsl`.
+    pub fn with_law(&self, kernel: Kernel) -> Kernel {
+        self.material.fit(self.quadrature.shape(kernel))
+    }
+
+    /// Binds the blocks of that.
+    pub fn bind_law<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
+        self.material.bind(self.quadrature.bind(pass))
+    }
+
+    /// Starts a pass of such a kernel.
+    pub fn pass<'g>(&self, g: &'g mut Graph, kernel: Kernel) -> PassBuilder<'g> {
+        self.bind_law(g.pass(&self.with_law(kernel)))
     }
 
     /// Follows a `rest` that has been parted at the `seam`.
@@ -209,7 +231,7 @@ impl System {
         bind: impl FnOnce(PassBuilder) -> PassBuilder,
     ) -> Iterate {
         let corner_forces = self.corner_forces(g);
-        bind(body.quadrature.pass(g, elastic))
+        bind(body.pass(g, elastic))
             .read("positions", body.state.positions)
             .read("displacement", displacement)
             .write("corner_forces", corner_forces)

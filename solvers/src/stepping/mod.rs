@@ -14,7 +14,7 @@ mod volume;
 pub use bdf::Integrator;
 pub(crate) use bdf::{Bdf, Order, judge_step};
 pub(crate) use corrector::{Corrector, Inertia};
-pub use custom::{CustomPass, Vertices};
+pub use custom::{CustomCode, CustomPass, Vertices};
 pub(crate) use mean_forces::MeanForces;
 pub(crate) use pieces::{InternalDamping, Pieces};
 pub(crate) use pins::Pins;

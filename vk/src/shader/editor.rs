@@ -117,10 +117,6 @@ impl<'m> Editor<'m> {
         found.map_or_else(|| self.declare(op, &[], operands), |it| it[0])
     }
 
-    pub fn declare_constant(&mut self, op: Op, kind: u32, operands: &[u32]) -> u32 {
-        self.declare(op, &[kind], operands)
-    }
-
     /// Appends an instruction that gives a value of a `kind`, and returns that.
     pub fn emit(&mut self, op: Op, kind: u32, operands: &[u32]) -> u32 {
         let id = self.new_id();
@@ -144,7 +140,8 @@ impl<'m> Editor<'m> {
         Module::new([words, self.declared, self.code].concat())
     }
 
-    fn declare(&mut self, op: Op, before: &[u32], after: &[u32]) -> u32 {
+    /// The id of a type or a constant that it declares once, from the operands `before` that id and `after` it.
+    pub fn declare(&mut self, op: Op, before: &[u32], after: &[u32]) -> u32 {
         let key = [&[op as u32], before, after].concat();
         self.known.get(&key).copied().unwrap_or_else(|| {
             let id = self.new_id();

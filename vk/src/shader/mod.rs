@@ -1,6 +1,7 @@
 //! From a kernel's description to SPIR-V that the device can run, and its interface.
 
 mod cache;
+mod derivative;
 mod editor;
 mod glsl;
 pub(crate) mod instancing;
@@ -99,6 +100,7 @@ fn prepare(
     }
     module.renumber_bindings();
     let (entry_point, mut interface) = reflect::reflect(&module)?;
+    module = derivative::differentiated(module)?;
     if kernel.is_sanitized() {
         (module, interface.sites) = sanitizer::sanitized(&module)?;
     }

@@ -288,7 +288,7 @@ impl<'m> Sanitizer<'m> {
     }
 
     fn number(&mut self, value: u32) -> u32 {
-        self.editor.declare_constant(Op::Constant, self.uint, &[value])
+        self.editor.declare(Op::Constant, &[self.uint], &[value])
     }
 
     fn site(&mut self, check: Check) -> u32 {

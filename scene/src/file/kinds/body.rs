@@ -7,10 +7,11 @@ use passflow_solvers::CustomPass;
 use super::Entry;
 use super::FilterKeys;
 use super::attach::{self, AttachKeys};
+use super::controls::ControlKeys;
 use super::custom::{CustomKeys, passes};
 use super::pins::{self, PinKeys};
 use super::solid::SolidKeys;
-use crate::world::Script;
+use crate::world::{Script, WorldBuilder};
 
 keys! {
     pub(crate) struct BodyKeys {
@@ -30,6 +31,7 @@ keys! {
         forces: Vec<CustomKeys> = Vec::new(),
         /// The same for constraints.
         constraints: Vec<CustomKeys> = Vec::new(),
+        controls as ..: ControlKeys = ControlKeys::default(),
     }
 }
 
@@ -44,16 +46,34 @@ impl BodyKeys {
     }
 
     /// The vertices of each pin among `points`, and what else the keys do to the body.
-    pub(super) fn script(&self, points: &[Vec3], entry: &Entry) -> Result<(Vec<Vec<u32>>, Script)> {
+    pub(super) fn script(&self, points: &[Vec3]) -> Result<(Vec<Vec<u32>>, Script)> {
         let (pins, pin_motions) = pins::resolve(&self.pins, points)?;
-        let script = Script {
-            pin_motions,
-            probes: Vec::new(),
-            ties: attach::resolve(&self.attach, points)?,
-            forces: passes(&self.forces, "forces", CustomPass::force, entry)?,
-            constraints: passes(&self.constraints, "constraints", CustomPass::constraint, entry)?,
-        };
-        Ok((pins, script))
+        let ties = attach::resolve(&self.attach, points)?;
+        Ok((pins, Script { pin_motions, ties, ..Script::default() }))
+    }
+
+    /// Gives the body that has been added that `script`, with its own GLSL and its controls.
+    pub(super) fn add_script(
+        &self,
+        script: Script,
+        entry: &Entry,
+        world: &mut WorldBuilder,
+    ) -> Result<()> {
+        let Self { forces, constraints, controls, .. } = self;
+        world.set_script(entry.name, |store| {
+            Ok(Script {
+                forces: passes(store, ("forces", forces), CustomPass::force, controls, entry)?,
+                constraints: passes(
+                    store,
+                    ("constraints", constraints),
+                    CustomPass::constraint,
+                    controls,
+                    entry,
+                )?,
+                ..script
+            })
+        })?;
+        controls.add_to(entry.name, world)
     }
 }
 

@@ -138,7 +138,7 @@ impl SolidKind for ClothKeys {
     }
 
     fn add(&self, mesh: TriangleMesh, entry: &Entry, world: &mut WorldBuilder) -> Result<()> {
-        let (pins, script) = self.body.script(mesh.vertices(), entry)?;
+        let (pins, script) = self.body.script(mesh.vertices())?;
         let (settings, readings) = self.with_curves(entry)?;
         let mut settings = settings.pins(pins).self_collision(self.body.may_meet_itself());
         self.body.solid.spread_mass(
@@ -148,7 +148,7 @@ impl SolidKind for ClothKeys {
             entry,
         )?;
         let cloth = world.add(entry.name, |store, it| Cloth::new(store, &mesh, &settings, it))?;
-        world.solver_named(entry.name)?.script = script;
+        self.body.add_script(script, entry, world)?;
         readings
             .into_iter()
             .chain(departures(&settings, &world[cloth]))

@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
-use passflow_core::{Error, Result};
-use passflow_solvers::CustomPass;
+use passflow_core::{Error, Result, Store};
+use passflow_solvers::{CustomCode, CustomPass};
 use serde::{Deserialize, Serialize};
+
+use super::controls::ControlKeys;
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields, expecting = "a table, such as { file = \"wind.glsl\" }")]
@@ -17,47 +19,37 @@ pub(super) struct CustomKeys {
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(untagged, expecting = "expected a number, or a list of 2 to 4 numbers")]
-enum Parameter {
+pub(super) enum Parameter {
     Number(f32),
     Vector(Vec<f32>),
 }
 
-/// The passes of the list under `key`, which `make` builds from a name and code.
+impl Parameter {
+    pub fn numbers(&self) -> &[f32] {
+        match self {
+            Self::Number(number) => std::slice::from_ref(number),
+            Self::Vector(numbers) => numbers,
+        }
+    }
+}
+
+/// The passes of the list under `key`, which `make` builds. Only the parameters in the `controls` may change, so
+/// that the others can stand in constant expressions.
 pub(super) fn passes(
-    list: &[CustomKeys],
-    key: &'static str,
-    make: fn(&str, &str) -> CustomPass,
+    store: &mut Store,
+    (key, list): (&'static str, &[CustomKeys]),
+    make: fn(&mut Store, CustomCode) -> CustomPass,
+    controls: &ControlKeys,
     entry: &super::Entry,
 ) -> Result<Vec<CustomPass>> {
     let pass = |keys: &CustomKeys| {
         let path = entry.file(key, &keys.file);
         crate::formats::read(&path)?;
-        let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let constants: String = keys.parameters.iter().map(constant).collect::<Result<_>>()?;
-        let whole = std::path::absolute(&path).unwrap_or_else(|_| path.clone());
-        // Included, not pasted, so that its errors have its own lines and a change reloads it.
-        Ok(make(&name, &format!("{constants}#include \"{}\"\n", whole.display())))
+        let mut code = CustomCode::new(&path);
+        for (name, it) in &keys.parameters {
+            code.declare(name, it.numbers(), controls.controls.contains_key(name))?;
+        }
+        Ok(make(store, code))
     };
     list.iter().map(pass).collect::<Result<_>>().map_err(|error: Error| error.about(key))
-}
-
-fn constant((name, parameter): (&String, &Parameter)) -> Result<String> {
-    let numbers = match parameter {
-        Parameter::Number(number) => std::slice::from_ref(number),
-        Parameter::Vector(numbers) => numbers,
-    };
-    let is_identifier = name.starts_with(|c: char| c.is_ascii_alphabetic())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    let kind =
-        numbers.len().checked_sub(1).and_then(|last| ["float", "vec2", "vec3", "vec4"].get(last));
-    match kind.filter(|_| numbers.iter().all(|number| number.is_finite())) {
-        Some(kind) if is_identifier => {
-            let numbers: Vec<_> = numbers.iter().map(|number| format!("{number:e}")).collect();
-            Ok(format!("const {kind} {name} = {kind}({});\n", numbers.join(", ")))
-        }
-        Some(_) => {
-            Err(Error::input(format!("the parameter {name:?} is not a name that GLSL allows")))
-        }
-        None => Err(Error::input(format!("the parameter `{name}` must be 1 to 4 finite numbers"))),
-    }
 }

@@ -46,7 +46,7 @@ impl SolidKind for ShellBodyKeys {
     }
 
     fn add(&self, mesh: TriangleMesh, entry: &Entry, world: &mut WorldBuilder) -> Result<()> {
-        let (pins, script) = self.body.script(mesh.vertices(), entry)?;
+        let (pins, script) = self.body.script(mesh.vertices())?;
         let mut settings =
             self.settings.clone().pins(pins).self_collision(self.body.may_meet_itself());
         if self.body.solid.mass.is_some() {
@@ -58,7 +58,7 @@ impl SolidKind for ShellBodyKeys {
             )?;
         }
         world.add(entry.name, |store, it| ShellBody::new(store, &mesh, &settings, it))?;
-        world.solver_named(entry.name)?.script = script;
+        self.body.add_script(script, entry, world)?;
         world.meets_itself |= self.body.self_collision == Some(true);
         Ok(())
     }

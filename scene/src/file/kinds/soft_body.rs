@@ -1,17 +1,19 @@
 //! `[soft_body.NAME]`
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::Vec3;
+use indexmap::IndexMap;
 use passflow_core::mesh::{Shape, Solid, TetMesh, bounds};
 use passflow_core::{Error, Footprint, Result, keys};
 use passflow_solvers::soft_body::{SoftBody, SoftBodySettings};
 
 use super::body::costliness;
-use super::materials::{self, MaterialKeys};
+use super::custom::Parameter;
+use super::materials::{self, MaterialKeys, MuscleKeys};
 use super::placement::Placement;
 use super::solid::SolidKeys;
-use super::{BodyKeys, Entry, SolidKind};
+use super::{BodyKeys, Entry, SolidKind, model};
 use crate::formats::solid_of;
 use crate::world::{CutKeys, WorldBuilder, require_cuttable};
 use crate::{Loaded, Mesh};
@@ -31,6 +33,13 @@ keys! {
         /// world space at the start), each with any of `young_modulus`, `poisson_ratio` and `density`.
         /// Where they overlap, the later one counts.
         materials: Vec<MaterialKeys> = Vec::new(),
+        /// A GLSL file with [its material model](materials.md), in place of the stable Neo-Hookean one.
+        material: PathBuf,
+        /// A table of values for that model's parameters.
+        parameters: IndexMap<String, Parameter> = IndexMap::new(),
+        /// A list of `{ name, direction, contraction }`, each with a `tag` or with `min` and `max`:
+        /// [fibres that shorten](materials.md#actuation).
+        muscles: Vec<MuscleKeys> = Vec::new(),
         /// A list of `{ time, position, normal }`: planes that [cut](soft-body.md#cutting) it where it
         /// is at that time, in s.
         cuts: Vec<CutKeys> = Vec::new(),
@@ -44,11 +53,19 @@ impl SoftBodyKeys {
             return Err(Error::input("give `mass`, or `materials` with a `density`, not both")
                 .about("mass"));
         }
+        if self.material.is_none() && !self.parameters.is_empty() {
+            return Err(Error::input("`parameters` are those of a `material`, and it has none")
+                .about("parameters"));
+        }
         CutKeys::check(&self.cuts).and(self.with_materials()?.check())
     }
 
     fn with_materials(&self) -> Result<SoftBodySettings> {
-        Ok(self.settings.clone().materials(materials::resolve(&self.materials)?))
+        Ok(self
+            .settings
+            .clone()
+            .materials(materials::resolve(&self.materials)?)
+            .muscles(materials::muscles(&self.muscles)?))
     }
 }
 
@@ -117,9 +134,13 @@ impl SolidKind for SoftBodyKeys {
     }
 
     fn add(&self, mesh: Mesh, entry: &Entry, world: &mut WorldBuilder) -> Result<()> {
-        let (pins, script) = self.body.script(mesh.vertices(), entry)?;
+        let (pins, script) = self.body.script(mesh.vertices())?;
         let mut settings =
             self.with_materials()?.pins(pins).self_collision(self.body.may_meet_itself());
+        if let Some(path) = &self.material {
+            settings.model =
+                Some(model::with_parameters(model::from_file(path, entry)?, &self.parameters)?);
+        }
         if self.body.solid.mass.is_some() {
             let volume = match &mesh {
                 Mesh::Tets(mesh) => mesh.volume(),
@@ -138,7 +159,7 @@ impl SolidKind for SoftBodyKeys {
         }
         let costly = costliness(settings.substeps, world[body].substeps(), "newton");
         costly.iter().for_each(|it| world.note(entry.name, it));
-        world.solver_named(entry.name)?.script = script;
+        self.body.add_script(script, entry, world)?;
         world.cuts.extend(self.cuts.iter().map(|&cut| (entry.name.to_owned(), cut)));
         world.meets_itself |= self.body.self_collision == Some(true);
         Ok(())

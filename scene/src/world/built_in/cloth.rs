@@ -26,6 +26,10 @@ impl Solver for Cloth {
         Self::rescale(self, store, scale)
     }
 
+    fn set_parameter(&self, store: &mut Store, name: &str, values: &[f32]) -> Result<()> {
+        Self::set_parameter(self, store, name, values)
+    }
+
     fn is_driven(&self, store: &Store) -> bool {
         self.is_blown(store) || Deformable::from(self).is_driven(store)
     }

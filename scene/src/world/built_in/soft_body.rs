@@ -26,8 +26,12 @@ impl Solver for SoftBody {
         Self::rescale(self, store, scale)
     }
 
+    fn set_parameter(&self, store: &mut Store, name: &str, values: &[f32]) -> Result<()> {
+        Self::set_parameter(self, store, name, values)
+    }
+
     fn is_driven(&self, store: &Store) -> bool {
-        Deformable::from(self).is_driven(store)
+        self.is_actuated(store) || Deformable::from(self).is_driven(store)
     }
 
     fn geometry(&self) -> Geometry<'_> {

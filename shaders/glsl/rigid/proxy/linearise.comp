@@ -1,19 +1,20 @@
 // One invocation finds the forces on a body's corners, and how it resists a motion.
 #version 450
+#include "../../ops/flags.glsl"
 #include <passflow/each.glsl>
 #include "props.glsl"
 
 readonly buffer Loads { mat4 loads[]; };
 writeonly buffer Forces { mat4 forces[]; };
 writeonly buffer Resistances { Resistance resistances[]; };
-writeonly buffer Overlap { vec4 overlap; };
+buffer Overlap { uvec4 overlap; };
 
 Resistance resistance = Resistance(mat3(0), mat3(0), mat3(0));
 
 void meet(Spring spring, vec3 normal, vec3 arm) {
     if (spring.depth <= 0) return;
     add_spring(resistance, respond(spring, normal, spring.stretch).spring, arm);
-    overlap.y = 1;
+    RAISE(overlap.y);
 }
 
 void each(uint body) {

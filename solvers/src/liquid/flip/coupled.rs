@@ -7,10 +7,10 @@ use passflow_core::{Buffer, Kernel, element};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
-use super::poisson::Poisson;
 use super::solids::{SolidFields, none_taken};
 use super::{Flip, FlipLoops, LAYERS_AFTER, LAYERS_BEFORE, LevelSet, MacGrid};
 use crate::coupling::{Exchange, Site, Surface, collide};
+use crate::linear::GridPoisson;
 use crate::linear::{Solution, Stop};
 use crate::ops::{copied, sum_terms, zeros};
 
@@ -194,7 +194,7 @@ impl Cuts<'_> {
     pub fn solve(
         &self,
         g: &mut Graph,
-        poisson: &Poisson,
+        poisson: &GridPoisson,
         inflow: Buffer<f32>,
         stop: Stop,
     ) -> Solution<Vec4> {

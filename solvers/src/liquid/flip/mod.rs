@@ -5,7 +5,6 @@ mod following;
 mod level_set;
 mod measures;
 mod mixture;
-mod poisson;
 mod pressure;
 mod settings;
 mod solids;

@@ -5,19 +5,20 @@ use passflow_core::Buffer;
 use passflow_graph::{Graph, Loop, PassBuilder};
 
 use super::coupled::Cuts;
-use super::poisson::Poisson;
 use super::{Flip, LevelSet};
-use crate::linear::Stop;
+use crate::linear::{GridPoisson, Stop};
 use crate::ops::{copy, sum, zero, zeros};
 
 /// What the density projection leaves, the next substep's takes up.
 const DENSITY_ITERATIONS: usize = 2;
+/// The share of the hydrostatic pressure that the liquid's trace of compressibility may take.
+const GIVE: f32 = 1e-3;
 
 /// The pressure's equations in one substep, in transients: a free surface by the ghost-fluid method,
 /// and faces that solids partly close.
 #[derive(Clone, Debug)]
 pub struct Pressure {
-    poisson: Poisson,
+    poisson: GridPoisson,
     pub(super) level_set: LevelSet,
     /// As in `assemble.comp`.
     pub(super) mobilities: Buffer<Vec4>,
@@ -30,10 +31,15 @@ impl Flip {
         g.scope("equations", |g| {
             zero(g, self.pressures);
             let mobilities = self.grid.field(g, "mobilities");
-            let poisson = Poisson::new(g, &self.grid, |pass| {
-                (self.bind_surface(pass, level_set))
-                    .read("blend", level_set.blend)
-                    .write("mobilities", mobilities)
+            let cells = self.grid.cells();
+            let poisson = GridPoisson::assembled(g, cells, |g, couplings| {
+                self.grid.for_each_slot(g, "flip/assemble", |pass| {
+                    (self.bind_surface(pass, level_set))
+                        .read("blend", level_set.blend)
+                        .write("mobilities", mobilities)
+                        .write("couplings", couplings)
+                        .constant("give", GIVE / (cells.max_element() as f32).powi(2))
+                });
             });
             Pressure { poisson, level_set, mobilities }
         })
@@ -64,7 +70,7 @@ impl Flip {
             });
             let solution = match cuts {
                 Some(cuts) => cuts.solve(g, &pressure.poisson, inflow, self.stop()),
-                None => pressure.poisson.solve(g, inflow, self.stop()),
+                None => pressure.poisson.solve_in_blocks(g, inflow, self.stop()),
             };
             // Extending the velocities themselves would keep a thin thread from bending.
             let changes = self.liquid.is_viscous().then(|| zeros(g, "changes", velocities.len()));
@@ -112,7 +118,8 @@ impl Flip {
             if !self.settings.conserve_volume {
                 return velocities;
             }
-            let potential = pressure.poisson.solve(g, excess, Stop::after(DENSITY_ITERATIONS)).x;
+            let potential =
+                pressure.poisson.solve_in_blocks(g, excess, Stop::after(DENSITY_ITERATIONS)).x;
             let flow = self.grid.field(g, "flow");
             self.grid.for_each_slot(g, "flip/spread", |pass| {
                 pass.read("mobilities", pressure.mobilities)

@@ -1,6 +1,6 @@
 //! The rigid bodies' part in an implicit step: their inertia, and the supports that prop them up.
 
-use glam::{Mat4, Vec4};
+use glam::{Mat4, UVec4, Vec4};
 use passflow_core::Buffer;
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
@@ -97,7 +97,7 @@ impl Energy for Step<'_> {
             .read("loads", loads.cast::<Mat4>())
             .write("forces", forces.cast::<Mat4>())
             .write("resistances", self.resistances)
-            .write("overlap", self.overlap)
+            .update("overlap", self.overlap.cast::<UVec4>())
             .over(self.resistances.len());
         self.coupled = couple(g, forces).unwrap_or(springs);
         Iterate { loads, displacement, forces, springs }

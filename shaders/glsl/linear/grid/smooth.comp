@@ -37,9 +37,9 @@ struct Cells {
     mat3x4 outer;
     vec4 residual;
     vec4 change;
-    // The pressure in air must stay zero.
-    bvec4 is_liquid;
-    bool has_liquid;
+    // A cell that is left out must stay zero.
+    bvec4 is_unknown;
+    bool has_unknowns;
 };
 
 shared vec4 changes[2][TILE * TILE * TILE];
@@ -51,7 +51,7 @@ Cells load(uint colour) {
     uint half_block = 2 * block_index(block) + colour;
     vec4 diagonal = couplings[half_block][GROUND];
     Cells cells = Cells(mat3x4(0), mat3x4(0), vec4(0), vec4(0), notEqual(diagonal, vec4(0)), has_block(block) && diagonal != vec4(0));
-    if (!cells.has_liquid) return cells;
+    if (!cells.has_unknowns) return cells;
     for (int axis = 0; axis < 3; axis++) {
         vec4 inner = couplings[half_block][INNER + axis], outer = couplings[half_block][OUTER + axis];
         cells.inner[axis] = inner;
@@ -78,26 +78,26 @@ vec4 pull_along(Cells cells, uint colour, vec4 others, int axis) {
 
 void relax(inout Cells cells, uint colour, vec4 others) {
     barrier();
-    if (!cells.has_liquid) return;
+    if (!cells.has_unknowns) return;
     changes[colour][lane] = cells.change = cells.residual + pull_along(cells, colour, others, 0)
         + pull_along(cells, colour, others, 1) + pull_along(cells, colour, others, 2);
 }
 
 void store(Cells cells, uint colour) {
 #ifdef PROLONG
-    if (cells.has_liquid) cells.change += x_at(block, colour) * vec4(cells.is_liquid);
+    if (cells.has_unknowns) cells.change += x_at(block, colour) * vec4(cells.is_unknown);
 #endif
     if (has_block(block)) next[2 * block_index(block) + colour] = cells.change;
 }
 
-bool is_dry() {
+bool is_empty() {
     uvec3 tile = gl_WorkGroupID, count = gl_NumWorkGroups;
     uint red = 2 * (first_tile + tile.x + count.x * (tile.y + count.y * tile.z));
     return tiles[red][GROUND] + tiles[red + 1][GROUND] == vec4(0);
 }
 
 void main() {
-    if (is_dry()) {
+    if (is_empty()) {
         if (has_block(block)) next[2 * block_index(block)] = next[2 * block_index(block) + 1] = vec4(0);
         return;
     }

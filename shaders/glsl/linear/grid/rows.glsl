@@ -19,7 +19,7 @@ void couple(inout Rows rows, ivec3 block, uint colour, vec4 own, vec4 others, in
     rows.diagonal += inner + outer;
 }
 
-// Where there is no liquid, all is zero.
+// Where cells are left out, all is zero.
 Rows rows_of(ivec3 block, uint colour) {
     vec4 ground = couplings[2 * block_index(block) + colour][GROUND];
     Rows rows = Rows(vec4(0), ground);

@@ -1,4 +1,4 @@
-// One level of the pressure's multigrid.
+// One level of a grid's multigrid.
 #ifndef LEVEL_GLSL
 #define LEVEL_GLSL
 #include "blocks.glsl"
@@ -43,7 +43,7 @@ bvec4 is_high(uint colour, int axis) {
     return axis == 0 ? bvec4(uvec4(0, 1, 1, 0) ^ colour) : axis == 1 ? bvec4(0, 1, 0, 1) : bvec4(0, 0, 1, 1);
 }
 
-// Zero for a cell that is not liquid.
+// Zero for a cell that is left out.
 vec4 over(vec4 value, vec4 diagonal) {
     return mix(vec4(0), value / max(diagonal, 1e-30), greaterThan(diagonal, vec4(0)));
 }

@@ -1,4 +1,4 @@
-// The unknowns of the pressure lie in blocks of 2³ cells, which are the cells of the next level.
+// A grid's unknowns lie in blocks of 2³ cells, which are the cells of the next level.
 //
 // A block is two vec4s: its red cells, whose coordinates have an even sum, and its black ones. A
 // cell's component is y + 2z within its block, so a colour is relaxed by whole vectors.
@@ -17,6 +17,16 @@ const uint COUPLINGS = 7, GROUND = 0, INNER = 1, OUTER = 4;
 
 uint coupling_of(uint unknown, uint which) {
     return 4 * (COUPLINGS * (unknown / 4) + which) + unknown % 4;
+}
+
+// Writes a `cell`'s row, from the weights of its `low` faces and of its `high` ones.
+#define SET_ROW(couplings, cell, unknown, ground, low, high) { \
+    couplings[coupling_of(unknown, GROUND)] = ground; \
+    for (int axis = 0; axis < 3; axis++) { \
+        bool is_odd = cell[axis] % 2 == 1; \
+        couplings[coupling_of(unknown, INNER + axis)] = is_odd ? low[axis] : high[axis]; \
+        couplings[coupling_of(unknown, OUTER + axis)] = is_odd ? high[axis] : low[axis]; \
+    } \
 }
 
 #endif
