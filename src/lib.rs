@@ -37,15 +37,15 @@
 
 pub use passflow_core::{
     Buffer, Condition, Element, Error, ErrorKind, Kernel, Lease, Param, Pose, Result, ScalarValue,
-    Store, element,
+    Store, element, settings,
 };
 pub use passflow_graph::profile::{Profile, ProfileEntry};
 pub use passflow_graph::{
     CompileOptions, Ending, Frame, Graph, Issued, Loop, Outcome, PassBuilder, Readback, Timing,
 };
 pub use passflow_solvers::{
-    Collider, Environment, MaterialScale, collision, coupling, linear, liquid, material, ops,
-    rigid, shell_body, soft_body,
+    Collider, Environment, MaterialScale, collision, coupling, linear, liquid, material, mpm, ops,
+    rigid, shell_body, soft_body, sparse_grid,
 };
 pub use passflow_vk::{DeviceInfo, DeviceKind, Gpu, GpuOptions, Program};
 pub use {bytemuck, glam};

@@ -12,7 +12,7 @@ const SCENE: [&[&str]; 6] = [
     &["live"],
 ];
 
-const SOLVERS: [&[&str]; 19] = [
+const SOLVERS: [&[&str]; 21] = [
     &["settings"],
     &["material"],
     &["ops"],
@@ -21,6 +21,7 @@ const SOLVERS: [&[&str]; 19] = [
     &["constraints"],
     &["implicit"],
     &["environment", "Collider", "Environment"],
+    &["sparse_grid"],
     &["stepping"],
     &["collider_contact"],
     &["deformable"],
@@ -32,6 +33,7 @@ const SOLVERS: [&[&str]; 19] = [
     &["coupling"],
     &["liquid"],
     &["point_masses"],
+    &["mpm"],
 ];
 
 /// The first name of each path that starts with `crate::`, outside comments.

@@ -34,8 +34,16 @@ pub struct Finite;
 pub struct AnyVariant;
 /// A table whose own keys keep their rules.
 pub struct Nested;
+/// What the reference says of values that are checked elsewhere.
+pub struct Described(pub &'static str);
 
 impl<T> Rule<T> for Any {}
+
+impl<T> Rule<T> for Described {
+    fn allowed(&self) -> String {
+        self.0.into()
+    }
+}
 
 impl Rule<f32> for Positive {
     fn check(&self, value: &f32, key: &'static str) -> Result<()> {

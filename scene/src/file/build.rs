@@ -69,11 +69,12 @@ impl World {
         let solids = soft_bodies.bounds().chain(shells.bounds()).chain(cloths.bounds());
         let mut corners = Vec::from_iter(solids.chain(rigid.bounds()).flat_map(<[Vec3; 2]>::from));
         if !corners.is_empty() {
-            let tanks = keys.liquid.values().filter(|it| it.holds_solids).map(LiquidKeys::domain);
-            corners.extend(
-                keys.liquid.values().map(LiquidKeys::domain).flat_map(|it| [it.min, it.max]),
-            );
-            builder.walls = tank::walls(&Vec::from_iter(tanks), &corners);
+            let of_liquids = keys.liquid.values().map(|it| (it.domain(), it.holds_solids));
+            let domains =
+                of_liquids.chain(keys.mpm.values().map(|it| (it.domain(), it.holds_solids)));
+            corners.extend(domains.clone().flat_map(|(it, _)| [it.min, it.max]));
+            builder.walls =
+                tank::walls(&Vec::from_iter(domains.filter(|it| it.1).map(|it| it.0)), &corners);
         }
         builder.environment().map_err(|error| source.blame(&[], error))?;
 
@@ -83,6 +84,7 @@ impl World {
         rigid.add_to(source, &mut builder)?;
         others.iter().try_for_each(|it| it.keys.add_to(source, &it.name, &mut builder))?;
         builder.make_rigid().map_err(|error| source.blame(&[], error))?;
+        scene.add_all(&keys.mpm, &mut builder)?;
         scene.add_liquids(&mut builder, spacings)?;
 
         let mut world = builder.build_blaming(|error| source.blame(&["contact"], error))?;

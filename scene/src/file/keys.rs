@@ -9,7 +9,7 @@ use passflow_solvers::collision::CollisionSettings;
 use toml::{Table, Value};
 
 use super::kinds::{
-    BodyKeys, ClothKeys, ColliderKeys, FilterKeys, LiquidKeys, RigidKeys, ShellBodyKeys,
+    BodyKeys, ClothKeys, ColliderKeys, FilterKeys, LiquidKeys, MpmKeys, RigidKeys, ShellBodyKeys,
     SoftBodyKeys,
 };
 use super::registry::Registered;
@@ -44,6 +44,8 @@ keys! {
         pub cloth: IndexMap<String, ClothKeys> = IndexMap::new(),
         /// [Liquids](#liquidname) of particles.
         pub liquid: IndexMap<String, LiquidKeys> = IndexMap::new(),
+        /// [Sand, snow and paste](#mpmname), by the material point method.
+        pub mpm: IndexMap<String, MpmKeys> = IndexMap::new(),
         /// [Rigid bodies](#rigidname), alone or in stacks.
         pub rigid: IndexMap<String, RigidKeys> = IndexMap::new(),
     }
@@ -78,6 +80,7 @@ impl SceneKeys {
         (self.bodies().map(|(table, it)| (table, &it.filter)))
             .chain(self.collider.iter().map(|(name, it)| (["collider", name], &it.filter)))
             .chain(self.liquid.iter().map(|(name, it)| (["liquid", name], &it.filter)))
+            .chain(self.mpm.iter().map(|(name, it)| (["mpm", name], &it.filter)))
             .chain(self.rigid.iter().map(|(name, it)| (["rigid", name], &it.filter)))
             .chain(others.iter().map(|it| ([it.kind, &it.name], &it.filter)))
             .collect()
@@ -92,8 +95,11 @@ impl SceneKeys {
             return Ok(());
         } else if self.collider.contains_key(holder) {
             ("is a collider", "use `pins`, with the same keyframes".into())
-        } else if self.liquid.contains_key(holder) {
-            ("is a liquid", "attach it to a rigid body, a soft body or a cloth".into())
+        } else if self.liquid.contains_key(holder) || self.mpm.contains_key(holder) {
+            (
+                if self.mpm.contains_key(holder) { "is made of particles" } else { "is a liquid" },
+                "attach it to a rigid body, a soft body or a cloth".into(),
+            )
         } else if holder == held {
             ("is the object itself", "name another".into())
         } else {
@@ -141,6 +147,7 @@ impl SceneKeys {
         self.liquid
             .iter()
             .try_for_each(|(name, it)| check("liquid", name, &|at| it.check_in(at)))?;
+        self.mpm.iter().try_for_each(|(name, it)| check("mpm", name, &|at| it.check_in(at)))?;
         self.rigid.iter().try_for_each(|(name, it)| check("rigid", name, &|_| it.check()))?;
         others.iter().try_for_each(|it| check(it.kind, &it.name, &|_| Ok(())))?;
         for (name, _) in self.liquid.iter().filter(|(_, keys)| keys.surface) {

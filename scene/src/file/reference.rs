@@ -17,7 +17,7 @@ const HEAD: &str = "| Key | Default | Values | Meaning |\n|---|---|---|---|\n";
 const END: &str = "<!-- end -->";
 /// One of each table, with nothing but its defaults.
 const EMPTY_TABLES: &str = "collider.a = {}\nsoft_body.a = {}\nshell_body.a = {}\nliquid.a = {}\n\
-    rigid.a = {}\ncloth.a = { gusts = 0, pbd = {} }";
+    mpm.a = {}\nrigid.a = {}\ncloth.a = { gusts = 0, pbd = {} }";
 
 #[derive(Clone, Debug, PartialEq)]
 struct Row {
@@ -73,6 +73,7 @@ fn all_rows() -> BTreeMap<&'static str, Vec<Row>> {
         ("multigrid", rows(&cloth.settings.multigrid, &json["cloth"]["a"]["multigrid"])),
         ("pbd", rows(&cloth.settings.pbd, &json["cloth"]["a"]["pbd"])),
         ("liquid", rows(&keys.liquid["a"], &json["liquid"]["a"])),
+        ("mpm", rows(&keys.mpm["a"], &json["mpm"]["a"])),
         ("rigid", rows(&keys.rigid["a"], &json["rigid"]["a"])),
     ])
 }

@@ -1,19 +1,10 @@
 // The colliders, and a vertex's step as each of them sees it.
-#include <passflow/distance.glsl>
 #include "../stepping/clock.glsl"
 #include "../stepping/travel.glsl"
-#include "collider.glsl"
+#include "shapes.glsl"
 
 readonly buffer ClockBlock { Clock clock; };
 readonly buffer Travels { Travel travels[]; };
-
-// The normal and the distance, for a collider that is not a mesh.
-vec4 distance_to(Collider collider, vec3 point) {
-    if (collider.kind == PLANE) return plane_distance(point, collider.size);
-    if (collider.kind == SPHERE) return sphere_distance(point, collider.size.x);
-    if (collider.kind == BOX) return box_distance(point, collider.size);
-    return capsule_distance(point, collider.size.x, collider.size.y);
-}
 
 // In the collider's own frame.
 struct Passage {

@@ -4,6 +4,7 @@
 #include <passflow/impulses.glsl>
 #include "../liquid/drag.glsl"
 #include "particles.glsl"
+#include "yielding.glsl"
 
 readonly buffer Step { float step; };
 readonly buffer Before { vec4 before[]; };
@@ -42,17 +43,6 @@ vec3 follow(vec3 start, vec3 path, out Foot foot, out bool has_pressed) {
     return shift;
 }
 
-// How far the solid would yield if its whole crowd made this `change` of velocity, as a share of that.
-float yielding(Site site, vec3 point, vec3 change) {
-    uvec3 movers = passflow_movers_of(site);
-    vec3 way = change / max(length(change), 1e-30), yields;
-    for (int k = 0; k < 3; k++) {
-        Mover mover = surface_movers[movers[k]];
-        yields[k] = max(mover.crowd, mass) * dot(way, mobility_at(mobility_of(mover.body), point - mover.body.position) * way);
-    }
-    return dot(yields, weights_of(site));
-}
-
 void each(uint i) {
     vec4 position = positions[i];
     Foot foot;
@@ -70,7 +60,7 @@ void each(uint i) {
     loss += wall_drag(slip - loss, foot.normal, gap, drag * step / spacing);
 
     vec3 change = stop * foot.normal - loss;
-    float share = 1 / (1 + yielding(foot.site, point, change));
+    float share = 1 / (1 + yielding(foot.site, point, change, mass));
     give_impulse(foot.site, point, -mass * heft_of(i, position) * share * change);
     velocities[i].xyz += share * change;
     // What friction holds must not creep.

@@ -7,6 +7,7 @@
 //!
 //! Solvers of one kind have nothing to exchange, and take their frame whole.
 
+mod continuum;
 mod exchanges;
 mod extent;
 mod growth;
@@ -24,6 +25,7 @@ pub(crate) mod thickness;
 
 use std::ops::Range;
 
+pub use continuum::Continuum;
 #[doc(hidden)]
 pub use extent::{Extent, ExtentReadback};
 use glam::Vec4;
@@ -344,6 +346,7 @@ impl Coupling {
         self.collisions.iter().for_each(|it| it.load_colliders(g, colliders, loads));
         let mut all = vec![loads];
         for (name, solver) in &mixed.parties().particle_solvers {
+            solver.continuum.iter().for_each(|it| g.scope(name, |g| it.load_colliders(g, loads)));
             all.extend(solver.liquid.and_then(|it| g.scope(name, |g| it.load_colliders(g, loads))));
         }
         all.into_iter().map(|it| it.send_back(g)).collect()

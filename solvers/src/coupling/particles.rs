@@ -26,6 +26,8 @@ pub struct Particles {
     pub(crate) count: Option<Buffer<u32>>,
     pub(crate) bounds: Region,
     pub(crate) liquid: Option<Wetness>,
+    /// Whether each has its volume in its position's `w`.
+    pub(crate) has_volumes: bool,
     /// As in `phases.glsl`.
     pub(crate) phases: Option<Buffer<Vec2>>,
     pub(crate) layer: u32,
@@ -33,7 +35,7 @@ pub struct Particles {
     pub(crate) meet_each_other: bool,
 }
 
-/// What a liquid's particles have besides. Their volumes are in their positions' `w`.
+/// What a liquid's particles have besides.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Wetness {
     pub spacing: f32,
@@ -60,6 +62,7 @@ impl Particles {
             count: None,
             bounds,
             liquid: None,
+            has_volumes: false,
             phases: None,
             layer: 0,
             meet_each_other: true,
@@ -113,8 +116,7 @@ impl Particles {
     /// A pass of the built-in kernel at `path`, which includes `particles.glsl`.
     pub(super) fn pass<'g>(&self, g: &'g mut Graph, path: &'static str) -> PassBuilder<'g> {
         let phases = self.phases.unwrap_or_else(|| zeros(g, "no phases", 0));
-        g.pass(&kernel(path).specialize("HAS_VOLUMES", self.liquid.is_some()))
-            .read("phases", phases)
+        g.pass(&kernel(path).specialize("HAS_VOLUMES", self.has_volumes)).read("phases", phases)
     }
 
     pub(super) fn over(&self, pass: PassBuilder) {
@@ -124,6 +126,8 @@ impl Particles {
 
 /// Ends a substep in which the `particles` have come straight from where they were `before`: stops
 /// them at the `surface`, however fast either is, and gives that the momentum which they lose.
+///
+/// It moves them, so particles that carry a strain need a [`Continuum`](super::Continuum) instead.
 pub fn collide(g: &mut Graph, particles: &Particles, before: Buffer<Vec4>, surface: &Surface) {
     expect_len(g, "collide", "before", before.len(), particles.positions.len());
     let (drag, viscosity) = particles.liquid.map_or((0.0, 0.0), |it| (it.drag, it.viscosity));

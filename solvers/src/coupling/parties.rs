@@ -6,7 +6,7 @@ use glam::Vec4;
 use passflow_core::{Buffer, Error, Result, Store, suggest};
 use passflow_graph::{Graph, Loop};
 
-use super::{Exchange, LiquidSolver, Outlines, Particles, Surface};
+use super::{Continuum, Exchange, LiquidSolver, Outlines, Particles, Surface};
 use crate::collision::{Anchor, TiePoint, Tied, anchors_on, nameable_points};
 use crate::deformable::Deformable;
 use crate::environment::Clock;
@@ -31,6 +31,7 @@ pub(crate) struct ParticleSolver<'a> {
     /// own is given one.
     pub step: Rc<StepThrough<'a>>,
     pub liquid: Option<&'a dyn LiquidSolver>,
+    pub continuum: Option<&'a Continuum>,
 }
 
 type FirstParticles = ([Buffer<Vec4>; 2], f32, Option<Buffer<u32>>);
@@ -93,7 +94,10 @@ impl<'a> Parties<'a> {
             });
             Vec::new()
         };
-        self.with_particles(name, ParticleSolver { particles, step: Rc::new(step), liquid: None })
+        self.with_particles(
+            name,
+            ParticleSolver { particles, step: Rc::new(step), liquid: None, continuum: None },
+        )
     }
 
     /// Ties some `vertices` of the deformable body `held`, numbered as for its pins, to the nearest

@@ -16,8 +16,8 @@ use glam::Vec3;
 pub(crate) use material::Filter;
 pub use material::{ContactMaterial, SharedMaterial};
 pub(crate) use obstacle::{Obstacle, mean_thickness};
-use passflow_core::{Param, Pose, Result, Store, element, require, require_finite};
-use passflow_graph::PassBuilder;
+use passflow_core::{Kernel, Param, Pose, Result, Store, element, require, require_finite};
+use passflow_graph::{Graph, PassBuilder};
 pub use region::Region;
 pub use touch::{Side, Touch};
 pub(crate) use travel::Travel;
@@ -94,6 +94,17 @@ impl Environment {
     /// Binds the block that `<passflow/environment.glsl>` declares.
     pub fn bind<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
         pass.param("environment", self.timing)
+    }
+
+    /// Starts a pass of a `kernel` that includes `<passflow/colliders.glsl>`.
+    pub fn pass<'g>(&self, g: &'g mut Graph, kernel: &Kernel) -> PassBuilder<'g> {
+        let Self { colliders, filter, .. } = self;
+        let layer = if filter.is_empty() { 0 } else { self.layer };
+        let kernel =
+            colliders.fit(filter.fit(kernel.clone())).define("PASSFLOW_LAYER", layer.to_string());
+        (self.bind(filter.bind(colliders.bind(g.pass(&kernel)))))
+            .param("passflow_travels", colliders.travels.param)
+            .param("passflow_collider_materials", colliders.material_table)
     }
 
     /// Makes a collider move from one pose to another during each run that follows. Call it again

@@ -92,6 +92,7 @@ impl<'a> From<AnyLiquid<'a>> for ParticleSolver<'a> {
                 AnyLiquid::Flip(it) => it.step_through(g, exchange).all(),
                 AnyLiquid::Sph(it) => Vec::from_iter(it.step_through(g, exchange).pressure),
             }),
+            continuum: None,
             liquid: Some(match liquid {
                 AnyLiquid::Flip(it) => it,
                 AnyLiquid::Sph(it) => it,

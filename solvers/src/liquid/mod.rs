@@ -14,6 +14,7 @@ mod joining;
 mod measures;
 mod mixture;
 mod particles;
+mod seeds;
 mod settings;
 mod sources;
 mod sph;
@@ -32,6 +33,7 @@ pub use particles::Liquid;
 use passflow_core::Buffer;
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
+pub use seeds::Seeds;
 pub use settings::LiquidSettings;
 pub use sources::Emitter;
 pub use sph::{

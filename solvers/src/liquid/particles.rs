@@ -6,9 +6,9 @@ use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
 use super::colliders::obstacles;
-use super::fill::seed;
 use super::measures::Probes;
 use super::mixture::Member;
+use super::seeds::{Room, Seeds};
 use super::settings::MOST_USUAL_PARTICLES;
 use super::sources::Sources;
 use super::{LiquidSettings, Region};
@@ -78,22 +78,14 @@ impl Liquid {
         environment: &Environment,
     ) -> Result<Self> {
         let Needs { spacing, least_thickness, particle_bytes, other_bytes, .. } = needs;
-        let require_room = |store: &Store, count: f64, name, help| {
-            let [largest, total] = particle_bytes.map(|bytes| bytes * count);
-            (store.require_room(&format!("{count:.0} particles"), largest, total + other_bytes))
-                .map_err(|error| error.help(help).about(name))
-        };
-        let in_boxes =
-            settings.fills.iter().map(|it| it.counts(spacing).as_dvec3().element_product());
-        require_room(store, in_boxes.sum(), "particle_spacing", "raise `particle_spacing`")?;
-
+        let room = Room { particle_bytes, other_bytes };
         let (obstacles, thicknesses) = obstacles(environment, settings.domain, least_thickness[0])?;
-        let is_in_solid = settings.solids.covering(environment);
-        let (mut positions, mut velocities) =
-            seed([&settings.fills, &settings.others_fills], spacing, settings.sampling, |point| {
-                let mut met = obstacles.iter().zip(&thicknesses).filter(|it| *it.1 != 0);
-                met.any(|it| it.0.covers(point)) || is_in_solid(point)
-            })?;
+        let Seeds { mut positions, mut velocities, .. } = settings.seeds_among(
+            store,
+            (spacing, room),
+            (&obstacles, &thicknesses),
+            environment,
+        )?;
 
         let (count, sources) = (positions.len(), Sources::new(store, settings, spacing));
         let most = if needs.is_spacing_default { MOST_USUAL_PARTICLES } else { f64::MAX };
@@ -107,7 +99,7 @@ impl Liquid {
             settings.capacity.unwrap_or(0),
         )?;
         let capacity = (count as f64 + sources.total).min(asked.unwrap_or(full.max(count as f64)));
-        require_room(
+        room.require(
             store,
             capacity,
             "capacity",
@@ -252,6 +244,7 @@ impl Liquid {
             is_monolithic: self.is_on_grid,
         };
         Particles {
+            has_volumes: true,
             count: self.sources.change_the_count().then_some(self.count),
             liquid: Some(wetness),
             phases: Some(self.phases),

@@ -1,4 +1,4 @@
-//! A liquid's `fill`.
+//! The `fill` of a liquid or of material points.
 
 use std::path::Path;
 
@@ -12,6 +12,7 @@ use super::Entry;
 use super::placement::Placement;
 use super::shape::{CapsuleKeys, ShapeKeys, TorusKeys};
 use crate::Loaded;
+use crate::world::WorldBuilder;
 
 /// Vertices along a round shape, which leave its volume 0.1% short.
 const RESOLUTION: usize = 48;
@@ -32,7 +33,7 @@ keys! {
 
 impl FillKeys {
     /// It starts at `velocity` unless it has its own.
-    pub fn load(&self, velocity: Vec3, entry: &Entry) -> Result<Loaded<Fill>> {
+    fn load(&self, velocity: Vec3, entry: &Entry) -> Result<Loaded<Fill>> {
         self.check()?;
         let Self { cuboid, sphere, capsule, torus, .. } = *self;
         let Placement { ref mesh, shape, scale, fit, rotation, position } = self.placement;
@@ -68,6 +69,31 @@ impl FillKeys {
         };
         loaded.try_map(|fill| Ok(fill.velocity(self.velocity.unwrap_or(velocity))))
     }
+}
+
+/// Those that give no velocity start at this `velocity`.
+pub(super) fn load_all(
+    all: &[FillKeys],
+    velocity: Vec3,
+    entry: &Entry,
+    world: &mut WorldBuilder,
+) -> Result<Vec<Fill>> {
+    let load = |(index, fill): (usize, &FillKeys)| {
+        let loaded = fill
+            .load(velocity, entry)
+            .map_err(|error| error.at(format_args!("fill {index}")).about("fill"))?;
+        loaded.repairs.iter().for_each(|it| world.note(entry.name, it));
+        Ok(loaded.mesh)
+    };
+    all.iter().enumerate().map(load).collect()
+}
+
+pub(super) fn require_domain(domain: Region, entry: &Entry) -> Result<()> {
+    if domain == Region::default() && !entry.gives("domain") {
+        return Err(Error::input("missing key `domain`")
+            .help("add `domain = { min = [x, y, z], max = [x, y, z] }`"));
+    }
+    Ok(())
 }
 
 fn of_shape(shape: Shape, placement: &Placement) -> Result<Fill> {

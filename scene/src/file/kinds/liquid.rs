@@ -10,7 +10,7 @@ use passflow_solvers::liquid::{
 use serde::{Deserialize, Serialize};
 
 use super::FilterKeys;
-use super::fill::FillKeys;
+use super::fill::{self, FillKeys};
 use super::{Entry, Kind};
 use crate::file::values::to_json;
 use crate::world::WorldBuilder;
@@ -73,10 +73,7 @@ fn check_names<T>(probes: &IndexMap<String, T>, key: &'static str) -> Result<()>
 
 impl LiquidKeys {
     pub fn check_in(&self, entry: &Entry) -> Result<()> {
-        if self.domain() == Region::default() && !entry.gives("domain") {
-            return Err(Error::input("missing key `domain`")
-                .help("add `domain = { min = [x, y, z], max = [x, y, z] }`"));
-        }
+        fill::require_domain(self.domain(), entry)?;
         self.check().and(self.without_fills()?.check())
     }
 
@@ -144,14 +141,8 @@ impl Kind for LiquidKeys {
 impl LiquidKeys {
     /// Its settings, with its fills.
     pub fn load(&self, entry: &Entry, world: &mut WorldBuilder) -> Result<LiquidSettings> {
-        let (name, mut settings) = (entry.name, self.without_fills()?.solids(world.solids()?));
-        for (index, fill) in self.fill.iter().enumerate() {
-            let loaded = (fill.load(self.velocity, entry))
-                .map_err(|error| error.at(format_args!("fill {index}")).about("fill"))?;
-            settings.fills.push(loaded.mesh);
-            loaded.repairs.iter().for_each(|it| world.note(name, it));
-        }
-        Ok(settings)
+        let fills = fill::load_all(&self.fill, self.velocity, entry, world)?;
+        Ok(self.without_fills()?.solids(world.solids()?).fills(fills))
     }
 
     pub fn add_with(

@@ -30,9 +30,10 @@ pub(crate) struct ShapeKeys {
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
-#[serde(deny_unknown_fields, expecting = "{ radius = R, height = H }")]
+#[serde(deny_unknown_fields, expecting = "{ radius = R, length = L }")]
 pub(crate) struct RoundKeys {
     radius: f32,
+    #[serde(alias = "length")]
     height: f32,
 }
 

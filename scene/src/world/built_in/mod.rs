@@ -2,6 +2,7 @@
 
 mod cloth;
 mod liquid;
+mod mpm;
 mod shell_body;
 mod soft_body;
 
