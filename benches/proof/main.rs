@@ -43,7 +43,7 @@ const CHECKED: [&str; 22] = [
     "stacks",
     "coupling",
 ];
-const WORKLOADS: [&str; 12] = [
+const WORKLOADS: [&str; 13] = [
     "chain",
     "wait",
     "stencil",
@@ -55,6 +55,7 @@ const WORKLOADS: [&str; 12] = [
     "transfers",
     "projective_body",
     "pcisph",
+    "mpm",
     "shell_body",
 ];
 const SCENES: [&str; 3] = ["jelly", "flag", "dam_break"];

@@ -39,6 +39,15 @@ pub struct SparseGrid {
     param: Param<Layout>,
 }
 
+/// A velocity around each particle: at the offset `d` it is `value + gradient · d`.
+#[derive(Clone, Copy, Debug)]
+pub struct Affine {
+    /// In `xyz`, in m/s.
+    pub values: Buffer<Vec4>,
+    /// The columns of each, in 1/s.
+    pub gradients: Buffer<[Vec4; 3]>,
+}
+
 /// The mass and the momentum that particles have given the nodes, in transients.
 #[derive(Debug)]
 #[must_use]
@@ -46,7 +55,7 @@ pub struct GridSums {
     velocities: GridVelocities,
     tiles: Buffer<u32>,
     count: Buffer<u32>,
-    bounds: Buffer<UVec2>,
+    bounds: Buffer<Vec4>,
     /// One element: the greatest speed of a particle, in m/s.
     pub top_speed: Buffer<f32>,
 }
@@ -56,7 +65,9 @@ pub struct GridSums {
 pub struct GridVelocities {
     layout: Param<Layout>,
     table: Buffer<UVec2>,
-    nodes: Buffer<IVec4>,
+    /// As in `each_node.glsl`.
+    momenta: Buffer<IVec4>,
+    impulses: Buffer<IVec4>,
 }
 
 impl SparseGrid {
@@ -98,7 +109,7 @@ impl SparseGrid {
     /// this order are read faster. The transfers take any order.
     pub fn sort(&self, g: &mut Graph, positions: Buffer<Vec4>) -> Buffer<u32> {
         let [keys, indices] = ["keys", "indices"].map(|it| g.transient(it, positions.len()));
-        self.pass(g, "sparse_grid/keys")
+        self.pass(g, kernel("sparse_grid/keys"))
             .read("positions", positions)
             .write("keys", keys)
             .write("indices", indices)
@@ -106,22 +117,25 @@ impl SparseGrid {
         sort(g, keys, indices, (TILE_NODES * self.tiles()).next_power_of_two().ilog2()).1
     }
 
-    /// P2G. A particle has its mass, or any measure in proportion to that, in its position's `w`. It gives a node at
-    /// the offset `d` the velocity `v + A d`, where `affine` has the columns of `A`. For plain APIC that is the velocity's gradient.
+    /// P2G. A particle has its mass, or any measure in proportion to that, in its position's `w`. `changes` are what its
+    /// forces add to its `velocities` in this step. Kept apart, they let G2P tell what the transfer has smoothed away.
     pub fn particles_to_grid(
         &self,
         g: &mut Graph,
         positions: Buffer<Vec4>,
-        velocities: Buffer<Vec4>,
-        affine: Buffer<[Vec4; 3]>,
+        velocities: Affine,
+        changes: Option<Affine>,
     ) -> GridSums {
         let len = positions.len();
-        expect_len(g, "p2g", "velocities", velocities.len(), len);
-        expect_len(g, "p2g", "affine", affine.len(), len);
+        for Affine { values, gradients } in changes.into_iter().chain([velocities]) {
+            expect_len(g, "p2g", "values", values.len(), len);
+            expect_len(g, "p2g", "gradients", gradients.len(), len);
+        }
         let most = self.tiles().min(USUAL_MOST_TILES.max(len / PARTICLES_PER_TILE));
         let [with_cells, with_nodes] = [len, 8 * len].map(|it| it.min(most));
         g.scope("p2g", |g| {
-            let (table, bounds) = (zeros(g, "tile table", self.tiles()), zeros(g, "bounds", 1));
+            let (table, bounds) =
+                (zeros(g, "tile table", self.tiles()), zeros::<Vec4>(g, "bounds", 1));
             let [cell_count, node_count, top_speed] =
                 ["cells in use", "nodes in use", "top speed"].map(|it| zeros(g, it, 1));
             let (cell_tiles, node_tiles) = (
@@ -132,8 +146,9 @@ impl SparseGrid {
                 g.transient::<u32>("heads", TILE_NODES * with_cells),
                 g.transient::<u32>("links", len),
             );
-            let nodes = g.transient("nodes", TILE_NODES * with_nodes);
-            (self.pass(g, "sparse_grid/activate").read("positions", positions))
+            let [momenta, impulses] =
+                ["momenta", "impulses"].map(|it| g.transient(it, TILE_NODES * with_nodes));
+            (self.pass(g, kernel("sparse_grid/activate")).read("positions", positions))
                 .update("table", table)
                 .update("cell_count", cell_count)
                 .update("node_count", node_count)
@@ -141,28 +156,40 @@ impl SparseGrid {
                 .write("node_tiles", node_tiles)
                 .write("heads", heads.cast::<UVec4>())
                 .over(len);
-            (self.pass(g, "sparse_grid/bin").read("passflow_tile_table", table))
-                .read("positions", positions)
-                .read("velocities", velocities)
-                .read("affine", affine)
+            let bin = kernel("sparse_grid/bin");
+            let pass = match changes {
+                Some(it) => (self.pass(g, bin.define("CHANGES", "1")).read("changes", it.values))
+                    .read("change_gradients", it.gradients),
+                None => self.pass(g, bin),
+            };
+            (pass.read("passflow_tile_table", table).read("positions", positions))
+                .read("velocities", velocities.values)
+                .read("gradients", velocities.gradients)
                 .read("node_count", node_count)
                 .update("heads", heads)
                 .write("links", links)
-                .write("nodes", nodes)
-                .update("bounds", bounds)
+                .write("momenta", momenta)
+                .write("impulses", impulses)
+                .update("bounds", bounds.cast::<UVec4>())
                 .update("top_speed", top_speed)
                 .over(len);
-            (self.pass(g, "sparse_grid/scatter").read("passflow_tile_table", table))
-                .read("positions", positions)
-                .read("velocities", velocities)
-                .read("affine", affine)
-                .read("cell_tiles", cell_tiles)
-                .read("heads", heads)
-                .read("links", links)
-                .read("bounds", bounds.cast::<[f32; 2]>())
-                .accumulate("nodes", nodes)
-                .over_count(cell_count, heads.len());
-            let velocities = GridVelocities { layout: self.param, table, nodes };
+            for (given, nodes) in
+                [(velocities, momenta)].into_iter().chain(changes.zip(Some(impulses)))
+            {
+                let scatter =
+                    kernel("sparse_grid/scatter").specialize("ARE_CHANGES", nodes == impulses);
+                (self.pass(g, scatter).read("passflow_tile_table", table))
+                    .read("positions", positions)
+                    .read("velocities", given.values)
+                    .read("gradients", given.gradients)
+                    .read("cell_tiles", cell_tiles)
+                    .read("heads", heads)
+                    .read("links", links)
+                    .read("bounds", bounds)
+                    .accumulate("nodes", nodes)
+                    .over_count(cell_count, heads.len());
+            }
+            let velocities = GridVelocities { layout: self.param, table, momenta, impulses };
             GridSums {
                 velocities,
                 tiles: node_tiles,
@@ -177,8 +204,8 @@ impl SparseGrid {
         self.layout.tiles.element_product() as usize
     }
 
-    fn pass<'g>(&self, g: &'g mut Graph, path: &'static str) -> PassBuilder<'g> {
-        g.pass(&kernel(path)).param("sparse_grid", self.param)
+    fn pass<'g>(&self, g: &'g mut Graph, kernel: Kernel) -> PassBuilder<'g> {
+        g.pass(&kernel).param("sparse_grid", self.param)
     }
 }
 
@@ -191,13 +218,14 @@ impl GridSums {
         kernel: &Kernel,
         start: impl for<'g> FnOnce(&'g mut Graph, &Kernel) -> PassBuilder<'g>,
     ) -> GridVelocities {
-        let GridVelocities { layout, nodes, .. } = self.velocities;
+        let GridVelocities { layout, momenta, impulses, .. } = self.velocities;
         start(g, kernel)
             .param("sparse_grid", layout)
             .read("passflow_node_tiles", self.tiles)
-            .read("passflow_bounds", self.bounds.cast::<[f32; 2]>())
-            .update("passflow_nodes", nodes)
-            .over_count(self.count, nodes.len());
+            .read("passflow_bounds", self.bounds)
+            .update("passflow_momenta", momenta)
+            .update("passflow_impulses", impulses)
+            .over_count(self.count, momenta.len());
         self.velocities
     }
 }
@@ -207,6 +235,7 @@ impl GridVelocities {
     pub fn bind<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
         pass.param("sparse_grid", self.layout)
             .read("passflow_tile_table", self.table)
-            .read("passflow_node_velocities", self.nodes.cast::<Vec4>())
+            .read("passflow_velocities_before", self.momenta.cast::<Vec4>())
+            .read("passflow_node_velocities", self.impulses.cast::<Vec4>())
     }
 }

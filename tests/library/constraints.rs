@@ -146,3 +146,28 @@ fn a_single_projection_forgets_the_last_step() -> Result<()> {
     assert!((moved[1].x + 0.4375).abs() < 1e-6);
     Ok(())
 }
+
+#[test]
+fn a_constraint_takes_a_parameter_that_changes_between_runs() -> Result<()> {
+    let mut gpu = Gpu::open()?;
+    let particles = MovingParticles::new(
+        gpu.upload("x", &[Vec4::ZERO, Vec4::X]),
+        gpu.upload("u", &[Vec4::ZERO, Vec4::W]),
+        gpu.upload("h", &[0.5]),
+    );
+    let text = DISTANCE
+        .replace("float constraint", "uniform Winch { float winch; };\nfloat constraint")
+        .replace("- rest", "- winch * rest");
+    let (rope, winch): (Constraint<f32, 2>, _) =
+        (Constraint::new([0, 1], 0.5), gpu.param("winch", 0.0_f32));
+    let rope =
+        Constraints::new(&mut gpu, &Kernel::glsl("rope", text), 2, &[rope], Projection::Coloured)?;
+    let mut graph = Graph::new();
+    rope.binding(move |pass| pass.param("winch", winch)).project_once(&mut graph, particles);
+    let (moved, mut program) = (graph.readback(particles.displacement), gpu.compile(&graph)?);
+    for (value, shift) in [(1.0, -0.5), (3.0, 0.5)] {
+        gpu.set(winch, value);
+        assert!((gpu.run(&mut program)?.get(moved)?[1].x - shift).abs() < 1e-6);
+    }
+    Ok(())
+}

@@ -1,5 +1,7 @@
 //! The library, through its facade, against closed forms and f64 references.
 
+mod actuation;
+mod assembly;
 mod budgets;
 mod checkpoint_file;
 mod checkpoints;
@@ -38,7 +40,9 @@ mod lottery;
 mod materials;
 mod mixed_methods;
 mod mixtures;
+mod models;
 mod motion;
+mod mpm;
 mod ops;
 mod own_solver;
 mod pictures;
@@ -51,12 +55,14 @@ mod rigid;
 mod rigid_impacts;
 mod rigid_shapes;
 mod rigid_sleep;
+mod sandpit;
 mod scenes;
 mod sharp_colliders;
 mod shell_body;
 mod shell_rig;
 mod soft_body;
 mod solids;
+mod sparse_grid;
 mod sph;
 mod stacks;
 mod stage;

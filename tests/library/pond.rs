@@ -34,6 +34,12 @@ impl Pond {
         self.world.positions(&mut self.gpu, name)
     }
 
+    /// The mean of an object's points.
+    pub fn middle(&mut self, name: &str) -> Result<DVec3> {
+        let points = self.positions(name)?;
+        Ok(points.iter().map(|it| it.as_dvec3()).sum::<DVec3>() / points.len() as f64)
+    }
+
     /// Of the first body of a rigid object.
     pub fn centre(&mut self, name: &str) -> Result<DVec3> {
         Ok(self.world.poses(&mut self.gpu, name)?[0].position.as_dvec3())

@@ -111,3 +111,25 @@ fn a_checked_run_reports_intersections_and_any_run_counts_contacts() {
     let message = folder.expect(0, "run x.toml --check --force --set cloth.b.position=[0,2,0]").1;
     assert!(message.contains("no intersections"), "{message}");
 }
+
+#[test]
+fn a_checked_run_shows_prints_and_stops_at_an_assertion() {
+    let folder = Folder::new();
+    folder.write(
+        "push.glsl",
+        "#include <passflow/debug.glsl>\nvec3 force(Particle it) {\n\
+         if (it.index == 3) print(\"mass {}\", it.mass);\nassert(it.time < 0.02);\nreturn vec3(0); }",
+    );
+    folder.write(
+        "scene.toml",
+        "[soft_body.cube]\nshape.box = [1, 1, 1]\nresolution = 2\nforces = [{ file = 'push.glsl' }]",
+    );
+    let (printed, said) = folder.expect(3, "run scene.toml --frames 3 --check");
+    assert!(printed.is_empty() && said.contains("cube/step/push: mass "), "{said}");
+    assert!(
+        said.contains("frame 2: cube/step/push: an assertion failed")
+            && said.contains("push.glsl:4"),
+        "{said}"
+    );
+    assert!(!folder.expect(0, "run scene.toml --frames 3 --force").1.contains("mass"));
+}

@@ -26,6 +26,7 @@ mod liquids;
 mod lottery;
 mod manifest;
 mod meshes;
+mod mpm;
 mod multigrid;
 #[path = "../library/pond.rs"]
 mod pond;
@@ -35,6 +36,8 @@ mod portrait;
 mod reference;
 #[path = "../library/rig.rs"]
 mod rig;
+#[path = "../library/sandpit.rs"]
+mod sandpit;
 #[path = "../library/shell_rig.rs"]
 mod shell_rig;
 mod soft_body;

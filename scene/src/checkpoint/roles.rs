@@ -58,7 +58,11 @@ pub(super) fn role(scope: &str, name: &str) -> Role {
         | ("soft_body" | "shell_body" | "cloth", "residues" | "creep" | "constraint multipliers")
         | ("soft_body", "carried positions" | "carried velocities")
         | ("contact" | "coupling", "insets")
-        | ("mpm", "clock" | "deformations" | "velocity gradients" | "residues" | "longest step")
+        | (
+            "mpm",
+            "clock" | "deformations" | "velocity gradients" | "subgrid velocities" | "residues"
+            | "longest step",
+        )
         | ("rigid", "stack heights")
         | ("liquid", "velocity gradients" | "emitters" | "tally" | "escaped" | "is fresh") => {
             Role::Memory

@@ -1,11 +1,11 @@
 // The contact of a continuum's particle: a damped spring along the normal, and one across it that slips by Coulomb's
-// law, as in Cundall and Strack (1979). It changes only the velocity, so the solver's own strain sees all the motion.
+// law, as in Cundall and Strack (1979). It asks only for a change of velocity, so the solver's own strain sees all the motion.
 #include <passflow/clock.glsl>
 #include "../contact/material.glsl"
 #include "touch.glsl"
 
 readonly buffer Positions { vec4 positions[]; };
-buffer Velocities { vec4 velocities[]; };
+readonly buffer Velocities { vec4 velocities[]; };
 buffer Touched { uint touched[]; };
 buffer Touches { Touch touches[]; };
 // The `frequency` is that of a lone particle on the spring, in rad/s.
@@ -66,5 +66,5 @@ void conclude(uint particle, vec3 change) {
     if (deepest != last_touched) touched[particle] = deepest;
     if (deepest == UNTOUCHED) return;
     next.inset = clamp(radius - next.gap, 0, last.inset), next.acceleration = change / clock.kick;
-    touches[particle] = next, velocities[particle].xyz = velocity + change;
+    touches[particle] = next;
 }

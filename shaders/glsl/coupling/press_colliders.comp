@@ -5,6 +5,7 @@
 #include "penalty.glsl"
 
 uniform Walls { vec3 low; float friction; vec3 high; } walls;
+writeonly buffer Changes { vec4 changes[]; };
 
 void each(uint particle) {
     vec3 point = positions[particle].xyz;
@@ -18,5 +19,7 @@ void each(uint particle) {
         // A collider that lies on a wall must be the deeper of the two, whatever rounding does.
         if (gaps[axis] < radius) meet(collider_count() + axis, gaps[axis] + 1e-3 * radius, inward * mat3(1)[axis], vec3(0), walls.friction);
     }
-    conclude(particle, respond());
+    vec3 change = respond();
+    changes[particle] = vec4(change, 0);
+    conclude(particle, change);
 }

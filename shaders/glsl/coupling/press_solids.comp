@@ -6,6 +6,8 @@
 #include "penalty.glsl"
 #include "yielding.glsl"
 
+buffer Changes { vec4 changes[]; };
+
 void each(uint particle) {
     vec4 position = positions[particle];
     recall(particle);
@@ -18,6 +20,7 @@ void each(uint particle) {
         // A solid that is lighter than its crowd gets softer springs, which it would else outrun.
         change /= max(yielding(foot.site, position.xyz, change, mass), 1);
         give_impulse(foot.site, position.xyz, -mass * heft_of(particle, position) * change);
+        changes[particle].xyz += change;
     }
     conclude(particle, change);
 }

@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{UVec2, Vec3};
+use glam::{UVec2, Vec3, Vec4};
 use passflow_core::{Buffer, Param, Result, Store, element, require, require_positive};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
-use super::{Exchange, ParticleSolver, Particles, Parties, Surface};
+use super::{Exchange, ParticleSolver, Particles, Parties};
 use crate::environment::{Clock, Collider, Environment};
 use crate::loads::Wrenches;
 use crate::settings::MAX_SUBSTEPS;
@@ -47,7 +47,7 @@ element!(Walls { low, friction, high });
 /// contact with its box, the colliders and the solids.
 ///
 /// [`collide`](super::collide) moves particles, which a deformation gradient would not see. This contact only pushes
-/// them, at the start of each substep, by springs that are as stiff as the material.
+/// them, by springs that are as stiff as the material.
 pub struct Continuum {
     particles: Particles,
     environment: Environment,
@@ -133,8 +133,9 @@ impl Continuum {
         self.environment = environment.clone();
     }
 
-    /// Appends a frame in which it meets no solids. `substep` appends the solver's own passes.
-    pub fn step(&self, g: &mut Graph, substep: impl Fn(&mut Graph)) {
+    /// Appends a frame in which it meets no solids. `substep` appends the solver's own passes. It is given the change of
+    /// each particle's velocity that contact asks for, and must make that.
+    pub fn step(&self, g: &mut Graph, substep: impl Fn(&mut Graph, Buffer<Vec4>)) {
         self.run(g, None, &substep);
     }
 
@@ -143,7 +144,7 @@ impl Continuum {
         &'a self,
         name: &str,
         parties: Parties<'a>,
-        substep: impl Fn(&mut Graph) + 'a,
+        substep: impl Fn(&mut Graph, Buffer<Vec4>) + 'a,
     ) -> Parties<'a> {
         let step = Rc::new(move |g: &mut Graph, exchange: &Exchange, _: &Clock| {
             self.run(g, Some(exchange), &substep);
@@ -166,7 +167,12 @@ impl Continuum {
             .over(touched.len());
     }
 
-    fn run(&self, g: &mut Graph, exchange: Option<&Exchange>, substep: &dyn Fn(&mut Graph)) {
+    fn run(
+        &self,
+        g: &mut Graph,
+        exchange: Option<&Exchange>,
+        substep: &dyn Fn(&mut Graph, Buffer<Vec4>),
+    ) {
         self.clock.replay(g, "step", MAX_SUBSTEPS, |g| {
             self.clock.tick_within(
                 g,
@@ -175,27 +181,25 @@ impl Continuum {
                 self.counts,
                 exchange.map(|it| it.clock),
             );
+            let changes = g.transient("contact changes", self.particles.positions.len());
             let pass = self.environment.pass(g, &kernel("coupling/press_colliders"));
-            self.press(pass.param("walls", self.walls), self.touches[0]);
-            exchange.iter().for_each(|it| {
-                it.substep(g, self.clock.step(), |g, surface| self.press_solids(g, surface))
-            });
-            substep(g);
+            self.press(pass.param("walls", self.walls).write("changes", changes), self.touches[0]);
+            if let Some(exchange) = exchange {
+                exchange.substep(g, self.clock.step(), |g, surface| {
+                    let pass =
+                        surface.bind_with_impulses(self.particles.pass(g, "coupling/press_solids"));
+                    self.press(pass.update("changes", changes), self.touches[1]);
+                });
+            }
+            substep(g, changes);
         });
-    }
-
-    fn press_solids(&self, g: &mut Graph, surface: &Surface) {
-        self.press(
-            surface.bind_with_impulses(self.particles.pass(g, "coupling/press_solids")),
-            self.touches[1],
-        );
     }
 
     /// Runs a `pass` whose kernel includes `penalty.glsl`.
     fn press(&self, pass: PassBuilder, Touches { touched, touches }: Touches) {
         let Particles { positions, velocities, radius, friction, mass, .. } = self.particles;
         (self.bind_clock(pass).read("positions", positions))
-            .update("velocities", velocities)
+            .read("velocities", velocities)
             .update("touched", touched)
             .update("touches", touches)
             .constant("radius", radius)

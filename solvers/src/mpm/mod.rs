@@ -10,7 +10,7 @@ use passflow::coupling::{Continuum, Particles, Parties};
 use passflow::glam::Vec4;
 use passflow::liquid::{Region, Seeds};
 use passflow::material::DeviceMaterial;
-use passflow::sparse_grid::SparseGrid;
+use passflow::sparse_grid::{Affine, SparseGrid};
 use passflow::{Buffer, Environment, Error, Graph, Kernel, Param, PassBuilder, Result, Store, ops};
 pub use settings::{MATERIALS, MpmSettings, material};
 
@@ -18,6 +18,8 @@ use self::settings::Matter;
 
 /// What a particle takes, in its largest buffer and in all.
 const PARTICLE_BYTES: [f64; 2] = [48.0, 400.0];
+/// A velocity that is too fine for the grid fades in the time that a wave takes to cross so many cells.
+const SUBGRID_MEMORY: f32 = 100.0;
 
 /// A body of material points in a closed box.
 pub struct Mpm {
@@ -25,7 +27,8 @@ pub struct Mpm {
     velocities: Buffer<Vec4>,
     /// As in `response.glsl`.
     deformations: Buffer<[Vec4; 3]>,
-    /// Of the velocity. Within a substep they hold the stress too.
+    /// As in `advect.comp`, as are the next two.
+    subgrid: Buffer<Vec4>,
     gradients: Buffer<[Vec4; 3]>,
     residues: Buffer<Vec4>,
     grid: SparseGrid,
@@ -67,14 +70,10 @@ impl Mpm {
             velocities,
             deformations: store.zeroed("deformations", count),
             gradients: store.zeroed("velocity gradients", count),
+            subgrid: store.zeroed("subgrid velocities", count),
             residues: store.zeroed("residues", count),
             grid: SparseGrid::new(store, settings.domain, 2.0 * spacing)?,
-            continuum: Continuum::new(
-                store,
-                particles,
-                (matter.modulus() / matter.density).sqrt(),
-                environment,
-            )?,
+            continuum: Continuum::new(store, particles, matter.wave_speed(), environment)?,
             material: model.upload(store),
             matter,
             corners: store.param_array("domain", &[min.extend(0.0), max.extend(0.0)]),
@@ -118,23 +117,29 @@ impl Mpm {
 
     /// Appends one frame.
     pub fn step(&self, g: &mut Graph) {
-        self.continuum.step(g, |g| self.substep(g));
+        self.continuum.step(g, |g, contact| self.substep(g, contact));
     }
 
     /// Adds it to `parties`, whose solids it pushes and is pushed by.
     pub fn join<'a>(&'a self, name: &str, parties: Parties<'a>) -> Parties<'a> {
-        self.continuum.join(name, parties, |g| self.substep(g))
+        self.continuum.join(name, parties, |g, contact| self.substep(g, contact))
     }
 
-    fn substep(&self, g: &mut Graph) {
+    fn substep(&self, g: &mut Graph, contact: Buffer<Vec4>) {
         let Self { positions, velocities, gradients, ref continuum, .. } = *self;
+        let whole = Affine { values: g.transient("whole velocities", positions.len()), gradients };
+        let changes = Affine { values: contact, gradients: g.transient("pushes", positions.len()) };
         let stiffest = ops::zeros::<u32>(g, "stiffest", 1);
         (continuum.bind_clock(self.material_pass(g, "stress", include_str!("stress.comp"))))
             .update("deformations", self.deformations)
-            .update("gradients", gradients)
+            .read("velocities", velocities)
+            .read("subgrid", self.subgrid)
+            .read("gradients", gradients)
+            .write("wholes", whole.values)
+            .write("pushes", changes.gradients)
             .update("stiffest", stiffest)
             .over(positions.len());
-        let sums = self.grid.particles_to_grid(g, positions, velocities, gradients);
+        let sums = self.grid.particles_to_grid(g, positions, whole, Some(changes));
         g.pass(&Kernel::glsl("limit_step", include_str!("limit_step.comp")))
             .read("stiffest", stiffest.cast::<f32>())
             .read("top_speed", sums.top_speed)
@@ -156,6 +161,9 @@ impl Mpm {
         .param("domain", self.corners)
         .update("positions", positions)
         .update("residues", self.residues)
+        .read("wholes", whole.values)
+        .write("subgrid", self.subgrid)
+        .constant("memory", SUBGRID_MEMORY * self.grid.cell_size() / self.matter.wave_speed())
         .write("velocities", velocities)
         .write("gradients", gradients)
         .over(positions.len());

@@ -106,4 +106,9 @@ impl Matter {
     pub fn modulus(self) -> f32 {
         self.lambda + 2.0 * self.mu
     }
+
+    /// In m/s.
+    pub fn wave_speed(self) -> f32 {
+        (self.modulus() / self.density).sqrt()
+    }
 }

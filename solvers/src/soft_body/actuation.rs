@@ -74,7 +74,7 @@ impl Actuation {
         let (mut muscle_of, mut muscles) = (vec![0; rest.elements()], vec![Vec4::ZERO]);
         for muscle in &settings.muscles {
             let tets =
-                muscle.tets.among_parts(&rest.mesh, rest.element.parts()).map_err(blame(muscle))?;
+                muscle.tets.among(&rest.mesh, rest.element.parts()).map_err(blame(muscle))?;
             tets.into_iter().for_each(|it| muscle_of[it] = muscles.len() as u32);
             muscles.push(muscle.record(muscle.contraction));
         }

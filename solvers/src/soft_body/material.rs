@@ -70,7 +70,7 @@ impl Matter {
     pub fn spread(self, materials: &[Material], mesh: &TetMesh) -> Result<Vec<Self>> {
         let mut all = vec![self; mesh.tets().len()];
         for (index, material) in materials.iter().enumerate() {
-            for tet in material.tets.among(mesh).map_err(blame(index))? {
+            for tet in material.tets.among(mesh, 1).map_err(blame(index))? {
                 all[tet] = material.over(all[tet]);
             }
         }
@@ -85,27 +85,17 @@ impl Matter {
 }
 
 impl TetSelection {
-    /// The elements that it holds, where each is so many `parts` in the `mesh`, as it would before they were divided.
-    pub(super) fn among_parts(&self, mesh: &TetMesh, parts: usize) -> Result<Vec<usize>> {
-        if parts == 1 {
-            return self.among(mesh);
-        }
-        let corners = |parts| std::array::from_fn(|at| TetMesh::ten_nodes(parts)[at]);
-        let whole = TetMesh::new(
-            mesh.vertices().into(),
-            mesh.tets().as_chunks().0.iter().map(corners).collect(),
-        )?;
-        self.among(&whole.with_tags(mesh.tags().iter().step_by(parts).copied().collect())?)
-    }
-
-    fn among(&self, mesh: &TetMesh) -> Result<Vec<usize>> {
-        let all = 0..mesh.tets().len();
+    /// The elements that it holds, where each is so many `parts` in a row of the `mesh`.
+    pub(super) fn among(&self, mesh: &TetMesh, parts: usize) -> Result<Vec<usize>> {
+        let all = 0..mesh.tets().len() / parts;
         let chosen: Vec<usize> = match *self {
-            Self::Tag(tag) => all.clone().filter(|&tet| mesh.tags()[tet] == tag).collect(),
+            Self::Tag(tag) => all.clone().filter(|&tet| mesh.tags()[parts * tet] == tag).collect(),
             Self::Within(min, max) => {
                 let is_inside = |&tet: &usize| {
-                    let corners = mesh.tets()[tet].map(|at| mesh.vertices()[at as usize]);
-                    let centre = corners.iter().sum::<Vec3>() / 4.0;
+                    let corners = mesh.tets()[parts * tet..][..parts].as_flattened();
+                    let centre =
+                        corners.iter().map(|&at| mesh.vertices()[at as usize]).sum::<Vec3>()
+                            / corners.len() as f32;
                     centre.cmpge(min).all() && centre.cmple(max).all()
                 };
                 all.clone().filter(is_inside).collect()

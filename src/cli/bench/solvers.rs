@@ -26,6 +26,7 @@ pub fn all(size: Size) -> Vec<Workload> {
         shell(size.pick([6, 24, 48, 96])),
         dam_break("flip", size.pick([0.05, 0.0125, 0.008, 0.002_12]), transfers),
         dam_break("pcisph", size.pick([0.05, 0.025, 0.016, 0.004_57]), &[]),
+        sand(size.pick([0.05, 0.01, 0.005, 0.003])),
         boxes(size.pick([2, 16, 32, 100])),
     ]
 }
@@ -106,13 +107,44 @@ fn dam_break(method: &'static str, spacing: f32, kernels: &'static [MainKernel])
     );
     let about = format!("a dam break of {:.0} particles", 0.096 / spacing.powi(3));
     scene(method, about, text, 6, kernels, |run| {
-        let height = |points: &[Vec3]| {
-            points.iter().map(|it| f64::from(it.y)).sum::<f64>() / points.len() as f64
-        };
         // Potential flow gives the centre of a square column half of g at first.
-        let share = (height(run.start) - height(run.end)) / f64::from(free_fall(6));
+        let share = centres_drop(&run, 6);
         Check { name: "its centre's drop over a free fall", value: share, allowed: 0.35..=0.55 }
     })
+}
+
+/// All sizes take substeps of the same share of the longest stable one.
+fn sand(spacing: f32) -> Workload {
+    let text = format!(
+        "[mpm.it]\ndomain = {{ min = [0, 0, 0], max = [0.8, 0.5, 0.8] }}\nfill = [{{ min = [0.2, 0, 0.2], max = [0.6, 0.4, 0.6] }}]\n\
+         particle_spacing = {spacing}\nsubsteps = {:.0}",
+        0.8 / spacing
+    );
+    let about =
+        format!("a block of {:.0} particles of sand slumps", (0.4 / spacing).round().powi(3));
+    scene(
+        "mpm",
+        about,
+        text,
+        6,
+        &[MainKernel::Whole("p2g/scatter"), MainKernel::Whole("advect")],
+        |run| {
+            // Friction bears part of its weight.
+            Check {
+                name: "its centre's drop over a free fall",
+                value: centres_drop(&run, 6),
+                allowed: 0.4..=0.65,
+            }
+        },
+    )
+}
+
+/// Over a free fall's, in so many `frames`.
+fn centres_drop(run: &Run, frames: usize) -> f64 {
+    let height = |points: &[Vec3]| {
+        points.iter().map(|it| f64::from(it.y)).sum::<f64>() / points.len() as f64
+    };
+    (height(run.start) - height(run.end)) / f64::from(free_fall(frames))
 }
 
 fn boxes(side: usize) -> Workload {

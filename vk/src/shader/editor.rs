@@ -45,7 +45,11 @@ impl<'m> Editor<'m> {
     pub fn functions(&self) -> Vec<Vec<Instruction<'m>>> {
         let all = self.module.all().map(|(op, _, operands)| (op, operands));
         let code = Vec::from_iter(all.skip_while(|it| it.0 != Op::Function));
-        code.chunk_by(|_, next| next.0 != Op::Function).map(Vec::from).collect()
+        // The line of a function's head comes before it.
+        let from_head = |all: &[Instruction<'m>]| {
+            all.iter().copied().skip_while(|it| it.0 != Op::Function).collect()
+        };
+        code.split_inclusive(|it| it.0 == Op::FunctionEnd).map(from_head).collect()
     }
 
     pub fn definition(&self, id: u32) -> Instruction<'m> {

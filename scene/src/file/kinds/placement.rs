@@ -22,7 +22,7 @@ keys! {
         /// scaled gets a hint if it is under 2 mm or over 10 m long, or 100 m for a collider.
         pub mesh: PathBuf,
         /// `{ box = [x, y, z] }` (full sides), `{ sphere = radius }`, `{ capsule = { radius, length } }`
-        /// (along y, length without the caps), `{ cylinder = { radius, height } }` and `{ cone = { radius, height } }`
+        /// (along y, length without the caps), `{ cylinder = { radius, length } }` and `{ cone = { radius, length } }`
         /// (along y), `{ torus = { radius, tube } }`,
         /// `{ cup = { radius, height, wall } }` (open at the top), `{ sheet = [x, z] }` (level, for cloth
         /// or a collider), or for a collider `{ plane = normal }`. Sizes are in m, and it is centred on

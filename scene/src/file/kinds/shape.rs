@@ -33,8 +33,8 @@ pub(crate) struct ShapeKeys {
 #[serde(deny_unknown_fields, expecting = "{ radius = R, length = L }")]
 pub(crate) struct RoundKeys {
     radius: f32,
-    #[serde(alias = "length")]
-    height: f32,
+    #[serde(alias = "height")]
+    length: f32,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
@@ -71,8 +71,9 @@ impl ShapeKeys {
             self.sheet.map(Shape::Sheet),
             self.torus.map(|TorusKeys { radius, tube }| Shape::Torus { radius, tube }),
             self.cup.map(|CupKeys { radius, height, wall }| Shape::Cup { radius, height, wall }),
-            self.cylinder.map(|RoundKeys { radius, height }| Shape::Cylinder { radius, height }),
-            self.cone.map(|RoundKeys { radius, height }| Shape::Cone { radius, height }),
+            self.cylinder
+                .map(|RoundKeys { radius, length: height }| Shape::Cylinder { radius, height }),
+            self.cone.map(|RoundKeys { radius, length: height }| Shape::Cone { radius, height }),
         ];
         match given.into_iter().flatten().collect::<Vec<_>>()[..] {
             [shape] => shape.check(),
