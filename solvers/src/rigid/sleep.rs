@@ -6,7 +6,7 @@ use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
 use super::{RigidBodies, Substep};
-use crate::ops::{copy, zeros};
+use crate::ops::zeros;
 
 impl RigidBodies {
     /// Appends the `phases` for the islands that are awake.
@@ -41,7 +41,12 @@ impl RigidBodies {
                 .update("spins", self.spins)
                 .over(self.count());
         });
-        g.when("asleep", any_awake.is_zero(), |g| copy(g, manifolds, self.history.manifolds));
+        g.when("asleep", any_awake.is_zero(), |g| {
+            g.pass(&kernel("rigid/keep_asleep"))
+                .read("manifolds", manifolds)
+                .write("kept", self.history.manifolds)
+                .over_count(count, manifolds.len());
+        });
         g.when("", any_awake.is_nonzero(), |g| {
             g.pass(&kernel("rigid/hide_points"))
                 .read("roots", islands.roots)

@@ -29,16 +29,22 @@ pub(super) fn differentiated(module: Module) -> Result<Module> {
     let functions = editor.functions();
     let analysis = Analysis::new(&functions);
     let mut it = Differentiator { editor, analysis, duals: HashMap::new(), waiting: Vec::new() };
+    let mut replaced = Vec::new();
     for function in &functions {
-        match it.editor.name(function[0].1[1]).starts_with(NAME) {
-            true => it.write_derivative(function)?,
-            false => function.iter().for_each(|&(op, operands)| it.editor.push(op, operands)),
+        if it.editor.name(function[0].1[1]).starts_with(NAME) {
+            let body = &function[1 + parameters(function).len()..];
+            replaced.extend(body.iter().filter_map(|&each| it.editor.result_of(each)));
+            it.write_derivative(function)?;
+        } else {
+            function.iter().for_each(|&(op, operands)| it.editor.push(op, operands));
         }
     }
     while let Some((dual, activity)) = it.waiting.pop() {
         it.write_dual(dual, &activity)?;
     }
-    it.editor.finish(|_| true)
+    it.editor.finish(|(op, about)| {
+        !(matches!(op, Op::Name | Op::Decorate) && replaced.contains(&about[0]))
+    })
 }
 
 /// Its parameters are the original's, and then the tangents of the active ones. An active result comes in a
