@@ -128,6 +128,38 @@ fn an_energy_a_stress_and_principal_stretches_give_one_material_even_inside_out(
 }
 
 #[test]
+fn sand_that_is_sheared_steadily_has_the_friction_of_its_inertial_number() -> Result<()> {
+    const SHEAR: &str = "#include <passflow/each.glsl>\n#include <passflow/material.glsl>
+        writeonly buffer Friction { float friction[]; };
+        void each(uint i) {
+            Material m = material_of(1e5, 0);
+            m.time_step = 1e-3;
+            vec3 strain = vec3(-0.01);
+            for (float state = 0, step = 0; step < 200; step++) {
+                strain = log(return_map(exp(strain + vec3(1, -1, 0) * pow(10.0, i) * m.time_step / 2), state, m));
+            }
+            friction[i] = (strain.x - strain.y) / 0.02;
+        }";
+    let mut gpu = Gpu::open()?;
+    let sand = passflow::mpm::material("sand")?.upload(&mut gpu);
+    let found = evaluate(&mut gpu, |g: &mut Graph| {
+        let (friction, kernel) =
+            (g.transient::<f32>("friction", 4), sand.fit(Kernel::glsl("shear", SHEAR)));
+        sand.bind(g.pass(&kernel)).write("friction", friction).over(4);
+        friction
+    })?;
+    for (rate, found) in [1.0, 10.0, 100.0, 1000.0].into_iter().zip(found) {
+        let inertial_number = rate * 0.001 / (2000.0_f64 / 2650.0).sqrt();
+        assert_near(
+            found,
+            30_f64.to_radians().tan() + 0.26 / (0.279 / inertial_number + 1.0),
+            0.002,
+        );
+    }
+    Ok(())
+}
+
+#[test]
 fn mistakes_in_a_model_are_named() -> Result<()> {
     let mut gpu = Gpu::open()?;
     for (text, wanted) in [

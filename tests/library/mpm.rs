@@ -71,10 +71,14 @@ fn a_bar_rings_with_the_period_of_its_wave() -> Result<()> {
 #[test]
 fn a_heap_stands_under_its_friction_angle_and_slumps_to_it_from_above() -> Result<()> {
     for (slope, friction_angle, wanted) in
-        [(26.0, 30, 25.0..26.1), (32.0, 20, 17.0..22.0), (42.0, 30, 26.0..31.5)]
+        [(26.0, 30.0, 25.0..26.1), (42.0, 45.0, 41.0..42.1), (42.0, 30.0, 28.0..32.0)]
     {
-        let [angle, speed] =
-            repose(slope, 0.01, 60, &format!("{SOFT}\nfriction_angle = {friction_angle}"))?;
+        let [angle, speed] = repose(
+            slope,
+            0.008,
+            if slope > friction_angle { 120 } else { 30 },
+            &format!("{SOFT}\nfriction_angle = {friction_angle}"),
+        )?;
         assert!(
             wanted.contains(&angle) && speed < 0.03,
             "{slope}°, {friction_angle}°: {angle}° at {speed} m/s"

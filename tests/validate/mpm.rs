@@ -20,8 +20,12 @@ fn a_bar_rings_within_three_percent_at_any_spacing() -> Result<()> {
 fn heaps_come_to_rest_at_their_friction_angle() -> Result<()> {
     for friction_angle in [20.0, 30.0, 40.0] {
         for slope in [friction_angle - 3.0, friction_angle + 10.0] {
-            let [angle, speed] =
-                repose(slope, 0.006, 90, &format!("friction_angle = {friction_angle}"))?;
+            let [angle, speed] = repose(
+                slope,
+                0.006,
+                180,
+                &format!("young_modulus = 2e5\nfriction_angle = {friction_angle}"),
+            )?;
             println!(
                 "a cone of {slope}°, with a friction angle of {friction_angle}°, ends at {angle:.1}° and {speed:.4} m/s"
             );
@@ -39,14 +43,16 @@ fn heaps_come_to_rest_at_their_friction_angle() -> Result<()> {
 #[ignore = "long"]
 fn columns_run_out_by_the_published_scaling() -> Result<()> {
     // The exponent of the aspect ratio is 1 for low columns, and 1/2 for tall ones.
+    let mut worst = 0.0_f64;
     for (radius, aspects, exponent) in [(0.1, [0.5, 1.5], 1.0), (0.04, [3.0, 12.0], 0.5)] {
-        let [low, high] = aspects.map(|it| run_out(radius, it, 0.004, "young_modulus = 3e5"));
+        let [low, high] = aspects.map(|it| run_out(radius, it, 0.004, "young_modulus = 1e5"));
         let (low, high) = (low?, high?);
         let found = (high[0] / low[0]).ln() / (aspects[1] / aspects[0]).ln();
         println!(
             "aspect ratios {aspects:?}: run-outs against Lube's of {low:.2?} and {high:.2?}, and an exponent of {found:.2}"
         );
-        assert!((found - exponent).abs() < 0.15);
+        worst = worst.max((found - exponent).abs());
     }
+    assert!(worst < 0.15);
     Ok(())
 }

@@ -14,9 +14,9 @@ struct Modes { mat3 stretch; vec3 twist; vec3 flip; };
 // takes over, as in Irving, Teran and Fedkiw (2004).
 const float LEAST_STRETCH = 0.05;
 
-// With these Lamé parameters, in Pa.
+// With these Lamé parameters, in Pa, and a `time_step` in which nothing viscous flows.
 Material material_of(float mu, float lambda) {
-    return Material(mu, lambda PASSFLOW_MATERIAL_VALUES);
+    return Material(mu, lambda, 1e-12 PASSFLOW_MATERIAL_VALUES);
 }
 
 #ifdef MATERIAL_HAS_PRINCIPAL_ENERGY

@@ -67,10 +67,10 @@ fn parameter(words: &[&str], earlier: &[Parameter]) -> Result<Parameter> {
     {
         return Err(malformed());
     }
-    if ["mu", "lambda"].contains(&name) || earlier.iter().any(|it| it.name == name) {
+    if ["mu", "lambda", "time_step"].contains(&name) || earlier.iter().any(|it| it.name == name) {
         let error = Error::input(format!("there is a `{name}` already"));
         return Err(error.help(
-            "every material has `mu` and `lambda`, from its `young_modulus` and `poisson_ratio`",
+            "every material has `time_step`, and `mu` and `lambda` from its `young_modulus` and `poisson_ratio`",
         ));
     }
     let mut value = Vec4::ZERO;

@@ -119,7 +119,8 @@ impl MaterialModel {
                 parameters.len()
             );
         }
-        text += &format!("struct Material {{ float mu; float lambda;{fields} }};\n");
+        text +=
+            &format!("struct Material {{ float mu; float lambda; float time_step;{fields} }};\n");
         text + &format!("#define PASSFLOW_MATERIAL_VALUES {values}\n{}", self.code)
     }
 }

@@ -17,6 +17,7 @@ void each(uint particle) {
     mat3 gradient = mat3(gradients[particle]), flow = (2 * clock.kick - clock.step) * gradient, change = change_of(it);
     change += flow + flow * change;
     Material m = material_of(mu, lambda);
+    m.time_step = max(2 * clock.kick - clock.step, m.time_step);
     float state = it.columns[0].w, modulus;
     // Neighbours try different axes, and so find the stiffest between them.
     mat3 kirchhoff = respond(change, state, m, vec3(equal(uvec3(particle % 3), uvec3(0, 1, 2))), modulus);

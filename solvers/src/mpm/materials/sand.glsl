@@ -8,9 +8,23 @@
 #pragma parameter friction_angle 30
 // In Pa. Damp sand has some hundreds.
 #pragma parameter cohesion 0
+// In m. Zero makes the friction the same at any rate.
+#pragma parameter grain_size 0.001
 
 // Cohesion fades as it is pulled apart by this much.
 const float BREAKING_STRAIN = 0.05;
+
+// How much the friction coefficient gains in fast flow, the inertial number at which it has half of that, and quartz's density.
+const float FRICTION_GAIN = 0.26, HALF_INERTIAL_NUMBER = 0.279, GRAIN_DENSITY = 2650;
+
+// How much of an `excess` of shear stress flows away in a step, by the μ(I) rheology of Jop and others (2006). The rest is
+// borne by the friction that this rate adds, which gives a quadratic.
+float relaxed(float excess, float pressure, Material m) {
+    if (m.grain_size <= 0) return excess;
+    float half_way = m.mu * m.time_step * HALF_INERTIAL_NUMBER * sqrt(pressure / GRAIN_DENSITY) / m.grain_size;
+    float middle = (excess - FRICTION_GAIN * pressure - half_way) / 2, root = sqrt(middle * middle + excess * half_way);
+    return middle >= 0 ? middle + root : excess * half_way / (root - middle);
+}
 
 float energy(vec3 stretches, Material m) {
     vec3 strain = log(stretches);
@@ -24,8 +38,9 @@ vec3 return_map(vec3 stretches, inout float state, inout Material m) {
     vec3 shear = strain - own / 3;
     float cohesion = m.cohesion * max(1 - state / BREAKING_STRAIN, 0);
     float swelling = min(own + state, cohesion / (max(slope, 0.1) * bulk));
-    float most = max(cohesion - slope * bulk * swelling, 0) / (sqrt(2.0) * m.mu);
-    if (state == 0 && swelling == own && length(shear) <= most) return stretches;
+    float pressure = -bulk * swelling, stress = sqrt(2.0) * m.mu * length(shear), excess = stress - max(cohesion + slope * pressure, 0);
+    if (state == 0 && swelling == own && excess <= 0) return stretches;
     state = max(own + state - swelling, 0);
-    return exp(shear * min(most / max(length(shear), 1e-20), 1) + swelling / 3);
+    if (excess > 0) shear *= 1 - relaxed(excess, max(pressure, 0), m) / stress;
+    return exp(shear + swelling / 3);
 }
