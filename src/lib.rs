@@ -31,7 +31,7 @@
 //! ```
 //!
 //! [`ops`], [`linear`] and [`constraints`] hold operators to compose, [`soft_body`], [`shell_body`],
-//! [`cloth`], [`liquid`] and [`rigid`] are solvers built from them, [`collision`] makes bodies collide,
+//! [`cloth`], [`liquid`], [`mpm`] and [`rigid`] are solvers built from them, [`collision`] makes bodies collide,
 //! [`coupling`] joins any of them, a [`world`] steps, draws and records them, and a [`scene`] describes one.
 //! Units are SI, with y up.
 
@@ -111,6 +111,8 @@ mod manual {
         guide: "docs/guide.md",
         liquids: "docs/liquids.md",
         live: "docs/live.md",
+        materials: "docs/materials.md",
+        mpm: "docs/mpm.md",
         rigid: "docs/rigid.md",
         soft_body: "docs/soft-body.md",
         surfaces: "docs/surfaces.md",

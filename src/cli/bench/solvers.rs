@@ -26,7 +26,7 @@ pub fn all(size: Size) -> Vec<Workload> {
         shell(size.pick([6, 24, 48, 96])),
         dam_break("flip", size.pick([0.05, 0.0125, 0.008, 0.002_12]), transfers),
         dam_break("pcisph", size.pick([0.05, 0.025, 0.016, 0.004_57]), &[]),
-        sand(size.pick([0.05, 0.01, 0.005, 0.003])),
+        sand(size.pick([0.025, 0.01, 0.005, 0.003])),
         boxes(size.pick([2, 16, 32, 100])),
     ]
 }

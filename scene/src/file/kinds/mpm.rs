@@ -23,7 +23,7 @@ keys! {
         /// As for a liquid.
         fill: Vec<FillKeys> = Vec::new(),
         pub settings as ..: MpmSettings = MpmSettings::default(),
-        /// Of sand, in degrees: the steepest slope that stands. By default 30.
+        /// Of sand, in degrees: the slope at which a slide comes to rest. By default 30.
         friction_angle: f32 => 0.0..=80.0,
         /// Of paste: the shear stress at which it flows, in Pa. By default 500.
         yield_stress: f32 => NonNegative,
