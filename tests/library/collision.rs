@@ -87,9 +87,9 @@ fn the_devices_count_of_intersections_is_that_of_the_reference() -> Result<()> {
 }
 
 enum Body {
-    Cloth(Cloth),
+    Cloth(Box<Cloth>),
     Soft(Box<SoftBody>),
-    Shell(ShellBody),
+    Shell(Box<ShellBody>),
 }
 
 impl Body {
@@ -107,10 +107,10 @@ impl Body {
             (TriangleMesh::from_shape(ball, 4)?.mapped(place)?, sheet(0.4, 0.4, 7)?.mapped(place)?);
         let boxed = |body| Self::Soft(Box::new(body));
         Ok(match kind {
-            "fem" => Self::Cloth(Cloth::new(gpu, &sheet, &cloth, environment)?),
-            "xpbd" => {
-                Self::Cloth(Cloth::new(gpu, &sheet, &cloth.method(ClothMethod::Xpbd), environment)?)
-            }
+            "fem" => Self::Cloth(Cloth::new(gpu, &sheet, &cloth, environment)?.into()),
+            "xpbd" => Self::Cloth(
+                Cloth::new(gpu, &sheet, &cloth.method(ClothMethod::Xpbd), environment)?.into(),
+            ),
             "tets" => boxed(SoftBody::new(
                 gpu,
                 &TetMesh::from_shape(ball, 4)?.mapped(place)?,
@@ -125,20 +125,23 @@ impl Body {
                 &soft.method(SoftBodyMethod::Xpbd),
                 environment,
             )?),
-            _ => Self::Shell(ShellBody::new(
-                gpu,
-                &surface,
-                &ShellBodySettings::default().velocity(velocity).density(20.0),
-                environment,
-            )?),
+            _ => Self::Shell(
+                ShellBody::new(
+                    gpu,
+                    &surface,
+                    &ShellBodySettings::default().velocity(velocity).density(20.0),
+                    environment,
+                )?
+                .into(),
+            ),
         })
     }
 
     fn parts(&self) -> (Deformable<'_>, Buffer<Vec4>, Buffer<f32>) {
         match self {
-            Self::Cloth(it) => (it.into(), it.velocities(), it.masses()),
+            Self::Cloth(it) => ((&**it).into(), it.velocities(), it.masses()),
             Self::Soft(it) => ((&**it).into(), it.velocities(), it.masses()),
-            Self::Shell(it) => (it.into(), it.velocities(), it.masses()),
+            Self::Shell(it) => ((&**it).into(), it.velocities(), it.masses()),
         }
     }
 

@@ -22,7 +22,8 @@ void passflow_check_note(const bool is_faulty, const uint site, const uint eleme
 }
 
 uint passflow_check_block(const uint slot) {
-    return slot < 60 ? passflow_check_pass.blocks[slot / 4][slot % 4] : ~1u;
+    // Adding this zero keeps Mesa 22's lavapipe from inlining the uniform, on which it can crash.
+    return slot < 60 ? passflow_check_pass.blocks[slot / 4][slot % 4] + uint(passflow_invocation == ~0u) : ~1u;
 }
 
 // Returns an index that can do no harm.
