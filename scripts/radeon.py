@@ -26,9 +26,10 @@ def fill(cache: Path) -> None:
 
 
 def variants_of(kernel: str, cache: Path) -> list[Path]:
-    """A file for each distinct SPIR-V that the kernel has been compiled to."""
+    """A file for each distinct SPIR-V that the kernel has been compiled to, unsanitized."""
     files = sorted(cache.glob("built_in_" + re.sub(r"\W", "_", kernel) + "-*.kernel"))
-    return list({file.read_bytes()[CHECKSUM_BYTES:]: file for file in files}.values())
+    distinct = {file.read_bytes()[CHECKSUM_BYTES:]: file for file in files}
+    return [file for code, file in distinct.items() if b"passflow_check_pass" not in code]
 
 
 def compile_all(files: list[Path]) -> dict[Path, list[int]]:
