@@ -91,15 +91,15 @@ impl SceneKeys {
         let others =
             deformable.chain(self.rigid.keys().map(String::as_str)).filter(|&it| it != held);
         let others: Vec<_> = others.collect();
+        let to_a_solid = "attach it to a rigid body, a soft body or a cloth";
         let (reason, help) = if others.contains(&holder) {
             return Ok(());
         } else if self.collider.contains_key(holder) {
             ("is a collider", "use `pins`, with the same keyframes".into())
-        } else if self.liquid.contains_key(holder) || self.mpm.contains_key(holder) {
-            (
-                if self.mpm.contains_key(holder) { "is made of particles" } else { "is a liquid" },
-                "attach it to a rigid body, a soft body or a cloth".into(),
-            )
+        } else if self.liquid.contains_key(holder) {
+            ("is a liquid", to_a_solid.into())
+        } else if self.mpm.contains_key(holder) {
+            ("is made of particles", to_a_solid.into())
         } else if holder == held {
             ("is the object itself", "name another".into())
         } else {

@@ -3,6 +3,8 @@
 use glam::Vec4;
 use passflow_core::{Error, Result};
 
+use super::vector_of;
+
 /// How each function starts, and its name after `MATERIAL_HAS_`.
 const FUNCTIONS: [([&str; 3], &str); 5] = [
     (["float", "energy", "mat3"], "ENERGY"),
@@ -61,22 +63,17 @@ fn parameter(words: &[&str], earlier: &[Parameter]) -> Result<Parameter> {
             .help("write it as `#pragma parameter stiffening 2.5`")
     };
     let (&name, numbers) = words.split_first().ok_or_else(malformed)?;
-    if name.starts_with(|it: char| it.is_ascii_digit())
-        || !name.chars().all(is_in_name)
-        || !(1..=4).contains(&numbers.len())
-    {
+    if name.starts_with(|it: char| it.is_ascii_digit()) || !name.chars().all(is_in_name) {
         return Err(malformed());
     }
+    let numbers = Option::<Vec<f32>>::from_iter(numbers.iter().map(|it| it.parse().ok()))
+        .ok_or_else(malformed)?;
+    let value = vector_of(name, &numbers, 1..=4).map_err(|_| malformed())?;
     if ["mu", "lambda", "time_step"].contains(&name) || earlier.iter().any(|it| it.name == name) {
         let error = Error::input(format!("there is a `{name}` already"));
         return Err(error.help(
             "every material has `time_step`, and `mu` and `lambda` from its `young_modulus` and `poisson_ratio`",
         ));
-    }
-    let mut value = Vec4::ZERO;
-    for (index, number) in numbers.iter().enumerate() {
-        value[index] =
-            number.parse().ok().filter(|it: &f32| it.is_finite()).ok_or_else(malformed)?;
     }
     Ok(Parameter { name: name.into(), width: numbers.len(), value })
 }
