@@ -25,7 +25,7 @@ impl<T> Doing<T> for Result<T, vk::Result> {
 
 pub(crate) fn no_device(cause: impl Into<String>) -> Error {
     Error::new(ErrorKind::Device, cause).help(
-        "install your GPU's Vulkan driver. With no GPU, install `libvulkan1` and \
-         `mesa-vulkan-drivers` (Debian, Ubuntu); on macOS, MoltenVK",
+        "install your GPU's Vulkan driver; NVIDIA's also needs `libegl1`. With no GPU, install \
+         `libvulkan1` and `mesa-vulkan-drivers` (Debian, Ubuntu); on macOS, MoltenVK",
     )
 }
