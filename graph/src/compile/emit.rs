@@ -115,8 +115,12 @@ impl Segment<'_, '_> {
             commands.push(Command::Barrier(barrier));
             for op in batch.iter().map(|&op| &self.ops[op]) {
                 let work = op.work.map(|span| self.placement.locate(span));
-                let in_arenas = work.uses().filter(|(at, _)| matches!(at.memory, Memory::Arena(_)));
-                in_arenas.for_each(|(_, access)| arena_work |= waited_for(access));
+                let home = |id: usize| self.program.resources.list[id].home;
+                let reusable = op
+                    .work
+                    .uses()
+                    .filter(|(at, _)| matches!(home(at.memory), Home::Local | Home::Lasting));
+                reusable.for_each(|(_, access)| arena_work |= waited_for(access));
                 commands.push(Command::Work { path: op.path, work, witness: self.witness(op) });
             }
         }
