@@ -30,7 +30,7 @@ pub use kernel::{Kernel, KernelSource};
 pub use lease::{Lease, Loan, Resident};
 pub use lists::Lists;
 pub use motion::{Easing, Motion, Pose};
-pub use require::{require, require_finite, require_non_negative, require_positive};
+pub use require::{require, require_finite, require_non_negative, require_pose, require_positive};
 #[doc(hidden)]
 pub use room::{Footprint, Room};
 pub use site::{Check, Site};

@@ -1,7 +1,7 @@
 //! A host's changes to where objects are and how they move.
 
 use glam::{DMat3, DVec3, Mat3, Vec3, Vec4};
-use passflow_core::{Buffer, Error, Pose, Result, require, require_finite};
+use passflow_core::{Buffer, Error, Pose, Result, require_finite, require_pose};
 use passflow_solvers::coupling::Parties;
 use passflow_vk::Gpu;
 
@@ -26,16 +26,6 @@ struct Masses {
     inertia: Mat3,
 }
 
-pub(super) fn require_pose(pose: Pose) -> Result<()> {
-    require_finite("position", pose.position)?;
-    require(
-        pose.rotation.is_normalized(),
-        "rotation",
-        "a unit quaternion",
-        pose.rotation.to_array(),
-    )
-}
-
 /// The mass of some points, and their centre of mass.
 fn centre_of(points: impl Iterator<Item = (Vec3, f32)>) -> (f64, Vec3) {
     let add = |(total, moment), (at, mass): (Vec3, f32)| {
@@ -55,7 +45,7 @@ impl World {
     /// # Errors
     /// If there is no such target, it is made of particles, it has pins, or the pose is not valid.
     pub fn set_pose(&mut self, gpu: &mut Gpu, target: &str, pose: Pose) -> Result<()> {
-        require_pose(pose)?;
+        require_pose("position", pose)?;
         let Target { object: index, body } = self.target(target)?;
         let object = &*self.assembly.objects[index].1;
         if object.as_collider().is_some() {

@@ -3,14 +3,13 @@
 use std::cell::RefMut;
 
 use glam::Vec3;
-use passflow_core::{Error, Lease, Pose, Result, require_finite};
+use passflow_core::{Error, Lease, Pose, Result, require_finite, require_pose};
 use passflow_graph::Graph;
 use passflow_solvers::collision::Deformable;
 use passflow_solvers::{Grip, RigidGrip};
 use passflow_vk::{Gpu, Program};
 
 use super::collider::ColliderObject;
-use super::motion::require_pose;
 use super::ray::Hit;
 use super::{Appearance, Object, World};
 
@@ -129,7 +128,7 @@ impl World {
             return Err(Error::input(format!("`{name}` follows `{parent}`"))
                 .help("move that, or take its `parent` away"));
         }
-        require_pose(pose)?;
+        require_pose("position", pose)?;
         collider.steer(pose);
         Ok(())
     }

@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 
 use glam::{Quat, Vec3};
-use passflow_core::{Error, Pose, Result, Store, require, require_finite, require_non_negative};
+use passflow_core::{
+    Error, Pose, Result, Store, require, require_finite, require_non_negative, require_pose,
+};
 use passflow_solvers::{ContactMaterial, MaterialScale};
 use passflow_vk::Gpu;
 use serde::{Deserialize, Serialize};
 
 use super::builder::solver_named;
-use super::motion::{Target, require_pose};
+use super::motion::Target;
 use super::{Control, World};
 
 /// What a host has set in one object, as a checkpoint holds it.
@@ -143,7 +145,7 @@ impl World {
     /// # Errors
     /// If there is no such pin, or the pose is not valid.
     pub fn move_pin(&mut self, name: &str, pin: usize, pose: Pose) -> Result<()> {
-        require_pose(pose)?;
+        require_pose("position", pose)?;
         let now = self.time() as f32;
         let solver = solver_named(&mut self.assembly.objects, name)?;
         let count = solver.pins.as_ref().map_or(0, |it| it.count());

@@ -1,8 +1,7 @@
 // One invocation copies a point to its place in the order of buckets.
 #version 450
 #include <passflow/each.glsl>
-
-struct GridPoint { vec3 position; uint index; };
+#include <passflow/grid.glsl>
 
 readonly buffer Points { vec4 points[]; };
 readonly buffer Indices { uint indices[]; };

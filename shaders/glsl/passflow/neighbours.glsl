@@ -3,8 +3,6 @@
 #define PASSFLOW_NEIGHBOURS_GLSL
 #include <passflow/grid.glsl>
 
-struct GridPoint { vec3 position; uint index; };
-
 readonly buffer GridScale { float radius; float cells_per_metre; } grid_scale;
 readonly buffer GridStarts { uint grid_starts[]; };
 readonly buffer GridPoints { GridPoint grid_points[]; };

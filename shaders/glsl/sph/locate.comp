@@ -1,9 +1,8 @@
 // One invocation lists a sample and finds where it is, for the grid to sort.
 #version 450
 #include <passflow/each.glsl>
+#include <passflow/grid.glsl>
 #include "samples.glsl"
-
-struct GridPoint { vec3 position; uint index; };
 
 writeonly buffer Points { vec4 points[]; };
 writeonly buffer Indices { uint indices[]; };

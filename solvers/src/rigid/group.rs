@@ -3,7 +3,7 @@
 use glam::Vec3;
 use passflow_core::mesh::{Shape, TriangleMesh};
 use passflow_core::schema::Settings;
-use passflow_core::{Error, Pose, Result, keys, require, require_finite};
+use passflow_core::{Error, Pose, Result, keys, require, require_finite, require_pose};
 
 use super::compound::Compound;
 use super::outline::{Matter, Outline};
@@ -172,9 +172,4 @@ impl RigidGroup {
             layer: 0,
         }
     }
-}
-
-fn require_pose(key: &'static str, pose: Pose) -> Result<()> {
-    require_finite(key, pose.position)?;
-    require(pose.rotation.is_normalized(), "rotation", "a unit quaternion", pose.rotation)
 }
