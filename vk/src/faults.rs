@@ -68,6 +68,6 @@ impl crate::Gpu {
 
     /// Counts the owners of Vulkan objects, each of which holds the device.
     pub fn live_objects(&self) -> usize {
-        std::sync::Arc::strong_count(&self.device) - usize::from(self.downloads.bytes() > 0)
+        std::sync::Arc::strong_count(&self.device) - 2 * usize::from(self.downloads.bytes() > 0)
     }
 }

@@ -11,7 +11,6 @@ use passflow_graph::speculation::Speculation;
 use passflow_graph::{CompileOptions, Frame, Graph};
 
 use crate::adapter::{DeviceInfo, DeviceKind, adapters};
-use crate::buffers::{Downloads, realise, upload};
 use crate::device::Device;
 use crate::instance::Instance;
 use crate::lockstep::Lockstep;
@@ -20,6 +19,7 @@ use crate::pipeline::Pipelines;
 use crate::program_memory::ProgramMemory;
 use crate::record::{Linkage, Recording};
 use crate::shader::Fingerprint;
+use crate::transfers::{Downloads, realise, upload};
 use crate::{GpuOptions, Part, Program};
 
 /// An open device, which compiles graphs and runs them.
@@ -183,11 +183,11 @@ impl Gpu {
                 "`{name}` holds {len} elements, so it has no {range:?}"
             )));
         }
-        Ok((realise(&self.device, &mut self.store, id)?, (range.start * size_of::<T>()) as u64))
+        Ok((Arc::clone(&self.realise(&[id])?[&id]), (range.start * size_of::<T>()) as u64))
     }
 
     fn realise(&mut self, ids: &[Id]) -> Result<HashMap<Id, Arc<DeviceBuffer>>> {
-        ids.iter().map(|&id| Ok((id, realise(&self.device, &mut self.store, id)?))).collect()
+        realise(&self.device, &mut self.store, ids)
     }
 }
 

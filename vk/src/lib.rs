@@ -7,7 +7,6 @@
 
 mod adapter;
 mod backup;
-mod buffers;
 mod commands;
 mod descriptors;
 mod device;
@@ -30,6 +29,7 @@ mod record;
 mod run;
 mod shader;
 mod timestamps;
+mod transfers;
 
 pub use adapter::{DeviceInfo, DeviceKind};
 pub use backup::Backup;

@@ -13,7 +13,6 @@ use passflow_graph::plan::{Barrier, Command, Dispatch, Groups, Memory, Plan, Ran
 use passflow_graph::speculation::MOST_SEGMENTS;
 use passflow_graph::{Issued, Reflect};
 
-use crate::buffers::upload;
 use crate::commands::Slice;
 use crate::device::Device;
 use crate::memory::DeviceBuffer;
@@ -21,6 +20,7 @@ use crate::part::Part;
 use crate::pipeline::{Pipeline, Pipelines};
 use crate::record::{Action, Recording, Segment, Size, Step};
 use crate::shader::instancing::{FIRST_WORD, SIZES, instanced};
+use crate::transfers::upload;
 
 /// Fewer passes than this are not worth another pipeline.
 const LEAST_INSTANCES: usize = 8;

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use passflow_core::{Id, Result};
 use passflow_graph::plan::{Memory, Plan, Range};
 
-use crate::buffers::upload;
 use crate::commands::Slice;
 use crate::device::Device;
 use crate::memory::DeviceBuffer;
+use crate::transfers::upload;
 
 pub(crate) struct ProgramMemory {
     persistent: HashMap<Id, Arc<DeviceBuffer>>,

@@ -37,10 +37,8 @@ impl Device {
         awaited: &[vk::CommandBuffer],
         ahead: &[vk::CommandBuffer],
     ) -> Result<Duration> {
+        self.require_answering()?;
         let mut queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
-        if self.is_hung() {
-            return Err(hung(queue.timeout));
-        }
         if queue.fence == vk::Fence::null() {
             // SAFETY: a fence needs nothing but the device.
             let fence = unsafe { self.raw.create_fence(&Default::default(), None) };
@@ -73,6 +71,11 @@ impl Device {
     /// Whether some work may still be running. Then nothing that it uses may be destroyed.
     pub fn is_hung(&self) -> bool {
         self.hung.load(Relaxed)
+    }
+
+    pub fn require_answering(&self) -> Result<()> {
+        let timeout = || self.queue.lock().unwrap_or_else(PoisonError::into_inner).timeout;
+        if self.is_hung() { Err(hung(timeout())) } else { Ok(()) }
     }
 
     fn await_fence(&self, queue: &Queue) -> Result<()> {
