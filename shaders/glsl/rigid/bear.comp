@@ -18,10 +18,10 @@ vec4 lift_on(uint body, uint index) {
     vec3 between = bodies[first].position - bodies[body].position;
     vec3 up = normalize(first == body ? -clock.gravity : clock.gravity);
     vec4 sum = vec4(0);
-    for (uint i = 0, count = manifolds[index].count; i < count; i++) {
+    UNROLLED(i, 0, manifolds[index].count, 1, {
         Point point = manifolds[index].points[i];
-        sum += max(dot(point.impulse, up), 0) * vec4(point.arm + between, 1);
-    }
+        sum += mask * max(dot(point.impulse, up), 0) * vec4(point.arm + between, 1);
+    })
     return sum;
 }
 
@@ -32,17 +32,19 @@ Motion last_motion(uint body) {
 // Whether it lay flat and still on one body through the last substep, and has not been knocked since.
 bool is_seated(uint body) {
     float fall = length(clock.gravity) * clock.step;
-    uint points = 0;
+    Walk walk = first_walk;
     Footing footing;
-    for (Walk walk = walk_of(body); next_footing(walk, footing); points++) {
-        uint support = manifolds[footing.manifold].body + manifolds[footing.manifold].other - body;
-        if (is_collider(support)) return false;
-        vec3 arm = footing.point.arm, other_arm = arm + bodies[body].position - bodies[support].position;
-        float slip = distance(velocity_at(last_motion(body), arm), velocity_at(last_motion(support), other_arm));
-        bool is_knocked = length(lack_of(footing, motions[body])) > fall;
+    if (support_count != 1 || !next_footing(walk, footing) || manifolds[footing.manifold].count < 3) return false;
+    uint support = manifolds[footing.manifold].body + manifolds[footing.manifold].other - body;
+    if (is_collider(support)) return false;
+    Motion own = last_motion(body), supports = last_motion(support), motion = motions[body];
+    vec3 between = bodies[body].position - bodies[support].position;
+    for (walk = first_walk; next_footing(walk, footing);) {
+        float slip = length(relative_velocity(own, supports, footing.point.arm, between));
+        bool is_knocked = length(lack_of(footing, motion)) > fall;
         if (slip > 0.01 * fall || abs(footing.point.target) > 0.1 * fall || is_knocked) return false;
     }
-    return points >= 3 && count_supports(body) == 1;
+    return true;
 }
 
 // A load on several supports is cut into columns, one over each.
@@ -71,6 +73,7 @@ Load with_riders(uint body, Load load, inout Motion owed) {
 }
 
 void visit(uint body, uint) {
+    find_footings(body);
     Motion motion = motions[body], free = unhindered[body], owed = total_impulse_on(body);
     Load alone = loads[body], load = with_riders(body, alone, owed);
     load.is_seated = uint(is_seated(body));

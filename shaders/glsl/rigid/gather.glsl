@@ -1,4 +1,5 @@
 // Sums the impulses on a body. Declare `bodies` and `manifolds` first.
+#include "../ops/unroll.glsl"
 #include "lists.glsl"
 
 // All of a manifold's impulse on `body`, which may be either side, with its moment about the centre.
@@ -6,10 +7,10 @@ Motion impulse_on(uint body, uint index) {
     uint first = manifolds[index].body;
     vec3 between = bodies[first].position - bodies[body].position;
     Motion sum = STILL;
-    for (uint i = 0, count = manifolds[index].count; i < count; i++) {
+    UNROLLED(i, 0, manifolds[index].count, 1, {
         Point point = manifolds[index].points[i];
-        add(sum, impulse_at(point.impulse, point.arm + between), first == body ? 1 : -1);
-    }
+        add(sum, impulse_at(point.impulse, point.arm + between), first == body ? mask : -mask);
+    })
     if (manifolds[index].count > 0) sum.angular += manifolds[index].torque * (first == body ? 1 : -1);
     return sum;
 }

@@ -6,10 +6,14 @@
 // For the buffers by which one stage speaks to the next.
 #define STAGED coherent
 
+#ifdef PASSFLOW_WIDE
+const uint LANES = 256;
+#else
 const uint LANES = 128;
+#endif
 
 void end_stage() {
-    memoryBarrierBuffer();
+    groupMemoryBarrier();
     barrier();
 }
 #else

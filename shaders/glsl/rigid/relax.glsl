@@ -38,8 +38,11 @@ void relax(uint index, vec2 split, inout Motion first, inout Motion second) {
     vec3 normal = manifolds[index].normal, between = body.position - other.position;
     vec2 friction = friction_of(index);
     float pressure = 0;
+    // Each point is fetched while the last is solved.
+    Point next = manifolds[index].points[0];
     for (uint i = 0, count = manifolds[index].count; i < count; i++) {
-        Point point = manifolds[index].points[i];
+        Point point = next;
+        next = manifolds[index].points[min(i + 1, count - 1)];
         vec3 arm = point.arm, other_arm = arm + between;
         mat3 mobility = split.x * mobility_at(own, arm) + split.y * mobility_at(others, other_arm);
         vec3 velocity = velocity_at(first, arm) - velocity_at(second, other_arm);

@@ -13,41 +13,7 @@ readonly buffer Depth { uint depth; };
 STAGED buffer Motions { Motion motions[]; };
 
 #include "sweep.glsl"
-
-// A point with a support, seen from the body that stands there.
-struct Footing {
-    uint manifold;
-    uint index;
-    // 1 if the body is the manifold's first, or else -1.
-    float sense;
-    Point point;
-    vec3 normal;
-    vec2 friction;
-    vec3 support_velocity;
-};
-
-struct Walk { uint body; uint at; uint index; };
-
-Walk walk_of(uint body) {
-    return Walk(body, starts[body], 0);
-}
-
-bool next_footing(inout Walk walk, out Footing footing) {
-    uint end = starts[walk.body + 1];
-    while (walk.index == 0 && walk.at < end && !is_held_by(walk.body, entries[walk.at])) walk.at++;
-    if (walk.at == end) return false;
-
-    uint at = entries[walk.at].manifold, first = manifolds[at].body;
-    uint support = first == walk.body ? manifolds[at].other : first;
-    float sense = first == walk.body ? 1 : -1;
-    Point point = manifolds[at].points[walk.index];
-    vec3 between = bodies[walk.body].position - bodies[support].position;
-    if (sense < 0) point.arm -= between, point.impulse = -point.impulse;
-    vec3 velocity = velocity_at(motions[support], point.arm + between);
-    footing = Footing(at, walk.index, sense, point, sense * manifolds[at].normal, friction_of(at), velocity);
-    if (++walk.index == manifolds[at].count) walk.at++, walk.index = 0;
-    return true;
-}
+#include "footings.glsl"
 
 float pressure_of(Footing footing) {
     return dot(footing.point.impulse, footing.normal);
@@ -75,13 +41,13 @@ vec3 strained(Footing footing, Motion strain) {
 }
 
 // The strain of the grips that would satisfy them all. `worst` is the largest speed that is wrong.
-Motion direct_strain(uint body, Load load, Motion motion, out float worst) {
+Motion direct_strain(Load load, Motion motion, out float worst) {
     Spatial grips = Spatial(mat3(0), mat3(0), mat3(0));
     Motion lack = STILL;
     float total = 0;
     worst = 0;
     Footing footing;
-    for (Walk walk = walk_of(body); next_footing(walk, footing);) {
+    for (Walk walk = first_walk; next_footing(walk, footing);) {
         mat3 grip = grip_of(footing) / load.mass;
         vec3 wanted = lack_of(footing, motion);
         add_spring(grips, grip, footing.point.arm);
@@ -103,21 +69,21 @@ Motion direct_strain(uint body, Load load, Motion motion, out float worst) {
 }
 
 // The share of `strain` at which the first point lets go.
-float share_until_release(uint body, Motion strain) {
+float share_until_release(Motion strain) {
     float most = 1;
     Footing footing;
-    for (Walk walk = walk_of(body); next_footing(walk, footing);) {
+    for (Walk walk = first_walk; next_footing(walk, footing);) {
         if (pressure_of(footing) > 0) most = max(most, -dot(footing.normal, velocity_at(strain, footing.point.arm)));
     }
     return 1 / most;
 }
 
 // Moves the body by the share of the strained impulses that leaves it the least energy, and returns that.
-float take_best_share(uint body, Mobility mobility, Motion strain, inout Motion motion) {
+float take_best_share(Mobility mobility, Motion strain, inout Motion motion) {
     Motion impulse = STILL;
     float gain = 0;
     Footing footing;
-    for (Walk walk = walk_of(body); next_footing(walk, footing);) {
+    for (Walk walk = first_walk; next_footing(walk, footing);) {
         vec3 change = strained(footing, strain) - footing.point.impulse;
         add(impulse, impulse_at(change, footing.point.arm), 1);
         gain += dot(change, lack_of(footing, motion));
@@ -138,26 +104,26 @@ Motion settled(uint body, Load load, Motion motion, uint most_sweeps) {
     Mobility mobility = mobility_of(load);
     uint sweeps = min(most_sweeps, 1 + MOST_VISITS / (starts[body + 1] - starts[body]));
     // Supports that disagree would be prised apart with the whole load's mass, and ever harder.
-    bool has_several = count_supports(body) > 1;
+    bool has_several = support_count > 1;
     Mobility stepping = has_several ? mobility_of(bodies[body]) : mobility;
     float enough = 0, last = 0;
     for (uint sweep = 0; sweep < sweeps; sweep++) {
         float worst;
-        Motion strain = STILL, whole = direct_strain(body, load, motion, worst);
+        Motion strain = STILL, whole = direct_strain(load, motion, worst);
         if (worst <= enough || has_several && sweep > 1 && worst > STALLED * last) break;
         last = worst;
         enough = max(enough, 1e-4 * worst + 1e-7 * length(motion.linear));
-        add(strain, whole, share_until_release(body, whole));
-        float share = take_best_share(body, mobility, strain, motion);
+        add(strain, whole, share_until_release(whole));
+        float share = take_best_share(mobility, strain, motion);
 
         Footing footing;
-        for (Walk walk = walk_of(body); next_footing(walk, footing);) {
+        for (Walk walk = first_walk; next_footing(walk, footing);) {
             Point point = footing.point;
             point.impulse = mix(point.impulse, strained(footing, strain), share);
             vec3 velocity = velocity_at(motion, point.arm) - footing.support_velocity;
             vec3 impulse = relaxed(point, footing.normal, footing.friction, mobility_at(stepping, point.arm), velocity);
             add(motion, response_to(mobility, impulse_at(impulse - point.impulse, point.arm)), 1);
-            manifolds[footing.manifold].points[footing.index].impulse = footing.sense * impulse;
+            set_impulse(walk, footing, impulse);
         }
     }
     return motion;

@@ -8,6 +8,7 @@
 buffer VelocityResiduals { Motion velocity_residuals[]; };
 
 void visit(uint body, uint) {
+    find_footings(body);
     Motion motion = motions[body], relative = motion, change = settled(body, load_of(bodies[body]), motion, iterations);
     add(change, motion, -1);
     add(relative, carried_motion(body), -1);

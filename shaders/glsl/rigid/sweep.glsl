@@ -1,12 +1,20 @@
 // The `main` of a kernel that visits the bodies of one layer, or with `ONE_GROUP` of `ahead` layers. Declare `layers`,
 // `stacked` and `depth`, and define `void visit(uint body, uint layer)`.
 #include "one_group.glsl"
+#ifdef ONE_GROUP
+layout(local_size_x = LANES) in;
+#else
+#include <passflow/each.glsl>
+#endif
 
 // The layers that the sweep has passed, before the last few.
 readonly buffer Passed { uint passed; };
 layout(push_constant) uniform Constants { uint ahead; uint iterations; };
 
 void visit(uint body, uint layer);
+
+// The first so many of a workgroup may have a body of this layer.
+uint busy_lanes;
 
 void visit_layer(uint layer, uint lane, uint lanes) {
 #ifdef DOWNWARD
@@ -15,12 +23,11 @@ void visit_layer(uint layer, uint lane, uint lanes) {
 #endif
     if (layer >= layers.length()) return;
     uvec2 span = layers[layer];
+    busy_lanes = min(span.y, gl_WorkGroupSize.x);
     for (uint at = lane; at < span.y; at += lanes) visit(stacked[span.x + at], layer);
 }
 
 #ifdef ONE_GROUP
-layout(local_size_x = LANES) in;
-
 void main() {
     for (uint stage = 0; stage < ahead; stage++) {
         visit_layer(passed + stage, gl_LocalInvocationID.x, LANES);
@@ -28,8 +35,6 @@ void main() {
     }
 }
 #else
-#include <passflow/each.glsl>
-
 void each(uint lane) {
     visit_layer(passed + ahead, lane, pass_count());
 }

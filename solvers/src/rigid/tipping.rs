@@ -5,7 +5,7 @@
 //! joint's points. The island then takes the motion that gains most. Where the other solves have converged that is none.
 
 use bytemuck::{Pod, Zeroable};
-use glam::Mat4;
+use glam::{IVec4, UVec4};
 use passflow_core::element;
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
@@ -13,6 +13,11 @@ use passflow_shaders::kernel;
 use super::records::Motion;
 use super::{RigidBodies, Substep};
 use crate::ops::zeros;
+
+/// As in `solve_joints.comp`.
+const LANES: usize = 32;
+/// Up to this many joints may have a workgroup each.
+const MOST_SHARED: usize = 512;
 
 /// As in `stack.glsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -25,12 +30,24 @@ struct Stack {
 }
 element!(Stack { depth, first, best, blocked });
 
+/// As in `layer.glsl`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct Layer {
+    bounds: [UVec4; 4],
+    sums: [IVec4; 4],
+    count: u32,
+    head: u32,
+    padding: [u32; 2],
+}
+element!(Layer { bounds, sums, count, head });
+
 impl RigidBodies {
     pub(super) fn tip(&self, g: &mut Graph, substep: &Substep) {
-        let (&Substep { bodies, motions, islands, .. }, count) = (substep, self.count());
+        let (&Substep { bodies, motions, .. }, count) = (substep, self.count());
         let stacks = zeros::<Stack>(g, "stacks", count);
-        let (slots, heads) = (zeros::<u32>(g, "slots", 1), zeros::<u32>(g, "heads", count));
-        let (next, sums) = (g.transient::<u32>("next", count), g.transient::<Mat4>("sums", count));
+        let (slots, layers) = (zeros::<u32>(g, "slots", 1), zeros::<Layer>(g, "layers", count));
+        let next = zeros::<u32>(g, "next", count);
         let changes = g.transient::<Motion>("changes", count);
 
         (self.layered(g, "rigid/tipping/find_depths", substep))
@@ -40,32 +57,29 @@ impl RigidBodies {
             .update("stacks", stacks)
             .update("count", slots)
             .over(count);
-        (self.layered(g, "rigid/tipping/link", substep))
-            .read("stacks", stacks)
-            .update("heads", heads)
-            .write("next", next)
-            .over(count);
-        g.pass(&kernel("rigid/tipping/sum_layers"))
-            .read("clock", self.clock.state)
-            .read("roots", islands.roots)
-            .read("bodies", bodies)
-            .read("motions", motions)
-            .read("unhindered", substep.unhindered)
-            .update("heads", heads)
-            .update("next", next)
-            .write("sums", sums)
-            .over_count(slots, count);
+        for has_ranges in [0_u32, 1] {
+            (self.layered(g, "rigid/tipping/sum_layers", substep))
+                .read("clock", self.clock.state)
+                .read("stacks", stacks)
+                .read("bodies", bodies)
+                .read("motions", motions)
+                .read("unhindered", substep.unhindered)
+                .update("layers", layers)
+                .update("next", next)
+                .constant("has_ranges", has_ranges)
+                .over(count);
+        }
         (self.at_joints(g, "rigid/tipping/solve_joints", substep))
             .read("clock", self.clock.state)
-            .read("heads", heads)
+            .read("layers", layers)
             .read("next", next)
-            .read("sums", sums)
             .update("stacks", stacks)
             .write("changes", changes)
-            .over_count(slots, count);
+            .read("slot_count", slots)
+            .over_groups(count.div_ceil(LANES).max(count.min(MOST_SHARED)));
         (self.at_joints(g, "rigid/tipping/check_joints", substep))
             .read("changes", changes)
-            .read("sums", sums)
+            .read("layers", layers)
             .update("stacks", stacks)
             .over(count);
         (self.layered(g, "rigid/tipping/tip", substep))

@@ -4,7 +4,6 @@
 #include "joint.glsl"
 
 readonly buffer Changes { Motion changes[]; };
-readonly buffer Sums { mat4 sums[]; };
 buffer Stacks { Stack stacks[]; };
 
 // The share of the top layer's change by which a point may be overrun.
@@ -14,7 +13,7 @@ void each(uint body) {
     uint root = roots[body], height = stacks[root].best & HEIGHT_MASK, first = stacks[root].first;
     if (height == 0 || heights[body] < height) return;
     Motion change = changes[first + height - 1];
-    vec4 top = sums[first + stacks[root].depth - 1][0];
+    vec4 top = sums_of(layers[first + stacks[root].depth - 1])[0];
     float share = 1, tolerance = TOLERANCE * length(velocity_at(change, top.xyz / top.w));
     for (uint at = starts[body], end = starts[body + 1]; at < end; at++) {
         if (!is_in_joint(entries[at], height)) continue;

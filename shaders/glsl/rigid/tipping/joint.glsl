@@ -1,10 +1,12 @@
 // The contacts between the bodies of an island from some height up, and everything else.
 #include "../lists.glsl"
 #include "../body.glsl"
+#include "layer.glsl"
 #include "stack.glsl"
 
 readonly buffer Roots { uint roots[]; };
 readonly buffer Heights { uint heights[]; };
+readonly buffer Layers { Layer layers[]; };
 readonly buffer Bodies { Body bodies[]; };
 readonly buffer Manifolds { Manifold manifolds[]; };
 readonly buffer Motions { Motion motions[]; };

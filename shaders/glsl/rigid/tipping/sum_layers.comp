@@ -1,18 +1,22 @@
-// One invocation sums the mass of a layer, its moments, and the momentum that contact has taken from it, all
-// about the island's root. It then leaves only a sample of a wide layer in its list.
+// One invocation adds to its layer a body's mass, its moments, and the momentum that contact has taken from it, all
+// about the island's root. It first runs to find the ranges of those sums.
 #version 450
 #include <passflow/each.glsl>
 #include "../../stepping/clock.glsl"
 #include "../load.glsl"
+#include "layer.glsl"
+#include "stack.glsl"
 
 readonly buffer ClockBlock { Clock clock; };
 readonly buffer Roots { uint roots[]; };
 readonly buffer Bodies { Body bodies[]; };
 readonly buffer Motions { Motion motions[]; };
 readonly buffer Unhindered { Motion unhindered[]; };
-buffer Heads { uint heads[]; };
+readonly buffer Heights { uint heights[]; };
+readonly buffer Stacks { Stack stacks[]; };
+buffer Layers { Layer layers[]; };
 buffer Next { uint next[]; };
-writeonly buffer Sums { mat4 sums[]; };
+layout(push_constant) uniform Constants { uint has_ranges; };
 
 // Nothing under a wider layer than this tips as one body.
 const uint WIDEST = 8192;
@@ -30,23 +34,21 @@ mat4 terms_of(uint body) {
     return mat4(load.mass * vec4(arm, 1), vec4(diagonal, off.x), vec4(taken.linear, off.y), vec4(taken.angular, off.z));
 }
 
-void each(uint slot) {
-    mat4 quanta = mat4(0), sum = mat4(0);
-    uint count = 0, head = heads[slot];
-    for (uint at = head; at != 0 && count <= WIDEST; at = next[at - 1], count++) {
-        mat4 terms = terms_of(at - 1);
-        for (int i = 0; i < 4; i++) quanta[i] = max(quanta[i], abs(terms[i]));
+void each(uint body) {
+    Stack stack = stacks[roots[body]];
+    if (stack.depth == 0 || heights[body] == 0) return;
+    uint slot = stack.first + heights[body] - 1;
+    mat4 terms = terms_of(body);
+    if (has_ranges == 0) {
+        atomicAdd(layers[slot].count, 1);
+        [[unroll]] for (int i = 0; i < 16; i++) atomicMax(layers[slot].bounds[i / 4][i % 4], floatBitsToUint(abs(terms[i / 4][i % 4])));
+        return;
     }
-    if (count > WIDEST) head = 0;
-    // Whole numbers add exactly, so the list's order does not show.
-    for (int i = 0; i < 4; i++) quanta[i] = max(quanta[i] * (count * exp2(-23)), 1e-30);
-    uint kept = 0;
-    for (uint at = head; at != 0;) {
-        uint body = at - 1, hash = (body + floatBitsToUint(clock.time)) * 2654435761u;
-        mat4 terms = terms_of(body);
-        for (int i = 0; i < 4; i++) sum[i] += round(terms[i] / quanta[i]);
-        at = next[body];
-        if (float(hash >> 16) * count < SAMPLE * 65536) next[body] = kept, kept = body + 1;
+    uint count = layers[slot].count, hash = (body + floatBitsToUint(clock.time)) * 2654435761u;
+    if (count > WIDEST) return;
+    uvec4 bounds[4] = layers[slot].bounds;
+    [[unroll]] for (int i = 0; i < 16; i++) {
+        atomicAdd(layers[slot].sums[i / 4][i % 4], to_fixed(terms[i / 4][i % 4], range_of(bounds[i / 4][i % 4], count)));
     }
-    heads[slot] = kept, sums[slot] = matrixCompMult(sum, quanta);
+    if (float(hash >> 16) * count < SAMPLE * 65536) next[body] = atomicExchange(layers[slot].head, body + 1);
 }
