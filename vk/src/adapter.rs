@@ -10,6 +10,8 @@ use crate::instance::{Instance, those_offered};
 
 /// The largest workgroup of a wide kernel. Vulkan guarantees only half of it.
 const WIDE_GROUP: u32 = 256;
+/// The most bytes that it shares. Likewise.
+const WIDE_SHARED: u32 = 32 << 10;
 
 /// What sort of hardware a device is, from the most preferred to the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -85,7 +87,9 @@ impl Adapter {
         let limits = &self.properties.limits;
         let most =
             limits.max_compute_work_group_invocations.min(limits.max_compute_work_group_size[0]);
-        self.info.kind != DeviceKind::Software && most >= WIDE_GROUP
+        self.info.kind != DeviceKind::Software
+            && most >= WIDE_GROUP
+            && limits.max_compute_shared_memory_size >= WIDE_SHARED
     }
 }
 

@@ -13,13 +13,13 @@ writeonly buffer Blocks { float blocks[]; };
 void each(uint node) {
     vec3 force = vec3(0);
     mat3 block = mat3(0);
-    for (uint at = use_starts[node], end = use_starts[node + 1]; at < end; at++) {
+    UNROLLED(at, use_starts[node], use_starts[node + 1], 1, {
         Pair pair = pairs[uses[at] / 4];
         Linearised part = respond(springs[uses[at] / 4], pair.normal, pair.anchor);
-        float weight = pair.weights[uses[at] % 4];
+        float weight = mask * pairs[uses[at] / 4].weights[uses[at] % 4];
         force += weight * part.force;
         block += abs(weight) * part.spring;
-    }
+    })
     forces[node] = vec4(force, 0);
     STORE_BLOCK(blocks, node, block);
 }

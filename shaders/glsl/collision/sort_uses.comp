@@ -13,7 +13,7 @@ void each(uint i) {
     for (int corner = 0; corner < 4; corner++) {
         if (pairs[index].weights[corner] == 0) continue;
         uint node = pairs[index].nodes[corner], own = 4 * index + corner, place = use_starts[node];
-        for (uint at = place, end = use_starts[node + 1]; at < end; at++) place += uint(uses[at] < own);
+        UNROLLED(at, place, use_starts[node + 1], 1, place += uint(mask) * uint(uses[at] < own))
         sorted[place] = own;
     }
 }

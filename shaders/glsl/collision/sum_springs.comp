@@ -11,10 +11,10 @@ buffer Sums { vec4 sums[]; };
 
 vec3 sum_at(uint node) {
     vec3 sum = vec3(0);
-    for (uint at = use_starts[node], end = use_starts[node + 1]; at < end; at++) {
+    UNROLLED(at, use_starts[node], use_starts[node + 1], 1, {
         uint use = uses[at];
-        sum += pairs[use / 4].weights[use % 4] * results[use / 4].xyz;
-    }
+        sum += mask * pairs[use / 4].weights[use % 4] * results[use / 4].xyz;
+    })
     return sum;
 }
 

@@ -3,6 +3,7 @@
 #version 450
 #include <passflow/each.glsl>
 #include "../linear/rows.glsl"
+#include "../ops/unroll.glsl"
 
 readonly buffer Loads { vec4 loads[]; };
 readonly buffer Springs { float springs[]; };
@@ -21,7 +22,7 @@ void each(uint place) {
     float inertia = loads[row.index].w;
     Block sum = inertia > 0 ? Block(inertia) + LOAD_BLOCK(springs, row.index) : Block(1);
     STORE_BLOCK(row_sums, row.index, sum);
-    for (uint slot = row.first + SLICE; slot < row.end; slot += SLICE) sum -= LOAD_BLOCK(entries, slot);
+    UNROLLED(slot, row.first + SLICE, row.end, SLICE, sum -= mask * LOAD_BLOCK(entries, slot))
 #if defined(COUPLED) && defined(MAT3_BLOCKS)
     sum += LOAD_BLOCK(coupled, row.index);
 #elif defined(COUPLED)

@@ -2,6 +2,7 @@
 // Define `mat3 block_of(uint term)`.
 #include <passflow/each.glsl>
 #include "../linear/block.glsl"
+#include "../ops/unroll.glsl"
 
 struct Link { uint first_term; uint end_term; uint slot; uint mirror_slot; };
 
@@ -18,7 +19,7 @@ void each(uint index) {
     Link link = links[index];
     if (link.first_term == link.end_term) return;
     mat3 block = mat3(0);
-    for (uint at = link.first_term; at < link.end_term; at++) block += block_of(terms[at]);
+    UNROLLED(at, link.first_term, link.end_term, 1, block += mask * block_of(terms[at]))
     if (link.slot != NO_SLOT) STORE_BLOCK(entries, link.slot, block);
     if (link.mirror_slot != NO_SLOT) STORE_BLOCK(entries, link.mirror_slot, transpose(block));
 }

@@ -1,8 +1,8 @@
 // One workgroup factorises the block of a patch, by symmetric Gaussian elimination. Each invocation keeps
 // a tile of the lower triangle in registers, so only the pivot's row and column are shared.
 #version 450
-#extension GL_EXT_control_flow_attributes : require
 #include <passflow/index.glsl>
+#include "../ops/unroll.glsl"
 #include "rows.glsl"
 #ifdef LAZY
 #define FACTOR_ACCESS
@@ -52,10 +52,10 @@ void load_tile(uint first) {
         Row row = Row(0, 0, 0);
         if (first + top + a < rows.length()) row = rows[first + top + a];
         FOR_TILE(b) slots[b] = NO_INDEX;
-        for (uint slot = row.first; slot < row.end; slot += SLICE) {
+        UNROLLED(slot, row.first, row.end, SLICE, {
             uint index = columns[slot];
             FOR_TILE(b) slots[b] = index == wanted[b] ? slot : slots[b];
-        }
+        })
         shift_rows();
         FOR_TILE(b) {
             // Its own node's entries come first.

@@ -2,6 +2,7 @@
 // Run over a matrix A it gives A U, and run over that it gives Uᵀ A U.
 #version 450
 #include <passflow/each.glsl>
+#include "../ops/unroll.glsl"
 #include "block.glsl"
 
 struct Sum { uint first_term; uint end_term; uint first_output; };
@@ -23,12 +24,12 @@ void each(uint i) {
     Block totals[NODE_ROWS];
     for (uint axis = 0; axis < NODE_ROWS; axis++) totals[axis] = Block(0);
 
-    for (uint at = sum.first_term; at < sum.end_term; at++) {
+    UNROLLED(at, sum.first_term, sum.end_term, 1, {
         uint term = terms[at];
         Block block = LOAD_BLOCK(inputs, term * copies + copy);
-        vec4 weight = weights[weighted_rows[term]];
+        vec4 weight = mask * weights[weighted_rows[term]];
         for (uint axis = 0; axis < NODE_ROWS; axis++) totals[axis] += block * weight[axis];
-    }
+    })
     for (uint axis = 0; axis < NODE_ROWS; axis++) {
         STORE_BLOCK(outputs, sum.first_output + copy * copy_stride + axis, totals[axis]);
     }

@@ -5,12 +5,15 @@
 // result to that level.
 #version 450
 #include <passflow/index.glsl>
+#include "../ops/unroll.glsl"
 #include "rows.glsl"
 #define FACTOR_ACCESS readonly
 #include "factors.glsl"
 
 // The invocations that share a row.
-#ifdef PASSFLOW_WIDE
+#if defined(PASSFLOW_WIDE) && (defined(RESTRICT) || defined(PROLONG)) && PATCH_ROWS <= 32
+const uint SPLIT = 8;
+#elif defined(PASSFLOW_WIDE)
 const uint SPLIT = 4;
 #else
 const uint SPLIT = 1;
@@ -123,18 +126,18 @@ Value solve(uint own, uint part, Value residual) {
     if (is_owner) values[own] = residual;
     barrier();
     Value sum = Value(0);
-    for (uint step = part; step < own && own < count; step += SPLIT) {
+    UNROLLED(step, part, own < count ? own : 0, SPLIT, {
         uint column = SPLIT > 1 ? own - 1 - step : step;
-        sum += times(LOAD_FACTOR(factor_index(own, column)), values[column]);
-    }
+        sum += mask * times(LOAD_FACTOR(factor_index(own, column)), values[column]);
+    })
     Value scaled = times(LOAD_BLOCK(pivots, first + own), residual + join(sum));
     if (is_owner) halfway[own] = scaled;
     barrier();
     sum = Value(0);
-    for (uint step = part; own + 1 + step < count; step += SPLIT) {
-        uint row = SPLIT > 1 ? own + 1 + step : count - 1 - step;
-        sum += times(transposed(LOAD_FACTOR(factor_index(row, own))), halfway[row]);
-    }
+    UNROLLED(below, own + 1 + part, count, SPLIT, {
+        uint row = SPLIT > 1 ? below : count + own - below;
+        sum += mask * times(transposed(LOAD_FACTOR(factor_index(row, own))), halfway[row]);
+    })
     return scaled + join(sum);
 }
 

@@ -43,7 +43,7 @@ void main() {
     uint end = staged.length();
     for (uint stage = links[staged[first]].stage; stage <= links[staged[end - 1]].stage; stage++) {
         for (; at < end && links[staged[at]].stage == stage; at += gl_WorkGroupSize.x) fit(staged[at]);
-        memoryBarrierBuffer();
+        groupMemoryBarrier();
         barrier();
     }
 #else

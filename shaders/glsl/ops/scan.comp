@@ -1,6 +1,7 @@
 // One workgroup turns a block of counts into the sums of all that come before each.
 #version 450
 #include "blocks.glsl"
+#include "unroll.glsl"
 
 readonly buffer X { uint x[]; };
 // The sum of all earlier blocks is that of `per_block` of these for each. If that is zero, it is
@@ -18,7 +19,7 @@ void main() {
     if (pass_group_is_surplus()) return;
     uint lane = gl_LocalInvocationID.x, block = pass_group();
     uvec2 own = own_items(count), sum = uvec2(0);
-    for (uint i = own.x; i < own.y; i++) sum.x += x[i];
+    UNROLLED(i, own.x, own.y, 1, sum.x += uint(mask) * x[i])
     for (uint i = lane; i < block * per_block; i += GROUP_SIZE) sum.y += earlier[i];
     subtotals[lane] = sum;
     barrier();

@@ -6,6 +6,7 @@
 #ifndef PASSFLOW_SPH_GLSL
 #define PASSFLOW_SPH_GLSL
 #include "../liquid/sides.glsl"
+#include "../ops/unroll.glsl"
 #include "../sph/kernel.glsl"
 #include "../sph/search.glsl"
 
@@ -38,13 +39,16 @@ bool passflow_is_hidden(Neighbour other) {
     return !is_in_front(sample_sides[grid_points[other.place].index], other.mirror * offset, 0);
 }
 
-void passflow_found(uint entry) {
+void passflow_meet(uint entry, vec4 other) {
     uint place = entry & PLACE_MASK;
-    vec4 other = samples[place];
     uvec3 walls = walls_of(entry);
     vec3 offset = passflow_meeting_point - image_of(other.xyz, walls);
     Neighbour neighbour = Neighbour(place, entry >= SOLID, mirror_of(walls), offset, length(offset), other.w);
     if (neighbour.distance < SUPPORT && !passflow_is_hidden(neighbour)) meet(neighbour);
+}
+
+void passflow_found(uint entry) {
+    passflow_meet(entry, samples[entry & PLACE_MASK]);
 }
 
 // Calls `meet` for each other sample and image within `SUPPORT` of a particle, in a fixed order.
@@ -53,7 +57,12 @@ void meet_neighbours(uint index, uint place) {
     passflow_side = sample_sides.length() > 0 ? sample_sides[index] : vec4(0);
     uint row = index * ROW, count = lists[row];
     if (count < ROW) {
-        for (uint at = 1; at <= count; at++) passflow_found(lists[row + at]);
+        for (uint at = 1; at <= count; at += UNROLL) {
+            uint entries[UNROLL];
+            vec4 others[UNROLL];
+            [[unroll]] for (uint k = 0; k < UNROLL; k++) entries[k] = lists[row + min(at + k, count)], others[k] = samples[entries[k] & PLACE_MASK];
+            [[unroll]] for (uint k = 0; k < UNROLL; k++) if (at + k <= count) passflow_meet(entries[k], others[k]);
+        }
     } else {
         search(place);
     }

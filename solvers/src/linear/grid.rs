@@ -16,8 +16,8 @@ use crate::ops::{expect_len, zeros};
 const GROUP: UVec3 = UVec3::new(8, 4, 2);
 /// As in `smooth.comp`, in blocks.
 const TILE: u32 = 4;
-/// The most blocks of a small level.
-const SMALL: u32 = 1024;
+/// The most blocks of all the small levels together.
+const SMALL: usize = 1024;
 
 /// A seven-point matrix on a grid of cells, with the multigrid that solves it, in transients.
 ///
@@ -87,9 +87,9 @@ impl GridPoisson {
         let mut large = Vec::new();
         loop {
             let blocks = (fine.blocks + 1) / 2;
-            let is_small = blocks.element_product() <= SMALL;
-            let len =
-                if is_small { halvings(blocks).map(vector_len).sum() } else { vector_len(blocks) };
+            let all: usize = halvings(blocks).map(vector_len).sum();
+            let is_small = all <= 2 * SMALL;
+            let len = if is_small { all } else { vector_len(blocks) };
             let coarse = Level { blocks, couplings: g.transient("couplings", len) };
             fine.for_each_block(g, "linear/grid/coarsen", |pass| {
                 pass.write("coarse", coarse.couplings.cast::<f32>())

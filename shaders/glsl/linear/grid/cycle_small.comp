@@ -6,19 +6,26 @@ readonly buffer Couplings { vec4 couplings[][COUPLINGS]; };
 // The first level's is given.
 coherent buffer Rhs { vec4 rhs[]; };
 coherent buffer X { vec4 x[]; };
+#ifdef PASSFLOW_WIDE
+// As long as `SMALL` in `grid.rs` allows. Most stages have little to do but wait for their loads.
+shared vec4 values[2 * 1024];
+#else
+#define values x
+#endif
 #include "rows.glsl"
 
 // Of single colours, on the way down and again on the way up.
 const uint HALF_SWEEPS = 4;
 
 vec4 x_at(ivec3 block, uint colour) {
-    return x[2 * block_index(block) + colour];
+    return values[2 * block_index(block) + colour];
 }
 
 void relax(ivec3 block, uint colour) {
     uint half_block = 2 * block_index(block) + colour;
+    vec4 wanted = rhs[half_block];
     Rows rows = rows_of(block, colour);
-    x[half_block] += over(rhs[half_block] - rows.product, rows.diagonal);
+    if (rows.diagonal != vec4(0)) values[half_block] += over(wanted - rows.product, rows.diagonal);
 }
 
 // Black was relaxed last, so only red has a residual.
@@ -35,11 +42,15 @@ void restrict_block(ivec3 block) {
 // Black is relaxed next, from red alone.
 void prolong(ivec3 block) {
     uint unknown = coarse_unknown(block);
-    x[2 * block_index(block)] += x[coarse_start() + unknown / 4][unknown % 4];
+    values[2 * block_index(block)] += values[coarse_start() + unknown / 4][unknown % 4];
 }
 
 void main() {
     uint last = last_level();
+#ifdef PASSFLOW_WIDE
+    for (uint i = gl_LocalInvocationID.x; i < x.length(); i += gl_WorkGroupSize.x) values[i] = vec4(0);
+    barrier();
+#endif
     for (uint visit = 0; visit < 2 * last + 2; visit++) {
         bool is_down = visit <= last;
         uint level = is_down ? visit : 2 * last + 1 - visit;
@@ -48,4 +59,7 @@ void main() {
         for (uint round = 0; round < HALF_SWEEPS; round++) FOR_BLOCKS(blocks, relax(block, (round + uint(!is_down)) % 2));
         if (is_down && level < last) FOR_BLOCKS(2 * coarse_blocks(), restrict_block(block));
     }
+#ifdef PASSFLOW_WIDE
+    for (uint i = gl_LocalInvocationID.x; i < x.length(); i += gl_WorkGroupSize.x) x[i] = values[i];
+#endif
 }

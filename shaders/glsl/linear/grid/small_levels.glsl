@@ -33,5 +33,5 @@ uint coarse_start() {
         ivec3 block = ivec3(i % sides.x, i / sides.x % sides.y, i / (sides.x * sides.y)); \
         statement; \
     } \
-    memoryBarrierBuffer(); \
+    groupMemoryBarrier(); \
     barrier(); }
