@@ -48,13 +48,19 @@ struct Touch<'p> {
 }
 
 impl<'p> Touch<'p> {
-    fn by_device(who: &'p str, range: Range<Memory>, access: Access) -> Self {
+    fn by_device(who: &'p str, mut range: Range<Memory>, access: Access) -> Self {
+        if let Access::Within { words: [first, end], .. } = access {
+            range.offset += 4 * u64::from(first);
+            range.bytes = 4 * u64::from(end - first);
+        }
         let none = Accesses::empty();
         let (stage, reads, writes) = match access {
             Access::Uniform => (Stages::COMPUTE, Accesses::UNIFORM_READ, none),
             Access::Read => (Stages::COMPUTE, Accesses::SHADER_READ, none),
-            Access::Write => (Stages::COMPUTE, none, Accesses::SHADER_WRITE),
-            Access::Update | Access::Accumulate => {
+            Access::Write | Access::Within { reads: false, .. } => {
+                (Stages::COMPUTE, none, Accesses::SHADER_WRITE)
+            }
+            Access::Update | Access::Accumulate | Access::Within { .. } => {
                 (Stages::COMPUTE, Accesses::SHADER_READ, Accesses::SHADER_WRITE)
             }
             Access::Indirect => (Stages::INDIRECT, Accesses::INDIRECT_READ, none),

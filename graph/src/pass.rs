@@ -1,6 +1,7 @@
 //! A pass: a kernel, what it is bound to, and a size.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use passflow_core::{Buffer, Element, Id, Kernel, Layout, Param, RawBuffer, ScalarValue};
 use smallvec::SmallVec;
@@ -96,6 +97,29 @@ impl<'g> PassBuilder<'g> {
         self.bind::<T>(name, Source::Buffer(buffer.raw(), Access::Accumulate))
     }
 
+    /// As [`write`](Self::write), for a kernel that keeps to these `elements`. It still sees the whole buffer.
+    /// Passes whose elements do not overlap can run together.
+    #[doc(hidden)]
+    pub fn write_within<T: Element>(
+        self,
+        name: impl Into<Name>,
+        buffer: Buffer<T>,
+        elements: Range<usize>,
+    ) -> Self {
+        self.bind::<T>(name, Source::Buffer(buffer.raw(), within::<T>(elements, false)))
+    }
+
+    /// The same for [`update`](Self::update).
+    #[doc(hidden)]
+    pub fn update_within<T: Element>(
+        self,
+        name: impl Into<Name>,
+        buffer: Buffer<T>,
+        elements: Range<usize>,
+    ) -> Self {
+        self.bind::<T>(name, Source::Buffer(buffer.raw(), within::<T>(elements, true)))
+    }
+
     /// Binds a parameter to a `uniform` or `readonly buffer` block.
     pub fn param<T: Element>(self, name: impl Into<Name>, param: Param<T>) -> Self {
         self.bind::<T>(name, Source::Param(param.id()))
@@ -140,4 +164,9 @@ impl<'g> PassBuilder<'g> {
         self.pass.size = size;
         self.graph.nodes.push(Node::Pass(self.pass));
     }
+}
+
+fn within<T>(elements: Range<usize>, reads: bool) -> Access {
+    let words = [elements.start, elements.end].map(|it| (it * size_of::<T>() / 4) as u32);
+    Access::Within { words, reads }
 }

@@ -40,10 +40,11 @@ fn earliest_levels(flow: &Dataflow) -> Vec<usize> {
 
 /// Whether a kernel starts more transient memory than it may end.
 fn fills_memory(program: &Program, op: &Op) -> bool {
-    let transient_bytes = |access: Access| -> u64 {
-        let uses = op.work.uses().filter(|&(_, how)| how == access);
+    let transient_bytes = |is_counted: fn(Access) -> bool| -> u64 {
+        let uses = op.work.uses().filter(|&(_, how)| is_counted(how));
         let resources = uses.map(|(span, _)| &program.resources.list[span.memory]);
         resources.filter(|resource| resource.is_transient()).map(|resource| resource.bytes).sum()
     };
-    transient_bytes(Access::Write) > transient_bytes(Access::Read)
+    transient_bytes(|it| matches!(it, Access::Write | Access::Within { reads: false, .. }))
+        > transient_bytes(|it| it == Access::Read)
 }

@@ -18,7 +18,7 @@ pub(super) struct Conflict {
 }
 
 /// The uses of a resource fall into runs that need no order among themselves: readers,
-/// accumulators, or one writer. Each use waits for the whole run before its own.
+/// accumulators, writers of separate parts, or one writer. Each use waits for the whole run before its own.
 #[derive(Default)]
 struct Runs {
     previous: Vec<(NodeIndex, Access)>,
@@ -37,7 +37,9 @@ fn of_segment(ops: &[Op]) -> Dataflow {
         for (span, second) in op.work.uses() {
             let resource = span.memory;
             let runs = history.entry(resource).or_default();
-            if runs.current.first().is_some_and(|&(_, first)| !commute(first, second)) {
+            // The first of a run stands for all, unless each has a part of its own.
+            let rivals = if matches!(second, Access::Within { .. }) { usize::MAX } else { 1 };
+            if runs.current.iter().take(rivals).any(|&(_, first)| !commute(first, second)) {
                 runs.previous = std::mem::take(&mut runs.current);
             }
             for &(earlier, first) in &runs.previous {
@@ -50,5 +52,11 @@ fn of_segment(ops: &[Op]) -> Dataflow {
 }
 
 fn commute(a: Access, b: Access) -> bool {
-    (!a.writes() && !b.writes()) || (a == Access::Accumulate && b == Access::Accumulate)
+    match (a, b) {
+        (Access::Accumulate, Access::Accumulate) => true,
+        (Access::Within { words: a, .. }, Access::Within { words: b, .. }) => {
+            a[1] <= b[0] || b[1] <= a[0]
+        }
+        _ => !a.writes() && !b.writes(),
+    }
 }

@@ -181,7 +181,7 @@ fn waiting(access: Access) -> Scope {
         Access::Uniform => (Stages::COMPUTE, Accesses::UNIFORM_READ),
         Access::Read => (Stages::COMPUTE, Accesses::SHADER_READ),
         // Older validation layers take some `writeonly` blocks for read ones, and it costs nothing.
-        Access::Write | Access::Update | Access::Accumulate => {
+        Access::Write | Access::Update | Access::Accumulate | Access::Within { .. } => {
             (Stages::COMPUTE, Accesses::SHADER_READ | Accesses::SHADER_WRITE)
         }
         Access::Indirect => (Stages::INDIRECT, Accesses::INDIRECT_READ),

@@ -76,7 +76,7 @@ impl Signature<'_> {
         let (method, fits): (_, &[BlockKind]) = match source {
             Source::Param(_) => ("param", &[Uniform, Storage(ReadOnly)]),
             Source::Buffer(_, Access::Read) => ("read", &[Storage(ReadOnly), Uniform]),
-            Source::Buffer(_, Access::Write) => ("write", &[Storage(WriteOnly)]),
+            Source::Buffer(_, how) if !how.reads() => ("write", &[Storage(WriteOnly)]),
             Source::Buffer(_, Access::Accumulate) => ("accumulate", &[Storage(ReadWrite)]),
             Source::Buffer(..) => ("update", &[Storage(ReadWrite)]),
         };

@@ -26,6 +26,13 @@ pub enum Access {
     Update,
     /// A kernel changes it by atomics that commute.
     Accumulate,
+    /// A kernel writes only some of its words, counted from its start.
+    Within {
+        /// The first of them, and the one after the last.
+        words: [u32; 2],
+        /// Whether it reads those too.
+        reads: bool,
+    },
     /// It holds a dispatch's group counts.
     Indirect,
     /// A copy reads it.
@@ -37,12 +44,12 @@ pub enum Access {
 impl Access {
     /// Whether the result depends on what the range held.
     pub fn reads(self) -> bool {
-        !matches!(self, Self::Write | Self::CopyTo)
+        !matches!(self, Self::Write | Self::CopyTo | Self::Within { reads: false, .. })
     }
 
     /// Whether the range may change.
     pub fn writes(self) -> bool {
-        matches!(self, Self::Write | Self::Update | Self::Accumulate | Self::CopyTo)
+        !matches!(self, Self::Uniform | Self::Read | Self::Indirect | Self::CopyFrom)
     }
 }
 

@@ -1,5 +1,7 @@
 //! How values pass between a body's vertices and its nodes.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
 use passflow_core::mesh::Embedded;
@@ -124,7 +126,7 @@ impl Attachment {
                 .read("mobilities", self.mobilities_on_device)
                 .read("free_masses", state.free_masses)
                 .read("inertias", state.inertias)
-                .update("nodes", nodes),
+                .update_within("nodes", nodes, self.nodes()),
         );
     }
 
@@ -217,10 +219,15 @@ impl Attachment {
         }
     }
 
+    /// Its own among all.
+    fn nodes(&self) -> Range<usize> {
+        self.first_node..self.first_node + self.carriers.len()
+    }
+
     fn gather_with(&self, pass: PassBuilder, values: Buffer<Vec4>, gathered: Buffer<Vec4>) {
         self.for_each_point(
             pass.read("values", values)
-                .write("gathered", gathered)
+                .write_within("gathered", gathered, self.nodes())
                 .constant("are_vertices", self.are_vertices),
         );
     }

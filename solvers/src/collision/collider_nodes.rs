@@ -65,7 +65,7 @@ impl ColliderNodes {
             .read("nodes", nodes)
             .read("clock", clock.state)
             .param("travels", self.environment.colliders.travels.param)
-            .write("vectors", vectors)
+            .write_within("vectors", vectors, self.first..nodes.len())
             .constant("first", self.first as u32)
             .constant("is_path", is_path)
             .over(nodes.len() - self.first);

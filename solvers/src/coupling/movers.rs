@@ -139,7 +139,7 @@ impl Movers {
     fn read(&self, g: &mut Graph, parties: &Parties) {
         if let Some(rigid) = parties.rigid {
             let pass = rigid.bind_state(g.pass(&kernel("coupling/read_bodies")));
-            pass.update("movers", self.states).over(rigid.count());
+            pass.update_within("movers", self.states, 0..rigid.count()).over(rigid.count());
         }
         for (patches, (_, body)) in self.mesh.patches.iter().zip(&parties.bodies) {
             let state = body.0.state();
@@ -148,8 +148,8 @@ impl Movers {
                     .read("free_masses", state.free_masses)
                     .read("positions", state.positions)
                     .read("velocities", state.velocities)
-                    .update("movers", self.states)
-                    .update("vertices", self.mesh.vertices),
+                    .update_within("movers", self.states, patches.movers())
+                    .update_within("vertices", self.mesh.vertices, patches.vertices()),
             );
         }
     }
@@ -188,7 +188,7 @@ impl Exchange<'_> {
             g.pass(&kernel("coupling/load_bodies"))
                 .read("clock", self.clock.state)
                 .read("movers", *states)
-                .update("accounts", *accounts)
+                .update_within("accounts", *accounts, 0..rigid.count())
                 .update("pushes", loads.pushes)
                 .over(rigid.count());
         }
@@ -198,7 +198,7 @@ impl Exchange<'_> {
             patches.over(
                 g.pass(&kernel("coupling/load_patches"))
                     .read("clock", self.clock.state)
-                    .update("accounts", *accounts)
+                    .update_within("accounts", *accounts, patches.movers())
                     .update("forces", forces)
                     .update("inertias", body.0.state().inertias),
             );

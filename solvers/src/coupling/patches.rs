@@ -1,5 +1,7 @@
 //! A deformable body's surface, cut into patches that particles push as wholes.
 
+use std::ops::Range;
+
 use std::collections::VecDeque;
 
 use bytemuck::{Pod, Zeroable};
@@ -50,6 +52,16 @@ impl Patches {
         }
         let starts = store.upload("patch starts", &patches.starts);
         (Self { starts, members: store.upload("patch members", &members), firsts }, patches.items)
+    }
+
+    /// Its own among all.
+    pub fn movers(&self) -> Range<usize> {
+        self.firsts[0]..self.firsts[0] + self.starts.len() - 1
+    }
+
+    /// Likewise.
+    pub fn vertices(&self) -> Range<usize> {
+        self.firsts[1]..self.firsts[1] + self.members.len()
     }
 
     pub fn len(&self) -> usize {

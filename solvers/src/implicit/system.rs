@@ -1,5 +1,7 @@
 //! The linear system of several bodies at once.
 
+use std::cell::Cell;
+
 use glam::Vec4;
 use passflow_core::Buffer;
 use passflow_graph::{Graph, Loop};
@@ -20,8 +22,11 @@ pub(super) fn solve_together(
     stop: Stop,
     couple: impl FnOnce(&mut Graph, &Vectors, &Vectors),
 ) -> (Vectors, Loop, Buffer<CgState>) {
+    let uses_cg = bodies.iter().all(|it| it.unknowns().equations.solver.uses_cg());
+    // CG multiplies just what it has preconditioned, whose parts are then at hand.
+    let preconditioned = Cell::new(None);
     let multiply = |g: &mut Graph, joined| {
-        let vectors = split(g, joined, forces);
+        let vectors = preconditioned.take().unwrap_or_else(|| split(g, joined, forces));
         let products = bodies.iter().zip(&vectors).map(|(it, &x)| it.multiply(g, x)).collect();
         couple(g, &vectors, &products);
         join(g, &products)
@@ -30,10 +35,11 @@ pub(super) fn solve_together(
         let vectors = split(g, joined, forces);
         let results: Vectors =
             bodies.iter().zip(vectors).map(|(it, rhs)| it.approximate(g, rhs)).collect();
+        preconditioned.set(uses_cg.then(|| results.clone()));
         join(g, &results)
     };
     let rhs = join(g, forces);
-    let (solution, state) = match bodies.iter().all(|it| it.unknowns().equations.solver.uses_cg()) {
+    let (solution, state) = match uses_cg {
         true => conjugate_gradients_with_state(g, rhs, stop, multiply, approximate),
         false => (stationary_iteration(g, rhs, stop, multiply, approximate), zeros(g, "state", 1)),
     };

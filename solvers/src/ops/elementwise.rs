@@ -73,7 +73,7 @@ pub(crate) fn copy_range(
 ) {
     g.pass(&kernel("ops/copy_range"))
         .read("from", from.0.cast::<UVec4>())
-        .write("to", to.0.cast::<UVec4>())
+        .write_within("to", to.0.cast::<UVec4>(), to.1..to.1 + len)
         .constant("from_first", from.1 as u32)
         .constant("to_first", to.1 as u32)
         .over(len);
