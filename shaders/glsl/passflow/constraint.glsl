@@ -4,7 +4,11 @@
 #ifndef PASSFLOW_CONSTRAINT_GLSL
 #define PASSFLOW_CONSTRAINT_GLSL
 #extension GL_EXT_control_flow_attributes : require
+#ifdef PASSFLOW_ONE_GROUP
+#include <passflow/index.glsl>
+#else
 #include <passflow/each.glsl>
+#endif
 
 // The position of the constraint's first particle, which `x` is measured from.
 vec3 constraint_origin;
@@ -28,6 +32,10 @@ buffer PassflowMultipliers { float passflow_multipliers[]; };
 readonly buffer PassflowDisplacement { vec4 passflow_displacement[]; };
 readonly buffer PassflowStarts { uint passflow_starts[]; };
 writeonly buffer PassflowShifts { vec4 passflow_shifts[]; };
+#elif defined(PASSFLOW_ONE_GROUP)
+coherent buffer PassflowDisplacement { vec4 passflow_displacement[]; };
+// Where each colour starts, and then where the last ends.
+readonly buffer PassflowStarts { uint passflow_starts[]; };
 #else
 buffer PassflowDisplacement { vec4 passflow_displacement[]; };
 #endif
@@ -96,6 +104,24 @@ void each(uint place) {
 #endif
     }
 }
+
+// One workgroup takes all the colours in turn.
+#ifdef PASSFLOW_ONE_GROUP
+#ifdef PASSFLOW_WIDE
+layout(local_size_x = 256) in;
+#else
+layout(local_size_x = 64) in;
+#endif
+
+void main() {
+    for (uint colour = 1; colour < passflow_starts.length(); colour++) {
+        uint first = passflow_starts[colour - 1], end = passflow_starts[colour];
+        for (uint at = first + gl_LocalInvocationID.x; at < end; at += gl_WorkGroupSize.x) each(at);
+        groupMemoryBarrier();
+        barrier();
+    }
+}
+#endif
 #endif
 
 #endif

@@ -1,5 +1,5 @@
 // An iteration of projected Gauss-Seidel has a stage for each colour, one for the manifolds with none, and one for
-// the bodies. This is the `STAGE`, or with `ONE_GROUP` all of them.
+// the bodies. This is the `STAGE`, or with `ONE_GROUP` all those of several iterations.
 #version 450
 #include "relax.glsl"
 #include "gather.glsl"
@@ -48,8 +48,9 @@ void relax_body(uint body) {
 
 #ifdef ONE_GROUP
 layout(local_size_x = LANES) in;
+layout(push_constant) uniform Constants { uint iterations; };
 
-void main() {
+void iterate() {
     uint lane = gl_LocalInvocationID.x;
     for (uint colour = 0; colour < COLOURS; colour++) {
         if (sizes[colour] == 0) continue;
@@ -59,6 +60,11 @@ void main() {
     for (uint i = lane; i < left_count; i += LANES) relax_left(i);
     end_stage();
     for (uint body = lane; body < crowding.length(); body += LANES) relax_body(body);
+    end_stage();
+}
+
+void main() {
+    for (uint done = 0; done < iterations; done++) iterate();
 }
 #else
 #include <passflow/each.glsl>

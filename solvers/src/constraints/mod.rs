@@ -5,7 +5,7 @@
 //! by XPBD (Macklin, Müller and Chentanez 2016). `PointMasses` is the rest of a solver: gravity, pins
 //! and colliders.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use glam::{Vec2, Vec4};
 use passflow_core::{Buffer, Element, Error, ErrorKind, Kernel, Lists, Result, Store, choice};
@@ -19,6 +19,9 @@ use crate::ops::{self, expect_len, sum_terms};
 /// Each constraint on a particle costs a colour, or a turn of a kernel's loop.
 const MAX_USES: usize = 2000;
 
+/// So many colours, each of up to so many constraints, are too little work to be worth a barrier each.
+const FOR_ONE_GROUP: (RangeInclusive<usize>, usize) = (2..=64, 256);
+
 /// Softer than this is no constraint at all, and dividing it by a squared step must stay finite.
 const MAX_COMPLIANCE: f32 = 1e15;
 
@@ -26,7 +29,7 @@ choice! {
     /// How constraints that share a particle take turns.
     #[derive(Default)]
     pub enum Projection {
-        /// Gauss-Seidel, with a dispatch for each set of constraints that share no particle.
+        /// Gauss-Seidel, by sets of constraints that share no particle. Each set is a dispatch, unless all are small.
         #[default]
         Coloured = "coloured" | "colored",
         /// All at once, in two dispatches. It needs several times the iterations.
@@ -138,6 +141,8 @@ struct Creep {
 
 enum Schedule {
     Coloured(Vec<Range<usize>>),
+    /// Where each colour starts, for a workgroup that takes them all.
+    OneGroup(Buffer<u32>),
     /// For each particle, its places in `particles`.
     Jacobi {
         starts: Buffer<u32>,
@@ -174,7 +179,7 @@ impl Constraints {
             .define("CONSTRAINT_PARTICLES", N.to_string())
             .define("CONSTRAINT_ROWS", ROWS.to_string());
         let (ordered, schedule) = match projection {
-            Projection::Coloured => by_colour(constraints, &uses),
+            Projection::Coloured => by_colour(store, constraints, &uses),
             Projection::Jacobi => {
                 kernel = kernel.define("PASSFLOW_JACOBI", "1");
                 let starts = store.upload("constraint starts", &uses.starts);
@@ -217,7 +222,7 @@ impl Constraints {
     /// of h² Σ w |∇C|². So that much is taken off it, as far as it goes.
     pub(crate) fn of_material(self, iterations: usize) -> Self {
         match (iterations, &self.schedule) {
-            (1, Schedule::Coloured(_)) => {
+            (1, Schedule::Coloured(_) | Schedule::OneGroup(_)) => {
                 Self { kernel: self.kernel.define("PASSFLOW_ONE_SWEEP", "1"), ..self }
             }
             _ => self,
@@ -273,6 +278,13 @@ impl Constraints {
                 let pass = self.bind(g.pass(kind), particles, colour.start);
                 pass.update("passflow_displacement", displacement).over(colour.len());
             }),
+            Schedule::OneGroup(starts) => {
+                let kind = kind.clone().define("PASSFLOW_ONE_GROUP", "1");
+                (self.bind(g.pass(&kind), particles, 0))
+                    .read("passflow_starts", starts)
+                    .update("passflow_displacement", displacement)
+                    .over_groups(1);
+            }
             Schedule::Jacobi { starts, uses } => {
                 let shifts = g.transient::<Vec4>("shifts", uses.len());
                 (self.bind(g.pass(kind), particles, 0))
@@ -349,6 +361,7 @@ impl Constraints {
 }
 
 fn by_colour<T: Copy, const N: usize, const ROWS: usize>(
+    store: &mut Store,
     constraints: &[Constraint<T, N, ROWS>],
     uses: &Lists<u32>,
 ) -> (Vec<Constraint<T, N, ROWS>>, Schedule) {
@@ -361,5 +374,9 @@ fn by_colour<T: Copy, const N: usize, const ROWS: usize>(
     let order = Lists::group(count, colours.into_iter().zip(0_usize..));
     let ranges = order.starts.windows(2).map(|ends| ends[0] as usize..ends[1] as usize);
     let ordered = order.items.iter().map(|&index| constraints[index]).collect();
-    (ordered, Schedule::Coloured(ranges.collect()))
+    let (counts, most) = FOR_ONE_GROUP;
+    match counts.contains(&count) && ranges.clone().all(|it| it.len() <= most) {
+        true => (ordered, Schedule::OneGroup(store.upload("colour starts", &order.starts))),
+        false => (ordered, Schedule::Coloured(ranges.collect())),
+    }
 }

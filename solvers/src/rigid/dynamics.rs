@@ -10,6 +10,9 @@ use super::records::Motion;
 use super::{MOST_FOR_ONE_GROUP, RigidBodies, Substep};
 use crate::ops::{copy, zeros};
 
+/// In one dispatch. More could reach the cap that Mesa 22 puts on loops.
+const ITERATIONS_OF_ONE_GROUP: usize = 5;
+
 impl RigidBodies {
     /// Appends ordinary dynamics: every contact acts on both its sides, starting from the impulses
     /// of the last substep. Then it finds the stacks' heights.
@@ -122,7 +125,12 @@ impl RigidBodies {
         let iterate = kernel("rigid/iterate");
         if self.count() <= MOST_FOR_ONE_GROUP {
             let all = iterate.define("ONE_GROUP", "1");
-            return g.repeat("iteration", iterations, |g| stage(g, all, &|it| it.over_groups(1)));
+            return g.scope("iteration", |g| {
+                for done in (0..iterations).step_by(ITERATIONS_OF_ONE_GROUP) {
+                    let count = ITERATIONS_OF_ONE_GROUP.min(iterations - done) as u32;
+                    stage(g, all.clone(), &|it| it.constant("iterations", count).over_groups(1));
+                }
+            });
         }
         let [coloured, left, of_bodies] =
             ["0", "1", "2"].map(|it| iterate.clone().define("STAGE", it));
