@@ -71,6 +71,21 @@ fn both_projections_reach_the_implicit_euler_step_and_keep_momentum() -> Result<
 }
 
 #[test]
+fn small_colours_in_one_workgroup_move_as_large_ones_do() -> Result<()> {
+    // Chains of four particles, each of which shrinks about its middle.
+    for chains in [1, 100, 300] {
+        let links = (0..4 * chains).filter(|at| at % 4 < 3);
+        let rods = Vec::from_iter(links.map(|at| Constraint::new([at, at + 1], 0.5)));
+        let (kernel, masses) = (Kernel::glsl("distance", DISTANCE), vec![1.0; 4 * chains as usize]);
+        for chain in shifts(&kernel, &masses, &rods, Projection::Coloured)?.chunks(4) {
+            let exact = Vec4::new(0.75, 0.25, -0.25, -0.75);
+            assert!(Vec4::from_slice(chain).abs_diff_eq(exact, 1e-4), "{chains}: {chain:?}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn a_one_sided_constraint_pushes_and_never_pulls() -> Result<()> {
     let kernel = Kernel::glsl("distance", DISTANCE).define("CONSTRAINT_ONE_SIDED", "1");
     let struts = [Constraint::new([0, 1], 2.0), Constraint::new([2, 3], 0.5)];

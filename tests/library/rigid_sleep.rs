@@ -48,7 +48,10 @@ fn a_stack_sleeps_under_its_weight_and_wakes_as_if_it_had_not() -> Result<()> {
         };
         let (asleep, awake) = (course(true)?, course(false)?);
         assert!(asleep.0.distance(awake.0) < 2e-4, "{index}: {asleep:?} {awake:?}");
-        assert!(index % 2 == 1 || 2 * asleep.1 < awake.1, "{asleep:?} {awake:?}");
+        assert!(
+            index % 2 == 1 || asleep.1 <= 41 && asleep.1 + 30 < awake.1,
+            "{asleep:?} {awake:?}"
+        );
     }
     Ok(())
 }

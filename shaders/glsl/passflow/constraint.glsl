@@ -115,8 +115,10 @@ layout(local_size_x = 64) in;
 
 void main() {
     for (uint colour = 1; colour < passflow_starts.length(); colour++) {
-        uint first = passflow_starts[colour - 1], end = passflow_starts[colour];
-        for (uint at = first + gl_LocalInvocationID.x; at < end; at += gl_WorkGroupSize.x) each(at);
+        // Lavapipe runs a loop's body even for idle lanes, which can crash it, but skips a branch.
+        for (uint first = passflow_starts[colour - 1], end = passflow_starts[colour]; first < end; first += gl_WorkGroupSize.x) {
+            if (first + gl_LocalInvocationID.x < end) each(first + gl_LocalInvocationID.x);
+        }
         groupMemoryBarrier();
         barrier();
     }

@@ -45,6 +45,26 @@ fn accumulating_passes_run_together() -> Result<()> {
 }
 
 #[test]
+fn passes_that_keep_to_separate_elements_run_together() -> Result<()> {
+    let blocks = "writeonly buffer X { uint x[]; }; layout(push_constant) uniform C { uint first; uint value; };";
+    let (set, mut gpu) = (each("set", blocks, "x[first + i] = value;"), Gpu::open()?);
+    let (x, mut graph) = (gpu.zeroed::<u32>("x", 6), Graph::new());
+    // The third overlaps only the second, and the fourth only the first.
+    for (value, elements) in (1_u32..).zip([0..2, 2..5, 4..6, 1..2]) {
+        (graph.pass(&set).write_within("x", x, elements.clone()))
+            .constant("first", elements.start as u32)
+            .constant("value", value)
+            .over(elements.len());
+    }
+    let mut program = gpu.compile(&graph)?;
+    assert_eq!(listing(&program), "| set set | set set");
+    program.check_hazards()?;
+    gpu.run(&mut program)?;
+    assert_eq!(gpu.read(x)?, [1, 4, 2, 2, 3, 3]);
+    Ok(())
+}
+
+#[test]
 fn a_barrier_holds_only_what_its_conflicts_need() -> Result<()> {
     let mut gpu = Gpu::open()?;
     let [a, b] = ["a", "b"].map(|name| gpu.zeroed::<u32>(name, 8));
