@@ -51,7 +51,7 @@ impl<'p> Touch<'p> {
     fn by_device(who: &'p str, mut range: Range<Memory>, access: Access) -> Self {
         if let Access::Within { words: [first, end], .. } = access {
             range.offset += 4 * u64::from(first);
-            range.bytes = 4 * u64::from(end - first);
+            range.bytes = 4 * u64::from(end.saturating_sub(first));
         }
         let none = Accesses::empty();
         let (stage, reads, writes) = match access {

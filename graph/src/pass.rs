@@ -99,7 +99,6 @@ impl<'g> PassBuilder<'g> {
 
     /// As [`write`](Self::write), for a kernel that keeps to these `elements`. It still sees the whole buffer.
     /// Passes whose elements do not overlap can run together.
-    #[doc(hidden)]
     pub fn write_within<T: Element>(
         self,
         name: impl Into<Name>,
@@ -110,7 +109,6 @@ impl<'g> PassBuilder<'g> {
     }
 
     /// The same for [`update`](Self::update).
-    #[doc(hidden)]
     pub fn update_within<T: Element>(
         self,
         name: impl Into<Name>,
@@ -167,6 +165,7 @@ impl<'g> PassBuilder<'g> {
 }
 
 fn within<T>(elements: Range<usize>, reads: bool) -> Access {
-    let words = [elements.start, elements.end].map(|it| (it * size_of::<T>() / 4) as u32);
+    let words = [elements.start, elements.end]
+        .map(|it| u32::try_from(it.saturating_mul(size_of::<T>()) / 4).unwrap_or(u32::MAX));
     Access::Within { words, reads }
 }

@@ -3,13 +3,22 @@
 use passflow::scene::{Scene, World};
 use passflow::{Gpu, Result};
 
-use crate::counts::{assert_scales, assert_within_budgets};
+use crate::counts::{assert_scales, assert_within_budgets, counts};
 use crate::endurance::holdings;
 
 #[test]
 #[ignore = "long"]
 fn three_whole_scenes_keep_to_their_barriers_and_waits() -> Result<()> {
     assert_within_budgets([100, 150, 180])
+}
+
+#[test]
+#[ignore = "long"]
+fn the_showcase_takes_at_most_4000_barriers_in_its_median_frame() -> Result<()> {
+    let [median, most, waits] = counts(&Scene::built_in("showcase", &[])?, 150)?;
+    println!("showcase: {median} barriers, {most} at most, and {waits} waits");
+    assert!(median <= 4000);
+    Ok(())
 }
 
 #[test]

@@ -1,7 +1,7 @@
 // One invocation copies a point to its place in the order of buckets.
 #version 450
 #include <passflow/each.glsl>
-#include <passflow/grid.glsl>
+#include "grid_point.glsl"
 
 readonly buffer Points { vec4 points[]; };
 readonly buffer Indices { uint indices[]; };

@@ -2,8 +2,6 @@
 #ifndef PASSFLOW_GRID_GLSL
 #define PASSFLOW_GRID_GLSL
 
-struct GridPoint { vec3 position; uint index; };
-
 ivec3 grid_cell(vec3 point, float cells_per_metre) {
     return ivec3(floor(clamp(point * cells_per_metre, -1e9, 1e9)));
 }

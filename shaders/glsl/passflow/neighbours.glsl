@@ -2,6 +2,7 @@
 #ifndef PASSFLOW_NEIGHBOURS_GLSL
 #define PASSFLOW_NEIGHBOURS_GLSL
 #include <passflow/grid.glsl>
+#include "../ops/grid_point.glsl"
 
 readonly buffer GridScale { float radius; float cells_per_metre; } grid_scale;
 readonly buffer GridStarts { uint grid_starts[]; };

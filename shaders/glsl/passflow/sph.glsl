@@ -57,11 +57,15 @@ void meet_neighbours(uint index, uint place) {
     passflow_side = sample_sides.length() > 0 ? sample_sides[index] : vec4(0);
     uint row = index * ROW, count = lists[row];
     if (count < ROW) {
-        for (uint at = 1; at <= count; at += UNROLL) {
-            uint entries[UNROLL];
-            vec4 others[UNROLL];
-            [[unroll]] for (uint k = 0; k < UNROLL; k++) entries[k] = lists[row + min(at + k, count)], others[k] = samples[entries[k] & PLACE_MASK];
-            [[unroll]] for (uint k = 0; k < UNROLL; k++) if (at + k <= count) passflow_meet(entries[k], others[k]);
+        for (uint at = 1; at <= count; at += PASSFLOW_UNROLL) {
+            uint entries[PASSFLOW_UNROLL];
+            vec4 others[PASSFLOW_UNROLL];
+            [[unroll]] for (uint k = 0; k < PASSFLOW_UNROLL; k++) {
+                entries[k] = lists[row + min(at + k, count)], others[k] = samples[entries[k] & PLACE_MASK];
+            }
+            [[unroll]] for (uint k = 0; k < PASSFLOW_UNROLL; k++) {
+                if (at + k <= count) passflow_meet(entries[k], others[k]);
+            }
         }
     } else {
         search(place);

@@ -1,7 +1,7 @@
 // One invocation lists a sample and finds where it is, for the grid to sort.
 #version 450
 #include <passflow/each.glsl>
-#include <passflow/grid.glsl>
+#include "../ops/grid_point.glsl"
 #include "samples.glsl"
 
 writeonly buffer Points { vec4 points[]; };

@@ -56,7 +56,7 @@ impl Patches {
 
     /// Its own among all.
     pub fn movers(&self) -> Range<usize> {
-        self.firsts[0]..self.firsts[0] + self.starts.len() - 1
+        self.firsts[0]..self.firsts[0] + self.len()
     }
 
     /// Likewise.

@@ -124,7 +124,7 @@ pub(crate) fn partial_sums<V: Value>(
 /// One element: the sum of all the elements of the `lists`, none of which is empty. It may be one
 /// of them.
 pub(crate) fn sum_lists<V: Value>(g: &mut Graph, lists: &[Buffer<V>]) -> Buffer<V> {
-    const NAMES: [&str; 4] = ["a", "b", "c", "d"];
+    const NAMES: [&str; 6] = ["a", "b", "c", "d", "e", "f"];
     if let [only] = *lists {
         return finish(g, &kernel("ops/sum").define("Total", V::GLSL), only);
     }
