@@ -10,20 +10,21 @@
 
 // As in `sample_solids.comp`.
 readonly buffer Solids { vec4 solids[]; };
+readonly buffer Subcells { uvec2 subcells[]; };
 readonly buffer Openings { vec4 openings[]; };
 readonly buffer Pressures { float pressures[]; };
 layout(push_constant) uniform Constants { float density; };
 
-// The share of a `cell` that thick colliders take.
+// The share of a `cell` that thick colliders take. Each of its corners has one of its subcells.
 float taken_of(ivec3 cell) {
-    vec3 sides = clamp(grid.extent - cell, 0, 1) / 2;
     float taken = 0;
     for (int which = 0; which < 8; which++) {
-        vec3 place = cell + sides * (((ivec3(which) >> ivec3(0, 1, 2)) & 1) + 0.5);
-        Nearest solid = nearest_solid(grid.origin + grid.cell_size * place, 1.5 * grid.cell_size, 1, THICK_SOLIDS);
-        taken += clamp(0.5 - solid.distance / grid.cell_size / max(length(solid.normal * sides), 1e-9), 0, 1);
+        ivec3 corner = cell + ((ivec3(which) >> ivec3(0, 1, 2)) & 1);
+        vec3 sides = clamp(grid.extent - 0.5 * (cell + corner), 0, 0.5);
+        float open = unpackUnorm4x8(subcells[grid_slot(corner)][1 - which / 4])[3 - which % 4];
+        taken += (1 - open) * sides.x * sides.y * sides.z;
     }
-    return taken * sides.x * sides.y * sides.z;
+    return taken;
 }
 
 void each(ivec3 cell, uint slot) {
@@ -36,6 +37,7 @@ void each(ivec3 cell, uint slot) {
     vec3 unseen = (solids[slot].w > 1.8 ? 0 : taken_of(cell)) - (low + high) / 2;
     for (int axis = 0; axis < 3; axis++) {
         float area = high[axis] - low[axis];
+        if (area == 0 && unseen[axis] * weight[axis] == 0) continue;
         vec3 point = centre + 0.45 * size * sign(area) * AXES[axis];
         Nearest solid = nearest_solid(point, 2 * size, 1, ALL_SOLIDS);
         if (solid.normal == vec3(0)) continue;

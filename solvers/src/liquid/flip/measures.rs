@@ -82,6 +82,7 @@ impl Flip {
             loads
                 .bind(self.grid.bind(self.liquid.pass_by_solids(g, kernel("loads/of_cells"))))
                 .read("solids", self.solids.fields.samples)
+                .read("subcells", self.solids.subcells)
                 .read("openings", self.solids.fields.openings)
                 .read("pressures", self.pressures)
                 .constant("density", self.liquid.settings.density),
