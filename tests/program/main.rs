@@ -70,7 +70,7 @@ impl Folder {
 fn expect(status: i32, command: &mut Command) -> (String, String) {
     let Output { status: ended, stdout, stderr } = command.output().unwrap();
     let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    assert_eq!(ended.code(), Some(status), "{stderr}");
+    assert_eq!(ended.code(), Some(status), "{ended}: {stderr}");
     (stdout, stderr)
 }
 
