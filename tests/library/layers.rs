@@ -20,7 +20,7 @@ const SOLVERS: [&[&str]; 21] = [
     &["linear"],
     &["constraints"],
     &["implicit"],
-    &["environment", "Collider", "Environment"],
+    &["environment", "Collider", "Environment", "Form"],
     &["sparse_grid"],
     &["stepping"],
     &["collider_contact"],

@@ -12,7 +12,8 @@ use crate::memory::DeviceBuffer;
 
 /// The buffers that a program changes, as one of its runs found them.
 pub struct Backup {
-    pub(crate) save: vk::CommandBuffer,
+    /// After a barrier, and with none.
+    pub(crate) save: [vk::CommandBuffer; 2],
     restore: vk::CommandBuffer,
     device: Arc<Device>,
     _pool: CommandPool,
@@ -30,9 +31,11 @@ impl Backup {
         let pairs: Vec<_> =
             buffers.filter(|it| it.bytes > 0).map(with_copy).collect::<Result<_>>()?;
         let mut pool = CommandPool::new(device)?;
-        let mut record = |from: usize| {
+        let mut record = |from: usize, has_barrier: bool| {
             pool.record(|recorder| {
-                recorder.barrier(&Barrier::full());
+                if has_barrier {
+                    recorder.barrier(&Barrier::full());
+                }
                 for (buffer, copy) in &pairs {
                     let whole = |raw| Slice { buffer: raw, offset: 0, bytes: buffer.bytes };
                     let both = [buffer.raw, copy.raw].map(whole);
@@ -41,7 +44,7 @@ impl Backup {
                 Ok(())
             })
         };
-        let (save, restore) = (record(0)?, record(1)?);
+        let (save, restore) = ([record(0, true)?, record(0, false)?], record(1, true)?);
         Ok(Self { save, restore, device: Arc::clone(device), _pool: pool, _pairs: pairs })
     }
 
@@ -50,8 +53,12 @@ impl Backup {
     /// # Errors
     /// If the device was lost.
     pub fn restore(&self) -> Result<()> {
-        // SAFETY: it keeps the commands and their buffers alive until the wait has ended.
-        let done = unsafe { self.device.execute(&[self.restore], &[]) };
+        self.execute(self.restore)
+    }
+
+    pub(crate) fn execute(&self, commands: vk::CommandBuffer) -> Result<()> {
+        // SAFETY: they are its own, and it keeps them and their buffers alive until the wait has ended.
+        let done = unsafe { self.device.execute(&[commands], &[]) };
         done.map(drop).inspect_err(|_| self.device.drain())
     }
 }

@@ -280,6 +280,38 @@ impl Gpu {
         program.run(&self.store)?;
         self.device.instance.take_messages()
     }
+
+    /// The same for the parts of several `programs`, numbered in turn, which it lends to a `shared` one for the run.
+    pub fn run_together(
+        &mut self,
+        shared: &mut Program,
+        programs: &mut [&mut Program],
+        due: impl Fn(usize) -> bool,
+    ) -> Result<()> {
+        let counts = Vec::from_iter(programs.iter().map(|it| it.parts.len()));
+        for program in programs.iter_mut() {
+            if !std::mem::replace(&mut program.is_known, true) {
+                shared.locksteps = None;
+            }
+            shared.parts.append(&mut program.parts);
+            shared.due_backups.append(&mut program.due_backups);
+        }
+        // The first keeps the profile of all.
+        let swap = |shared: &mut Program, all: &mut [&mut Program]| {
+            all.iter_mut()
+                .take(1)
+                .for_each(|it| std::mem::swap(&mut it.profiler, &mut shared.profiler))
+        };
+        swap(shared, programs);
+        let result = self.run_parts(shared, due);
+        swap(shared, programs);
+        let mut parts = shared.parts.drain(..);
+        programs
+            .iter_mut()
+            .zip(counts)
+            .for_each(|(it, count)| it.parts.extend(parts.by_ref().take(count)));
+        result
+    }
 }
 
 impl Download for Gpu {

@@ -27,7 +27,10 @@ pub struct Program {
     /// Made when several parts first run together.
     pub(crate) interleaver: Option<Interleaver>,
     pub(crate) backup: Option<Arc<Backup>>,
-    pub(crate) is_backup_due: bool,
+    /// Those that the next run starts by saving.
+    pub(crate) due_backups: Vec<Arc<Backup>>,
+    /// Whether the program that runs it with others knows its parts.
+    pub(crate) is_known: bool,
     /// The command buffers of a round. It is kept so that a run allocates nothing.
     pub(crate) queued: Vec<vk::CommandBuffer>,
     pub(crate) issued: Issued,
@@ -43,7 +46,8 @@ impl Program {
             locksteps: None,
             interleaver: None,
             backup: None,
-            is_backup_due: false,
+            due_backups: Vec::with_capacity(1),
+            is_known: false,
             queued: Vec::with_capacity(MOST_SEGMENTS + 2),
             issued: Issued::default(),
             host_time: Duration::ZERO,
@@ -136,7 +140,8 @@ impl Program {
 
     /// None of them may change a buffer that another uses.
     pub fn parts_mut(&mut self) -> &mut Vec<Part> {
-        (self.backup, self.locksteps) = (None, None);
+        (self.backup, self.locksteps, self.is_known) = (None, None, false);
+        self.due_backups.clear();
         &mut self.parts
     }
 
@@ -148,20 +153,29 @@ impl Program {
 
     /// Makes its next run start by saving all that it may change.
     pub fn back_up(&mut self) -> Result<Arc<Backup>> {
-        let backup = match &self.backup {
-            Some(backup) => Arc::clone(backup),
-            None => {
-                let changed = self.parts.iter().flat_map(|part| {
-                    part.plan
-                        .changed_buffers()
-                        .into_iter()
-                        .map(|id| part.linkage.memory.persistent(id))
-                });
-                Arc::new(Backup::new(&self.device, changed)?)
-            }
-        };
-        (self.backup, self.is_backup_due) = (Some(Arc::clone(&backup)), true);
+        let backup = self.backup.clone().map_or_else(|| self.new_backup().map(Arc::new), Ok)?;
+        self.backup = Some(Arc::clone(&backup));
+        self.due_backups.clear();
+        self.due_backups.push(Arc::clone(&backup));
         Ok(backup)
+    }
+
+    /// Saves all that it may change at once, apart from that.
+    pub fn save(&self) -> Result<Backup> {
+        let backup = self.new_backup()?;
+        backup.execute(backup.save[0]).map(|()| backup)
+    }
+
+    fn new_backup(&self) -> Result<Backup> {
+        let of_part = |part: &Part| {
+            Vec::from_iter(
+                part.plan
+                    .changed_buffers()
+                    .into_iter()
+                    .map(|id| part.linkage.memory.persistent(id)),
+            )
+        };
+        Backup::new(&self.device, self.parts.iter().flat_map(of_part))
     }
 
     /// The path of each file that its kernels include from the disk, and the text that was compiled.

@@ -21,7 +21,9 @@ impl Program {
             self.issued.host_bytes += part.start(store)?;
         }
         // Even after a failure, nothing may be left running.
-        let waited = self.run_rounds().inspect_err(|_| self.device.drain())?;
+        let waited = self.run_rounds().inspect_err(|_| self.device.drain());
+        self.due_backups.clear();
+        let waited = waited?;
         self.host_time = start.elapsed().saturating_sub(waited);
         if self.is_profiled() {
             self.profiler.end_frame(self.issued, start.elapsed());
@@ -41,11 +43,13 @@ impl Program {
                     lockstep.choose_round(&mut self.parts);
                 }
             }
+            let is_first = self.issued.waits == 0;
             self.count_round();
             self.queued.clear();
-            if let Some(backup) = self.backup.as_ref().filter(|_| self.is_backup_due) {
-                self.queued.push(backup.save);
-                (self.issued.barriers, self.is_backup_due) = (self.issued.barriers + 1, false);
+            if !self.due_backups.is_empty() && is_first {
+                self.queued
+                    .extend(self.due_backups.iter().enumerate().map(|(at, it)| it.save[at.min(1)]));
+                self.issued.barriers += 1;
             }
             waited += match self.is_profiled() {
                 true => self.submit_timed(&mut pending)?,

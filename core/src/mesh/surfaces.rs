@@ -75,9 +75,16 @@ impl TriangleMesh {
     /// The smooth surfaces of several `shapes`, as one mesh.
     #[doc(hidden)]
     pub fn from_shapes(shapes: &[(Shape, Pose)]) -> Result<Self> {
+        let surfaces = shapes.iter().map(|(shape, pose)| Ok((shape.smooth_surface()?, *pose)));
+        Self::joined(surfaces.collect::<Result<Vec<_>>>()?)
+    }
+
+    /// Several `meshes` at their poses, as one.
+    #[doc(hidden)]
+    pub fn joined(meshes: impl IntoIterator<Item = (Self, Pose)>) -> Result<Self> {
         let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
-        for (shape, pose) in shapes {
-            let (mesh, first) = (shape.smooth_surface()?, vertices.len() as u32);
+        for (mesh, pose) in meshes {
+            let first = vertices.len() as u32;
             triangles.extend(mesh.triangles().iter().map(|it| it.map(|at| first + at)));
             vertices.extend(mesh.vertices().iter().map(|&it| pose.apply(it)));
         }

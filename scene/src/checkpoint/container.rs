@@ -14,7 +14,11 @@ const VERSION: u32 = 1;
 pub(super) fn encode(to: &mut impl Write, contents: &Contents) -> io::Result<()> {
     let header = serde_json::to_vec(contents)?;
     let (version, length) = (VERSION.to_le_bytes(), (header.len() as u64).to_le_bytes());
-    let buffers = contents.buffers.iter().map(|buffer| bytemuck::cast_slice(&buffer.words));
+    let buffers = contents
+        .buffers
+        .iter()
+        .chain(contents.copies.iter().flat_map(|it| &it.buffers))
+        .map(|buffer| bytemuck::cast_slice(&buffer.words));
     let mut checksum = Xxh3::new();
     for part in [&SIGNATURE[..], &version, &length, &header].into_iter().chain(buffers) {
         checksum.update(part);
@@ -44,7 +48,9 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Contents> {
     };
     let mut contents: Contents =
         serde_json::from_slice(take(u64::from_le_bytes(*length))?).map_err(damaged)?;
-    for buffer in &mut contents.buffers {
+    for buffer in
+        contents.buffers.iter_mut().chain(contents.copies.iter_mut().flat_map(|it| &mut it.buffers))
+    {
         buffer.words = bytemuck::pod_collect_to_vec(take(buffer.stored_words.saturating_mul(4))?);
         if !buffer.is_consistent() {
             return Err(damaged(format_args!("the sizes of {buffer} disagree")));

@@ -17,6 +17,7 @@ use std::path::Path;
 use glam::Vec3;
 use passflow_core::{Error, Result};
 use passflow_solvers::liquid::Window;
+use passflow_solvers::rigid::Command;
 use serde::{Deserialize, Serialize};
 
 use self::buffers::SavedBuffer;
@@ -80,6 +81,14 @@ pub(crate) struct Contents {
     windows: BTreeMap<String, Window>,
     #[serde(default)]
     budget: Option<Budget>,
+    /// What a host has asked of each motor.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    commands: Vec<Option<Command>>,
+    /// Whether each of its own copies has failed, and the copies that are worlds of their own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    failures: Vec<bool>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    copies: Vec<Contents>,
     #[serde(default)]
     pub pictures: PictureHistory,
 }

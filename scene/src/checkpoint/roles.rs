@@ -63,7 +63,7 @@ pub(super) fn role(scope: &str, name: &str) -> Role {
             "clock" | "deformations" | "velocity gradients" | "subgrid velocities" | "residues"
             | "longest step",
         )
-        | ("rigid", "stack heights")
+        | ("rigid", "stack heights" | "joint states")
         | ("liquid", "velocity gradients" | "emitters" | "tally" | "escaped" | "is fresh") => {
             Role::Memory
         }

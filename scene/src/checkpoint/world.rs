@@ -50,6 +50,14 @@ impl World {
             spacings: self.spacings(Liquid::spacing),
             windows: self.windows(),
             budget: Some(self.budget),
+            commands: self.commands.clone(),
+            failures: self.copies.failures.clone(),
+            copies: self
+                .copies
+                .others
+                .iter()
+                .map(|it| Ok(it.checkpoint(gpu)?.0))
+                .collect::<Result<_>>()?,
             pictures: Default::default(),
         }))
     }
@@ -61,8 +69,23 @@ impl World {
     /// # Errors
     /// If the world has taken a step. If its scene, or a file that the scene names, differs from the
     /// checkpoint's in more than `frames`; the message names the differences.
-    pub fn resume(mut self, gpu: &mut Gpu, checkpoint: &Checkpoint) -> Result<Self> {
-        let Checkpoint(saved) = checkpoint;
+    pub fn resume(mut self, gpu: &mut Gpu, Checkpoint(saved): &Checkpoint) -> Result<Self> {
+        let others = std::mem::take(&mut self.copies.others);
+        self = self.take_up(gpu, saved)?;
+        if others.len() != saved.copies.len() || self.copies.failures.len() != saved.failures.len()
+        {
+            return Err(Error::input("the checkpoint has another number of copies"));
+        }
+        self.copies.others = others
+            .into_iter()
+            .zip(&saved.copies)
+            .map(|(it, saved)| it.take_up(gpu, saved))
+            .collect::<Result<_>>()?;
+        Ok(self)
+    }
+
+    /// Resumes its own copies.
+    fn take_up(mut self, gpu: &mut Gpu, saved: &Contents) -> Result<Self> {
         if self.frame > 0 || self.is_torn || !self.cuts.made.is_empty() {
             let error = Error::input("a world that has taken a step or been cut cannot resume");
             return Err(error.help("make a new one from the scene"));
@@ -85,7 +108,10 @@ impl World {
         let incomplete = buffers::restore(gpu, &self, &saved.buffers)?;
         self.adopt_history(&saved.trip_counts);
         self.revision += saved.cuts.len();
-        self.frame = checkpoint.frame();
+        self.frame = saved.frame as usize;
+        self.copies.failures.iter_mut().zip(&saved.failures).for_each(|(own, &it)| *own = it);
+        self.commands.clone_from(&saved.commands);
+        self.repeat_commands(gpu)?;
         saved.gravity.iter().try_for_each(|&it| self.set_gravity(gpu, it))?;
         self.measure(gpu)?;
         for (name, value) in self.metrics.names.iter().zip(&mut self.metrics.values) {
@@ -94,7 +120,7 @@ impl World {
         self.budget = saved.budget.unwrap_or_else(|| Budget::starting_at(self.energy()));
         let [from, to] =
             [self.frame.saturating_sub(1), self.frame].map(|it| self.time_of(it) as f32);
-        self.objects().try_for_each(|object| object.prepare(gpu, from, to))?;
+        self.prepare(gpu, from, to)?;
         for (name, &course) in &saved.colliders {
             self.collider(name)?.set_course(gpu, course)?;
         }
@@ -120,7 +146,7 @@ impl World {
     fn migrated(&self, saved: &Contents, lattices: &[Lattice]) -> Contents {
         let objects = self.assembly.objects.iter();
         let parties = objects
-            .filter(|(_, it)| it.as_solver().map_or(it.group().is_some(), |it| it.is_party()));
+            .filter(|(_, it)| it.as_solver().map_or(it.as_rigid().is_some(), |it| it.is_party()));
         let island = Vec::from_iter(parties.map(|(name, _)| name.clone()));
         let rename = |name: &str| match island.iter().min() {
             Some(first)

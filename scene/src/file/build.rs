@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use indexmap::IndexMap;
-use passflow_core::{Footprint, Result, Store};
+use passflow_core::{Error, Footprint, Result, Store};
 use passflow_graph::CompileOptions;
 use passflow_vk::Gpu;
 use toml::{Table, Value};
 
 use super::kinds::LiquidKeys;
-use super::kinds::{RigidKeys, SolidKind};
+use super::kinds::{RigidKeys, RobotKeys, SolidKind};
 use super::registry::Keys;
 use super::source::Source;
 use super::values::{to_json, to_table};
@@ -37,7 +37,12 @@ impl World {
     /// # Errors
     /// As for [`new`](Self::new).
     pub fn with_options(gpu: &mut Gpu, scene: &Scene, options: CompileOptions) -> Result<Self> {
-        Self::with_spacings(gpu, scene, options, &BTreeMap::new())
+        let make = |gpu: &mut Gpu| Self::with_spacings(gpu, scene, options, &BTreeMap::new());
+        let Some(count) = scene.keys.copies.filter(|_| !scene.is_rigid()) else { return make(gpu) };
+        let blame = |error: Error| {
+            if error.setting() == Some("copies") { scene.source.blame(&[], error) } else { error }
+        };
+        Self::copies_of(gpu, count, make).map_err(blame)
     }
 
     /// The same, with these `spacings` for its liquids.
@@ -51,9 +56,17 @@ impl World {
         let mut of_rigid = RigidKeys::shared_settings(keys.rigid.values());
         (of_rigid.memory_limit, of_rigid.capacity) =
             (keys.contact.memory_limit, keys.contact.capacity);
+        of_rigid.substeps =
+            keys.robot.values().filter_map(|it| it.substeps).fold(of_rigid.substeps, usize::max);
         let mut builder = (Self::builder(gpu).fps(keys.fps).gravity(keys.gravity).options(options))
             .contact(keys.contact.clone())
             .rigid_settings(of_rigid);
+        builder = keys
+            .copies
+            .into_iter()
+            .filter(|_| scene.is_rigid())
+            .fold(builder, WorldBuilder::copies);
+        builder.is_one_of_many = keys.copies.is_some() && !scene.is_rigid();
         for ([_, name], filter) in keys.filters(others) {
             builder =
                 filter.ignore.iter().fold(builder, |builder, other| builder.ignore(name, other));
@@ -68,6 +81,7 @@ impl World {
         let rigid = Solids::load(source, &keys.rigid, builder.gpu, &mut taken)?;
         let solids = soft_bodies.bounds().chain(shells.bounds()).chain(cloths.bounds());
         let mut corners = Vec::from_iter(solids.chain(rigid.bounds()).flat_map(<[Vec3; 2]>::from));
+        corners.extend(keys.robot.values().map(RobotKeys::position));
         if !corners.is_empty() {
             let of_liquids = keys.liquid.values().map(|it| (it.domain(), it.holds_solids));
             let domains =
@@ -82,7 +96,9 @@ impl World {
         shells.add_to(source, &mut builder)?;
         cloths.add_to(source, &mut builder)?;
         rigid.add_to(source, &mut builder)?;
+        scene.add_all(&keys.robot, &mut builder)?;
         others.iter().try_for_each(|it| it.keys.add_to(source, &it.name, &mut builder))?;
+        scene.add_all(&keys.joint, &mut builder)?;
         builder.make_rigid().map_err(|error| source.blame(&[], error))?;
         scene.add_all(&keys.mpm, &mut builder)?;
         scene.add_liquids(&mut builder, spacings)?;
@@ -170,6 +186,10 @@ impl Scene {
             keys[it.kind][&it.name]["ignore"] = it.filter.ignore.clone().into();
         }
         keys
+    }
+
+    fn is_rigid(&self) -> bool {
+        self.keys.is_rigid() && self.others.is_empty()
     }
 
     fn add_liquids(

@@ -9,14 +9,14 @@ use passflow_solvers::collision::CollisionSettings;
 use toml::{Table, Value};
 
 use super::kinds::{
-    BodyKeys, ClothKeys, ColliderKeys, FilterKeys, LiquidKeys, MpmKeys, RigidKeys, ShellBodyKeys,
-    SoftBodyKeys,
+    BodyKeys, ClothKeys, ColliderKeys, FilterKeys, JointKeys, LiquidKeys, MpmKeys, RigidKeys,
+    RobotKeys, ShellBodyKeys, SoftBodyKeys,
 };
 use super::registry::Registered;
 use super::source::{Entry, Source};
 use crate::output::names;
 use crate::picture::keys::CameraKeys;
-use crate::world::SurfaceObject;
+use crate::world::{MOST_COPIES, SurfaceObject};
 
 const VERSION: i64 = 1;
 
@@ -30,6 +30,8 @@ keys! {
         pub frames: usize = 120,
         /// In m/s².
         pub gravity: Vec3 = Environment::EARTH_GRAVITY => Finite,
+        /// Runs so many independent [copies](robots.md#copies) of the scene.
+        pub copies: usize => 1..=MOST_COPIES,
         /// [How pictures are taken](#camera).
         pub camera: CameraKeys = CameraKeys::default(),
         /// [What contact between objects may use](#contact).
@@ -48,6 +50,10 @@ keys! {
         pub mpm: IndexMap<String, MpmKeys> = IndexMap::new(),
         /// [Rigid bodies](#rigidname), alone or in stacks.
         pub rigid: IndexMap<String, RigidKeys> = IndexMap::new(),
+        /// [Robots](#robotname) from URDF files.
+        pub robot: IndexMap<String, RobotKeys> = IndexMap::new(),
+        /// [Joints](#jointname) between rigid bodies.
+        pub joint: IndexMap<String, JointKeys> = IndexMap::new(),
     }
 }
 
@@ -63,6 +69,11 @@ impl SceneKeys {
     pub(super) fn resolve(&mut self) {
         let shared = RigidKeys::shared_settings(self.rigid.values());
         self.rigid.values_mut().for_each(|it| it.adopt(&shared));
+    }
+
+    /// Whether it has only rigid bodies and colliders.
+    pub(super) fn is_rigid(&self) -> bool {
+        self.bodies().next().is_none() && self.liquid.is_empty() && self.mpm.is_empty()
     }
 
     /// The table of each deformable object, and the keys that all those have.
@@ -82,14 +93,16 @@ impl SceneKeys {
             .chain(self.liquid.iter().map(|(name, it)| (["liquid", name], &it.filter)))
             .chain(self.mpm.iter().map(|(name, it)| (["mpm", name], &it.filter)))
             .chain(self.rigid.iter().map(|(name, it)| (["rigid", name], &it.filter)))
+            .chain(self.robot.iter().map(|(name, it)| (["robot", name], &it.filter)))
             .chain(others.iter().map(|it| ([it.kind, &it.name], &it.filter)))
             .collect()
     }
 
     fn check_holder(&self, held: &str, holder: &str) -> Result<()> {
         let deformable = self.bodies().map(|([_, name], _)| name);
-        let others =
-            deformable.chain(self.rigid.keys().map(String::as_str)).filter(|&it| it != held);
+        let others = deformable
+            .chain(self.rigid.keys().chain(self.robot.keys()).map(String::as_str))
+            .filter(|&it| it != held);
         let others: Vec<_> = others.collect();
         let to_a_solid = "attach it to a rigid body, a soft body or a cloth";
         let (reason, help) = if others.contains(&holder) {
@@ -149,6 +162,10 @@ impl SceneKeys {
             .try_for_each(|(name, it)| check("liquid", name, &|at| it.check_in(at)))?;
         self.mpm.iter().try_for_each(|(name, it)| check("mpm", name, &|at| it.check_in(at)))?;
         self.rigid.iter().try_for_each(|(name, it)| check("rigid", name, &|_| it.check()))?;
+        self.robot.iter().try_for_each(|(name, it)| check("robot", name, &|_| it.check()))?;
+        self.joint
+            .iter()
+            .try_for_each(|(name, it)| source.within("joint", name, |_| it.check()))?;
         others.iter().try_for_each(|it| check(it.kind, &it.name, &|_| Ok(())))?;
         for (name, _) in self.liquid.iter().filter(|(_, keys)| keys.surface) {
             names::check(&SurfaceObject::name_for(name), &earlier)

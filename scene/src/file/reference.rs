@@ -17,7 +17,7 @@ const HEAD: &str = "| Key | Default | Values | Meaning |\n|---|---|---|---|\n";
 const END: &str = "<!-- end -->";
 /// One of each table, with nothing but its defaults.
 const EMPTY_TABLES: &str = "collider.a = {}\nsoft_body.a = {}\nshell_body.a = {}\nliquid.a = {}\n\
-    mpm.a = {}\nrigid.a = {}\ncloth.a = { gusts = 0, pbd = {} }";
+    mpm.a = {}\nrigid.a = {}\nrobot.a = {}\njoint.a = { motor = {} }\ncloth.a = { gusts = 0, pbd = {} }";
 
 #[derive(Clone, Debug, PartialEq)]
 struct Row {
@@ -75,6 +75,9 @@ fn all_rows() -> BTreeMap<&'static str, Vec<Row>> {
         ("liquid", rows(&keys.liquid["a"], &json["liquid"]["a"])),
         ("mpm", rows(&keys.mpm["a"], &json["mpm"]["a"])),
         ("rigid", rows(&keys.rigid["a"], &json["rigid"]["a"])),
+        ("robot", rows(&keys.robot["a"], &json["robot"]["a"])),
+        ("joint", rows(&keys.joint["a"], &json["joint"]["a"])),
+        ("motor", rows(keys.joint["a"].motor.as_ref().unwrap(), &json["joint"]["a"]["motor"])),
     ])
 }
 

@@ -4,13 +4,18 @@ use passflow_core::{Error, Result};
 use toml::{Table, Value};
 
 /// The tables whose keys are names that the user chose.
-const OF_NAMES: [&str; 9] = [
+const OF_NAMES: [&str; 14] = [
     "collider",
     "soft_body",
     "shell_body",
     "cloth",
     "liquid",
     "rigid",
+    "joint",
+    "robot",
+    "packages",
+    "pose",
+    "motors",
     "parameters",
     "pressure_probes",
     "height_probes",

@@ -15,6 +15,7 @@ mod seams;
 mod stl;
 mod surface;
 mod tetgen;
+pub(crate) mod urdf;
 mod volume;
 mod vtk;
 

@@ -4,9 +4,11 @@ use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 
 use passflow_core::{Pose, Result};
+use passflow_solvers::rigid::JointReading;
 
 use super::checkpoints::Checkpoints;
 use super::files::{Growing, create_folder, require_vacant, sync, write_with};
+use super::joints::{self, JointsFile};
 use super::layout::Layout;
 use super::manifest::Manifest;
 use super::pictures::Pictures;
@@ -31,6 +33,7 @@ pub(super) struct Capture {
     pub frame: usize,
     pub time: f64,
     pub shots: Vec<Shot>,
+    pub joints: Vec<JointReading>,
     pub pixels: Option<Vec<u8>>,
 }
 
@@ -39,6 +42,7 @@ pub(super) struct Files {
     folder: PathBuf,
     sequences: Vec<(Format, &'static str)>,
     metrics: Growing,
+    joints: Option<JointsFile>,
     objects: Vec<ObjectFiles>,
     usd: Option<UsdFile>,
     pictures: Pictures,
@@ -59,7 +63,7 @@ impl Files {
     /// Starts the files, or cuts them back to the checkpoint that the run `resumes` from.
     pub fn open(
         folder: &Path,
-        Layout { options, rigid_objects, picture_size, .. }: &Layout,
+        Layout { options, rigid_objects, has_joints, picture_size, .. }: &Layout,
         world: &World,
         resumes: Option<&Checkpoint>,
         manifest: Manifest,
@@ -94,6 +98,9 @@ impl Files {
                 .then(|| UsdFile::open(folder, world, last_written))
                 .transpose()?,
             pictures: Pictures::open(folder, formats, *picture_size, animation)?,
+            joints: has_joints
+                .then(|| JointsFile::open(folder, world.joint_names(), last_written))
+                .transpose()?,
             metrics: metrics::open(folder, world, frame)?,
             objects: world.names().map(of_object).collect::<Result<_>>()?,
             unsynced: VecDeque::new(),
@@ -113,7 +120,11 @@ impl Files {
         checkpoint.0.pictures.animation = end;
         let of_objects = self.objects.iter().flat_map(|it| it.pvd.iter().chain(&it.poses));
         let spool = self.usd.iter().map(|usd| &usd.spool.file);
-        let lists = of_objects.chain(spool).chain(animation).chain([&self.metrics]);
+        let lists = of_objects
+            .chain(self.joints.iter().map(|it| &it.file))
+            .chain(spool)
+            .chain(animation)
+            .chain([&self.metrics]);
         let files = lists.map(Growing::path).chain(self.unsynced.iter().map(PathBuf::as_path));
         let folders = BTreeSet::from_iter(files.clone().filter_map(Path::parent));
         files.chain(folders).for_each(sync);
@@ -128,13 +139,17 @@ impl Files {
             of_objects.filter_map(|it| Some(it.path().file_name()?.to_str()?.to_owned())),
         );
         names.extend(self.pictures.has_animation().then(|| pictures::ANIMATION.into()));
+        names.extend(self.joints.iter().map(|_| joints::FILE.into()));
         names.extend(self.usd.iter().map(|_| usd::FILE.into()));
         let finished = self.usd.map_or(Ok(()), |usd| usd.finish(!self.checkpoints.is_empty()));
         names.iter().for_each(|name| self.manifest.add(&self.folder, name));
         (self.manifest, finished)
     }
 
-    pub fn add_frame(&mut self, Capture { frame, time, shots, pixels }: Capture) -> Result<()> {
+    pub fn add_frame(
+        &mut self,
+        Capture { frame, time, shots, joints, pixels }: Capture,
+    ) -> Result<()> {
         for (index, (object, shot)) in self.objects.iter_mut().zip(&shots).enumerate() {
             let is_skinned =
                 self.usd.is_some() || self.sequences.iter().any(|it| it.0 != Format::Vtu);
@@ -165,6 +180,7 @@ impl Files {
                 .iter_mut()
                 .try_for_each(|usd| usd.sample(frame, index, (skin, fields), &shot.poses))?;
         }
+        self.joints.iter_mut().try_for_each(|it| it.append(frame, &joints))?;
         self.usd.iter_mut().try_for_each(|usd| usd.end_frame(frame))?;
         pixels.map_or(Ok(()), |pixels| self.pictures.append(frame, time, pixels))?;
         if let Some(file) = self.pictures.still(frame) {

@@ -9,7 +9,7 @@ use super::options::Options;
 use super::{
     Format, PROFILE, Request, TRACE, checkpoints, metrics, obj, pictures, ply, poses, record,
 };
-use super::{usd, vtk};
+use super::{joints, usd, vtk};
 use crate::World;
 use crate::checkpoint::SIGNATURE;
 
@@ -21,6 +21,7 @@ const START_BYTES: u64 = 1024;
 pub(super) struct Layout {
     pub objects: Vec<String>,
     pub rigid_objects: Vec<String>,
+    pub has_joints: bool,
     pub options: Options,
     pub picture_size: [u32; 2],
     pub has_profile: bool,
@@ -50,6 +51,7 @@ impl Layout {
         Self {
             objects: world.names().map(String::from).collect(),
             rigid_objects: world.rigid_names().map(String::from).collect(),
+            has_joints: world.joint_names().next().is_some(),
             options: options.clone(),
             picture_size: request.camera.size,
             has_profile: world.program().profile().is_some(),
@@ -109,6 +111,9 @@ impl Layout {
         }
         for name in &self.rigid_objects {
             add(&format!("{name}{}", poses::ENDING), Role::Series, poses::HEADER);
+        }
+        if self.has_joints {
+            add(joints::FILE, Role::Series, joints::HEADER);
         }
         if self.options.has(Format::Usd) {
             add(usd::FILE, Role::Series, usd::SIGNATURE.as_bytes());

@@ -90,10 +90,12 @@ pub(super) fn last_frame(folder: &Path) -> Option<usize> {
 }
 
 fn own_columns(world: &World) -> impl Iterator<Item = String> {
-    // A spreadsheet would take such a name for a formula.
-    let is_formula = |name: &str| name.trim_start().starts_with(['=', '+', '-', '@']);
-    let escape = move |(name, _)| format!("{}{name}", if is_formula(name) { "'" } else { "" });
-    FIXED_COLUMNS.map(String::from).into_iter().chain(world.metrics().map(escape))
+    FIXED_COLUMNS.map(String::from).into_iter().chain(world.metrics().map(|it| as_text(it.0)))
+}
+
+/// Keeps a spreadsheet from taking a `name` for a formula.
+pub(super) fn as_text(name: &str) -> String {
+    format!("{}{name}", if name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" })
 }
 
 /// The names of the columns, and each whole row with its frame. A file that is not there has none.

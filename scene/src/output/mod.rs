@@ -4,6 +4,7 @@ mod checkpoints;
 mod earlier;
 pub(crate) mod files;
 mod folder;
+mod joints;
 mod layout;
 mod manifest;
 mod metrics;
@@ -46,8 +47,16 @@ const PROFILE: &str = "profile.json";
 const TRACE: &str = "trace.json";
 
 /// What a run writes beside the objects' folders.
-const RESERVED_NAMES: [&str; 7] =
-    [PROFILE, TRACE, record::FILE, metrics::FILE, pictures::FOLDER, pictures::ANIMATION, usd::FILE];
+const RESERVED_NAMES: [&str; 8] = [
+    PROFILE,
+    TRACE,
+    record::FILE,
+    joints::FILE,
+    metrics::FILE,
+    pictures::FOLDER,
+    pictures::ANIMATION,
+    usd::FILE,
+];
 
 /// The ends of the names of its other files there.
 const RESERVED_ENDINGS: [&str; 4] = [".pvd", poses::ENDING, files::PARTIAL, usd::SPOOL];
@@ -235,17 +244,23 @@ impl Recorder {
         let mut shots = Vec::new();
         for (name, object) in world.names().zip(world.objects()) {
             let has_geometry = Format::SEQUENCES.iter().any(|it| has(it.0))
-                || has(Format::Usd) && object.group().is_none();
+                || has(Format::Usd) && object.as_rigid().is_none();
             let mut geometry = match has_geometry {
                 true => world.snapshot(gpu, name)?.into_owned(),
-                false => Snapshot { poses: object.poses(gpu)?, ..Snapshot::default() },
+                false => Snapshot { poses: world.poses(gpu, name)?, ..Snapshot::default() },
             };
             let has_fields = has(Format::Vtu) || has(Format::Usd) && object.as_solver().is_some();
-            let fields = if has_fields { object.fields(gpu)? } else { Vec::new() };
+            let fields = if has_fields { world.fields(gpu, name)? } else { Vec::new() };
             shots.push(Shot { poses: std::mem::take(&mut geometry.poses), geometry, fields });
         }
         let pixels = self.portrait.as_mut().map(|it| it.draw(gpu, world)).transpose()?;
-        self.writer.add_frame(Capture { frame: world.frame(), time: world.time(), shots, pixels })
+        self.writer.add_frame(Capture {
+            frame: world.frame(),
+            time: world.time(),
+            shots,
+            joints: world.joints(gpu)?,
+            pixels,
+        })
     }
 }
 

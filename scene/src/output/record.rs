@@ -40,6 +40,8 @@ pub(super) struct Record {
     error: Option<String>,
     frames_done: usize,
     objects: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    joints: Vec<String>,
     notes: Vec<String>,
     #[serde(flatten)]
     options: Options,
@@ -59,7 +61,9 @@ impl Record {
         // A later run needs these, which a world that was built in Rust has no keys for.
         let mut scene = world.origin.keys.clone();
         scene["camera"]["size"] = request.camera.size.into();
-        world.rigid_names().for_each(|name| _ = &mut scene["rigid"][name]);
+        let others =
+            Vec::from_iter(world.rigid_names().filter(|&name| scene["robot"].get(name).is_none()));
+        others.into_iter().for_each(|name| _ = &mut scene["rigid"][name]);
         Self {
             version: env!("CARGO_PKG_VERSION"),
             device: gpu.info().name.clone(),
@@ -69,6 +73,7 @@ impl Record {
             error: None,
             frames_done: world.frame(),
             objects: world.names().map(String::from).collect(),
+            joints: world.joint_names().map(String::from).collect(),
             notes: world.notes().to_vec(),
             scene,
             options: options.clone(),
@@ -99,6 +104,8 @@ pub(super) struct Earlier {
     status: String,
     pub frames_done: usize,
     objects: Vec<String>,
+    #[serde(default)]
+    joints: Vec<String>,
     #[serde(flatten)]
     pub options: Options,
     scene: EarlierScene,
@@ -110,6 +117,8 @@ pub(super) struct Earlier {
 struct EarlierScene {
     #[serde(default)]
     rigid: BTreeMap<String, IgnoredAny>,
+    #[serde(default)]
+    robot: BTreeMap<String, IgnoredAny>,
     camera: EarlierCamera,
 }
 
@@ -131,7 +140,15 @@ impl Earlier {
         let is_plain = |name: &&String| Path::new(name).file_name() == Some(name.as_ref());
         Layout {
             objects: self.objects.iter().filter(is_plain).cloned().collect(),
-            rigid_objects: self.scene.rigid.keys().filter(is_plain).cloned().collect(),
+            rigid_objects: self
+                .scene
+                .rigid
+                .keys()
+                .chain(self.scene.robot.keys())
+                .filter(is_plain)
+                .cloned()
+                .collect(),
+            has_joints: !self.joints.is_empty(),
             options: self.options.clone(),
             picture_size: self.scene.camera.size,
             // The record does not say.

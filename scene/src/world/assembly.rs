@@ -11,12 +11,16 @@ use passflow_solvers::rigid::{RigidBodies, RigidSettings};
 use petgraph::unionfind::UnionFind;
 
 use super::filter::Layers;
+use super::joints::NamedJoint;
 use super::parties::parties;
 use super::{Named, SharedBodies};
 
 pub(crate) struct Assembly {
     pub objects: Vec<Named>,
     pub rigid: Option<SharedBodies>,
+    pub(super) joints: Vec<NamedJoint>,
+    /// Those within that solver.
+    pub(super) copies: usize,
     pub(super) rigid_settings: RigidSettings,
     pub options: CompileOptions,
     pub(super) contact: CollisionSettings,
@@ -24,6 +28,8 @@ pub(crate) struct Assembly {
     /// The bodies that have met themselves, or come near a collider that is too sharp for their vertices.
     pub needing_contact: BTreeSet<String>,
     pub environment: Environment,
+    /// Whether each frame finds which copies within that solver have failed.
+    pub(super) finds_failures: bool,
     /// How often a collider has been added or removed.
     pub(super) collider_changes: usize,
     pub(super) layers: Layers,
@@ -36,7 +42,8 @@ impl Assembly {
         members: &[usize],
     ) -> (Vec<&Named>, Option<RwLockReadGuard<'_, RigidBodies>>) {
         let objects = Vec::from_iter(members.iter().map(|&index| &self.objects[index]));
-        let rigid = self.rigid.as_ref().filter(|_| objects.iter().any(|it| it.1.group().is_some()));
+        let rigid =
+            self.rigid.as_ref().filter(|_| objects.iter().any(|it| it.1.as_rigid().is_some()));
         (objects, rigid.map(SharedBodies::get))
     }
 
@@ -70,11 +77,13 @@ impl Assembly {
     /// The sets that step together wherever they are: the rigid bodies, objects that are tied, and mixtures.
     pub fn bonds(&self) -> UnionFind<usize> {
         let mut sets = self.mixtures();
-        let first_rigid = self.objects.iter().position(|it| it.1.group().is_some());
+        let first_rigid = self.objects.iter().position(|it| it.1.as_rigid().is_some());
         for (index, (_, object)) in self.objects.iter().enumerate() {
             let ties = object.as_solver().into_iter().flat_map(|it| &it.script.ties);
             let holders = ties.filter_map(|(holder, _)| self.index_of(holder));
-            holders.chain(object.group().and(first_rigid)).for_each(|it| _ = sets.union(index, it));
+            holders
+                .chain(object.as_rigid().and(first_rigid))
+                .for_each(|it| _ = sets.union(index, it));
         }
         sets
     }
@@ -97,7 +106,7 @@ impl Assembly {
         for (index, (label, (_, it))) in
             sets.into_labeling().into_iter().zip(&self.objects).enumerate()
         {
-            if it.as_solver().is_some() || it.group().is_some() {
+            if it.as_solver().is_some() || it.as_rigid().is_some() {
                 groups.entry(label).or_default().push(index);
             }
         }

@@ -3,20 +3,20 @@
 use std::ops::Index;
 
 use glam::Vec3;
-use passflow_core::mesh::TriangleMesh;
 use passflow_core::{Error, ErrorKind, Lease, Result, Store, require, require_finite, suggest};
 use passflow_graph::CompileOptions;
 use passflow_solvers::collision::CollisionSettings;
 use passflow_solvers::coupling::Outlines;
-use passflow_solvers::rigid::{RigidBodies, RigidGroup, RigidSettings};
+use passflow_solvers::rigid::RigidSettings;
 use passflow_solvers::{Collider, Environment};
 use passflow_vk::Gpu;
 
 use super::collider::ColliderObject;
 use super::collider_editing::collider_scope;
 use super::filter::Layers;
+use super::joints::NamedJoint;
 use super::parties::parties;
-use super::rigid::RigidObject;
+use super::rigid::{Blueprint, RigidObject};
 use super::simulated::{SolverObject, require_new};
 use super::{Assembly, CutKeys, Handle, Named, NamedCollider, SharedBodies, Solver};
 use super::{Control, Script};
@@ -28,26 +28,29 @@ use passflow_solvers::liquid::Region;
 #[must_use]
 pub struct WorldBuilder<'g> {
     pub(crate) gpu: &'g mut Gpu,
-    lease: Lease,
+    pub(super) lease: Lease,
     fps: f64,
-    gravity: Vec3,
+    pub(super) gravity: Vec3,
     pub(crate) colliders: Vec<NamedCollider>,
     /// Colliders that are not objects.
     pub(crate) walls: Vec<Collider>,
     /// Made for the first solver.
     environment: Option<Environment>,
     /// Whether something was set that the environment has missed.
-    is_out_of_order: bool,
+    pub(super) is_out_of_order: bool,
     objects: Vec<Named>,
-    /// The groups of rigid bodies, which become one solver, and the mesh that shows a body of each.
-    groups: Vec<(String, RigidGroup, TriangleMesh)>,
-    rigid: Option<SharedBodies>,
-    rigid_settings: RigidSettings,
+    /// The rigid objects, which become one solver with their joints and copies.
+    pub(crate) blueprints: Vec<(String, Blueprint)>,
+    pub(super) joints: Vec<NamedJoint>,
+    pub(super) copies: Option<usize>,
+    pub(super) rigid: Option<SharedBodies>,
+    pub(super) rigid_settings: RigidSettings,
     contact: CollisionSettings,
     options: CompileOptions,
     pub(crate) meets_itself: bool,
     is_one_island: bool,
-    layers: Layers,
+    pub(crate) is_one_of_many: bool,
+    pub(super) layers: Layers,
     /// Each with the names of its object and of itself.
     rigid_probes: Vec<(String, String, Vec3)>,
     pub(crate) cuts: Vec<(String, CutKeys)>,
@@ -68,7 +71,10 @@ impl World {
             environment: None,
             is_out_of_order: false,
             objects: Vec::new(),
-            groups: Vec::new(),
+            blueprints: Vec::new(),
+            joints: Vec::new(),
+            copies: None,
+            is_one_of_many: false,
             rigid: None,
             rigid_settings: RigidSettings::default(),
             contact: CollisionSettings::default(),
@@ -165,21 +171,6 @@ impl WorldBuilder<'_> {
         Ok(handle)
     }
 
-    /// Adds a `group` of rigid bodies. Files and pictures show each as `mesh`, in its own frame.
-    ///
-    /// # Errors
-    /// If the name is taken, the group fails its check, or [`solids`](Self::solids) has been called.
-    pub fn add_rigid(&mut self, name: &str, group: RigidGroup, mesh: TriangleMesh) -> Result<()> {
-        require_new(name, self.names()).and(group.check())?;
-        if self.rigid.is_some() {
-            let error =
-                Error::input(format!("`{name}` comes too late for the liquids to leave it out"));
-            return Err(error.help("add all rigid bodies before calling `solids`"));
-        }
-        self.groups.push((name.into(), group.layer(self.layers.of(name)), mesh));
-        Ok(())
-    }
-
     /// Where the solids start that have been added so far. Give that to a liquid's settings.
     ///
     /// # Errors
@@ -229,7 +220,7 @@ impl WorldBuilder<'_> {
             name,
         )?;
         require_finite("probes", point)?;
-        match self.groups.iter().any(|it| it.0 == object) {
+        match self.blueprints.iter().any(|it| it.0 == object) {
             true => self.rigid_probes.push((object.into(), name.into(), point)),
             false => self.solver_named(object)?.script.probes.push((name.into(), point)),
         }
@@ -264,12 +255,16 @@ impl WorldBuilder<'_> {
         self.make_rigid()?;
         let Self { gpu, lease, fps, gravity, mut objects, rigid, .. } = self;
         let _loan = gpu.lend(&lease);
-        for ((index, (name, group, mesh)), bodies) in
-            self.groups.into_iter().enumerate().zip(rigid.iter().cycle())
-        {
-            let mut object = RigidObject::new(bodies.clone(), index, mesh, group.starting_poses());
+        if self.copies.is_some() && !objects.is_empty() {
+            return Err(Error::input("the builder copies only rigid objects")
+                .help("use `World::copies_of` for a world with other solvers"));
+        }
+        let (copies, mut groups) = (self.copies.unwrap_or(1), 0..0);
+        for ((name, blueprint), bodies) in self.blueprints.into_iter().zip(rigid.iter().cycle()) {
+            groups = groups.end..groups.end + copies * blueprint.groups.len();
+            let mut object = RigidObject::new(bodies.clone(), groups.clone(), blueprint);
             for (_, probe, point) in self.rigid_probes.iter().filter(|it| it.0 == name) {
-                object.add_probe(probe, *point, group.starting_poses());
+                object.add_probe(probe, *point);
             }
             objects.push((name, Box::new(object)));
         }
@@ -286,6 +281,9 @@ impl WorldBuilder<'_> {
         let assembly = Assembly {
             objects,
             rigid,
+            joints: self.joints,
+            copies,
+            finds_failures: self.copies.is_some(),
             rigid_settings,
             options,
             contact,
@@ -296,7 +294,8 @@ impl WorldBuilder<'_> {
             layers,
         };
         let mut world = World::of(gpu, assembly, lease, fps, gravity);
-        world.is_one_island = self.is_one_island;
+        (world.is_one_island, world.is_one_of_many) = (self.is_one_island, self.is_one_of_many);
+        world.copies.failures = vec![false; self.copies.unwrap_or(0)];
         let formed = world.assembly.check().and_then(|()| world.form_islands(gpu, |_| true));
         formed
             .map_err(|error| if error.kind() == ErrorKind::Input { blame(error) } else { error })?;
@@ -321,19 +320,6 @@ impl WorldBuilder<'_> {
             store.within(&collider_scope(0), |store| empty.with_colliders(store, None, &colliders))
         };
         Ok(self.environment.insert(self.gpu.under(&self.lease, make)?).clone())
-    }
-
-    /// Makes the solver of the groups that have been added, unless that has been done.
-    pub(crate) fn make_rigid(&mut self) -> Result<()> {
-        if self.rigid.is_none() && !self.groups.is_empty() {
-            let (environment, _loan) = (self.environment()?, self.gpu.lend(&self.lease));
-            let groups = Vec::from_iter(self.groups.iter().map(|it| it.1.clone()));
-            let make = |store: &mut Store| {
-                RigidBodies::new(store, &groups, &self.rigid_settings, &environment)
-            };
-            self.rigid = Some(SharedBodies::new(self.gpu.within("rigid", make)?));
-        }
-        Ok(())
     }
 
     /// Makes a `parameter` of the solver `name` follow a `control`, all of whose values it must take.
@@ -370,9 +356,9 @@ impl WorldBuilder<'_> {
         self
     }
 
-    fn names(&self) -> impl Iterator<Item = &String> {
+    pub(super) fn names(&self) -> impl Iterator<Item = &String> {
         let others =
-            self.groups.iter().map(|it| &it.0).chain(self.colliders.iter().map(|it| &it.name));
+            self.blueprints.iter().map(|it| &it.0).chain(self.colliders.iter().map(|it| &it.name));
         self.objects.iter().map(|it| &it.0).chain(others)
     }
 }

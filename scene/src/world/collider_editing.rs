@@ -20,7 +20,7 @@ impl World {
     /// If the name is taken, the collider fails its check, or a solver refuses it in
     /// [`set_colliders`](super::Solver::set_colliders). The world then goes on without it.
     pub fn add_collider(&mut self, gpu: &mut Gpu, name: &str, collider: Collider) -> Result<()> {
-        self.require_whole()?;
+        self.require_no_copies()?;
         require_new(name, self.assembly.objects.iter().map(|it| &it.0)).and(collider.check())?;
         let collider = collider.layer(self.assembly.layers.of(name));
         let (named, environment) =

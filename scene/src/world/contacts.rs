@@ -33,7 +33,7 @@ impl Contact<'_> {
 }
 
 impl World {
-    /// The contacts of the last substep, which it reads from the device.
+    /// The contacts of the last substep, which it reads from the device. They are the first copy's.
     ///
     /// A liquid or other particles have one contact with each rigid body, at its centre, and with each
     /// patch of a deformable one. They have none with colliders. The walls of tanks are left out.
@@ -46,10 +46,23 @@ impl World {
             let (objects, rigid) = self.assembly.select(&island.members);
             touches.extend(island.coupling.touches(gpu, &parties(&objects, rigid.as_deref()))?);
         }
-        let materials = Vec::from_iter(self.names().zip(self.objects().map(|it| it.material())));
+        let (mut materials, bodies) = (Vec::new(), self.rigid_bodies());
+        for (name, object) in self.names().zip(self.objects()) {
+            materials.extend(object.material().map(|it| (name, it, 0)));
+            for (object, bodies) in object.as_rigid().iter().zip(&bodies) {
+                let of_group = |group| {
+                    (
+                        name,
+                        bodies.material(group).clone(),
+                        bodies.bodies_among(group..group + 1).start - object.bodies().start,
+                    )
+                };
+                materials.extend(object.groups_of(0).map(of_group));
+            }
+        }
         let named = |side: &Side| match side {
             Side::Solid(material, body) => {
-                materials.iter().find(|it| it.1.as_ref() == Some(material)).map(|it| (it.0, *body))
+                materials.iter().find(|it| it.1 == *material).map(|it| (it.0, it.2 + body))
             }
             Side::Particles(name) => self.names().find(|it| it == name).map(|it| (it, 0)),
         };

@@ -21,6 +21,18 @@ pub(crate) struct Control {
 }
 
 impl Control {
+    pub fn through(keyframes: Vec<Vec<f32>>) -> Self {
+        Self { keyframes, ..Self::default() }
+    }
+
+    /// Whether it starts again after the time `from`, and by the time `to`.
+    pub fn wraps(&self, from: f32, to: f32) -> bool {
+        let lap = |time: f32| {
+            self.keyframes.last().map(|it| ((time - self.delay).max(0.0) / it[0]) as u32)
+        };
+        self.repeats && lap(from) != lap(to)
+    }
+
     pub fn check(&self) -> Result<()> {
         let all = &self.keyframes;
         let is_sound = |it: &Vec<f32>| {

@@ -4,12 +4,13 @@ use glam::{Vec3, Vec4};
 use passflow_core::mesh::TriangleMesh;
 use passflow_core::{Error, Result, Store};
 use passflow_solvers::Environment;
-use passflow_solvers::rigid::{RigidBodies, RigidGroup};
+use passflow_solvers::rigid::{JointState, RigidBodies, RigidGroup};
 use passflow_vk::Gpu;
 
 use super::builder::solver_named;
 use super::parties::solvers;
-use super::rigid::RigidObject;
+use super::rigid::{Blueprint, RigidObject};
+use super::rigid_solver::Makings;
 use super::simulated::{SolverObject, require_new};
 use super::{Assembly, Handle, Island, SharedBodies, Solver, SurfaceObject, World};
 
@@ -25,7 +26,7 @@ impl World {
         name: &str,
         make: impl FnOnce(&mut Store, &Environment) -> Result<S>,
     ) -> Result<Handle<S>> {
-        self.require_whole()?;
+        self.require_no_copies()?;
         require_new(name, self.assembly.objects.iter().map(|it| &it.0))?;
         let layer = self.assembly.layers.of(name);
         let make = |store: &mut Store| make(store, &self.assembly.environment.in_layer(layer));
@@ -51,15 +52,15 @@ impl World {
         group: RigidGroup,
         mesh: TriangleMesh,
     ) -> Result<()> {
-        self.require_whole()?;
+        self.require_no_copies()?;
         require_new(name, self.assembly.objects.iter().map(|it| &it.0)).and(group.check())?;
-        let (had_several, poses) =
-            (self.assembly.has_several_parties(), group.starting_poses().to_vec());
-        let (index, group) =
-            (self.rigid_names().count(), group.layer(self.assembly.layers.of(name)));
-        let left = self.remake_rigid(gpu, Some(group))?;
-        let object =
-            self.assembly.rigid.clone().map(|it| RigidObject::new(it, index, mesh, &poses));
+        let had_several = self.assembly.has_several_parties();
+        let blueprint = Blueprint::of_group(group, mesh).in_layer(self.assembly.layers.of(name));
+        let left = self.remake_rigid(gpu, Some((name, &blueprint)))?;
+        let object = self.assembly.rigid.clone().map(|bodies| {
+            let count = bodies.get().group_count();
+            RigidObject::new(bodies, count - 1..count, blueprint)
+        });
         self.assembly.objects.extend(object.map(|it| (name.into(), Box::new(it) as _)));
         let added = self.assembly.check().and_then(|()| self.follow_party(gpu, had_several, &left));
         added.or_else(|error| self.take_out(gpu, name).and(Err(error)))
@@ -69,14 +70,28 @@ impl World {
     /// all islands for a collider. A liquid takes its surface with it.
     ///
     /// # Errors
-    /// If there is no such object, or another is attached to it, or as for
+    /// If there is no such object, another is attached or jointed to it, or as for
     /// [`add_collider`](Self::add_collider).
     pub fn remove(&mut self, gpu: &mut Gpu, name: &str) -> Result<()> {
-        self.require_whole()?;
+        self.require_no_copies()?;
         let is_held = |it: &SolverObject| it.script.ties.iter().any(|(holder, _)| holder == name);
         if let Some((held, _)) = solvers(&self.assembly.objects).find(|(_, it)| is_held(it)) {
             let error = Error::input(format!("`{held}` is attached to `{name}`"));
             return Err(error.help(format!("remove `{held}` first")));
+        }
+        let is_joined = |side: &String| {
+            side.strip_prefix(name).is_some_and(|it| {
+                it.is_empty()
+                    || it.starts_with(['[', '.']) && self.assembly.index_of(side).is_none()
+            })
+        };
+        if let Some(it) = self
+            .assembly
+            .joints
+            .iter()
+            .find(|it| it.owner.is_none() && it.bodies.iter().any(is_joined))
+        {
+            return Err(Error::input(format!("the joint `{}` holds `{name}`", it.name)));
         }
         match self.object(name)?.as_collider().map(|it| it.index) {
             Some(index) => self.remove_collider(gpu, name, index),
@@ -91,11 +106,11 @@ impl World {
     pub fn set_gravity(&mut self, store: &mut Store, gravity: Vec3) -> Result<()> {
         self.assembly.environment.set_timing(store, (1.0 / self.fps) as f32, gravity)?;
         self.gravity = gravity;
-        Ok(())
+        self.copies.others.iter_mut().try_for_each(|it| it.set_gravity(store, gravity))
     }
 
     fn take_out(&mut self, gpu: &mut Gpu, name: &str) -> Result<()> {
-        let (is_rigid, mut surface) = (self.object(name)?.group().is_some(), None);
+        let (is_rigid, mut surface) = (self.object(name)?.as_rigid().is_some(), None);
         if !is_rigid {
             let object = solver_named(&mut self.assembly.objects, name)?;
             surface = object.is_hidden.then(|| SurfaceObject::name_for(name));
@@ -126,55 +141,92 @@ impl World {
         left.unwrap_or_default()
     }
 
-    /// Makes the solver of the rigid objects again, with a group `added`. The others keep their state.
+    /// Makes the solver of the rigid objects again, with one `added`. The others keep their state.
     /// Returns the name of their island.
     pub(super) fn remake_rigid(
         &mut self,
         gpu: &mut Gpu,
-        added: Option<RigidGroup>,
+        added: Option<(&str, &Blueprint)>,
     ) -> Result<String> {
         let state_of = |it: &RigidBodies| {
             [it.positions(), it.rotations().cast(), it.velocities(), it.angular_velocities()]
         };
-        let (mut groups, mut states, mut island) = (Vec::new(), <[Vec<Vec4>; 4]>::default(), None);
+        let (mut states, mut island) = (<[Vec<Vec4>; 4]>::default(), None);
         self.release();
         self.steering.forget_rigid();
         for (index, (_, object)) in self.assembly.objects.iter().enumerate() {
-            let Some((group, old)) = object.group().zip(self.rigid_bodies()) else { continue };
-            for (state, buffer) in states.iter_mut().zip(state_of(&old)) {
-                state.extend(gpu.read_range(buffer, old.bodies_of(group)?)?);
+            let Some((object, buffers)) =
+                object.as_rigid().zip(self.rigid_bodies().map(|it| state_of(&it)))
+            else {
+                continue;
+            };
+            for (state, buffer) in states.iter_mut().zip(buffers) {
+                state.extend(gpu.read_range(buffer, object.bodies())?);
             }
-            groups.push(old.group(group).clone());
             island = self.island_of(index).map(|it| self.islands[it].name.clone());
         }
-        groups.extend(added);
-        let (_loan, Assembly { objects, rigid, rigid_settings, environment, .. }) =
+        let joint_states = self.drop_orphaned_joints(gpu)?;
+        let (_loan, Assembly { objects, rigid, joints, rigid_settings, environment, .. }) =
             (gpu.lend(&self.lease), &mut self.assembly);
         self.is_torn = true;
         gpu.free_scope(&self.lease, "rigid");
-        let kept = objects.iter_mut().filter(|it| it.1.group().is_some());
-        kept.enumerate().for_each(|(group, (_, object))| object.set_group(group));
-        if groups.is_empty() {
+        let mut first = 0;
+        for object in objects.iter_mut().filter_map(|it| it.1.as_rigid_mut()) {
+            object.groups = first..first + object.groups.len();
+            first = object.groups.end;
+        }
+        let kept =
+            objects.iter().filter_map(|(name, it)| Some((&name[..], &it.as_rigid()?.blueprint)));
+        let colliders = objects
+            .iter()
+            .filter_map(|(name, it)| Some((&name[..], it.as_collider()?.index)))
+            .collect();
+        let makings =
+            Makings { objects: kept.chain(added).collect(), colliders, joints, copies: 1 };
+        if makings.objects.is_empty() {
             *rigid = None;
             return Ok(String::new());
         }
-        let new = gpu.within("rigid", |store| {
-            RigidBodies::new(store, &groups, rigid_settings, environment)
-        })?;
+        let new = makings.make(gpu, rigid_settings, environment)?;
         states
             .iter()
             .zip(state_of(&new))
             .try_for_each(|(state, to)| gpu.write_range(to, 0, state))?;
+        if let Some((buffer, slots)) = new.joint_states() {
+            let mut all = gpu.read(buffer)?;
+            slots.into_iter().zip(joint_states).for_each(|(slot, it)| all[slot] = it);
+            gpu.write(buffer, &all)?;
+        }
         match rigid {
             Some(shared) => *shared.get_mut() = new,
             None => *rigid = Some(SharedBodies::new(new)),
         }
+        self.repeat_commands(gpu)?;
         for name in Vec::from_iter(self.rigid_names().map(String::from)) {
             self.values
                 .remove(&name)
                 .map_or(Ok(()), |values| self.apply_values(gpu, &name, values))?;
         }
         Ok(island.unwrap_or_default())
+    }
+
+    /// Forgets the joints of a robot that has been removed, and returns the states of the others.
+    fn drop_orphaned_joints(&mut self, gpu: &mut Gpu) -> Result<Vec<JointState>> {
+        let Some((buffer, slots)) = self.rigid_bodies().and_then(|it| it.joint_states()) else {
+            return Ok(Vec::new());
+        };
+        let (states, joints, mut kept) =
+            (gpu.read(buffer)?, std::mem::take(&mut self.assembly.joints), Vec::new());
+        let commands =
+            std::mem::take(&mut self.commands).into_iter().chain(std::iter::repeat(None));
+        for ((joint, slot), command) in joints.into_iter().zip(slots).zip(commands) {
+            if joint.owner.as_ref().is_none_or(|it| self.assembly.index_of(it).is_some()) {
+                self.assembly.joints.push(joint);
+                self.commands.push(command);
+                kept.push(states[slot]);
+            }
+        }
+        Ok(kept)
     }
 
     /// The island that an object has `left` is made again. So are all, if they now report other metrics.

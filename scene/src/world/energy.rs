@@ -33,6 +33,11 @@ impl Budget {
     pub fn starting_at(ceiling: f64) -> Self {
         Self { ceiling, ..Self::default() }
     }
+
+    /// For a world that starts again after this `frame`.
+    pub fn starting_after(frame: usize, ceiling: f64) -> Self {
+        Self { driven_at: frame, ..Self::starting_at(ceiling) }
+    }
 }
 
 impl World {
@@ -140,6 +145,7 @@ impl World {
         };
         if self.steering.is_holding()
             || self.assembly.environment.moves_colliders(gpu)
+            || self.rigid_bodies().is_some_and(|it| it.has_running_motors(gpu))
             || ["emitted", "drained"].into_iter().any(has_changed)
             || solvers(&self.assembly.objects).any(|it| it.1.is_driven(gpu))
         {

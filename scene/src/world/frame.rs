@@ -1,11 +1,13 @@
 //! A frame of a world: its islands step side by side, and join when their objects meet.
 
-use passflow_core::{Error, Result};
+use std::sync::Arc;
+
+use passflow_core::{Error, ErrorKind, Result};
 use passflow_graph::{Graph, Issued};
-use passflow_vk::Gpu;
+use passflow_vk::{Backup, Gpu};
 
 use super::metrics::Readings;
-use super::{Island, SharedBodies, World};
+use super::{Island, Object, SharedBodies, World};
 
 /// The parts that a frame is cut into, in turn for as long as it fails.
 const PARTS: [usize; 3] = [1, 4, 16];
@@ -24,13 +26,53 @@ impl Attempts {
     }
 }
 
+/// A frame that is under way.
+pub(super) struct Trial {
+    attempts: Attempts,
+    /// The metrics that it starts with.
+    before: Vec<f64>,
+    backup: Option<Arc<Backup>>,
+}
+
 impl World {
     /// Runs a frame. If objects of two islands may have touched in it, it is undone and run again with
     /// those islands joined. So no guess at where things will go can lose a contact. A lone solid that has
     /// passed through itself likewise runs again, with the passes of contact, a liquid that has outrun its grid with
     /// a larger one, and a frame that has failed in several parts.
-    pub(super) fn run(&mut self, gpu: &mut Gpu) -> Result<()> {
-        self.issued = Issued::default();
+    pub(super) fn step_alone(&mut self, gpu: &mut Gpu) -> Result<()> {
+        let (mut trial, next) = (self.open_frame(gpu)?, self.frame + 1);
+        let mut attempt = || {
+            self.start_attempt(gpu, &mut trial).and_then(|()| self.run_islands(gpu))?;
+            self.end_attempt(gpu, &mut trial)
+        };
+        while !attempt().map_err(|error| error.at(format_args!("frame {next}")))? {}
+        self.close_frame(trial)
+    }
+
+    pub(super) fn open_frame(&mut self, gpu: &mut Gpu) -> Result<Trial> {
+        let _loan = gpu.lend(&self.lease);
+        self.make_timed_cuts(gpu)?;
+        (self.is_torn, self.issued) = (true, Issued::default());
+        let next = self.frame + 1;
+        let (from, to) = (self.time_of(self.frame) as f32, self.time_of(next) as f32);
+        for collider in self.objects().filter_map(Object::as_collider) {
+            collider
+                .goal_among(&self.assembly.objects, to)
+                .into_iter()
+                .for_each(|it| collider.steer(it));
+        }
+        self.set_moving(gpu, |_, it| it.course().is_some())?;
+        self.prepare(gpu, from, to)?;
+        self.steer_pins(gpu)?;
+        self.steering.pull(gpu)?;
+        self.fit_islands(gpu).map_err(|error| error.at(format_args!("frame {next}")))?;
+        self.sweeps.iter_mut().for_each(|it| it.before = it.now);
+        let mut before = std::mem::take(&mut self.metrics.before);
+        before.clone_from(&self.metrics.values);
+        Ok(Trial { attempts: Attempts::default(), before, backup: None })
+    }
+
+    fn fit_islands(&mut self, gpu: &mut Gpu) -> Result<()> {
         self.note_edges();
         if self.lacks_contact() {
             self.regroup(gpu, self.assembly.groups(self.island_sets()), |_| true)?;
@@ -39,97 +81,136 @@ impl World {
         if self.frame > 0 && self.time().floor() > self.time_of(self.frame - 1).floor() {
             self.part_islands(gpu)?;
         }
-        self.fit_windows(gpu, &[])?;
-        self.sweeps.iter_mut().for_each(|it| it.before = it.now);
-        let mut before = std::mem::take(&mut self.metrics.before);
-        before.clone_from(&self.metrics.values);
-        let result = self.run_until_whole(gpu, &mut before);
-        self.metrics.before = before;
-        result
+        self.fit_windows(gpu, &[])
     }
 
-    /// `before` has the metrics that the frame starts with.
-    fn run_until_whole(&mut self, gpu: &mut Gpu, before: &mut [f64]) -> Result<()> {
-        let mut attempts = Attempts::default();
-        loop {
-            let may_undo = self.islands.len() > 1
-                || self.islands.iter().any(|it| it.readings.crossings.is_some())
-                || self.has_open_windows()
-                || self.is_watched();
-            let backup = may_undo.then(|| self.program.back_up()).transpose()?;
-            self.run_in_parts(gpu, attempts.next_parts())?;
-            let Some(backup) = backup else { return self.balance(gpu, before, false) };
-            let sets = self.meetings().or_else(|| self.lacks_contact().then(|| self.island_sets()));
-            let visited = self.overrun_windows();
-            let is_whole = sets.is_none() && visited.is_none();
-            let (is_last, energy) = (attempts.0.len() == PARTS.len(), self.energy());
-            if is_whole && (is_last || !self.has_failed(gpu, before)?) {
-                return self.balance(gpu, before, true);
-            }
-            backup.restore()?;
-            let groups = self.assembly.groups(sets.unwrap_or_else(|| self.island_sets()));
-            self.sweeps.iter_mut().for_each(|it| it.now = it.before);
-            // Lists that have grown since the backup no longer go with the rest.
-            for island in self.islands.iter().filter(|it| it.has_grown) {
-                self.assembly
-                    .select(&island.members)
-                    .1
-                    .map_or(Ok(()), |it| it.forget_contacts(gpu))?;
-            }
-            self.regroup(gpu, groups, |island| !island.has_grown)?;
-            visited.map_or(Ok(()), |it| self.fit_windows(gpu, &it))?;
-            if is_whole {
-                self.metrics.values.copy_from_slice(before);
-                self.measure(gpu)?;
-                if !self.count_outside_work(before) {
-                    attempts.0.push(energy);
-                }
-                before.copy_from_slice(&self.metrics.values);
-            }
+    /// Leaves the islands due, unless the frame is to be cut into parts, which it then runs.
+    pub(super) fn start_attempt(&mut self, gpu: &mut Gpu, trial: &mut Trial) -> Result<()> {
+        let may_undo = self.islands.len() > 1
+            || self.islands.iter().any(|it| it.readings.crossings.is_some())
+            || self.has_open_windows()
+            || self.is_watched();
+        trial.backup = may_undo.then(|| self.program.back_up()).transpose()?;
+        self.islands.iter_mut().for_each(|it| it.has_grown = false);
+        match trial.attempts.next_parts() {
+            1 => self.make_due(),
+            parts => self.run_in_parts(gpu, parts)?,
         }
+        Ok(())
+    }
+
+    /// Returns whether the frame stands. If not, it has been undone.
+    pub(super) fn end_attempt(
+        &mut self,
+        gpu: &mut Gpu,
+        Trial { attempts, before, backup }: &mut Trial,
+    ) -> Result<bool> {
+        let _loan = gpu.lend(&self.lease);
+        // One copy's energy must not decide how the others step.
+        if self.holds_copies() {
+            return Ok(true);
+        }
+        let Some(backup) = backup else { return self.balance(gpu, before, false).map(|()| true) };
+        let sets = self.meetings().or_else(|| self.lacks_contact().then(|| self.island_sets()));
+        let visited = self.overrun_windows();
+        let is_whole = sets.is_none() && visited.is_none();
+        let (is_last, energy) = (attempts.0.len() == PARTS.len(), self.energy());
+        if is_whole && (is_last || !self.has_failed(gpu, before)?) {
+            return self.balance(gpu, before, true).map(|()| true);
+        }
+        backup.restore()?;
+        let groups = self.assembly.groups(sets.unwrap_or_else(|| self.island_sets()));
+        self.sweeps.iter_mut().for_each(|it| it.now = it.before);
+        // Lists that have grown since the backup no longer go with the rest.
+        for island in self.islands.iter().filter(|it| it.has_grown) {
+            self.assembly.select(&island.members).1.map_or(Ok(()), |it| it.forget_contacts(gpu))?;
+        }
+        self.regroup(gpu, groups, |island| !island.has_grown)?;
+        visited.map_or(Ok(()), |it| self.fit_windows(gpu, &it))?;
+        if is_whole {
+            self.metrics.values.copy_from_slice(before);
+            self.measure(gpu)?;
+            if !self.count_outside_work(before) {
+                attempts.0.push(energy);
+            }
+            before.copy_from_slice(&self.metrics.values);
+        }
+        Ok(false)
+    }
+
+    pub(super) fn close_frame(&mut self, trial: Trial) -> Result<()> {
+        let (next, lost) =
+            (self.frame + 1, self.metrics.values.iter().position(|value| !value.is_finite()));
+        self.metrics.before = trial.before;
+        if let Some(column) = lost.filter(|_| !self.holds_copies()) {
+            let (object, _) = self.metrics.names[column].rsplit_once('.').unwrap_or_default();
+            let message = format!("the state of `{object}` is not finite in frame {next}");
+            let help = "check its units and speeds, or give it more `substeps`";
+            return Err(Error::new(ErrorKind::Simulation, message).help(help));
+        }
+        (self.frame, self.is_torn) = (next, false);
+        Ok(())
     }
 
     /// Runs the frame as so many shorter ones, and then leaves the objects prepared for the whole.
     fn run_in_parts(&mut self, gpu: &mut Gpu, parts: usize) -> Result<()> {
-        self.islands.iter_mut().for_each(|it| it.has_grown = false);
-        if parts == 1 {
-            return self.run_islands(gpu);
-        }
         let (start, length) = (self.time(), self.time_of(1));
         let prepare = |world: &Self, gpu: &mut Gpu, [from, to]: [f64; 2]| {
             let environment = &world.assembly.environment;
             environment.set_timing(gpu, (length * (to - from)) as f32, world.gravity)?;
             let [from, to] = [from, to].map(|it| (start + length * it) as f32);
-            world.objects().try_for_each(|it| it.prepare(gpu, from, to))
+            world.prepare(gpu, from, to)
         };
         for part in 0..parts {
             prepare(self, gpu, [part, part + 1].map(|it| it as f64 / parts as f64))?;
+            self.make_due();
             self.steer_pins(gpu).and_then(|()| self.run_islands(gpu))?;
         }
         prepare(self, gpu, [0.0, 1.0])
     }
 
-    /// Runs each island's frame. One whose contacts do not fit gets more room, and runs again.
-    fn run_islands(&mut self, gpu: &mut Gpu) -> Result<()> {
+    fn make_due(&mut self) {
         self.islands.iter_mut().for_each(|it| it.is_due = true);
         self.metrics.of_colliders.clear(&mut self.metrics.values);
-        while self.islands.iter().any(|it| it.is_due) {
+    }
+
+    pub(super) fn is_due(&self) -> bool {
+        self.islands.iter().any(|it| it.is_due)
+    }
+
+    /// Runs the frame of each island that is due.
+    fn run_islands(&mut self, gpu: &mut Gpu) -> Result<()> {
+        while self.is_due() {
             gpu.run_parts(&mut self.program, |index| self.islands[index].is_due)?;
             self.issued.count(self.program.issued());
-            for index in 0..self.islands.len() {
-                let island = &mut self.islands[index];
-                match island.is_due.then(|| self.program.frame(index)) {
-                    None => {}
-                    Some(Ok(frame)) => {
-                        let Self { metrics, sweeps, .. } = self;
-                        island.readings.read(&frame, &island.members, metrics, sweeps)?;
-                        island.is_due = false;
-                        if island.has_met_itself(&frame)? {
-                            self.assembly.needing_contact.insert(island.name.clone());
-                        }
+            self.take_results(gpu)?;
+        }
+        Ok(())
+    }
+
+    /// Reads what those islands have sent back. One whose contacts did not fit gets more room, and stays due.
+    pub(super) fn take_results(&mut self, gpu: &mut Gpu) -> Result<()> {
+        let _loan = gpu.lend(&self.lease);
+        for index in 0..self.islands.len() {
+            let island = &mut self.islands[index];
+            match island.is_due.then(|| self.program.frame(index)) {
+                None => {}
+                Some(Ok(frame)) => {
+                    let Self { metrics, sweeps, copies, .. } = self;
+                    island.readings.read(&frame, &island.members, metrics, sweeps)?;
+                    island.is_due = false;
+                    if let Some(flags) = island.readings.failures {
+                        copies
+                            .failures
+                            .iter_mut()
+                            .zip(frame.get(flags)?)
+                            .for_each(|(own, &it)| *own = it != 0);
                     }
-                    Some(Err(error)) => self.grow(gpu, index, error)?,
+                    if island.has_met_itself(&frame)? {
+                        self.assembly.needing_contact.insert(island.name.clone());
+                    }
                 }
+                Some(Err(error)) => self.grow(gpu, index, error)?,
             }
         }
         Ok(())

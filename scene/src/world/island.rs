@@ -34,6 +34,8 @@ pub(crate) struct Island {
     pub(super) is_due: bool,
     /// Whether its lists have grown in that frame.
     pub(super) has_grown: bool,
+    /// Whether the world had it before its first frame.
+    pub(super) is_first: bool,
 }
 
 /// The name of something of this `kind` that belongs to the island `name`.
@@ -73,7 +75,7 @@ impl Island {
                 })
             });
         let (catch_up, graph, readings) = Default::default();
-        let [is_due, has_grown] = [false; 2];
+        let [is_due, has_grown, is_first] = [false; 3];
         Ok(Self {
             members,
             name,
@@ -85,6 +87,7 @@ impl Island {
             readings,
             is_due,
             has_grown,
+            is_first,
         })
     }
 
@@ -130,9 +133,14 @@ impl Island {
                 &assembly.environment,
             )
         });
+        let failures = rigid
+            .as_ref()
+            .filter(|_| assembly.finds_failures)
+            .map(|it| it.find_failures(&mut graph));
         drop(rigid);
         let mut readings = Readings::of(&mut graph, &objects);
         (readings.crossings, readings.collider_loads) = (crossings, collider_loads);
+        readings.failures = failures;
         self.count_intersections(&mut graph, &objects, &mut readings);
         for ((index, object), steps) in objects.iter().enumerate().zip(steps) {
             steps.into_iter().for_each(|probe| readings.add(index, &object.0, probe));
@@ -158,7 +166,8 @@ impl Island {
         let (mut indices, mut solves) = (0.., stepped.into_iter());
         let of_object = |(name, object): &&Named| {
             let Some(solver) = object.as_solver() else {
-                let bodies = rigid.zip(object.group()).and_then(|(it, at)| it.bodies_of(at).ok());
+                let bodies =
+                    object.as_rigid().zip(rigid).map(|(it, all)| all.bodies_among(it.groups_of(0)));
                 let load = bodies.filter(|_| may_meet).map(|at| {
                     let load = (!self.coupling.is_idle())
                         .then(|| g.scope(name, |g| self.coupling.load_on(g, at)));

@@ -18,6 +18,8 @@ pub(crate) struct Readings {
     pub collider_loads: Vec<LoadsReadback>,
     /// As in the `CouplingReport`.
     pub crossings: Option<[Readback<u32>; 2]>,
+    /// For each copy within the rigid solver, whether it has failed.
+    pub failures: Option<Readback<u32>>,
 }
 
 struct Reading {

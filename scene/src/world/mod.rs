@@ -8,6 +8,7 @@ mod collider;
 mod collider_editing;
 mod contacts;
 mod control;
+mod copies;
 mod cuts;
 mod editing;
 mod energy;
@@ -15,7 +16,9 @@ mod filter;
 mod frame;
 mod island;
 mod isosurface;
+mod joints;
 mod loads;
+mod mechanisms;
 mod metrics;
 mod motion;
 mod object;
@@ -26,6 +29,8 @@ mod probe;
 mod ray;
 mod regrouping;
 mod rigid;
+mod rigid_solver;
+mod robot;
 mod script;
 mod simulated;
 mod snapshot;
@@ -40,9 +45,9 @@ use std::ops::{Deref, Index};
 use std::time::{Duration, Instant};
 
 use glam::Vec3;
-use passflow_core::{Error, ErrorKind, Lease, Pose, Result, suggest};
+use passflow_core::{Error, Lease, Pose, Result, suggest};
 use passflow_graph::Issued;
-use passflow_solvers::rigid::RigidBodies;
+use passflow_solvers::rigid::{Command, RigidBodies};
 use passflow_vk::{Gpu, Program};
 
 use self::assembly::Assembly;
@@ -51,17 +56,22 @@ pub use self::builder::WorldBuilder;
 pub(crate) use self::collider::{Course, NamedCollider};
 pub use self::contacts::Contact;
 pub(crate) use self::control::Control;
+use self::copies::Copies;
+pub(crate) use self::copies::MOST_COPIES;
 use self::cuts::Cuts;
 pub(crate) use self::cuts::{CutKeys, MadeCut, require_cuttable};
 pub(crate) use self::energy::Budget;
 pub(crate) use self::island::{CONTACT, COUPLING, Island, of_island};
 pub(crate) use self::isosurface::SurfaceObject;
+pub(crate) use self::joints::MotorScript;
 use self::metrics::Metrics;
 pub(crate) use self::object::{Appearance, Named, Object};
 pub(crate) use self::origin::Origin;
 pub use self::probe::Probe;
 pub use self::ray::RayHit;
-pub(crate) use self::rigid::{STACK_HEIGHT, SharedBodies};
+pub(crate) use self::rigid::STACK_HEIGHT;
+pub(crate) use self::rigid_solver::SharedBodies;
+pub use self::robot::RobotSettings;
 pub(crate) use self::script::Script;
 pub use self::simulated::Handle;
 pub use self::snapshot::Field;
@@ -70,6 +80,7 @@ pub use self::solver::{FieldReader, Geometry, PointCloud, Solver};
 pub use self::steering::Grabbed;
 use self::steering::Steering;
 pub(crate) use self::values::Values;
+pub use crate::formats::urdf::Robot;
 
 /// Objects on the device, ready to step. It comes from a [`builder`](Self::builder) or from a
 /// [`Scene`](crate::Scene). Dropping it frees its buffers.
@@ -84,6 +95,8 @@ pub struct World {
     mixtures: Vec<Vec<usize>>,
     /// Whether objects step together however far apart they are.
     is_one_island: bool,
+    /// Whether it is one of several copies that are worlds of their own.
+    is_one_of_many: bool,
     pub(crate) metrics: Metrics,
     notes: Vec<String>,
     pub(crate) warnings: Vec<String>,
@@ -104,6 +117,9 @@ pub struct World {
     pub(crate) values: BTreeMap<String, Values>,
     pub(crate) cuts: Cuts,
     pub(crate) budget: Budget,
+    /// For each joint of each of its own copies, what a host has asked of its motor.
+    pub(crate) commands: Vec<Option<Command>>,
+    pub(crate) copies: Copies,
 }
 
 impl World {
@@ -116,6 +132,7 @@ impl World {
             sweeps: Vec::new(),
             mixtures: Vec::new(),
             is_one_island: false,
+            is_one_of_many: false,
             metrics: Metrics::default(),
             notes: Vec::new(),
             warnings: Vec::new(),
@@ -132,6 +149,8 @@ impl World {
             values: BTreeMap::new(),
             cuts: Cuts::default(),
             budget: Budget::default(),
+            commands: Vec::new(),
+            copies: Copies::default(),
         }
     }
 
@@ -140,35 +159,14 @@ impl World {
     /// # Errors
     /// With [`ErrorKind::Simulation`], naming the object and the frame, if its state is no longer
     /// finite or it keeps gaining energy from nowhere, and with [`ErrorKind::Limit`] if contacts need more than their `memory_limit`.
-    /// Otherwise as for [`Gpu::run`]. After any of these, the world takes no more steps.
+    /// Otherwise as for [`Gpu::run`]. After any of these, the world takes no more steps. One that has copies goes on
+    /// while any of them has not [failed](Self::failed_copies).
     pub fn step(&mut self, gpu: &mut Gpu) -> Result<()> {
         self.require_whole()?;
-        let _loan = gpu.lend(&self.lease);
-        let start = Instant::now();
-        self.make_timed_cuts(gpu)?;
-        self.is_torn = true;
-        let next = self.frame + 1;
-        let (from, to) = (self.time_of(self.frame) as f32, self.time_of(next) as f32);
-        for collider in self.objects().filter_map(Object::as_collider) {
-            collider
-                .goal_among(&self.assembly.objects, to)
-                .into_iter()
-                .for_each(|it| collider.steer(it));
-        }
-        self.set_moving(gpu, |_, it| it.course().is_some())?;
-        self.assembly.objects.iter().try_for_each(|(_, object)| object.prepare(gpu, from, to))?;
-        self.steer_pins(gpu)?;
-        self.steering.pull(gpu)?;
-        self.run(gpu).map_err(|error| error.at(format_args!("frame {next}")))?;
+        let (start, failures) = (Instant::now(), self.failure_count());
+        let stepped = self.step_worlds(gpu).unwrap_or_else(|| self.step_alone(gpu));
         self.step_time = start.elapsed();
-        if let Some(column) = self.metrics.values.iter().position(|value| !value.is_finite()) {
-            let (object, _) = self.metrics.names[column].rsplit_once('.').unwrap_or_default();
-            let message = format!("the state of `{object}` is not finite in frame {next}");
-            let help = "check its units and speeds, or give it more `substeps`";
-            return Err(Error::new(ErrorKind::Simulation, message).help(help));
-        }
-        (self.frame, self.is_torn) = (next, false);
-        Ok(())
+        stepped.and_then(|()| self.report_failures(failures))
     }
 
     /// Takes up any change to the scene's GLSL files, keeping the state. Returns whether there was one.
@@ -178,7 +176,8 @@ impl World {
     pub fn reload(&mut self, gpu: &mut Gpu) -> Result<bool> {
         let reload =
             |(index, it): (usize, &Island)| gpu.reload_part(&it.graph, &mut self.program, index);
-        let all = Vec::from_iter(self.islands.iter().enumerate().map(reload));
+        let mut all = Vec::from_iter(self.islands.iter().enumerate().map(reload));
+        all.extend(self.copies.others.iter_mut().map(|it| it.reload(gpu)));
         all.into_iter().try_fold(false, |any, has_changed| Ok(any | has_changed?))
     }
 
@@ -221,7 +220,26 @@ impl World {
     /// # Errors
     /// If there is no such object, or the device was lost.
     pub fn poses(&self, gpu: &mut Gpu, name: &str) -> Result<Vec<Pose>> {
-        self.object(name)?.poses(gpu)
+        let each = self.copies_with(name)?.map(|it| it.object(name)?.poses(gpu));
+        Ok(each.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// The velocity of the centre of mass of each of those bodies, in m/s, and its spin, in rad/s.
+    ///
+    /// # Errors
+    /// As for [`poses`](Self::poses).
+    pub fn body_velocities(&self, gpu: &mut Gpu, name: &str) -> Result<Vec<[Vec3; 2]>> {
+        let mut all = Vec::new();
+        for object in self.copies_with(name)?.filter_map(|it| it.object(name).ok()?.as_rigid()) {
+            let (linear, angular) = (
+                object.read(gpu, RigidBodies::velocities)?,
+                object.read(gpu, RigidBodies::angular_velocities)?,
+            );
+            all.extend(
+                linear.into_iter().zip(angular).map(|it| [it.0.truncate(), it.1.truncate()]),
+            );
+        }
+        Ok(all)
     }
 
     /// The solver that `handle` stands for, unless it has been removed or is another world's.
@@ -263,7 +281,7 @@ impl World {
     }
 
     pub(crate) fn rigid_names(&self) -> impl Iterator<Item = &str> {
-        self.names().zip(self.objects()).filter_map(|(name, it)| it.group().map(|_| name))
+        self.names().zip(self.objects()).filter_map(|(name, it)| it.as_rigid().map(|_| name))
     }
 
     pub(crate) fn objects(&self) -> impl Iterator<Item = &dyn Object> {
@@ -277,10 +295,45 @@ impl World {
         objects.try_for_each(|(name, object)| object.refresh(gpu, name, self.frame))
     }
 
+    /// Of all the copies of an object.
     pub(crate) fn snapshot(&self, gpu: &mut Gpu, name: &str) -> Result<Snapshot<'_>> {
-        let (object, _loan) = (self.object(name)?, gpu.lend(&self.lease));
-        object.refresh(gpu, name, self.frame)?;
-        object.snapshot(gpu, self.time_of(self.frame.saturating_sub(1)) as f32, self.time() as f32)
+        let mut whole: Option<Snapshot> = None;
+        for world in self.copies_with(name)? {
+            let (object, _loan) = (world.object(name)?, gpu.lend(&world.lease));
+            object.refresh(gpu, name, self.frame)?;
+            let own = object.snapshot(
+                gpu,
+                self.time_of(self.frame.saturating_sub(1)) as f32,
+                self.time() as f32,
+            )?;
+            match &mut whole {
+                Some(whole) => whole.append(own),
+                None => whole = Some(own),
+            }
+        }
+        Ok(whole.unwrap_or_default())
+    }
+
+    /// Those of its VTU files.
+    pub(crate) fn fields(&self, gpu: &mut Gpu, name: &str) -> Result<Vec<Field>> {
+        let (object, mut fields) = (self.object(name)?, self.object(name)?.fields(gpu)?);
+        for (copy, world) in self.copies_with(name)?.enumerate().skip(1) {
+            let first_body = object.as_rigid().map_or(0, |it| copy * it.bodies().len()) as f32;
+            for (field, more) in fields.iter_mut().zip(world.object(name)?.fields(gpu)?) {
+                let shift = if field.name == rigid::BODY { first_body } else { 0.0 };
+                field.values.extend(more.values.into_iter().map(|it| it + shift));
+            }
+        }
+        Ok(fields)
+    }
+
+    /// The worlds whose object `name` its output has. A collider is there once.
+    fn copies_with(&self, name: &str) -> Result<impl Iterator<Item = &Self>> {
+        Ok(self.worlds().take(if self.object(name)?.as_collider().is_some() {
+            1
+        } else {
+            usize::MAX
+        }))
     }
 
     pub(crate) fn object(&self, name: &str) -> Result<&dyn Object> {

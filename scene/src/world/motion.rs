@@ -38,7 +38,11 @@ fn centre_of(points: impl Iterator<Item = (Vec3, f32)>) -> (f64, Vec3) {
 impl World {
     /// Puts `target` at `pose` at once. It keeps its velocity, and pushes nothing on the way.
     ///
-    /// A target is an object's name, or `"NAME[3]"` for one of several rigid bodies. A deformable body
+    /// A target is an object's name, `"NAME[3]"` for one of several rigid bodies, or `"NAME.LINK"` for a robot's link.
+    /// Joints pull a body that has been moved alone back to the others. With `@7` after it, any name here or in a setter is of that copy
+    /// alone, and otherwise of all.
+    ///
+    /// A deformable body
     /// gets its starting shape back, turned about its centre of mass, which goes to the pose's position.
     /// A collider stays there until it is moved again.
     ///
@@ -46,16 +50,18 @@ impl World {
     /// If there is no such target, it is made of particles, it has pins, or the pose is not valid.
     pub fn set_pose(&mut self, gpu: &mut Gpu, target: &str, pose: Pose) -> Result<()> {
         require_pose("position", pose)?;
-        let Target { object: index, body } = self.target(target)?;
+        self.change_copies(target, |world, target, copy| world.place(gpu, (target, copy), pose))
+    }
+
+    fn place(&mut self, gpu: &mut Gpu, (target, copy): (&str, usize), pose: Pose) -> Result<()> {
+        let Target { object: index, body } = self.target(target, copy)?;
         let object = &*self.assembly.objects[index].1;
         if object.as_collider().is_some() {
-            self.move_collider(target, pose)?;
+            self.steer_collider(target, pose)?;
             return self.collider(target)?.set_course(gpu, Course::staying_at(pose));
         }
-        if let (Some([_, body]), Some(group), Some(bodies)) =
-            (body, object.group(), self.rigid_bodies())
-        {
-            let centre = pose.apply(bodies.centre_of_mass(group)?);
+        if let Some(([_, body], bodies)) = body.zip(self.rigid_bodies()) {
+            let centre = pose.apply(bodies.centre_of_mass(bodies.group_of(body))?);
             gpu.write_range(bodies.positions(), body, &[centre.extend(0.0)])?;
             gpu.write_range(bodies.rotations(), body, &[pose.rotation])?;
         } else {
@@ -80,9 +86,11 @@ impl World {
         angular: Vec3,
     ) -> Result<()> {
         require_finite("linear", linear).and(require_finite("angular", angular))?;
-        self.masses(gpu, target)?.change_motion(gpu, 0.0, linear, angular)?;
-        let solver = self.assembly.objects[self.target(target)?.object].1.as_solver();
-        solver.and_then(|it| it.deformable()).map_or(Ok(()), |it| it.restart(gpu))
+        self.change_copies(target, |world, target, copy| {
+            world.masses(gpu, (target, copy))?.change_motion(gpu, 0.0, linear, angular)?;
+            let solver = world.assembly.objects[world.target(target, copy)?.object].1.as_solver();
+            solver.and_then(|it| it.deformable()).map_or(Ok(()), |it| it.restart(gpu))
+        })
     }
 
     /// Gives `target` an `impulse`, in N·s, at a `point` in space. A body that is not rigid takes it as
@@ -98,40 +106,33 @@ impl World {
         point: Vec3,
     ) -> Result<()> {
         require_finite("impulse", impulse).and(require_finite("point", point))?;
-        let masses = self.masses(gpu, target)?;
-        let (mass, centre) = centre_of(masses.points.iter().copied());
-        let of_point = |&(at, mass): &(Vec3, f32)| {
-            let arm = (at - centre).as_dvec3();
-            let outer = DMat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z);
-            (DMat3::IDENTITY * arm.length_squared() - outer) * f64::from(mass)
-        };
-        let inertia = masses.points.iter().map(of_point).sum::<DMat3>() + masses.inertia.as_dmat3();
-        // Points on a line have no inertia about it, and take no spin about it.
-        let squared = inertia * inertia;
-        let damped = squared + DMat3::IDENTITY * (1e-12 * squared.diagonal().element_sum());
-        let spin = inertia * damped.inverse() * (point - centre).cross(impulse).as_dvec3();
-        let spin = if spin.is_finite() { spin.as_vec3() } else { Vec3::ZERO };
-        masses.change_motion(gpu, 1.0, impulse / mass as f32, spin)
+        self.change_copies(target, |world, target, copy| {
+            world.masses(gpu, (target, copy))?.strike(gpu, impulse, point)
+        })
     }
 
-    /// Finds `NAME` or `NAME[BODY]`.
-    pub(super) fn target(&self, text: &str) -> Result<Target> {
-        let indexed = text.strip_suffix(']').and_then(|it| it.rsplit_once('['));
-        let indexed = indexed.and_then(|(name, body)| Some((name, Some(body.parse().ok()?))));
-        let indexed = indexed.filter(|_| self.assembly.index_of(text).is_none());
-        let (name, body) = indexed.unwrap_or((text, None::<usize>));
-        let (group, object) =
-            (self.object(name)?.group(), self.assembly.index_of(name).unwrap_or(0));
-        let all =
-            group.zip(self.rigid_bodies()).map(|(group, it)| it.bodies_of(group)).transpose()?;
-        let count = all.as_ref().map_or(1, ExactSizeIterator::len);
-        match body.or((count == 1).then_some(0)).filter(|&it| it < count) {
-            Some(body) => Ok(Target { object, body: all.map(|it| [body, it.start + body]) }),
-            None => {
-                Err(Error::input(format!("`{text}` names none of the {count} bodies of `{name}`"))
-                    .help(format!("name one from `{name}[0]` to `{name}[{}]`", count - 1)))
-            }
-        }
+    /// Finds `NAME`, `NAME[BODY]` or `NAME.LINK`, in one of its own copies.
+    pub(super) fn target(&self, text: &str, copy: usize) -> Result<Target> {
+        let is_name = |&end: &usize| self.assembly.index_of(&text[..end]).is_some();
+        let ends = [text.len()].into_iter().chain(text.rmatch_indices(['[', '.']).map(|it| it.0));
+        let (name, rest) =
+            text.split_at(ends.clone().find(is_name).or(text.rfind('[')).unwrap_or(text.len()));
+        let (found, object) = (self.object(name)?, self.assembly.index_of(name).unwrap_or(0));
+        let Some(rigid) = found.as_rigid() else {
+            let several = || {
+                Error::input(format!("`{name}` is one body, so there is no `{text}`"))
+                    .help(format!("name it as `{name}`"))
+            };
+            return ["", "[0]"]
+                .contains(&rest)
+                .then_some(Target { object, body: None })
+                .ok_or_else(several);
+        };
+        let body = rigid.blueprint.body_named(name, rest)?;
+        Ok(Target {
+            object,
+            body: Some([body, rigid.bodies().start + copy * rigid.blueprint.count() + body]),
+        })
     }
 
     fn place_deformable(&self, gpu: &mut Gpu, index: usize, pose: Pose) -> Result<()> {
@@ -157,12 +158,11 @@ impl World {
         body.restart(gpu).and(gpu.write_range(positions, 0, &placed(rest)))
     }
 
-    fn masses(&self, gpu: &mut Gpu, target: &str) -> Result<Masses> {
-        let Target { object, body } = self.target(target)?;
+    fn masses(&self, gpu: &mut Gpu, (target, copy): (&str, usize)) -> Result<Masses> {
+        let Target { object, body } = self.target(target, copy)?;
         let object = &*self.assembly.objects[object].1;
-        if let (Some([_, at]), Some(group), Some(bodies)) =
-            (body, object.group(), self.rigid_bodies())
-        {
+        if let Some(([_, at], bodies)) = body.zip(self.rigid_bodies()) {
+            let group = bodies.group_of(at);
             let axes = Mat3::from_quat(gpu.read_range(bodies.rotations(), at..at + 1)?[0]);
             let centre = gpu.read_range(bodies.positions(), at..at + 1)?[0].truncate();
             return Ok(Masses {
@@ -195,6 +195,22 @@ impl World {
 }
 
 impl Masses {
+    fn strike(&self, gpu: &mut Gpu, impulse: Vec3, point: Vec3) -> Result<()> {
+        let (mass, centre) = centre_of(self.points.iter().copied());
+        let of_point = |&(at, mass): &(Vec3, f32)| {
+            let arm = (at - centre).as_dvec3();
+            let outer = DMat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z);
+            (DMat3::IDENTITY * arm.length_squared() - outer) * f64::from(mass)
+        };
+        let inertia = self.points.iter().map(of_point).sum::<DMat3>() + self.inertia.as_dmat3();
+        // Points on a line have no inertia about it, and take no spin about it.
+        let squared = inertia * inertia;
+        let damped = squared + DMat3::IDENTITY * (1e-12 * squared.diagonal().element_sum());
+        let spin = inertia * damped.inverse() * (point - centre).cross(impulse).as_dvec3();
+        let spin = if spin.is_finite() { spin.as_vec3() } else { Vec3::ZERO };
+        self.change_motion(gpu, 1.0, impulse / mass as f32, spin)
+    }
+
     /// Keeps a share of its velocities, and adds those of a rigid motion.
     fn change_motion(&self, gpu: &mut Gpu, kept: f32, linear: Vec3, angular: Vec3) -> Result<()> {
         let (first, (_, centre)) =

@@ -10,6 +10,7 @@ use passflow_solvers::liquid::{Region, SurfaceMesh};
 use passflow_vk::Gpu;
 
 use super::collider::ColliderObject;
+use super::rigid::RigidObject;
 use super::simulated::SolverObject;
 use super::{Field, PointCloud, Probe, Snapshot};
 
@@ -29,13 +30,13 @@ pub(crate) trait Object: Send {
         None
     }
 
-    /// Its number among the groups of rigid bodies, if it is one.
-    fn group(&self) -> Option<usize> {
+    fn as_rigid(&self) -> Option<&RigidObject> {
         None
     }
 
-    /// Follows the removal of an earlier group.
-    fn set_group(&mut self, _group: usize) {}
+    fn as_rigid_mut(&mut self) -> Option<&mut RigidObject> {
+        None
+    }
 
     fn is_liquid(&self) -> bool {
         self.as_solver().is_some_and(|it| it.liquid().is_some())
@@ -49,6 +50,7 @@ pub(crate) trait Object: Send {
         None
     }
 
+    /// That of a deformable body or a collider.
     fn material(&self) -> Option<SharedMaterial> {
         None
     }
@@ -113,8 +115,8 @@ pub(crate) enum Appearance<'a> {
         triangles: &'a [[u32; 3]],
         is_clear: bool,
     },
-    /// Rigid bodies that start between these corners, and one in its own frame.
-    Bodies([Vec3; 2], &'a TriangleMesh),
+    /// Rigid bodies that start between these corners, and the meshes that they take in turn, each in its own frame.
+    Bodies([Vec3; 2], &'a [TriangleMesh]),
     Particles(PointCloud),
     /// A liquid's mesh, and its domain.
     Surface(SurfaceMesh, Region),

@@ -14,12 +14,13 @@ pub(super) fn solvers<'a>(
 
 /// The `objects`, of which the rigid ones are groups of `rigid`.
 pub(super) fn parties<'a>(objects: &[&'a Named], rigid: Option<&'a RigidBodies>) -> Parties<'a> {
-    let group_named = |name: &str| objects.iter().find(|it| it.0 == name)?.1.group();
+    let group_named =
+        |name: &str| Some(objects.iter().find(|it| it.0 == name)?.1.as_rigid()?.groups.clone());
     let add = |parties, (name, solver): (&String, &'a SolverObject)| {
         let tie = |parties: Parties<'a>, (holder, vertices): &(String, Vec<u32>)| match group_named(
             holder,
         ) {
-            Some(group) => parties.tie_to_rigid(name, vertices, group),
+            Some(groups) => parties.tie_to_groups(name, vertices, groups),
             None => parties.tie(name, vertices, holder),
         };
         solver.script.ties.iter().fold(solver.join(name, parties), tie)

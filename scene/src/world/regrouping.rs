@@ -81,7 +81,7 @@ impl World {
         }
         self.note_edges();
         released.retain(|&it| !self.assembly.need_contact(&[it]));
-        let is_rigid = |&index: &usize| self.assembly.objects[index].1.group().is_some();
+        let is_rigid = |&index: &usize| self.assembly.objects[index].1.as_rigid().is_some();
         let is_whole = |it: &Island| it.members.len() == 1 || it.members.iter().all(is_rigid);
         if released.is_empty() && self.islands.iter().all(is_whole) {
             return Ok(());
@@ -155,7 +155,10 @@ impl World {
                 Err(error) => result = result.and(Err(error)),
             }
         }
-        result.and_then(|()| gpu.record(&mut self.program, |_| true))
+        // Copies mostly run in lockstep, which needs no recordings of their own.
+        result.and_then(|()| {
+            if self.is_one_of_many { Ok(()) } else { gpu.record(&mut self.program, |_| true) }
+        })
     }
 
     fn new_island(
@@ -166,6 +169,7 @@ impl World {
     ) -> Result<(Island, Part)> {
         let mut island = Island::new(gpu, &self.lease, &self.assembly, members)?;
         (island.graph, island.readings) = island.frame(&self.assembly);
+        island.is_first = !has_run;
         let is_alone = island.coupling.is_idle();
         let mut compile = || {
             if has_run || !is_alone {

@@ -37,6 +37,24 @@ impl<'a> Snapshot<'a> {
         Snapshot { points, velocities, cells, uvs, polygons, normals, ids, poses }
     }
 
+    /// Adds `more` of the same kind.
+    pub(super) fn append(&mut self, more: Self) {
+        let first = self.points.len() as u32;
+        match (&mut self.cells, more.cells) {
+            (Cells::Triangles(own), Cells::Triangles(more)) => {
+                own.to_mut().extend(more.iter().map(|it| it.map(|at| first + at)))
+            }
+            (Cells::Tets(own), Cells::Tets(more)) => {
+                own.to_mut().extend(more.iter().map(|it| it.map(|at| first + at)))
+            }
+            _ => {}
+        }
+        self.uvs.iter_mut().zip(more.uvs).for_each(|(own, more)| own.to_mut().extend(&*more));
+        self.points.extend(more.points);
+        self.velocities.extend(more.velocities);
+        self.poses.extend(more.poses);
+    }
+
     /// A `mesh` as it is, with no velocities.
     pub fn of_mesh(mesh: &'a TriangleMesh) -> Self {
         Self {

@@ -123,6 +123,10 @@ impl World {
     /// # Errors
     /// If there is no such collider, it has a `parent`, or the pose is not finite or its rotation not of unit length.
     pub fn move_collider(&mut self, name: &str, pose: Pose) -> Result<()> {
+        self.change_copies(name, |world, name, _| world.steer_collider(name, pose))
+    }
+
+    pub(super) fn steer_collider(&self, name: &str, pose: Pose) -> Result<()> {
         let collider = self.collider(name)?;
         if let Some(parent) = &collider.parent {
             return Err(Error::input(format!("`{name}` follows `{parent}`"))
@@ -158,14 +162,10 @@ impl World {
     }
 
     fn hold_rigid(&mut self, gpu: &mut Gpu, hit: &Hit) -> Result<Option<Held>> {
-        let object = self.object_at(hit.object);
-        let (Appearance::Bodies(_, mesh), Some(group), Some(bodies)) =
-            (object.appearance(), object.group(), &self.assembly.rigid)
-        else {
+        let body = self.object_at(hit.object).as_rigid().and_then(|it| it.body_with(hit.triangle));
+        let Some((body, bodies)) = body.zip(self.assembly.rigid.as_ref().map(|it| it.get())) else {
             return Ok(None);
         };
-        let bodies = bodies.get();
-        let body = bodies.bodies_of(group)?.start + hit.triangle / mesh.triangles().len();
         let centre = gpu.read(bodies.positions())?[body].truncate();
         let arm = gpu.read(bodies.rotations())?[body].inverse() * (hit.point - centre);
         if self.steering.rigid_pull.is_none() {

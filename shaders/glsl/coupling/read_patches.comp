@@ -21,6 +21,6 @@ void each(uint i) {
         uint vertex = members[at].vertex;
         vertices[first_vertex + at] = MoverVertex(positions[vertex].xyz - origin, first_mover + i, velocities[vertex].xyz - velocity);
     }
-    Body body = Body(origin, mass > 0 ? 1 / mass : 0, vec4(0, 0, 0, 1), vec3(0), solid, vec3(0));
+    Body body = Body(origin, mass > 0 ? 1 / mass : 0, vec4(0, 0, 0, 1), vec3(0), solid, vec3(0), 0);
     movers[first_mover + i] = Mover(body, Motion(velocity, vec3(0)), mass, 0, 0, 0);
 }

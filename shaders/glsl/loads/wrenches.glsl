@@ -3,10 +3,12 @@
 
 buffer Wrenches { uvec2 wrenches[][6]; };
 
-void add_wrench(uint index, vec3 arm, vec3 force) {
-    if (force == vec3(0)) return;
-    mat2x3 wrench = mat2x3(force, cross(arm, force));
+void add_wrench(uint index, mat2x3 wrench) {
     for (int at = 0; at < 6; at++) PASSFLOW_ADD_WIDE(wrenches[index][at], wrench[at / 3][at % 3])
+}
+
+void add_wrench(uint index, vec3 arm, vec3 force) {
+    if (force != vec3(0)) add_wrench(index, mat2x3(force, cross(arm, force)));
 }
 
 // The kernel declares the colliders' `travels`.

@@ -1,8 +1,8 @@
 // Finds the items that meet a leaf's, among those after it. Define `void meet(uint item)`.
 #include "bvh.glsl"
 
-// Its walk starts at the node `first_other`.
-struct Leaf { uint node; uint item; uint first_other; };
+// Its walk goes from the node `first_other` to `end`.
+struct Leaf { uint node; uint item; uint first_other; uint end; };
 
 readonly buffer Leaves { Leaf leaves[]; };
 readonly buffer Fitted { SweptBox fitted[]; };
@@ -11,7 +11,7 @@ void meet(uint item);
 
 void walk_from(Leaf leaf) {
     SweptBox own = fitted[leaf.node];
-    for (uint at = leaf.first_other, end = links.length(); at < end;) {
+    for (uint at = leaf.first_other; at < leaf.end;) {
         bool meets = boxes_meet(own, fitted[at]);
         Link link = links[at];
         if (meets && link.item != NO_ITEM) meet(link.item);

@@ -7,6 +7,7 @@
 #include "geometry.glsl"
 #include "island.glsl"
 #include "lists.glsl"
+#include "tumbling.glsl"
 
 readonly buffer ClockBlock { Clock clock; };
 readonly buffer Bodies { Body bodies[]; };
@@ -47,22 +48,6 @@ vec3 sagitta(uint body, float size) {
     return quaternion_displacement(turned(vec4(0, 0, 0, 1), turn), arm) - cross(turn, arm);
 }
 
-// A free body's rotation, split into turns that are each exact: one about its angular momentum, and
-// one about each principal axis for what is left. Its energy then does not drift.
-vec4 tumbled(Geometry geometry, vec4 rotation, vec3 momentum) {
-    vec3 moments;
-    mat3 principal;
-    symmetric_eigen(inertia_of(geometry, mat3(1)) / geometry.mass, moments, principal);
-    vec3 rates = clock.step / (moments * geometry.mass);
-    float middle = max(min(rates.x, rates.y), min(max(rates.x, rates.y), rates.z));
-    for (uint turn = 0; turn < 6; turn++) {
-        uint index = min(turn, 5 - turn);
-        vec3 axis = quaternion_rotate(rotation, principal[index]);
-        rotation = turned(rotation, axis * (dot(axis, momentum) * (rates[index] - middle) / 2));
-    }
-    return turned(rotation, momentum * middle);
-}
-
 void each(uint i) {
     Body body = bodies[i];
     Geometry geometry = geometries[body.geometry];
@@ -73,19 +58,24 @@ void each(uint i) {
     }
     // The corrections of a column add up towards its top.
     float gentle = 2 * gentle_speed(geometry.thickness, clock.gravity, clock.step) + length(motion.linear);
-    correction.linear *= gentle / max(length(correction.linear), gentle);
+    // A link must go just where its joints have been solved for.
+    bool is_free = body.link == 0;
+    if (is_free) correction.linear *= gentle / max(length(correction.linear), gentle);
     float speed = length(motion.linear + correction.linear) + length(motion.angular + correction.angular) * length(geometry.half_sides);
-    for (uint at = starts[i]; at < starts[i + 1] && speed * clock.step > 0; at++) {
+    for (uint at = starts[i]; at < starts[i + 1] && is_free && speed * clock.step > 0; at++) {
         if (speed * clock.step > SHORT_WAY * manifolds[entries[at].manifold].thickness) atomicOr(is_stirred, 1), speed = 0;
     }
     vec3 momentum = inertia_of(geometry, quaternion_to_matrix(body.rotation)) * motion.angular;
-    float share = safe_share(i, geometry, clock.step);
-    vec4 rotation = tumbled(geometry, body.rotation, share * momentum);
+    float share = 1;
+    vec3 rates, bend = vec3(0);
+    if (is_free) share = safe_share(i, geometry, clock.step), bend = sagitta(i, geometry.thickness);
+    mat3 principal = principal_axes(inertia_of(geometry, mat3(1)), geometry.mass, clock.step, rates);
+    vec4 rotation = tumbled(principal, rates, body.rotation, share * momentum);
     momentum += inertia_of(geometry, quaternion_to_matrix(body.rotation)) * surpluses[i].angular;
     vec3 spin = inverse_of_inertia(inertia_of(geometry, quaternion_to_matrix(normalize(rotation)))) * momentum;
     // The correction turns the spin with the body, which keeps its energy.
     vec4 righting = turned(vec4(0, 0, 0, 1), correction.angular * clock.step);
-    positions[i] = vec4(body.position + ((share * motion.linear + correction.linear) * clock.step + sagitta(i, geometry.thickness)), 0);
+    positions[i] = vec4(body.position + ((share * motion.linear + correction.linear) * clock.step + bend), 0);
     rotations[i] = normalize(turned(rotation, correction.angular * clock.step));
     velocities[i] = vec4(motion.linear + surpluses[i].linear, 0);
     spins[i] = vec4(quaternion_rotate(righting, spin), 0);

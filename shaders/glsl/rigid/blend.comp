@@ -18,6 +18,11 @@ layout(push_constant) uniform Constants { float weight; };
 #include "gather.glsl"
 
 void each(uint body) {
+    // Its articulation follows the impulses itself.
+    if (bodies[body].link != 0) {
+        velocity_residuals[body] = STILL;
+        return;
+    }
     float share = weight * share_of(accounts[roots[body]]);
     Motion motion = STILL, velocity_residual = response_to(mobility_of(bodies[body]), total_impulse_on(body));
     add(motion, motions_before[body], 1 - share);

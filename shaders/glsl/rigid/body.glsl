@@ -12,7 +12,17 @@ struct Body {
     vec3 diagonal;
     uint geometry;
     vec3 off_diagonal;
+    // If it has joints, one more than its number among the links.
+    uint link;
 };
+
+// Is added to that for the only link of an articulation that cannot break.
+const uint LONE = 1u << 31;
+
+// Whether an impulse on it moves nothing else.
+bool moves_alone(Body body) {
+    return body.link == 0 || body.link >= LONE;
+}
 
 // A velocity and a spin, or an impulse and its moment.
 struct Motion { vec3 linear; vec3 angular; };

@@ -10,6 +10,11 @@ readonly buffer Materials { ContactMaterial materials[]; };
 readonly buffer Next { uint next[]; };
 buffer HasStruck { uint has_struck; };
 
+#ifdef JOINTS
+readonly buffer Nodes { Node nodes[]; };
+#include "joints/mobility.glsl"
+#endif
+
 const uint ITERATIONS = 8;
 
 void bounce(uint index) {
@@ -20,7 +25,7 @@ void bounce(uint index) {
     Impact impact;
     if (!find_impact(manifold, first, second, restitution, impact)) return;
 
-    Mobility own = mobility_of(body), others = mobility_of(other);
+    Yielding own = yielding_of(body), others = yielding_of(other);
     Motion change = STILL, other_change = STILL;
     for (uint iteration = 0; iteration < ITERATIONS * manifold.count; iteration++) {
         uint i = iteration % manifold.count;

@@ -2,6 +2,7 @@
 #version 450
 #include <passflow/each.glsl>
 #include "claim.glsl"
+#include "copies.glsl"
 
 readonly buffer Manifolds { Manifold manifolds[]; };
 readonly buffer Taken { uint taken[]; };
@@ -17,7 +18,7 @@ void each(uint index) {
         // The lowest colours come first: a power of two of them, which is more than either body has manifolds.
         uint degree = max(starts[body + 1] - starts[body], starts[other + 1] - starts[other]);
         uint used = taken[body] | taken[other], spare = ~0u << min(2 << findMSB(degree), COLOURS);
-        colour = wanted_colour(body, other, manifolds[index].parts, (used | spare) == ~0u ? used : used | spare);
+        colour = wanted_colour(original_of(body), original_of(other), manifolds[index].parts, (used | spare) == ~0u ? used : used | spare);
     }
     wanted[index] = colour;
     if (colour == NONE) return;

@@ -28,6 +28,9 @@ writeonly buffer Manifolds { Manifold manifolds[]; };
 writeonly buffer Places { uvec2 places[]; };
 
 #include "parts.glsl"
+#ifdef JOINTS
+#include "joints/filter.glsl"
+#endif
 
 #define BODY_COUNT (degrees.length() - 1)
 
@@ -55,6 +58,9 @@ void each(uint candidate) {
     Body body = bodies[made.body], other = bodies[made.other];
     ContactMaterial material = materials[body.geometry], other_material = materials[other.geometry];
     if (passes_through(material, other_material)) return;
+#ifdef JOINTS
+    if (are_joined(made.body, made.other)) return;
+#endif
     Part part = part_of(made.body, own.y, clock.step), other_part = part_of(made.other, is_pair ? others.y : other.geometry, clock.step);
     Geometry geometry = part.geometry, other_geometry = other_part.geometry;
     Convex first = convex_of(geometry, part.rotation, part.arm);

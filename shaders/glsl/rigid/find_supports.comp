@@ -3,10 +3,12 @@
 #version 450
 #include <passflow/each.glsl>
 #include "../stepping/clock.glsl"
+#include "body.glsl"
 #include "climb.glsl"
 #include "manifold.glsl"
 
 readonly buffer ClockBlock { Clock clock; };
+readonly buffer Bodies { Body bodies[]; };
 buffer Manifolds { Manifold manifolds[]; };
 writeonly buffer Saved { Manifold saved[]; };
 
@@ -19,6 +21,8 @@ void each(uint index) {
         Point point = manifold.points[i];
         touches = touches || i < manifold.count && (point.impulse != vec3(0) || -point.target < gravity * clock.step);
     }
+    // A link is in no stack, since it cannot be solved apart from the others.
+    if (bodies[manifold.body].link != 0 || bodies[manifold.other].link != 0) return;
     if (!touches || abs(rise) <= STEEPEST_SUPPORT * gravity) return;
     manifolds[index].upper = rise > 0 ? manifold.body : manifold.other;
     if (rise > 0 && manifold.other >= heights.length()) reach(manifold.body, 0, 0);

@@ -22,3 +22,10 @@ Motion total_impulse_on(uint body) {
     }
     return sum;
 }
+
+// Of a free body that has felt them all, but for its velocity residual.
+Motion gathered_motion(uint body, Motion unhindered, Motion velocity_residual) {
+    add(unhindered, velocity_residual, -1);
+    add(unhindered, response_to(mobility_of(bodies[body]), total_impulse_on(body)), 1);
+    return unhindered;
+}

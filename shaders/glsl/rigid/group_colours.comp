@@ -1,8 +1,10 @@
 // One invocation lists a manifold between two bodies under its colour, or among those left without one.
 #version 450
 #include <passflow/each.glsl>
+#include "body.glsl"
 #include "manifold.glsl"
 
+readonly buffer Bodies { Body bodies[]; };
 readonly buffer Manifolds { Manifold manifolds[]; };
 buffer Sizes { uint sizes[]; };
 // An equal stretch for each colour.
@@ -15,11 +17,13 @@ buffer Crowding { uint crowding[]; };
 void each(uint index) {
     uint body = manifolds[index].body, other = manifolds[index].other, colour = manifolds[index].colour;
     if (other >= crowding.length()) return;
-    if (colour != NONE) {
+    // Articulations relax their own manifolds, against a share of the other side's mass.
+    bool has_link = bodies[body].link != 0 || bodies[other].link != 0;
+    if (colour != NONE && !has_link) {
         members[colour * (members.length() / COLOURS) + atomicAdd(sizes[colour], 1)] = index;
         return;
     }
-    left[atomicAdd(left_count, 1)] = index;
+    if (!has_link) left[atomicAdd(left_count, 1)] = index;
     atomicAdd(crowding[body], 1);
     atomicAdd(crowding[other], 1);
 }

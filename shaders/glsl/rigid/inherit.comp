@@ -83,11 +83,12 @@ void each(uint index) {
     vec3 between = bodies[now.body].position - bodies[now.other].position;
     float gravity = length(clock.gravity), way = distance(motions[now.body].linear, motions[now.other].linear) * clock.step;
     bool glances = way > LONG_WAY * now.thickness && is_glancing(now, geometries[bodies[now.body].geometry], geometries[bodies[now.other].geometry]);
-    if (abs(pull) <= LEVEL * gravity && (restitution > 0 || glances)) {
+    bool is_pairwise = moves_alone(bodies[now.body]) && moves_alone(bodies[now.other]);
+    if (is_pairwise && abs(pull) <= LEVEL * gravity && (restitution > 0 || glances)) {
         // A slower bounce would not show.
         now.least_impact = ((1.5 * abs(fall) + 0.1 * gravity) * clock.step + now.slop / clock.step) / (glances ? 1 : restitution);
         restitution = 0;
-    } else if (restitution > 0 && (heights[now.body] == 0 || !is_pair ? falls_alone(now.body, now.other) : falls_alone(now.other, now.body))) {
+    } else if (is_pairwise && restitution > 0 && (heights[now.body] == 0 || !is_pair ? falls_alone(now.body, now.other) : falls_alone(now.other, now.body))) {
         now.least_impact = 1.5 * gravity * clock.step, restitution = 0;
     }
     for (uint i = 0; i < 4; i++) {

@@ -15,6 +15,7 @@ buffer Accounts { Account accounts[]; };
 writeonly buffer Terms { vec2 terms[]; };
 
 #include "carriers.glsl"
+#include "gather.glsl"
 
 // The sweeps may be this far from exact, as a share of a momentum. With none, a slow fall is jolted.
 const float LEEWAY = 0.003;
@@ -41,13 +42,19 @@ void each(uint body) {
     Motion motion = motions[body], change = motion;
     add(motion, carried, -1);
     add(change, motions_before[body], -1);
-    float size = dot_of(change, momentum_of(bodies[body], change));
+    Motion impulse = momentum_of(bodies[body], change);
+#ifdef WARM_START
+    // What its joints add to that is no guess.
+    if (bodies[body].link != 0) impulse = total_impulse_on(body);
+#endif
+    float size = dot_of(change, impulse);
 #ifndef WARM_START
     // Removing a velocity residual is no new work.
     add(change, velocity_residuals[body], -1);
     add(change, motion, -LEEWAY);
+    impulse = momentum_of(bodies[body], change);
 #endif
-    float work = dot_of(motion, momentum_of(bodies[body], change)) - due_work(body, carried);
+    float work = dot_of(motion, impulse) - due_work(body, carried);
     terms[body] = vec2(work, size);
     atomicMax(accounts[roots[body]].largest, max(floatBitsToUint(abs(work)), floatBitsToUint(abs(size))));
 }

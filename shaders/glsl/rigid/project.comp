@@ -19,14 +19,15 @@ const float STACKING = 10.0;
 // What the first round leaves is wedged by heavier bodies, or is in a stack. So masses then count alike, but for the
 // lower body's, as in the mass scaling of Macklin et al. (2014). `rise` is that of the normal towards this one.
 Mobility yielding_of(Body body, float rise) {
-    Mobility own = mobility_of(body);
+    // Only its own solver may move a link.
+    Mobility own = body.link == 0 ? mobility_of(body) : Mobility(0, mat3(0), vec3(0));
     if (rounds == 0 || own.inverse_mass == 0) return own;
     float lightness = pow(STACKING, rise);
     return Mobility(lightness, own.inverse_inertia * (lightness / own.inverse_mass), own.centre);
 }
 
 void give(uint index, Motion motion) {
-    if (bodies[index].inverse_mass == 0) return;
+    if (bodies[index].inverse_mass == 0 || bodies[index].link != 0) return;
     ivec3 linear = to_fixed(motion.linear, linear_range(bodies[index])), angular = to_fixed(motion.angular, SHIFT_RANGE);
     for (uint axis = 0; axis < 3; axis++) {
         atomicAdd(next[index].linear[axis], linear[axis]), atomicAdd(next[index].angular[axis], angular[axis]);
@@ -41,6 +42,7 @@ void each(uint index) {
     vec3 normal = manifolds[index].normal, between = body.position - other.position;
     float rise = -dot(normal, clock.gravity) / max(length(clock.gravity), 1e-30);
     Mobility own = yielding_of(body, rise), others = yielding_of(other, -rise);
+    if (own.inverse_mass + others.inverse_mass == 0) return;
     Motion first = motion_of(shifts[sides.x], body), first_part = STILL, second_part = STILL;
     Motion second = other.inverse_mass > 0 ? motion_of(shifts[sides.y], other) : STILL;
     vec2 split = max(vec2(shifts[sides.x].pushers, shifts[sides.y].pushers), 1);

@@ -2,6 +2,7 @@
 #include "body.glsl"
 #include "manifold.glsl"
 #include "one_group.glsl"
+#include "yielding.glsl"
 
 readonly buffer Bodies { Body bodies[]; };
 STAGED buffer Manifolds { Manifold manifolds[]; };
@@ -34,7 +35,7 @@ vec3 relaxed(Point point, vec3 normal, vec2 friction, mat3 mobility, vec3 veloci
 // Each side moves as if it were `split` times lighter.
 void relax(uint index, vec2 split, inout Motion first, inout Motion second) {
     Body body = bodies[manifolds[index].body], other = bodies[manifolds[index].other];
-    Mobility own = mobility_of(body), others = mobility_of(other);
+    Yielding own = yielding_of(body), others = yielding_of(other);
     vec3 normal = manifolds[index].normal, between = body.position - other.position;
     vec2 friction = friction_of(index);
     float pressure = 0;
@@ -53,7 +54,7 @@ void relax(uint index, vec2 split, inout Motion first, inout Motion second) {
         pressure += dot(impulse, normal);
     }
     if (manifolds[index].rolling == 0 || manifolds[index].count == 0) return;
-    mat3 own_yield = split.x * own.inverse_inertia, others_yield = split.y * others.inverse_inertia;
+    mat3 own_yield = split.x * turning_of(own), others_yield = split.y * turning_of(others);
     vec3 before = manifolds[index].torque, spin = first.angular - second.angular;
     // The step is the same about every axis, so that the torque ends up against the spin.
     vec3 torque = before - spin / sqrt(double_dot(own_yield + others_yield, own_yield + others_yield));

@@ -1,7 +1,42 @@
 // Symmetric positive 6×6 matrices, which turn one `Motion` into another.
+#ifndef SPATIAL_GLSL
+#define SPATIAL_GLSL
+#include "body.glsl"
 
 // The block above the diagonal is the transpose of `coupling`.
 struct Spatial { mat3 linear; mat3 coupling; mat3 angular; };
+
+const Spatial NO_SPATIAL = Spatial(mat3(0), mat3(0), mat3(0));
+
+Spatial sum_of(Spatial a, Spatial b) {
+    return Spatial(a.linear + b.linear, a.coupling + b.coupling, a.angular + b.angular);
+}
+
+// Adds x xᵀ.
+void add_square(inout Spatial sum, Motion x, float factor) {
+    sum.linear += outerProduct(factor * x.linear, x.linear);
+    sum.coupling += outerProduct(factor * x.angular, x.linear);
+    sum.angular += outerProduct(factor * x.angular, x.angular);
+}
+
+// Adds x yᵀ + y xᵀ.
+void add_products(inout Spatial sum, Motion x, Motion y, float factor) {
+    mat3 linear = outerProduct(factor * x.linear, y.linear), angular = outerProduct(factor * x.angular, y.angular);
+    sum.linear += linear + transpose(linear), sum.angular += angular + transpose(angular);
+    sum.coupling += outerProduct(factor * x.angular, y.linear) + outerProduct(factor * y.angular, x.linear);
+}
+
+// An inertia at the end of an `arm`, about its start.
+Spatial inertia_about(Spatial a, vec3 arm) {
+    mat3 lever = cross_matrix(arm), coupling = a.coupling + lever * a.linear;
+    return Spatial(a.linear, coupling, a.angular + lever * transpose(a.coupling) - coupling * lever);
+}
+
+// A mobility at the start of an `arm`, about its end.
+Spatial mobility_about(Spatial a, vec3 arm) {
+    mat3 lever = cross_matrix(arm), coupling = a.coupling + a.angular * lever;
+    return Spatial(a.linear + transpose(a.coupling) * lever - lever * coupling, coupling, a.angular);
+}
 
 // Adds a spring at the end of an `arm`.
 void add_spring(inout Spatial sum, mat3 stiffness, vec3 arm) {
@@ -33,3 +68,5 @@ Motion solve(Spatial factor, Motion b) {
     vec3 angular = (factor.angular * (b.angular - factor.coupling * linear)) * factor.angular;
     return Motion((linear - angular * factor.coupling) * factor.linear, angular);
 }
+
+#endif

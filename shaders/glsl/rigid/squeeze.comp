@@ -21,6 +21,7 @@ const float FIRMEST = 1000, FULL_DEPTH = 0.002;
 const float UNBALANCED = 0.3;
 
 void each(uint body) {
+    if (bodies[body].link != 0) return;
     uint first = starts[body + 1], end = first;
     while (first > starts[body] && is_collider(entries[first - 1].partner)) first--;
     Motion net = STILL;

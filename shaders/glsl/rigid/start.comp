@@ -19,7 +19,7 @@ void each(uint i) {
         Travel travel = travels[i - positions.length()];
         Pose pose = pose_at(travel, clock.start);
         float frame_rate = (clock.end - clock.start) / clock.step;
-        bodies[i] = Body(pose.position, 0, pose.rotation, vec3(0), geometry_of[i], vec3(0));
+        bodies[i] = Body(pose.position, 0, pose.rotation, vec3(0), geometry_of[i], vec3(0), 0);
         falling[i] = motions[i] = Motion(frame_rate * motion_at(travel, vec3(0)), frame_rate * turn_of(travel));
         return;
     }

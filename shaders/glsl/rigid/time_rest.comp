@@ -27,6 +27,11 @@ readonly buffer Velocities { vec4 velocities[]; };
 readonly buffer Spins { vec4 spins[]; };
 readonly buffer Manifolds { Manifold manifolds[]; };
 readonly buffer Roots { uint roots[]; };
+#ifdef JOINTS
+// As in `joints/start.comp`.
+readonly buffer Applied { Motion applied[]; };
+readonly buffer AreDriven { uint are_driven[]; };
+#endif
 buffer Rests { Rest rests[]; };
 buffer AreAwake { uint are_awake[]; };
 buffer AnyAwake { uint any_awake; };
@@ -38,11 +43,15 @@ const float STEADY = 1e-4;
 
 void each(uint body) {
     Motion motion = motions[body];
+    bool is_link = bodies[body].link != 0, is_driven = false;
+#ifdef JOINTS
+    if (is_link) motion = applied[body], is_driven = are_driven[body] != 0;
+#endif
     vec3 velocity = velocities[body].xyz, spin = spins[body].xyz;
     uint first = starts[body], end = starts[body + 1];
     Rest now = Rest(motion.linear - velocity, bodies[body].inverse_mass, motion.angular - spin, end - first, 0, 0, 0), then = rests[body];
     float thickness = geometries[bodies[body].geometry].thickness, slop = 0;
-    bool is_still = length(velocity) + length(spin) * thickness < STILL_SPEED * thickness, is_held = false;
+    bool is_still = !is_driven && length(velocity) + length(spin) * thickness < STILL_SPEED * thickness, is_held = is_link;
     for (uint at = first; at < end && is_still; at++) {
         Manifold manifold = manifolds[entries[at].manifold];
         float gap = manifold.points[0].gap;

@@ -17,6 +17,7 @@ buffer Motions { Motion motions[]; };
 #include "gather.glsl"
 
 void each(uint body) {
+    if (bodies[body].link != 0) return;
     Motion motion = motions[body], velocity_residual = velocity_residuals[body];
     add(motion, response_to(mobility_of(bodies[body]), total_impulse_on(body)), 1);
     // Only as much of it as the contacts still cause.

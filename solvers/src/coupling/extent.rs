@@ -54,9 +54,9 @@ impl ExtentReadback {
         }
     }
 
-    /// Of a group of rigid bodies.
-    pub fn of_group(g: &mut Graph, bodies: &RigidBodies, group: usize) -> Self {
-        let (among, radius) = bodies.span_of(group);
+    /// Of some groups of rigid bodies.
+    pub fn of_groups(g: &mut Graph, bodies: &RigidBodies, groups: std::ops::Range<usize>) -> Self {
+        let (among, radius) = bodies.span_of(groups);
         let boxes = bounds(g, [bodies.positions(), bodies.velocities()], among);
         let points = Points::Measured(g.readback(boxes));
         Self { points, reach: radius * (1.0 + 2.0 * MARGIN), is_held: false, sharp_radius: 0.0 }

@@ -1,5 +1,6 @@
 //! The solvers that take part in a coupling.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use glam::Vec4;
@@ -48,7 +49,7 @@ struct Tie {
 #[derive(Clone)]
 enum Holder {
     Named(String),
-    Group(usize),
+    Groups(Range<usize>),
 }
 
 impl ParticleSolver<'_> {
@@ -108,7 +109,13 @@ impl<'a> Parties<'a> {
 
     /// Ties each of them to the nearest rigid body of a `group`.
     pub fn tie_to_rigid(self, held: &str, vertices: &[u32], group: usize) -> Self {
-        self.tied(held, vertices, Holder::Group(group))
+        self.tie_to_groups(held, vertices, group..group + 1)
+    }
+
+    /// The same among several `groups`.
+    #[doc(hidden)]
+    pub fn tie_to_groups(self, held: &str, vertices: &[u32], groups: Range<usize>) -> Self {
+        self.tied(held, vertices, Holder::Groups(groups))
     }
 
     /// Where the solids start. Give that to a liquid's settings, so that its fills leave them out.
@@ -233,10 +240,11 @@ impl<'a> Parties<'a> {
                     let holder = self.deformable_named(name)?;
                     (holder, Box::new(anchors_on(self.bodies[holder].1)))
                 }
-                Holder::Group(group) => {
+                Holder::Groups(groups) => {
                     let none = || Error::input("there are no rigid bodies to tie it to");
                     let (rigid, proxy) = self.rigid.zip(proxy).ok_or_else(none)?;
-                    let among = rigid.bodies_of(*group)?;
+                    let among =
+                        rigid.bodies_of(groups.start)?.start..rigid.bodies_of(groups.end - 1)?.end;
                     (self.bodies.len(), Box::new(move |point| proxy.anchor(among.clone(), point)))
                 }
             };

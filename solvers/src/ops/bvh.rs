@@ -52,8 +52,9 @@ struct Leaf {
     node: u32,
     item: u32,
     first_other: u32,
+    end: u32,
 }
-element!(Leaf { node, item, first_other });
+element!(Leaf { node, item, first_other, end });
 
 /// A tree over moving boxes, which finds those that meet.
 ///
@@ -89,6 +90,15 @@ impl Bvh {
         store: &mut Store,
         groups: impl IntoIterator<Item = (&'a [Vec3], bool)>,
     ) -> Self {
+        Self::of_forest(store, groups, false)
+    }
+
+    /// The same. If the groups `are_apart`, none meets another.
+    pub(crate) fn of_forest<'a>(
+        store: &mut Store,
+        groups: impl IntoIterator<Item = (&'a [Vec3], bool)>,
+        are_apart: bool,
+    ) -> Self {
         let (mut links, mut leaves) = (Vec::new(), Vec::new());
         for (centres, meets_itself) in groups {
             let points: Vec<_> = (0..centres.len() as u32).map(|item| [item; 3]).collect();
@@ -107,9 +117,11 @@ impl Bvh {
                     node: root + at,
                     item,
                     first_other,
+                    end: root + nodes.len() as u32,
                 }));
             }
         }
+        leaves.iter_mut().filter(|_| !are_apart).for_each(|it| it.end = links.len() as u32);
         let mut ranks = vec![0; leaves.len()];
         (0..).zip(&leaves).for_each(|(rank, leaf)| ranks[leaf.item as usize] = rank);
         let stage_count = links.iter().map(|link| link.stage as usize + 1).max().unwrap_or(0);

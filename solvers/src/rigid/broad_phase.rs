@@ -9,6 +9,8 @@ use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
 use super::RigidBodies;
+use super::joints::Start;
+use super::members::Members;
 use super::records::{Body, Motion};
 use crate::environment::ClockState;
 use crate::ops::{Bvh, copy, sort};
@@ -28,13 +30,25 @@ pub(super) struct BroadPhase {
 }
 
 impl BroadPhase {
-    pub fn new(store: &mut Store, count: usize, cell_size: f32) -> Self {
-        let along_curve: Vec<_> = (0..count).map(|leaf| Vec3::X * leaf as f32).collect();
+    /// For these `parts` of the bodies that have these `starts`. Each copy has a tree of its own, which is never sorted.
+    pub fn new(store: &mut Store, parts: &[UVec2], groups: &[Members], starts: &[Start]) -> Self {
+        let copy_of = |part: u32| {
+            let body = parts[part as usize].x as usize;
+            groups[groups.partition_point(|it| it.bodies.end <= body)].group.copy
+        };
+        let mut order = Vec::from_iter(0..parts.len() as u32);
+        order.sort_by_key(|&it| copy_of(it));
+        let copies = Vec::from_iter(order.chunk_by(|&a, &b| copy_of(a) == copy_of(b)));
+        let place = |&part: &u32| match copies.len() {
+            1 => Vec3::X * part as f32,
+            _ => starts[parts[part as usize].x as usize].pose.position,
+        };
+        let centres = Vec::from_iter(copies.iter().map(|it| Vec::from_iter(it.iter().map(place))));
         Self {
-            tree: Bvh::new(store, &along_curve),
-            order: store.upload("bodies at leaves", &(0..count as u32).collect::<Vec<_>>()),
+            tree: Bvh::of_forest(store, centres.iter().map(|it| (&it[..], true)), true),
+            order: store.upload("bodies at leaves", &order),
             countdown: store.zeroed("substeps until sorting", 1),
-            cell_size,
+            cell_size: groups.iter().map(|it| it.matter.thickness).fold(f32::MAX, f32::min),
         }
     }
 }
@@ -80,7 +94,7 @@ impl RigidBodies {
 
     pub(super) fn sort_when_due(&self, g: &mut Graph) {
         let BroadPhase { order, countdown, cell_size, .. } = self.broad_phase;
-        if order.len() < LEAST_SORTED {
+        if order.len() < LEAST_SORTED || self.originals.is_some() {
             return;
         }
         g.when("sort leaves", countdown.is_zero(), |g| {

@@ -7,7 +7,8 @@ use passflow_core::Buffer;
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
-use super::records::Manifold;
+use super::copies::pass_among;
+use super::records::{Body, Manifold};
 use crate::ops::zeros;
 
 /// As in `manifold.glsl`.
@@ -30,8 +31,8 @@ impl Colours {
     /// `taken` has the colours that each body's manifolds start with, as bits.
     pub fn new(
         g: &mut Graph,
-        manifolds: Buffer<Manifold>,
-        count: Buffer<u32>,
+        (states, originals): (Buffer<Body>, Option<Buffer<glam::UVec2>>),
+        (manifolds, count): (Buffer<Manifold>, Buffer<u32>),
         [ranks, starts]: [Buffer<u32>; 2],
         taken: Buffer<u32>,
     ) -> Self {
@@ -39,7 +40,7 @@ impl Colours {
         let claims = zeros::<u32>(g, "claims", COLOURS * bodies);
         let wanted = g.transient::<u32>("wanted colours", capacity);
         for round in 0..ROUNDS {
-            g.pass(&kernel("rigid/claim"))
+            pass_among(g, kernel("rigid/claim"), originals)
                 .read("manifolds", manifolds)
                 .read("taken", taken)
                 .update("claims", claims)
@@ -65,6 +66,7 @@ impl Colours {
             crowding: zeros(g, "crowding", bodies),
         };
         g.pass(&kernel("rigid/group_colours"))
+            .read("bodies", states)
             .read("manifolds", manifolds)
             .update("sizes", colours.sizes)
             .write("members", colours.members)

@@ -9,6 +9,9 @@ use passflow_core::{Pose, Result, require};
 
 use super::hull::{Hull, moments};
 use super::outline::{Matter, Outline};
+use super::surface::coarse_surface;
+use super::{Inertial, RigidGroup};
+use crate::Form;
 
 /// A manifold numbers a part in 16 bits.
 const MOST_PARTS: usize = 10_000;
@@ -18,6 +21,10 @@ const CONCAVE: f64 = 1.01;
 /// As V-HACD measures it: a part's hull may add this share of the whole hull's volume.
 const CONCAVITY: f64 = 0.001;
 const PART_VERTICES: usize = 32;
+
+const LINK_VERTICES: usize = 64;
+/// The side of a link that has no shape, in m.
+const SPECK: f32 = 1e-3;
 
 /// Around a torus or a cup. Each strays by under 1% of the radius.
 const SEGMENTS: u32 = 24;
@@ -57,20 +64,44 @@ impl Compound {
             "from 1 to 10,000 convex pieces",
             parts.len(),
         )?;
-        let mass: f32 = matters.iter().map(|it| it.0.mass).sum();
-        let centre =
-            matters.iter().map(|(it, pose)| it.mass * pose.apply(it.centre)).sum::<Vec3>() / mass;
-        let about_centre = |(it, pose): &(Matter, Pose)| {
-            let (axes, arm) = (Mat3::from_quat(pose.rotation), pose.apply(it.centre) - centre);
-            let shift = Mat3::IDENTITY * arm.length_squared()
-                - Mat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z);
-            axes * it.inertia * axes.transpose() + it.mass * shift
-        };
+        let whole =
+            Inertial::sum(matters.into_iter().map(|(it, pose)| Inertial::of(it).placed(pose)));
         Self::new(
             parts,
-            (mass, centre, matters.iter().map(about_centre).sum()),
+            (whole.mass, whole.centre, whole.inertia),
             TriangleMesh::from_shapes(shapes)?,
         )
+    }
+
+    /// Each mesh among the `pieces` is its hull. With no `inertial` they are as dense as water.
+    pub fn of_link(pieces: &[(Form, Pose)], inertial: Option<Inertial>) -> Result<Self> {
+        let (mut parts, mut surfaces) = (Vec::new(), Vec::new());
+        for (form, pose) in pieces {
+            let outline = match form {
+                Form::Shape(shape) => Outline::of_shape(*shape)?,
+                Form::Mesh(mesh) => {
+                    Outline::Hull(Hull::with_at_most(mesh.vertices(), LINK_VERTICES)?.into())
+                }
+            };
+            surfaces.push((coarse_surface(&outline)?, *pose));
+            parts.push((outline, *pose));
+        }
+        let filled = parts.iter().map(|(it, pose)| {
+            Inertial::of(Matter::of(it, RigidGroup::DEFAULT_DENSITY)).placed(*pose)
+        });
+        let Inertial { mass, centre, inertia } = inertial.unwrap_or_else(|| Inertial::sum(filled));
+        if !parts.is_empty() {
+            return Self::new(parts, (mass, centre, inertia), TriangleMesh::joined(surfaces)?);
+        }
+        // Other solvers need a surface, and tolerances a thickness.
+        let (speck, gyration) =
+            (Shape::Box(Vec3::splat(SPECK)), (inertia.diagonal().element_sum() / mass).sqrt());
+        let bare = Self::new(
+            parts,
+            (mass, centre, inertia),
+            TriangleMesh::from_shapes(&[(speck, Pose::at(centre))])?,
+        )?;
+        Ok(Self { matter: Matter { thickness: gyration, radius: gyration, ..bare.matter }, ..bare })
     }
 
     /// A ring of capsules.

@@ -6,6 +6,7 @@ use passflow_shaders::kernel;
 
 use super::colours::COLOURS;
 use super::energy_limiter::Guess;
+use super::joints::Solve;
 use super::records::Motion;
 use super::{MOST_FOR_ONE_GROUP, RigidBodies, Substep};
 use crate::ops::{copy, zeros};
@@ -27,15 +28,23 @@ impl RigidBodies {
                 .read("velocity_residuals", self.velocity_residuals)
                 .update("motions", substep.motions)
                 .over(self.count());
+            let joints = self.articulated(substep.joints);
+            joints.iter().for_each(|it| g.scope("joints", |g| it.meet(g, substep)));
             g.scope("limit energy", |g| self.limit_energy(g, substep, Guess::WarmStart));
-            self.relax(
-                g,
-                substep,
-                [substep.unhindered, self.velocity_residuals, substep.motions],
-                self.settings.iterations,
-            );
+            let motions = [substep.unhindered, self.velocity_residuals, substep.motions];
+            let iterations = self.settings.iterations;
+            // The joints' regimes follow the contacts twice, with iterations left for those to follow them.
+            let solve_after = |done: usize| match done {
+                _ if done == iterations => Some(Solve::Last),
+                _ => [iterations.div_ceil(5), iterations / 2]
+                    .contains(&done)
+                    .then_some(Solve::Between),
+            };
+            self.relax(g, substep, motions, iterations, &solve_after);
         });
-        g.scope("find stacks", |g| self.find_stacks(g, substep));
+        if self.has_free_bodies() {
+            g.scope("find stacks", |g| self.find_stacks(g, substep));
+        }
     }
 
     /// Appends the passes that correct overlaps, with no change to any velocity, and move the bodies.
@@ -85,11 +94,17 @@ impl RigidBodies {
             .write("kept", self.history.manifolds)
             .update("has_overlap", has_overlap)
             .over_count(substep.count, substep.manifolds.len());
+        let joints = self.articulated(substep.joints);
+        joints.iter().for_each(|it| g.scope("joints", |g| it.finish(g, substep, corrections)));
         g.when("overlaps", has_overlap.is_nonzero(), |g| {
             let iterations = self.settings.iterations;
-            let layered = if self.settings.shock_propagation > 0.0 { iterations / 5 } else { 0 };
+            let layered = if self.settings.shock_propagation > 0.0 && self.has_free_bodies() {
+                iterations / 5
+            } else {
+                0
+            };
             let still = zeros(g, "still", corrections.len());
-            self.relax(g, substep, [still, still, corrections], iterations - layered);
+            self.relax(g, substep, [still, still, corrections], iterations - layered, &|_| None);
             (self.history.bind(g.pass(&kernel("rigid/squeeze"))))
                 .read("clock", self.clock.state)
                 .read("bodies", substep.bodies)
@@ -105,7 +120,36 @@ impl RigidBodies {
     }
 
     /// Changes `motions`, which are the `unhindered` ones with the manifolds' impulses added, less `velocity_residuals`.
+    /// After so many iterations as `solve_after` says, the joints are solved afresh.
     fn relax(
+        &self,
+        g: &mut Graph,
+        substep: &Substep,
+        motions: [Buffer<Motion>; 3],
+        iterations: usize,
+        solve_after: &dyn Fn(usize) -> Option<Solve>,
+    ) {
+        let Some(joints) = self.articulated(substep.joints) else {
+            return self.relax_free(g, substep, motions, iterations);
+        };
+        g.scope("joints", |g| joints.propagate(g, substep, motions));
+        for done in 1..=iterations {
+            let solve = solve_after(done);
+            g.scope("joints", |g| {
+                joints.sweep(g, substep, motions[2]);
+                if solve.is_none() || self.has_free_bodies() {
+                    joints.propagate(g, substep, motions);
+                }
+                solve.into_iter().for_each(|it| joints.solve(g, substep, it));
+            });
+            if self.has_free_bodies() {
+                self.relax_free(g, substep, motions, 1);
+            }
+        }
+    }
+
+    /// The same for the manifolds of no link.
+    fn relax_free(
         &self,
         g: &mut Graph,
         &Substep { bodies, manifolds, colours, .. }: &Substep,

@@ -42,6 +42,10 @@ impl RigidBodies {
             .read("manifolds", manifolds)
             .update("parents", sets.parents)
             .over_count(count, manifolds.len());
+        if let Some(joints) = &self.joints {
+            let pass = joints.bind(g.pass(&kernel("rigid/joints/join_islands")));
+            pass.update("parents", sets.parents).over(joints.link_count());
+        }
         let ([roots, sizes], carriers) = (sets.count(g), zeros(g, "carriers", self.count()));
         g.pass(&kernel("rigid/find_carriers"))
             .read("clock", self.clock.state)

@@ -1,6 +1,7 @@
 //! The shapes and the matter of the groups and the colliders, on the device.
 
 use std::f32::consts::TAU;
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Quat, UVec2, Vec3, Vec4};
@@ -92,30 +93,41 @@ pub(super) struct Geometries {
 }
 
 impl Geometries {
-    /// Also returns the matter of each group.
+    /// Also returns the parts, and the matter of each group.
     pub fn new(
         store: &mut Store,
         groups: &[RigidGroup],
         colliders: &[Collider],
-    ) -> Result<(Self, Vec<Matter>)> {
+    ) -> Result<(Self, Vec<UVec2>, Vec<Matter>)> {
         let (mut tables, mut geometries, mut matters) = (Tables::default(), Vec::new(), Vec::new());
         let (mut of_parts, mut parts, mut bodies) = (Vec::new(), Vec::new(), 0..0);
+        let mut owns: Vec<Range<usize>> = Vec::new();
         for group in groups {
-            group.check()?;
-            let GroupSettings { density, damping, rolling_friction, .. } = group.settings;
-            let matter = Matter::of(&group.outline, density);
             let mut own = geometries.len()..geometries.len() + 1;
-            if let Outline::Compound(compound) = &group.outline {
-                let first = groups.len() + colliders.len() + of_parts.len();
-                own = first..first + compound.parts.len();
-                for (part, (outline, pose)) in (0..).zip(&compound.parts) {
-                    let pose = Pose { position: pose.position - matter.centre, ..*pose };
-                    of_parts.push(Geometry { part, ..tables.add(outline, pose) });
+            if let Some(original) = group.original {
+                if matches!(group.outline, Outline::Compound(_)) {
+                    own = owns[original].clone();
                 }
+                geometries.push(geometries[original]);
+                matters.push(matters[original]);
+            } else {
+                group.check()?;
+                let GroupSettings { density, damping, rolling_friction, .. } = group.settings;
+                let matter = Matter::of(&group.outline, density);
+                if let Outline::Compound(compound) = &group.outline {
+                    let first = groups.len() + colliders.len() + of_parts.len();
+                    own = first..first + compound.parts.len();
+                    for (part, (outline, pose)) in (0..).zip(&compound.parts) {
+                        let pose = Pose { position: pose.position - matter.centre, ..*pose };
+                        of_parts.push(Geometry { part, ..tables.add(outline, pose) });
+                    }
+                }
+                let geometry =
+                    tables.add(&group.outline, Pose::at(-matter.centre)).with_matter(matter);
+                geometries.push(Geometry { damping, rolling_friction, ..geometry });
+                matters.push(matter);
             }
-            let geometry = tables.add(&group.outline, Pose::at(-matter.centre)).with_matter(matter);
-            geometries.push(Geometry { damping, rolling_friction, ..geometry });
-            matters.push(matter);
+            owns.push(own.clone());
             bodies = bodies.end..bodies.end + group.poses.len() as u32;
             store.require_room(
                 "the parts of rigid bodies",
@@ -142,11 +154,15 @@ impl Geometries {
             corners: store.upload("corners", &tables.corners),
             on_host: geometries,
         };
-        Ok((geometries, matters))
+        Ok((geometries, parts, matters))
     }
 
-    pub fn set_matter(&mut self, store: &mut Store, group: usize, matter: Matter) -> Result<()> {
+    /// It takes effect with the next upload.
+    pub fn set_matter(&mut self, group: usize, matter: Matter) {
         self.on_host[group] = self.on_host[group].with_matter(matter);
+    }
+
+    pub fn upload(&self, store: &mut Store) -> Result<()> {
         store.write(self.geometries, &self.on_host)
     }
 }

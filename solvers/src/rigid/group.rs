@@ -5,9 +5,10 @@ use passflow_core::mesh::{Shape, TriangleMesh};
 use passflow_core::schema::Settings;
 use passflow_core::{Error, Pose, Result, keys, require, require_finite, require_pose};
 
+use super::Inertial;
 use super::compound::Compound;
 use super::outline::{Matter, Outline};
-use crate::Collider;
+use crate::{Collider, Form};
 
 /// Beyond these masses in kg, products of inertias leave the range of 32-bit numbers.
 const MASSES: std::ops::RangeInclusive<f32> = 1e-12..=1e12;
@@ -21,6 +22,11 @@ pub struct RigidGroup {
     pub(super) settings: GroupSettings,
     pub(super) spin: Vec3,
     pub(super) layer: u32,
+    /// As in `filter.glsl`.
+    pub(super) family: u32,
+    /// The copy that it is in, and the earlier group that it is a copy of.
+    pub(super) copy: usize,
+    pub(super) original: Option<usize>,
 }
 
 /// A group has no default, since it needs a shape. So it holds its settings, and has their setters.
@@ -95,6 +101,12 @@ impl RigidGroup {
             .map_err(|error| error.about("parts"))
     }
 
+    /// A robot's link at the origin, which collides as convex `pieces`, if it has any. Its density is 1 and its mass that of its `inertial`.
+    #[doc(hidden)]
+    pub fn link(pieces: &[(Form, Pose)], inertial: Option<Inertial>) -> Result<Self> {
+        Ok(Self::of(Outline::Compound(Compound::of_link(pieces, inertial)?.into())).density(1.0))
+    }
+
     /// Where the bodies start: one at each pose.
     pub fn poses(self, poses: impl IntoIterator<Item = Pose>) -> Self {
         Self { poses: poses.into_iter().collect(), ..self }
@@ -112,6 +124,18 @@ impl RigidGroup {
         Self { layer, ..self }
     }
 
+    /// Makes its jointed bodies pass through those of any group with the same `family`, unless that is 0.
+    #[doc(hidden)]
+    pub fn family(self, family: u32) -> Self {
+        Self { family, ..self }
+    }
+
+    /// The group at the index `original` again, for a `copy` after the first. Bodies meet only those of their own copy.
+    #[doc(hidden)]
+    pub fn copied(&self, original: usize, copy: usize) -> Self {
+        Self { copy, original: Some(original), ..self.clone() }
+    }
+
     /// Sets all that a scene file gives.
     #[doc(hidden)]
     pub fn settings(self, settings: GroupSettings) -> Self {
@@ -121,6 +145,12 @@ impl RigidGroup {
     /// The starting spin of each body about its centre of mass, in rad/s.
     pub fn angular_velocity(self, spin: Vec3) -> Self {
         Self { spin, ..self }
+    }
+
+    /// What other solvers meet, if it is a compound or a link.
+    #[doc(hidden)]
+    pub fn surface(&self) -> Option<&TriangleMesh> {
+        if let Outline::Compound(it) = &self.outline { Some(&it.surface) } else { None }
     }
 
     /// The volume of one body, in m³.
@@ -170,6 +200,9 @@ impl RigidGroup {
             settings: Default::default(),
             spin: Vec3::ZERO,
             layer: 0,
+            family: 0,
+            copy: 0,
+            original: None,
         }
     }
 }

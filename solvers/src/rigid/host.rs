@@ -1,11 +1,14 @@
 //! What a world reads of the rigid bodies and changes in them, between frames.
 
+use std::ops::Range;
+
 use glam::{Mat3, Vec4};
 use passflow_core::{Buffer, Download, Result, Store};
 
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
+use super::copies::pass_among;
 use super::{Matter, Members, RigidBodies, RigidGroup};
 use crate::environment::{SharedMaterial, Side, Touch};
 use crate::loads::Wrenches;
@@ -14,6 +17,15 @@ use crate::loads::Wrenches;
 impl RigidBodies {
     pub fn group_count(&self) -> usize {
         self.groups.len()
+    }
+
+    /// The numbers of the bodies of some `groups`.
+    pub fn bodies_among(&self, groups: Range<usize>) -> Range<usize> {
+        self.groups[groups.start].bodies.start..self.groups[groups.end - 1].bodies.end
+    }
+
+    pub fn group_of(&self, body: usize) -> usize {
+        self.groups.partition_point(|it| it.bodies.end <= body)
     }
 
     /// As it was given.
@@ -30,12 +42,20 @@ impl RigidBodies {
         self.groups[group].matter.inertia * self.groups[group].density_scale
     }
 
-    /// Makes a group `factor` times as dense as it was given.
-    pub fn scale_density(&mut self, store: &mut Store, group: usize, factor: f32) -> Result<()> {
-        let Members { group: given, density_scale, .. } = &mut self.groups[group];
-        *density_scale = factor;
-        let matter = Matter::of(&given.outline, factor * given.settings.density);
-        self.geometries.set_matter(store, group, matter)
+    /// Makes some `groups` `factor` times as dense as they were given.
+    pub fn scale_density(
+        &mut self,
+        store: &mut Store,
+        groups: Range<usize>,
+        factor: f32,
+    ) -> Result<()> {
+        for group in groups {
+            let Members { group: given, density_scale, .. } = &mut self.groups[group];
+            *density_scale = factor;
+            self.geometries
+                .set_matter(group, Matter::of(&given.outline, factor * given.settings.density));
+        }
+        self.geometries.upload(store)
     }
 
     /// The force and the torque that are applied to each body.
@@ -72,18 +92,23 @@ impl RigidBodies {
     }
 
     pub(crate) fn load_colliders(&self, g: &mut Graph, loads: Wrenches) {
-        (loads.bind(self.history.bind(g.pass(&kernel("loads/of_manifolds")))))
-            .param("travels", self.environment.colliders.travels.param)
-            .read("step", self.clock.step())
-            .read("manifolds", self.history.manifolds)
-            .read("positions", self.positions)
-            .read("velocities", self.velocities)
-            .over(self.count());
+        (loads.bind(self.history.bind(pass_among(
+            g,
+            kernel("loads/of_manifolds"),
+            self.originals,
+        ))))
+        .param("travels", self.environment.colliders.travels.param)
+        .read("step", self.clock.step())
+        .read("manifolds", self.history.manifolds)
+        .read("positions", self.positions)
+        .read("velocities", self.velocities)
+        .over(self.count());
+        self.joints.iter().for_each(|it| it.load_colliders(g, self, loads));
     }
 
     /// Colliders are numbered after the bodies.
     fn side(&self, body: usize) -> Side {
-        match self.groups.iter().find(|it| it.bodies.contains(&body)) {
+        match self.groups.get(self.group_of(body)) {
             Some(group) => Side::Solid(group.material.clone(), body - group.bodies.start),
             None => Side::Solid(self.environment.collider_material(body - self.count()).clone(), 0),
         }

@@ -8,6 +8,7 @@ use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
 use super::RigidBodies;
+use super::joints::Articulated;
 use super::narrow_phase::Found;
 use super::records::{Body, Motion};
 use crate::ops::{zero, zeros};
@@ -22,14 +23,15 @@ impl RigidBodies {
         g: &mut Graph,
         (bodies, motions): (Buffer<Body>, Buffer<Motion>),
         &Found { manifolds, count, has_impact: is_due, .. }: &Found,
+        joints: Option<Articulated>,
     ) -> Buffer<Motion> {
         let surpluses = zeros(g, "surpluses", motions.len());
         g.when("impacts", is_due.is_nonzero(), |g| {
             g.repeat_until("sweep", MOST_SWEEPS, |g| {
                 zero(g, is_due);
                 let next = g.transient::<u32>("next impacts", self.count());
-                let bind = |g: &mut Graph, path, finish: &dyn Fn(PassBuilder) -> PassBuilder| {
-                    finish(self.history.bind(g.pass(&kernel(path))))
+                let bind = |g: &mut Graph, kernel, finish: &dyn Fn(PassBuilder) -> PassBuilder| {
+                    finish(self.history.bind(g.pass(&kernel)))
                         .read("clock", self.clock.state)
                         .read("geometries", self.geometries.geometries)
                         .read("facets", self.geometries.facets)
@@ -41,9 +43,10 @@ impl RigidBodies {
                         .update("surpluses", surpluses)
                         .over(self.count());
                 };
-                bind(g, "rigid/find_next_impacts", &|pass| pass.write("next", next));
-                bind(g, "rigid/bounce", &|pass| {
-                    pass.param("materials", self.materials)
+                bind(g, kernel("rigid/find_next_impacts"), &|pass| pass.write("next", next));
+                bind(g, self.fit(kernel("rigid/bounce")), &|pass| {
+                    (joints.iter().fold(pass, |pass, it| it.bind_mobilities(pass)))
+                        .param("materials", self.materials)
                         .read("next", next)
                         .accumulate("has_struck", is_due)
                 });

@@ -80,6 +80,7 @@ impl RigidBodies {
         zero(g, self.heights);
         (layers.update(g.pass(&kernel("rigid/find_supports"))))
             .read("clock", self.clock.state)
+            .read("bodies", substep.bodies)
             .update("heights", self.heights)
             .update("manifolds", manifolds)
             .write("saved", self.history.manifolds)

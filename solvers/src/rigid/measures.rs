@@ -1,5 +1,7 @@
 //! Totals over a group of rigid bodies, summed on the device.
 
+use std::ops::Range;
+
 use glam::Vec4;
 use passflow_core::Result;
 use passflow_graph::{Frame, Graph, Readback};
@@ -14,7 +16,7 @@ use crate::ops::{max_term, sum_terms};
 pub struct RigidMeasures {
     /// Of travel and spin, in J.
     pub kinetic_energy: f32,
-    /// In gravity, in J, from the origin's height.
+    /// In J: in gravity, from the origin's height, and in the springs of joints.
     pub potential_energy: f32,
     /// The manifolds of each body, summed. One within the group counts twice.
     pub contacts: usize,
@@ -63,13 +65,24 @@ impl RigidBodies {
     /// Appends passes that measure a group, and send the totals to the host. If there is no such
     /// group, compiling fails.
     pub fn measure(&self, g: &mut Graph, group: usize) -> RigidReadback {
-        let members = self.members(group).unwrap_or_else(|error| {
+        let group = self.members(group).map(|_| group).unwrap_or_else(|error| {
             g.reject(error);
-            &self.groups[0]
+            0
         });
-        let (first, count, history) = (members.first, members.bodies.len(), &self.history);
+        self.measure_groups(g, group..group + 1)
+    }
+
+    /// The same for several together.
+    #[doc(hidden)]
+    pub fn measure_groups(&self, g: &mut Graph, groups: Range<usize>) -> RigidReadback {
+        let (members, history) = (&self.groups[groups], &self.history);
+        let (first, count) = (members[0].first, members.iter().map(|it| it.bodies.len()).sum());
         g.scope("measure", |g| {
-            let sums = sum_terms(g, kernel("rigid/measure"), count, |pass| {
+            let sums = sum_terms(g, self.fit(kernel("rigid/measure")), count, |pass| {
+                let pass = self
+                    .joints
+                    .iter()
+                    .fold(pass, |pass, it| it.bind_states(pass).read("links_of", self.links));
                 (history.bind(pass).read("first", first).read("manifolds", history.manifolds))
                     .param("timing", self.clock.timing)
                     .read("geometries", self.geometries.geometries)

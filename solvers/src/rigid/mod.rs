@@ -6,6 +6,7 @@
 mod broad_phase;
 mod colours;
 mod compound;
+mod copies;
 mod dynamics;
 mod energy_limiter;
 mod geometries;
@@ -15,9 +16,12 @@ mod history;
 mod host;
 mod hull;
 mod impacts;
+mod inertial;
+mod joints;
 mod layers;
 mod layout;
 mod measures;
+mod members;
 mod narrow_phase;
 mod outline;
 mod projection;
@@ -31,11 +35,18 @@ mod tipping;
 
 use std::ops::Range;
 
-use glam::{Quat, Vec3, Vec4};
+#[doc(hidden)]
+pub use copies::RigidReset;
+use glam::{Quat, UVec2, Vec3, Vec4};
 pub use group::{GroupSettings, RigidGroup};
+#[doc(hidden)]
+pub use inertial::Inertial;
+#[doc(hidden)]
+pub use joints::JointState;
+pub use joints::{Command, Joint, JointKind, JointReading, Mount};
 pub use layout::Layout;
 pub use measures::{RigidMeasures, RigidReadback};
-use passflow_core::{Buffer, Error, Param, Pose, Result, Store, require};
+use passflow_core::{Buffer, Error, Param, Result, Store, require};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 pub(crate) use proxy::Proxy;
@@ -48,7 +59,9 @@ use self::colours::Colours;
 use self::energy_limiter::Islands;
 use self::geometries::Geometries;
 use self::history::History;
+use self::joints::Joints;
 use self::layers::Layers;
+use self::members::Members;
 use self::outline::Matter;
 use self::records::{Manifold, Rest};
 use crate::environment::{Clock, ClockState, ContactMaterial, Environment, SharedMaterial};
@@ -81,21 +94,15 @@ pub struct RigidBodies {
     rests: Buffer<Rest>,
     broad_phase: BroadPhase,
     history: History,
-}
-
-struct Members {
-    bodies: Range<usize>,
-    /// The start of that range.
-    first: Buffer<u32>,
-    /// As it was made, and how many times as dense it is now.
-    matter: Matter,
-    density_scale: f32,
-    material: SharedMaterial,
-    /// As it was given.
-    group: RigidGroup,
+    joints: Option<Joints>,
+    /// As in `state.glsl`.
+    links: Buffer<u32>,
+    /// As in `copies.glsl`, if some bodies are copies.
+    originals: Option<Buffer<UVec2>>,
 }
 
 /// The contacts of one substep, which [`RigidBodies::for_each_substep`] lends to its phases.
+#[derive(Clone)]
 pub struct Substep {
     bodies: Buffer<Body>,
     motions: Buffer<Motion>,
@@ -109,6 +116,9 @@ pub struct Substep {
     islands: Islands,
     layers: Layers,
     heights_before: Buffer<u32>,
+    joints: Option<joints::Buffers>,
+    /// As in `awake.glsl`, if any may sleep.
+    are_awake: Option<Buffer<u32>>,
 }
 
 impl Substep {
@@ -131,53 +141,59 @@ impl RigidBodies {
         settings: &RigidSettings,
         environment: &Environment,
     ) -> Result<Self> {
+        Self::jointed(store, groups, &[], settings, environment)
+    }
+
+    /// The same, with `joints` between pairs of mounts. With any, the bodies take at least 240 substeps a second.
+    ///
+    /// # Errors
+    /// Also if a joint fails its [`check`](Joint::check), a mount is not there, or a mechanism is too large.
+    pub fn jointed(
+        store: &mut Store,
+        groups: &[RigidGroup],
+        joints: &[(Joint, [Mount; 2])],
+        settings: &RigidSettings,
+        environment: &Environment,
+    ) -> Result<Self> {
         settings.check()?;
         let count: usize = groups.iter().map(|group| group.poses.len()).sum();
         require((1..=MAX_BODIES).contains(&count), "rigid", "from 1 to 10 million bodies", count)?;
         let history = History::new(store, count, settings)?;
-        let (geometries, matters) = Geometries::new(store, groups, &environment.colliders.placed)?;
-        let mut next = 0;
-        let members: Vec<_> = (groups.iter().zip(matters))
-            .map(|(group, matter)| {
-                let first = store.upload("first body", &[next as u32]);
-                next += group.poses.len();
-                Members {
-                    bodies: next - group.poses.len()..next,
-                    first,
-                    matter,
-                    density_scale: 1.0,
-                    material: SharedMaterial::new(
-                        group.settings.friction,
-                        group.settings.restitution,
-                        group.layer,
-                    ),
-                    group: group.clone(),
-                }
-            })
-            .collect();
-        let each = || {
-            let groups = groups.iter().zip(&members);
-            groups.flat_map(|(group, it)| group.poses.iter().map(move |pose| (group, it, *pose)))
+        let (geometries, parts, matters) =
+            Geometries::new(store, groups, &environment.colliders.placed)?;
+        let members = Members::all(store, groups, matters);
+        let starts = Vec::from_iter(members.iter().flat_map(Members::starts));
+        let colliders = Vec::from_iter(environment.colliders.placed.iter().map(|it| it.parts().1));
+        let made = (!joints.is_empty()).then(|| Joints::new(store, joints, &starts, &colliders));
+        let (joints, links) = made.transpose()?.unzip();
+        let spin = groups.iter().map(|it| it.spin.length()).fold(0.0, f32::max);
+        let least = joints.as_ref().map_or(1, |it| environment.substeps_at(it.rate(spin)));
+        let mut upload = |name, of: fn(&RigidGroup) -> Vec3| {
+            let each = groups.iter().flat_map(|it| vec![of(it).extend(0.0); it.poses.len()]);
+            store.upload(name, &Vec::from_iter(each))
         };
-        let mut upload = |name, of: &dyn Fn(&RigidGroup, &Members, Pose) -> Vec4| {
-            store.upload(
-                name,
-                &each().map(|(group, it, pose)| of(group, it, pose)).collect::<Vec<_>>(),
-            )
-        };
-        let thinnest = members.iter().map(|it| it.matter.thickness).fold(f32::MAX, f32::min);
         Ok(Self {
-            positions: upload("positions", &|_, it, pose| pose.apply(it.matter.centre).extend(0.0)),
-            rotations: upload("rotations", &|_, _, pose| pose.rotation.into()).cast(),
-            velocities: upload("velocities", &|group, _, _| group.settings.velocity.extend(0.0)),
-            spins: upload("spins", &|group, _, _| group.spin.extend(0.0)),
+            velocities: upload("velocities", |it| it.settings.velocity),
+            spins: upload("spins", |it| it.spin),
+            positions: store.upload(
+                "positions",
+                &Vec::from_iter(starts.iter().map(|it| it.pose.position.extend(0.0))),
+            ),
+            rotations: store
+                .upload(
+                    "rotations",
+                    &Vec::from_iter(starts.iter().map(|it| Vec4::from(it.pose.rotation))),
+                )
+                .cast(),
             loads: store.zeroed("applied loads", count),
             heights: store.zeroed("stack heights", count),
             // Checkpoints know it by this name.
             velocity_residuals: store.zeroed("debts", count),
             rests: store.zeroed("rests", count),
-            broad_phase: BroadPhase::new(store, geometries.parts.len(), thinnest),
-            clock: Clock::new(store, environment, settings.substeps),
+            links: store.upload("links of bodies", &links.unwrap_or_else(|| vec![0; count])),
+            originals: Members::originals(&members).map(|it| store.upload("originals", &it)),
+            broad_phase: BroadPhase::new(store, &parts, &members, &starts),
+            clock: Clock::new(store, environment, settings.substeps.max(least)),
             settings: settings.clone(),
             environment: environment.clone(),
             materials: SharedMaterial::table(
@@ -187,6 +203,7 @@ impl RigidBodies {
             groups: members,
             geometries,
             history,
+            joints,
         })
     }
 
@@ -227,12 +244,12 @@ impl RigidBodies {
     }
 
     fn usual_phases(&self, g: &mut Graph, substep: &Substep) {
-        let phases = |g: &mut Graph| {
+        let phases = |g: &mut Graph, substep: &Substep| {
             self.solve(g, substep);
             self.propagate_shock(g, substep);
             self.advance(g, substep);
         };
-        if self.settings.sleep { self.while_awake(g, substep, phases) } else { phases(g) }
+        if self.settings.sleep { self.while_awake(g, substep, phases) } else { phases(g, substep) }
     }
 
     fn substep(
@@ -246,11 +263,12 @@ impl RigidBodies {
         // Bounces follow the motions without the pushes, or a load would make a body chatter.
         let (bodies, [falling, motions]) = self.start(g, self.clock.state);
         pushes.into_iter().for_each(|pushes| self.push(g, bodies, pushes, motions));
+        let joints = self.start_joints(g, bodies, motions);
         let found = g.scope("detect", |g| self.detect(g, bodies, motions));
         clock.hold_unless(g, found.fits, self.history.needed, self.history.capacity());
         g.when("contacts fit", found.fits.is_nonzero(), |g| {
             let colours = g.scope("connect", |g| self.connect(g, &found, bodies, falling));
-            let surpluses = self.bounce(g, (bodies, motions), &found);
+            let surpluses = self.bounce(g, (bodies, motions), &found, self.articulated(joints));
             let substep = Substep {
                 surpluses,
                 bodies,
@@ -262,6 +280,8 @@ impl RigidBodies {
                 islands: self.find_islands(g, &found, motions),
                 layers: Layers::new(g, self.count()),
                 heights_before: copied(g, "heights before", self.heights),
+                joints,
+                are_awake: None,
             };
             phases(g, &substep);
         });
@@ -342,10 +362,19 @@ impl RigidBodies {
         self.heights
     }
 
-    /// A group's bodies, and the radius of each.
-    pub(crate) fn span_of(&self, group: usize) -> (Among, f32) {
-        let Members { bodies, first, matter, .. } = &self.groups[group];
-        (Among::From(*first, bodies.len()), matter.radius)
+    /// The bodies of some `groups`, and the radius of the largest.
+    pub(crate) fn span_of(&self, groups: Range<usize>) -> (Among, f32) {
+        let all = &self.groups[groups];
+        let count = all.iter().map(|it| it.bodies.len()).sum();
+        (
+            Among::From(all[0].first, count),
+            all.iter().map(|it| it.matter.radius).fold(0.0, f32::max),
+        )
+    }
+
+    /// Whether any body has no joint.
+    fn has_free_bodies(&self) -> bool {
+        self.joints.as_ref().is_none_or(|it| it.link_count() < self.count())
     }
 
     fn members(&self, group: usize) -> Result<&Members> {
@@ -393,6 +422,7 @@ impl RigidBodies {
     pub(crate) fn bind_state<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
         pass.read("geometries", self.geometries.geometries)
             .read("geometry_of", self.geometries.geometry_of)
+            .read("links_of", self.links)
             .read("positions", self.positions)
             .read("rotations", self.rotations)
             .read("velocities", self.velocities)

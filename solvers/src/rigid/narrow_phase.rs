@@ -94,8 +94,9 @@ impl RigidBodies {
         zero(g, found.count);
         zero(g, found.degrees);
         let filter = &self.environment.filter;
-        let collide = filter.fit(colliders.fit(kernel("rigid/collide")));
+        let collide = filter.fit(colliders.fit(self.fit(kernel("rigid/collide"))));
         let pass = filter.bind(colliders.bind_faces(g.pass(&collide)));
+        let pass = self.joints.iter().fold(pass, |pass, it| it.bind_filter(pass));
         let pass = match colliders.has_meshes() {
             true => self.history.bind(pass).read("earlier", self.history.manifolds),
             false => pass,
@@ -166,6 +167,8 @@ impl RigidBodies {
             .write("entries", history.entries)
             .write("ranks", ranks)
             .over_count(count, manifolds.len());
-        g.scope("colour", |g| Colours::new(g, manifolds, count, [ranks, starts], taken))
+        g.scope("colour", |g| {
+            Colours::new(g, (bodies, self.originals), (manifolds, count), [ranks, starts], taken)
+        })
     }
 }

@@ -14,9 +14,9 @@ pub(crate) struct Body {
     diagonal: Vec3,
     geometry: u32,
     off_diagonal: Vec3,
-    padding: u32,
+    link: u32,
 }
-element!(Body { position, inverse_mass, rotation, diagonal, geometry, off_diagonal });
+element!(Body { position, inverse_mass, rotation, diagonal, geometry, off_diagonal, link });
 
 /// As in `body.glsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

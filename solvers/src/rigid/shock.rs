@@ -19,7 +19,7 @@ impl RigidBodies {
     /// collider holds up are left as they are.
     pub fn propagate_shock(&self, g: &mut Graph, substep: &Substep) {
         let (weight, iterations) = (self.settings.shock_propagation, self.settings.iterations);
-        if weight == 0.0 {
+        if weight == 0.0 || !self.has_free_bodies() {
             return;
         }
         self.brake(g, substep, iterations);

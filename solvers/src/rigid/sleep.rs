@@ -14,25 +14,29 @@ impl RigidBodies {
         &self,
         g: &mut Graph,
         substep: &Substep,
-        phases: impl FnOnce(&mut Graph),
+        phases: impl FnOnce(&mut Graph, &Substep),
     ) {
         let &Substep { bodies, motions, manifolds, count, islands, .. } = substep;
         let (are_awake, any_awake) =
             (zeros::<u32>(g, "are awake", self.count()), zeros::<u32>(g, "any awake", 1));
         g.scope("sleep", |g| {
-            (self.history.bind(g.pass(&kernel("rigid/time_rest"))))
-                .read("clock", self.clock.state)
-                .read("geometries", self.geometries.geometries)
-                .read("bodies", bodies)
-                .read("motions", motions)
-                .read("velocities", self.velocities)
-                .read("spins", self.spins)
-                .read("manifolds", manifolds)
-                .read("roots", islands.roots)
-                .update("rests", self.rests)
-                .accumulate("are_awake", are_awake)
-                .accumulate("any_awake", any_awake)
-                .over(self.count());
+            let pass = self.history.bind(g.pass(&self.fit(kernel("rigid/time_rest"))));
+            (self
+                .articulated(substep.joints)
+                .iter()
+                .fold(pass, |pass, it| it.bind_stirrings(pass)))
+            .read("clock", self.clock.state)
+            .read("geometries", self.geometries.geometries)
+            .read("bodies", bodies)
+            .read("motions", motions)
+            .read("velocities", self.velocities)
+            .read("spins", self.spins)
+            .read("manifolds", manifolds)
+            .read("roots", islands.roots)
+            .update("rests", self.rests)
+            .accumulate("are_awake", are_awake)
+            .accumulate("any_awake", any_awake)
+            .over(self.count());
             g.pass(&kernel("rigid/still_bodies"))
                 .read("roots", islands.roots)
                 .read("are_awake", are_awake)
@@ -53,7 +57,7 @@ impl RigidBodies {
                 .read("are_awake", are_awake)
                 .update("manifolds", manifolds)
                 .over_count(count, manifolds.len());
-            phases(g);
+            phases(g, &Substep { are_awake: Some(are_awake), ..substep.clone() });
             g.pass(&kernel("rigid/keep_heights"))
                 .read("roots", islands.roots)
                 .read("are_awake", are_awake)

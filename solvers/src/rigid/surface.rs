@@ -56,6 +56,13 @@ impl RigidBodies {
 
 type Triangles = (Vec<Vec3>, Vec<[u32; 3]>);
 
+/// With as few triangles as show its shape.
+pub(super) fn coarse_surface(outline: &Outline) -> Result<TriangleMesh> {
+    let (points, triangles) = tessellate(outline, f32::MAX, TRIANGLES_EACH[1])?;
+    let centre = if let Outline::Hull(hull) = outline { hull.centre } else { Vec3::ZERO };
+    TriangleMesh::new(points.into_iter().map(|it| it + centre).collect(), triangles)
+}
+
 fn tessellate(outline: &Outline, edge: f32, most: usize) -> Result<Triangles> {
     let refined = |mut mesh: Triangles| {
         while longest_edge(&mesh) > 2.0 * edge && 4 * mesh.1.len() <= most {

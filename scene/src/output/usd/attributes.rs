@@ -78,9 +78,9 @@ fn primvar(field: &Field, faces: &[Polygon]) -> Attribute {
 }
 
 /// Older readers know only the orientations in half precision.
-pub(super) fn instances(poses: &[Pose]) -> Vec<Attribute> {
+pub(super) fn instances(poses: &[Pose], kinds: usize) -> Vec<Attribute> {
     vec![
-        ("int[] protoIndices".into(), list(poses, |_| "0".into())),
+        ("int[] protoIndices".into(), list(0..poses.len(), |at| (at % kinds).to_string())),
         ("point3f[] positions".into(), list(poses, |it| vector(&it.position))),
         ("quath[] orientations".into(), list(poses, rotation)),
         ("quatf[] orientationsf".into(), list(poses, rotation)),

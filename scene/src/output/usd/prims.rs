@@ -25,7 +25,8 @@ pub(super) struct Prim {
 enum Change {
     /// With the width of a particle, in m.
     Points(f32),
-    Instances,
+    /// Of so many prototypes, in turn.
+    Instances(usize),
     Transform,
 }
 
@@ -39,8 +40,8 @@ impl Prim {
             let moving = collider.filter(|it| !it.is_still && !has_points(index));
             let (kind, fixed, change) = match (object.appearance(), object.particle_width(), moving)
             {
-                (Appearance::Bodies(_, mesh), ..) => {
-                    ("PointInstancer", prototype(&path, mesh), Change::Instances)
+                (Appearance::Bodies(_, meshes), ..) => {
+                    ("PointInstancer", prototypes(&path, meshes), Change::Instances(meshes.len()))
                 }
                 (_, Some(width), _) => ("Points", String::new(), Change::Points(width)),
                 (.., Some(it)) => (
@@ -74,7 +75,7 @@ impl Prim {
     ) -> Vec<Attribute> {
         match self.change {
             Change::Points(width) => geometry(skin, fields, width),
-            Change::Instances => instances(poses),
+            Change::Instances(kinds) => instances(poses, kinds),
             Change::Transform => poses.iter().flat_map(transform).collect(),
         }
     }
@@ -98,11 +99,19 @@ fn display_name(name: &str) -> String {
     format!("displayName = \"{escaped}\"")
 }
 
-/// The one mesh that a rigid object's bodies are instances of.
-fn prototype(parent: &str, mesh: &TriangleMesh) -> String {
-    let body = whole_mesh(&format!("{parent}/body"), mesh);
+/// The `meshes` that a rigid object's bodies are instances of.
+fn prototypes(parent: &str, meshes: &[TriangleMesh]) -> String {
+    let name = |at: usize| if meshes.len() == 1 { "body".into() } else { format!("body_{at}") };
+    let targets =
+        Vec::from_iter((0..meshes.len()).map(|at| format!("<{parent}/{}>", name(at)))).join(", ");
+    let definition = |(at, mesh)| {
+        let body = whole_mesh(&format!("{parent}/{}", name(at)), mesh);
+        format!("\n        def Mesh \"{}\"\n        {{\n        {body}\n        }}", name(at))
+    };
+    let targets = if meshes.len() == 1 { targets } else { format!("[{targets}]") };
     format!(
-        "rel prototypes = <{parent}/body>\n        def Mesh \"body\"\n        {{\n        {body}\n        }}"
+        "rel prototypes = {targets}{}",
+        String::from_iter(meshes.iter().enumerate().map(definition))
     )
 }
 

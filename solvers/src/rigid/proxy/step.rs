@@ -8,6 +8,7 @@ use passflow_shaders::kernel;
 use super::{Placed, Proxy};
 use crate::implicit::{Accuracy, Couple, Energy, Iterate, NewtonStep, Unknowns};
 use crate::ops::{partial_sums, zeros};
+use crate::rigid::joints::Node;
 use crate::stepping::Inertia;
 
 /// The `Resistance` of `corners.glsl`, which only kernels look into.
@@ -23,6 +24,8 @@ pub(super) struct Step<'a> {
     coupled: Buffer<f32>,
     /// As `overlap.comp` gives it.
     overlap: Buffer<Vec4>,
+    /// As in `node.glsl`, if there are joints.
+    nodes: Option<Buffer<Node>>,
 }
 
 impl<'a> Step<'a> {
@@ -44,6 +47,7 @@ impl<'a> Step<'a> {
             resistances: g.transient("resistances", arms.len()),
             coupled: none,
             overlap: zeros(g, "overlap", 1),
+            nodes: placed.bodies.joints.as_ref().map(|it| zeros(g, "nodes", it.link_count())),
         }
     }
 
@@ -58,6 +62,21 @@ impl<'a> Step<'a> {
             .read("positions", bodies.positions)
             .read("arms", arms)
             .read("displacement", self.displacement.cast::<Mat4>())
+    }
+
+    fn factorise_joints(&self, g: &mut Graph) {
+        let Placed { bodies, arms, .. } = self.placed;
+        let Some((joints, nodes)) = bodies.joints.as_ref().zip(self.nodes) else { return };
+        (joints.bind_states(g.pass(&kernel("rigid/proxy/factorise").define("MAT3_BLOCKS", "1"))))
+            .read("own_clock", bodies.clock.state)
+            .param("travels", bodies.environment.colliders.travels.param)
+            .read("positions", bodies.positions)
+            .read("rotations", bodies.rotations)
+            .read("arms", arms)
+            .read("resistances", self.resistances)
+            .read("coupled", self.coupled)
+            .update("nodes", nodes)
+            .over(joints.articulation_count());
     }
 
     fn apply(
@@ -100,6 +119,7 @@ impl Energy for Step<'_> {
             .update("overlap", self.overlap.cast::<UVec4>())
             .over(self.resistances.len());
         self.coupled = couple(g, forces).unwrap_or(springs);
+        self.factorise_joints(g);
         Iterate { loads, displacement, forces, springs }
     }
 
@@ -107,10 +127,21 @@ impl Energy for Step<'_> {
         self.apply(g, |g| g.pass(&kernel("rigid/proxy/multiply")), x)
     }
 
-    /// Gives only rigid motions, which is all that keeps the corners together.
+    /// Gives only rigid motions that keep to the joints, which is all that holds the corners and the links together.
     fn approximate(&self, g: &mut Graph, forces: Buffer<Vec4>) -> Buffer<Vec4> {
-        let solve = kernel("rigid/proxy/solve").define("MAT3_BLOCKS", "1");
-        self.apply(g, |g| g.pass(&solve).read("coupled", self.coupled), forces)
+        let bodies = self.placed.bodies;
+        let solve = bodies.fit(kernel("rigid/proxy/solve").define("MAT3_BLOCKS", "1"));
+        let joints = bodies.joints.as_ref().zip(self.nodes);
+        self.apply(
+            g,
+            |g| {
+                let pass = g.pass(&solve).read("coupled", self.coupled);
+                joints.iter().fold(pass, |pass, (it, nodes)| {
+                    it.bind(pass).read("links_of", bodies.links).update("nodes", *nodes)
+                })
+            },
+            forces,
+        )
     }
 
     fn remainders(&self, g: &mut Graph, _: Iterate, step: NewtonStep) -> Vec<Buffer<Vec4>> {

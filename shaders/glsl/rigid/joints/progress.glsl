@@ -1,0 +1,15 @@
+// Where an articulation stands in a substep.
+#ifndef PROGRESS_GLSL
+#define PROGRESS_GLSL
+
+const uint ASLEEP = 2, UNTOUCHED = 1, TOUCHED = 0;
+
+struct Progress {
+    uint activity;
+    // The manifolds on it that are relaxed against a share of its mass.
+    uint crowding;
+    // Whether the solve that is under way has converged.
+    uint is_settled;
+};
+
+#endif

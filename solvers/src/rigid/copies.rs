@@ -1,0 +1,96 @@
+//! Independent copies of the same bodies: which have failed, and how some start again.
+
+use glam::{Mat4, UVec2};
+use passflow_core::{Buffer, Kernel, Param, Store};
+use passflow_graph::{Graph, PassBuilder, Readback};
+use passflow_shaders::kernel;
+
+use super::RigidBodies;
+use super::members::Members;
+use crate::ops::zeros;
+
+/// Starts a pass of a kernel that includes `copies.glsl`.
+pub(super) fn pass_among<'g>(
+    g: &'g mut Graph,
+    kernel: Kernel,
+    originals: Option<Buffer<UVec2>>,
+) -> PassBuilder<'g> {
+    match originals {
+        Some(it) => g.pass(&kernel.define("COPIES", "1")).read("originals", it),
+        None => g.pass(&kernel),
+    }
+}
+
+#[doc(hidden)]
+impl RigidBodies {
+    pub fn copy_count(&self) -> usize {
+        self.groups.last().map_or(0, |it| it.group.copy) + 1
+    }
+
+    /// Sends back for each copy whether any of its bodies' states is not finite.
+    pub fn find_failures(&self, g: &mut Graph) -> Readback<u32> {
+        let have_failed = zeros(g, "have failed", self.copy_count());
+        pass_among(g, kernel("rigid/find_failures"), self.originals)
+            .read("positions", self.positions)
+            .read("rotations", self.rotations)
+            .read("velocities", self.velocities)
+            .read("spins", self.spins)
+            .accumulate("have_failed", have_failed)
+            .over(self.count());
+        g.readback(have_failed)
+    }
+}
+
+/// Puts copies back as they started.
+#[doc(hidden)]
+pub struct RigidReset {
+    origins: Buffer<Mat4>,
+    are_chosen: Param<u32>,
+}
+
+impl RigidReset {
+    pub fn new(store: &mut Store, bodies: &RigidBodies) -> Self {
+        let of_group = |it: &Members| {
+            let (velocity, spin) =
+                (it.group.settings.velocity.extend(0.0), it.group.spin.extend(0.0));
+            Vec::from_iter(it.starts().map(|it| {
+                Mat4::from_cols(
+                    it.pose.position.extend(0.0),
+                    it.pose.rotation.into(),
+                    velocity,
+                    spin,
+                )
+            }))
+        };
+        Self {
+            origins: store
+                .upload("origins", &Vec::from_iter(bodies.groups.iter().flat_map(of_group))),
+            are_chosen: store.param_array("chosen copies", &vec![0; bodies.copy_count()]),
+        }
+    }
+
+    /// Appends the passes that reset these `copies`.
+    pub fn apply(&self, store: &mut Store, g: &mut Graph, bodies: &RigidBodies, copies: &[usize]) {
+        (0..bodies.copy_count()).for_each(|it| store.set_at(self.are_chosen, it, 0));
+        copies.iter().for_each(|&it| store.set_at(self.are_chosen, it, 1));
+        bodies.move_in(g);
+        (bodies.history.bind(pass_among(g, kernel("rigid/reset"), bodies.originals)))
+            .param("are_chosen", self.are_chosen)
+            .read("origins", self.origins)
+            .update("positions", bodies.positions)
+            .update("rotations", bodies.rotations)
+            .update("velocities", bodies.velocities)
+            .update("spins", bodies.spins)
+            .update("heights", bodies.heights)
+            .update("velocity_residuals", bodies.velocity_residuals)
+            .update("rests", bodies.rests.cast::<[glam::Vec4; 3]>())
+            .update("manifolds", bodies.history.manifolds)
+            .over(bodies.count());
+        if let Some(joints) = &bodies.joints {
+            joints.reset(
+                pass_among(g, kernel("rigid/joints/reset"), bodies.originals)
+                    .param("are_chosen", self.are_chosen),
+            );
+        }
+    }
+}
