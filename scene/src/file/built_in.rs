@@ -30,6 +30,7 @@ pub const BUILT_IN_SCENES: &[(&str, &str)] = scenes!(
     "tower",
     "see_saw",
     "silo",
+    "pick_and_place",
     "showcase"
 );
 

@@ -22,6 +22,8 @@ const float UNDONE = 0.8;
 // A jammed heap has no room to undo its last overlaps. To try opens other contacts, into which it then sags for ever.
 // So its slop is this share of a thickness.
 const float HEAP_SLOP = 0.009;
+// Joints jam a few bodies likewise.
+const float LINK_SLOP = 0.002;
 // With fewer bodies the correction converges.
 const uint LEAST_HEAP = 100;
 
@@ -32,7 +34,8 @@ bool is_heap(uint root) {
 void each(uint index) {
     Manifold manifold = manifolds[index];
     manifold.preload = 0;
-    float tolerated = is_heap(roots[manifold.body]) ? 2 * HEAP_SLOP * manifold.thickness : 0;
+    bool has_link = bodies[manifold.body].link != 0 || bodies[manifold.other].link != 0;
+    float tolerated = 2 * (is_heap(roots[manifold.body]) ? HEAP_SLOP : has_link ? LINK_SLOP : 0) * manifold.thickness;
     manifold.slop = max(manifold.slop, tolerated / 2);
     kept[index] = manifold;
     kept[index].count = manifold.count + manifold.hidden;

@@ -12,6 +12,11 @@ Spatial sum_of(Spatial a, Spatial b) {
     return Spatial(a.linear + b.linear, a.coupling + b.coupling, a.angular + b.angular);
 }
 
+// Rounding's asymmetry would grow from link to link.
+Spatial symmetrised(Spatial a) {
+    return Spatial((a.linear + transpose(a.linear)) / 2, a.coupling, (a.angular + transpose(a.angular)) / 2);
+}
+
 // Adds x xᵀ.
 void add_square(inout Spatial sum, Motion x, float factor) {
     sum.linear += outerProduct(factor * x.linear, x.linear);

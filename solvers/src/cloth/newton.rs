@@ -227,7 +227,7 @@ impl Energy for Step<'_> {
         self.multipliers.overlap(g, self.prediction.coasting)
     }
 
-    fn conclude(&self, g: &mut Graph) {
+    fn conclude(&self, g: &mut Graph, _: Couple) {
         let System { state, contact, .. } = self.system;
         contact.push_out(g, state.start(), self.contacts, self.prediction.coasting);
     }

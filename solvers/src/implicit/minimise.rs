@@ -63,7 +63,7 @@ pub(crate) trait Energy {
     fn overlap(&self, g: &mut Graph) -> Buffer<Vec4>;
 
     /// Comes last, as to remove the overlap with colliders that the solve has left.
-    fn conclude(&self, _g: &mut Graph) {}
+    fn conclude(&self, _g: &mut Graph, _couple: Couple) {}
 }
 
 /// Springs between the bodies' vertices, whose places in the matrix change from one iteration to the
@@ -129,14 +129,15 @@ pub(crate) fn minimise(
     let linear_stop =
         accuracy.linear_stop().relaxed_while(pressed).softer_than(softness(g, bodies));
 
+    let couple = |g: &mut Graph, index, forces| {
+        let blocks: Vec<_> =
+            bonds.iter().filter_map(|it| it.add_forces(g, index, forces)).collect();
+        (!blocks.is_empty()).then(|| total(g, &blocks))
+    };
     let iterations = g.repeat_until("newton", accuracy.cap, |g| {
         let search = zeros(g, "search", 1);
         let linearise = |(index, body): (usize, &mut Box<dyn Energy + '_>)| {
-            body.linearise(g, &|g, forces| {
-                let blocks: Vec<_> =
-                    bonds.iter().filter_map(|it| it.add_forces(g, index, forces)).collect();
-                (!blocks.is_empty()).then(|| total(g, &blocks))
-            })
+            body.linearise(g, &|g, forces| couple(g, index, forces))
         };
         let iterates: Vec<_> = bodies.iter_mut().enumerate().map(linearise).collect();
         let forces: Vectors = iterates.iter().map(|iterate| iterate.forces).collect();
@@ -177,7 +178,10 @@ pub(crate) fn minimise(
     });
 
     keep_momentum(g, bodies, bonds);
-    bodies.iter().for_each(|body| body.conclude(g));
+    bodies
+        .iter()
+        .enumerate()
+        .for_each(|(index, body)| body.conclude(g, &|g, forces| couple(g, index, forces)));
     [iterations, linear_iterations.unwrap_or(iterations)]
 }
 

@@ -69,6 +69,9 @@ impl RigidBodies {
             .write("spins", self.spins)
             .accumulate("is_stirred", is_stirred)
             .over(self.count());
+        self.articulated(substep.joints)
+            .iter()
+            .for_each(|it| g.scope("joints", |g| it.finish(g, substep)));
         g.when("project", is_stirred.is_nonzero(), |g| self.project(g));
     }
 
@@ -94,9 +97,10 @@ impl RigidBodies {
             .write("kept", self.history.manifolds)
             .update("has_overlap", has_overlap)
             .over_count(substep.count, substep.manifolds.len());
-        let joints = self.articulated(substep.joints);
-        joints.iter().for_each(|it| g.scope("joints", |g| it.finish(g, substep, corrections)));
         g.when("overlaps", has_overlap.is_nonzero(), |g| {
+            self.articulated(substep.joints)
+                .iter()
+                .for_each(|it| g.scope("joints", |g| it.still(g)));
             let iterations = self.settings.iterations;
             let layered = if self.settings.shock_propagation > 0.0 && self.has_free_bodies() {
                 iterations / 5

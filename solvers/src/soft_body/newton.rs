@@ -247,7 +247,7 @@ impl Energy for Step<'_> {
         self.problem.multipliers.overlap(g, self.problem.displacement)
     }
 
-    fn conclude(&self, g: &mut Graph) {
+    fn conclude(&self, g: &mut Graph, _: Couple) {
         let Self { body, problem, .. } = self;
         body.contact.push_out(g, body.state.start(), problem.contacts, problem.displacement);
     }

@@ -27,7 +27,7 @@ Spatial mobility_across(uint index) {
             own.force_along += other.force_along, own.force_about += other.force_about;
             own.moment_along += other.moment_along, own.moment_about += other.moment_about, links.y = -1;
         }
-        for (uint k = 0; k < uint(nodes[links.x].count); k++) {
+        for (uint k = 0; k < nodes[links.x].count; k++) {
             Freedom it = nodes[links.x].freedoms[k];
             vec3 along = it.axis.linear * own.force_along + it.axis.angular * own.moment_along;
             vec3 about = it.axis.linear * own.force_about + it.axis.angular * own.moment_about;

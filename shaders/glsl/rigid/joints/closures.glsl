@@ -23,7 +23,8 @@ uint link_at(uint body) {
 Motion side_motion(uint body) {
     uint link = link_at(body);
     if (link != NONE) return motion_of(link);
-    return body == NONE ? STILL : motions[body];
+    if (body == NONE) return STILL;
+    return motions[body];
 }
 
 // One of the bodies that a closure acts on. A mimic has those of both its joints.

@@ -1,90 +1,117 @@
-// One invocation keeps a joint's state for the next substep, and turns it into the problem of correcting positions: its
-// locked rows undo the errors that the new velocities would leave.
+// One invocation closes an articulation's joints where its links have ended, and keeps their states for the next substep.
+//
+// The solve leaves them open by little, unless a link has turned fast or something else has moved it. Newton's method then
+// finds the least motion that closes them, weighted by the inertias. Velocities do not change.
 #version 450
-#extension GL_EXT_control_flow_attributes : require
 #include <passflow/each.glsl>
-#include "../../stepping/clock.glsl"
-#include "../geometry.glsl"
-#include "../tumbling.glsl"
+#include <passflow/float.glsl>
 #include "drive.glsl"
-#include "frame.glsl"
-#include "node.glsl"
 #include "progress.glsl"
+#include "tree.glsl"
+#include "placement.glsl"
 
-readonly buffer ClockBlock { Clock clock; };
 readonly buffer Bodies { Body bodies[]; };
-readonly buffer Spins { vec4 spins[]; };
+// They are all still.
 readonly buffer Motions { Motion motions[]; };
-readonly buffer Progresses { Progress progresses[]; };
 readonly buffer Trials { JointState trials[]; };
+readonly buffer Progresses { Progress progresses[]; };
 buffer States { JointState states[]; };
 buffer Frames { Frame frames[]; };
-buffer Nodes { Node nodes[]; };
+layout(push_constant) uniform Constants { uint first_round; uint end_round; };
 
-// In radians, and in lengths of the joint's arms. A longer correction is far from linear, and takes several substeps.
-const float LONGEST = 0.2;
+#include "closures.glsl"
+#include "closure_mobility.glsl"
 
-Placement placement_at_end(uint index) {
-    if (index == NONE) return ORIGIN;
-    Body body = bodies[index];
-    Motion motion = motions[index];
-    uint link = link_of(body);
-    vec4 turn = turned(vec4(0, 0, 0, 1), motion.angular * clock.step);
-    if (link != NONE) {
-        vec3 momentum = inertia_of(geometries[body.geometry], quaternion_to_matrix(body.rotation)) * motion.angular;
-        turn = tumbled(nodes[link].principal, nodes[link].turn_rates, vec4(0, 0, 0, 1), momentum);
-    }
-    return Placement(body.position + motion.linear * clock.step, quaternion_product(turn, body.rotation));
-}
-
-Rows positions_at_end(uint index) {
-    Joint joint = joints[index];
-    Frame frame;
-    place_frame(joint, placement_at_end(joint.sides.x), placement_at_end(joint.sides.y), ROW(frames[index].positions, 3), frame);
-    return frame.positions;
-}
+// In radians, and in lengths of a joint's arms.
+const float TOLERANCE = 1e-5;
+// As in `passes.rs`.
+const uint ROUNDS = 8;
+// In radians. A longer turn is far from linear.
+const float MOST_TURN = 0.3;
 
 // What each row lacks of the position that it must have, if it is locked.
-Rows lacks_of(uint index, Rows positions) {
+Rows lacks_of(uint index) {
     Joint joint = joints[index];
-    Rows lacks = -positions;
-    uint main = main_row(joint.kind);
-    float position = ROW(positions, main);
-    if (joint.kind != FIXED) ROW(lacks, main) = clamp(position, joint.limits.x, joint.limits.y) - position;
-    if (joint.kind == BALL) lacks[1].y = clamp(positions[1].y, joint.twist_limits.x, joint.twist_limits.y) - positions[1].y;
+    Rows positions = frames[index].positions, lacks = -positions, main = unit_row(main_row(joint.kind));
+    if (joint.kind == MIMIC) {
+        vec2 ends;
+        for (uint at = 0; at < 2; at++) ends[at] = ROW(frames[joint.sides[at]].positions, main_row(joints[joint.sides[at]].kind));
+        return main * (joint.start + joint.multiplier * ends.x - ends.y);
+    }
+    if (joint.kind != FIXED) lacks += main * clamp(dot_of(positions, main), joint.limits.x, joint.limits.y);
+    if (joint.kind == BALL) lacks[1].y += clamp(positions[1].y, joint.twist_limits.x, joint.twist_limits.y);
     return lacks;
 }
 
-void each(uint index) {
-    if (progresses[joints[index].articulation].activity == ASLEEP) return;
-    JointState state = trials[index];
+// Makes those its drives, and returns whether any is too large.
+bool measure(uint index) {
     Frame frame = frames[index];
-    uint kind = joints[index].kind, main = main_row(kind);
-    Rows positions, lacks = unit_row(0) * joints[index].start;
-    // A mimic takes the positions of both its joints.
-    for (uint at = 0; at < (kind == MIMIC ? 2 : 1); at++) {
-        uint joint = kind == MIMIC ? joints[index].sides[at] : index;
-        positions = positions_at_end(joint);
-        lacks[0].x += ROW(positions, main_row(joints[joint].kind)) * (at == 0 ? joints[index].multiplier : -1);
+    Joint joint = joints[index];
+    float tolerance = TOLERANCE;
+    if (joint.kind != MIMIC) {
+        Placement second = placement_of(joint.sides.y);
+        place_frame(joint, placement_of(joint.sides.x), second, ROW(frame.positions, 3), frame);
+        frames[index] = frame;
+        tolerance = TOLERANCE * (length(joint.anchors[1]) + length(frame.gap)) + 4 * FLOAT_EPSILON * (length(second.centre) + length(frame.arms[0]));
     }
-    if (kind != MIMIC) lacks = lacks_of(index, positions);
+    Rows lacks = lacks_of(index);
+    for (uint part = 0; part < 2; part++) lacks[part] = mix(vec3(0), lacks[part], equal(frame.impedances[part], vec3(LOCKED)));
+    frames[index].drives = lacks, frames[index].curvatures = frames[index].impulses = frames[index].priors = Rows(0);
+    return length(lacks[0]) > tolerance || length(lacks[1]) > TOLERANCE;
+}
+
+// Late rounds make turning ever heavier, as in Levenberg's method, so that a straight chain pulls its load in.
+void factorise_afresh(Articulation own, uint round) {
+    float damping = round < ROUNDS / 2 ? 0 : own.mass * pow(10, float(round) - (ROUNDS - 2));
+    for (uint link = own.links.x; link < own.links.y; link++) {
+        uint body = joints[link].body, parent = joints[link].parent;
+        mat3 turn = quaternion_to_matrix(quaternion_product(rotations[body], quaternion_inverse(bodies[body].rotation)));
+        float arm = length(joints[link].anchors[uint(sense_of(link) > 0)]);
+        nodes[link].inertia = Spatial(mat3(nodes[link].mass), mat3(0), turn * nodes[link].moments * transpose(turn) + mat3(damping * arm * arm));
+        nodes[link].shift = parent == NONE ? vec3(0) : positions[body].xyz - positions[joints[parent].body].xyz;
+        nodes[link].base = nodes[link].received = STILL;
+    }
+    for (uint link = own.links.y; link-- > own.links.x;) {
+        eliminate(link, frames[link], joints[link].kind == FLOATING || trials[link].is_broken != 0, Rows(0));
+    }
+    if (own.closures.x == own.closures.y) return;
+    for (uint link = own.links.x; link < own.links.y; link++) find_mobility(link);
+    for (uint index = own.closures.x; index < own.closures.y; index++) factorise_closure(index, own.least_mobility);
+}
+
+void move_links(uvec2 links) {
+    float turn = MOST_TURN;
+    for (uint link = links.x; link < links.y; link++) turn = max(turn, length(nodes[link].change.angular));
+    for (uint link = links.x; link < links.y; link++) {
+        uint body = joints[link].body;
+        positions[body].xyz += nodes[link].change.linear * (MOST_TURN / turn);
+        rotations[body] = normalize(turned(rotations[body], nodes[link].change.angular * (MOST_TURN / turn)));
+    }
+}
+
+void keep_state(uint index) {
+    JointState state = trials[index];
+    uint kind = joints[index].kind;
     if (kind < FLOATING && kind != FIXED) {
-        state.position = ROW(positions, main);
-        uvec2 sides = joints[index].sides;
-        Rows rates = rates_of(frame, sides.x == NONE ? STILL : motions[sides.x], motions[sides.y]) + frame.curvatures;
-        vec2 strain = vec2(state.position - joints[index].rest, kind == BALL ? positions[1].y : 0);
-        state.velocity = ROW(rates, main);
+        state.position = ROW(frames[index].positions, main_row(kind));
+        vec2 strain = vec2(state.position - joints[index].rest, kind == BALL ? frames[index].positions[1].y : 0);
         state.energy = state.is_broken != 0 ? 0 : joints[index].stiffness * dot(strain, strain) / 2;
     }
-    state.has_started = 1, state.impedances = frame.impedances, state.drive = bits_of(drives[index]);
-    if (index < nodes.length()) state.spin_change = motions[joints[index].body].angular - spins[joints[index].body].xyz;
+    state.has_started = 1, state.impedances = frames[index].impedances, state.drive = bits_of(drives[index]);
+    if (index < nodes.length()) state.spin_change = nodes[index].spin_change, state.added = trace(nodes[index].added);
     states[index] = state;
+}
 
-    [[unroll]] for (uint k = 0; k < 6; k++) if (ROW(frame.impedances, k) != LOCKED) ROW(lacks, k) = 0;
-    float arms = kind == MIMIC ? 1 : length(frame.arms[0]) + length(frame.arms[1]) + length(frame.gap);
-    Rows rates = lacks / (clock.step * max(max(length(lacks[0]) / max(arms, 1e-30), length(lacks[1])) / LONGEST, 1));
-    frames[index].drives = rates, frames[index].curvatures = frames[index].impulses = frames[index].priors = Rows(0);
-    if (index >= nodes.length()) return;
-    nodes[index].base = nodes[index].memory = STILL, nodes[index].offset = motion_from(frame, uint(sense_of(index) > 0), rates);
-    for (uint k = 0; k < uint(nodes[index].count); k++) nodes[index].freedoms[k].drive = 0;
+void each(uint index) {
+    if (progresses[index].activity == ASLEEP) return;
+    Articulation own = articulations[index];
+    for (uint round = first_round; ; round++) {
+        bool is_open = false;
+        for (uint at = 0; at < count_joints(own); at++) is_open = measure(joint_at(own, at)) || is_open;
+        if (!is_open || round == end_round) break;
+        factorise_afresh(own, round);
+        solve_articulation(own);
+        move_links(own.links);
+    }
+    for (uint at = 0; at < count_joints(own) && end_round == ROUNDS; at++) keep_state(joint_at(own, at));
 }

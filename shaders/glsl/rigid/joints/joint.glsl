@@ -51,6 +51,7 @@ struct Articulation {
     uvec2 closures;
     // The least that anything in it counts as yielding to an impulse, and to a moment.
     vec2 least_mobility;
+    float mass;
 };
 
 // What acts on a row that has limits or a motor.
@@ -78,6 +79,8 @@ struct JointState {
     uvec4 drive;
     // In its spring.
     float energy;
+    // The trace of the inertia that geometric stiffness has added to its link.
+    float added;
 };
 
 readonly buffer Joints { Joint joints[]; };
@@ -90,6 +93,15 @@ uint link_numbered(uint link) {
 
 uint link_of(Body body) {
     return link_numbered(body.link);
+}
+
+// Those of its tree, and then its closures.
+uint count_joints(Articulation own) {
+    return own.links.y - own.links.x + own.closures.y - own.closures.x;
+}
+
+uint joint_at(Articulation own, uint at) {
+    return own.links.x + at < own.links.y ? own.links.x + at : own.closures.x + own.links.x + at - own.links.y;
 }
 
 uint main_row(uint kind) {

@@ -1,4 +1,4 @@
-// The springs, friction, motors and limits of a joint's rows. Declare `clock` first.
+// The springs, friction, motors and limits of a joint's rows. Declare `clock` and `trials` first.
 //
 // A row's impulse never rises with its rate, and is linear in pieces. Its regime says which piece is in force, as
 // in an active-set method.
@@ -9,6 +9,7 @@
 const float SPRING_WEIGHT = 0.5, DAMPER_WEIGHT = 0.6;
 // Friction is a damper that is set to give its force at the last rate found, or at this one if that is slower.
 const float CREEP = 1e-5;
+const float LIMIT_FRICTION = 0.2;
 // A rigid motor closes an error in about this time, in s.
 const float RESPONSE = 1.0 / 30;
 const float RIGID = 1e20;
@@ -77,10 +78,16 @@ float sliding_speed(uint kind, Rows rates) {
     return max(sqrt(dot_of(matrixCompMult(rates, rates), sprung_rows(kind))), CREEP);
 }
 
+// A ball that leans on its limits rubs on them.
+float friction_of(uint index) {
+    vec2 pressures = trials[index].multipliers[1].xy * vec2(notEqual(trials[index].regimes, ivec2(FOLLOWING)));
+    return joints[index].friction + (joints[index].kind == BALL ? LIMIT_FRICTION * length(pressures) : 0);
+}
+
 // Sets the impedances and drives of all but the motor and the limits, with friction that suits this `speed`.
 void set_passive_laws(uint index, float speed, float kick, inout Frame frame) {
     Rows rows = sprung_rows(joints[index].kind), strain = frame.positions - rows * joints[index].rest;
     float spring = joints[index].stiffness * kick, damper = joints[index].damping * kick, h = clock.step;
-    frame.impedances = rows * (SPRING_WEIGHT * h * spring + DAMPER_WEIGHT * damper + joints[index].friction * kick / speed);
+    frame.impedances = rows * (SPRING_WEIGHT * h * spring + DAMPER_WEIGHT * damper + friction_of(index) * kick / speed);
     frame.drives = matrixCompMult(rows, frame.last_rates * (SPRING_WEIGHT * h * spring - (1 - DAMPER_WEIGHT) * damper) - strain * spring);
 }

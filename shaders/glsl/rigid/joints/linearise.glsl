@@ -1,18 +1,14 @@
 // Sets up and factorises an articulation's equations, about the guess at its motions. For `solve.comp`.
 
+// An explicit step is stable while a stiffness times the step squared is under 4 times the inertia. This leaves a margin.
+const float HELD = 3;
 // The share of the added inertia that acts on the last substep's change of spin, as in Bossak's method. It damps only
 // what the steps cannot resolve.
 const float MEMORY = 0.25;
+// What it gains in a substep beyond this factor starts at rest, or a chain that snaps taut would gain energy.
+const float GROWTH = 1.25;
 // Between these turns in a substep, in radians, a joint goes over to keeping only its velocities, which loses energy.
 const vec2 FAST_TURNS = vec2(0.6, 1);
-
-uint count_joints(Articulation own) {
-    return own.links.y - own.links.x + own.closures.y - own.closures.x;
-}
-
-uint joint_at(Articulation own, uint at) {
-    return own.links.x + at < own.links.y ? own.links.x + at : own.closures.x + own.links.x + at - own.links.y;
-}
 
 // Its rows that have a regime.
 uint count_limited(uint index) {
@@ -23,7 +19,8 @@ uint count_limited(uint index) {
 Motion guessed_motion(uint body) {
     uint link = link_at(body);
     if (link != NONE) return nodes[link].guess;
-    return body == NONE ? STILL : motions[body];
+    if (body == NONE) return STILL;
+    return motions[body];
 }
 
 Rows guessed_rates(uint index, Frame frame) {
@@ -44,7 +41,7 @@ void add_geometric_stiffness(uint index, Frame frame) {
         if (link == NONE) continue;
         vec3 arm = side == 1 ? frame.arms[1] : frame.arms[0] - (joints[index].kind == DISTANCE ? frame.gap : vec3(0));
         mat3 product = outerProduct(arm, force) * sign(dot(arm, force));
-        mat3 stiffness = mat3(length(arm) * length(force) + length(trials[index].torque)) - (product + transpose(product)) / 2;
+        mat3 stiffness = mat3(length(arm) * length(force) + length(trials[index].torque) / 2) - (product + transpose(product)) / 2;
         nodes[link].inertia.angular += stiffness * (clock.step * clock.step);
     }
 }
@@ -96,9 +93,22 @@ mat3 own_moments(uint link) {
     return axes * symmetric_matrix(clock.step / nodes[link].turn_rates, vec3(0)) * transpose(axes);
 }
 
+// Gives a link the inertia for the geometric stiffness that its own cannot hold (Andrews et al. 2017).
+void add_inertia(uint link) {
+    mat3 axes = nodes[link].principal, stiffness = transpose(axes) * nodes[link].inertia.angular * axes;
+    vec3 bound = abs(stiffness[0]) + abs(stiffness[1]) + abs(stiffness[2]);
+    mat3 added = axes * symmetric_matrix(max(bound - HELD * clock.step / nodes[link].turn_rates, 0), vec3(0)) * transpose(axes);
+    // It never falls within a solve, or the rounds could cycle.
+    added = nodes[link].added = trace(added) > trace(nodes[link].added) ? added : nodes[link].added;
+    float fresh = max(1 - GROWTH * trials[link].added / max(trace(added), 1e-30), 0), memory = (1 - fresh) * MEMORY;
+    nodes[link].memory = Motion(vec3(0), -(added * (fresh * nodes[link].base.angular + memory * trials[link].spin_change)));
+    nodes[link].inertia.angular = nodes[link].moments = own_moments(link) + (1 - memory) * added;
+}
+
 Motion base_motion(uint body) {
     uint link = link_at(body);
-    return link != NONE ? nodes[link].base : guessed_motion(body);
+    if (link != NONE) return nodes[link].base;
+    return guessed_motion(body);
 }
 
 void linearise(Articulation own, float kick) {
@@ -112,12 +122,8 @@ void linearise(Articulation own, float kick) {
         if (joints[index].kind == MIMIC) linearise_mimic(index);
         else linearise_joint(index, kick);
     }
-    for (uint link = own.links.x; link < own.links.y; link++) {
-        mat3 added = nodes[link].inertia.angular;
-        nodes[link].memory = Motion(vec3(0), -MEMORY * (added * trials[link].spin_change));
-        nodes[link].inertia.angular = nodes[link].moments = own_moments(link) + (1 - MEMORY) * added;
-    }
-    for (uint link = own.links.y; link-- > own.links.x;) {
+    for (uint link = own.links.x; link < own.links.y; link++) add_inertia(link);
+for (uint link = own.links.y; link-- > own.links.x;) {
         Frame frame = frames[link];
         uvec2 sides = joints[link].sides;
         bool is_loose = joints[link].kind == FLOATING || trials[link].is_broken != 0;

@@ -5,15 +5,12 @@
 #include "../lists.glsl"
 #include "frame.glsl"
 #include "node.glsl"
-#include "ownership.glsl"
 #include "progress.glsl"
 #ifdef SLEEP
 #include "../awake.glsl"
 #endif
 
 readonly buffer ClockBlock { Clock clock; };
-readonly buffer Bodies { Body bodies[]; };
-readonly buffer Manifolds { Manifold manifolds[]; };
 readonly buffer Velocities { vec4 velocities[]; };
 readonly buffer Spins { vec4 spins[]; };
 readonly buffer Motions { Motion motions[]; };
@@ -28,12 +25,8 @@ void each(uint index) {
     Progress progress = Progress(UNTOUCHED, 0, 0);
     for (uint link = own.links.x; link < own.links.y; link++) {
         uint body = joints[link].body;
-        for (uint at = starts[body]; at < starts[body + 1]; at++) {
-            uvec2 sides = uvec2(manifolds[entries[at].manifold].body, manifolds[entries[at].manifold].other);
-            uvec2 links = uvec2(link_of(bodies[sides.x]), link_of(bodies[sides.y]));
-            progress.activity = TOUCHED, progress.crowding += uint(owner_of(links) != link || is_self_contact(links));
-        }
-    }
+                if (starts[body + 1] > starts[body]) progress.activity = TOUCHED;
+}
 #ifdef SLEEP
     if (is_asleep(joints[own.links.x].body)) progress.activity = ASLEEP;
 #endif
@@ -46,6 +39,7 @@ void each(uint index) {
         add(found, nodes[link].change, 1), add(struck, found, -1);
         add(nodes[link].base, struck, 1);
         nodes[link].guess = Motion(velocities[body].xyz, spins[body].xyz), trials[link] = states[link];
+        nodes[link].added = mat3(0);
     }
     for (uint joint = own.closures.x; joint < own.closures.y; joint++) {
         trials[joint] = states[joint], frames[joint].impulses = states[joint].multipliers * clock.step;

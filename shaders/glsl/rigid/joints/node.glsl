@@ -30,7 +30,8 @@ struct Node {
     // Of the subtree, and of the link within its whole tree.
     Spatial inertia;
     Spatial mobility;
-    // The link's own, with what geometric stiffness adds.
+    // The inertia that geometric stiffness adds, and the link's own with the part of that which is implicit.
+    mat3 added;
     mat3 moments;
     // Its principal axes, and its turn about each for a unit of angular momentum.
     mat3 principal;
@@ -39,9 +40,12 @@ struct Node {
     // The motion that the joints are linearised about, and the turn that it gives.
     Motion guess;
     vec4 turn;
+    // Its spin before the substep, and what the solves have added to that.
+    vec3 last_spin;
+    vec3 spin_change;
     // From the parent's centre.
     vec3 shift;
-    float count;
+    uint count;
     Freedom freedoms[6];
 };
 

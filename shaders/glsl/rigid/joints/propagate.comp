@@ -1,23 +1,33 @@
 // One invocation gives an articulation, or else a free body that one touches, the impulses of all its manifolds.
 #version 450
 #include <passflow/each.glsl>
+#include "ownership.glsl"
 #include "progress.glsl"
 #include "tree.glsl"
 
 readonly buffer Bodies { Body bodies[]; };
 readonly buffer Manifolds { Manifold manifolds[]; };
-readonly buffer Progresses { Progress progresses[]; };
+buffer Progresses { Progress progresses[]; };
 readonly buffer Crowding { uint crowding[]; };
 readonly buffer Unhindered { Motion unhindered[]; };
 readonly buffer VelocityResiduals { Motion velocity_residuals[]; };
 buffer Motions { Motion motions[]; };
 buffer Frames { Frame frames[]; };
-// The least active that it serves.
-layout(push_constant) uniform Constants { uint activity; };
 
 #include "../gather.glsl"
 #define CLOSURE_ACCESS readonly
 #include "closures.glsl"
+
+// Those of a link's manifolds that press, and whose impulses it feels only after a sweep.
+uint count_waiting(uint link) {
+    uint body = joints[link].body, count = 0;
+    for (uint at = starts[body], end = starts[body + 1]; at < end && !is_collider(entries[at].partner); at++) {
+        uint index = entries[at].manifold;
+        uvec2 links = uvec2(link_of(bodies[manifolds[index].body]), link_of(bodies[manifolds[index].other]));
+        if (owner_of(links) != link || is_self_contact(links)) count += uint(impulse_on(body, index).linear != vec3(0));
+    }
+    return count;
+}
 
 void each(uint index) {
     if (index >= articulations.length()) {
@@ -25,12 +35,15 @@ void each(uint index) {
         if (bodies[body].link == 0 && crowding[body] > 0) motions[body] = gathered_motion(body, unhindered[body], velocity_residuals[body]);
         return;
     }
-    if (progresses[index].activity > activity) return;
+    if (progresses[index].activity != TOUCHED) return;
     Articulation own = articulations[index];
+    uint waiting = 1;
     for (uint link = own.links.x; link < own.links.y; link++) {
         nodes[link].received = nodes[link].memory;
         add(nodes[link].received, total_impulse_on(joints[link].body), 1);
+        waiting += count_waiting(link);
     }
+    progresses[index].crowding = waiting;
     solve_articulation(own);
     for (uint link = own.links.x; link < own.links.y; link++) motions[joints[link].body] = motion_of(link);
 }

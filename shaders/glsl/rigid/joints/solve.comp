@@ -53,6 +53,10 @@ Rows take_impulses(uint index, Frame frame) {
     return Rows(impulse.linear * frame.linear, moment * frame.angular) * sense;
 }
 
+Rows solved_rates(uint index, Frame frame) {
+    return rates_of(frame, side_motion(joints[index].sides.x), side_motion(joints[index].sides.y)) + frame.curvatures;
+}
+
 // What a round has found.
 struct Verdict { bool has_switched; bool is_slipping; uint weakest; float strain; };
 
@@ -60,11 +64,9 @@ void judge(uint index, float kick, bool may_release, inout Verdict verdict) {
     uint kind = joints[index].kind;
     if (kind >= FLOATING || trials[index].is_broken != 0) return;
     Frame frame = frames[index];
-    uvec2 sides = joints[index].sides;
-    Rows rates = rates_of(frame, side_motion(sides.x), side_motion(sides.y)) + frame.curvatures;
-    Rows impulses = take_impulses(index, frame);
+    Rows rates = solved_rates(index, frame), impulses = take_impulses(index, frame);
     float speed = sliding_speed(kind, guessed_rates(index, frame));
-    verdict.is_slipping = verdict.is_slipping || joints[index].friction > 0 && sliding_speed(kind, rates) > OVERLOAD * speed;
+    verdict.is_slipping = verdict.is_slipping || friction_of(index) > 0 && sliding_speed(kind, rates) > OVERLOAD * speed;
     set_passive_laws(index, speed, kick, frame);
     Rows demanded = impulses - frame.drives + matrixCompMult(frame.impedances, rates);
     for (uint at = 0; at < count_limited(index); at++) {
@@ -84,6 +86,7 @@ void keep_forces(uint index, float kick) {
     trials[index].force = frame.linear * forces[0], trials[index].torque = frame.angular * forces[1];
     trials[index].effort = kind == BALL || kind == FIXED ? length(forces[0]) : dot_of(forces, unit_row(main_row(kind)));
     trials[index].multipliers = forces;
+    if (kind < FLOATING && kind != FIXED) trials[index].velocity = dot_of(solved_rates(index, frame), unit_row(main_row(kind)));
 }
 
 // Takes the motions found as the next guess, and returns the error of the last.
@@ -128,6 +131,7 @@ void each(uint index) {
     for (uint round = first_round; round < end_round && !is_settled; round++) is_settled = take_round(own, round, kick);
     progresses[index].is_settled = uint(is_settled);
     for (uint link = own.links.x; link < own.links.y; link++) {
-        motions[joints[link].body] = motion_of(link), nodes[link].pending = STILL;
+        Motion motion = motions[joints[link].body] = motion_of(link);
+        nodes[link].pending = STILL, nodes[link].spin_change = motion.angular - nodes[link].last_spin;
     }
 }

@@ -31,7 +31,8 @@ Placement placement_of(uint body) {
 
 Motion last_motion(uint body) {
     if (body == NONE) return STILL;
-    return body < velocities.length() ? Motion(velocities[body].xyz, spins[body].xyz) : applied[body];
+    if (body < velocities.length()) return Motion(velocities[body].xyz, spins[body].xyz);
+    return applied[body];
 }
 
 void start_link(uint link, bool has_started) {
@@ -44,7 +45,7 @@ void start_link(uint link, bool has_started) {
     Geometry geometry = geometries[body.geometry];
     nodes[link].principal = quaternion_to_matrix(body.rotation) * principal_axes(inertia_of(geometry, mat3(1)), geometry.mass, clock.step, rates);
     nodes[link].turn_rates = rates, nodes[link].mass = geometry.mass;
-    nodes[link].base = base, nodes[link].guess = last;
+    nodes[link].base = base, nodes[link].guess = last, nodes[link].last_spin = last.angular;
     nodes[link].shift = parent == NONE ? vec3(0) : body.position - bodies[joints[parent].body].position;
 }
 

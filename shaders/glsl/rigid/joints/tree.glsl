@@ -12,9 +12,11 @@ const float ROUNDING = 4e-7;
 // `base_rates` are the rows' with no change to any motion. If it `is_loose` no row holds, and the link's own axes serve.
 void eliminate(uint link, Frame frame, bool is_loose, Rows base_rates) {
     if (is_loose) frame.arms[0] = frame.arms[1] = vec3(0);
-    Spatial inertia = nodes[link].inertia;
+    Spatial inertia = symmetrised(nodes[link].inertia);
     uint side = uint(sense_of(link) > 0), count = 0, parent = joints[link].parent;
-    vec2 sizes = ROUNDING * vec2(trace(inertia.linear), trace(inertia.angular));
+    float reach = length(side == 0 ? frame.arms[0] : frame.arms[1]) + length(nodes[link].shift);
+    vec2 sizes = ROUNDING * (trace(inertia.linear) * vec2(1, reach * reach) + vec2(0, trace(inertia.angular)));
+    inertia.angular += mat3(sizes.y);
     Rows lacks = frame.drives - base_rates, drives = frame.drives - matrixCompMult(frame.impedances, base_rates);
     uint rows = 0;
     [[unroll]] for (uint k = 0; k < 6; k++) {
@@ -39,20 +41,20 @@ void eliminate(uint link, Frame frame, bool is_loose, Rows base_rates) {
 void find_mobility(uint link) {
     uint parent = joints[link].parent;
     Spatial mobility = parent == NONE ? NO_SPATIAL : mobility_about(nodes[parent].mobility, nodes[link].shift);
-    for (uint k = uint(nodes[link].count); k-- > 0;) {
+    for (uint k = nodes[link].count; k-- > 0;) {
         Freedom freedom = nodes[link].freedoms[k];
         Motion dragged = times(mobility, freedom.share);
         add(dragged, freedom.axis, -(dot_of(freedom.share, dragged) + freedom.compliance) / 2);
         add_products(mobility, freedom.axis, dragged, -1);
     }
-    nodes[link].mobility = mobility;
+    nodes[link].mobility = symmetrised(mobility);
 }
 
 // Adds a link's pending impulse to the loads of its rows, or to their drives, and returns what the parent gets.
 Motion transmit(uint link, bool is_afresh) {
     Motion impulse = nodes[link].pending;
     if (is_afresh) add(impulse, times(nodes[link].inertia, nodes[link].offset), -1);
-    for (uint k = 0, count = uint(nodes[link].count); k < count; k++) {
+    for (uint k = 0, count = nodes[link].count; k < count; k++) {
         float load = dot_of(nodes[link].freedoms[k].axis, impulse) + (is_afresh ? nodes[link].freedoms[k].drive : 0);
         nodes[link].freedoms[k].load = load + (is_afresh ? 0 : nodes[link].freedoms[k].load);
         add(impulse, nodes[link].freedoms[k].share, -load);
@@ -64,9 +66,11 @@ Motion transmit(uint link, bool is_afresh) {
 // Finds a link's change from its parent's.
 void follow_parent(uint link) {
     uint parent = joints[link].parent;
-    Motion change = parent == NONE ? STILL : nodes[parent].change;
+    // glslang gives invalid SPIR-V for `?:` on a struct from a buffer.
+    Motion change = STILL;
+    if (parent != NONE) change = nodes[parent].change;
     change.linear = velocity_at(change, nodes[link].shift);
-    for (uint k = uint(nodes[link].count); k-- > 0;) {
+    for (uint k = nodes[link].count; k-- > 0;) {
         Freedom freedom = nodes[link].freedoms[k];
         add(change, freedom.axis, freedom.load * freedom.compliance - dot_of(freedom.share, change));
     }

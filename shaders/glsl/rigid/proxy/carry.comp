@@ -7,6 +7,12 @@
 // The impulse beyond that of the carried force: in all the implicit steps so far, and in the last.
 buffer Excesses { Motion excesses[][2]; };
 
+#ifdef JOINTS
+readonly buffer LinkOf { uint links_of[]; };
+// The forces on the corners that are left at the end. A link's joints have taken those.
+readonly buffer Unbalanced { mat4 unbalanced[]; };
+#endif
+
 void meet(Spring, vec3, vec3) {}
 
 void each(uint body) {
@@ -16,7 +22,11 @@ void each(uint body) {
     Motion excess = STILL;
     add(excess, resultant_of(arms[body], found), arms[body][0].w * h);
     // The props' force is blended with the last step's. That is none in a whole step, and about the same in a part of one.
-    add(excess, meet_props(body), -h * (1 - past_weight(order, h) * (1 - brevity)));
+    Motion held = meet_props(body);
+#ifdef JOINTS
+    if (links_of[body] != 0) add(held, resultant_of(arms[body], unbalanced[body]), -1);
+#endif
+    add(excess, held, -h * (1 - past_weight(order, h) * (1 - brevity)));
     add(excesses[body][0], excess, 1);
     excesses[body][1] = excess;
 }

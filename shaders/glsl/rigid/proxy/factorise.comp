@@ -2,23 +2,12 @@
 // is as locked or as free as the bodies' own step has left it.
 #version 450
 #include <passflow/each.glsl>
-#include "../../stepping/clock.glsl"
-#include "../../stepping/travel.glsl"
 #include "../joints/tree.glsl"
 #include "resistance.glsl"
+#define POSE_ACCESS readonly
+#include "../joints/placement.glsl"
 
-readonly buffer OwnClock { Clock own_clock; };
-readonly buffer Travels { Travel travels[]; };
-readonly buffer Positions { vec4 positions[]; };
-readonly buffer Rotations { vec4 rotations[]; };
 readonly buffer States { JointState states[]; };
-
-Placement placement_of(uint body) {
-    if (body == NONE) return ORIGIN;
-    if (body < positions.length()) return Placement(positions[body].xyz, rotations[body]);
-    Pose pose = pose_at(travels[body - positions.length()], own_clock.end);
-    return Placement(pose.position, pose.rotation);
-}
 
 void each(uint index) {
     uvec2 links = articulations[index].links;

@@ -15,9 +15,8 @@ use crate::rigid::{RigidBodies, Substep};
 const MOST_ROUNDS: usize = 16;
 const RELEASING_ROUNDS: u32 = 12;
 
-/// As in `progress.glsl`.
-const TOUCHED: u32 = 0;
-const UNTOUCHED: u32 = 1;
+/// As in `finish.comp`.
+const CLOSING_ROUNDS: usize = 8;
 
 /// The solves of a substep.
 #[derive(Clone, Copy, PartialEq)]
@@ -125,8 +124,6 @@ impl Articulated<'_> {
             None => g.pass(&meet),
         };
         (owner.history.bind(joints.bind_states(pass)))
-            .read("bodies", substep.bodies)
-            .read("manifolds", substep.manifolds)
             .read("velocities", owner.velocities)
             .read("spins", owner.spins)
             .read("motions", substep.motions)
@@ -184,54 +181,59 @@ impl Articulated<'_> {
     }
 
     /// Makes the motions follow those impulses. They are as for `relax`.
-    pub fn propagate(&self, g: &mut Graph, substep: &Substep, motions: [Buffer<Motion>; 3]) {
-        self.propagate_among(g, substep, motions, TOUCHED);
-    }
-
-    fn propagate_among(
+    pub fn propagate(
         &self,
         g: &mut Graph,
         substep: &Substep,
         [unhindered, residuals, motions]: [Buffer<Motion>; 3],
-        activity: u32,
     ) {
         let Self { owner, buffers, .. } = *self;
-        let free = if owner.has_free_bodies() && activity == TOUCHED { owner.count() } else { 0 };
+        let free = if owner.has_free_bodies() { owner.count() } else { 0 };
         (self.bind_tree(g.pass(&kernel("rigid/joints/propagate")), substep.bodies))
             .read("manifolds", substep.manifolds)
-            .read("progresses", buffers.progresses)
+            .update("progresses", buffers.progresses)
             .read("crowding", substep.colours.crowding)
             .read("unhindered", unhindered)
             .read("velocity_residuals", residuals)
             .read("closures", buffers.closures)
             .update("motions", motions)
             .update("frames", buffers.frames)
-            .constant("activity", activity)
             .over(buffers.progresses.len() + free);
     }
 
-    /// Keeps the joints' states, and gives the links the `corrections` that close them. The manifolds must have no impulses.
-    pub fn finish(&self, g: &mut Graph, substep: &Substep, corrections: Buffer<Motion>) {
+    /// Makes the sweeps that follow find corrections, and not velocities.
+    pub fn still(&self, g: &mut Graph) {
+        let Buffers { frames, nodes, .. } = self.buffers;
+        (self.joints.bind(g.pass(&kernel("rigid/joints/still"))))
+            .update("frames", frames)
+            .update("nodes", nodes)
+            .over(frames.len());
+    }
+
+    /// Once the bodies have moved, closes the joints and keeps their states.
+    pub fn finish(&self, g: &mut Graph, substep: &Substep) {
         let Self { joints, owner, buffers } = *self;
-        (joints.bind(g.pass(&kernel("rigid/joints/finish"))))
-            .read("clock", owner.clock.state)
-            .read("geometries", owner.geometries.geometries)
-            .param("drives", joints.drives)
-            .read("bodies", substep.bodies)
-            .read("spins", owner.spins)
-            .read("motions", substep.motions)
-            .read("progresses", buffers.progresses)
-            .read("trials", buffers.trials)
-            .update("states", joints.states)
-            .update("frames", buffers.frames)
-            .update("nodes", buffers.nodes)
-            .over(buffers.frames.len());
-        self.propagate_among(
-            g,
-            substep,
-            [substep.unhindered, substep.unhindered, corrections],
-            UNTOUCHED,
-        );
+        let (at_once, still) =
+            (MOST_WORK / joints.work, zeros::<Motion>(g, "still", substep.motions.len()));
+        for done in (0..CLOSING_ROUNDS).step_by(at_once) {
+            (joints.bind(g.pass(&kernel("rigid/joints/finish"))))
+                .read("own_clock", owner.clock.state)
+                .param("travels", owner.environment.colliders.travels.param)
+                .param("drives", joints.drives)
+                .read("bodies", substep.bodies)
+                .read("motions", still)
+                .read("progresses", buffers.progresses)
+                .read("trials", buffers.trials)
+                .update("positions", owner.positions)
+                .update("rotations", owner.rotations)
+                .update("states", joints.states)
+                .update("frames", buffers.frames)
+                .update("closures", buffers.closures)
+                .update("nodes", buffers.nodes)
+                .constant("first_round", done as u32)
+                .constant("end_round", (done + at_once).min(CLOSING_ROUNDS) as u32)
+                .over(buffers.progresses.len());
+        }
     }
 
     fn bind_tree<'g>(&self, pass: PassBuilder<'g>, bodies: Buffer<Body>) -> PassBuilder<'g> {

@@ -1,8 +1,10 @@
 //! The host's view of the joints' structs, each of which is described in its GLSL file.
 
+use std::mem::offset_of;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, Quat, UVec2, UVec4, Vec2, Vec3, Vec4};
-use passflow_core::element;
+use passflow_core::{Element, Layout, element};
 
 use super::Command;
 
@@ -70,8 +72,10 @@ pub(super) struct Articulation {
     pub links: UVec2,
     pub closures: UVec2,
     pub least_mobility: Vec2,
+    pub mass: f32,
+    pub padding: u32,
 }
-element!(Articulation { links, closures, least_mobility });
+element!(Articulation { links, closures, least_mobility, mass });
 
 /// As in `joint.glsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -91,7 +95,8 @@ pub struct JointState {
     multipliers: [Vec4; 2],
     drive: UVec4,
     pub(super) energy: f32,
-    padding: [u32; 3],
+    added: f32,
+    padding: [u32; 2],
 }
 element!(JointState {
     force,
@@ -106,7 +111,8 @@ element!(JointState {
     impedances,
     multipliers,
     drive,
-    energy
+    energy,
+    added
 });
 
 impl JointState {
@@ -139,8 +145,25 @@ impl Drive {
     }
 }
 
-/// Only kernels look into these: the structs of `frame.glsl`, `node.glsl`, `closures.glsl` and `progress.glsl`.
+/// Only kernels look into these: the structs of `frame.glsl`, `closures.glsl` and `progress.glsl`.
 pub(super) type Frame = [Vec4; 23];
-pub(crate) type Node = [Vec4; 71];
 pub(super) type Closure = [Vec4; 11];
 pub(super) type Progress = [u32; 3];
+
+/// As in `node.glsl`, of whose floats only kernels know.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Node {
+    floats: [Vec4; 45],
+    shift: Vec3,
+    count: u32,
+    freedoms: [Vec4; 30],
+}
+
+impl Element for Node {
+    fn layout() -> Layout {
+        let mut layout = <[Vec4; 76]>::layout();
+        layout.scalars[offset_of!(Self, count) / 4].kind = u32::layout().scalars[0].kind;
+        layout
+    }
+}

@@ -147,11 +147,13 @@ impl Tables {
         let starts = || links.iter().map(|it| &bodies[it.body]);
         let (low, high) = bounds(&Vec::from_iter(starts().map(|it| it.pose.position)));
         let size = starts().map(|it| it.radius).fold(low.distance(high), f32::max);
-        let least = LEAST_YIELD / starts().map(|it| it.mass).sum::<f32>();
+        let mass: f32 = starts().map(|it| it.mass).sum();
         self.articulations.push(Articulation {
             links: UVec2::new(tree.links.start as u32, tree.links.end as u32),
             closures: UVec2::new(closures.start as u32, closures.end as u32),
-            least_mobility: Vec2::new(least, least / (size * size)),
+            least_mobility: LEAST_YIELD / (mass * Vec2::new(1.0, size * size)),
+            mass,
+            padding: 0,
         });
         Ok(())
     }

@@ -64,6 +64,18 @@ impl<'a> Step<'a> {
             .read("displacement", self.displacement.cast::<Mat4>())
     }
 
+    /// Those of the bodies' inertia and props. It sets the resistances too.
+    fn own_forces(&self, g: &mut Graph) -> Buffer<Vec4> {
+        let forces = g.transient::<Vec4>("forces", self.loads.len());
+        (self.bind_props(g.pass(&kernel("rigid/proxy/linearise"))))
+            .read("loads", self.loads.cast::<Mat4>())
+            .write("forces", forces.cast::<Mat4>())
+            .write("resistances", self.resistances)
+            .update("overlap", self.overlap.cast::<UVec4>())
+            .over(self.resistances.len());
+        forces
+    }
+
     fn factorise_joints(&self, g: &mut Graph) {
         let Placed { bodies, arms, .. } = self.placed;
         let Some((joints, nodes)) = bodies.joints.as_ref().zip(self.nodes) else { return };
@@ -105,19 +117,13 @@ impl Energy for Step<'_> {
             loads,
             displacement,
             accuracy: Accuracy::ROUGH,
-            is_free: true,
+            is_free: self.nodes.is_none(),
         }
     }
 
     fn linearise(&mut self, g: &mut Graph, couple: Couple) -> Iterate {
         let Self { loads, displacement, coupled: springs, .. } = *self;
-        let forces = g.transient::<Vec4>("forces", loads.len());
-        (self.bind_props(g.pass(&kernel("rigid/proxy/linearise"))))
-            .read("loads", loads.cast::<Mat4>())
-            .write("forces", forces.cast::<Mat4>())
-            .write("resistances", self.resistances)
-            .update("overlap", self.overlap.cast::<UVec4>())
-            .over(self.resistances.len());
+        let forces = self.own_forces(g);
         self.coupled = couple(g, forces).unwrap_or(springs);
         self.factorise_joints(g);
         Iterate { loads, displacement, forces, springs }
@@ -155,9 +161,19 @@ impl Energy for Step<'_> {
         self.overlap
     }
 
-    fn conclude(&self, g: &mut Graph) {
-        (self.placed.proxy.corrector.bind(self.bind_props(g.pass(&kernel("rigid/proxy/carry")))))
-            .update("excesses", self.placed.excesses)
-            .over(self.resistances.len());
+    fn conclude(&self, g: &mut Graph, couple: Couple) {
+        let Placed { proxy, bodies, .. } = self.placed;
+        let unbalanced = self.nodes.map(|_| {
+            let forces = self.own_forces(g);
+            couple(g, forces);
+            forces.cast::<Mat4>()
+        });
+        let pass =
+            proxy.corrector.bind(self.bind_props(g.pass(&bodies.fit(kernel("rigid/proxy/carry")))));
+        (unbalanced
+            .into_iter()
+            .fold(pass, |pass, it| pass.read("unbalanced", it).read("links_of", bodies.links)))
+        .update("excesses", self.placed.excesses)
+        .over(self.resistances.len());
     }
 }
