@@ -41,6 +41,7 @@ impl RigidBodies {
                     .then_some(Solve::Between),
             };
             self.relax(g, substep, motions, iterations, &solve_after);
+            joints.iter().for_each(|it| g.scope("joints", |g| it.settle(g, substep, motions)));
         });
         if self.has_free_bodies() {
             g.scope("find stacks", |g| self.find_stacks(g, substep));

@@ -66,7 +66,7 @@ void factorise_afresh(Articulation own, uint round) {
     for (uint link = own.links.x; link < own.links.y; link++) {
         uint body = joints[link].body, parent = joints[link].parent;
         mat3 turn = quaternion_to_matrix(quaternion_product(rotations[body], quaternion_inverse(bodies[body].rotation)));
-        float arm = length(joints[link].anchors[uint(sense_of(link) > 0)]);
+        float arm = length(joints[link].anchors[side_of(link)]);
         nodes[link].inertia = Spatial(mat3(nodes[link].mass), mat3(0), turn * nodes[link].moments * transpose(turn) + mat3(damping * arm * arm));
         nodes[link].shift = parent == NONE ? vec3(0) : positions[body].xyz - positions[joints[parent].body].xyz;
         nodes[link].base = nodes[link].received = STILL;

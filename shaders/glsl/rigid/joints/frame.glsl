@@ -95,6 +95,12 @@ Motion impulse_from(Frame frame, uint side, Rows impulses) {
     return Motion(force, frame.angular * own[1] + cross(arm, force));
 }
 
+// The inverse of that.
+Rows impulses_from(Frame frame, uint side, Motion impulse) {
+    vec3 moment = impulse.angular - cross(side == 0 ? frame.arms[0] : frame.arms[1], impulse.linear);
+    return Rows(impulse.linear * frame.linear, moment * frame.angular) * (side == 0 ? -1.0 : 1.0);
+}
+
 // The motion of one `side` that gives the rows these `rates`.
 Motion motion_from(Frame frame, uint side, Rows rates) {
     Rows own = rates * (side == 0 ? -1.0 : 1.0);

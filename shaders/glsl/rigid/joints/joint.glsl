@@ -116,9 +116,9 @@ float dot_of(Rows a, Rows b) {
     return dot(a[0], b[0]) + dot(a[1], b[1]);
 }
 
-// 1 if a link is its joint's second side, or else -1.
-float sense_of(uint link) {
-    return joints[link].sides.y == joints[link].body ? 1 : -1;
+// The side of its own joint that a link is.
+uint side_of(uint link) {
+    return uint(joints[link].sides.y == joints[link].body);
 }
 
 #endif

@@ -2,7 +2,8 @@
 #ifndef PROGRESS_GLSL
 #define PROGRESS_GLSL
 
-const uint ASLEEP = 2, UNTOUCHED = 1, TOUCHED = 0;
+// Only one that is touched is solved. One that is paused has contacts, which are solved well enough.
+const uint TOUCHED = 0, UNTOUCHED = 1, PAUSED = 2, ASLEEP = 3;
 
 struct Progress {
     uint activity;

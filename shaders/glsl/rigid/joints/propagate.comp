@@ -8,7 +8,6 @@
 readonly buffer Bodies { Body bodies[]; };
 readonly buffer Manifolds { Manifold manifolds[]; };
 buffer Progresses { Progress progresses[]; };
-readonly buffer Crowding { uint crowding[]; };
 readonly buffer Unhindered { Motion unhindered[]; };
 readonly buffer VelocityResiduals { Motion velocity_residuals[]; };
 buffer Motions { Motion motions[]; };
@@ -29,10 +28,20 @@ uint count_waiting(uint link) {
     return count;
 }
 
+// Whether a body is free, and touches an articulation that is being solved.
+bool is_swept(uint body) {
+    bool is = false;
+    for (uint at = starts[body], end = starts[body + 1]; at < end && bodies[body].link == 0 && !is_collider(entries[at].partner); at++) {
+        uint link = link_of(bodies[entries[at].partner]);
+        if (link != NONE) is = is || progresses[joints[link].articulation].activity == TOUCHED;
+    }
+    return is;
+}
+
 void each(uint index) {
     if (index >= articulations.length()) {
         uint body = index - articulations.length();
-        if (bodies[body].link == 0 && crowding[body] > 0) motions[body] = gathered_motion(body, unhindered[body], velocity_residuals[body]);
+        if (is_swept(body)) motions[body] = gathered_motion(body, unhindered[body], velocity_residuals[body]);
         return;
     }
     if (progresses[index].activity != TOUCHED) return;

@@ -47,10 +47,7 @@ void find_reactions(uvec2 links) {
 // The impulses of a joint's rows, once those reactions are known.
 Rows take_impulses(uint index, Frame frame) {
     if (index >= nodes.length()) return frame.impulses;
-    float sense = sense_of(index);
-    Motion impulse = nodes[index].pending;
-    vec3 moment = impulse.angular - cross(sense > 0 ? frame.arms[1] : frame.arms[0], impulse.linear);
-    return Rows(impulse.linear * frame.linear, moment * frame.angular) * sense;
+        return impulses_from(frame, side_of(index), nodes[index].pending);
 }
 
 Rows solved_rates(uint index, Frame frame) {

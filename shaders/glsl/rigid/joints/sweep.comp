@@ -17,6 +17,10 @@ readonly buffer Progresses { Progress progresses[]; };
 // What an iteration keeps of impulses that can move nothing, so that rounding does not pile them up.
 const float FADING = 0.9;
 
+// Two links that motors hold would press far past those motors' limits, and take many iterations to ease off. So each
+// counts as giving way by this share of what it would alone.
+const float GIVE = 0.03;
+
 float split_of(uint body, uint link) {
     if (link != NONE) return progresses[joints[link].articulation].crowding + 1;
     return is_collider(body) ? 1 : crowding[body];
@@ -36,6 +40,7 @@ void relax_owned(uint index, uint link) {
     if (owner_of(links) != link || manifolds[index].count == 0) return;
     Motion first = motions[sides.x], second = motions[sides.y], impulse = STILL;
     vec2 split = vec2(split_of(sides.x, links.x), split_of(sides.y, links.y));
+    own_share = links.x != NONE && links.y != NONE ? GIVE : 0;
     bool is_at_once = !is_self_contact(links);
     if (is_at_once) {
         walk_to(link);

@@ -13,7 +13,7 @@ const float ROUNDING = 4e-7;
 void eliminate(uint link, Frame frame, bool is_loose, Rows base_rates) {
     if (is_loose) frame.arms[0] = frame.arms[1] = vec3(0);
     Spatial inertia = symmetrised(nodes[link].inertia);
-    uint side = uint(sense_of(link) > 0), count = 0, parent = joints[link].parent;
+    uint side = side_of(link), count = 0, parent = joints[link].parent;
     float reach = length(side == 0 ? frame.arms[0] : frame.arms[1]) + length(nodes[link].shift);
     vec2 sizes = ROUNDING * (trace(inertia.linear) * vec2(1, reach * reach) + vec2(0, trace(inertia.angular)));
     inertia.angular += mat3(sizes.y);

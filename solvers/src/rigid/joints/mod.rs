@@ -35,7 +35,7 @@ pub(super) struct Joints {
     states: Buffer<JointState>,
     /// Those at the start.
     origins: Buffer<JointState>,
-    drives: Param<Drive>,
+    pub drives: Param<Drive>,
     /// As they were given, each with its number among the records.
     given: Vec<(Joint, usize)>,
     work: usize,

@@ -7,7 +7,7 @@ use passflow_shaders::kernel;
 use super::Joints;
 use super::records::{Closure, Frame, JointState, Node, Progress};
 use super::tables::MOST_WORK;
-use crate::ops::{copied, zeros};
+use crate::ops::{copied, zero, zeros};
 use crate::rigid::records::{Body, Manifold, Motion};
 use crate::rigid::{RigidBodies, Substep};
 
@@ -15,6 +15,9 @@ use crate::rigid::{RigidBodies, Substep};
 const MOST_ROUNDS: usize = 16;
 const RELEASING_ROUNDS: u32 = 12;
 
+/// A crash gets up to so many more rounds, of so many sweeps each.
+const CRASH_ROUNDS: usize = 16;
+const CRASH_SWEEPS: usize = 4;
 /// As in `finish.comp`.
 const CLOSING_ROUNDS: usize = 8;
 
@@ -192,7 +195,6 @@ impl Articulated<'_> {
         (self.bind_tree(g.pass(&kernel("rigid/joints/propagate")), substep.bodies))
             .read("manifolds", substep.manifolds)
             .update("progresses", buffers.progresses)
-            .read("crowding", substep.colours.crowding)
             .read("unhindered", unhindered)
             .read("velocity_residuals", residuals)
             .read("closures", buffers.closures)
@@ -201,12 +203,48 @@ impl Articulated<'_> {
             .over(buffers.progresses.len() + free);
     }
 
+    /// Goes on with the islands in which links would still sink into something. The `motions` are as for `relax`.
+    pub fn settle(&self, g: &mut Graph, substep: &Substep, motions: [Buffer<Motion>; 3]) {
+        let [are_unsettled, any] = [("are unsettled", self.owner.count()), ("any unsettled", 1)]
+            .map(|it| g.transient::<u32>(it.0, it.1));
+        let find = |g: &mut Graph| {
+            [are_unsettled, any].into_iter().for_each(|it| zero(g, it));
+            g.pass(&kernel("rigid/joints/find_unsettled"))
+                .read("clock", self.owner.clock.state)
+                .read("bodies", substep.bodies)
+                .read("motions", substep.motions)
+                .read("manifolds", substep.manifolds)
+                .read("roots", substep.islands.roots)
+                .accumulate("are_unsettled", are_unsettled)
+                .accumulate("any_unsettled", any)
+                .over_count(substep.count, substep.manifolds.len());
+        };
+        find(g);
+        g.when("crash", any.is_nonzero(), |g| {
+            g.repeat_until("", CRASH_ROUNDS, |g| {
+                (self.joints.bind(g.pass(&kernel("rigid/joints/pause"))))
+                    .read("roots", substep.islands.roots)
+                    .read("are_unsettled", are_unsettled)
+                    .update("progresses", self.buffers.progresses)
+                    .over(self.buffers.progresses.len());
+                g.repeat("", CRASH_SWEEPS, |g| {
+                    self.sweep(g, substep, substep.motions);
+                    self.propagate(g, substep, motions);
+                });
+                self.solve(g, substep, Solve::Last);
+                find(g);
+                any.is_zero()
+            });
+        });
+    }
+
     /// Makes the sweeps that follow find corrections, and not velocities.
     pub fn still(&self, g: &mut Graph) {
-        let Buffers { frames, nodes, .. } = self.buffers;
+        let Buffers { frames, nodes, progresses, .. } = self.buffers;
         (self.joints.bind(g.pass(&kernel("rigid/joints/still"))))
             .update("frames", frames)
             .update("nodes", nodes)
+            .update("progresses", progresses)
             .over(frames.len());
     }
 

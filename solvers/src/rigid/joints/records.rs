@@ -125,7 +125,7 @@ impl JointState {
 /// As in `drive.glsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Drive {
+pub(crate) struct Drive {
     from: f32,
     to: f32,
     max_force: f32,

@@ -26,6 +26,8 @@ pub(super) struct Step<'a> {
     overlap: Buffer<Vec4>,
     /// As in `node.glsl`, if there are joints.
     nodes: Option<Buffer<Node>>,
+    /// As in `factorise.comp`.
+    have_yielded: Option<Buffer<u32>>,
 }
 
 impl<'a> Step<'a> {
@@ -47,6 +49,11 @@ impl<'a> Step<'a> {
             resistances: g.transient("resistances", arms.len()),
             coupled: none,
             overlap: zeros(g, "overlap", 1),
+            have_yielded: placed
+                .bodies
+                .joints
+                .as_ref()
+                .map(|it| zeros(g, "have yielded", it.link_count())),
             nodes: placed.bodies.joints.as_ref().map(|it| zeros(g, "nodes", it.link_count())),
         }
     }
@@ -76,9 +83,13 @@ impl<'a> Step<'a> {
         forces
     }
 
-    fn factorise_joints(&self, g: &mut Graph) {
+    fn factorise_joints(&self, g: &mut Graph, forces: Buffer<Vec4>) {
         let Placed { bodies, arms, .. } = self.placed;
-        let Some((joints, nodes)) = bodies.joints.as_ref().zip(self.nodes) else { return };
+        let Some((joints, (nodes, have_yielded))) =
+            bodies.joints.as_ref().zip(self.nodes.zip(self.have_yielded))
+        else {
+            return;
+        };
         (joints.bind_states(g.pass(&kernel("rigid/proxy/factorise").define("MAT3_BLOCKS", "1"))))
             .read("own_clock", bodies.clock.state)
             .param("travels", bodies.environment.colliders.travels.param)
@@ -87,6 +98,9 @@ impl<'a> Step<'a> {
             .read("arms", arms)
             .read("resistances", self.resistances)
             .read("coupled", self.coupled)
+            .param("drives", joints.drives)
+            .read("forces", forces.cast::<Mat4>())
+            .update("have_yielded", have_yielded)
             .update("nodes", nodes)
             .over(joints.articulation_count());
     }
@@ -125,7 +139,7 @@ impl Energy for Step<'_> {
         let Self { loads, displacement, coupled: springs, .. } = *self;
         let forces = self.own_forces(g);
         self.coupled = couple(g, forces).unwrap_or(springs);
-        self.factorise_joints(g);
+        self.factorise_joints(g, forces);
         Iterate { loads, displacement, forces, springs }
     }
 
