@@ -6,11 +6,10 @@
 readonly buffer GoesOn { uint goes_on; };
 buffer ClockBlock { Clock clock; };
 writeonly buffer Left { uint left; };
-layout(push_constant) uniform Constants { uint substeps; };
 
 void each(uint i) {
     if (i > 0 || goes_on != 0) return;
-    clock.next_substep = (clock.next_substep + substeps - 1) % substeps;
+    clock.next_substep = uint(round(clock.start / (clock.end - clock.start)));
     clock.time -= clock.step;
     left = 0;
 }

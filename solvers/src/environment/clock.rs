@@ -157,7 +157,6 @@ impl Clock {
             .read("goes_on", goes_on)
             .update("clock", self.state)
             .write("left", self.left)
-            .constant("substeps", self.substeps as u32)
             .over_count(needed, capacity);
     }
 

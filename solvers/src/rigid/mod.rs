@@ -66,6 +66,7 @@ use self::outline::Matter;
 use self::records::{Manifold, Rest};
 use crate::environment::{Clock, ClockState, ContactMaterial, Environment, SharedMaterial};
 use crate::ops::{Among, copied};
+use crate::settings::MAX_SUBSTEPS;
 
 /// Keys and bids hold a body's number in 28 bits, with room to spare.
 const MAX_BODIES: usize = 10_000_000;
@@ -221,10 +222,12 @@ impl RigidBodies {
     /// passes of your own around them. No body sleeps then.
     pub fn for_each_substep(&self, g: &mut Graph, phases: impl FnOnce(&mut Graph, &Substep)) {
         self.move_in(g);
-        let substep = |g: &mut Graph| self.substep(g, self.clock, None, phases);
-        match self.clock.substeps {
-            1 => substep(g),
-            substeps => self.clock.replay(g, "step", substeps, substep),
+        let clock = self.divided_clock(g);
+        let substep = |g: &mut Graph| self.substep(g, clock, None, phases);
+        match (clock.substeps, clock.division) {
+            (1, None) => substep(g),
+            (substeps, None) => clock.replay(g, "step", substeps, substep),
+            (_, Some(_)) => clock.replay(g, "step", MAX_SUBSTEPS, substep),
         }
     }
 

@@ -97,7 +97,7 @@ void keep_state(uint index) {
         vec2 strain = vec2(state.position - joints[index].rest, kind == BALL ? frames[index].positions[1].y : 0);
         state.energy = state.is_broken != 0 ? 0 : joints[index].stiffness * dot(strain, strain) / 2;
     }
-    state.has_started = 1, state.impedances = frames[index].impedances, state.drive = bits_of(drives[index]);
+    state.last_step = own_clock.step, state.impedances = frames[index].impedances, state.drive = bits_of(drives[index]);
     if (index < nodes.length()) state.spin_change = nodes[index].spin_change, state.added = trace(nodes[index].added);
     states[index] = state;
 }

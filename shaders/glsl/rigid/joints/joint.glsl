@@ -54,6 +54,9 @@ struct Articulation {
     float mass;
 };
 
+// Newmark's β.
+const float SPRING_WEIGHT = 0.5;
+
 // What acts on a row that has limits or a motor.
 const int AT_LOWER = -2, PUSHING = -1, FOLLOWING = 0, PULLING = 1, AT_UPPER = 2;
 
@@ -67,9 +70,10 @@ struct JointState {
     vec3 spin_change;
     // All that acts along its main row.
     float effort;
-    // Of that row, and of a ball's twist.
+    // Of that row, and of a ball's twist or any other's friction.
     ivec2 regimes;
-    uint has_started;
+    // The length of the last substep, or zero.
+    float last_step;
     uint is_broken;
     // As in `frame.glsl`.
     Rows impedances;
@@ -93,6 +97,11 @@ uint link_numbered(uint link) {
 
 uint link_of(Body body) {
     return link_numbered(body.link);
+}
+
+// In leapfrog forces act from the middle of the last substep to the middle of this one.
+float kick_of(JointState state, float step) {
+    return (state.last_step + step) / 2;
 }
 
 // Those of its tree, and then its closures.

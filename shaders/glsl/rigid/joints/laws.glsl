@@ -5,9 +5,9 @@
 #include "drive.glsl"
 #include "frame.glsl"
 
-// Newmark's β for springs, and the weight of the new rate in a damper. Above a half, a stiff one does not ring.
-const float SPRING_WEIGHT = 0.5, DAMPER_WEIGHT = 0.6;
-// Friction is a damper that is set to give its force at the last rate found, or at this one if that is slower.
+// The weight of the new rate in a damper. Above a half, a stiff one does not ring.
+const float DAMPER_WEIGHT = 0.6;
+// Friction that holds is a damper which gives its force at this rate. A ball's that slides gives it at the last rate found.
 const float CREEP = 1e-5;
 const float LIMIT_FRICTION = 0.2;
 // A rigid motor closes an error in about this time, in s.
@@ -75,7 +75,13 @@ Rows sprung_rows(uint kind) {
 }
 
 float sliding_speed(uint kind, Rows rates) {
-    return max(sqrt(dot_of(matrixCompMult(rates, rates), sprung_rows(kind))), CREEP);
+    return kind == BALL ? max(length(rates[1]), CREEP) : CREEP;
+}
+
+// The way that a row with friction slides, or 0, after a round in which it slid that `way` and had this `rate`.
+int next_way(int way, float rate, bool may_release) {
+    if (way != 0) return way * rate > 0 ? way : 0;
+    return abs(rate) > CREEP && may_release ? int(sign(rate)) : 0;
 }
 
 // A ball that leans on its limits rubs on them.
@@ -88,6 +94,7 @@ float friction_of(uint index) {
 void set_passive_laws(uint index, float speed, float kick, inout Frame frame) {
     Rows rows = sprung_rows(joints[index].kind), strain = frame.positions - rows * joints[index].rest;
     float spring = joints[index].stiffness * kick, damper = joints[index].damping * kick, h = clock.step;
-    frame.impedances = rows * (SPRING_WEIGHT * h * spring + DAMPER_WEIGHT * damper + friction_of(index) * kick / speed);
-    frame.drives = matrixCompMult(rows, frame.last_rates * (SPRING_WEIGHT * h * spring - (1 - DAMPER_WEIGHT) * damper) - strain * spring);
+        float friction = friction_of(index) * kick, way = joints[index].kind == BALL ? 0 : trials[index].regimes.y;
+    frame.impedances = rows * (SPRING_WEIGHT * h * spring + DAMPER_WEIGHT * damper + (way == 0 ? friction / speed : 0));
+frame.drives = matrixCompMult(rows, frame.last_rates * (SPRING_WEIGHT * h * spring - (1 - DAMPER_WEIGHT) * damper) - strain * spring) - rows * (way * friction);
 }

@@ -29,7 +29,9 @@ layout(push_constant) uniform Constants { uint has_contacts; uint may_break; uin
 const uint BOLD_ROUNDS = 3;
 // In radians. Linearising about turns that are off by `a`, in a turn of `b`, errs by about their product.
 const float TOLERANCE = 1e-6;
-// Friction may exceed its force by this factor.
+// Among contacts, whose iterations serve loops too, those are worth only so many rounds.
+const uint CLOSURE_ROUNDS = 2;
+// A ball's friction may exceed its force by this factor.
 const float OVERLOAD = 1.1;
 
 // By the recursive Newton-Euler algorithm, each link's `pending` becomes the impulse of its own joint.
@@ -66,6 +68,10 @@ void judge(uint index, float kick, bool may_release, inout Verdict verdict) {
     verdict.is_slipping = verdict.is_slipping || friction_of(index) > 0 && sliding_speed(kind, rates) > OVERLOAD * speed;
     set_passive_laws(index, speed, kick, frame);
     Rows demanded = impulses - frame.drives + matrixCompMult(frame.impedances, rates);
+    int way = trials[index].regimes.y;
+    if (kind != BALL && joints[index].friction > 0) trials[index].regimes.y = next_way(way, dot_of(rates, sprung_rows(kind)), may_release);
+    // The motor is judged once friction is right.
+    if (way != trials[index].regimes.y) verdict.has_switched = true, may_release = false;
     for (uint at = 0; at < count_limited(index); at++) {
         Rows row = unit_row(main_row(kind) + at);
         Demand demand = demand_on(index, at == 0, dot_of(frame.positions, row), kick);
@@ -114,7 +120,8 @@ bool take_round(Articulation own, uint round, float kick) {
     // What was found in the wrong regimes may be wild.
     if (verdict.has_switched && round + 1 < end_round) return false;
     for (uint at = 0; at < count_joints(own); at++) keep_forces(joint_at(own, at), kick);
-    if (next_guess(own.links) > TOLERANCE || closure_error * clock.step > TOLERANCE || verdict.is_slipping || verdict.has_switched) return false;
+    bool is_open = closure_error * clock.step > TOLERANCE && (has_contacts == 0 || round < CLOSURE_ROUNDS);
+    if (next_guess(own.links) > TOLERANCE || is_open || verdict.is_slipping || verdict.has_switched) return false;
     if (verdict.weakest == NONE || may_break == 0) return true;
     trials[verdict.weakest].is_broken = 1;
     return false;
@@ -123,7 +130,7 @@ bool take_round(Articulation own, uint round, float kick) {
 void each(uint index) {
     if (progresses[index].activity != TOUCHED || first_round > 0 && progresses[index].is_settled != 0) return;
     Articulation own = articulations[index];
-    float kick = trials[own.links.x].has_started != 0 ? clock.step : clock.step / 2;
+    float kick = kick_of(trials[own.links.x], clock.step);
     bool is_settled = false;
     for (uint round = first_round; round < end_round && !is_settled; round++) is_settled = take_round(own, round, kick);
     progresses[index].is_settled = uint(is_settled);

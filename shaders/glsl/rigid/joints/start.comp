@@ -35,13 +35,13 @@ Motion last_motion(uint body) {
     return applied[body];
 }
 
-void start_link(uint link, bool has_started) {
+// Forces act for this `share` of the substep.
+void start_link(uint link, float share) {
     uint index = joints[link].body, parent = joints[link].parent;
     Body body = bodies[index];
     Motion last = last_motion(index), base = applied[index];
-    // In leapfrog the first velocity is half a step on.
-    if (!has_started) base = Motion((base.linear + last.linear) / 2, (base.angular + last.angular) / 2);
-    vec3 rates;
+        if (share != 1) base = Motion(mix(last.linear, base.linear, share), mix(last.angular, base.angular, share));
+vec3 rates;
     Geometry geometry = geometries[body.geometry];
     nodes[link].principal = quaternion_to_matrix(body.rotation) * principal_axes(inertia_of(geometry, mat3(1)), geometry.mass, clock.step, rates);
     nodes[link].turn_rates = rates, nodes[link].mass = geometry.mass;
@@ -52,7 +52,7 @@ void start_link(uint link, bool has_started) {
 void each(uint index) {
     Joint joint = joints[index];
     JointState state = trials[index] = states[index];
-    if (index < nodes.length()) start_link(index, state.has_started != 0);
+    if (index < nodes.length()) start_link(index, kick_of(state, clock.step) / clock.step);
     Frame frame;
     frame.curvatures = frame.impedances = frame.drives = Rows(0);
     frame.impulses = state.multipliers * clock.step, frame.priors = PERSISTENCE * frame.impulses;

@@ -8,8 +8,9 @@
 buffer Excesses { Motion excesses[][2]; };
 
 #ifdef JOINTS
-readonly buffer LinkOf { uint links_of[]; };
-// The forces on the corners that are left at the end. A link's joints have taken those.
+#include "joints.glsl"
+
+// The forces on the corners that are left at the end. The locked rows of a link's joints have taken those.
 readonly buffer Unbalanced { mat4 unbalanced[]; };
 #endif
 
@@ -24,7 +25,7 @@ void each(uint body) {
     // The props' force is blended with the last step's. That is none in a whole step, and about the same in a part of one.
     Motion held = meet_props(body);
 #ifdef JOINTS
-    if (links_of[body] != 0) add(held, resultant_of(arms[body], unbalanced[body]), -1);
+    if (links_of[body] != 0) add(held, joint_forces_on(body), 1), add(held, resultant_of(arms[body], unbalanced[body]), -1);
 #endif
     add(excess, held, -h * (1 - past_weight(order, h) * (1 - brevity)));
     add(excesses[body][0], excess, 1);

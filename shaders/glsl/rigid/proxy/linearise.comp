@@ -3,6 +3,9 @@
 #include "../../ops/flags.glsl"
 #include <passflow/each.glsl>
 #include "props.glsl"
+#ifdef JOINTS
+#include "joints.glsl"
+#endif
 
 readonly buffer Loads { mat4 loads[]; };
 writeonly buffer Forces { mat4 forces[]; };
@@ -18,7 +21,11 @@ void meet(Spring spring, vec3 normal, vec3 arm) {
 }
 
 void each(uint body) {
-    mat4 own = spread_over(arms[body], meet_props(body));
+    Motion held = meet_props(body);
+#ifdef JOINTS
+    add(held, joint_forces_on(body), 1);
+#endif
+    mat4 own = spread_over(arms[body], held);
     for (int i = 0; i < 4; i++) {
         vec4 load = loads[body][i];
         own[i].xyz += load.xyz - load.w * displacement[body][i].xyz;

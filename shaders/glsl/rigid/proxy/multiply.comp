@@ -2,6 +2,9 @@
 #version 450
 #include <passflow/each.glsl>
 #include "corners.glsl"
+#ifdef JOINTS
+#include "joints.glsl"
+#endif
 
 readonly buffer Resistances { Resistance resistances[]; };
 readonly buffer X { mat4 x[]; };
@@ -10,6 +13,9 @@ writeonly buffer Result { mat4 result[]; };
 void each(uint body) {
     Resistance own = resistances[body];
     Motion motion = fitted_to(arms[body], x[body]);
-    vec3 force = own.linear * motion.linear + own.mixed * motion.angular;
-    result[body] = spread_over(arms[body], Motion(force, motion.linear * own.mixed + own.angular * motion.angular));
+        Motion load = Motion(own.linear * motion.linear + own.mixed * motion.angular, motion.linear * own.mixed + own.angular * motion.angular);
+#ifdef JOINTS
+    FOR_EACH_JOINT(body, at, side, add(load, joint_springs[at].levers[side], tangent_of(joint_springs[at]) * TRAVEL(at, x)))
+#endif
+result[body] = spread_over(arms[body], load);
 }

@@ -7,6 +7,7 @@ use passflow_shaders::kernel;
 use super::Joints;
 use super::records::{Closure, Frame, JointState, Node, Progress};
 use super::tables::MOST_WORK;
+use crate::environment::Clock;
 use crate::ops::{copied, zero, zeros};
 use crate::rigid::records::{Body, Manifold, Motion};
 use crate::rigid::{RigidBodies, Substep};
@@ -15,8 +16,8 @@ use crate::rigid::{RigidBodies, Substep};
 const MOST_ROUNDS: usize = 16;
 const RELEASING_ROUNDS: u32 = 12;
 
-/// A crash gets up to so many more rounds, of so many sweeps each.
-const CRASH_ROUNDS: usize = 16;
+/// A crash gets up to so many more rounds, with so many sweeps before each of two solves.
+const CRASH_ROUNDS: usize = 8;
 const CRASH_SWEEPS: usize = 4;
 /// As in `finish.comp`.
 const CLOSING_ROUNDS: usize = 8;
@@ -97,6 +98,30 @@ impl RigidBodies {
             owner: self,
             buffers,
         })
+    }
+
+    /// Binds the blocks of `placement.glsl`, to be read.
+    pub(crate) fn bind_placements<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
+        pass.read("own_clock", self.clock.state)
+            .param("travels", self.environment.colliders.travels.param)
+            .read("positions", self.positions)
+            .read("rotations", self.rotations)
+    }
+
+    /// The clock of a frame, with its substeps cut as the links' turning needs. Copies share a clock, so theirs are not.
+    pub(crate) fn divided_clock(&self, g: &mut Graph) -> Clock {
+        let Some(joints) = self.joints.as_ref().filter(|_| self.originals.is_none()) else {
+            return self.clock;
+        };
+        let division = zeros(g, "division", 1);
+        (joints.bind(g.pass(&kernel("rigid/joints/divide"))))
+            .param("timing", self.clock.timing)
+            .read("clock", self.clock.state)
+            .read("spins", self.spins)
+            .accumulate("division", division)
+            .constant("substeps", self.clock.substeps as u32)
+            .over(joints.link_count());
+        self.clock.with_substeps(self.clock.substeps, Some(division))
     }
 
     /// `kernel`, with `JOINTS` defined if there are any.
@@ -227,11 +252,13 @@ impl Articulated<'_> {
                     .read("are_unsettled", are_unsettled)
                     .update("progresses", self.buffers.progresses)
                     .over(self.buffers.progresses.len());
-                g.repeat("", CRASH_SWEEPS, |g| {
-                    self.sweep(g, substep, substep.motions);
-                    self.propagate(g, substep, motions);
-                });
-                self.solve(g, substep, Solve::Last);
+                for solve in [Solve::Between, Solve::Last] {
+                    g.repeat("", CRASH_SWEEPS, |g| {
+                        self.sweep(g, substep, substep.motions);
+                        self.propagate(g, substep, motions);
+                    });
+                    self.solve(g, substep, solve);
+                }
                 find(g);
                 any.is_zero()
             });

@@ -1,7 +1,7 @@
 //! The rigid bodies' part in an implicit step: their inertia, and the supports that prop them up.
 
 use glam::{Mat4, UVec4, Vec4};
-use passflow_core::Buffer;
+use passflow_core::{Buffer, Kernel};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
@@ -14,6 +14,9 @@ use crate::stepping::Inertia;
 /// The `Resistance` of `corners.glsl`, which only kernels look into.
 type Resistance = [Vec4; 9];
 
+/// The same for `joints.glsl`.
+type JointSpring = [Vec4; 5];
+
 pub(super) struct Step<'a> {
     placed: Placed<'a>,
     loads: Buffer<Vec4>,
@@ -24,10 +27,8 @@ pub(super) struct Step<'a> {
     coupled: Buffer<f32>,
     /// As `overlap.comp` gives it.
     overlap: Buffer<Vec4>,
-    /// As in `node.glsl`, if there are joints.
-    nodes: Option<Buffer<Node>>,
-    /// As in `factorise.comp`.
-    have_yielded: Option<Buffer<u32>>,
+    /// As in `node.glsl` and `joints.glsl`, if there are joints.
+    links: Option<(Buffer<Node>, Buffer<JointSpring>)>,
 }
 
 impl<'a> Step<'a> {
@@ -49,12 +50,9 @@ impl<'a> Step<'a> {
             resistances: g.transient("resistances", arms.len()),
             coupled: none,
             overlap: zeros(g, "overlap", 1),
-            have_yielded: placed
-                .bodies
-                .joints
-                .as_ref()
-                .map(|it| zeros(g, "have yielded", it.link_count())),
-            nodes: placed.bodies.joints.as_ref().map(|it| zeros(g, "nodes", it.link_count())),
+            links: placed.bodies.joints.as_ref().map(|it| {
+                (zeros(g, "nodes", it.link_count()), zeros(g, "joint springs", it.link_count()))
+            }),
         }
     }
 
@@ -71,10 +69,40 @@ impl<'a> Step<'a> {
             .read("displacement", self.displacement.cast::<Mat4>())
     }
 
-    /// Those of the bodies' inertia and props. It sets the resistances too.
+    /// Starts a pass of a `kernel` that includes `joints.glsl` if there are joints.
+    fn pass<'g>(&self, g: &'g mut Graph, kernel: Kernel) -> PassBuilder<'g> {
+        let bodies = self.placed.bodies;
+        self.bind_joints(g.pass(&bodies.fit(kernel)))
+    }
+
+    fn bind_joints<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
+        let bodies = self.placed.bodies;
+        let Some((joints, (_, springs))) = bodies.joints.as_ref().zip(self.links) else {
+            return pass;
+        };
+        joints.bind(pass).read("links_of", bodies.links).read("joint_springs", springs)
+    }
+
+    /// Those of the bodies' inertia, props and joints. It sets the resistances too.
     fn own_forces(&self, g: &mut Graph) -> Buffer<Vec4> {
+        let Placed { proxy, bodies, arms, .. } = self.placed;
+        if let Some((joints, (_, springs))) = bodies.joints.as_ref().zip(self.links) {
+            (bodies
+                .bind_placements(joints.bind_states(g.pass(&kernel("rigid/proxy/strain_joints")))))
+            .read("clock", proxy.state.clock.state)
+            .param("burden", proxy.burden)
+            .param("drives", joints.drives)
+            .read("arms", arms)
+            .read("links_of", bodies.links)
+            .read("displacement", self.displacement.cast::<Mat4>())
+            .read("gains", proxy.corrector.gains.cast::<Mat4>())
+            .read("shifts", proxy.corrector.shifts.cast::<Mat4>())
+            .read("carried", proxy.carried)
+            .update("joint_springs", springs)
+            .over(springs.len());
+        }
         let forces = g.transient::<Vec4>("forces", self.loads.len());
-        (self.bind_props(g.pass(&kernel("rigid/proxy/linearise"))))
+        (self.bind_props(self.pass(g, kernel("rigid/proxy/linearise"))))
             .read("loads", self.loads.cast::<Mat4>())
             .write("forces", forces.cast::<Mat4>())
             .write("resistances", self.resistances)
@@ -83,26 +111,21 @@ impl<'a> Step<'a> {
         forces
     }
 
-    fn factorise_joints(&self, g: &mut Graph, forces: Buffer<Vec4>) {
+    fn factorise_joints(&self, g: &mut Graph) {
         let Placed { bodies, arms, .. } = self.placed;
-        let Some((joints, (nodes, have_yielded))) =
-            bodies.joints.as_ref().zip(self.nodes.zip(self.have_yielded))
-        else {
+        let Some((joints, (nodes, springs))) = bodies.joints.as_ref().zip(self.links) else {
             return;
         };
-        (joints.bind_states(g.pass(&kernel("rigid/proxy/factorise").define("MAT3_BLOCKS", "1"))))
-            .read("own_clock", bodies.clock.state)
-            .param("travels", bodies.environment.colliders.travels.param)
-            .read("positions", bodies.positions)
-            .read("rotations", bodies.rotations)
-            .read("arms", arms)
-            .read("resistances", self.resistances)
-            .read("coupled", self.coupled)
-            .param("drives", joints.drives)
-            .read("forces", forces.cast::<Mat4>())
-            .update("have_yielded", have_yielded)
-            .update("nodes", nodes)
-            .over(joints.articulation_count());
+        (bodies.bind_placements(
+            joints.bind_states(g.pass(&kernel("rigid/proxy/factorise").define("MAT3_BLOCKS", "1"))),
+        ))
+        .read("arms", arms)
+        .read("links_of", bodies.links)
+        .read("joint_springs", springs)
+        .read("resistances", self.resistances)
+        .read("coupled", self.coupled)
+        .update("nodes", nodes)
+        .over(joints.articulation_count());
     }
 
     fn apply(
@@ -131,7 +154,7 @@ impl Energy for Step<'_> {
             loads,
             displacement,
             accuracy: Accuracy::ROUGH,
-            is_free: self.nodes.is_none(),
+            is_free: self.links.is_none(),
         }
     }
 
@@ -139,24 +162,24 @@ impl Energy for Step<'_> {
         let Self { loads, displacement, coupled: springs, .. } = *self;
         let forces = self.own_forces(g);
         self.coupled = couple(g, forces).unwrap_or(springs);
-        self.factorise_joints(g, forces);
+        self.factorise_joints(g);
         Iterate { loads, displacement, forces, springs }
     }
 
     fn multiply(&self, g: &mut Graph, x: Buffer<Vec4>) -> Buffer<Vec4> {
-        self.apply(g, |g| g.pass(&kernel("rigid/proxy/multiply")), x)
+        self.apply(g, |g| self.pass(g, kernel("rigid/proxy/multiply")), x)
     }
 
     /// Gives only rigid motions that keep to the joints, which is all that holds the corners and the links together.
     fn approximate(&self, g: &mut Graph, forces: Buffer<Vec4>) -> Buffer<Vec4> {
         let bodies = self.placed.bodies;
         let solve = bodies.fit(kernel("rigid/proxy/solve").define("MAT3_BLOCKS", "1"));
-        let joints = bodies.joints.as_ref().zip(self.nodes);
+        let joints = bodies.joints.as_ref().zip(self.links);
         self.apply(
             g,
             |g| {
                 let pass = g.pass(&solve).read("coupled", self.coupled);
-                joints.iter().fold(pass, |pass, (it, nodes)| {
+                joints.iter().fold(pass, |pass, (it, (nodes, _))| {
                     it.bind(pass).read("links_of", bodies.links).update("nodes", *nodes)
                 })
             },
@@ -165,10 +188,17 @@ impl Energy for Step<'_> {
     }
 
     fn remainders(&self, g: &mut Graph, _: Iterate, step: NewtonStep) -> Vec<Buffer<Vec4>> {
-        vec![partial_sums(g, kernel("rigid/proxy/trial"), self.resistances.len(), |pass| {
-            (self.bind_props(pass).read("direction", step.direction.cast::<Mat4>()))
+        vec![partial_sums(
+            g,
+            self.placed.bodies.fit(kernel("rigid/proxy/trial")),
+            self.resistances.len(),
+            |pass| {
+                (self
+                    .bind_props(self.bind_joints(pass))
+                    .read("direction", step.direction.cast::<Mat4>()))
                 .read("search", step.search)
-        })]
+            },
+        )]
     }
 
     fn overlap(&self, _: &mut Graph) -> Buffer<Vec4> {
@@ -176,18 +206,15 @@ impl Energy for Step<'_> {
     }
 
     fn conclude(&self, g: &mut Graph, couple: Couple) {
-        let Placed { proxy, bodies, .. } = self.placed;
-        let unbalanced = self.nodes.map(|_| {
+        let proxy = self.placed.proxy;
+        let unbalanced = self.links.map(|_| {
             let forces = self.own_forces(g);
             couple(g, forces);
             forces.cast::<Mat4>()
         });
-        let pass =
-            proxy.corrector.bind(self.bind_props(g.pass(&bodies.fit(kernel("rigid/proxy/carry")))));
-        (unbalanced
-            .into_iter()
-            .fold(pass, |pass, it| pass.read("unbalanced", it).read("links_of", bodies.links)))
-        .update("excesses", self.placed.excesses)
-        .over(self.resistances.len());
+        let pass = proxy.corrector.bind(self.bind_props(self.pass(g, kernel("rigid/proxy/carry"))));
+        (unbalanced.into_iter().fold(pass, |pass, it| pass.read("unbalanced", it)))
+            .update("excesses", self.placed.excesses)
+            .over(self.resistances.len());
     }
 }
