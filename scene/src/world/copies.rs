@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use passflow_core::{Error, ErrorKind, Result, require};
+use passflow_core::{Error, ErrorKind, Footprint, Result, require};
 use passflow_graph::Graph;
 use passflow_solvers::rigid::RigidReset;
 use passflow_vk::{Backup, Gpu, Program};
@@ -15,6 +15,9 @@ use super::frame::Trial;
 
 /// More would not fit any device.
 pub(crate) const MOST_COPIES: usize = 1_000_000;
+
+/// What the host takes for a command of a plan, with the descriptors of lavapipe, which are the largest.
+const COMMAND_BYTES: f64 = 2500.0;
 
 #[derive(Default)]
 pub(crate) struct Copies {
@@ -63,9 +66,23 @@ impl World {
                 (Some(world.program.save()?), vec![false]);
             world.is_one_of_many = true;
             if worlds.len() == 1 {
-                let each = gpu.memory_bytes().saturating_sub(before) as f64 / 2.0;
-                gpu.require_room(&format!("{count} copies"), 0.0, each * count as f64)
-                    .map_err(|error| error.about("copies"))?;
+                let commands = world
+                    .program
+                    .parts()
+                    .iter()
+                    .flat_map(|it| &it.plan().segments)
+                    .flatten()
+                    .count();
+                let each = [
+                    0.0,
+                    gpu.memory_bytes().saturating_sub(before) as f64 / 2.0,
+                    COMMAND_BYTES * commands as f64,
+                ];
+                gpu.require_footprint(
+                    &format!("{count} copies"),
+                    Footprint::of(count as f64, each),
+                )
+                .map_err(|error| error.about("copies"))?;
             }
             worlds.push(world);
         }

@@ -10,7 +10,9 @@ use crate::ops::grown;
 const CANDIDATES_PER_PAIR: usize = 16;
 /// For each triangle. The faces of a cut touch from the start.
 const PAIRS_AT_A_CUT: usize = 4;
-const LEAST_USUAL_PAIRS: usize = 16_384;
+/// A small mesh has more to spare, since growing takes a compilation: so many for each triangle, within these bounds.
+const PAIRS_OF_SMALL_MESH: usize = 16;
+const LEAST_USUAL_PAIRS: [usize; 2] = [512, 16_384];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Capacity {
@@ -20,7 +22,8 @@ pub(super) struct Capacity {
 
 impl Capacity {
     pub fn at_first(triangles: usize, is_cut: bool, settings: &CollisionSettings) -> Self {
-        let usual = triangles.max(LEAST_USUAL_PAIRS);
+        let [least, most] = LEAST_USUAL_PAIRS;
+        let usual = triangles.max((PAIRS_OF_SMALL_MESH * triangles).clamp(least, most));
         let pairs = settings.capacity.unwrap_or(if is_cut {
             usual.max(PAIRS_AT_A_CUT * triangles)
         } else {

@@ -22,7 +22,7 @@ writeonly buffer Progresses { Progress progresses[]; };
 
 void each(uint index) {
     Articulation own = articulations[index];
-    Progress progress = Progress(UNTOUCHED, 0, 0);
+    Progress progress = Progress(UNTOUCHED, 0, 0, 0);
     for (uint link = own.links.x; link < own.links.y; link++) {
         uint body = joints[link].body;
                 if (starts[body + 1] > starts[body]) progress.activity = TOUCHED;

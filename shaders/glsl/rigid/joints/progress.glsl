@@ -11,6 +11,8 @@ struct Progress {
     uint crowding;
     // Whether the solve that is under way has converged.
     uint is_settled;
+    // Whether the next may start from its factors.
+    uint is_factorised;
 };
 
 #endif

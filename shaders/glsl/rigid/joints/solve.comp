@@ -59,13 +59,18 @@ Rows solved_rates(uint index, Frame frame) {
 // What a round has found.
 struct Verdict { bool has_switched; bool is_slipping; uint weakest; float strain; };
 
+// Whether a ball has friction, whose impedance follows the guess.
+bool is_rubbing = false;
+
 void judge(uint index, float kick, bool may_release, inout Verdict verdict) {
     uint kind = joints[index].kind;
     if (kind >= FLOATING || trials[index].is_broken != 0) return;
     Frame frame = frames[index];
     Rows rates = solved_rates(index, frame), impulses = take_impulses(index, frame);
     float speed = sliding_speed(kind, guessed_rates(index, frame));
-    verdict.is_slipping = verdict.is_slipping || friction_of(index) > 0 && sliding_speed(kind, rates) > OVERLOAD * speed;
+    bool rubs = kind == BALL && friction_of(index) > 0;
+    is_rubbing = is_rubbing || rubs;
+    verdict.is_slipping = verdict.is_slipping || rubs && sliding_speed(kind, rates) > OVERLOAD * speed;
     set_passive_laws(index, speed, kick, frame);
     Rows demanded = impulses - frame.drives + matrixCompMult(frame.impedances, rates);
     int way = trials[index].regimes.y;
@@ -106,7 +111,6 @@ float next_guess(uvec2 links) {
 
 // Returns whether it has converged.
 bool take_round(Articulation own, uint round, float kick) {
-    linearise(own, kick);
     for (uint link = own.links.x; link < own.links.y; link++) {
         nodes[link].received = nodes[link].memory;
         if (has_contacts != 0) add(nodes[link].received, total_impulse_on(joints[link].body), 1);
@@ -132,8 +136,11 @@ void each(uint index) {
     Articulation own = articulations[index];
     float kick = kick_of(trials[own.links.x], clock.step);
     bool is_settled = false;
-    for (uint round = first_round; round < end_round && !is_settled; round++) is_settled = take_round(own, round, kick);
-    progresses[index].is_settled = uint(is_settled);
+    for (uint round = first_round; round < end_round && !is_settled; round++) {
+        if (round > 0 || progresses[index].is_factorised == 0) linearise(own, kick);
+        is_settled = take_round(own, round, kick);
+    }
+    progresses[index].is_settled = uint(is_settled), progresses[index].is_factorised = uint(is_settled && !is_rubbing);
     for (uint link = own.links.x; link < own.links.y; link++) {
         Motion motion = motions[joints[link].body] = motion_of(link);
         nodes[link].pending = STILL, nodes[link].spin_change = motion.angular - nodes[link].last_spin;

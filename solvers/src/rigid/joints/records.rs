@@ -148,7 +148,7 @@ impl Drive {
 /// Only kernels look into these: the structs of `frame.glsl`, `closures.glsl` and `progress.glsl`.
 pub(super) type Frame = [Vec4; 23];
 pub(super) type Closure = [Vec4; 11];
-pub(super) type Progress = [u32; 3];
+pub(super) type Progress = [u32; 4];
 
 /// As in `node.glsl`, of whose floats only kernels know.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
