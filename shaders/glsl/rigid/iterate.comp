@@ -34,8 +34,8 @@ void relax_left(uint i) {
 void relax_body(uint body) {
     if (bodies[body].link != 0) return;
     Motion motion = motions[body];
-        if (crowding[body] > 0) motion = gathered_motion(body, unhindered[body], velocity_residuals[body]);
-for (uint first = starts[body], at = starts[body + 1]; at > first && is_collider(entries[at - 1].partner); at--) {
+    if (crowding[body] > 0) motion = gathered_motion(body, unhindered[body], velocity_residuals[body]);
+    for (uint first = starts[body], at = starts[body + 1]; at > first && is_collider(entries[at - 1].partner); at--) {
         uint index = entries[at - 1].manifold;
         Motion collider = unhindered[manifolds[index].other];
         relax(index, vec2(1), motion, collider);

@@ -1,8 +1,8 @@
 //! A coarse-grid correction, by which a stack with any contact graph tips as one body.
 //!
 //! Local solves hardly move a tall stack along its rigid modes, and shock propagation damps those. Between each
-//! two layers of an island is a *joint*. All that is above one is taken as a single body, and solved exactly on the
-//! joint's points. The island then takes the motion that gains most. Where the other solves have converged that is none.
+//! two layers of an island is an *interface*. All that is above one is taken as a single body, and solved exactly on the
+//! interface's points. The island then takes the motion that gains most. Where the other solves have converged that is none.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec4, UVec4};
@@ -14,9 +14,9 @@ use super::records::Motion;
 use super::{RigidBodies, Substep};
 use crate::ops::zeros;
 
-/// As in `solve_joints.comp`.
+/// As in `solve_interfaces.comp`.
 const LANES: usize = 32;
-/// Up to this many joints may have a workgroup each.
+/// Up to this many interfaces may have a workgroup each.
 const MOST_SHARED: usize = 512;
 
 /// As in `stack.glsl`.
@@ -69,7 +69,7 @@ impl RigidBodies {
                 .constant("has_ranges", has_ranges)
                 .over(count);
         }
-        (self.at_joints(g, "rigid/tipping/solve_joints", substep))
+        (self.at_interfaces(g, "rigid/tipping/solve_interfaces", substep))
             .read("clock", self.clock.state)
             .read("layers", layers)
             .read("next", next)
@@ -77,7 +77,7 @@ impl RigidBodies {
             .write("changes", changes)
             .read("slot_count", slots)
             .over_groups(count.div_ceil(LANES).max(count.min(MOST_SHARED)));
-        (self.at_joints(g, "rigid/tipping/check_joints", substep))
+        (self.at_interfaces(g, "rigid/tipping/check_interfaces", substep))
             .read("changes", changes)
             .read("layers", layers)
             .update("stacks", stacks)
@@ -100,8 +100,8 @@ impl RigidBodies {
         g.pass(&kernel(path)).read("roots", substep.islands.roots).read("heights", self.heights)
     }
 
-    /// A pass of a kernel that includes `joint.glsl`.
-    fn at_joints<'g>(
+    /// A pass of a kernel that includes `interface.glsl`.
+    fn at_interfaces<'g>(
         &self,
         g: &'g mut Graph,
         path: &'static str,

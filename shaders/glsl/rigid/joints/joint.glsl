@@ -117,8 +117,13 @@ uint main_row(uint kind) {
     return kind == REVOLUTE || kind == BALL ? 3 : 0;
 }
 
+// One in each row whose bit is set.
+Rows rows_of(uint bits) {
+    return Rows(uvec3(bits) >> uvec3(0, 1, 2) & 1, uvec3(bits) >> uvec3(3, 4, 5) & 1);
+}
+
 Rows unit_row(uint k) {
-    return Rows(vec3(equal(uvec3(k), uvec3(0, 1, 2))), vec3(equal(uvec3(k), uvec3(3, 4, 5))));
+    return rows_of(1 << k);
 }
 
 float dot_of(Rows a, Rows b) {

@@ -94,7 +94,7 @@ float friction_of(uint index) {
 void set_passive_laws(uint index, float speed, float kick, inout Frame frame) {
     Rows rows = sprung_rows(joints[index].kind), strain = frame.positions - rows * joints[index].rest;
     float spring = joints[index].stiffness * kick, damper = joints[index].damping * kick, h = clock.step;
-        float friction = friction_of(index) * kick, way = joints[index].kind == BALL ? 0 : trials[index].regimes.y;
+    float friction = friction_of(index) * kick, way = joints[index].kind == BALL ? 0 : trials[index].regimes.y;
     frame.impedances = rows * (SPRING_WEIGHT * h * spring + DAMPER_WEIGHT * damper + (way == 0 ? friction / speed : 0));
-frame.drives = matrixCompMult(rows, frame.last_rates * (SPRING_WEIGHT * h * spring - (1 - DAMPER_WEIGHT) * damper) - strain * spring) - rows * (way * friction);
+    frame.drives = matrixCompMult(rows, frame.last_rates * (SPRING_WEIGHT * h * spring - (1 - DAMPER_WEIGHT) * damper) - strain * spring) - rows * (way * friction);
 }

@@ -10,7 +10,7 @@ const float GROWTH = 1.25;
 // Between these turns in a substep, in radians, a joint goes over to keeping only its velocities, which loses energy.
 const vec2 FAST_TURNS = vec2(0.6, 1);
 
-// Its rows that have a regime.
+// Its rows that have a regime. Mesa 22 never ends a loop that has this call in its condition.
 uint count_limited(uint index) {
     uint kind = joints[index].kind;
     return kind == BALL ? 2 : joints[index].free_rows >> main_row(kind) & 1;
@@ -69,16 +69,16 @@ void linearise_joint(uint index, float kick) {
     Rows rates = rates_of(frame, first, second);
     frame.curvatures = (travel / h - rates) * (1 - smoothstep(FAST_TURNS.x, FAST_TURNS.y, turn));
     set_passive_laws(index, sliding_speed(kind, rates + frame.curvatures), kick, frame);
-    for (uint at = 0; at < count_limited(index); at++) {
+    for (uint at = 0, count = count_limited(index); at < count; at++) {
         Rows row = unit_row(main_row(kind) + at), others = Rows(vec3(1), vec3(1)) - row;
         Demand demand = demand_on(index, at == 0, dot_of(frame.positions, row), kick);
         vec2 law = with_demand(vec2(dot_of(frame.impedances, row), dot_of(frame.drives, row)), demand, trials[index].regimes[at]);
         frame.impedances = matrixCompMult(frame.impedances, others) + row * law.x;
         frame.drives = matrixCompMult(frame.drives, others) + row * law.y;
     }
-    [[unroll]] for (uint k = 0; k < 6; k++) {
-        if ((joints[index].free_rows >> k & 1) == 0) ROW(frame.impedances, k) = LOCKED, ROW(frame.drives, k) = 0;
-    }
+    Rows are_free = rows_of(joints[index].free_rows);
+    frame.impedances = matrixCompMult(frame.impedances, are_free) + (1 - are_free) * LOCKED;
+    frame.drives = matrixCompMult(frame.drives, are_free);
     if (kind == DISTANCE) {
         // The geometric stiffness of its own line.
         float added = h * h * length(trials[index].force) / max(frame.positions[0].x, 1e-6);
@@ -123,7 +123,7 @@ void linearise(Articulation own, float kick) {
         else linearise_joint(index, kick);
     }
     for (uint link = own.links.x; link < own.links.y; link++) add_inertia(link);
-for (uint link = own.links.y; link-- > own.links.x;) {
+    for (uint link = own.links.y; link-- > own.links.x;) {
         Frame frame = frames[link];
         uvec2 sides = joints[link].sides;
         bool is_loose = joints[link].kind == FLOATING || trials[link].is_broken != 0;

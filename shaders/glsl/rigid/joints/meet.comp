@@ -25,8 +25,8 @@ void each(uint index) {
     Progress progress = Progress(UNTOUCHED, 0, 0, 0);
     for (uint link = own.links.x; link < own.links.y; link++) {
         uint body = joints[link].body;
-                if (starts[body + 1] > starts[body]) progress.activity = TOUCHED;
-}
+        if (starts[body + 1] > starts[body]) progress.activity = TOUCHED;
+    }
 #ifdef SLEEP
     if (is_asleep(joints[own.links.x].body)) progress.activity = ASLEEP;
 #endif

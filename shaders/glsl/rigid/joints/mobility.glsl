@@ -8,5 +8,5 @@ Spatial link_mobility(uint link) {
     Spatial own = nodes[link].mobility;
     vec2 least = articulations[joints[link].articulation].least_mobility + 1e-6 * vec2(trace(own.linear), trace(own.angular));
     least += own_share * vec2(1 / nodes[link].mass, 3 / trace(nodes[link].moments));
-return sum_of(own, Spatial(mat3(least.x), mat3(0), mat3(least.y)));
+    return sum_of(own, Spatial(mat3(least.x), mat3(0), mat3(least.y)));
 }

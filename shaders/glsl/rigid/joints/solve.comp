@@ -49,7 +49,7 @@ void find_reactions(uvec2 links) {
 // The impulses of a joint's rows, once those reactions are known.
 Rows take_impulses(uint index, Frame frame) {
     if (index >= nodes.length()) return frame.impulses;
-        return impulses_from(frame, side_of(index), nodes[index].pending);
+    return impulses_from(frame, side_of(index), nodes[index].pending);
 }
 
 Rows solved_rates(uint index, Frame frame) {
@@ -77,7 +77,7 @@ void judge(uint index, float kick, bool may_release, inout Verdict verdict) {
     if (kind != BALL && joints[index].friction > 0) trials[index].regimes.y = next_way(way, dot_of(rates, sprung_rows(kind)), may_release);
     // The motor is judged once friction is right.
     if (way != trials[index].regimes.y) verdict.has_switched = true, may_release = false;
-    for (uint at = 0; at < count_limited(index); at++) {
+    for (uint at = 0, count = count_limited(index); at < count; at++) {
         Rows row = unit_row(main_row(kind) + at);
         Demand demand = demand_on(index, at == 0, dot_of(frame.positions, row), kick);
         int regime = trials[index].regimes[at], next = next_regime(demand, regime, dot_of(rates, row), dot_of(demanded, row), may_release);

@@ -40,8 +40,8 @@ void start_link(uint link, float share) {
     uint index = joints[link].body, parent = joints[link].parent;
     Body body = bodies[index];
     Motion last = last_motion(index), base = applied[index];
-        if (share != 1) base = Motion(mix(last.linear, base.linear, share), mix(last.angular, base.angular, share));
-vec3 rates;
+    if (share != 1) base = Motion(mix(last.linear, base.linear, share), mix(last.angular, base.angular, share));
+    vec3 rates;
     Geometry geometry = geometries[body.geometry];
     nodes[link].principal = quaternion_to_matrix(body.rotation) * principal_axes(inertia_of(geometry, mat3(1)), geometry.mass, clock.step, rates);
     nodes[link].turn_rates = rates, nodes[link].mass = geometry.mass;

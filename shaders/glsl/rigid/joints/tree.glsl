@@ -1,5 +1,4 @@
 // The articulated-body algorithm: a direct solve along a tree of joints, in linear time.
-#extension GL_EXT_control_flow_attributes : require
 #include "frame.glsl"
 #include "node.glsl"
 
@@ -18,10 +17,9 @@ void eliminate(uint link, Frame frame, bool is_loose, Rows base_rates) {
     vec2 sizes = ROUNDING * (trace(inertia.linear) * vec2(1, reach * reach) + vec2(0, trace(inertia.angular)));
     inertia.angular += mat3(sizes.y);
     Rows lacks = frame.drives - base_rates, drives = frame.drives - matrixCompMult(frame.impedances, base_rates);
-    uint rows = 0;
-    [[unroll]] for (uint k = 0; k < 6; k++) {
-        if (ROW(frame.impedances, k) != LOCKED) rows |= 1 << k, ROW(lacks, k) = 0;
-    }
+    uvec3 bits = uvec3(notEqual(frame.impedances[0], vec3(LOCKED))) | uvec3(notEqual(frame.impedances[1], vec3(LOCKED))) << 3;
+    uint rows = bits.x | bits.y << 1 | bits.z << 2;
+    lacks = matrixCompMult(lacks, rows_of(~rows));
     for (; rows != 0; rows &= rows - 1, count++) {
         Rows unit = unit_row(findLSB(rows));
         Motion axis = motion_from(frame, side, unit), momentum = times(inertia, axis), share = STILL;

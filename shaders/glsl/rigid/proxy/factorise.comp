@@ -23,7 +23,8 @@ void each(uint index) {
         place_frame(joint, placement_of(joint.sides.x), placement_of(joint.sides.y), 0, frame);
         bool is_loose = joint.kind == FLOATING || states[link].is_broken != 0;
         frame.drives = Rows(0), frame.impedances = unit_row(main_row(joint.kind)) * tangent_of(joint_springs[link]);
-        [[unroll]] for (uint k = 0; k < 6; k++) if (!is_loose && (joint.free_rows >> k & 1) == 0) ROW(frame.impedances, k) = LOCKED;
+        Rows are_locked = rows_of(is_loose ? 0 : ~joint.free_rows);
+        frame.impedances = matrixCompMult(frame.impedances, 1 - are_locked) + are_locked * LOCKED;
         eliminate(link, frame, is_loose, Rows(0));
     }
 }

@@ -13,7 +13,7 @@ writeonly buffer Result { mat4 result[]; };
 void each(uint body) {
     Resistance own = resistances[body];
     Motion motion = fitted_to(arms[body], x[body]);
-        Motion load = Motion(own.linear * motion.linear + own.mixed * motion.angular, motion.linear * own.mixed + own.angular * motion.angular);
+    Motion load = Motion(own.linear * motion.linear + own.mixed * motion.angular, motion.linear * own.mixed + own.angular * motion.angular);
 #ifdef JOINTS
     FOR_EACH_JOINT(body, at, side, add(load, joint_springs[at].levers[side], tangent_of(joint_springs[at]) * TRAVEL(at, x)))
 #endif

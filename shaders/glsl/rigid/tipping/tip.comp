@@ -1,4 +1,4 @@
-// One invocation gives a body its island's tipping, if it is above the joint.
+// One invocation gives a body its island's tipping, if it is above the interface.
 #version 450
 #include <passflow/each.glsl>
 #include "../body.glsl"

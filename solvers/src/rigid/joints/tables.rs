@@ -14,8 +14,8 @@ use super::{Command, Joint, JointKind, Mount};
 const LEAST_YIELD: f32 = 1e-4;
 
 /// About the turns of loops that a round of a solve takes for each link, and for each link between a closure and the root.
-const WORK_OF_LINK: usize = 45;
-const WORK_OF_PATH: usize = 35;
+const WORK_OF_LINK: usize = 75;
+const WORK_OF_PATH: usize = 45;
 /// In one dispatch. Mesa 22 ends loops at 65,535.
 pub(super) const MOST_WORK: usize = 60_000;
 

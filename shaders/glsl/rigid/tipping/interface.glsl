@@ -22,7 +22,7 @@ struct Prop {
     float slack;
 };
 
-bool is_in_joint(Entry entry, uint height) {
+bool is_in_interface(Entry entry, uint height) {
     return is_collider(entry.partner) || heights[entry.partner] < height;
 }
 

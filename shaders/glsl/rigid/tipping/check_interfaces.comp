@@ -1,7 +1,7 @@
 // One invocation cuts its island's tipping short, where a body that tips would run into one that does not.
 #version 450
 #include <passflow/each.glsl>
-#include "joint.glsl"
+#include "interface.glsl"
 
 readonly buffer Changes { Motion changes[]; };
 buffer Stacks { Stack stacks[]; };
@@ -16,7 +16,7 @@ void each(uint body) {
     vec4 top = sums_of(layers[first + stacks[root].depth - 1])[0];
     float share = 1, tolerance = TOLERANCE * length(velocity_at(change, top.xyz / top.w));
     for (uint at = starts[body], end = starts[body + 1]; at < end; at++) {
-        if (!is_in_joint(entries[at], height)) continue;
+        if (!is_in_interface(entries[at], height)) continue;
         uint index = entries[at].manifold;
         for (uint i = 0; i < manifolds[index].count; i++) {
             Prop prop = prop_of(body, index, i);
@@ -24,7 +24,7 @@ void each(uint body) {
             float overrun = -dot(normalize(opposing(prop, velocity)), velocity);
             share = min(share, (prop.slack + tolerance) / max(overrun, 1e-30));
         }
-        // The joint's solve knows no rolling friction.
+        // The interface's solve knows no rolling friction.
         if (manifolds[index].torque != vec3(0)) share = 0;
     }
     if (share < 1) atomicMax(stacks[root].blocked, floatBitsToUint(1 - share));

@@ -1,9 +1,9 @@
-// One invocation, or on a GPU with few joints one workgroup, finds how all that is above a joint would move as one body, on the points that touch there.
+// One invocation, or on a GPU with few interfaces one workgroup, finds how all that is above an interface would move as one body, on the points that touch there.
 // In coordinates that make its inertia the identity, that is a projection of the momentum that it has lost.
 #version 450
 #include <passflow/index.glsl>
 #include "../../stepping/clock.glsl"
-#include "joint.glsl"
+#include "interface.glsl"
 #include "../spatial.glsl"
 #include "cone.glsl"
 
@@ -62,7 +62,7 @@ Overrun worst_from(uint link, uint stride, uint height, Motion change) {
     Overrun worst = Overrun(0, 0, STILL);
     while (link != 0) {
         for (uint body = link - 1, at = starts[body], end = starts[body + 1]; at < end; at++) {
-            if (!is_in_joint(entries[at], height)) continue;
+            if (!is_in_interface(entries[at], height)) continue;
             for (uint index = entries[at].manifold, i = 0; i < manifolds[index].count; i++) {
                 Prop prop = prop_of(body, index, i);
                 vec3 velocity = velocity_at(change, prop.arm), push = normalize(opposing(prop, velocity));
