@@ -18,9 +18,12 @@ mod encounter;
 mod endurance;
 mod flip;
 mod frames;
+mod joints;
 #[cfg(feature = "cli")]
 #[path = "../program/kills.rs"]
 mod kills;
+#[path = "../library/linkage.rs"]
+mod linkage;
 mod liquids;
 #[path = "../library/lottery.rs"]
 mod lottery;

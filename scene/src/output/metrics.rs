@@ -27,7 +27,7 @@ impl Columns {
     }
 
     pub fn row(&self, world: &World) -> String {
-        let Issued { dispatches, barriers, waits, .. } = world.issued;
+        let Issued { dispatches, barriers, waits, .. } = world.issued();
         let step_ms = format!("{:.3}", world.step_time.as_secs_f64() * 1e3);
         let fixed: [&dyn ToString; FIXED_COLUMNS.len()] = [
             &world.frame(),

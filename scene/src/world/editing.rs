@@ -67,10 +67,10 @@ impl World {
     }
 
     /// Removes an object and frees its buffers, lets go of anything held, and compiles its island again, or
-    /// all islands for a collider. A liquid takes its surface with it.
+    /// all islands for a collider. A liquid takes its surface with it, and a body its joints.
     ///
     /// # Errors
-    /// If there is no such object, another is attached or jointed to it, or as for
+    /// If there is no such object, another is attached to it, or as for
     /// [`add_collider`](Self::add_collider).
     pub fn remove(&mut self, gpu: &mut Gpu, name: &str) -> Result<()> {
         self.require_no_copies()?;
@@ -78,20 +78,6 @@ impl World {
         if let Some((held, _)) = solvers(&self.assembly.objects).find(|(_, it)| is_held(it)) {
             let error = Error::input(format!("`{held}` is attached to `{name}`"));
             return Err(error.help(format!("remove `{held}` first")));
-        }
-        let is_joined = |side: &String| {
-            side.strip_prefix(name).is_some_and(|it| {
-                it.is_empty()
-                    || it.starts_with(['[', '.']) && self.assembly.index_of(side).is_none()
-            })
-        };
-        if let Some(it) = self
-            .assembly
-            .joints
-            .iter()
-            .find(|it| it.owner.is_none() && it.bodies.iter().any(is_joined))
-        {
-            return Err(Error::input(format!("the joint `{}` holds `{name}`", it.name)));
         }
         match self.object(name)?.as_collider().map(|it| it.index) {
             Some(index) => self.remove_collider(gpu, name, index),
@@ -175,14 +161,8 @@ impl World {
             object.groups = first..first + object.groups.len();
             first = object.groups.end;
         }
-        let kept =
-            objects.iter().filter_map(|(name, it)| Some((&name[..], &it.as_rigid()?.blueprint)));
-        let colliders = objects
-            .iter()
-            .filter_map(|(name, it)| Some((&name[..], it.as_collider()?.index)))
-            .collect();
-        let makings =
-            Makings { objects: kept.chain(added).collect(), colliders, joints, copies: 1 };
+        let mut makings = Makings::of(objects, joints);
+        makings.objects.extend(added);
         if makings.objects.is_empty() {
             *rigid = None;
             return Ok(String::new());
@@ -210,7 +190,7 @@ impl World {
         Ok(island.unwrap_or_default())
     }
 
-    /// Forgets the joints of a robot that has been removed, and returns the states of the others.
+    /// Forgets the joints of what has been removed, and returns the states of the others.
     fn drop_orphaned_joints(&mut self, gpu: &mut Gpu) -> Result<Vec<JointState>> {
         let Some((buffer, slots)) = self.rigid_bodies().and_then(|it| it.joint_states()) else {
             return Ok(Vec::new());
@@ -219,8 +199,9 @@ impl World {
             (gpu.read(buffer)?, std::mem::take(&mut self.assembly.joints), Vec::new());
         let commands =
             std::mem::take(&mut self.commands).into_iter().chain(std::iter::repeat(None));
+        let left = Makings::of(&self.assembly.objects, &[]);
         for ((joint, slot), command) in joints.into_iter().zip(slots).zip(commands) {
-            if joint.owner.as_ref().is_none_or(|it| self.assembly.index_of(it).is_some()) {
+            if left.sides(&joint.bodies).is_ok() {
                 self.assembly.joints.push(joint);
                 self.commands.push(command);
                 kept.push(states[slot]);

@@ -16,8 +16,6 @@ pub(crate) struct NamedJoint {
     pub bodies: [String; 2],
     /// The joint that it mimics, and the multiplier and the offset.
     pub leader: Option<(String, [f32; 2])>,
-    /// The robot that it is part of.
-    pub owner: Option<String>,
     /// Whether hosts and files know of it.
     pub is_listed: bool,
     pub script: Option<MotorScript>,
@@ -63,15 +61,7 @@ impl MotorScript {
 
 impl NamedJoint {
     pub fn new(name: &str, joint: Joint, bodies: [String; 2]) -> Self {
-        Self {
-            name: name.into(),
-            joint,
-            bodies,
-            leader: None,
-            owner: None,
-            is_listed: true,
-            script: None,
-        }
+        Self { name: name.into(), joint, bodies, leader: None, is_listed: true, script: None }
     }
 }
 

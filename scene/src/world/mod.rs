@@ -111,7 +111,7 @@ pub struct World {
     pub(crate) frame: usize,
     pub(crate) step_time: Duration,
     /// By the last step, in all its runs.
-    pub(crate) issued: Issued,
+    issued: Issued,
     steering: Steering,
     /// By the objects' names.
     pub(crate) values: BTreeMap<String, Values>,
@@ -265,6 +265,11 @@ impl World {
     /// What will not be simulated as the scene has it, such as a wall too thin for a liquid.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// What the last frame sent to the device, for all its copies and attempts.
+    pub fn issued(&self) -> Issued {
+        self.issued
     }
 
     /// The program that [`step`](Self::step) runs.

@@ -7,6 +7,7 @@ use passflow_core::{Error, Result, Store, suggest};
 use passflow_solvers::Environment;
 use passflow_solvers::rigid::{Mount, RigidBodies, RigidSettings};
 
+use super::Named;
 use super::joints::{NamedJoint, WORLD};
 use super::rigid::Blueprint;
 
@@ -40,7 +41,22 @@ pub(super) struct Makings<'a> {
 /// One side of a joint in the first copy, and how many bodies on it is in each later one.
 type Side = (Mount, usize);
 
-impl Makings<'_> {
+impl<'a> Makings<'a> {
+    /// Of one copy of a running world's `objects`.
+    pub fn of(objects: &'a [Named], joints: &'a [NamedJoint]) -> Self {
+        let named = || objects.iter().map(|(name, it)| (&name[..], it));
+        Self {
+            objects: named()
+                .filter_map(|(name, it)| Some((name, &it.as_rigid()?.blueprint)))
+                .collect(),
+            colliders: named()
+                .filter_map(|(name, it)| Some((name, it.as_collider()?.index)))
+                .collect(),
+            joints,
+            copies: 1,
+        }
+    }
+
     pub fn make(
         &self,
         store: &mut Store,

@@ -66,7 +66,7 @@ impl Robot {
         let upright = Quat::from_rotation_arc(Vec3::Z, (-gravity).normalize_or(Vec3::Y));
         let root = Pose::from_degrees(settings.position, settings.rotation)
             .carry(Pose { position: Vec3::ZERO, rotation: upright });
-        let positions = self.positions(settings).map_err(|error| error.about("pose"))?;
+        let positions = self.positions(settings)?;
         let (bodies, body_of) = self.bodies(root, &positions);
         let mut notes = self.notes.clone();
         let drawn = self
@@ -114,7 +114,7 @@ impl Robot {
                 )
             });
         }
-        joints.iter_mut().for_each(|it| it.owner = Some(name.into()));
+
         let links = self.links.iter().map(|it| it.name.clone()).zip(body_of).collect();
         Ok(Assembled { blueprint: Blueprint { groups, shown, links }, joints, notes })
     }
@@ -140,13 +140,14 @@ impl Robot {
         };
         let mut all = Vec::from_iter(self.joints.iter().map(|it| nearest(it, 0.0)));
         for (name, &given) in &settings.pose {
-            let (at, unit) = self.axis_named(name)?;
+            let (at, unit) = self.axis_named(name).map_err(|error| error.about("pose"))?;
             all[at] = nearest(&self.joints[at], given * unit);
             if !given.is_finite() || (all[at] - given * unit).abs() > 1e-4 {
                 return Err(Error::input(format!(
                     "`{name}` cannot be at {given}: the nearest within its limits is {}",
                     all[at] / unit
-                )));
+                ))
+                .about("pose"));
             }
         }
         let given = all.clone();
@@ -158,7 +159,8 @@ impl Robot {
                 return Err(Error::input(format!(
                     "`{}` mimics another joint, so give that one's position",
                     joint.given.name
-                )));
+                ))
+                .about("pose"));
             }
         }
         Ok(all)

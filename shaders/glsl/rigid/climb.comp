@@ -10,7 +10,7 @@ void visit(uint body, uint layer) {
     for (uint at = starts[body], end = starts[body + 1]; at < end; at++) {
         Entry entry = entries[at];
         if (!is_collider(entry.partner) && manifolds[entry.manifold].upper == entry.partner) {
-            reach(entry.partner, layer + 1, layers[layer].x + layers[layer].y);
+            reach(entry.partner, layer % stretch + 2, layer + 1, layers[layer].x + layers[layer].y);
         }
     }
 }

@@ -5,12 +5,14 @@
 #include "../stepping/clock.glsl"
 #include "body.glsl"
 #include "climb.glsl"
+#include "copies.glsl"
 #include "manifold.glsl"
 
 readonly buffer ClockBlock { Clock clock; };
 readonly buffer Bodies { Body bodies[]; };
 buffer Manifolds { Manifold manifolds[]; };
 writeonly buffer Saved { Manifold saved[]; };
+layout(push_constant) uniform Constants { uint partitions; };
 
 void each(uint index) {
     Manifold manifold = manifolds[index];
@@ -25,5 +27,6 @@ void each(uint index) {
     if (bodies[manifold.body].link != 0 || bodies[manifold.other].link != 0) return;
     if (!touches || abs(rise) <= STEEPEST_SUPPORT * gravity) return;
     manifolds[index].upper = rise > 0 ? manifold.body : manifold.other;
-    if (rise > 0 && manifold.other >= heights.length()) reach(manifold.body, 0, 0);
+    uint first = copy_of(manifold.body) % partitions * (layers.length() / partitions);
+    if (rise > 0 && manifold.other >= heights.length()) reach(manifold.body, 1, first, first);
 }

@@ -2,12 +2,13 @@
 #version 450
 #include <passflow/each.glsl>
 #include "body.glsl"
+#include "copies.glsl"
 #include "manifold.glsl"
 
 readonly buffer Bodies { Body bodies[]; };
 readonly buffer Manifolds { Manifold manifolds[]; };
 buffer Sizes { uint sizes[]; };
-// An equal stretch for each colour.
+// An equal stretch for each colour of each partition.
 writeonly buffer Members { uint members[]; };
 buffer LeftCount { uint left_count; };
 writeonly buffer Left { uint left[]; };
@@ -20,7 +21,8 @@ void each(uint index) {
     // Articulations relax their own manifolds, against a share of the other side's mass.
     bool has_link = bodies[body].link != 0 || bodies[other].link != 0;
     if (colour != NONE && !has_link) {
-        members[colour * (members.length() / COLOURS) + atomicAdd(sizes[colour], 1)] = index;
+        uint list = copy_of(body) % (sizes.length() / COLOURS) * COLOURS + colour;
+        members[list * (members.length() / sizes.length()) + atomicAdd(sizes[list], 1)] = index;
         return;
     }
     if (!has_link) left[atomicAdd(left_count, 1)] = index;

@@ -15,7 +15,7 @@ STAGED buffer Motions { Motion motions[]; };
 
 // No two manifolds of one colour share a body.
 void relax_coloured(uint colour, uint i) {
-    uint index = members[colour * (members.length() / COLOURS) + i];
+    uint index = members[colour * (members.length() / sizes.length()) + i];
     if (manifolds[index].count == 0) return;
     uint body = manifolds[index].body, other = manifolds[index].other;
     Motion first = motions[body], second = motions[other];
@@ -24,10 +24,10 @@ void relax_coloured(uint colour, uint i) {
 }
 
 // Against its share of each body's mass (Tonge et al. 2012).
-void relax_left(uint i) {
-    uint body = manifolds[left[i]].body, other = manifolds[left[i]].other;
+void relax_left(uint index) {
+    uint body = manifolds[index].body, other = manifolds[index].other;
     Motion first = motions[body], second = motions[other];
-    relax(left[i], vec2(crowding[body], crowding[other]), first, second);
+    relax(index, vec2(crowding[body], crowding[other]), first, second);
 }
 
 // Gives it the impulses of those, and relaxes its manifolds with colliders.
@@ -47,16 +47,41 @@ void relax_body(uint body) {
 layout(local_size_x = LANES) in;
 layout(push_constant) uniform Constants { uint iterations; };
 
+#ifdef PARTITIONS
+// The bodies of each, and then `NONE`.
+readonly buffer Partitions { uint partitions[]; };
+
+// The list of those is all the partitions', so each is found from its first body.
+void relax_left_of(uint body) {
+    for (uint at = starts[body], end = starts[body + 1]; at < end && !is_collider(entries[at].partner); at++) {
+        uint index = entries[at].manifold;
+        if (manifolds[index].body == body && manifolds[index].colour == NONE && bodies[entries[at].partner].link == 0) relax_left(index);
+    }
+}
+#endif
+
 void iterate() {
-    uint lane = gl_LocalInvocationID.x;
-    for (uint colour = 0; colour < COLOURS; colour++) {
+    uint lane = gl_LocalInvocationID.x, first = gl_WorkGroupID.x * COLOURS;
+    for (uint colour = first; colour < first + COLOURS; colour++) {
         if (sizes[colour] == 0) continue;
         for (uint i = lane; i < sizes[colour]; i += LANES) relax_coloured(colour, i);
         end_stage();
     }
-    for (uint i = lane; i < left_count; i += LANES) relax_left(i);
+#ifdef PARTITIONS
+    uint count = partitions.length() / (sizes.length() / COLOURS), start = gl_WorkGroupID.x * count;
+    for (uint i = lane; i < count && left_count > 0; i += LANES) {
+        uint body = partitions[start + i];
+        if (body != NONE && crowding[body] > 0 && bodies[body].link == 0) relax_left_of(body);
+    }
+    end_stage();
+    for (uint i = lane; i < count; i += LANES) {
+        if (partitions[start + i] != NONE) relax_body(partitions[start + i]);
+    }
+#else
+    for (uint i = lane; i < left_count; i += LANES) relax_left(left[i]);
     end_stage();
     for (uint body = lane; body < crowding.length(); body += LANES) relax_body(body);
+#endif
     end_stage();
 }
 
@@ -70,7 +95,7 @@ layout(push_constant) uniform Constants { uint colour; };
 
 void each(uint i) {
     if (STAGE == 0 && i < sizes[colour]) relax_coloured(colour, i);
-    if (STAGE == 1) relax_left(i);
+    if (STAGE == 1) relax_left(left[i]);
     if (STAGE == 2) relax_body(i);
 }
 #endif

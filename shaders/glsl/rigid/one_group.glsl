@@ -1,4 +1,5 @@
 // With `ONE_GROUP`, a single workgroup takes the stages of a solve in turn, and no dispatch parts them.
+// Copies are dealt out to several *partitions*, each with a workgroup and an equal stretch of every list.
 #ifndef ONE_GROUP_GLSL
 #define ONE_GROUP_GLSL
 

@@ -9,33 +9,34 @@ layout(local_size_x = LANES) in;
 
 // The layers that the sweep has passed, before the last few.
 readonly buffer Passed { uint passed; };
-layout(push_constant) uniform Constants { uint ahead; uint iterations; };
+layout(push_constant) uniform Constants { uint ahead; uint iterations; uint stretch; };
 
 void visit(uint body, uint layer);
 
 // The first so many of a workgroup may have a body of this layer.
 uint busy_lanes;
 
-void visit_layer(uint layer, uint lane, uint lanes) {
+// A partition's layers begin at `first`.
+void visit_layer(uint first, uint layer, uint lane, uint lanes) {
 #ifdef DOWNWARD
     if (layer >= depth) return;
     layer = depth - 1 - layer;
 #endif
-    if (layer >= layers.length()) return;
-    uvec2 span = layers[layer];
+    if (layer >= stretch) return;
+    uvec2 span = layers[first + layer];
     busy_lanes = min(span.y, gl_WorkGroupSize.x);
-    for (uint at = lane; at < span.y; at += lanes) visit(stacked[span.x + at], layer);
+    for (uint at = lane; at < span.y; at += lanes) visit(stacked[span.x + at], first + layer);
 }
 
 #ifdef ONE_GROUP
 void main() {
     for (uint stage = 0; stage < ahead; stage++) {
-        visit_layer(passed + stage, gl_LocalInvocationID.x, LANES);
+        visit_layer(gl_WorkGroupID.x * stretch, passed + stage, gl_LocalInvocationID.x, LANES);
         end_stage();
     }
 }
 #else
 void each(uint lane) {
-    visit_layer(passed + ahead, lane, pass_count());
+    visit_layer(0, passed + ahead, lane, pass_count());
 }
 #endif

@@ -7,7 +7,7 @@ use passflow_core::Buffer;
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
-use super::copies::pass_among;
+use super::copies::{Partitions, pass_among};
 use super::records::{Body, Manifold};
 use crate::ops::zeros;
 
@@ -31,7 +31,7 @@ impl Colours {
     /// `taken` has the colours that each body's manifolds start with, as bits.
     pub fn new(
         g: &mut Graph,
-        (states, originals): (Buffer<Body>, Option<Buffer<glam::UVec2>>),
+        (states, originals, partitions): (Buffer<Body>, Option<Buffer<glam::UVec2>>, Partitions),
         (manifolds, count): (Buffer<Manifold>, Buffer<u32>),
         [ranks, starts]: [Buffer<u32>; 2],
         taken: Buffer<u32>,
@@ -58,14 +58,15 @@ impl Colours {
                 .constant("round", round)
                 .over_count(count, capacity);
         }
+        let lists = COLOURS * partitions.count;
         let colours = Self {
-            sizes: zeros(g, "colour sizes", COLOURS),
-            members: g.transient("colour members", COLOURS * (bodies / 2)),
+            sizes: zeros(g, "colour sizes", lists),
+            members: g.transient("colour members", lists * (partitions.size / 2)),
             left_count: zeros(g, "uncoloured count", 1),
             left: g.transient("uncoloured", capacity),
             crowding: zeros(g, "crowding", bodies),
         };
-        g.pass(&kernel("rigid/group_colours"))
+        pass_among(g, kernel("rigid/group_colours"), originals)
             .read("bodies", states)
             .read("manifolds", manifolds)
             .update("sizes", colours.sizes)

@@ -5,9 +5,43 @@ use passflow_core::{Buffer, Kernel, Param, Store};
 use passflow_graph::{Graph, PassBuilder, Readback};
 use passflow_shaders::kernel;
 
-use super::RigidBodies;
 use super::members::Members;
+use super::{MOST_FOR_ONE_GROUP, RigidBodies};
 use crate::ops::zeros;
+
+/// A partition of copies has at least so many bodies.
+const LEAST_PARTITION: usize = 256;
+
+/// How the bodies are shared among the workgroups of `one_group.glsl`.
+#[derive(Clone, Copy)]
+pub(super) struct Partitions {
+    pub count: usize,
+    /// The most bodies in one.
+    pub size: usize,
+    /// As in `iterate.comp`, if there are several.
+    pub bodies: Option<Buffer<u32>>,
+}
+
+impl Partitions {
+    /// For so many `bodies`, which have these `originals` if they are copies.
+    pub fn new(store: &mut Store, bodies: usize, originals: &[UVec2]) -> Self {
+        let copies = originals.last().map_or(1, |it| it.y as usize + 1);
+        let each = (bodies / copies).max(1);
+        let count = copies.div_ceil(LEAST_PARTITION.div_ceil(each));
+        if count == 1 || each > MOST_FOR_ONE_GROUP {
+            return Self { count: 1, size: bodies, bodies: None };
+        }
+        let (size, mut lists) = (each * copies.div_ceil(count), vec![Vec::new(); count]);
+        originals.iter().zip(0..).for_each(|(it, body)| lists[it.y as usize % count].push(body));
+        lists.iter_mut().for_each(|it| it.resize(size, u32::MAX));
+        Self { count, size, bodies: Some(store.upload("partitions", &lists.concat())) }
+    }
+
+    /// Whether one workgroup takes each.
+    pub fn are_small(self) -> bool {
+        self.size <= MOST_FOR_ONE_GROUP
+    }
+}
 
 /// Starts a pass of a kernel that includes `copies.glsl`.
 pub(super) fn pass_among<'g>(

@@ -5,10 +5,11 @@ use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
 use super::colours::COLOURS;
+use super::copies::Partitions;
 use super::energy_limiter::Guess;
 use super::joints::Solve;
 use super::records::Motion;
-use super::{MOST_FOR_ONE_GROUP, RigidBodies, Substep};
+use super::{RigidBodies, Substep};
 use crate::ops::{copy, zeros};
 
 /// In one dispatch. More could reach the cap that Mesa 22 puts on loops.
@@ -172,12 +173,19 @@ impl RigidBodies {
             );
         };
         let iterate = kernel("rigid/iterate");
-        if self.count() <= MOST_FOR_ONE_GROUP {
-            let all = iterate.define("ONE_GROUP", "1");
+        if self.partitions.are_small() {
+            let Partitions { count: groups, bodies: lists, .. } = self.partitions;
+            let all = lists
+                .iter()
+                .fold(iterate.define("ONE_GROUP", "1"), |it, _| it.define("PARTITIONS", "1"));
             return g.scope("iteration", |g| {
                 for done in (0..iterations).step_by(ITERATIONS_OF_ONE_GROUP) {
                     let count = ITERATIONS_OF_ONE_GROUP.min(iterations - done) as u32;
-                    stage(g, all.clone(), &|it| it.constant("iterations", count).over_groups(1));
+                    stage(g, all.clone(), &|pass| {
+                        let pass =
+                            lists.into_iter().fold(pass, |pass, it| pass.read("partitions", it));
+                        pass.constant("iterations", count).over_groups(groups);
+                    });
                 }
             });
         }

@@ -5,7 +5,8 @@ use passflow_core::{Buffer, Kernel};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
-use super::{MOST_FOR_ONE_GROUP, RigidBodies, Substep};
+use super::copies::{Partitions, pass_among};
+use super::{RigidBodies, Substep};
 use crate::ops::{zero, zeros};
 
 /// The layers that a sweep visits between two tests of whether any are left.
@@ -18,11 +19,14 @@ pub(super) struct Layers {
     layers: Buffer<UVec2>,
     stacked: Buffer<u32>,
     depth: Buffer<u32>,
+    partitions: Partitions,
 }
 
 impl Layers {
-    pub fn new(g: &mut Graph, bodies: usize) -> Self {
+    pub fn new(g: &mut Graph, partitions: Partitions) -> Self {
+        let bodies = partitions.count * partitions.size;
         Self {
+            partitions,
             layers: zeros(g, "layers", bodies),
             stacked: zeros(g, "stacked", bodies),
             depth: zeros(g, "layer count", 1),
@@ -48,11 +52,11 @@ impl Layers {
         bind: impl Fn(PassBuilder) -> PassBuilder,
     ) {
         // Most layers hold a small part of the bodies, and an invocation can take several.
-        let bodies = self.stacked.len();
+        let bodies = self.partitions.size;
         let lanes = bodies.min(1024).max(bodies / 16);
         let (passed, goes_on) =
             (zeros::<u32>(g, "layers passed", 1), g.transient::<u32>("goes on", 1));
-        let is_small = bodies <= MOST_FOR_ONE_GROUP;
+        let is_small = self.partitions.are_small();
         let stride = bodies.min(if is_small { STRIDE_OF_ONE_GROUP } else { STRIDE });
         let visit = if is_small { visit.clone().define("ONE_GROUP", "1") } else { visit.clone() };
         g.repeat_until(visit.name(), bodies.div_ceil(stride), |g| {
@@ -60,8 +64,9 @@ impl Layers {
                 let pass = bind(g.pass(&visit))
                     .read("passed", passed)
                     .constant("ahead", ahead as u32)
-                    .constant("iterations", iterations as u32);
-                if is_small { pass.over_groups(1) } else { pass.over(lanes) }
+                    .constant("iterations", iterations as u32)
+                    .constant("stretch", bodies as u32);
+                if is_small { pass.over_groups(self.partitions.count) } else { pass.over(lanes) }
             }
             g.pass(&kernel("rigid/pass_layers"))
                 .read("depth", self.depth)
@@ -78,12 +83,13 @@ impl RigidBodies {
     pub(super) fn find_stacks(&self, g: &mut Graph, substep: &Substep) {
         let &Substep { manifolds, count, layers, .. } = substep;
         zero(g, self.heights);
-        (layers.update(g.pass(&kernel("rigid/find_supports"))))
+        (layers.update(pass_among(g, kernel("rigid/find_supports"), self.originals)))
             .read("clock", self.clock.state)
             .read("bodies", substep.bodies)
             .update("heights", self.heights)
             .update("manifolds", manifolds)
             .write("saved", self.history.manifolds)
+            .constant("partitions", self.partitions.count as u32)
             .over_count(count, manifolds.len());
         layers.sweep(g, &kernel("rigid/climb"), 0, |pass| {
             let pass = self.history.bind(layers.update(pass));

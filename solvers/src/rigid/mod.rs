@@ -56,6 +56,7 @@ pub(crate) use surface::Shell;
 
 use self::broad_phase::BroadPhase;
 use self::colours::Colours;
+use self::copies::Partitions;
 use self::energy_limiter::Islands;
 use self::geometries::Geometries;
 use self::history::History;
@@ -100,6 +101,7 @@ pub struct RigidBodies {
     links: Buffer<u32>,
     /// As in `copies.glsl`, if some bodies are copies.
     originals: Option<Buffer<UVec2>>,
+    partitions: Partitions,
 }
 
 /// The contacts of one substep, which [`RigidBodies::for_each_substep`] lends to its phases.
@@ -169,6 +171,7 @@ impl RigidBodies {
         let (joints, links) = made.transpose()?.unzip();
         let spin = groups.iter().map(|it| it.spin.length()).fold(0.0, f32::max);
         let least = joints.as_ref().map_or(1, |it| environment.substeps_at(it.rate(spin)));
+        let originals = Members::originals(&members);
         let mut upload = |name, of: fn(&RigidGroup) -> Vec3| {
             let each = groups.iter().flat_map(|it| vec![of(it).extend(0.0); it.poses.len()]);
             store.upload(name, &Vec::from_iter(each))
@@ -192,7 +195,8 @@ impl RigidBodies {
             velocity_residuals: store.zeroed("debts", count),
             rests: store.zeroed("rests", count),
             links: store.upload("links of bodies", &links.unwrap_or_else(|| vec![0; count])),
-            originals: Members::originals(&members).map(|it| store.upload("originals", &it)),
+            partitions: Partitions::new(store, count, originals.as_deref().unwrap_or_default()),
+            originals: originals.map(|it| store.upload("originals", &it)),
             broad_phase: BroadPhase::new(store, &parts, &members, &starts),
             clock: Clock::new(store, environment, settings.substeps.max(least)),
             settings: settings.clone(),
@@ -281,7 +285,7 @@ impl RigidBodies {
                 count: found.count,
                 colours,
                 islands: self.find_islands(g, &found, motions),
-                layers: Layers::new(g, self.count()),
+                layers: Layers::new(g, self.partitions),
                 heights_before: copied(g, "heights before", self.heights),
                 joints,
                 are_awake: None,

@@ -168,7 +168,13 @@ impl RigidBodies {
             .write("ranks", ranks)
             .over_count(count, manifolds.len());
         g.scope("colour", |g| {
-            Colours::new(g, (bodies, self.originals), (manifolds, count), [ranks, starts], taken)
+            Colours::new(
+                g,
+                (bodies, self.originals, self.partitions),
+                (manifolds, count),
+                [ranks, starts],
+                taken,
+            )
         })
     }
 }

@@ -42,7 +42,7 @@ keys! {
         /// The same for its torque, in N·m.
         breaking_torque: f32 => Positive,
         /// Whether its two sides collide.
-        collide: bool = false,
+        collides: bool = false,
     }
     => Self::check_joint
 }
@@ -96,7 +96,7 @@ impl JointKeys {
             .friction(self.friction)
             .damping(self.damping)
             .stiffness(self.stiffness)
-            .collides(self.collide);
+            .collides(self.collides);
         joint = self
             .limits
             .iter()

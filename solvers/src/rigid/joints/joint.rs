@@ -235,7 +235,11 @@ impl Joint {
         for (name, limits) in [("limits", self.limits), ("twist_limits", self.twist_limits)] {
             limits.map_or(Ok(()), |[lower, upper]| {
                 let is_sound = lower <= upper && lower < f32::INFINITY && upper > f32::NEG_INFINITY;
-                require(is_sound, name, "two numbers, the lower one first", "these")
+                let fault = || {
+                    Error::input(format!("`{name}` must be two numbers, the lower one first"))
+                        .about(name)
+                };
+                is_sound.then_some(()).ok_or_else(fault)
             })?;
         }
         self.check_kind().and(self.check_command(self.command))
