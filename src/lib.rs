@@ -114,6 +114,7 @@ mod manual {
         materials: "docs/materials.md",
         mpm: "docs/mpm.md",
         rigid: "docs/rigid.md",
+        robots: "docs/robots.md",
         soft_body: "docs/soft-body.md",
         surfaces: "docs/surfaces.md",
         tools: "docs/tools.md",

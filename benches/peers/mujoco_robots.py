@@ -23,6 +23,7 @@ from turns import PROGRAM
 
 ARM = "panda_description/urdf/panda.urdf"
 READY = [0, -0.785, 0, -2.356, 0, 1.571, 0.785, 0.02, 0.02]
+POSES = 24
 QUADRUPED = "solo_description/robots/solo12.urdf"
 STANCE = np.radians([0, 45, -90] * 2 + [0, -45, 90] * 2)
 COPIES = 1024
@@ -127,7 +128,7 @@ def squat(text: str) -> None:
 
 if __name__ == "__main__":
     package = Path(sys.argv[1]).resolve()
-    for seed in range(8):
-        angle, torque = fall(urdf(package, ARM), seed)
-        print(f"pose {seed}: the fall differs by {angle:.4f} rad, and the torques by {torque:.1e}")
+    angles, torques = np.transpose([fall(urdf(package, ARM), seed) for seed in range(POSES)])
+    print(f"The falls differ by {np.sort(angles).round(4)} rad")
+    print(f"The holding torques differ by at most {torques.max():.1e} of the largest")
     squat(urdf(package, QUADRUPED))

@@ -113,6 +113,10 @@ fn a_weak_motor_gives_way_until_it_balances_and_a_limit_takes_the_rest() -> Resu
 #[test]
 fn a_slide_follows_its_keyframes_its_spring_and_its_friction() -> Result<()> {
     assert_near(slide("motor.target = [[0, 0], [1, 2]]")?.course("it", 30)?[30], 1.0, 1e-3);
+    let looped = "motor.target = { keyframes = [[0, 0], [0.1, 1], [0.2, 0]], loop = true }";
+    for (position, frame) in slide(looped)?.course("it", 30)?.into_iter().zip(0_i16..) {
+        assert!((6.0 * position - f32::from(6 - (frame % 12 - 6).abs())).abs() < 1e-3, "{frame}");
+    }
     let (sag, frequency) = (G / 100.0, 99.75_f32.sqrt());
     for (position, frame) in
         slide("stiffness = 100\ndamping = 1")?.course("it", 90)?.into_iter().zip(0_u8..)

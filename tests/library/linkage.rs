@@ -46,7 +46,7 @@ impl Yard {
 }
 
 /// Lets go of a level chain with a load of `ratio` times a link's mass. Returns the most that it stretches, as a share of its
-/// length, and the energy that it has gained after the `frames`, as a share of what the load can fall by.
+/// length, and the energy that it has gained after the `frames`, as a share of all that its fall can free.
 pub fn swing_chain(links: usize, ratio: f32, frames: usize) -> Result<(f32, f64)> {
     let (at, length) = (|link: f32| Vec3::X * 0.1 * link, 0.1 * links as f32);
     let places = Vec::from_iter((0..links).map(|it| at(it as f32 + 0.5).to_array()));
@@ -77,7 +77,10 @@ pub fn swing_chain(links: usize, ratio: f32, frames: usize) -> Result<(f32, f64)
         }
         stretch = stretch.max(gaps / length);
     }
-    Ok((stretch, (yard.total("energy") - first) / f64::from(0.981 * ratio * length)))
+    Ok((
+        stretch,
+        (yard.total("energy") - first) / f64::from(0.981 * (ratio + links as f32 / 2.0) * length),
+    ))
 }
 
 /// A ragdoll that lies at this `place`, with its head to the `heading`.

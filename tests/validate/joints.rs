@@ -74,12 +74,12 @@ fn each_real_robot_holds_its_pose() -> Result<()> {
 
 #[test]
 #[ignore = "long"]
-fn a_quadruped_stands_even_if_it_may_not_sleep() -> Result<()> {
+fn a_quadruped_stands_asleep_or_awake() -> Result<()> {
     for keys in ["", "[rigid.far]\nshape.sphere = 0.1\nposition = [5, 0.1, 0]\nsleep = false"] {
         let mut yard = Yard::new(&(quadruped() + keys))?;
         yard.run(30)?;
         let drift = 1e3 * yard.shifts("it", 600)?[0].length();
-        println!("it drifts {drift:.4} mm in 10 s, and weighs {:.3} N", -yard.get("floor.force_y"));
+        println!("it drifts {drift:.4} mm in 10 s");
         assert!(drift < 0.1);
     }
     Ok(())

@@ -55,7 +55,9 @@ impl MotorScript {
 
     /// The value that a frame between two times starts with. A loop's jump is no ramp.
     fn start_of(&self, from: f32, to: f32) -> f32 {
-        self.at(if self.control.wraps(from, to) { to } else { from }).value()
+        let ends = self.control.values().next().zip(self.control.values().last());
+        let jump = ends.filter(|_| self.control.wraps(from, to)).map(|it| it.0[0] - it.1[0]);
+        self.at(from).value() + self.unit * jump.unwrap_or(0.0)
     }
 }
 

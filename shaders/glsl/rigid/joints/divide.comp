@@ -11,7 +11,7 @@ buffer Division { uint division; };
 layout(push_constant) uniform Constants { uint substeps; };
 
 // In radians.
-const float LONGEST_TURN = 0.2;
+const float LONGEST_TURN = 0.1;
 const float MOST = 16;
 
 void each(uint link) {
