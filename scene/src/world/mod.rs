@@ -157,8 +157,8 @@ impl World {
     /// Simulates one frame.
     ///
     /// # Errors
-    /// With [`ErrorKind::Simulation`], naming the object and the frame, if its state is no longer
-    /// finite or it keeps gaining energy from nowhere, and with [`ErrorKind::Limit`] if contacts need more than their `memory_limit`.
+    /// With [`ErrorKind::Simulation`](passflow_core::ErrorKind::Simulation), naming the object and the frame, if its state is no longer
+    /// finite or it keeps gaining energy from nowhere, and with [`ErrorKind::Limit`](passflow_core::ErrorKind::Limit) if contacts need more than their `memory_limit`.
     /// Otherwise as for [`Gpu::run`]. After any of these, the world takes no more steps. One that has copies goes on
     /// while any of them has not [failed](Self::failed_copies).
     pub fn step(&mut self, gpu: &mut Gpu) -> Result<()> {

@@ -68,8 +68,8 @@ impl MotorKeys {
 
     /// Gives it to a `joint`, for which a position of 1 is this `unit` of radians or metres.
     pub(super) fn apply(&self, joint: Joint, unit: f32) -> (Joint, Option<MotorScript>) {
-        let kinds: [(_, fn(f32) -> Command, _); 3] = [
-            (&self.target, Command::Target, unit),
+        let kinds = [
+            (&self.target, Command::Target as fn(_) -> _, unit),
             (&self.velocity, Command::Velocity, unit),
             (&self.force, Command::Force, 1.0),
         ];
