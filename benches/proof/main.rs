@@ -19,7 +19,7 @@ use self::process::Programs;
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 /// The modules of the library's tests that compare operators and solvers with references.
-const CHECKED: [&str; 22] = [
+const CHECKED: [&str; 23] = [
     "ops",
     "glsl",
     "lists",
@@ -41,9 +41,10 @@ const CHECKED: [&str; 22] = [
     "surfacing",
     "rigid",
     "stacks",
+    "joints",
     "coupling",
 ];
-const WORKLOADS: [&str; 13] = [
+const WORKLOADS: [&str; 14] = [
     "chain",
     "wait",
     "stencil",
@@ -51,6 +52,7 @@ const WORKLOADS: [&str; 13] = [
     "fem_cloth",
     "flip",
     "rigid",
+    "robots",
     "xpbd_cloth",
     "transfers",
     "projective_body",

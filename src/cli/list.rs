@@ -13,7 +13,7 @@ pub fn scenes(name: Option<&str>) -> Result<()> {
     }
     BUILT_IN_SCENES.iter().try_for_each(|(name, text)| {
         let about = text.lines().next().unwrap_or_default().trim_start_matches("# ");
-        print(format_args!("{name:<12}{about}\n"))
+        print(format_args!("{name:<15} {about}\n"))
     })
 }
 

@@ -17,7 +17,8 @@ const G: f32 = 9.81;
 /// About the hinge of the level `arm`.
 const ARM_MOMENT: f32 = 0.4 * G * 0.5;
 const WEIGHT: &str = "[rigid.weight]\nshape.sphere = 0.05\nmass = 1\n";
-const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-1-joints");
+const FIXTURE_SCENE: &str = include_str!("../fixtures/version-1-joints.toml");
+const FIXTURE: &[u8] = include_bytes!("../fixtures/version-1-joints.checkpoint");
 
 /// The `WEIGHT` on an upright slide.
 fn slide(keys: &str) -> Result<Yard> {
@@ -236,6 +237,16 @@ fn a_light_platform_on_a_joint_bears_a_soft_body() -> Result<()> {
 }
 
 #[test]
+fn a_link_follows_a_hand_as_far_as_its_joint_lets_it() -> Result<()> {
+    let mut yard = Yard::new(&arm("damping = 0.1"))?;
+    assert!(yard.world.grab(&mut yard.gpu, Vec3::new(0.9, 0.0, 1.0), Vec3::NEG_Z)?.is_some());
+    yard.world.drag_to(Vec3::new(1.0, 1.0, 0.0))?;
+    assert_near(yard.course("it", 90)?[90], PI / 4.0, 0.05);
+    assert_near(yard.poses("arm")?[0].position.length(), 0.5, 1e-4);
+    Ok(())
+}
+
+#[test]
 fn joints_outlive_other_objects_and_go_with_their_own() -> Result<()> {
     let text = format!("{WEIGHT}position = [0, 0, 5]\n{}", arm("motor.target = 0"));
     let mut yard = Yard::new(&text)?;
@@ -252,7 +263,7 @@ fn joints_outlive_other_objects_and_go_with_their_own() -> Result<()> {
 
 #[test]
 fn joints_resume_pass_the_checks_and_open_from_their_fixture() -> Result<()> {
-    let (mut gpu, scene) = (Gpu::open()?, Scene::load(format!("{FIXTURE}.toml"), &[])?);
+    let (mut gpu, scene) = (Gpu::open()?, Scene::parse(FIXTURE_SCENE, &[])?);
     assert_resumes(&mut gpu, &scene, [4, 3])?;
     let mut checked = World::with_options(&mut gpu, &scene, CompileOptions::default().check(true))?;
     let mut plain = World::new(&mut gpu, &scene)?;
@@ -260,8 +271,7 @@ fn joints_resume_pass_the_checks_and_open_from_their_fixture() -> Result<()> {
     (0..3).try_for_each(|_| checked.step(&mut gpu).and(plain.step(&mut gpu)))?;
     assert!(bits(&mut gpu, &checked)? == bits(&mut gpu, &plain)?);
 
-    let stored = load(&std::fs::read(format!("{FIXTURE}.checkpoint")).unwrap())?;
-    let mut world = World::new(&mut gpu, &scene)?.resume(&mut gpu, &stored)?;
+    let mut world = World::new(&mut gpu, &scene)?.resume(&mut gpu, &load(FIXTURE)?)?;
     world.step(&mut gpu)?;
     let joints = world.joints(&mut gpu)?;
     // The rotor has made whole turns, and the thread has broken.

@@ -92,7 +92,7 @@ fn the_benchmark_checks_its_results_and_reports_its_figures() {
     let report: Value =
         serde_json::from_str(&folder.expect(0, "bench --size small --json").0).unwrap();
     let workloads = report["workloads"].as_array().unwrap();
-    assert_eq!(workloads.len(), 14);
+    assert_eq!(workloads.len(), 15);
     for workload in workloads {
         assert!(workload["passed"] == true && workload["repeatable"] == true, "{workload}");
         for figure in ["frame_ms", "dispatches", "barriers", "memory_bytes"] {

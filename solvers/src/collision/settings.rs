@@ -8,7 +8,7 @@ passflow_core::settings! {
         /// The most that the lists of contacts may grow to, in MB.
         memory_limit: f32 = 1000.0 => Positive,
         /// The pairs that there is room for at first. By default there is one for each triangle, and
-        /// at least 16,384. Rigid bodies have four each.
+        /// more for a small mesh. Rigid bodies have four each.
         capacity: usize => 1..=100_000_000,
         /// The steps in a frame, each of which finds its own contacts; with coupled solvers, the
         /// exchanges. By default there are as many as any implicit body has, and 240 a second if any

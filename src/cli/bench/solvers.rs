@@ -28,6 +28,7 @@ pub fn all(size: Size) -> Vec<Workload> {
         dam_break("pcisph", size.pick([0.05, 0.025, 0.016, 0.004_57]), &[]),
         sand(size.pick([0.025, 0.01, 0.005, 0.003])),
         boxes(size.pick([2, 16, 32, 100])),
+        arches(size.pick([4, 256, 4096, 16_384])),
     ]
 }
 
@@ -151,14 +152,32 @@ fn boxes(side: usize) -> Workload {
     let text = format!(
         "{FLOOR}[rigid.it]\nshape = {{ box = [1, 1, 1] }}\ngrid = [{side}, 10, {side}]\nsleep = false"
     );
-    scene("rigid", format!("{} boxes stand ten high", 10 * side * side), text, 10, &[], |run| {
-        let moved = run.start.iter().zip(run.end).map(|(start, end)| start.distance(*end));
-        Check {
-            name: "the most that a corner moves, in m",
-            value: moved.fold(0.0, f32::max).into(),
-            allowed: 0.0..=1e-3,
-        }
-    })
+    scene("rigid", format!("{} boxes stand ten high", 10 * side * side), text, 10, &[], stands)
+}
+
+/// Only its motors hold each up.
+fn arches(copies: usize) -> Workload {
+    let place =
+        |at: u8| [at.clamp(3, 8) - 3, at.min(11 - at).min(3), 0].map(|it| 0.1 * f32::from(it));
+    let places = Vec::from_iter((0..12).map(place));
+    let mut text = format!(
+        "copies = {copies}\n[collider.floor]\nshape.plane = [0, 1, 0]\nposition = [0, -0.04, 0]\n\
+        [rigid.it]\nshape.box = [0.08, 0.08, 0.08]\npositions = {places:?}\nsleep = false\n"
+    );
+    for at in 1..12 {
+        let bodies = [at - 1, at].map(|it| format!("it[{it}]"));
+        text += &format!("[joint.{at}]\nbodies = {bodies:?}\naxis = [0, 0, 1]\nmotor.target = 0\n");
+    }
+    scene("robots", format!("{copies} copies of an arch of 12 links stand"), text, 10, &[], stands)
+}
+
+fn stands(run: Run) -> Check {
+    let moved = run.start.iter().zip(run.end).map(|(start, end)| start.distance(*end));
+    Check {
+        name: "the most that a corner moves, in m",
+        value: moved.fold(0.0, f32::max).into(),
+        allowed: 0.0..=1e-3,
+    }
 }
 
 fn lowest(points: &[Vec3]) -> f32 {
