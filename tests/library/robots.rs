@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use passflow::Result;
 use passflow::glam::{DMat2, DVec2, Vec3};
 use passflow::scene::Scene;
+use passflow::{Pose, Result};
 use tempfile::TempDir;
 
 use crate::assert_near;
@@ -117,6 +117,28 @@ fn a_free_robot_lands_on_its_collision_shapes() -> Result<()> {
     // Its base has no mass in the file, and so weighs 1 kg.
     assert_near(yard.get("floor.force_y"), -5.0 * G, 0.01);
     assert!(yard.poses("arm")?[0].position.abs_diff_eq(Vec3::Y * 0.05, 0.003));
+    Ok(())
+}
+
+#[test]
+fn a_free_robot_is_placed_and_thrown_as_a_whole() -> Result<()> {
+    let folder = package(ARM);
+    let mut yard = robot(folder.path(), "fixed_base = false\npose.elbow = 40")?;
+    let pose = Pose::from_degrees(Vec3::new(3.0, 2.0, 1.0), Vec3::new(10.0, 70.0, 130.0));
+    yard.world.set_pose(&mut yard.gpu, "arm", pose)?;
+    yard.world.set_velocity(
+        &mut yard.gpu,
+        "arm",
+        Vec3::new(2.0, G as f32 / 4.0, 0.0),
+        Vec3::ZERO,
+    )?;
+    let end = yard.track("arm", 30)?[30];
+    assert!(end.position.distance(pose.position + Vec3::X) < 1e-3, "{end:?}");
+    assert_near(end.rotation.dot(pose.rotation), 1.0, 1e-6);
+    assert_near(yard.joint("arm.elbow")?.position.to_degrees(), 40.0, 1e-4);
+
+    let Yard { gpu, world, .. } = &mut robot(folder.path(), "")?;
+    assert!(world.set_pose(gpu, "arm", pose).unwrap_err().to_string().contains("fixed base"));
     Ok(())
 }
 

@@ -165,3 +165,21 @@ fn what_the_process_has_no_room_for_is_refused_by_its_key() {
     let said = crate::expect(2, command.env("LP_NUM_THREADS", "0")).1;
     assert!(said.contains("resolution: 7770174 tets would take"), "{said}");
 }
+
+#[test]
+fn joints_are_written_at_each_frame_and_go_on_after_a_resume() {
+    let folder = Folder::new();
+    let weights = "[rigid.it]\nshape.sphere = 0.1\nmass = 2\npositions = [[0, -1, 0], [0, -2, 0]]\n\
+        [joint.'=top']\nkind = 'ball'\nbodies = ['world', 'it[0]']\nanchor = [0, 0, 0]\n\
+        [joint.rod]\nkind = 'distance'\nbodies = ['it[0]', 'it[1]']";
+    folder.write("scene.toml", weights);
+    folder.expect(0, "run scene.toml --out a --frames 2 --every 2 --checkpoint-every 2");
+    folder.expect(0, "run scene.toml --out a --frames 4 --every 2 --checkpoint-every 2 --resume");
+    let text = folder.read("a/joints.csv");
+    let rows = Vec::from_iter(text.lines().map(|it| Vec::from_iter(it.split(','))));
+    assert_eq!((rows.len(), rows[0].join(",")), (7, "frame,joint,position,velocity,force".into()));
+    for (row, (name, force)) in rows[5..].iter().zip([("'=top", 39.24), ("rod", -19.62)]) {
+        assert_eq!(row[..2], ["4", name]);
+        assert!((row[4].parse::<f32>().unwrap() - force).abs() < 0.01, "{text}");
+    }
+}

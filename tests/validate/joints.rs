@@ -108,25 +108,37 @@ fn the_arm_moves_a_jelly_and_a_cloth() -> Result<()> {
     yard.picture("pick_and_place")
 }
 
+/// The barriers of each of the first frames, for so many `copies`, which start at these `speeds` in turn.
+fn barriers(text: &str, copies: usize, speeds: &[f32]) -> Result<Vec<u64>> {
+    let start = Instant::now();
+    let mut yard = Yard::new(&format!("copies = {copies}\n{text}"))?;
+    let (time, bytes) = (start.elapsed().as_secs_f32(), yard.gpu.memory_bytes() >> 20);
+    for (copy, speed) in (0..copies).zip(speeds.iter().cycle()) {
+        let velocity = Vec3::new(*speed, -speed, 0.0);
+        yard.world.set_velocity(&mut yard.gpu, &format!("it@{copy}"), velocity, Vec3::ZERO)?;
+    }
+    let all = (0..10).map(|_| yard.run(1).map(|()| yard.world.issued().barriers));
+    let all = all.collect::<Result<_>>()?;
+    println!("{copies}: set up in {time:.1} s, {bytes} MiB, barriers {all:?}");
+    Ok(all)
+}
+
 #[test]
 #[ignore = "long"]
-fn a_thousand_copies_take_the_barriers_of_one() -> Result<()> {
+fn a_thousand_copies_take_the_barriers_of_the_slowest() -> Result<()> {
     let jelly =
         "[soft_body.it]\nshape.box = [0.1, 0.1, 0.1]\nresolution = 3\nposition = [0, 0.06, 0]\n";
-    for (name, text) in [("quadruped", quadruped()), ("jelly", format!("{jelly}{FLOOR}"))] {
-        let mut barriers = Vec::new();
-        for count in [1, 256, 1024] {
-            let start = Instant::now();
-            let mut yard = Yard::new(&format!("copies = {count}\n{text}"))?;
-            let (time, bytes) = (start.elapsed().as_secs_f32(), yard.gpu.memory_bytes() >> 20);
-            yard.run(6)?;
-            barriers.push(yard.world.issued().barriers);
-            println!(
-                "{count} of a {name}: set up in {time:.1} s, {bytes} MiB, {} barriers",
-                yard.world.issued().barriers
-            );
+    let speeds = [0.0, 0.1, 0.2, 0.3, 0.5];
+    for text in [quadruped(), format!("{jelly}{FLOOR}")] {
+        let alone =
+            speeds.iter().map(|&it| barriers(&text, 1, &[it])).collect::<Result<Vec<_>>>()?;
+        let slowest: u64 = (0..10).filter_map(|frame| alone.iter().map(|it| it[frame]).max()).sum();
+        for copies in [256, 1024] {
+            let ratio =
+                barriers(&text, copies, &speeds)?.iter().sum::<u64>() as f64 / slowest as f64;
+            println!("  {ratio:.2} times those of the slowest in each frame");
+            assert!(ratio <= 1.5);
         }
-        assert!(2 * barriers[2] <= 3 * barriers[0]);
     }
     Ok(())
 }

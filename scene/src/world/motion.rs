@@ -1,5 +1,7 @@
 //! A host's changes to where objects are and how they move.
 
+use std::ops::Range;
+
 use glam::{DMat3, DVec3, Mat3, Vec3, Vec4};
 use passflow_core::{Buffer, Error, Pose, Result, require_finite, require_pose};
 use passflow_solvers::coupling::Parties;
@@ -15,7 +17,7 @@ pub(super) struct Target {
     pub body: Option<[usize; 2]>,
 }
 
-/// Something that can be pushed as a whole: a rigid body, or the free points of a solver.
+/// Something that can be pushed as a whole: a rigid body, a robot, or the free points of a solver.
 struct Masses {
     velocities: Buffer<Vec4>,
     /// Where it starts in that, and its spin's buffer, if it is rigid.
@@ -39,11 +41,10 @@ impl World {
     /// Puts `target` at `pose` at once. It keeps its velocity, and pushes nothing on the way.
     ///
     /// A target is an object's name, `"NAME[3]"` for one of several rigid bodies, or `"NAME.LINK"` for a robot's link.
-    /// Joints pull a body that has been moved alone back to the others. With `@7` after it, any name here or in a setter is of that copy
-    /// alone, and otherwise of all.
+    /// Joints pull a body that has been moved alone back to the others. A robot's own name moves it whole, with its root to the
+    /// `pose`. With `@7` after it, any name here or in a setter is of that copy alone, and otherwise of all.
     ///
-    /// A deformable body
-    /// gets its starting shape back, turned about its centre of mass, which goes to the pose's position.
+    /// A deformable body gets its starting shape back, turned about its centre of mass, which goes to the pose's position.
     /// A collider stays there until it is moved again.
     ///
     /// # Errors
@@ -54,16 +55,25 @@ impl World {
     }
 
     fn place(&mut self, gpu: &mut Gpu, (target, copy): (&str, usize), pose: Pose) -> Result<()> {
-        let Target { object: index, body } = self.target(target, copy)?;
+        let (index, moved) = self.moved_by(target, copy)?;
         let object = &*self.assembly.objects[index].1;
         if object.as_collider().is_some() {
             self.steer_collider(target, pose)?;
             return self.collider(target)?.set_course(gpu, Course::staying_at(pose));
         }
-        if let Some(([_, body], bodies)) = body.zip(self.rigid_bodies()) {
-            let centre = pose.apply(bodies.centre_of_mass(bodies.group_of(body))?);
-            gpu.write_range(bodies.positions(), body, &[centre.extend(0.0)])?;
-            gpu.write_range(bodies.rotations(), body, &[pose.rotation])?;
+        if let Some((moved, bodies)) = moved.zip(self.rigid_bodies()) {
+            let mut centres = gpu.read_range(bodies.positions(), moved.clone())?;
+            let mut rotations = gpu.read_range(bodies.rotations(), moved.clone())?;
+            let centre = pose.apply(bodies.centre_of_mass(bodies.group_of(moved.start))?);
+            let (from, turn) = (centres[0], pose.rotation * rotations[0].inverse());
+            centres
+                .iter_mut()
+                .for_each(|it| *it = (centre + turn * (*it - from).truncate()).extend(0.0));
+            rotations.iter_mut().for_each(|it| *it = turn * *it);
+            // Exactly, and even if its state had been lost.
+            (centres[0], rotations[0]) = (centre.extend(0.0), pose.rotation);
+            gpu.write_range(bodies.positions(), moved.start, &centres)?;
+            gpu.write_range(bodies.rotations(), moved.start, &rotations)?;
         } else {
             self.place_deformable(gpu, index, pose).map_err(|error| error.at(target))?;
         }
@@ -88,7 +98,7 @@ impl World {
         require_finite("linear", linear).and(require_finite("angular", angular))?;
         self.change_copies(target, |world, target, copy| {
             world.masses(gpu, (target, copy))?.change_motion(gpu, 0.0, linear, angular)?;
-            let solver = world.assembly.objects[world.target(target, copy)?.object].1.as_solver();
+            let solver = world.assembly.objects[world.moved_by(target, copy)?.0].1.as_solver();
             solver.and_then(|it| it.deformable()).map_or(Ok(()), |it| it.restart(gpu))
         })
     }
@@ -135,6 +145,22 @@ impl World {
         })
     }
 
+    /// The object of a target, and the rigid bodies that move with it: one, or all of a robot that is named alone.
+    fn moved_by(&self, text: &str, copy: usize) -> Result<(usize, Option<Range<usize>>)> {
+        let rigid = self.object(text).ok().and_then(|it| it.as_rigid());
+        let robot = rigid.filter(|it| !it.blueprint.links.is_empty());
+        if robot.is_some() && self.assembly.joints.iter().any(|it| !it.is_listed && it.name == text)
+        {
+            return Err(Error::input(format!(
+                "`{text}` has a fixed base, so it cannot move as a whole"
+            )));
+        }
+        let Target { object, body } =
+            self.target(&robot.map_or(text.into(), |_| format!("{text}[0]")), copy)?;
+        let count = robot.map_or(1, |it| it.blueprint.count());
+        Ok((object, body.map(|[_, first]| first..first + count)))
+    }
+
     fn place_deformable(&self, gpu: &mut Gpu, index: usize, pose: Pose) -> Result<()> {
         let solver = self.assembly.objects[index].1.as_solver();
         let Some((solver, body)) = solver.and_then(|it| Some((it, it.deformable()?))) else {
@@ -159,17 +185,24 @@ impl World {
     }
 
     fn masses(&self, gpu: &mut Gpu, (target, copy): (&str, usize)) -> Result<Masses> {
-        let Target { object, body } = self.target(target, copy)?;
+        let (object, moved) = self.moved_by(target, copy)?;
         let object = &*self.assembly.objects[object].1;
-        if let Some(([_, at], bodies)) = body.zip(self.rigid_bodies()) {
-            let group = bodies.group_of(at);
-            let axes = Mat3::from_quat(gpu.read_range(bodies.rotations(), at..at + 1)?[0]);
-            let centre = gpu.read_range(bodies.positions(), at..at + 1)?[0].truncate();
+        if let Some((moved, bodies)) = moved.zip(self.rigid_bodies()) {
+            let groups = moved.clone().map(|it| bodies.group_of(it));
+            let axes =
+                gpu.read_range(bodies.rotations(), moved.clone())?.into_iter().map(Mat3::from_quat);
+            let centres =
+                gpu.read_range(bodies.positions(), moved.clone())?.into_iter().zip(groups.clone());
             return Ok(Masses {
                 velocities: bodies.velocities(),
-                rigid: Some((at, bodies.angular_velocities())),
-                points: vec![(centre, bodies.mass(group)?)],
-                inertia: axes * bodies.inertia(group) * axes.transpose(),
+                rigid: Some((moved.start, bodies.angular_velocities())),
+                points: centres
+                    .map(|(it, group)| Ok((it.truncate(), bodies.mass(group)?)))
+                    .collect::<Result<_>>()?,
+                inertia: axes
+                    .zip(groups)
+                    .map(|(it, group)| it * bodies.inertia(group) * it.transpose())
+                    .sum(),
             });
         }
         let party = object.as_solver().map_or_else(Parties::new, |it| it.join("", Parties::new()));
@@ -223,8 +256,12 @@ impl Masses {
             *velocity = changed(*velocity, linear + angular.cross(at - centre));
         }
         if let Some((_, spins)) = self.rigid {
-            let spin = gpu.read_range(spins, first..first + 1)?[0];
-            gpu.write_range(spins, first, &[changed(spin, angular)])?;
+            let old = gpu.read_range(spins, first..first + self.points.len())?;
+            gpu.write_range(
+                spins,
+                first,
+                &Vec::from_iter(old.into_iter().map(|it| changed(it, angular))),
+            )?;
         }
         gpu.write_range(self.velocities, first, &velocities)
     }
