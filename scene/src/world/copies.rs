@@ -115,6 +115,9 @@ impl World {
         }
         copies.iter().try_for_each(|&it| self.require_copy(it))?;
         self.release();
+        if copies.is_empty() {
+            return Ok(());
+        }
         if self.copies.start.is_some() {
             return copies.iter().try_for_each(|&it| self.world_of(it).0.restart(gpu));
         }

@@ -75,8 +75,8 @@ impl RigidBodies {
     /// The same for several together.
     #[doc(hidden)]
     pub fn measure_groups(&self, g: &mut Graph, groups: Range<usize>) -> RigidReadback {
-        let (members, history) = (&self.groups[groups], &self.history);
-        let (first, count) = (members[0].first, members.iter().map(|it| it.bodies.len()).sum());
+        let (first, history) = (self.groups[groups.start].first, &self.history);
+        let count = self.bodies_among(groups).len();
         g.scope("measure", |g| {
             let sums = sum_terms(g, self.fit(kernel("rigid/measure")), count, |pass| {
                 let pass = self

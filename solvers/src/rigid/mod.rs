@@ -371,8 +371,7 @@ impl RigidBodies {
 
     /// The bodies of some `groups`, and the radius of the largest.
     pub(crate) fn span_of(&self, groups: Range<usize>) -> (Among, f32) {
-        let all = &self.groups[groups];
-        let count = all.iter().map(|it| it.bodies.len()).sum();
+        let (count, all) = (self.bodies_among(groups.clone()).len(), &self.groups[groups]);
         (
             Among::From(all[0].first, count),
             all.iter().map(|it| it.matter.radius).fold(0.0, f32::max),

@@ -13,7 +13,6 @@ const uint REVOLUTE = 0, BALL = 1, PRISMATIC = 2, FIXED = 3, DISTANCE = 4, FLOAT
 // A value for each of a joint's six rows: along its three axes, and about them.
 #define Rows mat2x3
 #define ROW(rows, k) rows[(k) / 3][(k) % 3]
-const uint ALL_ROWS = 63, TWIST = 4;
 
 struct Joint {
     // Its frame in the axes of each side, and from the centre. The x axis is the joint's.

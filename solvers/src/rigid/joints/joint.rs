@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use passflow_core::{Error, Result, choice, require, require_finite, require_non_negative};
+use serde::{Deserialize, Serialize};
 
 choice! {
     /// What a joint lets its two sides do.
@@ -31,16 +32,8 @@ pub enum Mount {
 }
 
 /// What a joint's motor is asked for. Units are the joint's: rad and N·m for a hinge, or else m and N.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    passflow_core::schema::serde::Deserialize,
-    passflow_core::schema::serde::Serialize,
-)]
-#[serde(crate = "passflow_core::schema::serde", rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Command {
     /// Nothing: the joint is limp.
     #[default]
