@@ -7,8 +7,8 @@
 // For each side, the block between its two ends.
 writeonly buffer Blocks { float blocks[]; };
 
-// A least tension, relative to the stiffness, so that rounding cannot make the matrix indefinite.
-const float LEAST_TENSION = 1e-6;
+// A least tension, relative to the stiffness. Under it, a smoother's half floats could not tell bending from stretching.
+const float LEAST_TENSION = 5e-6;
 
 mat2 without_compression(vec3 stress) {
     float mean = (stress.x + stress.y) / 2, spread = length(vec2(stress.x - mean, stress.z));

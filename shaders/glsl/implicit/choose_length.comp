@@ -7,6 +7,7 @@
 
 readonly buffer Remainders { vec4 remainders; };
 writeonly buffer Found { uint found; };
+layout(push_constant) uniform Constants { float rounds; };
 
 void each(uint) {
     vec4 lengths = trial_lengths();
@@ -15,6 +16,8 @@ void each(uint) {
     for (int trial = 0; trial < 4; trial++) {
         if (rises[trial] < lowest) best = lengths[trial], lowest = rises[trial];
     }
+    // A stiff contact may lie right ahead. Only a step into it puts it in the next matrix.
+    if (best == 0 && search.failures + 1 == rounds && sums.descent > 0) best = lengths.w;
     search = LineSearch(search.failures + 1, best);
     found = uint(best > 0 || sums.descent <= 0);
 }

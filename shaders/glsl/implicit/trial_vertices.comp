@@ -1,7 +1,7 @@
 // One workgroup sums, over a block of vertices, the `VertexSums` of `vertex_sums.glsl`.
 #version 450
 #include "../linear/block.glsl"
-#define CONSTANTS float tolerance; float least_scale; float energy_weight;
+#define CONSTANTS float tolerance; float least_scale;
 #include "../ops/reduce.glsl"
 #include "accuracy.glsl"
 
@@ -11,6 +11,12 @@ readonly buffer Direction { vec4 direction[]; };
 readonly buffer Forces { vec4 forces[]; };
 readonly buffer Loads { vec4 loads[]; };
 readonly buffer RowSums { float row_sums[]; };
+#ifdef WEIGHTED
+// As in `conditioning.comp`.
+readonly buffer EnergyWeight { float energy_weight; };
+#else
+const float energy_weight = 0;
+#endif
 
 vec4 term(uint vertex) {
     vec3 d = direction[vertex].xyz, place = positions[vertex].xyz - positions[0].xyz;

@@ -25,6 +25,10 @@ vec4 times(mat3 block, vec4 value) {
     return vec4(block * value.xyz, 0);
 }
 
+float mean_of(mat3 block) {
+    return (block[0][0] + block[1][1] + block[2][2]) / 3;
+}
+
 mat3 transposed(mat3 block) {
     return transpose(block);
 }
@@ -49,6 +53,10 @@ Value times(float block, Value value) {
     return block * value;
 }
 
+float mean_of(float block) {
+    return block;
+}
+
 float transposed(float block) {
     return block;
 }
@@ -61,9 +69,10 @@ float pseudo_inverse(float block) {
 // Bounds the condition number at what elimination in f32 can bear.
 const float INVERSE_INFLATION = 4e-6;
 
-// A diagonal block made a little stronger, so that rounding cannot leave a matrix indefinite.
+// A diagonal block made a little stronger, so that rounding cannot leave a matrix indefinite. Rounding reaches
+// every direction, also one in which the block is weak.
 Block inflated(Block diagonal, float share) {
-    return (diagonal + transposed(diagonal)) * (0.5 + 0.5 * share);
+    return (diagonal + transposed(diagonal)) * 0.5 + Block(share * mean_of(diagonal));
 }
 
 #endif

@@ -87,7 +87,11 @@ void finish(Total total) {
 #ifdef RELAXED
     if (is_relaxed != 0) estimate /= RELAXATION;
 #endif
-    if (IS_TRUNCATED && curvature < 0) state.alpha = float(state.iterations == 0), state.was_truncated = 1, estimate = 0;
+    // Rounding has made the matrix or the preconditioner indefinite. A first direction still leads downhill, one way or the other.
+    if (IS_TRUNCATED && min(curvature, alignment) < 0) {
+        state.alpha = state.iterations > 0 ? 0 : curvature > 0 ? state.alpha : sign(alignment);
+        state.was_truncated = 1, estimate = 0;
+    }
     state.iterations += 1;
     bool is_broken = !is_finite(alignment) || !is_finite(curvature) || curvature < 0 && !IS_TRUNCATED;
     error = is_broken ? INFINITY : estimate;

@@ -244,6 +244,9 @@ impl Cloth {
             }
             Method::Xpbd(_) | Method::Newton(_) => 0.0,
         };
+        if let Method::Newton(newton) = &self.method {
+            newton.frequencies.rescale(store, scale);
+        }
         state.rescale(store, scale, needed)
     }
 

@@ -10,7 +10,8 @@ use super::rest::Rest;
 use super::system::{Problem, System};
 use crate::collider_contact::{Contacts, Multipliers, Penalty, Reactions};
 use crate::implicit::{
-    Accuracy, Couple, Energy, Equations, Iterate, LinkLists, Links, NewtonStep, USUAL_CAP, Unknowns,
+    Accuracy, Conditioning, Couple, Energy, Equations, Frequencies, Iterate, LinkLists, Links,
+    NewtonStep, USUAL_CAP, Unknowns,
 };
 use crate::linear::BlockShape;
 use crate::ops::{self, zeros};
@@ -23,6 +24,9 @@ const LEAST_SCALE: f32 = 0.005;
 /// A step that bends cloth also stretches it, so solving for one more exactly would gain nothing.
 const LINEAR_TOLERANCE: f32 = 0.22;
 
+/// Limp cloth turns triangle by triangle, so where it is stiff all of a step's energy counts.
+const ENERGY_WEIGHTS: [f32; 2] = [0.0, 1.0];
+
 pub(super) struct Newton {
     pub equations: Equations,
     links: Links,
@@ -30,6 +34,7 @@ pub(super) struct Newton {
     pub hinge_stiffnesses: Buffer<f32>,
     pub reactions: Reactions,
     accuracy: Accuracy,
+    pub frequencies: Frequencies,
 }
 
 /// A block that couples two vertices, as `assemble_links.comp` reads it.
@@ -77,7 +82,14 @@ impl Newton {
         for (vertex, row) in couplings.iter().enumerate() {
             links.add_row(&equations.solver.matrix().pattern, vertex, &mut row.to_vec());
         }
+        let fabric = &settings.fabric;
+        let sound_speed = (fabric.stiffnesses().max_element() / fabric.area_density).sqrt();
         Ok(Self {
+            frequencies: Frequencies::new(
+                store,
+                sound_speed / rest.size,
+                2.0 * sound_speed / rest.spacing,
+            ),
             equations,
             links: links.upload(store)?,
             hinges: store
@@ -86,7 +98,6 @@ impl Newton {
             reactions: system.contact.reactions(store),
             accuracy: Accuracy {
                 least_softness: 0.0,
-                energy_weight: 0.0,
                 tolerance,
                 least_scale: LEAST_SCALE * rest.size,
                 linear_tolerance: LINEAR_TOLERANCE,
@@ -117,6 +128,7 @@ impl Newton {
             contacts,
             multipliers,
             corner_forces: problem.forces,
+            conditioning: self.frequencies.condition(g, &state.clock, ENERGY_WEIGHTS, None),
         })
     }
 
@@ -151,6 +163,7 @@ struct Step<'a> {
     air_springs: Option<Buffer<f32>>,
     contacts: Contacts,
     multipliers: Multipliers<'a>,
+    conditioning: Conditioning,
     /// Of the last linearisation.
     corner_forces: Buffer<Vec4>,
 }
@@ -164,6 +177,7 @@ impl Energy for Step<'_> {
             loads: prediction.loads,
             displacement: prediction.coasting,
             accuracy: newton.accuracy,
+            conditioning: Some(self.conditioning),
             is_free: state.pins.is_empty() && self.air_springs.is_none(),
         }
     }

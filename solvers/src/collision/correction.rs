@@ -116,7 +116,15 @@ impl Energy for Step<'_> {
             ..
         } = *self;
         let is_free = state.pins.is_empty();
-        Unknowns { equations, positions: state.positions, loads, displacement, accuracy, is_free }
+        Unknowns {
+            equations,
+            positions: state.positions,
+            loads,
+            displacement,
+            accuracy,
+            conditioning: None,
+            is_free,
+        }
     }
 
     fn linearise(&mut self, g: &mut Graph, couple: Couple) -> Iterate {

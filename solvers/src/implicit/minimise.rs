@@ -6,7 +6,7 @@ use passflow_graph::{Graph, Loop};
 
 use super::newton::{self, Accuracy, NewtonStep};
 use super::system::{Vectors, solve_together};
-use super::{Equations, Iterate};
+use super::{Conditioning, Equations, Iterate};
 use crate::ops::{copy_range, max, sum_lists, total, zeros};
 
 /// A body's share in the problem.
@@ -19,6 +19,8 @@ pub(crate) struct Unknowns<'a> {
     /// A guess at first, and the answer at last.
     pub displacement: Buffer<Vec4>,
     pub accuracy: Accuracy,
+    /// None if it has no stiffness to speak of.
+    pub conditioning: Option<Conditioning>,
     /// Whether nothing but colliders and its loads can change its momentum.
     pub is_free: bool,
 }
@@ -32,11 +34,6 @@ pub(crate) trait Energy {
 
     /// Sets the matrix, and finds the forces, at the current displacement.
     fn linearise(&mut self, g: &mut Graph, couple: Couple) -> Iterate;
-
-    /// Raises the `least_softness` of its [`Accuracy`] as it runs. Each component holds the value.
-    fn softness(&self) -> Option<Buffer<Vec4>> {
-        None
-    }
 
     /// Whether its first guess leaves gravity out, even if nothing holds it.
     fn coasts(&self) -> bool {
@@ -185,9 +182,10 @@ pub(crate) fn minimise(
     [iterations, linear_iterations.unwrap_or(iterations)]
 }
 
-/// The greatest [`Energy::softness`].
+/// The greatest [`Conditioning::softness`].
 fn softness(g: &mut Graph, bodies: &[Box<dyn Energy + '_>]) -> Option<Buffer<f32>> {
-    let each: Vectors = bodies.iter().filter_map(|body| body.softness()).collect();
+    let each: Vectors =
+        bodies.iter().filter_map(|it| Some(it.unknowns().conditioning?.softness)).collect();
     if each.len() < 2 {
         return each.first().map(|it| it.cast());
     }

@@ -29,8 +29,6 @@ pub(crate) struct Accuracy {
     pub linear_tolerance: f32,
     /// As for the linear solver's `Stop`.
     pub least_softness: f32,
-    /// The share of a step's work, over the inertia, that counts toward its squared size.
-    pub energy_weight: f32,
     /// The most iterations.
     pub cap: usize,
 }
@@ -42,7 +40,6 @@ impl Accuracy {
         least_scale: 0.0,
         linear_tolerance: 1.0,
         least_softness: 0.0,
-        energy_weight: 0.0,
         cap: 1,
     };
 
@@ -76,18 +73,21 @@ pub(crate) struct NewtonStep {
 impl NewtonStep {
     /// Terms that sum to the `VertexSums` of `vertex_sums.glsl`.
     pub(super) fn sums(&self, g: &mut Graph, unknowns: Unknowns, iterate: Iterate) -> Buffer<Vec4> {
-        let Unknowns { equations, positions, accuracy, .. } = unknowns;
+        let Unknowns { equations, positions, accuracy, conditioning, .. } = unknowns;
         let terms = equations.solver.matrix().kernel("implicit/trial_vertices");
+        let terms = if conditioning.is_some() { terms.define("WEIGHTED", "1") } else { terms };
         partial_sums(g, terms, positions.len(), |pass| {
-            pass.read("positions", positions)
-                .read("displacement", iterate.displacement)
-                .read("direction", self.direction)
-                .read("forces", iterate.forces)
-                .read("row_sums", equations.row_sums)
-                .read("loads", iterate.loads)
-                .constant("energy_weight", accuracy.energy_weight)
-                .constant("tolerance", accuracy.tolerance)
-                .constant("least_scale", accuracy.least_scale)
+            (conditioning
+                .iter()
+                .fold(pass, |pass, it| pass.read("energy_weight", it.energy_weight)))
+            .read("positions", positions)
+            .read("displacement", iterate.displacement)
+            .read("direction", self.direction)
+            .read("forces", iterate.forces)
+            .read("row_sums", equations.row_sums)
+            .read("loads", iterate.loads)
+            .constant("tolerance", accuracy.tolerance)
+            .constant("least_scale", accuracy.least_scale)
         })
     }
 
@@ -116,6 +116,7 @@ pub(super) fn search(
             .read("sums", sums)
             .read("remainders", remainders)
             .write("found", found)
+            .constant("rounds", SEARCH_ROUNDS as f32)
             .over(1);
         found.is_nonzero()
     });

@@ -314,6 +314,7 @@ impl SoftBody {
             frequency => Body::substeps(rest, settings, environment, frequency),
         };
         body.state.rescale(store, scale, needed as f32)?;
+        body.frequencies.rescale(store, scale);
         let frame_time = environment.frame_time;
         self.impacts.iter().try_for_each(|it| it.tune(store, frame_time, scale.frequency()))?;
         match &self.method {
@@ -439,7 +440,7 @@ impl SoftBody {
     ) -> Result<Self> {
         let clock =
             Clock::new(store, environment, Body::substeps(&rest, settings, environment, 1.0));
-        let may_need_more = settings.is_position_based() || rest.proportions.is_some();
+        let may_need_more = settings.is_position_based() || settings.is_second_order();
         let clock = if may_need_more && settings.substeps.is_none() {
             clock.divisible(store)
         } else {

@@ -13,8 +13,8 @@ use super::rest::Rest;
 use super::system::{Body, Problem, System};
 use super::turn::Turn;
 use crate::implicit::{
-    Accuracy, Couple, Energy, Iterate, LINEAR_TOLERANCE, LinkLists, Links, NewtonStep, USUAL_CAP,
-    Unknowns,
+    Accuracy, Conditioning, Couple, Energy, Iterate, LINEAR_TOLERANCE, LinkLists, Links,
+    NewtonStep, USUAL_CAP, Unknowns,
 };
 use crate::ops::{axpy, partial_sums, zeros};
 
@@ -43,8 +43,8 @@ impl Stiffnesses {
     }
 }
 
-/// As in `trial_vertices.comp`. What a linear solve leaves is then about a thousandth of the motion's energy.
-const ENERGY_WEIGHT: f32 = 1e-4;
+/// With the first, a linear solve leaves about a thousandth of the motion's energy. Over the second, rounding would count.
+const ENERGY_WEIGHTS: [f32; 2] = [1e-4, 0.1];
 
 pub(super) struct Newton {
     /// None if the matrix is projective dynamics' constant one, which then only preconditions.
@@ -78,7 +78,6 @@ impl Newton {
             least_scale: rest.proportions.map_or(0.0, |it| it.rounding_error() / tolerance),
             linear_tolerance: LINEAR_TOLERANCE,
             least_softness: rest.proportions.map_or(0.0, Proportions::coarse_locking),
-            energy_weight: ENERGY_WEIGHT,
             cap: settings.iterations.unwrap_or(USUAL_CAP),
         };
         Self { edges: None, accuracy, viscosity, slowness }
@@ -115,7 +114,18 @@ impl Newton {
                 .then(|| g.transient("anisotropies", points)),
         };
         let turn = body.may_turn.then(|| Turn::new(g, &body.state));
-        Box::new(Step { newton: self, body, system, problem, pin_jump, stiffnesses, turn })
+        let conditioning =
+            body.frequencies.condition(g, &body.state.clock, ENERGY_WEIGHTS, self.slowness);
+        Box::new(Step {
+            newton: self,
+            body,
+            system,
+            problem,
+            pin_jump,
+            stiffnesses,
+            turn,
+            conditioning,
+        })
     }
 
     fn viscous(&self, path: &'static str) -> Kernel {
@@ -149,6 +159,7 @@ struct Step<'a> {
     pin_jump: Option<PinJump>,
     stiffnesses: Stiffnesses,
     turn: Option<Turn>,
+    conditioning: Conditioning,
 }
 
 impl Energy for Step<'_> {
@@ -160,12 +171,9 @@ impl Energy for Step<'_> {
             loads: problem.loads,
             displacement: problem.displacement,
             accuracy,
+            conditioning: Some(self.conditioning),
             is_free: body.state.pins.is_empty(),
         }
-    }
-
-    fn softness(&self) -> Option<Buffer<Vec4>> {
-        self.newton.slowness
     }
 
     fn linearise(&mut self, g: &mut Graph, couple: Couple) -> Iterate {

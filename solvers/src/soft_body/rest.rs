@@ -80,6 +80,8 @@ pub(super) struct Rest {
     pub corners: Lists<u32>,
     /// The radius of gyration about the centre of mass, in m.
     pub radius: f32,
+    /// The diagonal of the box around it, in m.
+    pub size: f32,
     /// The mean length of an edge, in m.
     pub spacing: f32,
 }
@@ -103,7 +105,9 @@ impl Rest {
         let first_edge = |&[a, b, ..]: &[u32; 4]| points[a as usize].distance(points[b as usize]);
         let elements = 0..mesh.tets().len() / element.parts();
         let uses = elements.flat_map(|index| nodes_of(element, &mesh, index)).zip(0..);
+        let (low, high) = mesh.bounds();
         let rest = Self {
+            size: low.distance(high),
             element,
             contraction: Mat3::IDENTITY,
             proportions: (element == TetElement::Quadratic)
@@ -175,6 +179,12 @@ impl Rest {
     /// Along a bar of it, in m/s.
     pub fn sound_speed(&self) -> f32 {
         self.mean(|it| it.young_modulus / it.density).sqrt()
+    }
+
+    /// How fast a vertex rings between its neighbours, on average, in rad/s.
+    pub fn vertex_frequency(&self) -> f32 {
+        let sum = |of: fn(&Share) -> f64| self.shares.iter().map(of).sum::<f64>();
+        (sum(|it| it.elasticity.into()) / sum(|it| it.mass)).sqrt() as f32
     }
 
     /// About how far its furthest free vertex is from the pinned ones, in m. Infinite with no pins.

@@ -13,7 +13,7 @@ use super::{SoftBodyMethod, SoftBodySettings, TetElement, position_based};
 use crate::collider_contact::{ColliderContact, Contacts, Multipliers, Penalty, Reactions, Skin};
 use crate::deformable::Inflation;
 use crate::environment::{Clock, Environment};
-use crate::implicit::{Corners, Equations, Iterate};
+use crate::implicit::{Corners, Equations, Frequencies, Iterate, substeps_for_rounding};
 use crate::linear::{BlockShape, Parting};
 use crate::material::DeviceMaterial;
 use crate::ops::zeros;
@@ -45,6 +45,7 @@ pub(super) struct Body {
     pub reactions: Reactions,
     /// Whether it is free to turn, and so stiff that it needs a [`Turn`](super::turn::Turn) to.
     pub may_turn: bool,
+    pub frequencies: Frequencies,
     /// The mean length of an edge, in m.
     pub spacing: f32,
     /// The vertices of its surface, in order.
@@ -52,22 +53,23 @@ pub(super) struct Body {
 }
 
 impl Body {
-    /// The clock of a body with these `settings`.
-    /// Those in a frame, if it rings `frequency` times as fast as it was made to.
+    /// The substeps in a frame, if it rings `frequency` times as fast as it was made to.
     pub fn substeps(
         rest: &Rest,
         settings: &SoftBodySettings,
         environment: &Environment,
         frequency: f32,
     ) -> usize {
-        settings.substeps.unwrap_or_else(|| match rest.proportions {
-            _ if settings.is_position_based() => {
-                environment.substeps_at(position_based::substep_rate(rest, settings, frequency))
+        let (speed, frame_time) = (frequency * rest.sound_speed(), environment.frame_time);
+        settings.substeps.unwrap_or_else(|| {
+            if settings.is_position_based() {
+                return environment
+                    .substeps_at(position_based::substep_rate(rest, settings, frequency));
             }
-            Some(it) if settings.is_second_order() => {
-                it.substeps(rest.reach(), frequency * rest.sound_speed(), environment.frame_time)
-            }
-            _ => 1,
+            let swing =
+                rest.proportions.map_or(1, |it| it.substeps(rest.reach(), speed, frame_time));
+            let rounding = substeps_for_rounding(speed / rest.size * frame_time);
+            if settings.is_second_order() { swing.max(rounding) } else { 1 }
         })
     }
 
@@ -95,6 +97,11 @@ impl Body {
             reactions: contact.reactions(store),
             contact,
             may_turn: state.pins.is_empty() && crossings > STIFF,
+            frequencies: Frequencies::new(
+                store,
+                rest.sound_speed() / rest.size,
+                rest.vertex_frequency(),
+            ),
             state,
             spacing: rest.spacing,
             skin,
@@ -253,7 +260,6 @@ fn surface_contact(
     vertices.retain(|&vertex| !rest.corners[vertex as usize].is_empty());
     vertices.sort();
     vertices.dedup();
-    let (low, high) = rest.mesh.bounds();
     let skin = Skin {
         vertices,
         elasticity: &vertices
@@ -264,7 +270,7 @@ fn surface_contact(
         material_of: &[],
         is_reported: true,
         radius: 0.0,
-        open_gap: settings.exterior().thickness(rest.spacing, low.distance(high)) / 2.0,
+        open_gap: settings.exterior().thickness(rest.spacing, rest.size) / 2.0,
         size: rest.radius,
     };
     ColliderContact::new(store, environment, state.materials(), &skin)

@@ -154,6 +154,7 @@ impl Energy for Step<'_> {
             loads,
             displacement,
             accuracy: Accuracy::ROUGH,
+            conditioning: None,
             is_free: self.links.is_none(),
         }
     }

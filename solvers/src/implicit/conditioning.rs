@@ -1,0 +1,70 @@
+//! What a body's stiffness does to the tests that end its solves.
+
+use glam::{Vec2, Vec4};
+use passflow_core::{Buffer, Param, Store};
+use passflow_graph::Graph;
+use passflow_shaders::kernel;
+
+use crate::environment::Clock;
+use crate::stepping::MaterialScale;
+
+/// If sound crossed a body more often in a step, the rounding of its strains would outweigh its inertia.
+const MOST_CROSSINGS: f32 = 120.0;
+/// These serve a piece of steel of 5 cm.
+const MOST_SUBSTEPS: usize = 12;
+
+/// Those that a body needs, if sound crosses it so many times in a frame.
+pub(crate) fn substeps_for_rounding(crossings: f32) -> usize {
+    ((crossings / MOST_CROSSINGS).ceil() as usize).clamp(1, MOST_SUBSTEPS)
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Frequencies {
+    now: Param<Vec2>,
+    made: Vec2,
+}
+
+/// As `conditioning.comp` describes them, for one step.
+#[derive(Clone, Copy)]
+pub(crate) struct Conditioning {
+    pub softness: Buffer<Vec4>,
+    pub energy_weight: Buffer<f32>,
+}
+
+impl Frequencies {
+    /// How often sound crosses the `body`, and how fast a `vertex` rings between its neighbours, in 1/s.
+    pub fn new(store: &mut Store, body: f32, vertex: f32) -> Self {
+        let made = Vec2::new(body, vertex);
+        Self { now: store.param("frequencies", made), made }
+    }
+
+    pub fn rescale(self, store: &mut Store, scale: MaterialScale) {
+        store.set(self.now, self.made * scale.frequency());
+    }
+
+    /// For the step of a `clock`, with an energy weight within these `bounds`. A preconditioner may have a
+    /// `slowness` of its own, in each component.
+    pub fn condition(
+        self,
+        g: &mut Graph,
+        clock: &Clock,
+        bounds: [f32; 2],
+        slowness: Option<Buffer<Vec4>>,
+    ) -> Conditioning {
+        let (softness, energy_weight) =
+            (g.transient("softness", 1), g.transient("energy weight", 1));
+        let kernel = kernel("implicit/conditioning");
+        let pass = match slowness {
+            Some(it) => g.pass(&kernel.define("SLOW", "1")).read("slowness", it),
+            None => g.pass(&kernel),
+        };
+        pass.param("frequencies", self.now)
+            .read("clock", clock.state)
+            .write("softness", softness)
+            .write("energy_weight", energy_weight)
+            .constant("least_weight", bounds[0])
+            .constant("most_weight", bounds[1])
+            .over(1);
+        Conditioning { softness, energy_weight }
+    }
+}
