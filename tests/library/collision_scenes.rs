@@ -3,7 +3,8 @@
 use passflow::glam::{DVec3, Vec3};
 use passflow::mesh::{Shape, TetMesh, TriangleMesh};
 use passflow::scene::{Scene, World};
-use passflow::{CompileOptions, ErrorKind, Gpu, Pose, Result};
+use passflow::soft_body::{SoftBody, SoftBodySettings, TetElement};
+use passflow::{Collider, CompileOptions, ErrorKind, Gpu, Pose, Result};
 
 use crate::assert_near;
 use crate::clash::{self, Clash, FLOOR, Part, WEIGHTLESS, sheet};
@@ -221,6 +222,45 @@ fn a_lone_strip_of_jelly_folds_on_itself_without_crossing_and_resumes_to_the_bit
         }
         let [before, after] = [dispatches.len() - 6, dispatches.len() - 1].map(|it| dispatches[it]);
         assert_eq!(after < before, !crosses, "{dispatches:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_solid_whose_parts_overlap_is_not_pulled_apart_and_still_meets_itself() -> Result<()> {
+    let part = |sides: Vec3, resolution, centre: Vec3| {
+        TriangleMesh::from_shape(Shape::Box(sides), resolution)?.mapped(|at| at + centre)
+    };
+    let strip = part(Vec3::new(0.04, 0.6, 0.08), 16, Vec3::ZERO)?;
+    let knob = part(Vec3::new(0.05, 0.05, 0.08), 3, Vec3::new(0.013, -0.271, 0.0))?;
+    let first = strip.vertices().len() as u32;
+    let of_knob = knob.triangles().iter().map(|it| it.map(|at| at + first));
+    let triangles = strip.triangles().iter().copied().chain(of_knob).collect();
+    let pose = Pose::from_degrees(Vec3::Y * 0.35, Vec3::Z * 2.0);
+    let surface = TriangleMesh::new([strip.vertices(), knob.vertices()].concat(), triangles)?
+        .mapped(|at| pose.apply(at))?;
+
+    let gpu = &mut Gpu::open()?;
+    let settings = SoftBodySettings::default().young_modulus(1e4).element(TetElement::Linear);
+    for (meets_itself, gravity) in [(Some(true), 0.0), (Some(false), 9.81), (None, 9.81)] {
+        let settings = settings.clone().self_collision(meets_itself != Some(false));
+        let mut builder = World::builder(gpu)
+            .gravity(Vec3::NEG_Y * gravity)
+            .collider("floor", Collider::new(Shape::Plane(Vec3::Y)))
+            .options(CompileOptions::default().check(true));
+        if meets_itself == Some(true) {
+            builder = builder.self_collision();
+        }
+        builder.add("it", |store, environment| {
+            SoftBody::from_surface(store, &surface, Some(16), &settings, environment)
+        })?;
+        let (mut world, mut most) = (builder.build()?, 0.0);
+        for _ in 0..if gravity > 0.0 { 22 } else { 3 } {
+            world.step(gpu)?;
+            most = metric(&world, "it.intersections").max(most);
+        }
+        assert_eq!(most > 0.0, meets_itself == Some(false), "{meets_itself:?}: {most}");
+        assert!(gravity > 0.0 || world.energy() < 1e-6, "{}", world.energy());
     }
     Ok(())
 }

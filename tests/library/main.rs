@@ -71,6 +71,7 @@ mod sph;
 mod stacks;
 mod stage;
 mod steering;
+mod stiffness;
 mod surfaces;
 mod surfacing;
 mod syrup;

@@ -12,6 +12,7 @@ use crate::assert_near;
 use crate::cloth::each_method;
 use crate::cloth_rig::{ClothRig, sheet};
 use crate::own_solver::metric;
+use crate::pond::Pond;
 use crate::rig::{GRAVITY, Rig, block, vertices_where};
 use crate::stage::{Stage, cube};
 
@@ -228,5 +229,24 @@ fn a_jelly_wobbles_on_beside_other_methods_and_when_tied_to_its_like() -> Result
         let (lost, by_euler) = (loss("")?, loss("integrator = 'euler'\n")?);
         assert!((-0.02..0.2).contains(&lost) && by_euler > 0.6, "{lost} {by_euler} {other}");
     }
+    Ok(())
+}
+
+#[test]
+fn a_beam_swings_on_while_particles_push_on_it() -> Result<()> {
+    let heights = |rest: &str| {
+        let mut pond = Pond::new(&format!(
+            "[soft_body.beam]\nshape.box = [0.3, 0.06, 0.06]\nresolution = 6\nelement = 'linear'\nyoung_modulus = 1e6\n\
+             position = [0.15, 0.14, 0.06]\npins = [{{ min = [-1, -1, -1], max = [0.001, 1, 1] }}]\n{rest}"
+        ))?;
+        (0..12).map(|_| pond.run(1).map(|()| pond.get("beam.potential_energy"))).collect()
+    };
+    // So thin a liquid takes next to nothing from the swing.
+    let foam = "[liquid.foam]\ndomain = { min = [-0.04, 0, 0], max = [0.36, 0.24, 0.12] }\ndensity = 1\n\
+                fill = [{ min = [-0.04, 0, 0], max = [0.36, 0.16, 0.12] }]\nparticle_spacing = 0.02";
+    let [dry, wet]: [Result<Vec<f64>>; 2] = ["substeps = 4", foam].map(heights);
+    let (dry, wet) = (dry?, wet?);
+    let swing = dry.iter().map(|it| dry[0] - it).fold(0.0, f64::max);
+    assert!(dry.iter().zip(&wet).all(|(a, b)| (a - b).abs() < 0.04 * swing), "{dry:?}, {wet:?}");
     Ok(())
 }

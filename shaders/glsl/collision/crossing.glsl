@@ -1,4 +1,6 @@
 // Edges that pass through triangles.
+#include "node.glsl"
+#include "sweep.glsl"
 #include "triangle.glsl"
 
 readonly buffer Places { vec4 places[]; };
@@ -14,6 +16,22 @@ struct Crossing {
     vec3 weights;
 };
 
+// Whether the crossings that a body has at rest are left out for every body. Those of a carried surface always are, since
+// its parts that overlap lie in the same tets.
+layout(constant_id = 0) const bool ONLY_NEW = false;
+
+// Whether an edge that crosses a face, a `share` of the way along it, crosses or grazes that at rest too.
+bool is_as_at_rest(uvec2 ends, float share, uvec3 face) {
+    if (nodes[ends.x].body != nodes[face.x].body || !ONLY_NEW && nodes[ends.x].piece != CARRIED) return false;
+    vec3 from = nodes[ends.x].rest, to = nodes[ends.y].rest, a = nodes[face.x].rest, b = nodes[face.y].rest, c = nodes[face.z].rest;
+    vec2 heights = cross(b - a, c - a) * mat2x3(from - a, to - a);
+    float reach = 0.25 * distance(from, to), at_rest = abs(heights.x) / max(abs(heights.x) + abs(heights.y), 1e-30);
+    for (int trial = 0; trial < 2; trial++) {
+        if (distance_of(shape_of(mix(from, to, trial == 0 ? share : at_rest), a, b, c, false), false) < reach) return true;
+    }
+    return false;
+}
+
 // `which` is one of the sides of `a`, and then of `b`.
 Crossing crossing_of(Triangle a, Triangle b, uint which) {
     uvec2 ends = which < 3 ? side_of(a, which) : side_of(b, which - 3);
@@ -23,11 +41,13 @@ Crossing crossing_of(Triangle a, Triangle b, uint which) {
     float area = max(length(normal), 1e-30);
     normal /= area;
     vec2 heights = normal * mat2x3(from, to);
-    vec3 point = mix(from, to, abs(heights.x) / max(abs(heights.x - heights.y), 1e-30));
+    float share = abs(heights.x) / max(abs(heights.x - heights.y), 1e-30);
+    vec3 point = mix(from, to, share);
     vec2 at = normal * mat2x3(cross(point, second), cross(first, point)) / area;
     vec3 weights = vec3(1 - at.x - at.y, at);
     // An edge that runs through a side or a corner must not slip between two faces.
     bool is_found = (heights.x > 0) != (heights.y > 0) && all(greaterThan(weights, vec3(-1e-5)));
+    if (is_found) is_found = !is_as_at_rest(ends, share, face);
     return Crossing(is_found, ends, face, normal, heights, weights);
 }
 

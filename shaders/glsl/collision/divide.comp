@@ -17,7 +17,10 @@ const float DEEPEST = 4;
 
 void each(uint i) {
     Pair pair = pairs[pressed[i]];
+    // A solid's own elasticity decides how its folds close, and coasting says nothing of that.
+    Node own = nodes[pair.nodes.x], other = nodes[pair.nodes.w];
+    if (own.piece != 0 && own.body == other.body && own.piece == other.piece) return;
     float depth = strain_after(pair, RELATIVE(paths, pair)).depth / steps;
-    float allowed = max(DEEPEST * max(nodes[pair.nodes.x].margin, nodes[pair.nodes.w].margin), pair.thickness);
+    float allowed = max(DEEPEST * max(own.margin, other.margin), pair.thickness);
     if (!is_pull(pair) && depth > allowed) atomicMax(division, uint(min(ceil(depth / allowed), most)));
 }

@@ -47,7 +47,8 @@ bool may_touch(Corner first[3], Corner second[3], uint feature) {
     mat3 start = shape_of(a.place, b.place, c.place, d.place, is_edges);
     mat3 motion = shape_of(a.path, b.path, c.path, d.path, is_edges);
     float margin = greatest(vec4(a.node.margin, b.node.margin, c.node.margin, d.node.margin));
-    float reach = thickness_of(a.node, b.node, c.node, d.node, is_edges) + 2 * margin;
+    float thickness = thickness_of(a.node, b.node, c.node, d.node, is_edges), reach = thickness + 2 * margin;
+    if (thickness == 0 && a.node.body == d.node.body) return false;
     return approach(start, motion, is_edges, a.node.rounding + d.node.rounding, reach, reach / 0.8, 2).is_near;
 }
 

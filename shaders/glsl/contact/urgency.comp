@@ -15,9 +15,13 @@ readonly buffer Contacts { Contact contacts[]; };
 readonly buffer Falling { vec4 falling[]; };
 // With the mass in `w`.
 readonly buffer Momentum { vec4 momentum; };
+// As `squeeze.comp` gives it for the last step.
+readonly buffer Pressing { vec4 pressing; };
 
 float term(uint i) {
-    float least = least_impact_speed(clock.gravity, clock.step / (1 - clock.start), thickness) * clock.step, after = 0;
+    // A body in a press cannot rebound, unless the blow is more than what the press gives it in a frame.
+    float frame_time = clock.step / (1 - clock.start), squeeze = (pressing.w - length(pressing.xyz)) / 2;
+    float least = max(least_impact_speed(clock.gravity, frame_time, thickness), squeeze * frame_time / momentum.w) * clock.step, after = 0;
     vec3 path = falling[surface[i]].xyz, drift = momentum.xyz * (clock.step / momentum.w);
     for (uint at = SLOTS * i; at < SLOTS * (i + 1); at++) {
         Contact contact = contacts[at];

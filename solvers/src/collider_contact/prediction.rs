@@ -3,10 +3,11 @@
 use glam::Vec4;
 use passflow_core::Buffer;
 use passflow_graph::Graph;
+use passflow_shaders::kernel;
 
-use super::{ColliderContact, Contacts};
+use super::{ColliderContact, Contacts, Reactions};
 use crate::environment::Clock;
-use crate::ops::{fill, max_term, min};
+use crate::ops::{fill, max_term, min, sum_terms};
 
 /// How far a guess may take a vertex into a collider, in edge lengths.
 const SLACK: f32 = 0.1;
@@ -40,16 +41,21 @@ impl ColliderContact {
         g: &mut Graph,
         start: (&Clock, Buffer<Vec4>),
         falling: Buffer<Vec4>,
-        momentum: Buffer<Vec4>,
+        (momentum, reactions): (Buffer<Vec4>, Reactions),
         thickness: f32,
     ) -> Buffer<f32> {
         let contacts = self.find(g, start, falling);
+        let pressing: Buffer<Vec4> =
+            sum_terms(g, kernel("contact/squeeze"), self.surface.len(), |pass| {
+                pass.read("reactions", reactions.0)
+            });
         max_term(g, self.kernel("contact/urgency"), self.surface.len(), |pass| {
             pass.read("clock", start.0.state)
                 .read("surface", self.surface)
                 .read("contacts", contacts.0)
                 .read("falling", falling)
                 .read("momentum", momentum)
+                .read("pressing", pressing)
                 .constant("thickness", thickness)
         })
     }

@@ -51,12 +51,10 @@ impl Step<'_> {
         correction.map(|it| it.corrector).or(self.bodies[index].0.corrector())
     }
 
-    /// Bodies keep the second order only while none of them touches one that takes Euler's steps, or is
-    /// pushed by particles, whose added mass changes from one step to the next.
+    /// Bodies keep the second order only while none of them touches one that takes Euler's steps.
     fn choose_order(&self, g: &mut Graph, sweep: Sweep) {
         let all = Vec::from_iter(self.bodies.iter().filter_map(|it| it.0.state().bdf));
-        let has_euler = self.bodies.iter().any(|it| it.needs_euler());
-        if all.is_empty() || !has_euler && self.loads.is_empty() {
+        if all.is_empty() || !self.bodies.iter().any(|it| it.needs_euler()) {
             return;
         }
         let is_mixed = g.transient("is mixed", 1);
@@ -65,21 +63,13 @@ impl Step<'_> {
             is_mixed,
             u32::from(self.collisions.ties.as_ref().is_some_and(|it| it.needs_euler)),
         );
-        for &loads in self.loads {
-            g.pass(&kernel("collision/find_loaded"))
-                .read("loads", loads)
+        self.press_coasting(g, sweep);
+        sweep.lists.for_each_pair(g, &kernel("collision/find_mixed"), |pass| {
+            pass.read("nodes", sweep.surfaces.nodes)
+                .read("pairs", sweep.lists.pairs)
+                .read("paths", sweep.paths)
                 .accumulate("is_mixed", is_mixed)
-                .over(loads.len());
-        }
-        if has_euler {
-            self.press_coasting(g, sweep);
-            sweep.lists.for_each_pair(g, &kernel("collision/find_mixed"), |pass| {
-                pass.read("nodes", sweep.surfaces.nodes)
-                    .read("pairs", sweep.lists.pairs)
-                    .read("paths", sweep.paths)
-                    .accumulate("is_mixed", is_mixed)
-            });
-        }
+        });
         all.iter().for_each(|it| it.lower_order(g, is_mixed));
     }
 

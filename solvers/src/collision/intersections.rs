@@ -62,11 +62,12 @@ impl Intersections {
 
     /// Appends the count, and sends back the crossings that each body has a part in.
     pub fn count(&self, g: &mut Graph) -> Readback<u32> {
-        let counts = self.counts(g);
+        let counts = self.counts(g, false);
         g.readback(counts)
     }
 
-    pub(crate) fn counts(&self, g: &mut Graph) -> Buffer<u32> {
+    /// With `only_new`, it leaves out the crossings that a body has at rest.
+    pub(crate) fn counts(&self, g: &mut Graph, only_new: bool) -> Buffer<u32> {
         let Self { surfaces, skins } = self;
         g.scope("intersections", |g| {
             let (places, counts) =
@@ -74,7 +75,9 @@ impl Intersections {
             let paths = zeros(g, "paths", places.len());
             surfaces.refit(g, places, paths).walk(
                 g,
-                &surfaces.filter.fit(kernel("collision/count_crossings")),
+                &surfaces
+                    .filter
+                    .fit(kernel("collision/count_crossings").specialize("ONLY_NEW", only_new)),
                 |pass| {
                     (surfaces.filter.bind(pass))
                         .param("materials", surfaces.material_table)

@@ -311,10 +311,14 @@ impl Collisions {
         self.surfaces.are_of(g, bodies).then(|| step.append(g, None))?
     }
 
-    /// Tells contact of the added mass of the first `bodies`.
-    pub(crate) fn reweigh(&self, g: &mut Graph, bodies: &[Deformable]) {
-        for (attachment, body) in self.surfaces.attachments.iter().zip(bodies) {
-            attachment.reweigh(g, body.0.state(), self.surfaces.nodes.cast());
+    /// Tells contact and BDF2 of the added mass of the first `bodies`, which had the `last` inertias before.
+    pub(crate) fn reweigh(&self, g: &mut Graph, bodies: &[Deformable], last: &[Buffer<f32>]) {
+        for (index, (state, &last)) in bodies.iter().map(|it| it.0.state()).zip(last).enumerate() {
+            self.surfaces.attachments[index].reweigh(g, state, self.surfaces.nodes.cast());
+            let of_corrector =
+                self.corrections[index].as_ref().map(|it| it.corrector.slopes.cast());
+            let slopes = state.bdf.map(|it| it.accelerations).or(of_corrector);
+            slopes.into_iter().for_each(|it| state.reweigh_slopes(g, last, it));
         }
     }
 

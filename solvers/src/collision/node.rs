@@ -8,6 +8,9 @@ use passflow_core::element;
 pub(super) const OF_CLOTH: u32 = 1;
 pub(super) const OF_SOLIDS: u32 = 2;
 
+/// The [`Node::piece`] of a surface that tets carry.
+pub(super) const CARRIED: u32 = u32::MAX;
+
 /// As in `node.glsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]

@@ -195,7 +195,8 @@ impl PairLists {
         ops::copy(g, self.is_tangled, self.is_stale);
         ops::zero(g, self.is_tangled);
         self.for_each_candidate(g, "collision/find_tangles", |pass| {
-            pass.read("triangles", sweep.surfaces.triangles)
+            pass.read("nodes", sweep.surfaces.nodes)
+                .read("triangles", sweep.surfaces.triangles)
                 .read("places", places)
                 .accumulate("is_tangled", self.is_tangled)
                 .accumulate("is_stale", self.is_stale)

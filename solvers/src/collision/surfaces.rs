@@ -9,7 +9,7 @@ use passflow_shaders::kernel;
 
 use super::attachment::Attachment;
 use super::collider_nodes::ColliderNodes;
-use super::node::{Node, OF_CLOTH, OF_SOLIDS};
+use super::node::{CARRIED, Node, OF_CLOTH, OF_SOLIDS};
 use super::tie_points::{Tied, triangles_at};
 use super::wireframe::{Wireframe, vertex_normals};
 use super::{Deformable, Hull};
@@ -266,7 +266,10 @@ impl Shape {
                         .clamp(self.spacing / 3.0, self.spacing),
                 fineness: self.fineness[point],
                 mobility,
-                piece: u32::from(hull.is_solid) + pieces.as_ref().map_or(0, |it| it[point]),
+                piece: match hull.own_positions.is_some() && hull.overrides.is_empty() {
+                    true => CARRIED,
+                    false => u32::from(hull.is_solid) + pieces.as_ref().map_or(0, |it| it[point]),
+                },
                 elasticity: if mobility > 0.0 { squared_frequency / mobility } else { 0.0 },
                 is_implicit: is_implicit.into(),
                 is_second_order: (!body.needs_euler()).into(),

@@ -29,7 +29,8 @@ impl Tangles {
                 (zeros::<u32>(g, "cut sides", triangles.len()), zeros::<u32>(g, "crossed", count));
             let along_lines = Sets::apart(g, count);
             lists.for_each_candidate(g, "collision/cut", |pass| {
-                pass.read("triangles", triangles)
+                pass.read("nodes", surfaces.nodes)
+                    .read("triangles", triangles)
                     .read("places", places)
                     .accumulate("cut_sides", cut_sides)
                     .accumulate("crossed", crossed)
@@ -38,7 +39,8 @@ impl Tangles {
             let [roots, _] = along_lines.count(g);
             copy(g, roots, banks);
             lists.for_each_candidate(g, "collision/sum_shortening", |pass| {
-                pass.read("triangles", triangles)
+                pass.read("nodes", surfaces.nodes)
+                    .read("triangles", triangles)
                     .read("places", places)
                     .read("wings", surfaces.wings)
                     .read("banks", banks)

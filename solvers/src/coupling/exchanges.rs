@@ -12,7 +12,7 @@ use super::{Extend, ParticleSolver, Parties};
 use crate::collision::Collisions;
 use crate::deformable::Deformable;
 use crate::environment::{Clock, Environment, Touch};
-use crate::ops::{axpy, copy, sum_terms, zero, zeros};
+use crate::ops::{axpy, copied, copy, sum_terms, zero, zeros};
 use crate::rigid::{Motion, Proxy, RigidBodies};
 use crate::settings::MAX_SUBSTEPS;
 
@@ -163,16 +163,17 @@ impl Exchanges {
     fn start_loads(&self, g: &mut Graph, parties: &Parties) -> Loads {
         let of_body = |(_, body): &(String, Deformable)| {
             let state = body.0.state();
+            let last = copied(g, "last inertias", state.inertias);
             copy(g, state.free_masses, state.inertias);
-            zeros(g, "particles' forces", state.inertias.len())
+            (zeros(g, "particles' forces", last.len()), last)
         };
-        let forces = parties
+        let (forces, last_inertias) = parties
             .bodies
             .iter()
             .filter(|_| !self.particle_solvers.is_empty())
             .map(of_body)
-            .collect();
-        Loads { forces, pushes: zeros(g, "pushes", self.loads.len()) }
+            .unzip();
+        Loads { forces, last_inertias, pushes: zeros(g, "pushes", self.loads.len()) }
     }
 
     fn step_bodies(
@@ -184,9 +185,7 @@ impl Exchanges {
         extend: Extend,
     ) -> Option<[Loop; 2]> {
         let mut members = parties.deformables();
-        if !self.particle_solvers.is_empty() {
-            collisions.reweigh(g, &members);
-        }
+        collisions.reweigh(g, &members, &loads.last_inertias);
         let placed =
             self.proxy.as_ref().zip(parties.rigid).map(|(proxy, rigid)| proxy.place(g, rigid));
         members.extend(placed.as_ref().map(|it| Deformable(it)));

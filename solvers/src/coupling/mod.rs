@@ -198,7 +198,7 @@ impl Coupling {
         self.exchanges.iter().for_each(|it| it.catch_up(g, parties));
         self.collisions.iter().for_each(|it| it.catch_up(g));
         if let Some((intersections, last)) = &self.watch {
-            let counts = intersections.counts(g);
+            let counts = intersections.counts(g, true);
             copy(g, counts, *last);
         }
     }
@@ -309,7 +309,8 @@ impl Coupling {
         let crossings =
             self.watch.as_ref().zip(parties.bodies.first()).map(|((it, last), (name, _))| {
                 g.scope(name, |g| {
-                    let (before, after) = (copied(g, "crossings before", *last), it.counts(g));
+                    let (before, after) =
+                        (copied(g, "crossings before", *last), it.counts(g, true));
                     copy(g, after, *last);
                     [before, after].map(|it| g.readback(it))
                 })

@@ -24,6 +24,8 @@ pub(super) struct Loads {
     pub pushes: Buffer<Motion>,
     /// For each deformable body, a force on each vertex.
     pub forces: Vec<Buffer<Vec4>>,
+    /// And their masses in the exchange before, with what particles added.
+    pub last_inertias: Vec<Buffer<f32>>,
 }
 
 /// One set of particles' part of an exchange, in which the solids' own solvers wait.

@@ -92,7 +92,7 @@ impl Impacts {
             .over(1);
     }
 
-    fn urgency(&self, g: &mut Graph, Body { state, contact, .. }: &Body) -> Buffer<f32> {
+    fn urgency(&self, g: &mut Graph, Body { state, contact, reactions, .. }: &Body) -> Buffer<f32> {
         let ahead = Clock { state: g.transient("ahead", 1), ..state.clock };
         let falling = g.transient::<Vec4>("falling", state.masses.len());
         g.pass(&kernel("soft_body/look_ahead"))
@@ -103,6 +103,12 @@ impl Impacts {
             .write("ahead", ahead.state)
             .over(falling.len());
         let momentum = state.weighted_sum(g, state.velocities);
-        contact.urgency(g, (&ahead, state.positions), falling, momentum, self.thickness)
+        contact.urgency(
+            g,
+            (&ahead, state.positions),
+            falling,
+            (momentum, *reactions),
+            self.thickness,
+        )
     }
 }

@@ -119,6 +119,16 @@ pub(crate) fn judge_step(g: &mut Graph, bodies: &[(&State, Buffer<Vec4>)]) -> Bu
 }
 
 impl State {
+    /// Carries the accelerations among some `slopes` over from the `last` inertias to the present ones.
+    pub fn reweigh_slopes(&self, g: &mut Graph, last: Buffer<f32>, slopes: Buffer<Vec4>) {
+        g.pass(&kernel("stepping/reweigh_slopes"))
+            .read("last_inertias", last)
+            .read("inertias", self.inertias)
+            .update("slopes", slopes)
+            .constant("stride", (slopes.len() / last.len()) as u32)
+            .over(last.len());
+    }
+
     /// Ends a step that has been [judged](judge_step).
     pub fn finish_judged(&self, g: &mut Graph, displacement: Buffer<Vec4>, is_rough: Buffer<u32>) {
         let Some(bdf) = self.bdf else { return self.finish_first_order(g, displacement) };

@@ -1,0 +1,48 @@
+//! Bodies so stiff that they move as rigid ones do.
+
+use passflow::Result;
+
+use crate::clash::FLOOR;
+use crate::pond::Pond;
+
+/// The world's energy at the start and after each of some `frames`.
+fn energies(text: &str, frames: usize) -> Result<Vec<f64>> {
+    let mut pond = Pond::new(text)?;
+    let mut all = vec![pond.world.energy()];
+    for _ in 0..frames {
+        pond.run(1)?;
+        all.push(pond.world.energy());
+    }
+    Ok(all)
+}
+
+#[test]
+fn a_card_and_a_steel_bar_swing_from_a_hinge_with_their_energy() -> Result<()> {
+    let card = "[cloth.it]\nshape.sheet = [0.3, 0.3]\nresolution = 8\narea_density = 0.4\nweft = 2e6\nwarp = 2e6\n\
+                shear = 7e5\nbending = 0.05\npins = [{ min = [-1, -1, -1], max = [-0.149, 1, 1] }]";
+    let bar = "[soft_body.it]\nshape.box = [0.3, 0.1, 0.1]\nresolution = 7\nyoung_modulus = 2e11\ndensity = 7850\n\
+               pins = [{ min = [-1, 0.049, -1], max = [-0.149, 1, 1] }]";
+    for (text, mass, drop) in [(card, 0.036, 0.15), (bar, 23.55, 0.108)] {
+        let all = energies(text, 24)?;
+        let worst = all.iter().map(|it| (it - all[0]).abs()).fold(0.0, f64::max);
+        assert!(worst < 0.07 * mass * 9.81 * drop, "{all:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn two_blocks_of_1e10_pa_land_on_each_other_and_gain_nothing() -> Result<()> {
+    let block = |name: &str, [x, y, turn]: [f32; 3]| {
+        format!(
+            "[soft_body.{name}]\nshape.box = [0.2, 0.1, 0.2]\nresolution = 5\nyoung_modulus = 1e10\n\
+             position = [{x}, {y}, 0]\nrotation = [0, {turn}, 0]\n"
+        )
+    };
+    let text =
+        format!("{FLOOR}\n{}{}", block("low", [0.0, 0.06, 0.0]), block("high", [0.02, 0.17, 20.0]));
+    let all = energies(&text, 20)?;
+    assert!(all.array_windows().all(|[before, after]| after - before < 0.01 * all[0]), "{all:?}");
+    // They end at heights of 5 and 15 cm.
+    assert!((all[20] / (4.0 * 9.81 * 0.2) - 1.0).abs() < 0.02, "{all:?}");
+    Ok(())
+}
