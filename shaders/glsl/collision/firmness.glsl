@@ -21,8 +21,12 @@ float aimed_depth(Pair pair) {
     return may_bear ? min(pair.clearance, STEADY_ACCELERATION * pow(max(clock.step, LEAST_STEP), 2)) : pair.clearance;
 }
 
+// A spring that matched a very stiff body would hide its rigid motions from the solve: it would stick where it should slide.
+const float MOST_INERTIAS = 500;
+
 float usual_firmness(uint node) {
-    return 6 / (nodes[node].mobility * clock.step * clock.step) + 0.2 * nodes[node].elasticity;
+    float inertia = 1 / (nodes[node].mobility * clock.step * clock.step);
+    return 6 * inertia + min(0.2 * nodes[node].elasticity, MOST_INERTIAS * inertia);
 }
 
 // Beyond this, pairs that ask for the impossible would only spoil the solve.
