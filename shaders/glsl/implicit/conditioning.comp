@@ -1,11 +1,10 @@
 // One invocation finds how far a step is from what the usual estimates of its error can see.
 #version 450
 #include <passflow/each.glsl>
-#include "../stepping/clock.glsl"
 
 // How often sound crosses the body, and how fast a vertex rings, in 1/s.
 uniform Frequencies { vec2 frequencies; };
-readonly buffer ClockBlock { Clock clock; };
+readonly buffer Step { float step; };
 #ifdef SLOW
 readonly buffer Slowness { vec4 slowness; };
 #else
@@ -24,7 +23,7 @@ const float INFLATION = 1e-5;
 const float STIFF = 12;
 
 void each(uint) {
-    vec2 in_step = frequencies * clock.step;
+    vec2 in_step = frequencies * step;
     softness = max(slowness, INFLATION * in_step.y * in_step.y);
     energy_weight = clamp(pow(in_step.x / STIFF, 4), least_weight, most_weight);
 }

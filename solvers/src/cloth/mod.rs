@@ -245,7 +245,7 @@ impl Cloth {
             Method::Xpbd(_) | Method::Newton(_) => 0.0,
         };
         if let Method::Newton(newton) = &self.method {
-            newton.frequencies.rescale(store, scale);
+            newton.frequencies.rescale(store, scale.frequency());
         }
         state.rescale(store, scale, needed)
     }

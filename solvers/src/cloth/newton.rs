@@ -128,7 +128,7 @@ impl Newton {
             contacts,
             multipliers,
             corner_forces: problem.forces,
-            conditioning: self.frequencies.condition(g, &state.clock, ENERGY_WEIGHTS, None),
+            conditioning: self.frequencies.condition(g, state.clock.step(), ENERGY_WEIGHTS, None),
         })
     }
 

@@ -5,9 +5,6 @@ use passflow_core::{Buffer, Param, Store};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
-use crate::environment::Clock;
-use crate::stepping::MaterialScale;
-
 /// If sound crossed a body more often in a step, the rounding of its strains would outweigh its inertia.
 const MOST_CROSSINGS: f32 = 120.0;
 /// These serve a piece of steel of 5 cm.
@@ -38,16 +35,17 @@ impl Frequencies {
         Self { now: store.param("frequencies", made), made }
     }
 
-    pub fn rescale(self, store: &mut Store, scale: MaterialScale) {
-        store.set(self.now, self.made * scale.frequency());
+    /// For sound that is `speedup` times as fast as it was made to be.
+    pub fn rescale(self, store: &mut Store, speedup: f32) {
+        store.set(self.now, self.made * speedup);
     }
 
-    /// For the step of a `clock`, with an energy weight within these `bounds`. A preconditioner may have a
+    /// For a `step` of that length, with an energy weight within these `bounds`. A preconditioner may have a
     /// `slowness` of its own, in each component.
     pub fn condition(
         self,
         g: &mut Graph,
-        clock: &Clock,
+        step: Buffer<f32>,
         bounds: [f32; 2],
         slowness: Option<Buffer<Vec4>>,
     ) -> Conditioning {
@@ -59,7 +57,7 @@ impl Frequencies {
             None => g.pass(&kernel),
         };
         pass.param("frequencies", self.now)
-            .read("clock", clock.state)
+            .read("step", step)
             .write("softness", softness)
             .write("energy_weight", energy_weight)
             .constant("least_weight", bounds[0])

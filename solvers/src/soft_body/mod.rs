@@ -314,7 +314,7 @@ impl SoftBody {
             frequency => Body::substeps(rest, settings, environment, frequency),
         };
         body.state.rescale(store, scale, needed as f32)?;
-        body.frequencies.rescale(store, scale);
+        body.frequencies.rescale(store, scale.frequency());
         let frame_time = environment.frame_time;
         self.impacts.iter().try_for_each(|it| it.tune(store, frame_time, scale.frequency()))?;
         match &self.method {

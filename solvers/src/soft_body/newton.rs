@@ -115,7 +115,7 @@ impl Newton {
         };
         let turn = body.may_turn.then(|| Turn::new(g, &body.state));
         let conditioning =
-            body.frequencies.condition(g, &body.state.clock, ENERGY_WEIGHTS, self.slowness);
+            body.frequencies.condition(g, body.state.clock.step(), ENERGY_WEIGHTS, self.slowness);
         Box::new(Step {
             newton: self,
             body,
