@@ -2,6 +2,7 @@
 
 use passflow::Result;
 
+use crate::assert_near;
 use crate::clash::FLOOR;
 use crate::pond::Pond;
 
@@ -44,5 +45,19 @@ fn two_blocks_of_1e10_pa_land_on_each_other_and_gain_nothing() -> Result<()> {
     assert!(all.array_windows().all(|[before, after]| after - before < 0.01 * all[0]), "{all:?}");
     // They end at heights of 5 and 15 cm.
     assert!((all[20] / (4.0 * 9.81 * 0.2) - 1.0).abs() < 0.02, "{all:?}");
+    Ok(())
+}
+
+#[test]
+fn a_stiff_position_based_block_loads_a_crate_with_its_weight_and_lies_still() -> Result<()> {
+    let mut pond = Pond::new(&format!(
+        "{FLOOR}\n[rigid.crate]\nshape.box = [0.2, 0.2, 0.2]\nposition = [0, 0.1, 0]\n[soft_body.it]\n\
+         shape.box = [0.2, 0.2, 0.2]\nresolution = 3\nposition = [0, 0.301, 0]\nmethod = 'xpbd'\nyoung_modulus = 2e6"
+    ))?;
+    pond.run(12)?;
+    for _ in 0..6 {
+        pond.run(1)?;
+        assert_near(pond.get("crate.load_y"), -8.0 * 9.81, 0.02);
+    }
     Ok(())
 }

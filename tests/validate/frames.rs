@@ -23,6 +23,15 @@ fn the_showcase_takes_at_most_4000_barriers_in_its_median_frame() -> Result<()> 
 
 #[test]
 #[ignore = "long"]
+fn drape_takes_at_most_1500_barriers_in_its_median_frame_and_4000_in_any() -> Result<()> {
+    let [median, most, waits] = counts(&Scene::built_in("drape", &[])?, 100)?;
+    println!("drape: {median} barriers, {most} at most, and {waits} waits");
+    assert!(median <= 1500 && most <= 4000);
+    Ok(())
+}
+
+#[test]
+#[ignore = "long"]
 fn ten_times_the_elements_take_at_most_twice_the_barriers() -> Result<()> {
     assert_scales("jelly", &[], "soft_body.jelly.resolution=37", 100)?;
     // The CFL condition alone asks for 2.15 times the substeps.

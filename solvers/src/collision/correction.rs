@@ -5,7 +5,6 @@
 //! is smooth. A dent in the surface alone would spring back within one substep, and add energy.
 
 use glam::Vec4;
-use passflow_core::mesh::bounds;
 use passflow_core::{Buffer, Lists, Result, Store};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
@@ -22,29 +21,25 @@ use crate::stepping::{Corrector, Inertia, State};
 pub(super) const STIFFNESS: f32 = 2.0;
 /// Cloth is far softer across its plane. More would take a part of its load to the pins without straining it.
 const STIFFNESS_OF_CLOTH: f32 = 0.1;
-/// Errors are measured against at least this share of the body's size.
-const LEAST_SCALE: f32 = 0.005;
 
-/// A tie carries its load by a correction far smaller than the body, so that must be right in itself.
-const TIED: Accuracy = Accuracy { tolerance: 0.01, linear_tolerance: 0.01, ..Accuracy::ROUGH };
+/// A load passes by a correction far smaller than the body, so that must be right in itself.
+const ACCURACY: Accuracy = Accuracy { tolerance: 0.01, linear_tolerance: 0.01, ..Accuracy::ROUGH };
 
 pub(super) struct Correction {
     /// A Laplacian, besides inertia.
     equations: Equations,
     /// Its weight in each slot, as the body was made.
     weights: Vec<f32>,
-    accuracy: Accuracy,
     pub corrector: Corrector,
 }
 
 impl Correction {
-    /// For a `body` whose substeps last `substep` s, among `all`. Unless it `is_tied`, it asks for no accuracy.
+    /// For a `body` whose substeps last `substep` s, among `all`.
     pub fn new(
         store: &mut Store,
         body: Deformable,
         all: &[Deformable],
         substep: f32,
-        is_tied: bool,
     ) -> Result<Self> {
         let ((points, edges), masses) = (body.0.edges(), &body.0.state().host_masses);
         let links = edges.iter().flat_map(|&[a, b]| [(a, b), (b, a)]);
@@ -69,12 +64,9 @@ impl Correction {
                 weights[slot] = stiffness * share(row).min(share(column)) / (substep * substep);
             }
         }
-        let (low, high) = bounds(points);
-        let least_scale = LEAST_SCALE * low.distance(high);
-        let accuracy = if is_tied { TIED } else { Accuracy { least_scale, ..Accuracy::NONE } };
         let corrector =
             Corrector::new(store, points.len(), all.iter().map(|it| it.0.state()), false);
-        Ok(Self { equations, weights, accuracy, corrector })
+        Ok(Self { equations, weights, corrector })
     }
 
     /// Follows the density of its `body`, and the `division` of its substeps.
@@ -108,20 +100,15 @@ struct Step<'a> {
 
 impl Energy for Step<'_> {
     fn unknowns(&self) -> Unknowns<'_> {
-        let Self {
-            correction: &Correction { ref equations, accuracy, .. },
-            state,
-            loads,
-            displacement,
-            ..
-        } = *self;
+        let Self { correction: Correction { equations, .. }, state, loads, displacement, .. } =
+            *self;
         let is_free = state.pins.is_empty();
         Unknowns {
             equations,
             positions: state.positions,
             loads,
             displacement,
-            accuracy,
+            accuracy: ACCURACY,
             conditioning: None,
             is_free,
         }

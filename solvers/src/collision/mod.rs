@@ -191,14 +191,12 @@ impl Collisions {
             .map(|&body| environment.frame_time / substepping.of(body) as f32)
             .collect();
         let has_solve = !ties.is_empty() || bodies.iter().any(|body| body.is_implicit());
-        let correction = |(index, &body): (usize, &Deformable)| {
-            let is_tied = ties.iter().any(|tie| tie.bodies.contains(&index));
-            let is_needed = has_solve && !body.is_implicit();
-            is_needed
-                .then(|| Correction::new(store, body, bodies, steps[index], is_tied))
+        let correction = |(&body, &step): (&Deformable, &f32)| {
+            (has_solve && !body.is_implicit())
+                .then(|| Correction::new(store, body, bodies, step))
                 .transpose()
         };
-        let corrections = bodies.iter().enumerate().map(correction).collect::<Result<_>>()?;
+        let corrections = bodies.iter().zip(&steps).map(correction).collect::<Result<_>>()?;
 
         let may_be_pushed = exchanges.is_some() || substepping.substeps > 0;
         let mean_forces = |body: &Deformable| {

@@ -34,8 +34,8 @@ pub(crate) struct Accuracy {
 }
 
 impl Accuracy {
-    /// For a body that asks nothing of a solve that it shares.
-    pub const NONE: Self = Self {
+    /// It asks for nothing.
+    pub(super) const NONE: Self = Self {
         tolerance: 1.0,
         least_scale: 0.0,
         linear_tolerance: 1.0,
@@ -43,7 +43,7 @@ impl Accuracy {
         cap: 1,
     };
 
-    /// For one that only has to keep up with the others.
+    /// For a body that only has to keep up with the others.
     pub const ROUGH: Self =
         Self { tolerance: 0.05, linear_tolerance: LINEAR_TOLERANCE, cap: USUAL_CAP, ..Self::NONE };
 
