@@ -213,3 +213,31 @@ fn a_first_releases_checkpoint_of_a_cut_lattice_opens_with_swept_tets() -> Resul
     assert_near(metric(&resumed, "it.kinetic_energy"), metric(&world, "it.kinetic_energy"), 0.15);
     Ok(())
 }
+
+#[test]
+fn a_curved_bar_sags_from_the_rim_of_its_clamp() -> Result<()> {
+    let (radius, side, young) = (0.2, 0.004, 2e9);
+    let (gpu, arc) = (&mut Gpu::open()?, radius * std::f32::consts::FRAC_PI_2);
+    // Two of its 42 cells are straight and clamped, and the rest are a quarter of a ring that turns upward.
+    let bar = TriangleMesh::from_shape(Shape::Box(Vec3::new(1.05 * arc, side, side)), 43)?
+        .mapped(|at| at + Vec3::X * 0.475 * arc)?;
+    let held = (0..).zip(bar.vertices()).filter(|it| it.1.x < 1e-4).map(|it| it.0).collect();
+    let surface = bar.mapped(|at| {
+        let turn = Quat::from_rotation_z(at.x.max(0.0) / radius);
+        turn * Vec3::new(at.x.min(0.0), at.y - radius, at.z)
+    })?;
+    let settings = SoftBodySettings::default().young_modulus(young).damping(70.0).pins(vec![held]);
+    let mut builder = World::builder(gpu);
+    builder.add("it", |store, around| {
+        SoftBody::from_surface(store, &surface, None, &settings, around)
+    })?;
+    let mut world = builder.build()?;
+    (0..14).try_for_each(|_| world.step(gpu))?;
+    let now = world.positions(gpu, "it")?;
+    let at_tip = now.iter().zip(surface.vertices()).filter(|it| it.1.y > -1e-4);
+    let sags = Vec::from_iter(at_tip.map(|(now, rest)| rest.y - now.y));
+    // By Castigliano's theorem it is 0.296 w R⁴ / EI.
+    let expected = 0.296 * 12e3 * 9.81 * radius.powi(4) / (young * side * side);
+    assert_near(sags.iter().sum::<f32>() / sags.len() as f32, expected, 0.05);
+    Ok(())
+}

@@ -23,7 +23,7 @@ pub(super) const STIFFNESS: f32 = 2.0;
 const STIFFNESS_OF_CLOTH: f32 = 0.1;
 
 /// A load passes by a correction far smaller than the body, so that must be right in itself.
-const ACCURACY: Accuracy = Accuracy { tolerance: 0.01, linear_tolerance: 0.01, ..Accuracy::ROUGH };
+const ACCURACY: Accuracy = Accuracy { tolerance: 0.01, ..Accuracy::ROUGH };
 
 pub(super) struct Correction {
     /// A Laplacian, besides inertia.

@@ -9,6 +9,9 @@ use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 /// A circle then has eight sides.
 pub(super) const STRAY: f64 = 0.08;
 
+/// A rim that is within this share of a side from its corner counts as there.
+const LEAST_PART: f64 = 0.1;
+
 /// Closed outlines, which have the solid on their left.
 pub(super) struct Section(Vec<Vec<DVec2>>);
 
@@ -59,8 +62,9 @@ impl Section {
         (first, (covariance + DMat2::IDENTITY * root) / (trace + 2.0 * root).sqrt())
     }
 
-    /// The same with only the corners that it needs, and with sides of about a `cell` at most.
-    pub fn simplified(&self, cell: f64) -> Self {
+    /// The same with only the corners that it needs, and with sides of about a `cell` at most. A side
+    /// that is too short to be divided still gets a point on the rim of the part that `is_clamped`.
+    pub fn simplified(&self, cell: f64, is_clamped: &dyn Fn(DVec2) -> bool) -> Self {
         let perimeter: f64 = self.sides().map(|[a, b]| a.distance(b)).sum();
         let tolerance = STRAY * cell.min(2.0 * self.area() / perimeter);
         let simplified = |outline: &Vec<DVec2>| {
@@ -78,7 +82,13 @@ impl Section {
             corners.iter_mut().for_each(|it| *it = middle.lerp(*it, growth.abs().sqrt()));
             let divided = |[a, b]: [DVec2; 2]| {
                 let parts = (a.distance(b) / cell).round().max(1.0);
-                (0..parts as u32).map(move |part| a.lerp(b, f64::from(part) / parts))
+                let is_clear =
+                    |at: &DVec2| at.distance(a).min(at.distance(b)) > LEAST_PART * a.distance(b);
+                let on_rim = (parts == 1.0)
+                    .then(|| rim_between([a, b], is_clamped))
+                    .flatten()
+                    .filter(is_clear);
+                (0..parts as u32).map(move |part| a.lerp(b, f64::from(part) / parts)).chain(on_rim)
             };
             (corners.len() > 2).then(|| sides_of(&corners).flat_map(divided).collect())
         };
@@ -151,6 +161,20 @@ impl Section {
     fn sides(&self) -> impl Iterator<Item = [DVec2; 2]> {
         self.0.iter().flat_map(|it| sides_of(it))
     }
+}
+
+/// The last point that `is_clamped` on the way between two `ends`, if just one of those is.
+pub(super) fn rim_between(ends: [DVec2; 2], is_clamped: &dyn Fn(DVec2) -> bool) -> Option<DVec2> {
+    let [mut inside, mut outside] = match ends.map(is_clamped) {
+        [true, false] => ends,
+        [false, true] => [ends[1], ends[0]],
+        _ => return None,
+    };
+    for _ in 0..8 {
+        let middle = inside.midpoint(outside);
+        *(if is_clamped(middle) { &mut inside } else { &mut outside }) = middle;
+    }
+    Some(inside)
 }
 
 fn area_of(outline: &[DVec2]) -> f64 {

@@ -5,7 +5,7 @@
 
 use glam::{DMat2, DMat3, DVec2, DVec3, Vec3};
 
-use super::section::{STRAY, Section, Tiling};
+use super::section::{STRAY, Section, Tiling, rim_between};
 use crate::mesh::{Hierarchy, Moments, Solid, TetMesh};
 
 /// A beam or a plate is this many times as long as it is thick, at least.
@@ -80,9 +80,10 @@ impl Sweep<'_> {
         let world = |at: DVec2, z: f64| (self.frame * at.extend(z) + self.origin).as_vec3();
 
         let middle = low.midpoint(high);
-        let outline = section(middle)?.simplified(self.cell);
+        let is_clamped_there = |at| is_clamped(world(at, middle));
+        let outline = section(middle)?.simplified(self.cell, &is_clamped_there);
         let (mut tiling, (centre, spread)) = (outline.tiled(self.cell)?, outline.spread());
-        tiling.warp(&|at| is_clamped(world(at, middle)));
+        tiling.warp(&is_clamped_there);
         let count = ((high - low) / self.cell).round().max(1.0) as usize;
         let level = |at| DVec2::Y * (low + (high - low) * at as f64 / count as f64);
         let mut levels = Vec::from_iter((0..=count).map(level));
@@ -164,17 +165,11 @@ fn warp(
     is_clamped: &dyn Fn(DVec2) -> bool,
     is_sound: impl Fn(&[DVec2], usize) -> bool,
 ) {
-    let clamped = Vec::from_iter(points.iter().map(|&it| is_clamped(it)));
     let to_rim = |[from, to]: [usize; 2]| {
-        let [mut inside, mut outside] =
-            (if clamped[from] { [from, to] } else { [to, from] }).map(|it| points[it]);
-        for _ in 0..8 {
-            let middle = inside.midpoint(outside);
-            *(if is_clamped(middle) { &mut inside } else { &mut outside }) = middle;
-        }
-        (inside.distance(points[from]), [from, to], inside)
+        let rim = rim_between([points[from], points[to]], is_clamped)?;
+        Some((rim.distance(points[from]), [from, to], rim))
     };
-    let mut moves = Vec::from_iter(edges.filter(|&[a, b]| clamped[a] != clamped[b]).map(to_rim));
+    let mut moves = Vec::from_iter(edges.filter_map(to_rim));
     moves.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut is_on_rim = vec![false; points.len()];
     for (way, [from, to], rim) in moves {
