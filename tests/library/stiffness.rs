@@ -61,3 +61,24 @@ fn a_stiff_position_based_block_loads_a_crate_with_its_weight_and_lies_still() -
     }
     Ok(())
 }
+
+#[test]
+fn a_block_of_1e10_pa_slides_on_another_from_the_angle_of_friction() -> Result<()> {
+    for degrees in [-2.0, 2.0_f64] {
+        let (sine, cosine) = (0.5_f64.atan() + degrees.to_radians()).sin_cos();
+        let mut pond = Pond::new(&format!(
+            "gravity = [{}, {}, 0]\n[collider.floor]\nshape.plane = [0, 1, 0]\nfriction = 9\n\
+             [soft_body.slab]\nshape.box = [0.6, 0.06, 0.3]\nresolution = 7\nelement = 'linear'\n\
+             position = [0, 0.03, 0]\nyoung_modulus = 1e10\nfriction = 0.5\n\
+             [soft_body.it]\nshape.box = [0.15, 0.05, 0.15]\nresolution = 4\nposition = [-0.1, 0.086, 0]\n\
+             young_modulus = 1e10\nfriction = 0.5",
+            9.81 * sine,
+            -9.81 * cosine
+        ))?;
+        let mut later = || pond.run(10).and_then(|()| pond.middle("it")).map(|it| it.x);
+        let acceleration = 36.0 * (later()? - 2.0 * later()? + later()?);
+        let expected = 9.81 * (sine - 0.5 * cosine).max(0.0);
+        assert!((acceleration - expected).abs() < 0.02, "{degrees}: {acceleration}");
+    }
+    Ok(())
+}

@@ -46,6 +46,7 @@ mod shell_rig;
 mod soft_body;
 mod sph;
 mod stacks;
+mod stiffness;
 mod surfaces;
 #[cfg(feature = "cli")]
 mod survival;

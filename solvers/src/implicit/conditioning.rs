@@ -6,8 +6,8 @@ use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
 /// If sound crossed a body more often in a step, the rounding of its strains would outweigh its inertia.
-const MOST_CROSSINGS: f32 = 120.0;
-/// These serve a piece of steel of 5 cm.
+const MOST_CROSSINGS: f32 = 75.0;
+/// These serve a piece of steel of 9 cm.
 const MOST_SUBSTEPS: usize = 12;
 
 /// Those that a body needs, if sound crosses it so many times in a frame.
