@@ -1,6 +1,7 @@
 //! Bodies so stiff that they move as rigid ones do.
 
 use passflow::Result;
+use passflow::glam::Vec3;
 
 use crate::assert_near;
 use crate::clash::FLOOR;
@@ -80,5 +81,17 @@ fn a_block_of_1e10_pa_slides_on_another_from_the_angle_of_friction() -> Result<(
         let expected = 9.81 * (sine - 0.5 * cosine).max(0.0);
         assert!((acceleration - expected).abs() < 0.02, "{degrees}: {acceleration}");
     }
+    Ok(())
+}
+
+#[test]
+fn a_stiff_block_that_spins_a_kilometre_away_holds_no_false_energy() -> Result<()> {
+    let mut pond = Pond::new(
+        "gravity = [0, 0, 0]\n[soft_body.it]\nshape.box = [0.25, 0.25, 0.25]\nresolution = 3\nyoung_modulus = 1e9\n\
+         position = [1000, 0, 0]",
+    )?;
+    pond.world.set_velocity(&mut pond.gpu, "it", Vec3::ZERO, Vec3::Y)?;
+    pond.run(5)?;
+    assert!(pond.get("it.elastic_energy") < 0.01 * pond.get("it.kinetic_energy"));
     Ok(())
 }

@@ -2,12 +2,11 @@
 #version 450
 #include "law.glsl"
 #include "../ops/reduce.glsl"
-
-readonly buffer Positions { vec4 positions[]; };
+#include "deformation.glsl"
 
 vec4 term(uint index) {
     Tet tet = tets[index];
-    mat3 f = GRADIENT(tet, positions);
+    mat3 f = deformation_of(tet);
     Law law = law_at(index);
     float density = 0;
     ADD_TERMS(density, law, energy_of(f, m))

@@ -2,17 +2,17 @@
 #version 450
 #include "law.glsl"
 #include <passflow/each.glsl>
+#include "deformation.glsl"
 
 struct TetStress { vec3 normal; float von_mises; vec3 shear; float strain; };
 
-readonly buffer Positions { vec4 positions[]; };
 writeonly buffer Stresses { TetStress stresses[]; };
 
 // A tet that has less of its volume than this has no true stress to speak of.
 const float LEAST_VOLUME = 0.01;
 
 mat3 cauchy_stress(uint index, Tet tet, out mat3 f) {
-    f = GRADIENT(tet, positions);
+    f = deformation_of(tet);
     return stress_under(law_at(index), f) * transpose(f) / max(abs(determinant(f)), LEAST_VOLUME);
 }
 

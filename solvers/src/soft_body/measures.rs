@@ -65,18 +65,18 @@ impl SoftBodyReadback {
 impl SoftBody {
     /// Appends passes that sum the body's energies and volume, and send them to the host.
     pub fn measure(&self, g: &mut Graph) -> SoftBodyReadback {
-        let (positions, quadrature) = (self.positions(), self.body.quadrature);
-        let of_tets = self.body.with_law(kernel("soft_body/measure_tets"));
+        let (state, quadrature) = (&self.body.state, self.body.quadrature);
+        let of_tets = self.body.with_law(state.with_roundings(kernel("soft_body/measure_tets")));
         g.scope("measure", |g| {
             let tets = sum_terms(g, of_tets, quadrature.points(), |pass| {
-                self.body.bind_law(pass).read("positions", positions)
+                state.bind_rounded(self.body.bind_law(pass))
             });
             let held = match &self.method {
-                Method::PositionBased(method, _) => Some(method.energy(g, &self.body.state)),
+                Method::PositionBased(method, _) => Some(method.energy(g, state)),
                 _ => None,
             };
             SoftBodyReadback {
-                vertices: self.body.state.measure(g),
+                vertices: state.measure(g),
                 tets: g.readback(tets),
                 constraints: held.map(|energy| g.readback(energy)),
                 enclosed: self.surface().map(|it| it.enclosure.measure(g, it.positions())),

@@ -27,8 +27,9 @@ impl SoftBody {
     /// Appends a pass that finds the stress in each tet. Returns those, in a transient.
     pub fn stresses(&self, g: &mut Graph) -> Buffer<TetStress> {
         let stresses = g.transient("stresses", self.rest.tets.len());
-        (self.body.pass(g, kernel("soft_body/stresses")))
-            .read("positions", self.positions())
+        let state = &self.body.state;
+        state
+            .bind_rounded(self.body.pass(g, state.with_roundings(kernel("soft_body/stresses"))))
             .write("stresses", stresses)
             .over(stresses.len());
         stresses

@@ -8,7 +8,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
-use passflow_core::{Buffer, Result, Store, choice, element};
+use passflow_core::{Buffer, Kernel, Result, Store, choice, element};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
@@ -119,6 +119,18 @@ pub(crate) fn judge_step(g: &mut Graph, bodies: &[(&State, Buffer<Vec4>)]) -> Bu
 }
 
 impl State {
+    /// For a `kernel` that reads the positions with what rounding has left out of them, if that is kept.
+    pub fn with_roundings(&self, kernel: Kernel) -> Kernel {
+        if self.bdf.is_some() { kernel.define("BDF2", "1") } else { kernel }
+    }
+
+    /// Binds those.
+    pub fn bind_rounded<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
+        self.bdf.iter().fold(pass.read("positions", self.positions), |pass, it| {
+            pass.read("order", it.order).read("roundings", it.roundings)
+        })
+    }
+
     /// Carries the accelerations among some `slopes` over from the `last` inertias to the present ones.
     pub fn reweigh_slopes(&self, g: &mut Graph, last: Buffer<f32>, slopes: Buffer<Vec4>) {
         g.pass(&kernel("stepping/reweigh_slopes"))
