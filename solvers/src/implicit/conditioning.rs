@@ -7,8 +7,8 @@ use passflow_shaders::kernel;
 
 /// If sound crossed a body more often in a step, the rounding of its strains would outweigh its inertia.
 const MOST_CROSSINGS: f32 = 75.0;
-/// These serve a piece of steel of 9 cm.
-const MOST_SUBSTEPS: usize = 12;
+/// These serve a piece of steel of 20 cm. A smaller one would pay for more and still reach its iterations.
+const MOST_SUBSTEPS: usize = 6;
 
 /// Those that a body needs, if sound crosses it so many times in a frame.
 pub(crate) fn substeps_for_rounding(crossings: f32) -> usize {
