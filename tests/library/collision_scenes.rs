@@ -264,3 +264,14 @@ fn a_solid_whose_parts_overlap_is_not_pulled_apart_and_still_meets_itself() -> R
     }
     Ok(())
 }
+
+#[test]
+fn a_cube_keeps_up_with_a_press_that_closes_on_it() -> Result<()> {
+    let gpu = &mut Gpu::open()?;
+    let mut world = World::new(gpu, &Scene::built_in("crush", &["soft_body.cube.resolution=5"])?)?;
+    (0..30).try_for_each(|_| world.step(gpu))?;
+    // The press comes down 1 cm in a frame, and has just met the floor.
+    let deepest = world.positions(gpu, "cube")?.iter().map(|it| it.y.abs()).fold(0.0, f32::max);
+    assert!(deepest < 0.004, "{deepest}");
+    Ok(())
+}

@@ -13,6 +13,9 @@ use crate::ops::Sets;
 use crate::ops::{axpy, copied, fill, zero, zeros};
 
 const IMPULSE_ROUNDS: usize = 12;
+/// Colliders can close on a solid until its faces have no room. After this many rounds the colliders give way, by
+/// far less than a zone would lag behind them.
+const FIRM_ROUNDS: f32 = 6.0;
 /// Each round shifts the same pairs this often, which costs far less than finding them.
 const SWEEPS: usize = 4;
 /// The longest shift, in edge lengths.
@@ -57,13 +60,18 @@ pub(super) fn prevent_crossings(
             dangers.count.is_zero()
         });
     };
+    let done = zeros::<f32>(g, "rounds done", 1);
     until_safe(g, false, &|g| {
         let totals = Totals::new(g, sweep, LONGEST_SHIFT);
         g.repeat("sweep", SWEEPS, |g| {
             dangers.project(g, sweep, totals, 0);
             totals.take(g.pass(&kernel("collision/shift")), sweep.paths);
-            push_out(g, sweep.paths);
+            match sweep.surfaces.are_solid {
+                true => g.when("", done.below(FIRM_ROUNDS), |g| push_out(g, sweep.paths)),
+                false => push_out(g, sweep.paths),
+            }
         });
+        axpy(g, 1.0, one, done);
     });
 
     g.when("fail-safe", dangers.count.is_nonzero(), |g| {

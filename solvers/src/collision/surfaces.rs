@@ -48,6 +48,8 @@ pub(super) struct Surfaces {
     pub insets: Buffer<Vec4>,
     pub free_nodes: Vec<u32>,
     pub extremes: Extremes,
+    /// Whether none is cloth.
+    pub are_solid: bool,
     /// The nodes, and each body's tautness, as they were made.
     made_nodes: Vec<Node>,
     tautnesses: Vec<f32>,
@@ -154,6 +156,7 @@ impl Surfaces {
             triangles: store.upload("contact triangles", &triangles),
             wings: store.upload("wings", &wings),
             greatest: store.zeroed("extremes", 1),
+            are_solid: hulls.iter().all(|it| it.is_solid),
             made_nodes: nodes,
             tautnesses: hulls.iter().map(|it| it.tautness).collect(),
             extremes,
