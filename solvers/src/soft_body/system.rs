@@ -60,17 +60,19 @@ impl Body {
         environment: &Environment,
         frequency: f32,
     ) -> usize {
+        if let Some(count) = settings.substeps {
+            return count;
+        }
+        if settings.is_position_based() {
+            return environment
+                .substeps_at(position_based::substep_rate(rest, settings, frequency));
+        }
+        if !settings.is_second_order() {
+            return 1;
+        }
         let (speed, frame_time) = (frequency * rest.sound_speed(), environment.frame_time);
-        settings.substeps.unwrap_or_else(|| {
-            if settings.is_position_based() {
-                return environment
-                    .substeps_at(position_based::substep_rate(rest, settings, frequency));
-            }
-            let swing =
-                rest.proportions.map_or(1, |it| it.substeps(rest.reach(), speed, frame_time));
-            let rounding = substeps_for_rounding(speed / rest.size * frame_time);
-            if settings.is_second_order() { swing.max(rounding) } else { 1 }
-        })
+        let swing = rest.proportions.map_or(1, |it| it.substeps(rest.reach(), speed, frame_time));
+        swing.max(substeps_for_rounding(speed / rest.size * frame_time))
     }
 
     pub fn new(
@@ -88,7 +90,8 @@ impl Body {
         let state =
             State::new(store, clock, pins, &start).with_bdf(store, settings.is_second_order());
         let mut skin = rest.mesh.boundary().into_flattened();
-        let crossings = rest.sound_speed() * environment.frame_time / rest.radius;
+        let sound_speed = rest.sound_speed();
+        let crossings = sound_speed * environment.frame_time / rest.radius;
         let contact = surface_contact(store, rest, &mut skin, &state, settings, environment);
         Ok(Self {
             quadrature: Quadrature::new(store, rest),
@@ -97,11 +100,7 @@ impl Body {
             reactions: contact.reactions(store),
             contact,
             may_turn: state.pins.is_empty() && crossings > STIFF,
-            frequencies: Frequencies::new(
-                store,
-                rest.sound_speed() / rest.size,
-                rest.vertex_frequency(),
-            ),
+            frequencies: Frequencies::new(store, sound_speed / rest.size, rest.vertex_frequency()),
             state,
             spacing: rest.spacing,
             skin,

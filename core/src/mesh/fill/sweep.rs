@@ -165,11 +165,13 @@ fn warp(
     is_clamped: &dyn Fn(DVec2) -> bool,
     is_sound: impl Fn(&[DVec2], usize) -> bool,
 ) {
+    let clamped = Vec::from_iter(points.iter().map(|&it| is_clamped(it)));
     let to_rim = |[from, to]: [usize; 2]| {
         let rim = rim_between([points[from], points[to]], is_clamped)?;
         Some((rim.distance(points[from]), [from, to], rim))
     };
-    let mut moves = Vec::from_iter(edges.filter_map(to_rim));
+    let mut moves =
+        Vec::from_iter(edges.filter(|&[a, b]| clamped[a] != clamped[b]).filter_map(to_rim));
     moves.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut is_on_rim = vec![false; points.len()];
     for (way, [from, to], rim) in moves {
