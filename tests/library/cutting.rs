@@ -199,14 +199,33 @@ fn the_faces_of_a_jagged_cut_close_and_slide_as_planes_do() -> Result<()> {
             world.step(gpu)?;
             assert_eq!(metric(&world, "it.capped_steps"), 0.0);
         }
-        // Only variants for the new sizes.
-        assert!(gpu.kernel_count() <= kernels + 3);
+        assert_eq!(gpu.kernel_count(), kernels);
         let corner = world.positions(gpu, "it")?.into_iter().fold(Vec3::ZERO, Vec3::max);
         let moved = corner - Vec3::new(0.15, 0.3, 0.1);
         assert!(
             (moved.x - way).abs() < 0.003 + 0.15 * way && (moved.y + 0.4 * moved.x).abs() < 0.004,
             "{moved}"
         );
+    }
+    Ok(())
+}
+
+#[test]
+fn no_kernel_is_compiled_at_a_cut_that_was_prepared_for() -> Result<()> {
+    for keys in [
+        "shape.box = [0.3, 0.3, 0.3]\nresolution = 4",
+        "shape.box = [0.3, 0.3, 0.3]\nresolution = 7",
+        "shape.sphere = 0.15\nresolution = 4",
+        "shape.box = [0.3, 0.3, 0.3]\nresolution = 4\nmethod = 'xpbd'",
+    ] {
+        let gpu = &mut Gpu::open()?;
+        let mut world = World::new(gpu, &Scene::parse(&format!("[soft_body.it]\n{keys}"), &[])?)?;
+        world.prepare_cut(gpu, "it")?;
+        let kernels = gpu.kernel_count();
+        for normal in [Vec3::new(0.4, 1.0, 0.0), Vec3::new(1.0, 0.2, 0.1), Vec3::Z] {
+            assert!(world.cut(gpu, "it", Vec3::ZERO, normal)?);
+            assert_eq!(gpu.kernel_count(), kernels, "{keys}");
+        }
     }
     Ok(())
 }

@@ -125,13 +125,17 @@ impl TetMesh {
             face
         };
         let faces = tets.iter().flat_map(|tet| TET_FACES.map(|face| face.map(|c| tet[c])));
-        let by_lowest = faces.map(|face| (sorted(face)[0], face));
-        let mut boundary = Vec::new();
-        for faces in Lists::group(vertex_count, by_lowest).iter() {
-            let mut faces = faces.to_vec();
-            faces.sort_by_key(|&face| sorted(face));
-            let twins = faces.chunk_by(|&a, &b| sorted(a) == sorted(b));
-            boundary.extend(twins.filter(|twins| twins.len() == 1).map(|alone| alone[0]));
+        let by_lowest = faces.map(|face| {
+            let [lowest, middle, highest] = sorted(face);
+            (lowest, (u64::from(middle) << 32 | u64::from(highest), face))
+        });
+        let (Lists { starts, mut items }, mut boundary) =
+            (Lists::group(vertex_count, by_lowest), Vec::new());
+        for ends in starts.windows(2) {
+            let faces = &mut items[ends[0] as usize..ends[1] as usize];
+            faces.sort_unstable_by_key(|it| it.0);
+            let twins = faces.chunk_by(|a, b| a.0 == b.0);
+            boundary.extend(twins.filter(|twins| twins.len() == 1).map(|alone| alone[0].1));
         }
         boundary
     }

@@ -300,7 +300,7 @@ impl WorldBuilder<'_> {
         formed
             .map_err(|error| if error.kind() == ErrorKind::Input { blame(error) } else { error })?;
         world.cuts.schedule(self.cuts, fps);
-        world.prepare_cuts(gpu)?;
+        world.prepare_timed_cuts(gpu)?;
         (world.notes, world.warnings) = (self.notes, self.warnings);
         Ok(world)
     }

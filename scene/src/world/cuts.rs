@@ -91,7 +91,7 @@ pub(crate) fn require_cuttable(body: &SoftBody, script: &Script) -> Result<()> {
 
 impl World {
     /// Cuts the soft body `name` by the plane through `point`, as [`SoftBody::cut`] does, lets go of
-    /// anything held, and compiles the frame again. Returns whether the plane parted anything.
+    /// anything held, and plans its island's passes again. Returns whether the plane parted anything.
     ///
     /// # Errors
     /// If there is no such soft body, it has an `attach` on a surface that it carries, or the plane is
@@ -110,12 +110,17 @@ impl World {
         Ok(has_parted)
     }
 
-    /// Compiles the kernels of contact for the bodies that the scene will cut, so that no cut waits for one.
-    pub(super) fn prepare_cuts(&mut self, gpu: &mut Gpu) -> Result<()> {
-        let bodies = BTreeSet::from_iter(self.cuts.timed.iter().map(|it| it.1.clone()));
-        let needing = std::mem::replace(&mut self.assembly.needing_contact, bodies);
+    /// Compiles the kernels that cuts of the soft body `name` could need, so that no [`cut`](Self::cut) waits for one.
+    /// A scene does that for its own `cuts`.
+    ///
+    /// # Errors
+    /// As for [`cut`](Self::cut), but the world stays as it was.
+    pub fn prepare_cut(&mut self, gpu: &mut Gpu, name: &str) -> Result<()> {
         let lease = Lease::default();
         let _loan = gpu.lend(&lease);
+        let rehearsal = self.cuttable(name)?.rehearse_cuts(gpu);
+        gpu.compile(&rehearsal)?;
+        let needing = std::mem::replace(&mut self.assembly.needing_contact, [name.into()].into());
         let mut lacking = self.islands.iter().filter(|it| it.lacks_contact(&self.assembly));
         let result = lacking.try_for_each(|it| {
             let island = Island::new(gpu, &lease, &self.assembly, it.members.clone())?;
@@ -124,6 +129,11 @@ impl World {
         });
         self.assembly.needing_contact = needing;
         result
+    }
+
+    pub(super) fn prepare_timed_cuts(&mut self, gpu: &mut Gpu) -> Result<()> {
+        let names = BTreeSet::from_iter(self.cuts.timed.iter().map(|it| it.1.clone()));
+        names.iter().try_for_each(|name| self.prepare_cut(gpu, name))
     }
 
     /// Makes the scene's cuts that come before the next frame.

@@ -60,9 +60,8 @@ impl<V: Value> Schwarz<V> {
         Ok(Self::of_nodes(store, matrix, || of_nodes, sweeps))
     }
 
-    /// The exact solver of a matrix of up to [`MOST_ROWS_IN_ONE_PATCH`] rows.
-    pub(super) fn whole(store: &mut Store, matrix: &SparseMatrix<V>) -> Self {
-        let rows = if matrix.size() <= PATCH_ROWS { PATCH_ROWS } else { MOST_ROWS_IN_ONE_PATCH };
+    /// The exact solver of a matrix of up to so many `rows`.
+    pub(super) fn whole(store: &mut Store, matrix: &SparseMatrix<V>, rows: usize) -> Self {
         Self::of_patches(store, matrix, matrix.rows, rows, 1)
     }
 

@@ -110,6 +110,13 @@ impl<V: Value> LinearSolver<V> {
         Ok(())
     }
 
+    /// As [`Multigrid::rehearse`].
+    pub(crate) fn rehearse(&self, store: &mut Store, g: &mut Graph) {
+        if let Approximation::Multigrid(multigrid) = &self.inverse {
+            multigrid.rehearse(store, g);
+        }
+    }
+
     pub(crate) fn uses_cg(&self) -> bool {
         matches!(self.method, LinearMethod::MultigridCg | LinearMethod::JacobiCg)
     }

@@ -21,16 +21,15 @@ pub fn zero<T: Element>(g: &mut Graph, buffer: Buffer<T>) {
     fill_words(g, "zero", buffer.cast(), &[0]);
 }
 
-/// Repeats a `pattern` of up to four words, in the widest stores that fit.
+/// Repeats a `pattern` of up to four words.
 fn fill_words(g: &mut Graph, name: &str, words: Buffer<u32>, pattern: &[u32]) {
-    let fits =
-        |width: &usize| words.len().is_multiple_of(*width) && width.is_multiple_of(pattern.len());
-    let width = [4, 2].into_iter().find(fits).unwrap_or(pattern.len());
+    let width = if pattern.len() == 3 { 3 } else { 4 };
     let pass = g.pass(&kernel("ops/fill").define("WIDTH", width.to_string())).named(name);
     let constants = ["x", "y", "z", "w"].into_iter().zip(pattern.iter().cycle());
     (constants.fold(pass, |pass, (name, &word)| pass.constant(name, word)))
         .write("words", words)
-        .over(words.len() / width);
+        .constant("count", words.len() as u32)
+        .over(words.len().div_ceil(width));
 }
 
 /// Copies `from` into `to`, which has the same length.

@@ -18,12 +18,12 @@ mod sort;
 pub use bvh::{Bvh, FittedBvh, SweptBox};
 pub use elementwise::{axpy, copy, fill, zero};
 pub(crate) use elementwise::{copied, copy_range, total};
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 pub(crate) use growth::{SAFE_BINDING, grown};
 pub(crate) use jobs::{JobDraft, Jobs};
 pub use neighbours::NeighbourGrid;
 pub(crate) use neighbours::{Taken, over_first};
-use passflow_core::{Element, Error, ErrorKind, Kernel};
+use passflow_core::{Element, Error, ErrorKind, Kernel, Store};
 use passflow_graph::Graph;
 pub(crate) use reduce::{
     Among, FEW_TERMS, bounds, combine_blocks, max_term, partial_sums, sum_lists, sum_matrices,
@@ -73,4 +73,18 @@ pub(crate) fn expect_len(g: &mut Graph, operator: &str, name: &str, len: usize, 
         let message = format!("`{name}` has {len} elements, and {wanted} are needed");
         g.reject(Error::new(ErrorKind::Graph, message).at(operator));
     }
+}
+
+/// Appends passes, never to be run, of the kernels that operators use only at some sizes.
+pub(crate) fn rehearse(store: &mut Store, g: &mut Graph) {
+    let len = 2 * FEW_TERMS;
+    let [vectors, others] = [(); 2].map(|()| zeros::<Vec4>(g, "vectors", len));
+    let boxes = zeros(g, "boxes", len);
+    sum(g, vectors);
+    sum::<f32>(g, vectors.cast());
+    max(g, vectors.cast());
+    scan(g, vectors.cast());
+    bounds(g, [vectors, others], Among::All);
+    copy_range(g, (vectors, 0), (others, 0), len);
+    Bvh::new(store, &vec![Vec3::ZERO; len]).refit(g, boxes);
 }

@@ -8,9 +8,11 @@ use std::iter::repeat_n;
 use glam::{Vec3, Vec4};
 use passflow_core::mesh::TetMesh;
 use passflow_core::{Error, Result, Store, require, require_finite};
+use passflow_graph::Graph;
 
 use super::{CutHull, Method, SoftBody, TetElement, dangling};
 use crate::linear::Parting;
+use crate::ops;
 
 /// Repairs leave dead entries and small clusters behind. Once cuts have added this share of the
 /// vertices that it was built for, a hierarchy is built afresh.
@@ -129,6 +131,17 @@ impl SoftBody {
             store.free_where(|index, _| replaced.iter().any(|it| it.contains(&index)));
         }
         Ok(seam.vertices.len())
+    }
+
+    /// A graph, never to be run, with the kernels that it could newly need at the sizes which cuts give it.
+    #[doc(hidden)]
+    pub fn rehearse_cuts(&self, store: &mut Store) -> Graph {
+        let mut graph = Graph::new();
+        ops::rehearse(store, &mut graph);
+        if let Method::Newton(system, _) | Method::Projective(system, _) = &self.method {
+            system.equations.solver.rehearse(store, &mut graph);
+        }
+        graph
     }
 
     #[doc(hidden)]

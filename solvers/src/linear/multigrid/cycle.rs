@@ -5,9 +5,13 @@ use passflow_core::{Buffer, Store};
 use passflow_graph::Graph;
 
 use super::{Cycle, Multigrid, Transfer};
+use crate::linear::patches::PATCH_ROWS;
 use crate::linear::schwarz::MOST_ROWS_IN_ONE_PATCH;
 use crate::linear::{InverseDiagonal, Schwarz, Smoother, SparseMatrix, Sweep};
-use crate::ops::Value;
+use crate::ops::{Value, zeros};
+
+/// The sizes of patch that may hold a whole matrix.
+const WHOLE_PATCHES: [usize; 2] = [PATCH_ROWS, MOST_ROWS_IN_ONE_PATCH];
 
 /// The level above a coarse one, in the middle of its visit.
 #[derive(Clone, Copy)]
@@ -68,9 +72,9 @@ pub(super) enum Coarsest<V> {
 
 impl<V: Value> Coarsest<V> {
     pub fn new(store: &mut Store, matrix: &SparseMatrix<V>) -> Self {
-        match matrix.size() <= MOST_ROWS_IN_ONE_PATCH {
-            true => Self::OnePatch(Schwarz::whole(store, matrix)),
-            false => Self::Large(InverseDiagonal::whole(store, matrix)),
+        match WHOLE_PATCHES.into_iter().find(|&rows| matrix.size() <= rows) {
+            Some(rows) => Self::OnePatch(Schwarz::whole(store, matrix, rows)),
+            None => Self::Large(InverseDiagonal::whole(store, matrix)),
         }
     }
 
@@ -107,6 +111,28 @@ impl<V: Value> Multigrid<V> {
                 g.scope("postsmooth", |g| smoother.smooth(g, rhs, Some(x), Sweep::Backward))
             })
         })
+    }
+
+    /// Appends passes, never to be run, of the kernels that it would use with more rows or levels.
+    pub(crate) fn rehearse(&self, store: &mut Store, g: &mut Graph) {
+        let (Some(level), Some(geometry)) = (self.levels.last(), self.geometries.last()) else {
+            return;
+        };
+        let [rhs, x] = ["rhs", "x"].map(|name| zeros(g, name, level.matrix.size()));
+        let finer = Finer { matrix: &level.matrix, transfer: &level.transfer, rhs, x };
+        let matrix = level.transfer.coarse();
+        let smoother = self.settings.smoother_for(store, matrix, geometry, 1);
+        smoother.plain().refresh(g);
+        let [rhs, x] = smoother.descend(g, finer);
+        smoother.ascend(g, rhs, x, finer);
+        let patches =
+            WHOLE_PATCHES.map(|rows| Coarsest::OnePatch(Schwarz::whole(store, matrix, rows)));
+        for coarsest in
+            patches.into_iter().chain([Coarsest::Large(InverseDiagonal::whole(store, matrix))])
+        {
+            coarsest.refresh(g);
+            coarsest.correct(g, finer);
+        }
     }
 
     /// Adds to `x`, on the level `above`, the correction of all coarser levels.
