@@ -275,3 +275,22 @@ fn a_cube_keeps_up_with_a_press_that_closes_on_it() -> Result<()> {
     assert!(deepest < 0.004, "{deepest}");
     Ok(())
 }
+
+#[test]
+fn a_solid_that_is_crossed_at_rest_keeps_its_shape() -> Result<()> {
+    // A bar that is bent by more than a turn.
+    let ring = TetMesh::from_shape(Shape::Box(Vec3::new(0.06, 1.0, 0.06)), 25)?.mapped(|at| {
+        let (radius, angle) = (0.15 + at.x + 0.02 * at.y, 6.9 * at.y);
+        Vec3::new(radius * angle.cos(), radius * angle.sin(), at.z + 0.023 * at.y)
+    })?;
+    let gpu = &mut Gpu::open()?;
+    let mut builder = World::builder(gpu).gravity(Vec3::ZERO).self_collision();
+    let settings = SoftBodySettings::default().element(TetElement::Linear);
+    builder.add("it", |store, environment| SoftBody::new(store, &ring, &settings, environment))?;
+    let mut world = builder.build()?;
+    (0..6).try_for_each(|_| world.step(gpu))?;
+    let points = world.positions(gpu, "it")?;
+    let moved = points.iter().zip(ring.vertices()).map(|(a, b)| a.distance(*b)).fold(0.0, f32::max);
+    assert!(moved < 1e-4, "{moved}");
+    Ok(())
+}

@@ -72,26 +72,45 @@ impl Hierarchy {
 
     /// Each crossing of the straight path between two points, in no order.
     pub fn crossings(&self, start: Vec3, end: Vec3) -> Vec<Crossing> {
-        let (start, path) = (start.as_dvec3(), end.as_dvec3() - start.as_dvec3());
+        let (ends, start, path) =
+            ([start, end], start.as_dvec3(), end.as_dvec3() - start.as_dvec3());
         let slowness = DVec3::select(path.cmpeq(DVec3::ZERO), DVec3::splat(1e100), path.recip());
         let mut crossings = Vec::new();
         self.walk(|node| {
             let [low, high] = [node.low, node.high].map(|at| (at.as_dvec3() - start) * slowness);
             let meets =
                 low.min(high).max_element().max(0.0) <= low.max(high).min_element().min(1.0) + 1e-9;
-            if let Some(face) = self.faces.get(node.face as usize).filter(|_| meets) {
-                let [a, b, c] = face.map(|at| at.as_dvec3() - start);
-                let turns =
-                    DVec3::new(a.cross(b).dot(path), b.cross(c).dot(path), c.cross(a).dot(path));
-                let share = a.cross(b).dot(c) / turns.element_sum();
-                let is_outward = turns.min_element() > 0.0;
-                if (is_outward || turns.max_element() < 0.0) && (0.0..=1.0).contains(&share) {
-                    crossings.push(Crossing { face: node.face as usize, share, is_outward });
-                }
+            let face = self.faces.get(node.face as usize).filter(|_| meets);
+            if let Some((share, is_outward)) = face.and_then(|face| crossing(ends, face)) {
+                crossings.push(Crossing { face: node.face as usize, share, is_outward });
             }
             meets
         });
         crossings
+    }
+
+    /// The faces that pass through others, with repeats. Those that merely touch do not count.
+    pub fn crossed_faces(&self) -> Vec<usize> {
+        const MARGIN: f64 = 1e-3;
+        let mut crossed = Vec::new();
+        for (own, &[a, b, c]) in self.faces.iter().enumerate() {
+            let (low, high) = bounds(&[a, b, c]);
+            self.walk(|node| {
+                let meets = node.low.cmplt(high).all() && low.cmplt(node.high).all();
+                if let Some(face) = self.faces.get(node.face as usize).filter(|_| meets) {
+                    let is_through = |ends: &[Vec3; 2]| {
+                        !ends.iter().any(|it| face.contains(it))
+                            && crossing(*ends, face)
+                                .is_some_and(|it| (MARGIN..1.0 - MARGIN).contains(&it.0))
+                    };
+                    if [[a, b], [b, c], [c, a]].iter().any(is_through) {
+                        crossed.extend([own, node.face as usize]);
+                    }
+                }
+                meets
+            });
+        }
+        crossed
     }
 
     /// How many times closed faces wind around `point`: 1 inside a solid, and 0 outside.
@@ -132,6 +151,16 @@ impl Hierarchy {
         self.nodes[at] = Node { low, after: self.nodes.len() as u32, high, face };
         self.nodes[at]
     }
+}
+
+/// The `share` and `is_outward` of a [`Crossing`].
+fn crossing([start, end]: [Vec3; 2], face: &[Vec3; 3]) -> Option<(f64, bool)> {
+    let [a, b, c, path] =
+        [face[0], face[1], face[2], end].map(|at| at.as_dvec3() - start.as_dvec3());
+    let turns = DVec3::new(a.cross(b).dot(path), b.cross(c).dot(path), c.cross(a).dot(path));
+    let (share, is_outward) = (a.cross(b).dot(c) / turns.element_sum(), turns.min_element() > 0.0);
+    ((is_outward || turns.max_element() < 0.0) && (0.0..=1.0).contains(&share))
+        .then_some((share, is_outward))
 }
 
 fn nearest_to_origin([a, b, c]: [DVec3; 3]) -> DVec3 {

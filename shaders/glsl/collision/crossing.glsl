@@ -16,6 +16,12 @@ struct Crossing {
     vec3 weights;
 };
 
+// Contact would only fight a tie, or the shape that a solid has at rest.
+bool are_exempt(Triangle a, Triangle b) {
+    uint flags = (a.owned_and_rank & b.owned_and_rank) >> 30;
+    return flags > 1 || flags == 1 && nodes[a.corners.x].body == nodes[b.corners.x].body;
+}
+
 // Whether the crossings that a body has at rest are left out for every body. Those of a carried surface always are, since
 // its parts that overlap lie in the same tets.
 layout(constant_id = 0) const bool ONLY_NEW = false;
@@ -53,7 +59,7 @@ Crossing crossing_of(Triangle a, Triangle b, uint which) {
 
 // A bit for each side, numbered as above, that passes through the other triangle.
 uint crossing_sides(Triangle a, Triangle b) {
-    if (are_tied(a, b) || !has_face(a) || !has_face(b)) return 0;
+    if (are_exempt(a, b) || !has_face(a) || !has_face(b)) return 0;
     uint found = 0;
     for (uint left = sides_apart(a, b) | sides_apart(b, a) << 3; left != 0; left &= left - 1) {
         if (crossing_of(a, b, findLSB(left)).is_found) found |= 1 << findLSB(left);

@@ -17,7 +17,7 @@ struct Node {
     float elasticity;
     uint body;
     uint is_implicit;
-    // Zero for cloth, and `CARRIED` on a surface that tets carry. The pieces that jagged cuts leave of a solid each have their own.
+    // Zero for cloth, and `CARRIED` on a surface that tets carry. The pieces that cuts leave of a solid each have their own.
     uint piece;
     // The collider that it is a corner of, plus one, or else zero. Its `rest` is then in that one's frame.
     uint collider;

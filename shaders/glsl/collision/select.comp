@@ -69,7 +69,7 @@ void each(uint i) {
     Corner first[3] = corners_of(a), second[3] = corners_of(b);
     uint features = 0;
     // Colliders come last.
-    bool is_void = are_tied(a, b) || !has_face(b)
+    bool is_void = are_exempt(a, b) || !has_face(b)
         && (first[0].node.wireframe != second[0].node.wireframe || (buried[a.corners.x] | buried[a.corners.y] | buried[a.corners.z]) != 0);
     for (uint left = is_void ? 0 : distinct_features(a, b); left != 0; left &= left - 1) {
         if (may_touch(first, second, findLSB(left))) features |= 1 << findLSB(left);

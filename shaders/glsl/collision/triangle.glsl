@@ -7,19 +7,14 @@ struct Triangle {
     uvec3 corners;
     // Each vertex and edge is owned by one triangle, so no pair of them is found twice. Three bits
     // for its corners, three for the sides that start at them, and then its rank in the tree.
-    // The last bit says that it lies at a tie.
+    // The last two bits say that its solid passes through itself there at rest, and that it lies at a tie.
     uint owned_and_rank;
 };
 
 readonly buffer Triangles { Triangle triangles[]; };
 
 uint rank_of(Triangle triangle) {
-    return bitfieldExtract(triangle.owned_and_rank, 6, 25);
-}
-
-// Contact would only fight a tie.
-bool are_tied(Triangle a, Triangle b) {
-    return (a.owned_and_rank & b.owned_and_rank) >> 31 != 0;
+    return bitfieldExtract(triangle.owned_and_rank, 6, 24);
 }
 
 // A collider's edge or corner repeats a node. Vertices meet its faces as planes, and not as pairs.

@@ -141,7 +141,14 @@ impl Surfaces {
             Bvh::of_groups(store, groups.iter().map(|(centres, meets)| (&centres[..], *meets)));
         let mut are_tied = triangles_at(ties, &hulls);
         are_tied.resize(corners.len(), false);
-        let (triangles, wings) = owners(nodes.len(), &corners, &tree.ranks, &are_tied);
+        let mut are_crossed = Vec::from_iter(hulls.iter().flat_map(|it| match all_meet {
+            true => vec![false; it.triangles.len()],
+            false => it.crossed_at_rest(),
+        }));
+        are_crossed.resize(corners.len(), false);
+        let flags = |(is_tied, is_crossed)| u32::from(is_tied) << 31 | u32::from(is_crossed) << 30;
+        let flags = Vec::from_iter(are_tied.into_iter().zip(are_crossed).map(flags));
+        let (triangles, wings) = owners(nodes.len(), &corners, &tree.ranks, &flags);
         Self {
             colliders,
             attachments,
@@ -251,7 +258,8 @@ impl Shape {
         let (masses, is_implicit) = (&body.0.state().host_masses, body.is_implicit());
         let thickness =
             hull.exterior.thickness(self.spacing, self.size).max(LEAST_THICKNESS * self.spacing);
-        let pieces = hull.kept.map(|_| roots(hull.points.len(), hull.triangles.iter().copied()));
+        let pieces =
+            body.0.is_cut().then(|| roots(hull.points.len(), hull.triangles.iter().copied()));
         (0..hull.points.len()).map(move |point| {
             let (mobility, carrier) = (attachment.mobilities[point], hull.carriers[point]);
             let squared_frequency = |&vertex: &u32| {
@@ -292,21 +300,21 @@ fn wireframe_for(hull: &Hull) -> u32 {
     }
 }
 
-/// The triangles with what they own, and the wings of their sides.
+/// The triangles with what they own and their `flags`, and the wings of their sides.
 fn owners(
     node_count: usize,
     corners: &[[u32; 3]],
     ranks: &[u32],
-    are_tied: &[bool],
+    flags: &[u32],
 ) -> (Vec<Triangle>, Vec<UVec2>) {
     let triangle = |at: usize| Triangle {
         corners: corners[at].into(),
-        owned_and_rank: ranks[at] << 6 | u32::from(are_tied[at]) << 31,
+        owned_and_rank: ranks[at] << 6 | flags[at],
     };
     let mut triangles: Vec<_> = (0..corners.len()).map(triangle).collect();
-    // What a triangle at a tie owns can sink into the holder, and would drag the others through its surface.
+    // What a flagged triangle owns can sink into a surface, and would drag the others through that.
     let mut order = Vec::from_iter(0..3 * corners.len());
-    order.sort_by_key(|at| are_tied[at / 3]);
+    order.sort_by_key(|at| flags[at / 3] != 0);
     let mut is_owned = vec![false; node_count];
     for at in order {
         if !std::mem::replace(&mut is_owned[corners[at / 3][at % 3] as usize], true) {
@@ -316,7 +324,7 @@ fn owners(
     let mut wings = vec![UVec2::MAX; 3 * corners.len()];
     for sides in Sides::new(node_count, corners).edges.iter() {
         // `Sides` numbers a side by the corner opposite, and kernels by the corner it starts at.
-        let owner = sides.iter().find(|&&it| !are_tied[it as usize / 3]).unwrap_or(&sides[0]);
+        let owner = sides.iter().find(|&&it| flags[it as usize / 3] == 0).unwrap_or(&sides[0]);
         let (triangle, side) = (*owner as usize / 3, (*owner as usize + 1) % 3);
         let wing =
             |at: usize| sides.get(at).map_or(u32::MAX, |&it| corners.as_flattened()[it as usize]);

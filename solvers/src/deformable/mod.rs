@@ -5,7 +5,7 @@ mod inflation;
 mod position_based;
 
 use glam::{UVec4, Vec2, Vec3, Vec4};
-use passflow_core::mesh::{Embedded, bounds, keep_used, without_slivers};
+use passflow_core::mesh::{Embedded, Hierarchy, bounds, keep_used, without_slivers};
 use passflow_core::{Buffer, Download, Result, Store};
 use passflow_graph::{Graph, Loop};
 
@@ -290,6 +290,20 @@ impl Hull {
         let (low, high) = bounds(&self.points);
         let height = self.exterior.thickness(self.spacing(), low.distance(high)) / 2.0;
         Self { triangles: without_slivers(&self.points, self.triangles, height), ..self }
+    }
+
+    /// Whether each triangle is at a place where a solid passes through itself. Its own elasticity would undo any
+    /// pull there. Contact sees to a carried surface itself, whose parts overlap within the same tets.
+    pub fn crossed_at_rest(&self) -> Vec<bool> {
+        let mut is_near = vec![false; self.points.len()];
+        if self.is_solid && self.exterior.meets_itself && self.own_positions.is_none() {
+            let crossed = Hierarchy::new(&self.points, &self.triangles).crossed_faces();
+            crossed
+                .into_iter()
+                .flat_map(|it| self.triangles[it])
+                .for_each(|at| is_near[at as usize] = true);
+        }
+        self.triangles.iter().map(|it| it.iter().any(|&at| is_near[at as usize])).collect()
     }
 
     /// A solid's, made of `triangles` between some of its own `vertices`.
