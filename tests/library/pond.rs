@@ -26,6 +26,15 @@ impl Pond {
         (0..frames).try_for_each(|_| self.world.step(&mut self.gpu))
     }
 
+    /// The world's energy now, and after each of some `frames`.
+    pub fn energies(&mut self, frames: usize) -> Result<Vec<f64>> {
+        let start = Ok(self.world.energy());
+        [start]
+            .into_iter()
+            .chain((0..frames).map(|_| self.run(1).map(|()| self.world.energy())))
+            .collect()
+    }
+
     pub fn get(&self, metric: &str) -> f64 {
         self.world.metrics().find(|(name, _)| *name == metric).expect(metric).1
     }

@@ -7,17 +7,6 @@ use crate::assert_near;
 use crate::clash::FLOOR;
 use crate::pond::Pond;
 
-/// The world's energy at the start and after each of some `frames`.
-fn energies(text: &str, frames: usize) -> Result<Vec<f64>> {
-    let mut pond = Pond::new(text)?;
-    let mut all = vec![pond.world.energy()];
-    for _ in 0..frames {
-        pond.run(1)?;
-        all.push(pond.world.energy());
-    }
-    Ok(all)
-}
-
 #[test]
 fn a_card_and_a_steel_bar_swing_from_a_hinge_with_their_energy() -> Result<()> {
     let card = "[cloth.it]\nshape.sheet = [0.3, 0.3]\nresolution = 8\narea_density = 0.4\nweft = 2e6\nwarp = 2e6\n\
@@ -25,7 +14,7 @@ fn a_card_and_a_steel_bar_swing_from_a_hinge_with_their_energy() -> Result<()> {
     let bar = "[soft_body.it]\nshape.box = [0.3, 0.1, 0.1]\nresolution = 7\nyoung_modulus = 2e11\ndensity = 7850\n\
                pins = [{ min = [-1, 0.049, -1], max = [-0.149, 1, 1] }]";
     for (text, mass, drop) in [(card, 0.036, 0.15), (bar, 23.55, 0.108)] {
-        let all = energies(text, 24)?;
+        let all = Pond::new(text)?.energies(24)?;
         let worst = all.iter().map(|it| (it - all[0]).abs()).fold(0.0, f64::max);
         assert!(worst < 0.07 * mass * 9.81 * drop, "{all:?}");
     }
@@ -42,7 +31,7 @@ fn two_blocks_of_1e10_pa_land_on_each_other_and_gain_nothing() -> Result<()> {
     };
     let text =
         format!("{FLOOR}\n{}{}", block("low", [0.0, 0.06, 0.0]), block("high", [0.02, 0.17, 20.0]));
-    let all = energies(&text, 20)?;
+    let all = Pond::new(&text)?.energies(20)?;
     assert!(all.array_windows().all(|[before, after]| after - before < 0.01 * all[0]), "{all:?}");
     // They end at heights of 5 and 15 cm.
     assert!((all[20] / (4.0 * 9.81 * 0.2) - 1.0).abs() < 0.02, "{all:?}");
@@ -93,5 +82,19 @@ fn a_stiff_block_that_spins_a_kilometre_away_holds_no_false_energy() -> Result<(
     pond.world.set_velocity(&mut pond.gpu, "it", Vec3::ZERO, Vec3::Y)?;
     pond.run(5)?;
     assert!(pond.get("it.elastic_energy") < 0.01 * pond.get("it.kinetic_energy"));
+    Ok(())
+}
+
+#[test]
+fn stiff_bodies_that_hang_a_kilometre_away_load_their_pins_with_their_weight() -> Result<()> {
+    let bar = "[soft_body.it]\nshape.box = [0.25, 0.5, 0.25]\nresolution = 5\nyoung_modulus = 1e8";
+    let sheet = "[cloth.it]\nshape.sheet = [0.5, 0.5]\nresolution = 5\nrotation = [90, 0, 0]\narea_density = 0.4\n\
+                 weft = 1e5\nwarp = 1e5\nshear = 3e4";
+    for (body, mass) in [(bar, 31.25), (sheet, 0.1)] {
+        let pins = "pins = [{ min = [-1, 1000.24, -1], max = [1, 1001, 1] }]";
+        let mut pond = Pond::new(&format!("{body}\nposition = [0, 1000, 0]\n{pins}"))?;
+        pond.run(10)?;
+        assert_near(pond.get("it.pin_0_force_y"), -9.81 * mass, 0.03);
+    }
     Ok(())
 }

@@ -8,12 +8,10 @@ use crate::pond::Pond;
 
 /// The most by which the energy falls, and the most by which it rises again, in some `frames`, in J.
 fn loss_and_gain(text: &str, frames: usize) -> Result<[f64; 2]> {
-    let mut pond = Pond::new(text)?;
-    let (start, mut gain) = (pond.world.energy(), 0.0_f64);
-    let mut least = start;
-    for _ in 0..frames {
-        pond.run(1)?;
-        (least, gain) = (least.min(pond.world.energy()), gain.max(pond.world.energy() - least));
+    let all = Pond::new(text)?.energies(frames)?;
+    let (start, mut least, mut gain) = (all[0], all[0], 0.0_f64);
+    for energy in all {
+        (least, gain) = (least.min(energy), gain.max(energy - least));
     }
     Ok([start - least, gain])
 }

@@ -6,13 +6,14 @@
 #include "fabric.glsl"
 
 readonly buffer Positions { vec4 positions[]; };
+readonly buffer Roundings { vec4 roundings[]; };
 
 vec4 term(uint index) {
     Triangle triangle = triangles[index];
     Bend bend = bends[index];
-    mat2x3 sides = SIDES(triangle, positions), f = deformation_of(triangle, sides);
+    mat2x3 sides = SIDES(triangle, positions) + SIDES(triangle, roundings), f = deformation_of(triangle, sides);
     float energy = triangle.area * dot(respond(modes_of(triangle), strain_of(f)).energy, vec3(1))
-                 + bending_energy(bend, angles_of(bend, sides, TIPS(triangle, bend, positions)));
+                 + bending_energy(bend, angles_of(bend, sides, TIPS(triangle, bend, positions) + TIPS(triangle, bend, roundings)));
     float stretch = 0;
     for (uint side = 0; side < 3; side++) {
         vec2 across = normalize(shape_gradients(triangle)[side]);

@@ -3,9 +3,9 @@
 #include "law.glsl"
 #include <passflow/each.glsl>
 #include "../loads/reactions.glsl"
+#include "deformation.glsl"
 #include "viscosity.glsl"
 
-readonly buffer Positions { vec4 positions[]; };
 readonly buffer Velocities { vec4 velocities[]; };
 
 uint vertex_of(uint index, uint node) {
@@ -16,7 +16,7 @@ uint vertex_of(uint index, uint node) {
 }
 
 mat3 stress_in(uint index, Tet tet) {
-    mat3 f = GRADIENT(tet, positions), growth = -strain_change(f, -clock.step * GRADIENT(tet, velocities));
+    mat3 f = deformation_of(tet), growth = -strain_change(f, -clock.step * GRADIENT(tet, velocities));
     return stress_under(law_at(index), f) + f * viscous_stress(growth, tet.lame_mu, tet.lame_lambda);
 }
 

@@ -15,7 +15,7 @@ struct Start { float span; vec3 shift; vec3 velocity; vec3 rounding; };
 Start start_of(uint vertex, vec3 velocity, float h) {
 #ifdef BDF2
     float past = past_weight(order, h) * h;
-    vec3 rounding = order.last_step > 0 ? roundings[vertex].xyz : vec3(0);
+    vec3 rounding = roundings[vertex].xyz;
     vec3 shift = rounding + (velocity + lags[vertex].xyz) * past;
     return Start(h - past, shift, velocity + accelerations[vertex].xyz * past, rounding);
 #else

@@ -13,7 +13,7 @@ use super::{ClothMethod, Fabric};
 use crate::deformable::Moduli;
 use crate::implicit::Corners;
 use crate::loads::Reactions;
-use crate::ops::{partial_sums, zeros};
+use crate::ops::partial_sums;
 use crate::stepping::State;
 
 /// As in `fabric.glsl`.
@@ -92,11 +92,8 @@ impl Elasticity {
 
     /// Those forces on the pinned vertices, between two steps.
     pub fn reactions(&self, g: &mut Graph, state: &State) -> Reactions {
-        let (reactions, none) = (
-            Reactions::new(g, state.free_masses),
-            zeros(g, "no displacement", state.positions.len()),
-        );
-        let forces = self.corner_forces(g, state, none, "cloth/forces", |pass| {
+        let (reactions, roundings) = (Reactions::new(g, state.free_masses), state.roundings(g));
+        let forces = self.corner_forces(g, state, roundings, "cloth/forces", |pass| {
             pass.read("velocities", state.velocities)
         });
         (reactions.bind(g.pass(&kernel("cloth/reactions"))).read("triangles", self.triangles))
@@ -120,8 +117,10 @@ impl Elasticity {
 
     /// As in `stresses.comp`.
     pub fn stresses(&self, g: &mut Graph, state: &State) -> Buffer<[Vec4; 2]> {
-        let stresses = g.transient("stresses", self.triangles.len());
+        let (stresses, roundings) =
+            (g.transient("stresses", self.triangles.len()), state.roundings(g));
         self.bind(g.pass(&self.kernel("cloth/stresses")), state)
+            .read("roundings", roundings)
             .write("stresses", stresses)
             .over(stresses.len());
         stresses

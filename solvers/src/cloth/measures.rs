@@ -68,8 +68,10 @@ impl Cloth {
     pub fn measure(&self, g: &mut Graph) -> ClothReadback {
         let System { state, elasticity, .. } = &self.system;
         g.scope("measure", |g| {
-            let triangles =
-                elasticity.partial_sums(g, state, "cloth/measure_triangles", |pass| pass);
+            let roundings = state.roundings(g);
+            let triangles = elasticity.partial_sums(g, state, "cloth/measure_triangles", |pass| {
+                pass.read("roundings", roundings)
+            });
             let triangles = sum_lists(g, &[triangles]);
             let held = match &self.method {
                 Method::Xpbd(xpbd) => Some(xpbd.projection.energy(g, state)),

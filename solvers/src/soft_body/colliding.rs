@@ -64,10 +64,11 @@ impl Member for SoftBody {
             return Some(method.reactions(g, state));
         }
         let kernel = kernel("soft_body/reactions").specialize("VISCOSITY", self.settings.viscosity);
-        let reactions = Reactions::new(g, state.free_masses);
+        let (reactions, roundings) = (Reactions::new(g, state.free_masses), state.roundings(g));
         (reactions.bind(self.body.pass(g, kernel)))
             .read("clock", state.clock.state)
             .read("positions", state.positions)
+            .read("roundings", roundings)
             .read("velocities", state.velocities)
             .over(self.body.quadrature.points());
         Some(reactions)

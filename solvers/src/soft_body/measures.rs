@@ -66,10 +66,14 @@ impl SoftBody {
     /// Appends passes that sum the body's energies and volume, and send them to the host.
     pub fn measure(&self, g: &mut Graph) -> SoftBodyReadback {
         let (state, quadrature) = (&self.body.state, self.body.quadrature);
-        let of_tets = self.body.with_law(state.with_roundings(kernel("soft_body/measure_tets")));
+        let of_tets = self.body.with_law(kernel("soft_body/measure_tets"));
         g.scope("measure", |g| {
+            let roundings = state.roundings(g);
             let tets = sum_terms(g, of_tets, quadrature.points(), |pass| {
-                state.bind_rounded(self.body.bind_law(pass))
+                self.body
+                    .bind_law(pass)
+                    .read("positions", state.positions)
+                    .read("roundings", roundings)
             });
             let held = match &self.method {
                 Method::PositionBased(method, _) => Some(method.energy(g, state)),

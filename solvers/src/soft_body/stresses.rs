@@ -27,9 +27,10 @@ impl SoftBody {
     /// Appends a pass that finds the stress in each tet. Returns those, in a transient.
     pub fn stresses(&self, g: &mut Graph) -> Buffer<TetStress> {
         let stresses = g.transient("stresses", self.rest.tets.len());
-        let state = &self.body.state;
-        state
-            .bind_rounded(self.body.pass(g, state.with_roundings(kernel("soft_body/stresses"))))
+        let roundings = self.body.state.roundings(g);
+        (self.body.pass(g, kernel("soft_body/stresses")))
+            .read("positions", self.positions())
+            .read("roundings", roundings)
             .write("stresses", stresses)
             .over(stresses.len());
         stresses

@@ -8,7 +8,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
-use passflow_core::{Buffer, Kernel, Result, Store, choice, element};
+use passflow_core::{Buffer, Result, Store, choice, element};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
@@ -64,11 +64,13 @@ impl Bdf {
 
     /// Forgets the last step.
     pub fn restart(&self, store: &mut Store) -> Result<()> {
+        store.write(self.roundings, &vec![Vec4::ZERO; self.roundings.len()])?;
         store.write(self.order, &[Order::zeroed()])
     }
 
     /// The same, by a pass.
     pub fn restart_in(&self, g: &mut Graph) {
+        zero(g, self.roundings);
         zero(g, self.order);
     }
 
@@ -119,16 +121,10 @@ pub(crate) fn judge_step(g: &mut Graph, bodies: &[(&State, Buffer<Vec4>)]) -> Bu
 }
 
 impl State {
-    /// For a `kernel` that reads the positions with what rounding has left out of them, if that is kept.
-    pub fn with_roundings(&self, kernel: Kernel) -> Kernel {
-        if self.bdf.is_some() { kernel.define("BDF2", "1") } else { kernel }
-    }
-
-    /// Binds those.
-    pub fn bind_rounded<'g>(&self, pass: PassBuilder<'g>) -> PassBuilder<'g> {
-        self.bdf.iter().fold(pass.read("positions", self.positions), |pass, it| {
-            pass.read("order", it.order).read("roundings", it.roundings)
-        })
+    /// What rounding has left out of the positions, or zeros if that is not kept. Far from the origin it is
+    /// more than a stiff body's strain.
+    pub fn roundings(&self, g: &mut Graph) -> Buffer<Vec4> {
+        self.bdf.map_or_else(|| zeros(g, "roundings", self.positions.len()), |it| it.roundings)
     }
 
     /// Carries the accelerations among some `slopes` over from the `last` inertias to the present ones.
