@@ -73,6 +73,7 @@ Load with_riders(uint body, Load load, inout Motion owed) {
 }
 
 void visit(uint body, uint) {
+    if (loads[body].mass == 0) return;
     find_footings(body);
     Motion motion = motions[body], free = unhindered[body], owed = total_impulse_on(body);
     Load alone = loads[body], load = with_riders(body, alone, owed);

@@ -6,11 +6,13 @@
 #include "manifold.glsl"
 #include "before.glsl"
 #include "island.glsl"
+#include "structure.glsl"
 
 readonly buffer Bodies { Body bodies[]; };
 readonly buffer Manifolds { Manifold manifolds[]; };
 readonly buffer Accounts { Account accounts[]; };
 readonly buffer Unhindered { Motion unhindered[]; };
+readonly buffer Structures { Structure structures[]; };
 buffer Motions { Motion motions[]; };
 writeonly buffer VelocityResiduals { Motion velocity_residuals[]; };
 layout(push_constant) uniform Constants { float weight; };
@@ -30,8 +32,8 @@ void each(uint body) {
     add(velocity_residual, unhindered[body], 1);
     add(velocity_residual, motion, -1);
 #ifndef WARM_START
-    // What the sweeps did not settle is left to ordinary dynamics, a half at a time.
-    add(velocity_residual, velocity_residual, (share - 1) / 2);
+    // What the sweeps did not settle is left to ordinary dynamics, a half at a time. Masonry would tremble, and waits for its rounds.
+    if (!is_masonry(structures[roots[body]])) add(velocity_residual, velocity_residual, (share - 1) / 2);
 #endif
     motions[body] = motion, velocity_residuals[body] = velocity_residual;
 }

@@ -1,5 +1,5 @@
 // One invocation finds which side of a manifold stands on the other, and starts the first layer with
-// a body that stands on a collider. It saves the manifold as ordinary dynamics left it.
+// a body that stands on a collider.
 #version 450
 #include <passflow/each.glsl>
 #include "../stepping/clock.glsl"
@@ -11,12 +11,10 @@
 readonly buffer ClockBlock { Clock clock; };
 readonly buffer Bodies { Body bodies[]; };
 buffer Manifolds { Manifold manifolds[]; };
-writeonly buffer Saved { Manifold saved[]; };
 layout(push_constant) uniform Constants { uint partitions; };
 
 void each(uint index) {
     Manifold manifold = manifolds[index];
-    saved[index] = manifold;
     float gravity = length(clock.gravity), rise = -dot(clock.gravity, manifold.normal);
     bool touches = false;
     for (uint i = 0; i < 4; i++) {

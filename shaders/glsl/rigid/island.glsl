@@ -23,6 +23,6 @@ float share_of(Account account) {
     return clamp(least_energy * (1 + smoothstep(0.4, 0.6, least_energy)), 0, 1);
 #else
     // All of a change that is near to exact.
-    return clamp(1.25 * least_energy, 0, 1);
+    return account.size == 0 ? 0 : clamp(1.25 * least_energy, 0, 1);
 #endif
 }

@@ -1,5 +1,5 @@
 // An iteration of projected Gauss-Seidel has a stage for each colour, one for the manifolds with none, and one for
-// the bodies. This is the `STAGE`, or with `ONE_GROUP` all those of several iterations.
+// the bodies. With `NESTEROV` a fourth comes before them. This is the `STAGE`, or with `ONE_GROUP` all those of several iterations.
 #version 450
 #include "relax.glsl"
 #include "gather.glsl"
@@ -13,10 +13,12 @@ readonly buffer Unhindered { Motion unhindered[]; };
 readonly buffer VelocityResiduals { Motion velocity_residuals[]; };
 STAGED buffer Motions { Motion motions[]; };
 
+#include "nesterov.glsl"
+
 // No two manifolds of one colour share a body.
 void relax_coloured(uint colour, uint i) {
     uint index = members[colour * (members.length() / sizes.length()) + i];
-    if (manifolds[index].count == 0) return;
+    if (manifolds[index].count == 0 || is_solved(manifolds[index].body)) return;
     uint body = manifolds[index].body, other = manifolds[index].other;
     Motion first = motions[body], second = motions[other];
     relax(index, vec2(1), first, second);
@@ -26,13 +28,14 @@ void relax_coloured(uint colour, uint i) {
 // Against its share of each body's mass (Tonge et al. 2012).
 void relax_left(uint index) {
     uint body = manifolds[index].body, other = manifolds[index].other;
+    if (is_solved(body)) return;
     Motion first = motions[body], second = motions[other];
     relax(index, vec2(crowding[body], crowding[other]), first, second);
 }
 
 // Gives it the impulses of those, and relaxes its manifolds with colliders.
 void relax_body(uint body) {
-    if (bodies[body].link != 0) return;
+    if (bodies[body].link != 0 || is_solved(body)) return;
     Motion motion = motions[body];
     if (crowding[body] > 0) motion = gathered_motion(body, unhindered[body], velocity_residuals[body]);
     for (uint first = starts[body], at = starts[body + 1]; at > first && is_collider(entries[at - 1].partner); at--) {
@@ -45,7 +48,7 @@ void relax_body(uint body) {
 
 #ifdef ONE_GROUP
 layout(local_size_x = LANES) in;
-layout(push_constant) uniform Constants { uint iterations; };
+layout(push_constant) uniform Constants { uint iteration; uint iterations; };
 
 #ifdef PARTITIONS
 // The bodies of each, and then `NONE`.
@@ -58,44 +61,54 @@ void relax_left_of(uint body) {
         if (manifolds[index].body == body && manifolds[index].colour == NONE && bodies[entries[at].partner].link == 0) relax_left(index);
     }
 }
+
+#define own_count() (partitions.length() / (sizes.length() / COLOURS))
+#define own_body(i) partitions[gl_WorkGroupID.x * own_count() + (i)]
+#else
+#define own_count() crowding.length()
+#define own_body(i) (i)
 #endif
 
-void iterate() {
+void iterate(uint iteration) {
     uint lane = gl_LocalInvocationID.x, first = gl_WorkGroupID.x * COLOURS;
+#ifdef NESTEROV
+    for (uint i = lane; i < own_count(); i += LANES) {
+        if (own_body(i) != NONE) extrapolate(own_body(i), iteration);
+    }
+    end_stage();
+#endif
     for (uint colour = first; colour < first + COLOURS; colour++) {
         if (sizes[colour] == 0) continue;
         for (uint i = lane; i < sizes[colour]; i += LANES) relax_coloured(colour, i);
         end_stage();
     }
 #ifdef PARTITIONS
-    uint count = partitions.length() / (sizes.length() / COLOURS), start = gl_WorkGroupID.x * count;
-    for (uint i = lane; i < count && left_count > 0; i += LANES) {
-        uint body = partitions[start + i];
+    for (uint i = lane; i < own_count() && left_count > 0; i += LANES) {
+        uint body = own_body(i);
         if (body != NONE && crowding[body] > 0 && bodies[body].link == 0) relax_left_of(body);
-    }
-    end_stage();
-    for (uint i = lane; i < count; i += LANES) {
-        if (partitions[start + i] != NONE) relax_body(partitions[start + i]);
     }
 #else
     for (uint i = lane; i < left_count; i += LANES) relax_left(left[i]);
-    end_stage();
-    for (uint body = lane; body < crowding.length(); body += LANES) relax_body(body);
 #endif
+    end_stage();
+    for (uint i = lane; i < own_count(); i += LANES) {
+        if (own_body(i) != NONE) relax_body(own_body(i));
+    }
     end_stage();
 }
 
 void main() {
-    for (uint done = 0; done < iterations; done++) iterate();
+    for (uint step = 0; step < iterations; step++) iterate(iteration + step);
 }
 #else
 #include <passflow/each.glsl>
 
-layout(push_constant) uniform Constants { uint colour; };
+layout(push_constant) uniform Constants { uint iteration; uint colour; };
 
 void each(uint i) {
     if (STAGE == 0 && i < sizes[colour]) relax_coloured(colour, i);
     if (STAGE == 1) relax_left(left[i]);
     if (STAGE == 2) relax_body(i);
+    if (STAGE == 3) extrapolate(i, iteration);
 }
 #endif

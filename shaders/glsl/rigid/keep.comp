@@ -5,14 +5,13 @@
 #include "../stepping/clock.glsl"
 #include "body.glsl"
 #include "manifold.glsl"
+#include "structure.glsl"
 
 readonly buffer ClockBlock { Clock clock; };
 readonly buffer Bodies { Body bodies[]; };
 readonly buffer Motions { Motion motions[]; };
-// At each island's root: its bodies, and as in `count_wedges.comp`.
 readonly buffer Roots { uint roots[]; };
-readonly buffer Sizes { uint sizes[]; };
-readonly buffer Wedges { uint wedges[]; };
+readonly buffer Structures { Structure structures[]; };
 buffer Manifolds { Manifold manifolds[]; };
 writeonly buffer Kept { Manifold kept[]; };
 buffer HasOverlap { uint has_overlap; };
@@ -24,18 +23,15 @@ const float UNDONE = 0.8;
 const float HEAP_SLOP = 0.009;
 // Joints jam a few bodies likewise.
 const float LINK_SLOP = 0.002;
-// With fewer bodies the correction converges.
-const uint LEAST_HEAP = 100;
-
-bool is_heap(uint root) {
-    return sizes[root] >= LEAST_HEAP && wedges[root] >= sizes[root] / 4;
-}
+// Supports that differ by less than this would only rock what stands on them.
+const float MASONRY_SLOP = 1e-4;
 
 void each(uint index) {
     Manifold manifold = manifolds[index];
     manifold.preload = 0;
     bool has_link = bodies[manifold.body].link != 0 || bodies[manifold.other].link != 0;
-    float tolerated = 2 * (is_heap(roots[manifold.body]) ? HEAP_SLOP : has_link ? LINK_SLOP : 0) * manifold.thickness;
+    Structure structure = structures[roots[manifold.body]];
+    float tolerated = 2 * (is_heap(structure) ? HEAP_SLOP : has_link ? LINK_SLOP : structure.has_cycles * MASONRY_SLOP) * manifold.thickness;
     manifold.slop = max(manifold.slop, tolerated / 2);
     kept[index] = manifold;
     kept[index].count = manifold.count + manifold.hidden;

@@ -8,6 +8,7 @@ use super::colours::COLOURS;
 use super::copies::Partitions;
 use super::energy_limiter::Guess;
 use super::joints::Solve;
+use super::nesterov::Nesterov;
 use super::records::Motion;
 use super::{RigidBodies, Substep};
 use crate::ops::{copy, zeros};
@@ -44,9 +45,13 @@ impl RigidBodies {
             self.relax(g, substep, motions, iterations, &solve_after);
             joints.iter().for_each(|it| g.scope("joints", |g| it.settle(g, substep, motions)));
         });
-        if self.has_free_bodies() {
-            g.scope("find stacks", |g| self.find_stacks(g, substep));
-        }
+        g.scope("find stacks", |g| self.find_stacks(g, substep));
+        self.converge(
+            g,
+            substep,
+            [substep.unhindered, self.velocity_residuals, substep.motions],
+            false,
+        );
     }
 
     /// Appends the passes that correct overlaps, with no change to any velocity, and move the bodies.
@@ -81,17 +86,9 @@ impl RigidBodies {
     fn correct(&self, g: &mut Graph, substep: &Substep) -> Buffer<Motion> {
         let has_overlap = zeros::<u32>(g, "has overlap", 1);
         let corrections = zeros(g, "corrections", substep.motions.len());
-        let (islands, wedges) = (substep.islands, zeros::<u32>(g, "wedges", self.count()));
-        g.pass(&kernel("rigid/count_wedges"))
-            .read("clock", self.clock.state)
-            .read("roots", islands.roots)
-            .read("manifolds", substep.manifolds)
-            .accumulate("wedges", wedges)
-            .over_count(substep.count, substep.manifolds.len());
         g.pass(&kernel("rigid/keep"))
-            .read("roots", islands.roots)
-            .read("sizes", islands.sizes)
-            .read("wedges", wedges)
+            .read("roots", substep.islands.roots)
+            .read("structures", substep.structures)
             .read("clock", self.clock.state)
             .read("bodies", substep.bodies)
             .read("motions", substep.motions)
@@ -111,6 +108,7 @@ impl RigidBodies {
             };
             let still = zeros(g, "still", corrections.len());
             self.relax(g, substep, [still, still, corrections], iterations - layered, &|_| None);
+            self.converge(g, substep, [still, still, corrections], true);
             (self.history.bind(g.pass(&kernel("rigid/squeeze"))))
                 .read("clock", self.clock.state)
                 .read("bodies", substep.bodies)
@@ -136,7 +134,7 @@ impl RigidBodies {
         solve_after: &dyn Fn(usize) -> Option<Solve>,
     ) {
         let Some(joints) = self.articulated(substep.joints) else {
-            return self.relax_free(g, substep, motions, iterations);
+            return self.relax_free(g, substep, motions, iterations, None);
         };
         g.scope("joints", |g| joints.propagate(g, substep, motions));
         for done in 1..=iterations {
@@ -149,30 +147,34 @@ impl RigidBodies {
                 solve.into_iter().for_each(|it| joints.solve(g, substep, it));
             });
             if self.has_free_bodies() {
-                self.relax_free(g, substep, motions, 1);
+                self.relax_free(g, substep, motions, 1, None);
             }
         }
     }
 
     /// The same for the manifolds of no link.
-    fn relax_free(
+    pub(super) fn relax_free(
         &self,
         g: &mut Graph,
         &Substep { bodies, manifolds, colours, .. }: &Substep,
         [unhindered, velocity_residuals, motions]: [Buffer<Motion>; 3],
         iterations: usize,
+        nesterov: Option<Nesterov>,
     ) {
-        let stage = |g: &mut Graph, kernel: Kernel, finish: &dyn Fn(PassBuilder)| {
-            finish(
-                (self.history.bind(colours.bind(g.pass(&kernel))))
-                    .read("bodies", bodies)
-                    .read("unhindered", unhindered)
-                    .read("velocity_residuals", velocity_residuals)
-                    .update("manifolds", manifolds)
-                    .update("motions", motions),
-            );
-        };
-        let iterate = kernel("rigid/iterate");
+        let stage =
+            |g: &mut Graph, kernel: Kernel, iteration: usize, finish: &dyn Fn(PassBuilder)| {
+                let pass = nesterov.iter().fold(g.pass(&kernel), |pass, it| it.bind(pass));
+                finish(
+                    (self.history.bind(colours.bind(pass)))
+                        .constant("iteration", iteration as u32)
+                        .read("bodies", bodies)
+                        .read("unhindered", unhindered)
+                        .read("velocity_residuals", velocity_residuals)
+                        .update("manifolds", manifolds)
+                        .update("motions", motions),
+                );
+            };
+        let iterate = nesterov.iter().fold(kernel("rigid/iterate"), |kernel, it| it.fit(kernel));
         if self.partitions.are_small() {
             let Partitions { count: groups, bodies: lists, .. } = self.partitions;
             let all = lists
@@ -181,7 +183,7 @@ impl RigidBodies {
             return g.scope("iteration", |g| {
                 for done in (0..iterations).step_by(ITERATIONS_OF_ONE_GROUP) {
                     let count = ITERATIONS_OF_ONE_GROUP.min(iterations - done) as u32;
-                    stage(g, all.clone(), &|pass| {
+                    stage(g, all.clone(), done, &|pass| {
                         let pass =
                             lists.into_iter().fold(pass, |pass, it| pass.read("partitions", it));
                         pass.constant("iterations", count).over_groups(groups);
@@ -189,19 +191,22 @@ impl RigidBodies {
                 }
             });
         }
-        let [coloured, left, of_bodies] =
-            ["0", "1", "2"].map(|it| iterate.clone().define("STAGE", it));
-        colours.with_count(g, |g, count| {
-            g.repeat("iteration", iterations, |g| {
-                for colour in 0..count as u32 {
-                    let most = colours.members.len() / COLOURS;
-                    stage(g, coloured.clone(), &|it| it.constant("colour", colour).over(most));
-                }
-                stage(g, left.clone(), &|it| {
-                    it.constant("colour", 0_u32).over_count(colours.left_count, colours.left.len());
-                });
-                stage(g, of_bodies.clone(), &|it| it.constant("colour", 0_u32).over(self.count()));
+        let [coloured, left, of_bodies, extrapolate] =
+            ["0", "1", "2", "3"].map(|it| iterate.clone().define("STAGE", it));
+        let over_bodies = |pass: PassBuilder| pass.constant("colour", 0_u32).over(self.count());
+        let iteration = |g: &mut Graph, done: usize, count: usize| {
+            nesterov.iter().for_each(|_| stage(g, extrapolate.clone(), done, &over_bodies));
+            for colour in 0..count as u32 {
+                let most = colours.members.len() / COLOURS;
+                stage(g, coloured.clone(), done, &|it| it.constant("colour", colour).over(most));
+            }
+            stage(g, left.clone(), done, &|it| {
+                it.constant("colour", 0_u32).over_count(colours.left_count, colours.left.len());
             });
+            stage(g, of_bodies.clone(), done, &over_bodies);
+        };
+        colours.with_count(g, |g, count| {
+            g.scope("iteration", |g| (0..iterations).for_each(|done| iteration(g, done, count)));
         });
     }
 }

@@ -89,6 +89,7 @@ impl RigidBodies {
             .read("manifolds", manifolds)
             .read("accounts", accounts)
             .read("unhindered", substep.unhindered)
+            .read("structures", substep.structures)
             .update("motions", motions)
             .write("velocity_residuals", self.velocity_residuals)
             .constant("weight", weight)

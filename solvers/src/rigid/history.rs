@@ -3,6 +3,7 @@
 use glam::Vec4;
 use passflow_core::{Buffer, Result, Store};
 use passflow_graph::{Graph, PassBuilder};
+use passflow_shaders::kernel;
 
 use super::records::{Entry, Manifold};
 use super::{RigidBodies, RigidSettings};
@@ -45,6 +46,14 @@ impl History {
 
     pub fn capacity(&self) -> usize {
         self.manifolds.len()
+    }
+
+    /// Replaces its manifolds with the first `count` of these.
+    pub fn keep(&self, g: &mut Graph, manifolds: Buffer<Manifold>, count: Buffer<u32>) {
+        g.pass(&kernel("rigid/copy_manifolds"))
+            .read("manifolds", manifolds)
+            .write("kept", self.manifolds)
+            .over_count(count, manifolds.len());
     }
 
     /// Binds the blocks of `lists.glsl`.

@@ -81,6 +81,24 @@ impl Layers {
 
 impl RigidBodies {
     pub(super) fn find_stacks(&self, g: &mut Graph, substep: &Substep) {
+        if self.has_free_bodies() {
+            self.find_heights(g, substep);
+        }
+        (self.history.bind(g.pass(&kernel("rigid/find_structures"))))
+            .read("clock", self.clock.state)
+            .read("bodies", substep.bodies)
+            .read("motions", substep.motions)
+            .read("velocities", self.velocities)
+            .read("velocity_residuals", self.velocity_residuals)
+            .read("manifolds", substep.manifolds)
+            .read("heights", self.heights)
+            .read("roots", substep.islands.roots)
+            .read("carriers", substep.islands.carriers)
+            .accumulate("structures", substep.structures)
+            .over(self.count());
+    }
+
+    fn find_heights(&self, g: &mut Graph, substep: &Substep) {
         let &Substep { manifolds, count, layers, .. } = substep;
         zero(g, self.heights);
         (layers.update(pass_among(g, kernel("rigid/find_supports"), self.originals)))
@@ -88,7 +106,6 @@ impl RigidBodies {
             .read("bodies", substep.bodies)
             .update("heights", self.heights)
             .update("manifolds", manifolds)
-            .write("saved", self.history.manifolds)
             .constant("partitions", self.partitions.count as u32)
             .over_count(count, manifolds.len());
         layers.sweep(g, &kernel("rigid/climb"), 0, |pass| {

@@ -23,6 +23,7 @@ mod layout;
 mod measures;
 mod members;
 mod narrow_phase;
+mod nesterov;
 mod outline;
 mod projection;
 mod proxy;
@@ -64,9 +65,9 @@ use self::joints::Joints;
 use self::layers::Layers;
 use self::members::Members;
 use self::outline::Matter;
-use self::records::{Manifold, Rest};
+use self::records::{Manifold, Rest, Structure};
 use crate::environment::{Clock, ClockState, ContactMaterial, Environment, SharedMaterial};
-use crate::ops::{Among, copied};
+use crate::ops::{Among, copied, zeros};
 use crate::settings::MAX_SUBSTEPS;
 
 /// Keys and bids hold a body's number in 28 bits, with room to spare.
@@ -118,6 +119,7 @@ pub struct Substep {
     colours: Colours,
     islands: Islands,
     layers: Layers,
+    structures: Buffer<Structure>,
     heights_before: Buffer<u32>,
     joints: Option<joints::Buffers>,
     /// As in `awake.glsl`, if any may sleep.
@@ -286,6 +288,7 @@ impl RigidBodies {
                 colours,
                 islands: self.find_islands(g, &found, motions),
                 layers: Layers::new(g, self.partitions),
+                structures: zeros(g, "structures", self.count()),
                 heights_before: copied(g, "heights before", self.heights),
                 joints,
                 are_awake: None,

@@ -121,3 +121,17 @@ pub(super) struct Rest {
     padding: u32,
 }
 element!(Rest { linear, inverse_mass, angular, manifolds, gaps, frictions, time });
+
+/// As in `structure.glsl`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Structure {
+    bodies: u32,
+    wedges: u32,
+    depth: u32,
+    has_braces: u32,
+    has_cycles: u32,
+    is_moving: u32,
+    unfelt: i32,
+}
+element!(Structure { bodies, wedges, depth, has_braces, has_cycles, is_moving, unfelt });

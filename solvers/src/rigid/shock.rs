@@ -22,10 +22,13 @@ impl RigidBodies {
         if weight == 0.0 || !self.has_free_bodies() {
             return;
         }
+        self.history.keep(g, substep.manifolds, substep.count);
         self.brake(g, substep, iterations);
         let before = copied(g, "braked motions", substep.motions);
         g.pass(&kernel("rigid/rewind"))
             .read("heights_before", substep.heights_before)
+            .read("roots", substep.islands.roots)
+            .read("structures", substep.structures)
             .read("heights", self.heights)
             .read("velocities", self.velocities)
             .read("spins", self.spins)
@@ -60,6 +63,8 @@ impl RigidBodies {
             .read("bodies", substep.bodies)
             .read("manifolds", substep.manifolds)
             .read("heights", self.heights)
+            .read("roots", substep.islands.roots)
+            .read("structures", substep.structures)
             .write("loads", loads)
             .constant("only_columns", u32::from(only_columns))
             .over(loads.len());
@@ -84,6 +89,8 @@ impl RigidBodies {
             self.bind_settling(pass, substep)
                 .read("roots", substep.islands.roots)
                 .read("carriers", substep.islands.carriers)
+                .read("structures", substep.structures)
+                .read("clock", self.clock.state)
                 .update("velocity_residuals", self.velocity_residuals)
                 .update("motions", substep.motions)
         });

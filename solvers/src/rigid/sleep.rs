@@ -45,12 +45,7 @@ impl RigidBodies {
                 .update("spins", self.spins)
                 .over(self.count());
         });
-        g.when("asleep", any_awake.is_zero(), |g| {
-            g.pass(&kernel("rigid/keep_asleep"))
-                .read("manifolds", manifolds)
-                .write("kept", self.history.manifolds)
-                .over_count(count, manifolds.len());
-        });
+        g.when("asleep", any_awake.is_zero(), |g| self.history.keep(g, manifolds, count));
         g.when("", any_awake.is_nonzero(), |g| {
             g.pass(&kernel("rigid/hide_points"))
                 .read("roots", islands.roots)

@@ -1,4 +1,4 @@
-// One invocation keeps a manifold as it is, for the next substep.
+// One invocation keeps a manifold as it is.
 #version 450
 #include <passflow/each.glsl>
 #include "manifold.glsl"
