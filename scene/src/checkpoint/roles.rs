@@ -39,6 +39,8 @@ pub(super) fn role(scope: &str, name: &str) -> Role {
         ("cloth", _) if namesake == "constraint multipliers" => Role::Derived,
         // They only start the next solve.
         ("soft_body", "contact reactions" | "contact springs") => Role::Derived,
+        // They only bound a bounce in the next step.
+        ("rigid", "losses") => Role::Derived,
         // The next frame counts them.
         ("contact", "self crossings") => Role::Derived,
         // Each exchange weighs them afresh.

@@ -21,10 +21,12 @@ buffer Positions { vec4 positions[]; };
 buffer Rotations { vec4 rotations[]; };
 writeonly buffer Velocities { vec4 velocities[]; };
 writeonly buffer Spins { vec4 spins[]; };
+writeonly buffer Losses { float losses[]; };
 // Whether any body that has a contact goes far enough to sink too deep.
 buffer IsStirred { uint is_stirred; };
 
 #include "carriers.glsl"
+#include "loss.glsl"
 #include "motion_clamping.glsl"
 
 // A body keeps up with a collider if it differs by under this share of what the collider's spin gives it.
@@ -52,6 +54,7 @@ void each(uint i) {
     Body body = bodies[i];
     Geometry geometry = geometries[body.geometry];
     Motion motion = motions[i], correction = corrections[i];
+    losses[i] = loss_of(i, motion, surpluses[i]);
     if (motion == STILL && correction == STILL && surpluses[i] == STILL) {
         velocities[i] = spins[i] = vec4(0);
         return;

@@ -32,8 +32,9 @@ void each(uint body) {
     add(velocity_residual, unhindered[body], 1);
     add(velocity_residual, motion, -1);
 #ifndef WARM_START
-    // What the sweeps did not settle is left to ordinary dynamics, a half at a time. Masonry would tremble, and waits for its rounds.
-    if (!is_masonry(structures[roots[body]])) add(velocity_residual, velocity_residual, (share - 1) / 2);
+    // What the sweeps did not settle is left to ordinary dynamics, a half at a time. Masonry at rest would tremble, and waits for its rounds.
+    Structure structure = structures[roots[body]];
+    if (!is_masonry(structure) || structure.is_moving != 0) add(velocity_residual, velocity_residual, (share - 1) / 2);
 #endif
     motions[body] = motion, velocity_residuals[body] = velocity_residual;
 }

@@ -20,18 +20,23 @@ buffer Structures { Structure structures[]; };
 
 // A load passes through a light support as slowly as through so many layers, times the root of their masses' ratio.
 const float LAYERS_OF_RATIO = 2;
-// As a share of what gravity adds in a step.
-const float SLOW = 0.3;
+// In what gravity adds in a step.
+const float SLOW = 1;
 // Cosines of the angle from the upright.
 const vec2 SLANTS = vec2(0.25, 0.95);
+// In thicknesses. Faces with no wider a gap lie flat on each other, as those of a leaning wall do.
+const float FLAT = 0.1;
 
 bool is_wedge(uint index) {
     vec2 bounds = SLANTS * length(clock.gravity);
     float rise = abs(dot(clock.gravity, manifolds[index].normal));
     if (rise <= bounds.x || rise >= bounds.y) return false;
-    bool presses = false;
-    for (uint i = 0; i < manifolds[index].count; i++) presses = presses || manifolds[index].points[i].impulse != vec3(0);
-    return presses;
+    bool presses = false, is_flat = manifolds[index].count >= 3;
+    for (uint i = 0; i < manifolds[index].count; i++) {
+        Point point = manifolds[index].points[i];
+        presses = presses || point.impulse != vec3(0), is_flat = is_flat && point.gap < FLAT * manifolds[index].thickness;
+    }
+    return presses && !is_flat;
 }
 
 void each(uint body) {

@@ -19,6 +19,8 @@ buffer Manifolds { Manifold manifolds[]; };
 buffer Taken { uint taken[]; };
 // Whether any has an impact of its own.
 buffer IsDue { uint is_due; };
+// Whether any has that, or bounces in the ordinary solve.
+buffer HasRebound { uint has_rebound; };
 
 #include "pull.glsl"
 
@@ -96,11 +98,12 @@ void each(uint index) {
         vec3 velocity = relative_velocity(motions[now.body], motions[now.other], point.arm, between);
         float closing = -dot(velocity, now.normal) - (is_pair ? 0 : fall * clock.step);
         float gap = max(point.gap - (point.impulse != vec3(0) ? pressed_slop : now.slop), 0);
-        if (now.least_impact > 0 && closing + pull * clock.step > max(now.least_impact, gap / clock.step)) atomicOr(is_due, 1);
+        if (now.least_impact > 0 && closing + pull * clock.step > max(now.least_impact, gap / clock.step)) atomicOr(is_due, 1), atomicOr(has_rebound, 1);
         float rebound = restitution > 0 ? rebound_of(closing, gap, pull, restitution) : 0;
         // A point with a gap closes it in this substep, and bounces in the next.
         bool has_arrived = gap == 0 || gap < 0.25 * due[i] * clock.step;
         now.points[i].target = has_arrived ? (due[i] > 0 ? due[i] : rebound) : -gap / clock.step;
+        if (i < now.count && now.points[i].target > 0) atomicOr(has_rebound, 1);
         now.rebounds[i] = has_arrived ? 0 : max(rebound, due[i]);
     }
     manifolds[index] = now;

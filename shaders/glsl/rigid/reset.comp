@@ -15,6 +15,7 @@ buffer Velocities { vec4 velocities[]; };
 buffer Spins { vec4 spins[]; };
 buffer Heights { uint heights[]; };
 buffer VelocityResiduals { Motion velocity_residuals[]; };
+buffer Losses { float losses[]; };
 buffer Rests { vec4 rests[][3]; };
 buffer Manifolds { Manifold manifolds[]; };
 
@@ -22,7 +23,7 @@ void each(uint body) {
     if (are_chosen[copy_of(body)] == 0) return;
     mat4 origin = origins[body];
     positions[body] = origin[0], rotations[body] = origin[1], velocities[body] = origin[2], spins[body] = origin[3];
-    heights[body] = 0, velocity_residuals[body] = STILL, rests[body] = vec4[3](vec4(0), vec4(0), vec4(0));
+    heights[body] = 0, losses[body] = 0, velocity_residuals[body] = STILL, rests[body] = vec4[3](vec4(0), vec4(0), vec4(0));
     for (uint at = starts[body]; at < starts[body + 1]; at++) {
         uint index = entries[at].manifold;
         // With no normal and no colour, it has nothing to hand on.

@@ -1,7 +1,7 @@
 // How the bodies of an island hold each other up. It is kept at the island's root.
 struct Structure {
     uint bodies;
-    // The manifolds by which two of them press on each other at a slant.
+    // The manifolds by which two of them press on each other at a slant, and not face to face.
     uint wedges;
     // The greatest stack height, and more under a body that is far heavier than its support.
     uint depth;

@@ -117,6 +117,7 @@ impl RigidReset {
             .update("spins", bodies.spins)
             .update("heights", bodies.heights)
             .update("velocity_residuals", bodies.velocity_residuals)
+            .update("losses", bodies.losses)
             .update("rests", bodies.rests.cast::<[glam::Vec4; 3]>())
             .update("manifolds", bodies.history.manifolds)
             .over(bodies.count());

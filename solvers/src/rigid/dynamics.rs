@@ -56,6 +56,9 @@ impl RigidBodies {
 
     /// Appends the passes that correct overlaps, with no change to any velocity, and move the bodies.
     pub fn advance(&self, g: &mut Graph, substep: &Substep) {
+        g.when("limit rebounds", substep.has_rebound.is_nonzero(), |g| {
+            self.limit_rebounds(g, substep)
+        });
         let corrections = g.scope("correct", |g| self.correct(g, substep));
         let is_stirred = zeros::<u32>(g, "is stirred", 1);
         (self.history.bind(g.pass(&kernel("rigid/advance"))))
@@ -74,6 +77,8 @@ impl RigidBodies {
             .update("rotations", self.rotations)
             .write("velocities", self.velocities)
             .write("spins", self.spins)
+            .read("unhindered", substep.unhindered)
+            .write("losses", self.losses)
             .accumulate("is_stirred", is_stirred)
             .over(self.count());
         self.articulated(substep.joints)

@@ -1,4 +1,4 @@
-//! Keeps the two guesses of a substep from adding energy, island by island.
+//! Keeps the two guesses of a substep, and its bounces, from adding energy, island by island.
 //!
 //! A warm start replays the last impact, and a support that does not yield lifts any load for nothing.
 //! On the way to the exact velocities, energy only falls. So each island takes only as much of either
@@ -21,6 +21,17 @@ pub(super) struct Islands {
     pub sizes: Buffer<u32>,
     /// At each root, a moving collider that the island stands on, or else 0.
     pub carriers: Buffer<u32>,
+}
+
+impl Islands {
+    fn sum(self, g: &mut Graph, terms: Buffer<Vec2>, accounts: Buffer<Account>) {
+        g.pass(&kernel("rigid/sum_islands"))
+            .read("roots", self.roots)
+            .read("sizes", self.sizes)
+            .read("terms", terms)
+            .update("accounts", accounts)
+            .over(terms.len());
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -73,12 +84,7 @@ impl RigidBodies {
             .update("accounts", accounts)
             .write("terms", terms)
             .over(self.count());
-        g.pass(&kernel("rigid/sum_islands"))
-            .read("roots", islands.roots)
-            .read("sizes", islands.sizes)
-            .read("terms", terms)
-            .update("accounts", accounts)
-            .over(self.count());
+        islands.sum(g, terms, accounts);
         self.comparing(g, "rigid/blend_impulses", substep, guess)
             .read("accounts", accounts)
             .update("manifolds", manifolds)
@@ -94,6 +100,39 @@ impl RigidBodies {
             .write("velocity_residuals", self.velocity_residuals)
             .constant("weight", weight)
             .over(self.count());
+    }
+
+    /// With friction, or at several points, the ordinary solve can give a bounce more energy than it took. This takes that back.
+    pub(super) fn limit_rebounds(&self, g: &mut Graph, substep: &Substep) {
+        let (accounts, flags) =
+            (zeros(g, "accounts", self.count()), zeros::<u32>(g, "flags", self.count()));
+        let terms = g.transient("terms", self.count());
+        let bind = |pass: PassBuilder| {
+            pass.read("roots", substep.islands.roots)
+                .read("velocities", self.velocities)
+                .read("spins", self.spins)
+                .read("surpluses", substep.surpluses)
+                .over(self.count());
+        };
+        bind(
+            (self.history.bind(g.pass(&kernel("rigid/weigh_rebounds"))))
+                .read("clock", self.clock.state)
+                .read("bodies", substep.bodies)
+                .read("manifolds", substep.manifolds)
+                .read("unhindered", substep.unhindered)
+                .read("motions", substep.motions)
+                .read("losses", self.losses)
+                .accumulate("flags", flags)
+                .update("accounts", accounts)
+                .write("terms", terms),
+        );
+        substep.islands.sum(g, terms, accounts);
+        bind(
+            g.pass(&kernel("rigid/limit_rebounds"))
+                .read("flags", flags)
+                .read("accounts", accounts)
+                .update("motions", substep.motions),
+        );
     }
 
     /// A pass of a kernel that includes `before.glsl` and `island.glsl`.

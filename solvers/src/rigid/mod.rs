@@ -94,6 +94,8 @@ pub struct RigidBodies {
     heights: Buffer<u32>,
     /// As in `blend.comp`.
     velocity_residuals: Buffer<Motion>,
+    /// As in `loss.glsl`, for the last substep.
+    losses: Buffer<f32>,
     rests: Buffer<Rest>,
     broad_phase: BroadPhase,
     history: History,
@@ -116,6 +118,8 @@ pub struct Substep {
     surpluses: Buffer<Motion>,
     manifolds: Buffer<Manifold>,
     count: Buffer<u32>,
+    /// As in `inherit.comp`.
+    has_rebound: Buffer<u32>,
     colours: Colours,
     islands: Islands,
     layers: Layers,
@@ -195,6 +199,7 @@ impl RigidBodies {
             heights: store.zeroed("stack heights", count),
             // Checkpoints know it by this name.
             velocity_residuals: store.zeroed("debts", count),
+            losses: store.zeroed("losses", count),
             rests: store.zeroed("rests", count),
             links: store.upload("links of bodies", &links.unwrap_or_else(|| vec![0; count])),
             partitions: Partitions::new(store, count, originals.as_deref().unwrap_or_default()),
@@ -285,6 +290,7 @@ impl RigidBodies {
                 unhindered: g.transient("unhindered", motions.len()),
                 manifolds: found.manifolds,
                 count: found.count,
+                has_rebound: found.has_rebound,
                 colours,
                 islands: self.find_islands(g, &found, motions),
                 layers: Layers::new(g, self.partitions),

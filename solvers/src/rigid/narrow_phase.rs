@@ -27,6 +27,7 @@ pub(super) struct Found {
     pub fits: Buffer<u32>,
     /// Whether any has an impact of its own, once they are connected.
     pub has_impact: Buffer<u32>,
+    pub has_rebound: Buffer<u32>,
     degrees: Buffer<u32>,
     places: Buffer<UVec2>,
 }
@@ -72,6 +73,7 @@ impl RigidBodies {
             count: g.transient("manifold count", 1),
             fits: g.transient("contacts fit", 1),
             has_impact: zeros(g, "has impact", 1),
+            has_rebound: zeros(g, "has rebound", 1),
             degrees: g.transient("degrees", self.count() + 1),
             places: g.transient("places", capacity),
         }
@@ -149,6 +151,7 @@ impl RigidBodies {
             .update("taken", taken)
             .read("geometries", self.geometries.geometries)
             .accumulate("is_due", found.has_impact)
+            .accumulate("has_rebound", found.has_rebound)
             .over_count(count, manifolds.len());
         let starts = scan(g, found.degrees).before;
         copy(g, starts, history.starts);
