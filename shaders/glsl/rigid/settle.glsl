@@ -55,6 +55,8 @@ Motion direct_strain(Load load, Motion motion, out float worst) {
         total += max(pressure_of(footing), 0) / load.mass;
         worst = max(worst, pressure_of(footing) > 0 ? length(wanted) : dot(wanted, footing.normal));
     }
+    // That is lost in the rounding of its impulses.
+    if (worst < 1e-7 * total) worst = 0;
     if (total < 1e-12) return STILL;
 
     // A little of the inertia settles the motions that the grips leave free.
