@@ -13,8 +13,9 @@ buffer Manifolds { Manifold manifolds[]; };
 readonly buffer Shifts { Shift shifts[]; };
 buffer Next { Shift next[]; };
 
-// A body counts as this many times lighter for lying on the other, and as much heavier for lying under it.
-const float STACKING = 10.0;
+// A body counts as this many times lighter for lying on the other, and as much heavier for lying under it. With much
+// more, each tilted brick levers the next one further, and a blow lifts a whole tower.
+const float STACKING = 2.0;
 
 // What the first round leaves is wedged by heavier bodies, or is in a stack. So masses then count alike, but for the
 // lower body's, as in the mass scaling of Macklin et al. (2014). `rise` is that of the normal towards this one.
