@@ -40,6 +40,7 @@ mod liquid_scenes;
 mod lists;
 mod loads;
 mod lottery;
+mod masonry;
 mod materials;
 mod mixed_methods;
 mod mixtures;

@@ -155,6 +155,28 @@ fn rough_elastic_dice_that_bounce_on_a_floor_gain_no_energy() -> Result<()> {
 }
 
 #[test]
+fn a_rough_elastic_box_gains_no_energy_as_it_bounces_on_a_stack() -> Result<()> {
+    let mut stage = Stage::new(&["[rigid.it]\n", BALL])?;
+    for seed in 0..6 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let keys = "shape.box = [0.2, 0.2, 0.2]\nfriction = 0.9\nrestitution = 1";
+        let (turn, height) = ([(); 3].map(|()| random.u8(..90)), 1.0 + random.f64());
+        stage.change_to(&[
+            FLOOR,
+            &format!("[rigid.a]\n{keys}\ngrid = [1, 2, 1]\n"),
+            &format!("[rigid.b]\n{keys}\nrotation = {turn:?}\nposition = [0.02, {height}, 0]"),
+        ])?;
+        let start = stage.world.energy();
+        stage.run(60)?;
+        // Velocities are half a step behind positions, which cancels over a flight.
+        let later = (0..40).map(|_| stage.run(1).map(|()| stage.world.energy() / 40.0));
+        let share = later.sum::<Result<f64>>()? / start;
+        assert!((0.3..1.01).contains(&share), "{seed}: {share}");
+    }
+    Ok(())
+}
+
+#[test]
 fn crashes_leave_no_overlap_of_two_percent() -> Result<()> {
     let wall = "[collider.wall]\nshape.box = [3, 3, 0.01]\nposition = [0, 0, -0.3]\n\
         [rigid.a]\nshape.box = [0.1, 0.05, 0.05]\nwall = { columns = 3, rows = 5 }\n\

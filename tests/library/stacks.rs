@@ -39,16 +39,6 @@ fn laid_out_stacks_have_their_heights_and_stand_after_a_drop() -> Result<()> {
 }
 
 #[test]
-fn a_tall_tower_that_is_dropped_lands_where_it_was() -> Result<()> {
-    let tower = "[rigid.a]\nshape.box = [1, 0.5, 0.5]\ntower = { around = 16, rows = 40 }\nposition = [0, 0.02, 0]\n";
-    for keys in ["", "friction = 0.25\nrestitution = 0.15"] {
-        let shifts = Yard::new(&format!("{FLOOR}{tower}{keys}"))?.shifts("a", 30)?;
-        assert!(shifts.iter().all(|shift| shift.distance(Vec3::Y * -0.02) < 0.01), "{keys}");
-    }
-    Ok(())
-}
-
-#[test]
 fn a_see_saw_tips_as_one_body_would() -> Result<()> {
     for loads in [[(1, 1.0), (1, 2.0)], [(1, 1000.0), (1, 500.0)], [(11, 10.0), (12, 10.0)]] {
         yard::see_saw(loads, "", 5)?.into_iter().for_each(|ratio| assert_near(ratio, 1.0, 0.05));
@@ -75,15 +65,6 @@ fn a_column_tips_over_an_edge_and_falls_only_if_it_overhangs() -> Result<()> {
 }
 
 #[test]
-fn a_bonded_wall_tips_as_one_block_once_its_centre_passes_its_edge() -> Result<()> {
-    assert!(yard::tilted_wall(3, 12, -1.0)?.drift_and_sink("a", 40)?.0 < 0.1);
-    // Housner's (1963) rocking block, whose half diagonal is 1.52 m. Steps move by their last velocity, which gains half of one.
-    let angle = 2.0_f64.to_radians() * (((0.75 * G / 1.52).sqrt() * 60.5 / 60.0).cosh() - 1.0);
-    assert_near(yard::tilted_wall(3, 12, 2.0)?.drift_and_sink("a", 60)?.0, 2875.0 * angle, 0.1);
-    Ok(())
-}
-
-#[test]
 fn a_column_that_hinges_at_many_joints_falls_as_it_does_in_small_steps() -> Result<()> {
     let places = Vec::from_iter((0..8).map(|at| [0.3 * f64::from(at), 0.5 + f64::from(at), 0.0]));
     let drift = |keys: &str| -> Result<f32> {
@@ -106,19 +87,6 @@ fn harmonic_overhangs_stand_just_under_their_limit_and_fall_just_over_it() -> Re
         ))?;
         assert!(sinks.contains(&yard.drift_and_sink("a", 60)?.1), "{share}");
     }
-    Ok(())
-}
-
-#[test]
-fn a_wall_falls_to_the_same_bits_among_too_many_bodies_for_one_workgroup() -> Result<()> {
-    let wall = "[rigid.a]\nshape.box = [1, 0.5, 0.5]\nwall = { columns = 3, rows = 10 }\nrotation = [8, 0, 0]\n";
-    let fall = |others: &str| -> Result<_> {
-        let balls = format!(
-            "[rigid.b]\nshape.sphere = 0.1\ngrid = {others}\ngap = 0.1\nposition = [50, 9, 0]"
-        );
-        Yard::new(&format!("{FLOOR}{wall}{balls}"))?.shifts("a", 8)
-    };
-    assert_eq!(fall("[1, 1, 1]")?, fall("[32, 1, 32]")?);
     Ok(())
 }
 
@@ -166,18 +134,6 @@ fn a_ball_rolls_and_a_box_slides_over_seams_without_tripping() -> Result<()> {
         yard.run(30)?;
         assert_near(yard.get("a.kinetic_energy") / before, 5.0 / 7.0, 0.01);
     }
-    Ok(())
-}
-
-#[test]
-fn a_struck_wall_falls_with_no_gain_of_energy() -> Result<()> {
-    let wall = "[rigid.a]\nshape = { box = [1, 0.5, 0.5] }\nwall = { columns = 4, rows = 10 }\n";
-    let ball =
-        "[rigid.b]\nshape = { sphere = 0.7 }\nposition = [0, 1.5, 2]\nvelocity = [0, 0, -15]";
-    let mut yard = Yard::new(&format!("{FLOOR}{wall}{ball}"))?;
-    let standing = yard.get("a.potential_energy");
-    let (rise, left) = (yard.energy_rise(100)?, yard.get("a.potential_energy") / standing);
-    assert!(rise < 1e-3 && left < 0.8, "{rise} {left}");
     Ok(())
 }
 

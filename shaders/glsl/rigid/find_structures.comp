@@ -27,34 +27,42 @@ const vec2 SLANTS = vec2(0.25, 0.95);
 // In thicknesses. Faces with no wider a gap lie flat on each other, as those of a leaning wall do.
 const float FLAT = 0.1;
 
+bool is_pressed(uint index) {
+    bool presses = false;
+    for (uint i = 0; i < manifolds[index].count; i++) presses = presses || manifolds[index].points[i].impulse != vec3(0);
+    return presses;
+}
+
 bool is_wedge(uint index) {
     vec2 bounds = SLANTS * length(clock.gravity);
     float rise = abs(dot(clock.gravity, manifolds[index].normal));
     if (rise <= bounds.x || rise >= bounds.y) return false;
-    bool presses = false, is_flat = manifolds[index].count >= 3;
-    for (uint i = 0; i < manifolds[index].count; i++) {
-        Point point = manifolds[index].points[i];
-        presses = presses || point.impulse != vec3(0), is_flat = is_flat && point.gap < FLAT * manifolds[index].thickness;
-    }
-    return presses && !is_flat;
+    bool is_flat = manifolds[index].count >= 3;
+    for (uint i = 0; i < manifolds[index].count; i++) is_flat = is_flat && manifolds[index].points[i].gap < FLAT * manifolds[index].thickness;
+    return !is_flat && is_pressed(index);
 }
 
 void each(uint body) {
-    uint root = roots[body], supports = 0, wedges = 0;
+    uint root = roots[body], supports = 0, wedges = 0, presses = 0;
     float ratio = 1;
     for (uint at = starts[body], end = starts[body + 1]; at < end; at++) {
         Entry entry = entries[at];
+        presses += uint(is_pressed(entry.manifold));
         if (is_collider(entry.partner)) continue;
         if (entry.partner > body) wedges += uint(is_wedge(entry.manifold));
         if (is_held_by(body, entry)) supports++, ratio = max(ratio, bodies[entry.partner].inverse_mass / bodies[body].inverse_mass);
     }
     atomicAdd(structures[root].bodies, 1);
     if (wedges > 0) atomicAdd(structures[root].wedges, wedges);
-    if (heights[body] == 0) return;
+    vec3 fall = clock.gravity * clock.step;
+    bool is_moving = distance(velocities[body].xyz, carried_motion(body).linear) > SLOW * length(fall);
+    if (heights[body] == 0) {
+        if (!is_moving && presses > 1) atomicAdd(structures[root].spanning, 1), atomicOr(structures[root].has_cycles, 1);
+        return;
+    }
     atomicMax(structures[root].depth, heights[body] + uint(LAYERS_OF_RATIO * sqrt(min(ratio, 1e6))));
     if (!is_in_column(body)) atomicOr(structures[root].has_braces, 1);
     if (supports > 1) atomicOr(structures[root].has_cycles, 1);
-    vec3 fall = clock.gravity * clock.step;
-    if (distance(velocities[body].xyz, carried_motion(body).linear) > SLOW * length(fall)) atomicOr(structures[root].is_moving, 1);
+    if (is_moving) atomicOr(structures[root].is_moving, 1);
     atomicAdd(structures[root].unfelt, int(round(1000 * clamp(dot(velocity_residuals[body].linear, fall) / dot(fall, fall), -0.2, 0.2))));
 }

@@ -30,10 +30,11 @@ const uint UNFELT = 5;
 void each(uint index) {
     uint body = manifolds[index].body, other = manifolds[index].other, root = roots[body], round = uint(done);
     Structure structure = structures[root];
+    structure.depth += structure.spanning;
     if (structure.has_braces == 0 || is_heap(structure) || (done + 1) * LAYERS_OF_ROUND > structure.depth) return;
     if (bodies[body].link + bodies[other].link != 0) return;
     vec3 normal = manifolds[index].normal, between = bodies[body].position - bodies[other].position;
-    float allowed = (round == 0 ? FIRST_ERROR : LAST_ERROR / structure.depth) * length(clock.gravity) * clock.step;
+    float allowed = (round == 0 && structure.spanning == 0 ? FIRST_ERROR : LAST_ERROR / structure.depth) * length(clock.gravity) * clock.step;
     allowed += is_correction * OF_THICKNESS * manifolds[index].thickness / clock.step;
     bool is_unsolved = round + is_correction == 0 && is_masonry(structure) && abs(structure.unfelt) > UNFELT * structure.bodies;
     for (uint i = 0; i < manifolds[index].count; i++) {

@@ -5,6 +5,8 @@ struct Structure {
     uint wedges;
     // The greatest stack height, and more under a body that is far heavier than its support.
     uint depth;
+    // The bodies that are at rest with no stack height, as the crown of an arch is.
+    uint spanning;
     // Whether any body is in no column, and whether any stands on several others.
     uint has_braces;
     uint has_cycles;

@@ -129,9 +129,10 @@ pub(super) struct Structure {
     bodies: u32,
     wedges: u32,
     depth: u32,
+    spanning: u32,
     has_braces: u32,
     has_cycles: u32,
     is_moving: u32,
     unfelt: i32,
 }
-element!(Structure { bodies, wedges, depth, has_braces, has_cycles, is_moving, unfelt });
+element!(Structure { bodies, wedges, depth, spanning, has_braces, has_cycles, is_moving, unfelt });
