@@ -21,6 +21,7 @@ layout(push_constant) uniform Constants { uint is_correction; };
 // A blow dies down within about a round for every so many layers.
 const float LAYERS_OF_ROUND = 2.5;
 // As shares of what gravity adds in a step: a point's error that starts the rounds, and the sum over the layers that ends them.
+// An arch would creep by any error, so the second starts them too.
 const float FIRST_ERROR = 0.05, LAST_ERROR = 0.02;
 // Besides that: a share of the point's own speed, and in a correction a share of a thickness.
 const float OF_SPEED = 0.01, OF_THICKNESS = 3e-4;

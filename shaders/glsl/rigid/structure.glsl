@@ -7,7 +7,7 @@ struct Structure {
     uint depth;
     // The bodies that are at rest with no stack height, as the crown of an arch is.
     uint spanning;
-    // Whether any body is in no column, and whether any stands on several others.
+    // Whether any body is in no column, and whether any stands on several others or spans a gap.
     uint has_braces;
     uint has_cycles;
     // Whether any moved more than a little in the last substep, against what carries it.

@@ -11,6 +11,7 @@ settings! {
         /// The steps in a frame.
         substeps: usize = 1 => 1..=MAX_SUBSTEPS,
         /// The iterations of each of a step's four solves. Each is recorded, as a pass for each colour.
+        /// Masonry that they leave unsolved takes more.
         iterations: usize = 10 => 1..=1000,
         /// The share that is taken of the sweeps that carry weight through stacks. Any share above 0
         /// leaves the braking of falls unscaled, and 0 turns both off.
