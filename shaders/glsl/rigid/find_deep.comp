@@ -4,7 +4,6 @@
 #include "earlier.glsl"
 #include "shift.glsl"
 
-readonly buffer Fits { uint fits; };
 readonly buffer Count { uint count; };
 buffer Manifolds { Manifold manifolds[]; };
 buffer Shifts { Shift shifts[]; };
@@ -14,7 +13,7 @@ buffer IsDeep { uint is_deep; };
 const float DEEPEST = 0.019, SPARE = 0.007;
 
 void each(uint index) {
-    if (index >= count || fits == 0) return;
+    if (index >= count) return;
     Manifold now = manifolds[index];
     uint old = find_earlier(now.body, now.key, now.parts);
     float before = 0, depth = 0;

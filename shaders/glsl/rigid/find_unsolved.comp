@@ -12,11 +12,11 @@ readonly buffer Motions { Motion motions[]; };
 readonly buffer Manifolds { Manifold manifolds[]; };
 readonly buffer Roots { uint roots[]; };
 readonly buffer Structures { Structure structures[]; };
-// The rounds that are over, and at each root those that its island has asked for.
+// The rounds that were over before the last one, and at each root those that its island has asked for.
 readonly buffer Done { float done; };
 buffer Rounds { uint rounds[]; };
 buffer AnyUnsolved { uint any_unsolved; };
-layout(push_constant) uniform Constants { uint is_correction; };
+layout(push_constant) uniform Constants { uint is_after_round; uint is_correction; };
 
 // A blow dies down within about a round for every so many layers.
 const float LAYERS_OF_ROUND = 2.5;
@@ -29,10 +29,10 @@ const float OF_SPEED = 0.01, OF_THICKNESS = 3e-4;
 const uint UNFELT = 5;
 
 void each(uint index) {
-    uint body = manifolds[index].body, other = manifolds[index].other, root = roots[body], round = uint(done);
+    uint body = manifolds[index].body, other = manifolds[index].other, root = roots[body], round = uint(done) + is_after_round;
     Structure structure = structures[root];
     structure.depth += structure.spanning;
-    if (structure.has_braces == 0 || is_heap(structure) || (done + 1) * LAYERS_OF_ROUND > structure.depth) return;
+    if (structure.has_braces == 0 || is_heap(structure) || (round + 1) * LAYERS_OF_ROUND > structure.depth) return;
     if (bodies[body].link + bodies[other].link != 0) return;
     vec3 normal = manifolds[index].normal, between = bodies[body].position - bodies[other].position;
     float allowed = (round == 0 && structure.spanning == 0 ? FIRST_ERROR : LAST_ERROR / structure.depth) * length(clock.gravity) * clock.step;

@@ -3,6 +3,7 @@
 #include <passflow/each.glsl>
 #include "shift.glsl"
 
+readonly buffer Fits { uint fits; };
 readonly buffer Bodies { Body bodies[]; };
 readonly buffer Shifts { Shift shifts[]; };
 buffer Positions { vec4 positions[]; };
@@ -18,7 +19,7 @@ const float LEAST_SHIFT = 2e-4;
 
 void each(uint i) {
     if (i == 0) rounds++;
-    if (shifts[i].pushers == 0) return;
+    if (fits == 0 || shifts[i].pushers == 0) return;
     Motion shift = motion_of(shifts[i], bodies[i]);
     Geometry geometry = geometries[bodies[i].geometry];
     if (length(shift.linear) + length(shift.angular) * length(geometry.half_sides) > LEAST_SHIFT * geometry.thickness) atomicOr(has_moved, 1);

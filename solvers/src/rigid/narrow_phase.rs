@@ -12,7 +12,7 @@ use super::RigidBodies;
 use super::colours::Colours;
 use super::records::{Body, Manifold, Motion};
 use crate::environment::ClockState;
-use crate::ops::{copied, copy, scan, zero, zeros};
+use crate::ops::{copy, scan, zero, zeros};
 
 /// In a packed grid, boxes meet 13 others for the 3 that they touch.
 const CANDIDATES_PER_MANIFOLD: usize = 4;
@@ -42,10 +42,10 @@ impl RigidBodies {
     ) -> Found {
         let (found, clock) = (self.room_for_contacts(g), self.clock.state);
         self.sort_when_due(g);
-        let raised = zeros::<u32>(g, "raised deflections", motions.len());
+        let [deflections, raised] =
+            ["deflections", "raised deflections"].map(|it| zeros::<u32>(g, it, motions.len()));
         g.repeat_until("", MOST_ROUNDS, |g| {
-            let (deflections, is_short) =
-                (copied(g, "deflections", raised), zeros::<u32>(g, "is short", 1));
+            let is_short = zeros::<u32>(g, "is short", 1);
             self.collide(g, clock, (bodies, motions), deflections, &found, self.history.needed);
             g.pass(&kernel("rigid/deflect"))
                 .read("clock", self.clock.state)
@@ -61,6 +61,7 @@ impl RigidBodies {
                 .accumulate("raised", raised)
                 .accumulate("is_short", is_short)
                 .over(found.manifolds.len());
+            copy(g, raised, deflections);
             is_short.is_zero()
         });
         found

@@ -53,7 +53,7 @@ impl RigidBodies {
         }
         let (&Substep { bodies, manifolds, count, .. }, roots) = (substep, substep.islands.roots);
         let (rounds, done) = (zeros(g, "rounds", self.count()), zeros(g, "rounds done", 1));
-        let find_unsolved = |g: &mut Graph| {
+        let find_unsolved = |g: &mut Graph, is_after_round: bool| {
             let any_unsolved = zeros::<u32>(g, "any unsolved", 1);
             g.pass(&kernel("rigid/find_unsolved"))
                 .read("clock", self.clock.state)
@@ -65,11 +65,12 @@ impl RigidBodies {
                 .read("done", done)
                 .update("rounds", rounds)
                 .accumulate("any_unsolved", any_unsolved)
+                .constant("is_after_round", u32::from(is_after_round))
                 .constant("is_correction", u32::from(is_correction))
                 .over_count(count, manifolds.len());
             any_unsolved
         };
-        let any_unsolved = find_unsolved(g);
+        let any_unsolved = find_unsolved(g, false);
         g.when("converge", any_unsolved.is_nonzero(), |g| {
             g.pass(&kernel("rigid/drop_residuals"))
                 .read("roots", roots)
@@ -85,8 +86,9 @@ impl RigidBodies {
             let nesterov = Nesterov { roots, rounds, done, last_motions, last_impulses };
             g.repeat_until("round", MOST_ROUNDS, |g| {
                 self.relax_free(g, substep, motions, ROUND, Some(nesterov));
+                let any_unsolved = find_unsolved(g, true);
                 axpy(g, 1.0, one, done);
-                find_unsolved(g).is_zero()
+                any_unsolved.is_zero()
             });
         });
     }

@@ -14,7 +14,8 @@ use crate::ops::zeros;
 
 /// Each finds the contacts once.
 const MOST_ROUNDS: usize = 64;
-const ITERATIONS: usize = 8;
+/// About as many barriers as it takes to find the contacts.
+const ITERATIONS: usize = 12;
 
 /// As in `shift.glsl`.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -45,7 +46,6 @@ impl RigidBodies {
             (self.history.bind(g.pass(&kernel("rigid/find_deep"))))
                 .read("earlier", self.history.manifolds)
                 .read("geometries", self.geometries.geometries)
-                .read("fits", found.fits)
                 .read("count", found.count)
                 .update("manifolds", found.manifolds)
                 .accumulate("shifts", shifts)
@@ -63,7 +63,7 @@ impl RigidBodies {
         &self,
         g: &mut Graph,
         bodies: Buffer<Body>,
-        &Found { manifolds, count, .. }: &Found,
+        &Found { manifolds, count, fits, .. }: &Found,
         first: Buffer<Shift>,
         [rounds, has_moved]: [Buffer<u32>; 2],
     ) {
@@ -83,6 +83,7 @@ impl RigidBodies {
         g.pass(&kernel("rigid/shift"))
             .read("geometries", self.geometries.geometries)
             .read("bodies", bodies)
+            .read("fits", fits)
             .read("shifts", shifts)
             .update("positions", self.positions)
             .update("rotations", self.rotations)
