@@ -23,6 +23,15 @@ fn the_showcase_takes_at_most_4000_barriers_in_its_median_frame() -> Result<()> 
 
 #[test]
 #[ignore = "long"]
+fn tower_takes_at_most_300_barriers_in_its_median_frame() -> Result<()> {
+    let [median, most, waits] = counts(&Scene::built_in("tower", &[])?, 420)?;
+    println!("tower: {median} barriers, {most} at most, and {waits} waits");
+    assert!(median <= 300);
+    Ok(())
+}
+
+#[test]
+#[ignore = "long"]
 fn drape_takes_at_most_1500_barriers_in_its_median_frame_and_4000_in_any() -> Result<()> {
     let [median, most, waits] = counts(&Scene::built_in("drape", &[])?, 100)?;
     println!("drape: {median} barriers, {most} at most, and {waits} waits");
