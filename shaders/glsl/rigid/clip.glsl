@@ -51,25 +51,38 @@ void offer(inout Meeting meeting, inout Patch area, vec3 point) {
     if (gap < meeting.gaps.y) include(area, vec4(meeting.sense > 0 ? point : point - gap * meeting.normal, gap));
 }
 
-// Narrows the `shares` of the way from `start` to `end` to those that `facet` covers, seen against
-// `way`, when it is widened by `padding`.
+// Keeps those `shares` of a segment that are behind a plane, which its ends are `first` and `last` in front of.
+void narrow(inout vec2 shares, float first, float last) {
+    if (first > 0) shares.x = max(shares.x, last > 0 ? 2 : first / (first - last));
+    else if (last > 0) shares.y = min(shares.y, first / (first - last));
+}
+
+// The shares of the way from `start` to `end` that `facet` covers, seen against `way`, when it is widened by `padding`.
 vec2 covered_shares(Convex shape, Facet facet, vec3 way, float padding, vec3 start, vec3 end) {
     vec2 shares = vec2(0, 1);
-    if (facet.corners.y == 0) return shares;
-    vec3 from = corner_of(shape, facet.corners.y - 1);
-    for (uint at = facet.corners.x; at < facet.corners.y; at++) {
-        vec3 to = corner_of(shape, at), outward = normalize(cross(to - from, way));
-        float first = dot(outward, start - to) - padding, last = dot(outward, end - to) - padding;
-        if (first > 0 && last > 0) return vec2(1, 0);
-        if (first > 0) shares.x = max(shares.x, first / (first - last));
-        if (last > 0) shares.y = min(shares.y, first / (first - last));
-        from = to;
+    if (is_box(shape)) {
+        // Both ends slide along `way` into the facet's plane, where the box's sides are its edges.
+        vec3 slant = way / dot(way, facet.normal), middle = shape.centre - facet.normal * height_above(facet, shape.centre);
+        vec3 from = (start - slant * height_above(facet, start) - middle) * shape.axes;
+        vec3 to = (end - slant * height_above(facet, end) - middle) * shape.axes;
+        vec3 sides = shape.half_sides + padding;
+        for (uint i = 0; i < 3; i++) {
+            narrow(shares, from[i] - sides[i], to[i] - sides[i]);
+            narrow(shares, -from[i] - sides[i], -to[i] - sides[i]);
+        }
+    } else if (facet.corners.y > 0) {
+        vec3 from = corner_of(shape, facet.corners.y - 1);
+        for (uint at = facet.corners.x; at < facet.corners.y && shares.x <= shares.y; at++) {
+            vec3 to = corner_of(shape, at), outward = normalize(cross(to - from, way));
+            narrow(shares, dot(outward, start - to) - padding, dot(outward, end - to) - padding);
+            from = to;
+        }
     }
     return shares;
 }
 
 bool covers(Convex shape, Facet facet, vec3 way, float padding, vec3 point) {
-    return covered_shares(shape, facet, way, padding, point, point).y > 0;
+    return covered_shares(shape, facet, way, padding, point, point).x == 0;
 }
 
 // A facet that is steeper to the axis than this cosine meets the other only where they are nearest.

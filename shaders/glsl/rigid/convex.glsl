@@ -34,6 +34,16 @@ bool is_sharp(Convex shape) {
     return shape.rounding == 0;
 }
 
+// Its six facets, with four corners each, are not in the tables: to work them out is quicker than to load them.
+bool is_box(Convex shape) {
+    return shape.kind == BLOCK && shape.half_sides.x > 0;
+}
+
+// The normal of a box's facet, in its own axes.
+vec3 box_normal(uint facet) {
+    return vec3(equal(uvec3(facet / 2), uvec3(0, 1, 2))) * (facet % 2 == 0 ? 1 : -1);
+}
+
 bool is_round(Convex shape) {
     return shape.kind == CYLINDER || shape.kind == CONE;
 }
@@ -63,14 +73,18 @@ Facet facet_of(Convex shape, uint index) {
     if (shape.kind >= HALF_SPACE) {
         return Facet(shape.half_sides, dot(shape.half_sides, shape.centre), uvec2(0, shape.kind == TRIANGLES ? 3 : 0));
     }
-    Facet facet = facets[index];
+    Facet facet = Facet(box_normal(index), dot(abs(box_normal(index)), shape.half_sides), 4 * uvec2(index, index + 1));
+    if (!is_box(shape)) facet = facets[index];
     vec3 normal = shape.axes * facet.normal;
     return Facet(normal, facet.offset + dot(normal, shape.centre), facet.corners);
 }
 
 vec3 corner_of(Convex shape, uint index) {
     if (shape.kind == TRIANGLES) return shape.axes * vec3(equal(uvec3(index), uvec3(0, 1, 2)));
-    return shape.centre + shape.axes * corners[index].xyz;
+    vec3 normal = box_normal(index / 4), u = abs(normal).zxy, v = normal.yzx;
+    vec3 corner = (normal + ((index + 1) % 4 < 2 ? u : -u) + (index % 4 < 2 ? v : -v)) * shape.half_sides;
+    if (!is_box(shape)) corner = corners[index].xyz;
+    return shape.centre + shape.axes * corner;
 }
 
 float height_above(Facet facet, vec3 point) {

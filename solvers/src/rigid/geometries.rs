@@ -177,10 +177,14 @@ impl Tables {
     /// At a `pose` about the centre of its body, and at unit density.
     fn add(&mut self, outline: &Outline, pose: Pose) -> Geometry {
         let (matter, mut centre) = (Matter::of(outline, 1.0), pose.position);
-        let first_facet = self.facets.len() as u32;
+        let (first_facet, mut is_box) = (self.facets.len() as u32, false);
         let (kind, half_sides, rounding, vertices) = match *outline {
             Outline::Block { half_sides, rounding } => {
-                self.add_block(half_sides);
+                match half_sides {
+                    Vec3::ZERO => self.add_facet(Vec3::ZERO, &[Vec3::ZERO]),
+                    Vec3 { x: 0.0, .. } => self.add_facet(Vec3::ZERO, &[-half_sides, half_sides]),
+                    _ => is_box = true,
+                }
                 (Kind::Block, half_sides, rounding, UVec2::ZERO)
             }
             Outline::Round { radius, height, is_cone } => {
@@ -197,6 +201,8 @@ impl Tables {
                 (Kind::Hull, half_sides, 0.0, self.add_corners(&hull.vertices))
             }
         };
+        // `convex.glsl` works out a box's.
+        let facets = if is_box { [0, 6] } else { [first_facet, self.facets.len() as u32] };
         Geometry {
             half_sides,
             kind: kind as u32,
@@ -204,7 +210,7 @@ impl Tables {
             vertices,
             centre,
             rotation: pose.rotation,
-            facets: UVec2::new(first_facet, self.facets.len() as u32),
+            facets: facets.into(),
             ..Geometry::zeroed()
         }
         .with_matter(matter)
@@ -245,22 +251,6 @@ impl Tables {
             &[Vec3::new(1.0, -1.0, 0.0), Vec3::new(f32::from(!is_cone), 1.0, 0.0)]
                 .map(|it| it * half_sides),
         )
-    }
-
-    fn add_block(&mut self, half_sides: Vec3) {
-        match half_sides {
-            Vec3::ZERO => self.add_facet(Vec3::ZERO, &[Vec3::ZERO]),
-            Vec3 { x: 0.0, .. } => self.add_facet(Vec3::ZERO, &[-half_sides, half_sides]),
-            _ => {
-                for (axis, sign) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
-                    let (normal, u) = (Vec3::AXES[axis] * sign, Vec3::AXES[(axis + 1) % 3]);
-                    let v = normal.cross(u);
-                    let corners =
-                        [u + v, v - u, -u - v, u - v].map(|it| (normal + it) * half_sides);
-                    self.add_facet(normal, &corners);
-                }
-            }
-        }
     }
 
     fn add_facet(&mut self, normal: Vec3, corners: &[Vec3]) {
