@@ -8,7 +8,7 @@ use passflow::{Buffer, Environment, ErrorKind, Gpu, Graph, Kernel, Result, Store
 
 use crate::assert_near;
 use crate::clash::FLOOR;
-use crate::lottery::{SOLIDS, greatest_gain, plunge};
+use crate::lottery::{SOLIDS, greatest_gain, landing, plunge};
 use crate::pond::Pond;
 
 #[test]
@@ -19,6 +19,13 @@ fn solids_that_are_thrown_into_a_pool_add_no_energy() -> Result<()> {
         let gain = greatest_gain(&plunge(liquid, SOLIDS[solid], seed), 36)?;
         assert!(gain < 0.01, "{liquid}, {:?}: {gain}", SOLIDS[solid]);
     }
+    Ok(())
+}
+
+#[test]
+fn a_position_based_block_that_turns_on_its_ties_adds_no_energy() -> Result<()> {
+    let gain = greatest_gain(&landing(SOLIDS[6], SOLIDS[3], true, 57), 30)?;
+    assert!(gain < 0.002, "{gain}");
     Ok(())
 }
 

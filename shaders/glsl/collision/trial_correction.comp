@@ -1,4 +1,4 @@
-// One workgroup sums, over a block of vertices, the energy of a correction's Laplacian at each trial
+// One workgroup sums, over a block of vertices, the energy of a correction's springs at each trial
 // length, less its linear part.
 #version 450
 #include "../implicit/line_search.glsl"

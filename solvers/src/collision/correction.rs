@@ -4,8 +4,9 @@
 //! Their step then parts what still overlaps, by a correction to this body that has its inertia and
 //! is smooth. A dent in the surface alone would spring back within one substep, and add energy.
 
+use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
-use passflow_core::{Buffer, Lists, Result, Store};
+use passflow_core::{Buffer, Lists, Result, Store, element};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
@@ -19,17 +20,29 @@ use crate::stepping::{Corrector, Inertia, State};
 /// How stiffly its edges hold a vertex, in its mass over the square of a substep. No body that steps
 /// explicitly is much stiffer.
 pub(super) const STIFFNESS: f32 = 2.0;
-/// Cloth is far softer across its plane. More would take a part of its load to the pins without straining it.
+/// Cloth buckles. More would take a part of its load to the pins without straining it.
 const STIFFNESS_OF_CLOTH: f32 = 0.1;
 
 /// A load passes by a correction far smaller than the body, so that must be right in itself.
 const ACCURACY: Accuracy = Accuracy { tolerance: 0.01, ..Accuracy::ROUGH };
 
+/// As in `assemble_correction.comp`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Edge {
+    from: u32,
+    to: u32,
+    slot: u32,
+    stiffness: f32,
+}
+element!(Edge { from, to, slot, stiffness });
+
 pub(super) struct Correction {
-    /// A Laplacian, besides inertia.
+    /// Springs along the edges, besides inertia. Any that resisted a turn would exert a torque, and do work.
     equations: Equations,
-    /// Its weight in each slot, as the body was made.
-    weights: Vec<f32>,
+    edges: Buffer<Edge>,
+    /// The same, as the body was made.
+    made: Vec<Edge>,
     pub corrector: Corrector,
 }
 
@@ -46,11 +59,11 @@ impl Correction {
         let neighbours =
             Lists::group(points.len(), links.filter(|&(from, _)| masses[from as usize] > 0.0))
                 .sorted_unique();
-        // A Laplacian that inertia screens needs only a light cycle.
+        // Springs that inertia screens need only a light cycle.
         let multigrid = MultigridSettings::default().node_kind(NodeKind::Positional);
         let method = LinearMethod::MultigridCg;
         let equations =
-            Equations::new(store, points, &neighbours, 2, BlockShape::Scalar, method, &multigrid)?;
+            Equations::new(store, points, &neighbours, 2, BlockShape::Mat3, method, &multigrid)?;
 
         let matrix = equations.solver.matrix();
         let share = |vertex: usize| match neighbours[vertex].len() {
@@ -58,22 +71,28 @@ impl Correction {
             count => masses[vertex] / count as f32,
         };
         let stiffness = if body.0.hull().is_solid { STIFFNESS } else { STIFFNESS_OF_CLOTH };
-        let mut weights = vec![0.0; matrix.pattern.slot_count];
+        let mut made = Vec::new();
         for row in 0..points.len() {
             for (column, slot) in matrix.pattern.entries(row).skip(1) {
-                weights[slot] = stiffness * share(row).min(share(column)) / (substep * substep);
+                let stiffness = stiffness * share(row).min(share(column)) / (substep * substep);
+                made.push(Edge {
+                    from: row as u32,
+                    to: column as u32,
+                    slot: slot as u32,
+                    stiffness,
+                });
             }
         }
         let corrector =
             Corrector::new(store, points.len(), all.iter().map(|it| it.0.state()), false);
-        Ok(Self { equations, weights, corrector })
+        Ok(Self { equations, edges: store.upload("edges of a correction", &made), made, corrector })
     }
 
     /// Follows the density of its `body`, and the `division` of its substeps.
     pub fn rescale(&self, store: &mut Store, body: Deformable, division: f32) -> Result<()> {
         let factor = body.0.state().scale.density * division * division;
-        let entries = Vec::from_iter(self.weights.iter().map(|it| -it * factor));
-        store.write(self.equations.solver.matrix().entries, &entries)
+        let scaled = |it: &Edge| Edge { stiffness: it.stiffness * factor, ..*it };
+        store.write(self.edges, &Vec::from_iter(self.made.iter().map(scaled)))
     }
 
     /// Opens the step that `clock` shows.
@@ -83,6 +102,12 @@ impl Correction {
         state: &'a State,
         clock: &Clock,
     ) -> Box<dyn Energy + 'a> {
+        let matrix = self.equations.solver.matrix();
+        g.pass(&matrix.kernel("collision/assemble_correction"))
+            .read("edges", self.edges)
+            .read("positions", state.positions)
+            .update("entries", matrix.entries)
+            .over(self.edges.len());
         let forces = zeros(g, "forces", state.positions.len());
         let Inertia { loads, displacement } = self.corrector.pose(g, state, clock, forces);
         Box::new(Step { correction: self, state, loads, forces, displacement })

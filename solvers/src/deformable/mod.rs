@@ -164,7 +164,7 @@ pub(crate) trait Member {
         self.hull()
     }
 
-    /// Its vertices at rest, and the edges between them, which may come more than once.
+    /// Its vertices at rest, and the edges that brace them, which may come more than once.
     fn edges(&self) -> (&[Vec3], Vec<[u32; 2]>);
 
     /// Or else it is position-based or explicit.

@@ -53,7 +53,10 @@ impl Member for ShellBody {
             (points.len() as u32, surface.vertices().len() as u32, surface.sides());
         let in_layer = |first: u32| sides.ends.iter().map(move |ends| ends.map(|end| first + end));
         let inward = (size..count).map(|particle| [particle - size, particle]);
-        (points, (0..count).step_by(size as usize).flat_map(in_layer).chain(inward).collect())
+        let within = Vec::from_iter((0..count).step_by(size as usize).flat_map(in_layer));
+        let across = (within.iter().filter(|it| it[0] >= size))
+            .flat_map(|&[a, b]| [[a - size, b], [b - size, a]]);
+        (points, within.iter().copied().chain(inward).chain(across).collect())
     }
 
     fn collider_contact(&self) -> Option<&ColliderContact> {
