@@ -175,6 +175,17 @@ fn a_tablecloth_adds_nothing_to_a_bounce() -> Result<()> {
 }
 
 #[test]
+fn an_early_bounce_on_position_based_cloth_adds_no_energy() -> Result<()> {
+    let scene = format!(
+        "{FLOOR}[cloth.mat]\nshape.sheet = [0.4, 0.4]\nresolution = 12\nposition = [0, 0.004, 0]\nmethod = 'xpbd'\n\
+         [rigid.ball]\nshape.sphere = 0.05\nrestitution = 0.8\nposition = [0.01, 0.134, 0.02]"
+    );
+    let gain = greatest_gain(&scene, 12)?;
+    assert!(gain < 0.01, "{gain}");
+    Ok(())
+}
+
+#[test]
 fn cloth_that_sinks_and_folds_leaves_the_pool_still() -> Result<()> {
     let gain = greatest_gain(&plunge("apic", SOLIDS[6], 15), 120)?;
     assert!(gain < 0.005, "{gain}");

@@ -25,8 +25,8 @@ pub(crate) struct Budget {
     scale: f64,
     /// The frame before which all are backed up.
     watched_until: usize,
-    /// The last in which work from outside raised the ceiling.
-    driven_at: usize,
+    /// The last in which work from outside, or an overlap at the start, raised the ceiling.
+    driven_at: Option<usize>,
 }
 
 impl Budget {
@@ -36,7 +36,7 @@ impl Budget {
 
     /// For a world that starts again after this `frame`.
     pub fn starting_after(frame: usize, ceiling: f64) -> Self {
-        Self { driven_at: frame, ..Self::starting_at(ceiling) }
+        Self { driven_at: Some(frame), ..Self::starting_at(ceiling) }
     }
 }
 
@@ -70,7 +70,7 @@ impl World {
     }
 
     fn is_excused(&self) -> bool {
-        self.frame < self.budget.driven_at + AFTERMATH
+        self.frame == 0 || self.budget.driven_at.is_some_and(|it| self.frame < it + AFTERMATH)
     }
 
     /// Takes in what a host has done to the energy since the metrics were those `before`. Returns whether that matters.
@@ -97,9 +97,13 @@ impl World {
         let energy = self.energy();
         let is_over = energy > self.budget.ceiling;
         // Asking can take a wait for the device, and rounding alone takes a world at rest over.
-        let is_well_over = energy - self.budget.ceiling > NOTABLE * self.scale() / 2.0;
-        if is_well_over && self.is_driven(gpu, before)? {
-            self.budget.driven_at = self.frame;
+        let excess = match self.frame {
+            0 => self.gains(before).map(|it| it.1).sum(),
+            _ => energy - self.budget.ceiling,
+        };
+        let is_well_over = excess > NOTABLE * self.scale() / 2.0;
+        if is_well_over && (self.frame == 0 || self.is_driven(gpu, before)?) {
+            self.budget.driven_at = Some(self.frame);
         }
         // With no backup, nothing tells a gain from what a host has done.
         if self.frame == 0 || is_over && (self.is_excused() || has_failed && !was_backed_up) {
