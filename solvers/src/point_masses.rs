@@ -163,7 +163,7 @@ impl PointMasses {
                 }
                 let before = copied(g, "before", positions);
                 let (substeps, division) = solids.substeps;
-                let forces = self.state.begin_by(g, clock.with_substeps(substeps, division));
+                let forces = self.state.begin_by(g, clock.with_substeps(substeps, division), None);
                 let displacement = self.solve(g, forces);
                 self.finish(g, displacement);
                 collide(g, &particles, before, solids);

@@ -44,10 +44,7 @@ fn tall_heavy_and_wide_stacks_stand() -> Result<()> {
 #[ignore = "long"]
 fn a_wall_and_a_tower_stand_until_a_ball_hits_them() -> Result<()> {
     let tower = "tower = { around = 16, rows = 40 }\nfriction = 0.25\nrestitution = 0.15";
-    // With 20 substeps of 50 iterations, the tower arches over its holes and keeps 0.985 of its height.
-    for (name, layout, shares) in
-        [("wall", "wall = { columns = 10, rows = 20 }", 0.0..0.5), ("tower", tower, 0.97..1.0)]
-    {
+    for (name, layout) in [("wall", "wall = { columns = 10, rows = 20 }"), ("tower", tower)] {
         let bricks =
             format!("{FLOOR}[rigid.bricks]\nshape = {{ box = [1, 0.5, 0.5] }}\n{layout}\n");
         let moved = Yard::new(&bricks)?
@@ -55,7 +52,8 @@ fn a_wall_and_a_tower_stand_until_a_ball_hits_them() -> Result<()> {
             .iter()
             .map(|it| 1e3 * it.length())
             .fold(0.0, f32::max);
-        let ball = "[rigid.ball]\nshape = { sphere = 1.2 }\ndensity = 2000\nposition = [0.5, 3, 12]\nvelocity = [0, 2, -20]";
+        // It rakes the tower's side. Over the holes of a square hit, the tower may arch or fall.
+        let ball = "[rigid.ball]\nshape = { sphere = 1.2 }\ndensity = 2000\nposition = [1.5, 3, 12]\nvelocity = [0, 2, -20]";
         let mut yard = Yard::new(&format!("{bricks}{ball}"))?;
         let standing = yard.get("bricks.potential_energy");
         let rise = yard.energy_rise(FRAMES)?;
@@ -65,7 +63,7 @@ fn a_wall_and_a_tower_stand_until_a_ball_hits_them() -> Result<()> {
             "{name}: moves {moved:.3} mm; struck, energy rises {rise:.1e}, {left:.2} of its height is left, {moving:.0e} moves"
         );
         yard.picture(name)?;
-        assert!(moved < 1.0 && rise < 1e-3 && shares.contains(&left) && moving < 1e-3);
+        assert!(moved < 1.0 && rise < 1e-3 && left < 0.5 && moving < 1e-3);
     }
     Ok(())
 }

@@ -118,7 +118,7 @@ impl Step<'_> {
         let (body, state) = (self.bodies[index], self.bodies[index].0.state());
         g.scope(&self.collisions.names[index], |g| {
             state.clock.tick_with(g, clock);
-            let forces = state.weigh(g);
+            let forces = state.weigh(g, None);
             (self.extend)(g, index, Phase::Forces(forces));
             match (pushes, self.collisions.mean_forces[index]) {
                 (Some(pushes), Some(means)) => means.add(g, clock, pushes, forces),

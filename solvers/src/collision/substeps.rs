@@ -9,7 +9,7 @@ use super::pressed::{Pressed, Totals};
 use super::proxies::Proxies;
 use super::step::Step;
 use super::{Collisions, Deformable, Phase, Stepping, Sweep};
-use crate::ops::{axpy, copied, zeros};
+use crate::ops::{copied, zeros};
 
 /// The longest shift in a short step, in edge lengths.
 const LONGEST_SHIFT: f32 = 4.0;
@@ -88,9 +88,8 @@ impl Step<'_> {
         let Collisions { substepping, division, names, .. } = self.collisions;
         let (body, state) = (self.bodies[index], self.bodies[index].0.state());
         let stepping = g.scope(&names[index], |g| {
-            let forces =
-                state.begin_by(g, state.clock.with_substeps(substepping.of(body), Some(*division)));
-            self.loads.get(index).iter().for_each(|&&loads| axpy(g, 1.0, loads, forces));
+            let clock = state.clock.with_substeps(substepping.of(body), Some(*division));
+            let forces = state.begin_by(g, clock, self.loads.get(index).copied());
             (self.extend)(g, index, Phase::Forces(forces));
             body.0.open_step(g, forces)
         });

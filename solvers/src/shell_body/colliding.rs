@@ -29,7 +29,7 @@ impl Member for ShellBody {
                 kernel("shell_body/relax").define("REACTIONS", "1"),
             );
             // The links pull where a step would take the particles, and not where it leaves them.
-            let weights = self.state.weigh(g);
+            let weights = self.state.weigh(g, None);
             let displacement = self.state.integrate(g, weights, None);
             let placed = self.place(g, displacement);
             reactions

@@ -357,7 +357,7 @@ impl SoftBody {
         let (rate, clashes) = (zeros(g, "rate", 1), zeros(g, "clashes", 1));
         self.limit_step(g, StepLimit { rate, clashes, body: 0 });
         state.clock.tick_at_rate(g, rate, None);
-        state.weigh(g)
+        state.weigh(g, None)
     }
 
     /// Finds where the substep takes each vertex, under the external `forces`.

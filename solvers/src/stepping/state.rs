@@ -150,20 +150,29 @@ impl State {
 
     /// Starts a substep, and returns each vertex's weight.
     pub fn begin(&self, g: &mut Graph) -> Buffer<Vec4> {
-        self.begin_by(g, self.clock)
+        self.begin_by(g, self.clock, None)
     }
 
-    /// The same, by its own `clock` with other substeps.
-    pub fn begin_by(&self, g: &mut Graph, clock: Clock) -> Buffer<Vec4> {
+    /// The same, by its own `clock` with other substeps, and with any `loads` of other solvers.
+    pub fn begin_by(
+        &self,
+        g: &mut Graph,
+        clock: Clock,
+        loads: Option<Buffer<Vec4>>,
+    ) -> Buffer<Vec4> {
         clock.tick(g);
-        self.weigh(g)
+        self.weigh(g, loads)
     }
 
     /// The same, once its clock has been moved on.
-    pub fn weigh(&self, g: &mut Graph) -> Buffer<Vec4> {
-        let forces = g.transient("external forces", self.masses.len());
-        g.pass(&kernel("stepping/weigh"))
-            .param("applied", self.acceleration)
+    pub fn weigh(&self, g: &mut Graph, loads: Option<Buffer<Vec4>>) -> Buffer<Vec4> {
+        let (forces, weigh) =
+            (g.transient("external forces", self.masses.len()), kernel("stepping/weigh"));
+        let pass = match loads {
+            Some(loads) => g.pass(&weigh.define("LOADS", "1")).read("loads", loads),
+            None => g.pass(&weigh),
+        };
+        pass.param("applied", self.acceleration)
             .read("clock", self.clock.state)
             .read("masses", self.masses)
             .write("forces", forces)
