@@ -3,6 +3,8 @@
 #[path = "../tests/library/cloth_rig.rs"]
 mod cloth_rig;
 mod common;
+#[path = "../tests/library/devices.rs"]
+mod devices;
 #[path = "../tests/reference/mod.rs"]
 mod reference;
 #[path = "../tests/library/rig.rs"]

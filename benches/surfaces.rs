@@ -3,6 +3,8 @@
 //! It fills `spot.obj` if `PASSFLOW_MESHES` names its folder, and a generated ring if not.
 
 mod common;
+#[path = "../tests/library/devices.rs"]
+mod devices;
 #[path = "../tests/reference/mod.rs"]
 mod reference;
 #[path = "../tests/library/shell_rig.rs"]

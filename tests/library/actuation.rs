@@ -7,6 +7,7 @@ use passflow::soft_body::{SoftBody, SoftBodySettings};
 use passflow::{Gpu, Result, bytemuck};
 
 use crate::assert_near;
+use crate::devices;
 use crate::endurance::bits;
 use crate::pond::Pond;
 
@@ -24,7 +25,7 @@ fn a_muscle_shortens_by_its_contraction_keeps_its_volume_and_is_resumed() -> Res
         "{BAR}muscles = [{{ name = 'all', min = [-1, -1, -1], max = [1, 1, 1], direction = [2, 0, 0] }}]\n\
         controls.all.keyframes = [[0, 0], [0.1, 0.1]]"
     );
-    let mut pond = Pond::new(&text)?;
+    let mut pond = Pond::on(Gpu::open()?, &text)?;
     pond.run(30)?;
     assert_near(sides(&mut pond, "bar")?.x, 0.9, 0.002);
     let kernels = pond.gpu.kernel_count();
@@ -98,7 +99,7 @@ fn a_pressure_in_a_cavity_swells_the_solid_by_the_reciprocal_theorem() -> Result
         whole.tets().iter().filter(is_wall).copied().collect(),
     )?;
     let settings = SoftBodySettings::default().poisson_ratio(0.0).viscosity(0.02).pressure(2e4);
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let mut builder = World::builder(&mut gpu).gravity(Vec3::ZERO);
     let refused = builder.add("solid", |store, it| SoftBody::new(store, &whole, &settings, it));
     assert!(refused.unwrap_err().to_string().contains("no closed cavity"));

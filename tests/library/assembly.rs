@@ -2,9 +2,9 @@
 
 use passflow::glam::{IVec3, Mat3, UVec3, Vec3, Vec4};
 use passflow::linear::{Assembly, GridPoisson, LinearMethod, LinearSolver, SparseMatrix, Stop};
-use passflow::{Gpu, Graph, Result};
+use passflow::{Graph, Result};
 
-use crate::{assert_near, evaluate};
+use crate::{assert_near, devices, evaluate};
 
 /// A chain of springs from a wall, element by element.
 fn chain(stiffnesses: impl Iterator<Item = f32>) -> Vec<(u32, u32, f32)> {
@@ -18,7 +18,7 @@ fn chain(stiffnesses: impl Iterator<Item = f32>) -> Vec<(u32, u32, f32)> {
 #[test]
 fn one_program_solves_with_new_values_from_the_host_or_the_device() -> Result<()> {
     const SIZE: usize = 200;
-    let (mut gpu, first) = (Gpu::open()?, chain([1.0; SIZE].into_iter()));
+    let (mut gpu, first) = (devices::open()?, chain([1.0; SIZE].into_iter()));
     let matrix = SparseMatrix::<f32>::from_triplets(&mut gpu, SIZE, &first)?;
     let points = Vec::from_iter((0..SIZE).map(|it| Vec3::X * it as f32));
     let solver = LinearSolver::new(
@@ -65,7 +65,7 @@ fn one_program_solves_with_new_values_from_the_host_or_the_device() -> Result<()
 
 #[test]
 fn blocks_are_replaced_and_assembled_column_by_column() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let matrix = SparseMatrix::from_blocks(
         &mut gpu,
         2,
@@ -94,7 +94,7 @@ fn blocks_are_replaced_and_assembled_column_by_column() -> Result<()> {
 
 #[test]
 fn a_grids_multigrid_solves_a_users_equation_in_few_iterations() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     for (size, is_held) in
         [(IVec3::new(37, 20, 29), true), (IVec3::new(16, 9, 1), true), (IVec3::splat(24), false)]
     {

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use crate::assert_near;
 use crate::checkpoint_file::{CheckpointFile, load, sealed};
+use crate::devices;
 use crate::endurance::{FIXTURE_SCENE, SMALL_STACK, assert_resumes, bits};
 
 const FIXTURE: &[u8] = include_bytes!("../fixtures/version-1.checkpoint");
@@ -58,7 +59,7 @@ fn assert_holds_fixture(gpu: &mut Gpu, mut world: World) -> Result<()> {
 
 #[test]
 fn the_first_releases_checkpoint_opens_whatever_working_buffers_have_changed() -> Result<()> {
-    let (mut gpu, scene) = (Gpu::open()?, Scene::load(FIXTURE_SCENE, &[])?);
+    let (mut gpu, scene) = (devices::open()?, Scene::load(FIXTURE_SCENE, &[])?);
     let world = World::new(&mut gpu, &scene)?.resume(&mut gpu, &load(FIXTURE)?)?;
     assert_holds_fixture(&mut gpu, world)?;
 
@@ -98,7 +99,7 @@ fn the_first_releases_checkpoint_opens_whatever_working_buffers_have_changed() -
 
 #[test]
 fn a_resumed_world_has_the_same_bits_by_every_method() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let floor = "[collider.floor]\nshape = { plane = [0, 1, 0] }\nkeyframes = [{ time = 1, position = [0, 0.1, 0] }]";
     let cube =
         "[soft_body.cube]\nshape = { box = [1, 1, 1] }\nresolution = 3\nposition = [0, 0.5, 0]";
@@ -124,7 +125,7 @@ fn a_resumed_world_has_the_same_bits_by_every_method() -> Result<()> {
 
 #[test]
 fn a_checked_world_goes_on_from_grown_lists_and_a_reloaded_kernel() -> Result<()> {
-    let (mut gpu, folder) = (Gpu::open()?, tempfile::tempdir().unwrap());
+    let (mut gpu, folder) = (devices::open()?, tempfile::tempdir().unwrap());
     let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
     let cube =
         "[soft_body.cube]\nshape = { box = [1, 1, 1] }\nresolution = 2\nposition = [9, 9, 0]";
@@ -176,7 +177,7 @@ fn a_damaged_checkpoint_is_an_error_whatever_it_claims() {
 
 #[test]
 fn only_a_new_world_of_the_same_scene_resumes() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let text =
         format!("{SMALL_STACK}\n[rigid.ball]\nshape = {{ sphere = 1 }}\nposition = [5, 1, 0]\n");
     let mut world = World::new(&mut gpu, &Scene::parse(&text, &["fps=50"])?)?;

@@ -10,6 +10,7 @@ use passflow::mesh::{Shape, TriangleMesh};
 use passflow::scene::{Scene, World};
 use passflow::{Gpu, Result};
 
+use crate::devices;
 use crate::reference::crossings::crossings;
 
 pub const FLOOR: &str = "[collider.floor]\nshape = { plane = [0, 1, 0] }\n";
@@ -41,7 +42,7 @@ pub struct Clash {
 impl Clash {
     /// The scene starts with the text of `top`.
     pub fn new(top: &str, parts: impl IntoIterator<Item = Part>) -> Result<Self> {
-        let (mut text, mut meshes, mut gpu) = (top.to_owned(), Vec::new(), Gpu::open()?);
+        let (mut text, mut meshes, mut gpu) = (top.to_owned(), Vec::new(), devices::open()?);
         for (index, Part(kind, keys, mesh)) in parts.into_iter().enumerate() {
             writeln!(text, "[{kind}.{index}]\n{keys}").unwrap();
             meshes.push(mesh);

@@ -7,6 +7,7 @@ use passflow::glam::{DVec3, Vec2, Vec3, Vec4};
 use passflow::mesh::{Shape, TriangleMesh};
 use passflow::{Buffer, Collider, Environment, Gpu, Graph, Pose, Program, Result, ops};
 
+use crate::devices;
 use crate::reference::{narrow, widen};
 use crate::rig::GRAVITY;
 
@@ -50,7 +51,7 @@ impl ClothRig {
         gravity: Vec3,
         colliders: &[Collider],
     ) -> Result<Self> {
-        let mut gpu = Gpu::open()?;
+        let mut gpu = devices::open()?;
         let environment = Environment::new(&mut gpu, 1.0 / fps, gravity, colliders)?;
         let cloth = Cloth::new(&mut gpu, mesh, settings, &environment)?;
         let (loads, mut graph) = (gpu.zeroed("loads", mesh.vertices().len()), Graph::new());

@@ -2,7 +2,9 @@
 
 use passflow::glam::Vec3;
 use passflow::scene::{Scene, World};
-use passflow::{CompileOptions, Gpu, Result};
+use passflow::{CompileOptions, Result};
+
+use crate::devices;
 
 const SHEET: &str = "[cloth.c]\nshape = { sheet = [1, 1] }\nresolution = 4\n";
 const SQUARE: &str = "v 0 0 0\nv 1 0 0\nv 1 0 1\nv 0 0 1\n";
@@ -13,7 +15,7 @@ fn run(text: &str, files: &[(&str, &str)], frames: usize) -> Result<(Vec<Vec3>, 
     for (name, text) in files.iter().chain([&("s.toml", text)]) {
         std::fs::write(folder.path().join(name), text).unwrap();
     }
-    let (mut gpu, scene) = (Gpu::open()?, Scene::load(folder.path().join("s.toml"), &[])?);
+    let (mut gpu, scene) = (devices::open()?, Scene::load(folder.path().join("s.toml"), &[])?);
     let mut world = World::with_options(&mut gpu, &scene, CompileOptions::default().check(true))?;
     (0..frames).try_for_each(|_| world.step(&mut gpu))?;
     Ok((world.positions(&mut gpu, "c")?, world.notes().to_vec()))

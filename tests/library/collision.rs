@@ -10,6 +10,7 @@ use passflow::soft_body::{SoftBody, SoftBodyMethod, SoftBodySettings};
 use passflow::{Buffer, Environment, Gpu, Graph, Result};
 
 use crate::cloth_rig::sheet;
+use crate::devices;
 use crate::reference::crossings::crossings;
 use crate::reference::widen;
 
@@ -32,7 +33,7 @@ fn least_gap(a: &SweptBox, b: &SweptBox) -> f64 {
 
 #[test]
 fn the_tree_finds_just_the_pairs_that_brute_force_does() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     for (count, speed) in [(0, 0.0), (1, 0.0), (2, 0.0), (300, 0.0), (333, 0.1), (400, 2.0)] {
         let mut rng = fastrand::Rng::with_seed(count as u64);
         let mut random = || Vec4::new(rng.f32(), rng.f32(), rng.f32(), 0.0);
@@ -71,7 +72,7 @@ fn the_tree_finds_just_the_pairs_that_brute_force_does() -> Result<()> {
 
 #[test]
 fn the_devices_count_of_intersections_is_that_of_the_reference() -> Result<()> {
-    let (mut gpu, mut rng) = (Gpu::open()?, fastrand::Rng::with_seed(5));
+    let (mut gpu, mut rng) = (devices::open()?, fastrand::Rng::with_seed(5));
     let environment = Environment::new(&mut gpu, 0.01, Vec3::ZERO, &[])?;
     let flat = sheet(1.0, 1.0, 12)?;
     let points =
@@ -157,7 +158,7 @@ impl Body {
 
 /// The two bodies' momenta before they collide, and after.
 fn collide(kinds: [&str; 2]) -> Result<[[DVec3; 2]; 2]> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let environment = Environment::new(&mut gpu, 1.0 / 60.0, Vec3::ZERO, &[])?;
     let (a, b) = (
         Body::new(&mut gpu, kinds[0], 1.0, &environment)?,
@@ -201,7 +202,7 @@ fn two_runs_give_the_same_bits() -> Result<()> {
 
 #[test]
 fn the_wrong_bodies_are_refused() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let environment = Environment::new(&mut gpu, 0.01, Vec3::ZERO, &[])?;
     let (a, b) = (
         Body::new(&mut gpu, "fem", 1.0, &environment)?,

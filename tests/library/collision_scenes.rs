@@ -4,10 +4,11 @@ use passflow::glam::{DVec3, Vec3};
 use passflow::mesh::{Shape, TetMesh, TriangleMesh};
 use passflow::scene::{Scene, World};
 use passflow::soft_body::{SoftBody, SoftBodySettings, TetElement};
-use passflow::{Collider, CompileOptions, ErrorKind, Gpu, Pose, Result};
+use passflow::{Collider, CompileOptions, ErrorKind, Pose, Result};
 
 use crate::assert_near;
 use crate::clash::{self, Clash, FLOOR, Part, WEIGHTLESS, sheet};
+use crate::devices;
 use crate::own_solver::metric;
 
 const METHODS: [&str; 2] = ["", "method = 'xpbd'"];
@@ -197,7 +198,7 @@ fn a_lone_strip_of_jelly_folds_on_itself_without_crossing_and_resumes_to_the_bit
         "{FLOOR}\n[soft_body.it]\nshape.box = [0.04, 0.6, 0.08]\nresolution = 16\nelement = 'linear'\n\
          rotation = [0, 0, 2]\nposition = [0, 0.35, 0]\nyoung_modulus = 1e4\n"
     );
-    let (gpu, options) = (&mut Gpu::open()?, CompileOptions::default().check(true));
+    let (gpu, options) = (&mut devices::open()?, CompileOptions::default().check(true));
     for (keys, crosses) in [("self_collision = false", true), ("", false)] {
         let scene = Scene::parse(&format!("{text}{keys}"), &[])?;
         let (mut world, mut most) = (World::with_options(gpu, &scene, options)?, 0.0);
@@ -240,7 +241,7 @@ fn a_solid_whose_parts_overlap_is_not_pulled_apart_and_still_meets_itself() -> R
     let surface = TriangleMesh::new([strip.vertices(), knob.vertices()].concat(), triangles)?
         .mapped(|at| pose.apply(at))?;
 
-    let gpu = &mut Gpu::open()?;
+    let gpu = &mut devices::open()?;
     let settings = SoftBodySettings::default().young_modulus(1e4).element(TetElement::Linear);
     for (meets_itself, gravity) in [(Some(true), 0.0), (Some(false), 9.81), (None, 9.81)] {
         let settings = settings.clone().self_collision(meets_itself != Some(false));
@@ -267,7 +268,7 @@ fn a_solid_whose_parts_overlap_is_not_pulled_apart_and_still_meets_itself() -> R
 
 #[test]
 fn a_cube_keeps_up_with_a_press_that_closes_on_it() -> Result<()> {
-    let gpu = &mut Gpu::open()?;
+    let gpu = &mut devices::open()?;
     let mut world = World::new(gpu, &Scene::built_in("crush", &["soft_body.cube.resolution=5"])?)?;
     (0..30).try_for_each(|_| world.step(gpu))?;
     // The press comes down 1 cm in a frame, and has just met the floor.
@@ -283,7 +284,7 @@ fn a_solid_that_is_crossed_at_rest_keeps_its_shape() -> Result<()> {
         let (radius, angle) = (0.15 + at.x + 0.02 * at.y, 6.9 * at.y);
         Vec3::new(radius * angle.cos(), radius * angle.sin(), at.z + 0.023 * at.y)
     })?;
-    let gpu = &mut Gpu::open()?;
+    let gpu = &mut devices::open()?;
     let mut builder = World::builder(gpu).gravity(Vec3::ZERO).self_collision();
     let settings = SoftBodySettings::default().element(TetElement::Linear);
     builder.add("it", |store, environment| SoftBody::new(store, &ring, &settings, environment))?;

@@ -5,8 +5,9 @@ use passflow::constraints::{
 };
 use passflow::glam::{Vec3, Vec4};
 use passflow::mesh::Shape;
-use passflow::{Collider, Environment, Gpu, Graph, Kernel, Result};
+use passflow::{Collider, Environment, Graph, Kernel, Result};
 
+use crate::devices;
 use crate::evaluate;
 
 const DISTANCE: &str = "
@@ -26,7 +27,7 @@ fn shifts(
     constraints: &[Constraint<f32, 2>],
     projection: Projection,
 ) -> Result<Vec<f32>> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let count = inverse_masses.len();
     let positions: Vec<_> = (0..count).map(|at| Vec4::X * at as f32).collect();
     let moved: Vec<_> = inverse_masses.iter().map(|&it| Vec3::ZERO.extend(it)).collect();
@@ -117,7 +118,7 @@ fn a_wrong_constraint_is_named() {
 
 #[test]
 fn point_masses_fall_freely_land_at_their_radius_or_stay_pinned() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let floor = Collider::new(Shape::Plane(Vec3::Y));
     let environment = Environment::new(&mut gpu, 0.25, Vec3::NEG_Y * 8.0, &[floor])?;
     let starts = [1.0, 0.1, 0.5].map(|height| Vec3::Y * height);
@@ -144,7 +145,7 @@ fn point_masses_fall_freely_land_at_their_radius_or_stay_pinned() -> Result<()> 
 
 #[test]
 fn a_single_projection_forgets_the_last_step() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let particles = MovingParticles::new(
         gpu.upload("x", &[Vec4::ZERO, Vec4::X]),
         gpu.upload("u", &[Vec4::ZERO, Vec4::W]),
@@ -164,7 +165,7 @@ fn a_single_projection_forgets_the_last_step() -> Result<()> {
 
 #[test]
 fn a_constraint_takes_a_parameter_that_changes_between_runs() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let particles = MovingParticles::new(
         gpu.upload("x", &[Vec4::ZERO, Vec4::X]),
         gpu.upload("u", &[Vec4::ZERO, Vec4::W]),

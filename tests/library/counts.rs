@@ -1,7 +1,9 @@
 //! The barriers and the waits of a scene's frames.
 
+use passflow::Result;
 use passflow::scene::{Scene, World};
-use passflow::{Gpu, Result};
+
+use crate::devices;
 
 /// For the scenes that have one: the median and the most barriers of a frame, and the median waits.
 pub const BUDGETS: [(&str, [u64; 3]); 3] =
@@ -9,7 +11,7 @@ pub const BUDGETS: [(&str, [u64; 3]); 3] =
 
 /// Those three figures, over the first `frames`.
 pub fn counts(scene: &Scene, frames: usize) -> Result<[u64; 3]> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let (mut world, mut barriers, mut waits) =
         (World::new(&mut gpu, scene)?, Vec::new(), Vec::new());
     for _ in 0..frames {

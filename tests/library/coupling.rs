@@ -1,11 +1,12 @@
 //! Solvers that push each other both ways, in small scenes.
 
+use passflow::Result;
 use passflow::collision::CollisionSettings;
 use passflow::scene::{Scene, World};
-use passflow::{Gpu, Result};
 
 use crate::assert_near;
 use crate::clash::FLOOR;
+use crate::devices;
 use crate::encounter::{CLOTH, Encounter, FLIP, Kind, PCISPH, SOFT, XPBD_CLOTH};
 use crate::pond::{self, Pond, Pool, gallows};
 use crate::tank::corner;
@@ -172,7 +173,7 @@ fn lists_that_overflow_change_no_bit() -> Result<()> {
 
 #[test]
 fn what_cannot_be_coupled_is_refused_by_name() -> Result<()> {
-    let (mut gpu, tank) = (Gpu::open()?, corner([0.2; 3], [0.1; 3], 0.02));
+    let (mut gpu, tank) = (devices::open()?, corner([0.2; 3], [0.1; 3], 0.02));
     let tied = gallows("soft_body", "resolution = 3");
     for (text, wanted) in [
         (

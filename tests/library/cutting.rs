@@ -7,6 +7,7 @@ use passflow::soft_body::{SoftBodyMethod, SoftBodySettings};
 use passflow::{CompileOptions, Gpu, Result};
 
 use crate::assert_near;
+use crate::devices;
 use crate::endurance::{assert_resumes, holdings};
 use crate::own_solver::metric;
 use crate::reference::hanging::{Hanging, STEP, top};
@@ -104,7 +105,7 @@ const SLAB: &str = "[rigid.slab]\nshape = { box = [0.3, 0.1, 0.3] }\npositions =
 
 #[test]
 fn a_piece_lands_on_the_floor_or_on_a_body_that_has_moved() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     for (other, height) in [("", 0.0), (SLAB, 0.1)] {
         let mut world = World::new(&mut gpu, &Scene::parse(&format!("{HUNG}{other}"), &[])?)?;
         let (mut points, mut lowest) = (Vec::new(), 1.0);
@@ -123,7 +124,7 @@ fn a_piece_lands_on_the_floor_or_on_a_body_that_has_moved() -> Result<()> {
 
 #[test]
 fn a_cut_world_resumes_to_the_bit() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let ring = HUNG
         .replace("box = [0.1, 0.3, 0.1]", "torus = { radius = 0.1, tube = 0.05 }")
         .replace("pins", "#")
@@ -136,7 +137,7 @@ fn a_cut_world_resumes_to_the_bit() -> Result<()> {
 
 #[test]
 fn halves_that_collide_part_or_rest_on_each_other_without_a_jolt() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let standing = HUNG
         .replace("[0, 0.3, 0]", "[0, 0.15, 0]")
         .replace("pins", "#")
@@ -172,7 +173,7 @@ fn the_halves_of_a_lone_body_rest_on_each_other() -> Result<()> {
     let text = "[collider.floor]\nshape.plane = [0, 1, 0]\n\
         [soft_body.it]\nshape.box = [0.2, 0.2, 0.2]\nresolution = 3\nposition = [0, 0.1, 0]\n\
         cuts = [{ time = 0.03, position = [0, 0.1, 0], normal = [0, 1, 0] }]";
-    let gpu = &mut Gpu::open()?;
+    let gpu = &mut devices::open()?;
     let mut world = World::new(gpu, &Scene::parse(text, &[])?)?;
     (0..15).try_for_each(|_| world.step(gpu))?;
     let points = world.positions(gpu, "it")?;

@@ -9,6 +9,8 @@ use passflow::liquid::{Fill, LiquidSettings, Region, Sampling, Sph, SphSettings}
 use passflow::mesh::{Shape, TriangleMesh};
 use passflow::{Environment, Gpu, Graph, Program, Result};
 
+use crate::devices;
+
 pub struct Droplet {
     pub gpu: Gpu,
     pub sph: Sph,
@@ -23,7 +25,7 @@ pub fn floating(fill: Fill, half: f32, spacing: f32) -> LiquidSettings {
 
 impl Droplet {
     pub fn new(liquid: &LiquidSettings, settings: &SphSettings, frame_time: f32) -> Result<Self> {
-        let (mut gpu, mut graph) = (Gpu::open()?, Graph::new());
+        let (mut gpu, mut graph) = (devices::open()?, Graph::new());
         let environment = Environment::new(&mut gpu, frame_time, Vec3::ZERO, &[])?;
         let sph = Sph::new(&mut gpu, liquid, settings, &environment)?;
         sph.step(&mut graph);

@@ -7,10 +7,11 @@ use passflow::mesh::{Shape, TriangleMesh};
 use passflow::scene::{Scene, World};
 use passflow::soft_body::SoftBody;
 use passflow::soft_body::{SoftBodyMethod, SoftBodySettings, TetElement};
-use passflow::{Gpu, Graph, Result};
+use passflow::{Graph, Result};
 
 use crate::assert_near;
 use crate::checkpoint_file::CheckpointFile;
+use crate::devices;
 use crate::motion::turning_points;
 use crate::own_solver::metric;
 use crate::rig::{GRAVITY, Rig, block, vertices_where};
@@ -81,7 +82,7 @@ const PLATE: &str = "[soft_body.it]\nshape.box = [1, 0.01, 1]\nresolution = 9\ny
 
 #[test]
 fn a_plate_that_is_clamped_on_all_sides_sags_as_theory_says() -> Result<()> {
-    let (gpu, text) = (&mut Gpu::open()?, format!("fps = 1\ngravity = [0, -1, 0]\n{PLATE}"));
+    let (gpu, text) = (&mut devices::open()?, format!("fps = 1\ngravity = [0, -1, 0]\n{PLATE}"));
     let mut world = World::new(gpu, &Scene::parse(&text, &[])?)?;
     (0..2).try_for_each(|_| world.step(gpu))?;
     let lowest = world.positions(gpu, "it")?.iter().map(|it| it.y).fold(0.0, f32::min);
@@ -129,7 +130,7 @@ const CUT_BEAM: &str = "[soft_body.it]\nshape = { box = [0.5, 0.05, 0.05] }\nyou
 
 #[test]
 fn a_cut_beam_drops_its_end_and_resumes_to_the_bit() -> Result<()> {
-    let (gpu, scene) = (&mut Gpu::open()?, Scene::parse(CUT_BEAM, &[])?);
+    let (gpu, scene) = (&mut devices::open()?, Scene::parse(CUT_BEAM, &[])?);
     let mut world = World::new(gpu, &scene)?;
     (0..5).try_for_each(|_| world.step(gpu))?;
     let checkpoint = world.checkpoint(gpu)?;
@@ -144,7 +145,7 @@ fn a_cut_beam_drops_its_end_and_resumes_to_the_bit() -> Result<()> {
 
 #[test]
 fn a_first_releases_checkpoint_of_linear_tets_opens_with_quadratic_ones() -> Result<()> {
-    let gpu = &mut Gpu::open()?;
+    let gpu = &mut devices::open()?;
     let mut world = World::new(gpu, &Scene::parse(CUT_BEAM, &["soft_body.it.element=linear"])?)?;
     (0..5).try_for_each(|_| world.step(gpu))?;
     let mut file = CheckpointFile::of(&world.checkpoint(gpu)?)?;
@@ -163,7 +164,7 @@ fn a_first_releases_checkpoint_of_linear_tets_opens_with_quadratic_ones() -> Res
 
 #[test]
 fn a_ruler_that_is_given_as_a_surface_sags_as_theory_says() -> Result<()> {
-    let (gpu, turn) = (&mut Gpu::open()?, Quat::from_rotation_y(0.6));
+    let (gpu, turn) = (&mut devices::open()?, Quat::from_rotation_y(0.6));
     let surface = TriangleMesh::from_shape(Shape::Box(Vec3::new(0.3, 0.003, 0.03)), 16)?;
     let held = (0..).zip(surface.vertices()).filter(|it| it.1.x < -0.109).map(|it| it.0).collect();
     let settings = SoftBodySettings::default().young_modulus(2e9).damping(70.0).pins(vec![held]);
@@ -182,7 +183,7 @@ fn a_ruler_that_is_given_as_a_surface_sags_as_theory_says() -> Result<()> {
 
 #[test]
 fn a_first_releases_checkpoint_of_a_cut_lattice_opens_with_swept_tets() -> Result<()> {
-    let (gpu, folder) = (&mut Gpu::open()?, tempfile::tempdir().unwrap());
+    let (gpu, folder) = (&mut devices::open()?, tempfile::tempdir().unwrap());
     let bar = TriangleMesh::from_shape(Shape::Box(Vec3::new(0.4, 0.04, 0.04)), 2)?;
     let vertices = bar.vertices().iter().map(|it| format!("v {} {} {}\n", it.x, it.y, it.z));
     let faces =
@@ -217,7 +218,7 @@ fn a_first_releases_checkpoint_of_a_cut_lattice_opens_with_swept_tets() -> Resul
 #[test]
 fn a_curved_bar_sags_from_the_rim_of_its_clamp() -> Result<()> {
     let (radius, side, young) = (0.2, 0.004, 2e9);
-    let (gpu, arc) = (&mut Gpu::open()?, radius * std::f32::consts::FRAC_PI_2);
+    let (gpu, arc) = (&mut devices::open()?, radius * std::f32::consts::FRAC_PI_2);
     // Two of its 42 cells are straight and clamped, and the rest are a quarter of a ring that turns upward.
     let bar = TriangleMesh::from_shape(Shape::Box(Vec3::new(1.05 * arc, side, side)), 43)?
         .mapped(|at| at + Vec3::X * 0.475 * arc)?;

@@ -16,6 +16,8 @@ use passflow::shell_body::{ShellBody, ShellBodySettings};
 use passflow::soft_body::{SoftBody, SoftBodyMethod, SoftBodySettings};
 use passflow::{Buffer, Environment, Gpu, Graph, Pose, Program, Result};
 
+use crate::devices;
+
 #[derive(Clone, Copy, Debug)]
 pub enum Kind {
     Rigid,
@@ -161,7 +163,7 @@ impl Encounter {
         fineness: usize,
         settings: CollisionSettings,
     ) -> Result<Self> {
-        let mut gpu = Gpu::open()?;
+        let mut gpu = devices::open()?;
         let environment = Environment::new(&mut gpu, 1.0 / 60.0, Vec3::ZERO, &[])?;
         let start = if matches!(second, Kind::Cloth(..)) { -0.11 } else { -0.15 };
         let solvers = [

@@ -4,10 +4,11 @@ use passflow::coupling::{Particles, Parties};
 use passflow::glam::{Vec3, Vec4};
 use passflow::liquid::Region;
 use passflow::world::{Geometry, PointCloud, Probe, Solver, World};
-use passflow::{Buffer, Environment, ErrorKind, Gpu, Graph, Kernel, Result, Store};
+use passflow::{Buffer, Environment, ErrorKind, Graph, Kernel, Result, Store};
 
 use crate::assert_near;
 use crate::clash::FLOOR;
+use crate::devices;
 use crate::lottery::{SOLIDS, greatest_gain, landing, plunge};
 use crate::pond::Pond;
 
@@ -113,7 +114,7 @@ impl Solver for Spring {
 
 /// The world's energy after each of 20 frames.
 fn swing(frequency: f32) -> Result<Vec<f64>> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let mut builder = World::builder(&mut gpu);
     builder.add("bob", |store, environment| {
         let (positions, velocities) =

@@ -5,15 +5,15 @@ use passflow::glam::Vec3;
 use passflow::mesh::{Shape, TetMesh, TriangleMesh};
 use passflow::scene::{Scene, World};
 use passflow::soft_body::{SoftBody, SoftBodySettings};
-use passflow::{Environment, Gpu, Result};
+use passflow::{Environment, Result};
 
-use crate::{assert_near, evaluate};
+use crate::{assert_near, devices, evaluate};
 
 #[test]
 fn a_scene_as_people_type_it_gives_the_clean_ones_result() -> Result<()> {
     let clean = "fps = 30\n[soft_body.Cube]\nshape = { box = [1.0, 1.0, 1.0] }\nresolution = 2\nmethod = 'newton'\n";
     let typed = "\u{feff}FPS = 30.0\r\n\r\n[Soft_Body.Cube]\r\nShape = { Box = [1, 1, 1] }\r\nRESOLUTION = 3.0\r\nmethod = 'Newton'";
-    let (mut gpu, folder) = (Gpu::open()?, tempfile::tempdir().unwrap());
+    let (mut gpu, folder) = (devices::open()?, tempfile::tempdir().unwrap());
     let mut run = |text: &str| {
         std::fs::write(folder.path().join("a é.TOML"), text).unwrap();
         let scene =
@@ -34,7 +34,7 @@ fn a_scene_as_people_type_it_gives_the_clean_ones_result() -> Result<()> {
 
 #[test]
 fn stresses_follow_hookes_law_at_small_strain() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let environment = Environment::new(&mut gpu, 0.01, Vec3::ZERO, &[])?;
     let strained = |points: &[Vec3], by: Vec3| {
         points.iter().map(|at| (at + at * by).extend(0.0)).collect::<Vec<_>>()

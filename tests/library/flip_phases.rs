@@ -6,7 +6,7 @@ use passflow::glam::{DVec3, UVec3, Vec3, Vec4};
 use passflow::liquid::{Fill, Flip, FlipMethod, FlipSettings, LiquidSettings, MacGrid, Region};
 use passflow::{Environment, Gpu, Graph, Result};
 
-use crate::{assert_near, evaluate};
+use crate::{assert_near, devices, evaluate};
 
 fn cell_of(grid: &MacGrid, slot: usize) -> UVec3 {
     let (size, slot) = (grid.cells() + 1, slot as u32);
@@ -37,7 +37,7 @@ fn set_velocities(
 
 #[test]
 fn p2g_keeps_mass_and_momentum_at_any_speed() -> Result<()> {
-    let (mut gpu, mut random) = (Gpu::open()?, fastrand::Rng::with_seed(7));
+    let (mut gpu, mut random) = (devices::open()?, fastrand::Rng::with_seed(7));
     let domain = Region::new([-1.0, 2.0, 0.0], [-0.47, 2.3, 0.41]);
     let flip = weightless(&mut gpu, filled(domain, domain, 0.025), FlipMethod::Flip)?;
     let mut any = || Vec3::new(random.f32(), random.f32(), random.f32());
@@ -71,7 +71,7 @@ fn p2g_keeps_mass_and_momentum_at_any_speed() -> Result<()> {
 
 #[test]
 fn fast_sweeping_is_within_a_cell_of_the_distance() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let grid = MacGrid::new(&mut gpu, Region::new(Vec3::ZERO, [27.0, 22.0, 18.0]), 1.0)?;
     let exact = |slot| {
         let at = cell_of(&grid, slot).as_vec3() + 0.5;
@@ -97,7 +97,7 @@ fn fast_sweeping_is_within_a_cell_of_the_distance() -> Result<()> {
 
 #[test]
 fn velocity_is_extended_along_the_normals() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let pool = filled(
         Region::new(Vec3::ZERO, [0.8, 0.8, 0.2]),
         Region::new(Vec3::ZERO, [0.8, 0.3, 0.2]),
@@ -117,7 +117,7 @@ fn velocity_is_extended_along_the_normals() -> Result<()> {
 
 #[test]
 fn apic_keeps_a_spin_that_pic_would_lose() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let cube = filled(
         Region::new(Vec3::splat(-0.5), Vec3::splat(0.5)),
         Region::new(Vec3::splat(-0.2), Vec3::splat(0.2)),
@@ -145,7 +145,7 @@ fn apic_keeps_a_spin_that_pic_would_lose() -> Result<()> {
 
 #[test]
 fn shear_in_a_duct_decays_at_the_viscous_rate() -> Result<()> {
-    let (mut gpu, duct) = (Gpu::open()?, Region::new(Vec3::ZERO, [0.6, 0.2, 0.1]));
+    let (mut gpu, duct) = (devices::open()?, Region::new(Vec3::ZERO, [0.6, 0.2, 0.1]));
     let flip = weightless(
         &mut gpu,
         filled(duct, duct, 0.00625).viscosity(1.0).wall_drag(0.0),

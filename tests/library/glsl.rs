@@ -1,8 +1,9 @@
 //! The include library against the CPU.
 
 use passflow::glam::{Mat3, Mat4, Quat, Vec3, Vec4};
-use passflow::{Gpu, Kernel, Result};
+use passflow::{Kernel, Result};
 
+use crate::devices;
 use crate::evaluate;
 
 /// Runs `body`, which sets `mat4 y[3]` from `mat3 a`, for each of `inputs`.
@@ -13,7 +14,7 @@ fn apply(body: &str, inputs: &[Mat3]) -> Result<Vec<[Mat4; 3]>> {
         "#version 450\n{includes} readonly buffer X {{ mat4 x[]; }}; writeonly buffer Y {{ mat4 all[][3]; }};
         void each(uint i) {{ mat3 a = mat3(x[i]); mat4 y[3]; {body}; for (int k = 0; k < 3; k++) all[i][k] = y[k]; }}"
     );
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let x = gpu.upload("x", &inputs.iter().map(|&a| Mat4::from_mat3(a)).collect::<Vec<_>>());
     evaluate(&mut gpu, |g| {
         let y = g.transient("y", x.len());

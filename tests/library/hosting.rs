@@ -6,9 +6,10 @@ use passflow::mesh::{Shape, TriangleMesh};
 use passflow::rigid::RigidGroup;
 use passflow::soft_body::SoftBody;
 use passflow::world::World;
-use passflow::{Collider, Gpu, Pose, Result};
+use passflow::{Collider, Pose, Result};
 
 use crate::assert_near;
+use crate::devices;
 use crate::endurance::bits;
 use crate::own_solver::metric;
 use crate::stage::{FLOOR, MASS, Stage, WEIGHTLESS, cube};
@@ -394,7 +395,7 @@ fn a_force_and_a_friction_outlast_a_cut() -> Result<()> {
 
 #[test]
 fn a_tank_holds_the_solids_of_a_world_that_is_built_in_rust() -> Result<()> {
-    let (gpu, shape) = (&mut Gpu::open()?, Shape::Box(Vec3::splat(0.2)));
+    let (gpu, shape) = (&mut devices::open()?, Shape::Box(Vec3::splat(0.2)));
     let tank = Region::new(Vec3::splat(-0.15), Vec3::splat(0.15));
     let mut builder = World::builder(gpu).gravity(Vec3::new(20.0, -20.0, 0.0)).tank(tank);
     let group = RigidGroup::new(shape)?.poses([Pose::IDENTITY]);

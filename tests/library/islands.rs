@@ -3,6 +3,7 @@
 use passflow::scene::{Scene, World};
 use passflow::{Gpu, Result};
 
+use crate::devices;
 use crate::endurance::bits;
 use crate::stage::{FLOOR, cube};
 
@@ -23,7 +24,7 @@ fn mean_x(gpu: &mut Gpu, world: &World, name: &str) -> Result<f32> {
 
 #[test]
 fn objects_far_apart_move_and_cost_as_they_would_alone() -> Result<()> {
-    let (mut gpu, jelly) = (Gpu::open()?, jelly("jelly", [3.0, 0.15, 0.0]));
+    let (mut gpu, jelly) = (devices::open()?, jelly("jelly", [3.0, 0.15, 0.0]));
     let [both, alone @ ..] = &mut [
         world_of(&mut gpu, &[FLOOR, CRATE, &jelly])?,
         world_of(&mut gpu, &[FLOOR, CRATE])?,
@@ -54,7 +55,7 @@ fn many_jellies_share_their_barriers_and_dispatches_and_each_moves_as_it_would_a
         let at = [0.4 * f32::from(it), 0.11 + 0.004 * f32::from(it), 0.0];
         cube("soft_body", &format!("j{it}"), at, "substeps = 1")
     };
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let mut many = world_of(&mut gpu, &[FLOOR, &String::from_iter((0..12).map(at))])?;
     let (mut one, mut counts) = (world_of(&mut gpu, &[FLOOR, &at(6)])?, [[0; 2]; 2]);
     for _ in 0..20 {
@@ -84,7 +85,7 @@ fn a_body_that_is_struck_across_a_gap_within_a_frame_still_hits_the_next() -> Re
     // The bat takes the crate from rest to 18 m/s in the third frame.
     let bat = "gravity = [0, 0, 0]\n[collider.bat]\nshape.box = [0.2, 1, 1]\n\
         position = [-0.201, 0, 0]\nkeyframes = [{ time = 0.0333 }, { time = 0.05, position = [0.3, 0, 0] }]\n";
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let mut world = world_of(&mut gpu, &[bat, CRATE, &jelly("jelly", [0.45, 0.1, 0.0])])?;
     (0..2).try_for_each(|_| world.step(&mut gpu))?;
     assert_eq!(world.islands().len(), 2);
@@ -102,7 +103,7 @@ fn islands_join_and_part_and_a_resumed_world_does_the_same() -> Result<()> {
     // The jelly passes close by the crate from 1.2 s to 1.6 s.
     let jelly = jelly("jelly", [-1.4, 0.1, 0.24]) + "velocity = [1, 0, 0]\n";
     let parts = ["fps = 10\ngravity = [0, 0, 0]\n[contact]\nsteps = 1\n", CRATE, &jelly];
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let (mut world, mut islands, mut saved) = (world_of(&mut gpu, &parts)?, Vec::new(), Vec::new());
     for frame in 1..=22 {
         world.step(&mut gpu)?;

@@ -5,10 +5,11 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use passflow::glam::{Vec2, Vec3};
 use passflow::rigid::Command;
 use passflow::scene::{Scene, World};
-use passflow::{CompileOptions, Gpu, Result};
+use passflow::{CompileOptions, Result};
 
 use crate::assert_near;
 use crate::checkpoint_file::load;
+use crate::devices;
 use crate::endurance::{assert_resumes, bits};
 use crate::linkage::{arm, bar, hinge, joint, ragdoll, swing_chain};
 use crate::yard::{FLOOR, Yard};
@@ -263,7 +264,7 @@ fn joints_outlive_other_objects_and_go_with_their_own() -> Result<()> {
 
 #[test]
 fn joints_resume_pass_the_checks_and_open_from_their_fixture() -> Result<()> {
-    let (mut gpu, scene) = (Gpu::open()?, Scene::parse(FIXTURE_SCENE, &[])?);
+    let (mut gpu, scene) = (devices::open()?, Scene::parse(FIXTURE_SCENE, &[])?);
     assert_resumes(&mut gpu, &scene, [4, 3])?;
     let mut checked = World::with_options(&mut gpu, &scene, CompileOptions::default().check(true))?;
     let mut plain = World::new(&mut gpu, &scene)?;

@@ -10,7 +10,7 @@ use passflow::{Buffer, Ending, Gpu, Graph, Result, ops};
 
 use crate::reference::hanging::Hanging;
 use crate::reference::{dot, narrow, relative_error, widen};
-use crate::{assert_near, evaluate};
+use crate::{assert_near, devices, evaluate};
 
 fn column(resolution: usize) -> Result<(TetMesh, Hanging)> {
     let upright = TetMesh::from_shape(Shape::Box(Vec3::new(0.3, 1.0, 0.3)), resolution)?;
@@ -30,7 +30,7 @@ fn noise(gpu: &mut Gpu, len: usize, seed: u64) -> (Vec<DVec3>, Buffer<Vec4>) {
 #[test]
 fn every_method_reaches_the_f64_solution() -> Result<()> {
     use LinearMethod::*;
-    let (mut gpu, (mesh, problem)) = (Gpu::open()?, column(8)?);
+    let (mut gpu, (mesh, problem)) = (devices::open()?, column(8)?);
     let matrix = problem.matrix.upload(&mut gpu)?;
     let settings = MultigridSettings::default();
     for method in [MultigridCg, Multigrid, JacobiCg, Jacobi, Chebyshev, GaussSeidel] {
@@ -49,7 +49,7 @@ fn every_method_reaches_the_f64_solution() -> Result<()> {
 
 #[test]
 fn every_kind_of_cycle_is_symmetric_and_converges() -> Result<()> {
-    let (mut gpu, (mesh, problem)) = (Gpu::open()?, column(21)?);
+    let (mut gpu, (mesh, problem)) = (devices::open()?, column(21)?);
     let matrix = problem.matrix.upload(&mut gpu)?;
     let ((xs, x), (ys, y)) = (noise(&mut gpu, matrix.size(), 1), noise(&mut gpu, matrix.size(), 2));
     let default = MultigridSettings::default;
@@ -78,7 +78,7 @@ fn every_kind_of_cycle_is_symmetric_and_converges() -> Result<()> {
 
 #[test]
 fn each_coarse_matrix_is_restriction_of_the_fine_one_of_prolongation() -> Result<()> {
-    let (mut gpu, (mesh, problem)) = (Gpu::open()?, column(14)?);
+    let (mut gpu, (mesh, problem)) = (devices::open()?, column(14)?);
     let matrix = problem.matrix.upload(&mut gpu)?;
     let (xs, x) = noise(&mut gpu, matrix.size(), 3);
     let product = evaluate(&mut gpu, |g| matrix.multiply(g, x))?;
@@ -128,7 +128,7 @@ fn poisson(side: u32, pieces: u32) -> (Vec<Vec3>, Triplets, Vec<f32>) {
 
 #[test]
 fn flat_clusters_and_many_separate_pieces_are_solved() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     for (side, pieces) in [(64, 1), (3, 200), (1, 100), (2, 1)] {
         let (points, triplets, exact) = poisson(side, pieces);
         let matrix = SparseMatrix::<f32>::from_triplets(&mut gpu, points.len(), &triplets)?;
@@ -147,7 +147,7 @@ fn flat_clusters_and_many_separate_pieces_are_solved() -> Result<()> {
 
 #[test]
 fn block_products_and_cg_match_the_cpu_at_every_size() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     for len in crate::ops::SIZES {
         // Random links, and a diagonal strong enough to make the matrix definite.
         let mut rng = fastrand::Rng::with_seed(6);
@@ -181,7 +181,7 @@ fn block_products_and_cg_match_the_cpu_at_every_size() -> Result<()> {
 
 #[test]
 fn patches_converge_on_a_matrix_that_couples_them_all() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let entry = |at: u32| (at / 200, at % 200, if at / 200 == at % 200 { 2.0 } else { 1.0 });
     let matrix =
         SparseMatrix::<f32>::from_triplets(&mut gpu, 200, &Vec::from_iter((0..40_000).map(entry)))?;
@@ -199,7 +199,7 @@ fn patches_converge_on_a_matrix_that_couples_them_all() -> Result<()> {
 
 #[test]
 fn cg_ends_at_once_on_a_zero_rhs_and_reports_an_indefinite_matrix() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let entries = [(0, 0, 1.0), (1, 1, 1.0), (0, 1, 3.0), (1, 0, 3.0)];
     let matrix = SparseMatrix::<f32>::from_triplets(&mut gpu, 2, &entries)?;
     let solver =
@@ -217,7 +217,7 @@ fn cg_ends_at_once_on_a_zero_rhs_and_reports_an_indefinite_matrix() -> Result<()
 
 #[test]
 fn bad_matrices_and_hierarchies_are_refused() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     for (entry, expected) in [((0, 2, 1.0), "outside"), ((0, 0, f32::NAN), "not finite")] {
         let error = SparseMatrix::<f32>::from_triplets(&mut gpu, 2, &[entry]).unwrap_err();
         assert!(error.to_string().contains(expected), "{error}");

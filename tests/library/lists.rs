@@ -2,8 +2,9 @@
 
 use passflow::glam::{UVec2, Vec3, Vec4};
 use passflow::ops::{self, NeighbourGrid};
-use passflow::{Gpu, Kernel, Result};
+use passflow::{Kernel, Result};
 
+use crate::devices;
 use crate::evaluate;
 use crate::ops::SIZES;
 
@@ -14,7 +15,7 @@ fn random(len: usize, below: u32) -> Vec<u32> {
 
 #[test]
 fn scan_and_compact_match_the_cpu() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     for len in SIZES {
         let counts = random(len, 3);
         let x = gpu.upload("x", &counts);
@@ -32,7 +33,7 @@ fn scan_and_compact_match_the_cpu() -> Result<()> {
 
 #[test]
 fn the_sort_is_stable_on_any_number_of_bits() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let all_bits = SIZES.into_iter().chain([255, 257]).map(|len| (len, 32));
     for (len, bits) in all_bits.chain([(100_003, 1), (100_003, 10)]) {
         let keys = random(len, u32::MAX);
@@ -62,7 +63,7 @@ const CENSUS: &str = "
 
 #[test]
 fn neighbours_equal_brute_force() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     for (len, side) in
         SIZES.map(|len| (len, (len as f32).cbrt() as i32 + 1)).into_iter().chain([(600, 1)])
     {

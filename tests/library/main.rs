@@ -18,6 +18,7 @@ mod copies;
 mod counts;
 mod coupling;
 mod cutting;
+mod devices;
 mod droplet;
 mod elements;
 mod encounter;

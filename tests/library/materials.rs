@@ -1,12 +1,13 @@
 //! Soft bodies whose material varies.
 
+use passflow::Result;
 use passflow::glam::Vec3;
 use passflow::mesh::TetMesh;
 use passflow::scene::{Scene, World};
 use passflow::soft_body::{Material, SoftBodyMethod, SoftBodySettings, TetSelection};
-use passflow::{Gpu, Result};
 
 use crate::assert_near;
+use crate::devices;
 use crate::rig::{GRAVITY, Rig, block, vertices_where};
 
 /// A bar of 0.4 m, with the tag 7 on its lower half.
@@ -60,7 +61,7 @@ fn tags_survive_mapping_and_refining() -> Result<()> {
 
 #[test]
 fn wrong_materials_are_named() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     for (material, said) in [
         ("{ tag = 3, density = 1 }", "material 0: it holds no tet"),
         ("{ tag = 0 }, { min = [5, 5, 5], max = [6, 6, 6] }", "material 1: it holds no tet"),

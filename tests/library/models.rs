@@ -5,7 +5,7 @@ use passflow::material::MaterialModel;
 use passflow::{Gpu, Graph, Kernel, Result};
 
 use crate::pond::Pond;
-use crate::{assert_near, evaluate};
+use crate::{assert_near, devices, evaluate};
 
 const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/materials");
 
@@ -91,7 +91,7 @@ fn the_stress_is_the_derivative_of_any_energy() -> Result<()> {
     };
     let model = MaterialModel::glsl("all.glsl", text)?.parameter("axis", &[0.6, 0.0, 0.8])?;
     let all = deformations();
-    for (found, f) in probe(&mut Gpu::open()?, &model, &all)?.into_iter().zip(all) {
+    for (found, f) in probe(&mut devices::open()?, &model, &all)?.into_iter().zip(all) {
         let wanted = gradient(energy, f.as_dmat3());
         assert!(Mat3::from_mat4(found).abs_diff_eq(wanted, 2e-3), "{found} is not {wanted}");
     }
@@ -110,7 +110,7 @@ fn an_energy_a_stress_and_principal_stretches_give_one_material_even_inside_out(
         Mat3::from_diagonal(Vec3::new(1.2, 1.2, 0.8)),
         Mat3::from_diagonal(Vec3::new(1.0, 1.0, -0.5)),
     ]);
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     for text in [
         format!("float energy(vec3 s, Material m) {{ {of_stretches}"),
         format!("float energy(mat3 f, Material m) {{ vec3 s = svd(f).sigma; {of_stretches}"),
@@ -140,7 +140,7 @@ fn sand_that_is_sheared_steadily_has_the_friction_of_its_inertial_number() -> Re
             }
             friction[i] = (strain.x - strain.y) / 0.02;
         }";
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let sand = passflow::mpm::material("sand")?.upload(&mut gpu);
     let found = evaluate(&mut gpu, |g: &mut Graph| {
         let (friction, kernel) =
@@ -161,7 +161,7 @@ fn sand_that_is_sheared_steadily_has_the_friction_of_its_inertial_number() -> Re
 
 #[test]
 fn mistakes_in_a_model_are_named() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     for (text, wanted) in [
         ("float density(mat3 f) { return 0; }", "own.glsl: it has no energy and no stress"),
         ("\n#pragma parameter k stiff", "own.glsl: line 2: the pragma needs"),
@@ -217,10 +217,13 @@ fn a_neo_hookean_energy_moves_as_the_built_in_material_does() -> Result<()> {
 
 #[test]
 fn cords_bear_a_hanging_bar_by_a_parameter_that_changes() -> Result<()> {
-    let mut pond = Pond::new(&format!(
-        "fps = 10\n[soft_body.bar]\nshape.box = [0.2, 1, 0.2]\nresolution = 11\nelement = 'quadratic'\npoisson_ratio = 0.4\ndamping = 30\n\
+    let mut pond = Pond::on(
+        Gpu::open()?,
+        &format!(
+            "fps = 10\n[soft_body.bar]\nshape.box = [0.2, 1, 0.2]\nresolution = 11\nelement = 'quadratic'\npoisson_ratio = 0.4\ndamping = 30\n\
          pins = [{{ min = [-1, 0.499, -1], max = [1, 1, 1] }}]\nmaterial = '{EXAMPLES}/fibres.glsl'\nparameters.cords = [0, 1, 0]\n"
-    ))?;
+        ),
+    )?;
     let kernels = pond.gpu.kernel_count();
     for cords in [1e7, 4e6] {
         pond.world.set_parameter(&mut pond.gpu, "bar", "cord_modulus", &[cords])?;

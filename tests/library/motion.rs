@@ -6,11 +6,12 @@ use passflow::glam::{DVec3, Vec3};
 use passflow::mesh::{Shape, TetMesh};
 use passflow::scene::{Scene, World};
 use passflow::soft_body::{Integrator, SoftBodyMethod, SoftBodySettings};
-use passflow::{Collider, Gpu, Pose, Result};
+use passflow::{Collider, Pose, Result};
 
 use crate::assert_near;
 use crate::cloth::each_method;
 use crate::cloth_rig::{ClothRig, sheet};
+use crate::devices;
 use crate::own_solver::metric;
 use crate::pond::Pond;
 use crate::rig::{GRAVITY, Rig, block, vertices_where};
@@ -114,7 +115,7 @@ fn a_rubber_ball_rebounds_alike_at_any_frame_rate_and_gains_nothing() -> Result<
 
 #[test]
 fn two_balls_rebound_from_each_other_and_gain_nothing() -> Result<()> {
-    let gpu = &mut Gpu::open()?;
+    let gpu = &mut devices::open()?;
     for young in [1e6, 1e8] {
         let ball = |name: &str, side: f32| {
             format!(
@@ -181,7 +182,7 @@ fn the_terminal_speed_is_gravity_over_damping_at_any_frame_rate() -> Result<()> 
 
 #[test]
 fn a_stiff_projective_block_topples_as_fast_as_one_of_newtons_method() -> Result<()> {
-    let gpu = &mut Gpu::open()?;
+    let gpu = &mut devices::open()?;
     let mut height = |method: &str| -> Result<f32> {
         let text = format!(
             "[collider.floor]\nshape.plane = [0, 1, 0]\nfriction = 1\n[soft_body.it]\nshape.box = [0.1, 0.2, 0.1]\n\

@@ -3,9 +3,10 @@
 use passflow::glam::{DVec3, Vec3};
 use passflow::liquid::{Fill, Region};
 use passflow::scene::{Checkpoint, Scene, World};
-use passflow::{CompileOptions, Environment, Gpu, Graph, Result};
+use passflow::{CompileOptions, Environment, Graph, Result};
 
 use crate::assert_near;
+use crate::devices;
 use crate::endurance::{assert_resumes, bits};
 use crate::pond::Pond;
 use crate::sandpit::{DOMAIN, repose, ringing, run_out};
@@ -41,7 +42,7 @@ fn it_compiles_as_an_outside_crate_and_takes_six_barriers_a_substep() -> Result<
             "{text}"
         );
     }
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let environment = Environment::new(&mut gpu, 0.1, Environment::EARTH_GRAVITY, &[])?;
     let fills = vec![Fill::new(Region::new([0.0, 0.8, 0.0], [0.1, 0.9, 0.1]))];
     let settings =
@@ -229,7 +230,7 @@ fn a_thin_blade_that_moves_sweeps_sand_before_it() -> Result<()> {
 
 #[test]
 fn two_runs_give_the_same_bits_and_a_checked_one_too() -> Result<()> {
-    let (mut gpu, mut runs) = (Gpu::open()?, Vec::new());
+    let (mut gpu, mut runs) = (devices::open()?, Vec::new());
     let scene = Scene::parse(
         &cube(0.0, "velocity = [1, -1, 0]\nsampling = 'poisson'\nyoung_modulus = 1e4"),
         &[],
@@ -246,7 +247,7 @@ fn two_runs_give_the_same_bits_and_a_checked_one_too() -> Result<()> {
 
 #[test]
 fn a_checkpoint_resumes_to_the_bit_and_the_stored_one_keeps_its_packed_snow() -> Result<()> {
-    let (mut gpu, scene) = (Gpu::open()?, Scene::load(format!("{FIXTURE}.toml"), &[])?);
+    let (mut gpu, scene) = (devices::open()?, Scene::load(format!("{FIXTURE}.toml"), &[])?);
     assert_resumes(&mut gpu, &scene, [2, 2])?;
     let stored = Checkpoint::load(format!("{FIXTURE}.checkpoint"))?;
     let mut pond = Pond::new(scene.text())?;

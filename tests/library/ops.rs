@@ -1,9 +1,9 @@
 //! The general operators against the CPU.
 
 use passflow::glam::{Vec3, Vec4};
-use passflow::{Gpu, Graph, Result, ops};
+use passflow::{Graph, Result, ops};
 
-use crate::{assert_near, evaluate};
+use crate::{assert_near, devices, evaluate};
 
 /// Empty, around the edges of a workgroup and of a reduction's block, and over a million.
 pub const SIZES: [usize; 9] = [0, 1, 63, 64, 65, 1023, 1024, 1025, 1_100_003];
@@ -15,7 +15,7 @@ fn random(len: usize, seed: u64) -> Vec<f32> {
 
 #[test]
 fn elementwise_operators_match_the_cpu() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     for len in SIZES {
         let (xs, ys) = (random(len, 1), random(len, 2));
         let (x, y, copy) = (gpu.upload("x", &xs), gpu.upload("y", &ys), gpu.zeroed("copy", len));
@@ -35,7 +35,7 @@ fn elementwise_operators_match_the_cpu() -> Result<()> {
 
 #[test]
 fn reductions_match_f64() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     for len in SIZES {
         let (xs, ys) = (random(4 * len, 3), random(4 * len, 4));
         let (x, y) = (gpu.upload("x", &xs), gpu.upload("y", &ys));
@@ -61,7 +61,7 @@ fn reductions_match_f64() -> Result<()> {
 
 #[test]
 fn sixteen_million_values_sum_without_drift() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let sum = evaluate(&mut gpu, |g| {
         let x = g.transient("x", 1 << 24);
         ops::fill(g, x, 0.1_f32);
@@ -73,7 +73,7 @@ fn sixteen_million_values_sum_without_drift() -> Result<()> {
 
 #[test]
 fn the_largest_magnitude_keeps_a_nan_and_ignores_signs() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let (x, y) = (gpu.upload("x", &[1.0, f32::NAN, 2.0]), gpu.upload("y", &[1.0, -3.0]));
     assert!(evaluate(&mut gpu, |g| ops::max_abs(g, x))?[0].is_nan());
     assert_eq!(evaluate(&mut gpu, |g| ops::max_abs(g, y))?, [3.0]);

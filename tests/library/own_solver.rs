@@ -15,6 +15,7 @@ use passflow::{Buffer, Collider, Environment, Gpu, Graph, Kernel, Result};
 
 use self::rope::RopeKeys;
 use crate::assert_near;
+use crate::devices;
 
 const ROPE: &str = "[rope.line]\nfrom = [-0.2, 0.1, 0]\nto = [0.2, 0.1, 0]\nlinks = 16\n";
 const FLOOR: &str = "[collider.floor]\nshape.plane = [0, 1, 0]\n";
@@ -34,7 +35,7 @@ pub fn metric(world: &World, name: &str) -> f64 {
 
 #[test]
 fn it_falls_lands_on_a_collider_and_has_its_metrics() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let mut world = after(&mut gpu, &scene(&format!("{FLOOR}{ROPE}"), &[])?, 6)?;
     assert_near(metric(&world, "line.rms_speed"), 0.981, 1e-3);
     (0..10).try_for_each(|_| world.step(&mut gpu))?;
@@ -44,7 +45,7 @@ fn it_falls_lands_on_a_collider_and_has_its_metrics() -> Result<()> {
 
 #[test]
 fn it_meets_a_collider_that_is_added() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let mut world = after(&mut gpu, &scene(ROPE, &[])?, 2)?;
     world.add_collider(&mut gpu, "floor", Collider::new(Shape::Plane(Vec3::Y)))?;
     (0..14).try_for_each(|_| world.step(&mut gpu))?;
@@ -55,7 +56,7 @@ fn it_meets_a_collider_that_is_added() -> Result<()> {
 #[test]
 fn it_is_caught_by_a_rigid_body_that_bears_its_weight() -> Result<()> {
     let plank = "[rigid.plank]\nshape.box = [0.6, 0.06, 0.2]\nposition = [0, 0.03, 0]\n";
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     // The rope's own 18 substeps do not divide among the exchanges.
     let text = format!("fps = 66\n{FLOOR}{plank}{ROPE}");
     let falling = after(&mut gpu, &scene(&text, &[])?, 3)?;
@@ -71,14 +72,14 @@ fn two_of_it_share_a_rigid_body() -> Result<()> {
     let plank = "[rigid.plank]\nshape.box = [0.6, 0.06, 0.2]\nposition = [0, 0.03, 0]\n";
     let other = ROPE.replace("line", "other").replace(", 0]", ", 0.05]");
     let text = format!("fps = 66\n{FLOOR}{plank}{ROPE}{other}");
-    let world = after(&mut Gpu::open()?, &scene(&text, &[])?, 20)?;
+    let world = after(&mut devices::open()?, &scene(&text, &[])?, 20)?;
     assert_near(-metric(&world, "plank.load_y"), 0.4 * 9.81, 0.02);
     Ok(())
 }
 
 #[test]
 fn it_is_written_and_drawn() -> Result<()> {
-    let (mut gpu, folder) = (Gpu::open()?, tempfile::tempdir().unwrap());
+    let (mut gpu, folder) = (devices::open()?, tempfile::tempdir().unwrap());
     let camera = "[camera]\nsize = [64, 64]\nposition = [0, 0.1, 0.3]\ntarget = [0, 0.1, 0]\n";
     let scene = scene(&format!("{camera}{ROPE}"), &[])?;
     let mut world = World::new(&mut gpu, &scene)?;
@@ -108,7 +109,7 @@ fn it_is_written_and_drawn() -> Result<()> {
 
 #[test]
 fn it_resumes_to_the_bit_and_only_with_its_own_keys() -> Result<()> {
-    let (mut gpu, text) = (Gpu::open()?, format!("{FLOOR}{ROPE}"));
+    let (mut gpu, text) = (devices::open()?, format!("{FLOOR}{ROPE}"));
     let slanted = scene(&text, &["rope.line.to=[0.2,0.3,0]"])?;
     let checkpoint = after(&mut gpu, &slanted, 10)?.checkpoint(&mut gpu)?;
     let mut resumed = World::new(&mut gpu, &slanted)?.resume(&mut gpu, &checkpoint)?;
@@ -125,7 +126,7 @@ fn it_resumes_to_the_bit_and_only_with_its_own_keys() -> Result<()> {
 
 #[test]
 fn mistakes_in_its_table_are_named_with_their_lines() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     for (text, expected) in [
         (
             ROPE.replace("links", "linsk"),
@@ -170,7 +171,7 @@ impl Solver for Dust {
 
 #[test]
 fn its_kernels_follow_the_worlds_gravity() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let mut builder = World::builder(&mut gpu).fps(4).gravity(Vec3::X * 8.0);
     let dust = builder.add("dust", |store, environment| {
         Ok(Dust { velocities: store.zeroed("velocities", 1), environment: environment.clone() })

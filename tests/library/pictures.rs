@@ -5,7 +5,7 @@ use passflow::picture::{Camera, Paint, Painter, Portrait};
 use passflow::scene::{Scene, World};
 use passflow::{Gpu, Result};
 
-use crate::{assert_near, evaluate};
+use crate::{assert_near, devices, evaluate};
 
 const SIDE: usize = 100;
 
@@ -23,7 +23,7 @@ fn draw(gpu: &mut Gpu, painter: &Painter) -> Result<Vec<[u8; 4]>> {
 
 #[test]
 fn shapes_cover_their_areas_hide_what_is_behind_and_have_soft_edges() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let mut painter = painter(&mut gpu)?;
     let diamond =
         gpu.upload("diamond", &[Vec4::X, Vec4::Y, Vec4::NEG_X, Vec4::NEG_Y].map(|it| it * 0.9));
@@ -44,7 +44,7 @@ fn shapes_cover_their_areas_hide_what_is_behind_and_have_soft_edges() -> Result<
 
 #[test]
 fn a_ball_shades_the_ground_and_shows_its_field() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let mut painter = painter(&mut gpu)?;
     painter.set_camera(&mut gpu, Camera::looking(Vec3::new(0.0, 10.0, 0.0), Vec3::ZERO))?;
     painter.set_plane(&mut gpu, 0, Vec3::ZERO, Vec3::Y);
@@ -65,7 +65,7 @@ fn a_liquid_with_a_surface_is_drawn_as_one_sheet() -> Result<()> {
     let text = "[camera]\nsize = [40, 40]\nposition = [0.1, 0.5, 0.11]\ntarget = [0.1, 0, 0.1]\n\
         [liquid.water]\ndomain = { min = [0, 0, 0], max = [0.2, 0.2, 0.2] }\nsurface = true\n\
         fill = [{ min = [0, 0, 0], max = [0.2, 0.1, 0.2] }]\nparticle_spacing = 0.025";
-    let (mut gpu, scene) = (Gpu::open()?, Scene::parse(text, &[])?);
+    let (mut gpu, scene) = (devices::open()?, Scene::parse(text, &[])?);
     let world = World::new(&mut gpu, &scene)?;
     let pixels = Portrait::new(&mut gpu, &scene, &world)?.draw(&mut gpu, &world)?;
     // Particles would show as bumps, each lit from one side.

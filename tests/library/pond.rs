@@ -7,6 +7,7 @@ use passflow::scene::{Scene, World};
 use passflow::{Gpu, Result};
 
 use crate::clash::FLOOR;
+use crate::devices;
 use crate::reference::membrane::woven_energy;
 use crate::tank::{G, corner};
 
@@ -18,7 +19,11 @@ pub struct Pond {
 
 impl Pond {
     pub fn new(text: &str) -> Result<Self> {
-        let (mut gpu, scene) = (Gpu::open()?, Scene::parse(text, &[])?);
+        Self::on(devices::open()?, text)
+    }
+
+    pub fn on(mut gpu: Gpu, text: &str) -> Result<Self> {
+        let scene = Scene::parse(text, &[])?;
         Ok(Self { world: World::new(&mut gpu, &scene)?, gpu, scene })
     }
 

@@ -9,6 +9,7 @@ use passflow::soft_body::{
 };
 use passflow::{Collider, Environment, Gpu, Graph, Outcome, Program, Result};
 
+use crate::devices;
 use crate::reference::elasticity::masses;
 use crate::reference::{narrow, widen};
 
@@ -47,7 +48,7 @@ impl Rig {
         gravity: Vec3,
         colliders: &[Collider],
     ) -> Result<Self> {
-        let mut gpu = Gpu::open()?;
+        let mut gpu = devices::open()?;
         let environment = Environment::new(&mut gpu, 1.0 / fps, gravity, colliders)?;
         let body = SoftBody::new(&mut gpu, mesh, settings, &environment)?;
         let (program, loops, readback) = compile(&mut gpu, &body)?;

@@ -7,6 +7,7 @@ use passflow::rigid::{RigidBodies, RigidGroup, RigidMeasures, RigidSettings};
 use passflow::{Environment, Gpu, Graph, Kernel, Pose, Result};
 
 use crate::assert_near;
+use crate::devices;
 
 /// Runs the `groups` with no gravity, and measures each.
 fn drift(
@@ -96,7 +97,7 @@ fn every_pair_of_shapes_overlaps_as_far_as_a_search_finds() -> Result<()> {
         groups.extend([a.poses([a_pose]), b.poses([b_pose])]);
         exact.push(overlap);
     }
-    let (_, measures) = drift(&mut Gpu::open()?, &groups, 1)?;
+    let (_, measures) = drift(&mut devices::open()?, &groups, 1)?;
     let errors: Vec<_> = measures
         .chunks(2)
         .zip(exact)
@@ -145,7 +146,8 @@ fn free_collisions_keep_both_momenta_and_a_tumble_its_energy() -> Result<()> {
             RigidGroup::new(shapes[at])?.density(1.0).restitution(0.6).angular_velocity(spin);
         Ok(group.poses([Pose::at(starts[at])]).velocity(-3.0 * starts[at]))
     };
-    let (mut gpu, groups) = (Gpu::open()?, [group(0)?, group(1)?, group(2)?] as [RigidGroup; 3]);
+    let (mut gpu, groups) =
+        (devices::open()?, [group(0)?, group(1)?, group(2)?] as [RigidGroup; 3]);
     let (bodies, measures) = drift(&mut gpu, &groups, 40)?;
     let (positions, rotations) = (gpu.read(bodies.positions())?, gpu.read(bodies.rotations())?);
     let (velocities, spins) =
@@ -183,7 +185,7 @@ fn free_collisions_keep_both_momenta_and_a_tumble_its_energy() -> Result<()> {
 fn a_fast_ball_hands_on_its_speed_or_misses_by_a_millimetre() -> Result<()> {
     let ball = RigidGroup::new(Shape::Sphere(0.03))?.restitution(1.0).friction(0.0);
     for (aside, exact) in [(0.0, 10.0 * Vec3::X), (0.061, Vec3::ZERO)] {
-        let (mut gpu, cue) = (Gpu::open()?, Pose::at(Vec3::new(-0.35, aside, 0.0)));
+        let (mut gpu, cue) = (devices::open()?, Pose::at(Vec3::new(-0.35, aside, 0.0)));
         let (bodies, _) = drift(
             &mut gpu,
             &[ball.clone(), ball.clone().poses([cue]).velocity(10.0 * Vec3::X)],
@@ -199,7 +201,7 @@ fn a_fast_ball_hands_on_its_speed_or_misses_by_a_millimetre() -> Result<()> {
 fn a_pass_between_the_phases_pushes_a_body() -> Result<()> {
     let push = "#version 450\n#include <passflow/each.glsl>\nbuffer Motions { vec4 motions[]; };\n\
         void each(uint body) { motions[2 * body].x += 1; }";
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let environment = Environment::new(&mut gpu, 0.1, Vec3::ZERO, &[])?;
     let (ball, settings) =
         (RigidGroup::new(Shape::Sphere(1.0))?, RigidSettings::default().substeps(2));

@@ -4,10 +4,11 @@ use passflow::glam::Vec3;
 use passflow::mesh::{Shape, TriangleMesh};
 use passflow::rigid::RigidGroup;
 use passflow::world::World;
-use passflow::{Collider, Gpu, Pose, Result};
+use passflow::{Collider, Pose, Result};
 
 use crate::assert_near;
 use crate::checkpoint_file::CheckpointFile;
+use crate::devices;
 use crate::own_solver::metric;
 use crate::stage::{FLOOR, Stage};
 
@@ -87,7 +88,7 @@ fn small_flat_cones_do_not_fall_through_a_sheet() -> Result<()> {
 
 #[test]
 fn a_ball_rests_in_a_loose_cup_whether_that_is_a_shape_or_a_mesh() -> Result<()> {
-    let (gpu, mesh) = (&mut Gpu::open()?, TriangleMesh::from_shape(CUP, 13)?);
+    let (gpu, mesh) = (&mut devices::open()?, TriangleMesh::from_shape(CUP, 13)?);
     let ball = RigidGroup::new(Shape::Sphere(0.03))?.poses([Pose::at(Vec3::Y * 0.3)]);
     for cup in [RigidGroup::new(CUP)?, RigidGroup::from_mesh(&mesh)?] {
         assert_near(cup.volume(), std::f32::consts::PI * (0.002 - 0.0081 * 0.19), 0.01);

@@ -4,6 +4,8 @@ use passflow::glam::Vec3;
 use passflow::scene::{Scene, World};
 use passflow::{CompileOptions, Gpu, Result};
 
+use crate::devices;
+
 const CUBE: &str = "[soft_body.cube]\nshape = { box = [1, 1, 1] }\nresolution = 3\n";
 
 fn simulate(gpu: &mut Gpu, scene: &Scene, name: &str, frames: usize) -> Result<Vec<Vec3>> {
@@ -21,7 +23,7 @@ fn bits(gpu: &mut Gpu, world: &World) -> Result<Vec<u32>> {
 
 #[test]
 fn each_built_in_scene_is_free_of_hazards_and_gives_the_same_bits_twice() -> Result<()> {
-    let mut gpus = [Gpu::open()?, Gpu::open()?];
+    let mut gpus = [devices::open()?, devices::open()?];
     for name in Scene::built_in_names() {
         // Long steps bring a soft body to its contacts.
         let overrides: &[_] = match name {
@@ -46,7 +48,7 @@ fn each_built_in_scene_is_free_of_hazards_and_gives_the_same_bits_twice() -> Res
 
 #[test]
 fn a_checked_run_finds_no_fault_and_changes_no_bit() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     for method in ["newton", "projective"] {
         let rest = "position = [0, 0.5, 0]\npins = [{ vertices = [26] }]\n[collider.a]\nshape = { plane = [0, 1, 0] }";
         let scene = Scene::parse(
@@ -65,7 +67,7 @@ fn a_checked_run_finds_no_fault_and_changes_no_bit() -> Result<()> {
 fn placement_is_scale_then_rotation_then_position() -> Result<()> {
     let text = "[soft_body.a]\nshape = { box = [4, 2, 1] }\nresolution = 2\nfit = 2\n\
         rotation = [0, 0, 90]\nposition = [10, 0, 0]";
-    let points = simulate(&mut Gpu::open()?, &Scene::parse(text, &[])?, "a", 0)?;
+    let points = simulate(&mut devices::open()?, &Scene::parse(text, &[])?, "a", 0)?;
     assert!(points[0].abs_diff_eq(Vec3::new(10.5, -1.0, -0.25), 1e-5), "{}", points[0]);
     Ok(())
 }
@@ -74,14 +76,14 @@ fn placement_is_scale_then_rotation_then_position() -> Result<()> {
 fn pins_follow_their_keyframes() -> Result<()> {
     let pins = "pins = [{ vertices = [0], keyframes = [{ time = 1, position = [2, 0, 0] }] }]";
     let scene = Scene::parse(&format!("fps = 10\n{CUBE}{pins}"), &[])?;
-    let points = simulate(&mut Gpu::open()?, &scene, "cube", 3)?;
+    let points = simulate(&mut devices::open()?, &scene, "cube", 3)?;
     assert!(points[0].abs_diff_eq(Vec3::new(0.1, -0.5, -0.5), 1e-6), "{}", points[0]);
     Ok(())
 }
 
 #[test]
 fn mistakes_give_the_line_the_key_and_the_cause() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     for (line, expected) in [
         (
             "densty = 3",

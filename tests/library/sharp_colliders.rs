@@ -5,6 +5,7 @@ use passflow::scene::{Scene, World};
 use passflow::{CompileOptions, Gpu, Result};
 
 use crate::assert_near;
+use crate::devices;
 use crate::own_solver::metric;
 
 /// No vertex is over the middle.
@@ -35,7 +36,7 @@ fn drop_on(gpu: &mut Gpu, collider: &str, keys: &str) -> Result<(f64, f32)> {
 
 #[test]
 fn cloth_hangs_from_a_spike_a_rod_a_table_and_a_mesh() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     for collider in COLLIDERS {
         for keys in ["", "method = 'xpbd'"] {
             let (crossings, height) = drop_on(&mut gpu, collider, keys)?;
@@ -50,7 +51,7 @@ const BLOCK: &str = "[soft_body.it]\nshape.box = [0.3, 0.1, 0.3]\nresolution = 4
 #[test]
 fn a_block_that_falls_from_afar_rests_on_a_spike_a_rod_or_a_mesh_and_resumes_to_the_bit()
 -> Result<()> {
-    let (gpu, options) = (&mut Gpu::open()?, CompileOptions::default().check(true));
+    let (gpu, options) = (&mut devices::open()?, CompileOptions::default().check(true));
     for (collider, keys) in [(0, ""), (1, "method = 'xpbd'"), (3, "")] {
         let collider = COLLIDERS[collider];
         let text = format!(
@@ -74,7 +75,7 @@ fn a_block_that_falls_from_afar_rests_on_a_spike_a_rod_or_a_mesh_and_resumes_to_
 
 #[test]
 fn a_block_slides_off_a_table_without_catching_on_its_edge() -> Result<()> {
-    let (gpu, options) = (&mut Gpu::open()?, CompileOptions::default().check(true));
+    let (gpu, options) = (&mut devices::open()?, CompileOptions::default().check(true));
     for table in [
         "box = [0.6, 0.2, 0.6]\nposition = [0, -0.15, 0]",
         "sheet = [0.6, 0.6]\nposition = [0, -0.051, 0]",
@@ -97,7 +98,7 @@ fn a_block_rests_on_the_rim_of_an_open_mesh() -> Result<()> {
     let fence =
         "[collider.fence]\nshape.sheet = [1, 0.2]\nrotation = [90, 0, 0]\nposition = [0, -0.1, 0]";
     let text = format!("{fence}\n{BLOCK}position = [0, 0.07, 0]\ndamping = 20");
-    let gpu = &mut Gpu::open()?;
+    let gpu = &mut devices::open()?;
     let mut world = World::new(gpu, &Scene::parse(&text, &[])?)?;
     (0..15).try_for_each(|_| world.step(gpu))?;
     assert_near(world.positions(gpu, "it")?.iter().sum::<Vec3>().y / 32.0, 0.05, 0.04);
@@ -106,7 +107,7 @@ fn a_block_rests_on_the_rim_of_an_open_mesh() -> Result<()> {
 
 #[test]
 fn the_check_finds_a_spike_in_a_block() -> Result<()> {
-    let gpu = &mut Gpu::open()?;
+    let gpu = &mut devices::open()?;
     for collider in [COLLIDERS[0], COLLIDERS[1]] {
         for (height, is_pierced) in [(0.025, true), (0.05, false)] {
             let text = format!("[collider.under]\n{collider}\n{BLOCK}position = [0, {height}, 0]");
@@ -120,7 +121,7 @@ fn the_check_finds_a_spike_in_a_block() -> Result<()> {
 
 #[test]
 fn the_check_finds_a_collider_that_shows_through() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     for collider in COLLIDERS {
         let held = "pins = [{ min = [-1, -1, -1], max = [1, 1, 1] }]";
         let crossings = |gpu: &mut Gpu, height: f32| -> Result<f64> {
@@ -140,7 +141,7 @@ fn the_check_finds_a_collider_that_shows_through() -> Result<()> {
 #[test]
 fn the_spike_bears_the_cloths_weight_at_its_tip() -> Result<()> {
     let text = format!("[collider.under]\n{}\n{SHEET}damping = 10", COLLIDERS[0]);
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let mut world = World::new(&mut gpu, &Scene::parse(&text, &[])?)?;
     (0..70).try_for_each(|_| world.step(&mut gpu))?;
     let contacts = world.contacts(&mut gpu)?;
@@ -154,7 +155,7 @@ fn the_spike_bears_the_cloths_weight_at_its_tip() -> Result<()> {
 
 #[test]
 fn a_sliver_of_any_height_leaves_a_fall_as_it_is() -> Result<()> {
-    let (mut gpu, folder) = (Gpu::open()?, tempfile::tempdir().unwrap());
+    let (mut gpu, folder) = (devices::open()?, tempfile::tempdir().unwrap());
     let mesh = folder.path().join("patch.obj");
     let caps = [1e-5, 1e-4, 1e-3].map(|height| Vec3::new(0.1, 0.0, height));
     for Vec3 { x, z, .. } in caps.into_iter().chain([Vec3::new(1e-4, 0.0, 1e-4)]) {
@@ -174,7 +175,7 @@ fn a_sliver_of_any_height_leaves_a_fall_as_it_is() -> Result<()> {
 
 #[test]
 fn cloth_stays_outside_a_press_and_the_floor_under_a_block_of_steel() -> Result<()> {
-    let (gpu, options) = (&mut Gpu::open()?, CompileOptions::default().check(true));
+    let (gpu, options) = (&mut devices::open()?, CompileOptions::default().check(true));
     let press = "[collider.press]\nshape.box = [0.25, 0.1, 0.25]\nposition = [0, 0.06, 0]\n\
         keyframes = [{ time = 0.1, position = [0, 0.0501, 0] }]";
     let steel = "[soft_body.steel]\nshape.box = [0.15, 0.15, 0.15]\nresolution = 2\nposition = [0, 0.08, 0]\n\

@@ -7,6 +7,7 @@ use passflow::mesh::{Shape, TriangleMesh};
 use passflow::shell_body::{ShellBody, ShellBodyMeasures, ShellBodyReadback, ShellBodySettings};
 use passflow::{Collider, Environment, Gpu, Graph, Program, Result};
 
+use crate::devices;
 use crate::reference::widen;
 
 /// A ball of 1 m across, whose underside is at `height`.
@@ -25,7 +26,7 @@ pub struct ShellRig {
 
 impl ShellRig {
     pub fn new(surface: &TriangleMesh, settings: &ShellBodySettings, fps: f32) -> Result<Self> {
-        let (mut gpu, floor) = (Gpu::open()?, Collider::new(Shape::Plane(Vec3::Y)));
+        let (mut gpu, floor) = (devices::open()?, Collider::new(Shape::Plane(Vec3::Y)));
         let environment =
             Environment::new(&mut gpu, 1.0 / fps, Environment::EARTH_GRAVITY, &[floor])?;
         let (body, mut graph) =

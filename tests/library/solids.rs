@@ -5,9 +5,10 @@ use passflow::glam::{DVec3, Quat, Vec3};
 use passflow::mesh::{Shape, TetMesh, TriangleMesh};
 use passflow::soft_body::SoftBodyMethod::{Newton, Projective, ShapeMatching, Xpbd};
 use passflow::soft_body::{SoftBody, SoftBodySettings, TetElement};
-use passflow::{Collider, Environment, Gpu, Graph, Pose, Result};
+use passflow::{Collider, Environment, Graph, Pose, Result};
 
 use crate::assert_near;
+use crate::devices;
 use crate::reference::surface::dihedral_range;
 use crate::reference::widen;
 use crate::rig::{GRAVITY, Rig, bar_sag, block};
@@ -96,7 +97,7 @@ fn a_carried_surface_has_its_own_mass_follows_its_pin_and_stays_out_of_the_floor
     let top: Vec<u32> =
         (0..).zip(surface.vertices()).filter(|(_, at)| at.y > 0.41).map(|(it, _)| it).collect();
     for method in [Newton, Projective, Xpbd, ShapeMatching] {
-        let mut gpu = Gpu::open()?;
+        let mut gpu = devices::open()?;
         let environment =
             Environment::new(&mut gpu, 0.05, GRAVITY, &[Collider::new(Shape::Plane(Vec3::Y))])?;
         let settings =

@@ -4,8 +4,9 @@ use passflow::glam::{Mat3, Mat4, Quat, Vec3, Vec4};
 use passflow::liquid::Region;
 use passflow::mesh::Shape;
 use passflow::sparse_grid::{Affine, SparseGrid};
-use passflow::{Collider, CompileOptions, Environment, Gpu, Graph, Kernel, Pose, Result};
+use passflow::{Collider, CompileOptions, Environment, Graph, Kernel, Pose, Result};
 
+use crate::devices;
 use crate::evaluate;
 
 const LIFT: &str = "#include <passflow/each_node.glsl>
@@ -30,7 +31,7 @@ fn particles() -> Vec<Vec4> {
 
 #[test]
 fn an_affine_flow_and_its_changes_pass_through_the_grid_whole() -> Result<()> {
-    let (mut gpu, points) = (Gpu::open()?, particles());
+    let (mut gpu, points) = (devices::open()?, particles());
     let grid = SparseGrid::new(&mut gpu, Region::new([-2.0; 3], [2.0; 3]), 0.1)?;
     let (slope, change) = (
         Mat3::from_cols_array(&[0.1, 0.9, -0.3, 0.5, -0.7, 0.2, 0.4, 0.6, -0.8]),
@@ -68,7 +69,7 @@ fn an_affine_flow_and_its_changes_pass_through_the_grid_whole() -> Result<()> {
 
 #[test]
 fn the_sort_brings_each_cells_particles_together() -> Result<()> {
-    let (mut gpu, points) = (Gpu::open()?, particles());
+    let (mut gpu, points) = (devices::open()?, particles());
     let grid = SparseGrid::new(&mut gpu, Region::new([-2.0; 3], [2.0; 3]), 0.125)?;
     let positions = gpu.upload("positions", &points);
     let mut order = evaluate(&mut gpu, |g| grid.sort(g, positions))?;
@@ -94,7 +95,7 @@ fn a_kernel_reads_the_nearest_colliders_distance_and_velocity() -> Result<()> {
             ColliderSample it = nearest_collider(points[i][0].xyz, 2, 0.5);
             points[i][0] = vec4(it.normal, it.distance), points[i][1] = vec4(it.velocity, it.friction);
         }";
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let at = |x| Pose { position: Vec3::X * x, rotation: Quat::IDENTITY };
     let drum =
         Collider::new(Shape::Cylinder { radius: 1.0, height: 1.0 }).pose(at(10.0)).friction(0.2);

@@ -2,9 +2,10 @@
 
 use passflow::glam::Vec3;
 use passflow::scene::World;
-use passflow::{CompileOptions, ErrorKind, Gpu, Result};
+use passflow::{CompileOptions, ErrorKind, Result};
 
 use crate::assert_near;
+use crate::devices;
 use crate::yard::{self, FLOOR, G, Yard, cubes};
 
 #[test]
@@ -189,7 +190,7 @@ fn growing_the_rigid_lists_does_not_step_other_objects_twice() -> Result<()> {
 fn a_checked_rigid_run_finds_no_fault() -> Result<()> {
     let text =
         format!("{FLOOR}{}", cubes("a", 1.0, "positions = [[0, 0.4, 0], [0, 1.4, 0], [3, 2, 0]]"));
-    let (mut gpu, scene) = (Gpu::open()?, passflow::scene::Scene::parse(&text, &[])?);
+    let (mut gpu, scene) = (devices::open()?, passflow::scene::Scene::parse(&text, &[])?);
     let mut world = World::with_options(&mut gpu, &scene, CompileOptions::default().check(true))?;
     (0..2).try_for_each(|_| world.step(&mut gpu))
 }

@@ -4,6 +4,8 @@ use passflow::glam::Vec3;
 use passflow::scene::{Scene, World};
 use passflow::{Gpu, Result};
 
+use crate::devices;
+
 pub const FLOOR: &str = "[collider.floor]\nshape.plane = [0, 1, 0]\n";
 pub const WEIGHTLESS: &str = "gravity = [0, 0, 0]\n";
 /// That of a cube.
@@ -25,7 +27,7 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(parts: &[&str]) -> Result<Self> {
-        let (mut gpu, scene) = (Gpu::open()?, Scene::parse(&parts.concat(), &[])?);
+        let (mut gpu, scene) = (devices::open()?, Scene::parse(&parts.concat(), &[])?);
         Ok(Self { world: World::new(&mut gpu, &scene)?, gpu, scene })
     }
 

@@ -8,6 +8,7 @@ use passflow::scene::{Scene, World, WorldThread};
 use passflow::{Gpu, Pose, Result};
 
 use crate::checkpoint_file::CheckpointFile;
+use crate::devices;
 use crate::endurance::bits;
 
 const FLOOR: &str = "[collider.floor]\nshape = { plane = [0, 1, 0] }\n";
@@ -54,7 +55,7 @@ fn lift_by_a_corner(gpu: &mut Gpu, objects: &str) -> Result<()> {
 
 #[test]
 fn cloth_of_each_method_is_lifted_and_dropped() -> Result<()> {
-    let gpu = &mut Gpu::open()?;
+    let gpu = &mut devices::open()?;
     [
         "",
         "self_collision = false",
@@ -68,7 +69,7 @@ fn cloth_of_each_method_is_lifted_and_dropped() -> Result<()> {
 
 #[test]
 fn soft_and_shell_bodies_are_lifted_and_dropped() -> Result<()> {
-    let gpu = &mut Gpu::open()?;
+    let gpu = &mut devices::open()?;
     for method in ["newton", "projective", "xpbd", "shape_matching"] {
         lift_by_a_corner(
             gpu,
@@ -80,7 +81,7 @@ fn soft_and_shell_bodies_are_lifted_and_dropped() -> Result<()> {
 
 #[test]
 fn the_rigid_body_that_the_ray_meets_is_lifted_and_dropped() -> Result<()> {
-    let gpu = &mut Gpu::open()?;
+    let gpu = &mut devices::open()?;
     let others =
         "[rigid.others]\nshape = { sphere = 0.1 }\npositions = [[3, 0.1, 0], [4, 0.1, 0]]\n";
     let it = "[rigid.it]\nshape = { box = [0.4, 0.4, 0.4] }\nposition = [0, 0.2, 0]";
@@ -98,7 +99,7 @@ fn the_rigid_body_that_the_ray_meets_is_lifted_and_dropped() -> Result<()> {
 
 #[test]
 fn a_grab_that_holds_nothing_changes_no_bit() -> Result<()> {
-    let gpu = &mut Gpu::open()?;
+    let gpu = &mut devices::open()?;
     let lid = "[collider.lid]\nshape = { box = [1, 0.1, 1] }\nposition = [0, 1, 0]\n";
     let objects = format!("{lid}[soft_body.it]\n{CUBE}resolution = 3");
     let (mut touched, mut alone) = (world(gpu, &objects)?, world(gpu, &objects)?);
@@ -120,7 +121,7 @@ fn a_grab_that_holds_nothing_changes_no_bit() -> Result<()> {
 
 #[test]
 fn a_moved_collider_leaves_its_keyframes_and_carries_a_body() -> Result<()> {
-    let gpu = &mut Gpu::open()?;
+    let gpu = &mut devices::open()?;
     let lift = "[collider.lift]\nshape = { box = [1, 0.2, 1] }\nposition = [0, 1, 0]\n\
         keyframes = [{ time = 1, position = [0, 0.4, 0] }]\n";
     let body = "[rigid.it]\nshape = { box = [0.2, 0.2, 0.2] }\nposition = [0, 1.2, 0]";
@@ -148,7 +149,7 @@ fn a_moved_collider_leaves_its_keyframes_and_carries_a_body() -> Result<()> {
 
 #[test]
 fn cloth_and_liquids_meet_a_moved_collider_as_they_meet_a_keyframed_one() -> Result<()> {
-    let gpu = &mut Gpu::open()?;
+    let gpu = &mut devices::open()?;
     let lift = "[collider.lift]\nshape = { box = [0.2, 0.2, 0.2] }\nposition = [0, -0.1, 0]\n";
     let rising = "keyframes = [{ time = 1, position = [0, 0.5, 0] }]\n";
     let liquid = "[liquid.it]\nparticle_spacing = 0.025\n\
@@ -176,7 +177,7 @@ fn cloth_and_liquids_meet_a_moved_collider_as_they_meet_a_keyframed_one() -> Res
 
 #[test]
 fn a_steered_world_resumes_with_its_colliders_and_is_freed_whole() -> Result<()> {
-    let gpu = &mut Gpu::open()?;
+    let gpu = &mut devices::open()?;
     let text = format!(
         "camera.size = [32, 32]\n{FLOOR}[soft_body.it]\n{CUBE}resolution = 3\n\
         [rigid.ball]\nshape = {{ sphere = 0.1 }}\nposition = [3, 0.1, 0]"
@@ -206,7 +207,7 @@ fn a_steered_world_resumes_with_its_colliders_and_is_freed_whole() -> Result<()>
 
 #[test]
 fn a_host_does_not_wait_for_a_job_and_hears_of_its_end() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let world = world(&mut gpu, &format!("[soft_body.it]\n{CUBE}resolution = 3"))?;
     let (thread, (open, gate)) = (WorldThread::new(gpu, world)?, channel());
     let mut first = thread.start(move |gpu, world| {

@@ -3,7 +3,9 @@
 use passflow::glam::Vec3;
 use passflow::mesh::{Loaded, Shape, TriangleMesh, load_triangle_mesh};
 use passflow::scene::{Scene, World};
-use passflow::{CompileOptions, Gpu, Result};
+use passflow::{CompileOptions, Result};
+
+use crate::devices;
 
 const SQUARE: &str = "v 0 0 0\nv 1 0 0\nv 1 0 1\nv 0 0 1\n";
 
@@ -136,7 +138,7 @@ fn drop_each_way(faces: &[[Vec3; 3]], shell_keys: &str) -> [Result<Vec<String>>;
         let floor = "[collider.floor]\nshape = { plane = [0, 1, 0] }\nposition = [0, -0.52, 0]";
         std::fs::write(folder.path().join("s.toml"), format!("{object}\nmesh = 'a.stl'\n{floor}"))
             .unwrap();
-        let (mut gpu, scene) = (Gpu::open()?, Scene::load(folder.path().join("s.toml"), &[])?);
+        let (mut gpu, scene) = (devices::open()?, Scene::load(folder.path().join("s.toml"), &[])?);
         let mut world =
             World::with_options(&mut gpu, &scene, CompileOptions::default().check(true))?;
         (0..8).try_for_each(|_| world.step(&mut gpu))?;

@@ -8,6 +8,7 @@ use passflow::mesh::TriangleMesh;
 use passflow::{ErrorKind, Gpu, Graph, Result};
 
 use crate::assert_near;
+use crate::devices;
 
 const SPACING: f32 = 0.04;
 const VELOCITY: Vec4 = Vec4::new(3.0, -1.0, 0.5, 0.0);
@@ -54,7 +55,7 @@ fn mesh_of(gpu: &mut Gpu, points: &[Vec3]) -> Result<(TriangleMesh, Vec<Vec4>)> 
 #[test]
 fn a_ball_has_its_volume_and_outward_normals() -> Result<()> {
     let points: Vec<_> = lattice().filter(|at| at.distance(Vec3::splat(0.5)) < 0.33).collect();
-    let (mesh, normals) = mesh_of(&mut Gpu::open()?, &points)?;
+    let (mesh, normals) = mesh_of(&mut devices::open()?, &points)?;
     assert_near(mesh.volume().unwrap(), points.len() as f32 * SPACING.powi(3), 0.08);
     assert!(
         mesh.vertices()
@@ -71,7 +72,7 @@ fn a_jumbled_pool_is_flat_and_meets_the_walls() -> Result<()> {
     let jumble =
         |at: Vec3| at + (Vec3::new(random.f32(), random.f32(), random.f32()) - 0.5) * SPACING;
     let points: Vec<_> = lattice().filter(|at| at.y < 0.4).map(jumble).collect();
-    let (mesh, _) = mesh_of(&mut Gpu::open()?, &points)?;
+    let (mesh, _) = mesh_of(&mut devices::open()?, &points)?;
     let is_top = |at: &&Vec3| (at.with_y(0.5) - 0.5).abs().max_element() < 0.4 && at.y > 0.1;
     let top = Vec::from_iter(mesh.vertices().iter().filter(is_top));
     assert!(top.len() > 100 && top.iter().all(|at| (at.y - 0.4).abs() < 0.35 * SPACING));
@@ -81,7 +82,7 @@ fn a_jumbled_pool_is_flat_and_meets_the_walls() -> Result<()> {
 
 #[test]
 fn a_sheet_one_particle_thick_stays_whole_and_a_cloud_is_watertight() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let slope = |at: Vec3| ((at - 0.5) * 1.3 + 0.5).with_y(0.3 + 0.4 * at.x);
     let sheet: Vec<_> = lattice()
         .filter(|at| (at - 0.5).abs().max_element() < 0.25 && at.y < 0.28)

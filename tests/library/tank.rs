@@ -8,6 +8,8 @@ use passflow::glam::{DVec3, Vec3};
 use passflow::scene::{Scene, World};
 use passflow::{Gpu, Result};
 
+use crate::devices;
+
 pub const G: f64 = 9.81;
 
 pub struct Tank {
@@ -28,7 +30,7 @@ impl Tank {
     /// `rest` comes before the liquid's table, and `keys` in it.
     pub fn new(rest: &str, keys: &str) -> Result<Self> {
         let (mut gpu, scene) =
-            (Gpu::open()?, Scene::parse(&format!("{rest}\n[liquid.water]\n{keys}"), &[])?);
+            (devices::open()?, Scene::parse(&format!("{rest}\n[liquid.water]\n{keys}"), &[])?);
         Ok(Self { world: World::new(&mut gpu, &scene)?, gpu, scene })
     }
 

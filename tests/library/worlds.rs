@@ -10,6 +10,7 @@ use passflow::world::{Format, Recorder, World, WorldBuilder};
 use passflow::{Collider, Environment, Gpu, Pose, Result, Store};
 
 use crate::assert_near;
+use crate::devices;
 use crate::own_solver::metric;
 
 const CUBE: Shape = Shape::Box(Vec3::splat(0.2));
@@ -48,7 +49,7 @@ fn lowest(gpu: &mut Gpu, world: &World, name: &str) -> Result<f32> {
 fn a_built_world_has_the_bits_of_its_scene() -> Result<()> {
     let text = "[collider.floor]\nshape.plane = [0, 1, 0]\n\
         [soft_body.low]\nshape.box = [0.2, 0.2, 0.2]\nresolution = 3\nposition = [0, 0.11, 0]";
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let mut both = [with_a_jelly(&mut gpu)?, World::new(&mut gpu, &Scene::parse(text, &[])?)?];
     both.iter_mut().try_for_each(|world| run(&mut gpu, world, 6))?;
     assert_eq!(both[0].positions(&mut gpu, "low")?, both[1].positions(&mut gpu, "low")?);
@@ -58,7 +59,7 @@ fn a_built_world_has_the_bits_of_its_scene() -> Result<()> {
 
 #[test]
 fn an_added_body_lands_on_the_others_and_a_removed_one_leaves_nothing() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let mut world = with_a_jelly(&mut gpu)?;
     run(&mut gpu, &mut world, 6)?;
     let mut portrait = Portrait::of(&mut gpu, &world)?;
@@ -80,7 +81,7 @@ fn an_added_body_lands_on_the_others_and_a_removed_one_leaves_nothing() -> Resul
 
 #[test]
 fn a_refused_change_leaves_the_world_as_it_was() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let (mut world, mut untouched) = (with_a_jelly(&mut gpu)?, with_a_jelly(&mut gpu)?);
     let (usual, bytes) = (SoftBodySettings::default, gpu.memory_bytes());
     for (name, settings, expected) in [
@@ -99,7 +100,7 @@ fn a_refused_change_leaves_the_world_as_it_was() -> Result<()> {
 
 #[test]
 fn a_builder_refuses_what_its_solvers_would_miss() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let mut builder = on_a_floor(&mut gpu);
     builder.add("low", jelly(0.11, Default::default()))?;
     let late = builder.collider("ball", Collider::new(Shape::Sphere(1.0))).build().err().unwrap();
@@ -112,7 +113,7 @@ fn a_builder_refuses_what_its_solvers_would_miss() -> Result<()> {
 
 #[test]
 fn a_built_world_resumes_with_the_gravity_that_it_was_given() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let mut world = with_a_jelly(&mut gpu)?;
     world.set_gravity(&mut gpu, Vec3::Y * 6.0)?;
     run(&mut gpu, &mut world, 2)?;
@@ -129,7 +130,7 @@ fn a_built_world_resumes_with_the_gravity_that_it_was_given() -> Result<()> {
 
 #[test]
 fn a_ray_meets_the_nearest_surface() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let mut builder = on_a_floor(&mut gpu);
     let tilted = Pose::from_degrees(Vec3::new(0.0, 1.0, 0.0), Vec3::Z * 30.0);
     builder.add_rigid("crate", RigidGroup::new(CUBE)?.poses([tilted]), CUBE.smooth_surface()?)?;
@@ -149,7 +150,7 @@ fn a_ray_meets_the_nearest_surface() -> Result<()> {
 
 #[test]
 fn a_recorder_replaces_its_own_run_and_refuses_odd_names_and_new_objects() -> Result<()> {
-    let (mut gpu, folder) = (Gpu::open()?, tempfile::tempdir().unwrap());
+    let (mut gpu, folder) = (devices::open()?, tempfile::tempdir().unwrap());
     let rigid = |gpu: &mut Gpu, name| {
         let mut builder = on_a_floor(gpu);
         builder.add_rigid(name, RigidGroup::new(CUBE)?, CUBE.smooth_surface()?)?;
@@ -173,7 +174,7 @@ fn a_recorder_replaces_its_own_run_and_refuses_odd_names_and_new_objects() -> Re
 
 #[test]
 fn part_of_a_buffer_is_read_and_written() -> Result<()> {
-    let mut gpu = Gpu::open()?;
+    let mut gpu = devices::open()?;
     let buffer = gpu.upload("four", &[Vec4::X, Vec4::Y, Vec4::Z, Vec4::W]);
     gpu.write_range(buffer, 2, &[Vec4::ONE])?;
     gpu.write_range(buffer, 4, &[])?;

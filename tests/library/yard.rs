@@ -6,6 +6,8 @@ use passflow::glam::{Vec3, Vec3Swizzles};
 use passflow::scene::{Scene, World};
 use passflow::{Gpu, Pose, Result};
 
+use crate::devices;
+
 pub const G: f64 = 9.81;
 pub const FLOOR: &str = "[collider.floor]\nshape = { plane = [0, 1, 0] }\n";
 
@@ -26,7 +28,7 @@ impl Yard {
     }
 
     pub fn of(scene: Scene) -> Result<Self> {
-        let mut gpu = Gpu::open()?;
+        let mut gpu = devices::open()?;
         Ok(Self { world: World::new(&mut gpu, &scene)?, gpu, scene })
     }
 

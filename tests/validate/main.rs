@@ -10,6 +10,8 @@ mod collisions;
 #[path = "../library/counts.rs"]
 mod counts;
 mod coupling;
+#[path = "../library/devices.rs"]
+mod devices;
 #[path = "../library/droplet.rs"]
 mod droplet;
 #[path = "../library/encounter.rs"]

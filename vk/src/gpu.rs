@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::fmt;
 use std::ops::{Deref, DerefMut, Range};
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use passflow_core::{Buffer, Download, Element, Error, Id, Result, Room, Store};
 use passflow_graph::speculation::Speculation;
@@ -27,13 +27,13 @@ use crate::{GpuOptions, Part, Program};
 /// It dereferences to its [`Store`], which makes buffers and parameters.
 pub struct Gpu {
     store: Store,
-    pipelines: Pipelines,
+    pipelines: Arc<Mutex<Pipelines>>,
     pub(crate) downloads: Downloads,
     pub(crate) device: Arc<Device>,
 }
 
 impl Gpu {
-    pub(crate) fn new(pipelines: Pipelines, device: Arc<Device>) -> Self {
+    pub(crate) fn new(pipelines: Arc<Mutex<Pipelines>>, device: Arc<Device>) -> Self {
         let store = Store::with_room(Room {
             binding: device.limits().storage_bytes,
             device: device.adapter.info.memory_bytes,
@@ -189,14 +189,24 @@ impl Gpu {
     fn realise(&mut self, ids: &[Id]) -> Result<HashMap<Id, Arc<DeviceBuffer>>> {
         realise(&self.device, &mut self.store, ids)
     }
+
+    fn pipelines(&self) -> MutexGuard<'_, Pipelines> {
+        self.pipelines.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 /// What a world needs.
 #[doc(hidden)]
 impl Gpu {
+    /// An empty one with its device and its compiled kernels, unless the last such is still open.
+    pub fn reopen(&mut self) -> Option<Self> {
+        Arc::get_mut(&mut self.pipelines)?;
+        Some(Self::new(Arc::clone(&self.pipelines), Arc::clone(&self.device)))
+    }
+
     /// How many kernels it has compiled and still keeps.
     pub fn kernel_count(&self) -> usize {
-        self.pipelines.count()
+        self.pipelines().count()
     }
 
     pub fn empty_program(&self) -> Program {
@@ -204,12 +214,11 @@ impl Gpu {
     }
 
     pub fn compile_part(&mut self, graph: &Graph, options: CompileOptions) -> Result<Part> {
-        self.pipelines.drop_stale();
-        let limits = self.device.limits();
-        let plan =
-            passflow_graph::compile(graph, &self.store, limits, options, &mut self.pipelines)?;
-        let pipelines = plan.kernels.iter().map(|kernel| self.pipelines.get(kernel));
-        let pipelines = pipelines.collect::<Result<_>>()?;
+        let (limits, mut all) = (self.device.limits(), self.pipelines());
+        all.drop_stale();
+        let plan = passflow_graph::compile(graph, &self.store, limits, options, &mut *all)?;
+        let pipelines = plan.kernels.iter().map(|kernel| all.get(kernel)).collect::<Result<_>>()?;
+        drop(all);
         let persistent = self.realise(&plan.persistent)?;
         let memory = ProgramMemory::new(&self.device, &plan, persistent)?;
         let linkage = Linkage::new(&plan, pipelines, memory);
@@ -248,7 +257,7 @@ impl Gpu {
         let is_profiled = program.is_profiled();
         let Program { parts, locksteps, .. } = program;
         if locksteps.is_none() {
-            *locksteps = Some(Lockstep::find(&self.device, &mut self.pipelines, parts)?);
+            *locksteps = Some(Lockstep::find(&self.device, &mut self.pipelines(), parts)?);
         }
         for (index, part) in parts.iter_mut().enumerate() {
             (part.is_running, part.is_in_lockstep) = (due(index), false);

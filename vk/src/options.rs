@@ -1,7 +1,7 @@
 //! The choices in opening a device.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use passflow_core::{Error, Result};
@@ -98,7 +98,8 @@ impl GpuOptions {
         let adapter = adapters.swap_remove(choose(&infos, self.device.as_deref())?);
         let is_wide = self.wide_kernels.unwrap_or(adapter.suits_wide_kernels());
         let device = Arc::new(Device::new(instance, adapter, timeout)?);
-        Ok(Gpu::new(Pipelines::new(&device, self.kernel_cache, is_wide)?, device))
+        let pipelines = Pipelines::new(&device, self.kernel_cache, is_wide)?;
+        Ok(Gpu::new(Arc::new(Mutex::new(pipelines)), device))
     }
 }
 
