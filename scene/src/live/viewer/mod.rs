@@ -177,6 +177,9 @@ impl Viewer {
         let reloaded = world.reload(gpu);
         if self.bear(reloaded)? == Some(true) {
             self.other_error = None;
+            if self.scene_error.is_none() {
+                self.source.catch_up_on_kernels();
+            }
             self.messages.push(format!("note: reloaded a kernel after frame {}", world.frame()));
             if self.failure.is_some() {
                 let restarted = self.apply(gpu, world, Input::Reset);

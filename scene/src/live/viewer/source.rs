@@ -52,6 +52,11 @@ impl SceneSource {
         self.data.add(world.origin.files.0.keys().filter(|file| !is_kernel(file)).cloned());
     }
 
+    /// Comes when a world has taken up the saved kernels. If they then make it fail, they are no news.
+    pub(super) fn catch_up_on_kernels(&mut self) {
+        self.kernels.catch_up();
+    }
+
     /// Whether to read it again. A running world takes up its own kernels, so those count only if
     /// the scene `is_stuck`, which a mended kernel may cure.
     pub(super) fn is_stale(&mut self, is_stuck: bool) -> bool {

@@ -51,6 +51,11 @@ impl Watch {
         Self::new(paths)
     }
 
+    /// Forgets the changes so far.
+    pub fn catch_up(&mut self) {
+        *self = Self::new(self.0.drain(..).map(|it| it.path));
+    }
+
     /// Whether one has changed, and then stayed the same from one call to the next, so that it is
     /// not half written.
     pub fn was_saved(&mut self) -> bool {
@@ -88,6 +93,9 @@ mod tests {
             write(name, "all of it");
             assert_eq!([(); 3].map(|()| watch.was_saved()), [false, true, false], "{name}");
         }
+        write("it.obj", "taken up elsewhere");
+        watch.catch_up();
+        assert!(!watch.was_saved() && !watch.was_saved());
         Ok(())
     }
 }
