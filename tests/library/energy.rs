@@ -208,3 +208,20 @@ fn a_mat_that_is_thinner_than_a_cell_floats() -> Result<()> {
     assert!((height - 0.1536).abs() < 0.015, "{height}");
     Ok(())
 }
+
+#[test]
+fn a_heavy_block_lies_still_on_position_based_cloth_and_the_floor_bears_it() -> Result<()> {
+    let mut pond = Pond::new(&format!(
+        "{FLOOR}[cloth.mat]\nshape.sheet = [0.3, 0.3]\nresolution = 7\nposition = [0, 0.004, 0]\nmethod = 'xpbd'\n\
+         thickness = 0.004\narea_density = 0.2\n[soft_body.load]\nshape.box = [0.14, 0.1, 0.14]\nresolution = 3\n\
+         mass = 2\ndamping = 10\nposition = [0.02, 0.058, -0.03]"
+    ))?;
+    pond.run(20)?;
+    for _ in 0..4 {
+        pond.run(1)?;
+        assert_near(pond.get("floor.force_y"), -9.81 * (2.0 + 0.2 * 0.09), 0.02);
+    }
+    let lowest = pond.positions("mat")?.iter().map(|it| it.y).fold(1.0, f32::min);
+    assert_near(lowest, 0.002, 0.02);
+    Ok(())
+}

@@ -9,6 +9,8 @@ buffer Pairs { Pair pairs[]; };
 buffer Contacts { uint contacts[]; };
 // For each node, the bits of the most that a pair's force would press its spring, over the `aimed_depth`.
 buffer Depths { uint depths[]; };
+// Whether the step has had an implicit solve.
+layout(push_constant) uniform Constants { uint was_solved; };
 
 // In thicknesses a second.
 const float PARTING_SPEED = 10;
@@ -20,19 +22,19 @@ void each(uint index) {
     Spring spring = pair.gap == FAR ? Spring(vec3(0), 0, 0, 0, 0, 0) : spring_of(pair);
     Strain strain = Strain(spring.depth, spring.stretch, spring.held);
     if (takes_short_steps(pair.nodes)) {
-        if (moves_kind(pair.nodes, pair.weights, 1)) pairs[index].force += spring.stiffness * push_of(pair, strain);
+        if (was_solved != 0) pairs[index].force += spring.stiffness * push_of(pair, strain);
         // Short steps find their own force in each step.
         pairs[index].pressure = 0, strain = strain_after(pair, RELATIVE(paths, pair));
     } else if (!(spring.depth > 0)) {
         pairs[index].force = vec3(0);
     }
     pairs[index].anchor = strain.depth > 0 ? strain.held * strain.stretch + slip_of_turn(pair) : vec3(0);
-    if (!(spring.depth > 0)) return;
+    if (!(max(spring.depth, strain.depth) > 0)) return;
     uint collider = nodes[pair.nodes.x].collider + nodes[pair.nodes.w].collider;
     uint first = nodes[pair.nodes.x].body, second = nodes[pair.nodes.w].body;
     if (collider == 0) atomicAdd(contacts[first], 1);
     if (collider == 0 && second != first) atomicAdd(contacts[second], 1);
     for (int corner = 0; corner < 4; corner++) {
-        atomicMax(depths[pair.nodes[corner]], floatBitsToUint(spring.depth / aimed_depth(pair)));
+        atomicMax(depths[pair.nodes[corner]], floatBitsToUint(max(spring.depth, 0) / aimed_depth(pair)));
     }
 }

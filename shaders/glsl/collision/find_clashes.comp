@@ -30,6 +30,7 @@ vec3 velocity_of(uint node) {
 void each(uint i) {
     Pair pair = pairs[pressed[i]];
     Node own = nodes[pair.nodes.x], other = nodes[pair.nodes.w];
+    if (!moves_kind(pair.nodes, pair.weights, 1)) return;
     if (is_pull(pair) || own.wireframe == OF_CLOTH || other.wireframe == OF_CLOTH) return;
     vec3 motion = RELATIVE(paths, pair), passing = velocity_of(pair.nodes.w) - velocity_of(pair.nodes.x);
     float closing = -dot(pair.normal, motion), least = least_impact_speed(timing.gravity, timing.frame_time, thickness);

@@ -3,12 +3,13 @@
 #version 450
 #include <passflow/each.glsl>
 #include "../stepping/clock.glsl"
+#include "backstop.glsl"
 #include "press.glsl"
 
 // The whole step, and the substep at whose end the paths are.
 readonly buffer Whole { Clock whole; };
 readonly buffer Now { Clock now; };
-// Only pairs that have a free node of this kind press.
+// Whether they press in the implicit solve, or else in a short substep.
 layout(push_constant) uniform Constants { uint is_implicit; };
 
 // In clearances. An implicit step's line search looks at the pairs that are in sight, which must reach
@@ -41,5 +42,9 @@ void each(uint index) {
         set_plane(index, pair, found, start, pair.clearance * (is_edges ? mollifier(start) : 1) + rounding);
     }
     float depth = strain_after(pair, RELATIVE(paths, pair)).depth;
-    if ((depth > 0 || is_implicit != 0 && pair.pressure > 0) && moves_kind(pair.nodes, pair.weights, is_implicit)) press(index, pair);
+    if (is_implicit == 0) {
+        if (depth > 0 && moves_kind(pair.nodes, pair.weights, 0)) press(index, pair);
+    } else if ((depth > depth_allowed(pair) || pair.pressure > 0) && is_in_solve(pair)) {
+        press(index, pair);
+    }
 }

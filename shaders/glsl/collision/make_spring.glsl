@@ -1,4 +1,5 @@
 // The spring of a pair, at the end of the nodes' paths.
+#include "backstop.glsl"
 #include "firmness.glsl"
 #include "spring.glsl"
 
@@ -16,6 +17,7 @@ Spring spring_of(Pair pair) {
     }
     float stiffness = softness > 0 ? min((is_pull(pair) ? PULL_RATIO : 1) / softness, most_firmness()) : 0;
     Strain strain = strain_after(pair, RELATIVE(paths, pair));
+    strain.depth -= depth_allowed(pair);
     // Two colliders can ask for the impossible, so a pair gives way as the firmest spring would.
     float shift = is_pull(pair) || stiffness == 0 ? 0 : pair.pressure / stiffness / (1 + stiffness / most_firmness());
     strain.depth += shift;

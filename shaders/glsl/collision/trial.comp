@@ -13,6 +13,6 @@ readonly buffer Changes { vec4 changes[]; };
 vec4 term(uint index) {
     if (index >= pair_count || pairs[index].gap == FAR) return vec4(0);
     Pair pair = pairs[index];
-    if (!moves_kind(pair.nodes, pair.weights, 1)) return vec4(0);
+    if (!is_in_solve(pair)) return vec4(0);
     return rises_of(spring_of(pair), pair.normal, RELATIVE(changes, pair));
 }

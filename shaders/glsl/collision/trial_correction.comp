@@ -6,7 +6,7 @@
 
 readonly buffer Loads { vec4 loads[]; };
 readonly buffer Direction { vec4 direction[]; };
-// With the whole matrix.
+// With its inertia and its edges.
 readonly buffer Product { vec4 product[]; };
 
 vec4 term(uint vertex) {

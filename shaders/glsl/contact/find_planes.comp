@@ -9,7 +9,8 @@ readonly buffer Surface { uint surface[]; };
 readonly buffer Positions { vec4 positions[]; };
 readonly buffer Predicted { vec4 predicted[]; };
 writeonly buffer Contacts { Contact contacts[]; };
-layout(push_constant) uniform Constants { float radius; float spacing; float separation_speed; float open_gap; };
+// If `has_arrived`, the positions are those at the end of the step, which has had its contact.
+layout(push_constant) uniform Constants { float radius; float spacing; float separation_speed; float open_gap; uint has_arrived; };
 
 // A vertex that is outside a collider but too near regains its radius this many times a second.
 const float RECOVERY_RATE = 10;
@@ -32,6 +33,7 @@ void offer(Collider collider, Passage passage, vec3 point, vec4 field, float cle
     float kept = distance_kept(collider);
     float regained = clamp(-clearance, 0, separation_speed * clock.step) + RECOVERY_RATE * kept * clock.step;
     float gap = field.w + dot(field.xyz, passage.staying - point) - min(kept, clearance + regained);
+    if (has_arrived != 0) gap = max(gap, 0);
     vec3 normal = quaternion_rotate(passage.rotation, field.xyz);
     vec3 motion = quaternion_rotate(passage.rotation, passage.start - passage.staying);
     Contact contact = Contact(normal, gap, motion, friction, vec3(0), 0, index);
@@ -111,6 +113,7 @@ void each(uint i) {
         friction = combined_friction(material.friction, collider_materials[index].friction);
         Collider collider = colliders[index];
         Passage passage = passage_by(index, position, displacement);
+        if (has_arrived != 0) passage.start = passage.staying;
         if (collider.kind < OPEN_MESH) offer_shape(collider, passage);
 #ifdef MESHES
         else offer_mesh(collider, passage);

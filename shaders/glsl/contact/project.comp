@@ -9,6 +9,10 @@ buffer Contacts { Contact contacts[]; };
 buffer Displacement { vec4 displacement[]; };
 // Set to one for a vertex that is pushed.
 writeonly buffer Touched { float touched[]; };
+#ifdef SUMMED
+// Of each contact's drag and pressure, over the substeps.
+buffer Sums { vec4 sums[]; };
+#endif
 
 void each(uint i) {
     vec3 moved = displacement[surface[i]].xyz;
@@ -21,6 +25,9 @@ void each(uint i) {
         contacts[at].pressure = pressure;
         contacts[at].drag = drag;
         touched[surface[i]] = 1;
+#ifdef SUMMED
+        sums[at] += vec4(drag, pressure);
+#endif
     }
     displacement[surface[i]].xyz = moved;
 }

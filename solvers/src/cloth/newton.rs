@@ -200,11 +200,7 @@ impl Energy for Step<'_> {
         self.multipliers.add_springs(g, iterate);
         equations.complete_matrix(g, loads, springs, coupled);
         if let Some(air_springs) = self.air_springs {
-            g.pass(&equations.solver.matrix().kernel("cloth/pull_springs"))
-                .read("springs", air_springs)
-                .read("displacement", displacement)
-                .update("forces", forces)
-                .over(forces.len());
+            equations.pull_springs(g, air_springs, displacement, forces);
         }
         let elastic = elasticity.corners.gather(g, self.corner_forces, loads, displacement);
         let places = [self.system.state.positions, displacement];

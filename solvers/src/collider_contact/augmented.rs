@@ -6,8 +6,8 @@ use passflow_graph::{Graph, PassBuilder};
 
 use super::{ColliderContact, Contacts};
 use crate::implicit::{Iterate, NewtonStep};
-use crate::ops::{partial_sums, sum_terms};
-use crate::stepping::Prediction;
+use crate::ops::{partial_sums, sum_terms, zeros};
+use crate::stepping::{Corrector, Prediction, State};
 
 /// As in `start_multipliers.comp`, in edge lengths.
 const NEARNESS: f32 = 0.05;
@@ -67,6 +67,11 @@ pub(crate) struct Multipliers<'a> {
 impl ColliderContact {
     pub fn reactions(&self, store: &mut Store) -> Reactions {
         Reactions(store.zeroed("contact reactions", self.surface.len()))
+    }
+
+    /// For a step that does not start from the last one's.
+    pub fn no_reactions(&self, g: &mut Graph) -> Reactions {
+        Reactions(zeros(g, "contact reactions", self.surface.len()))
     }
 
     /// Guesses the forces of the `contacts`.
@@ -185,6 +190,18 @@ impl Multipliers<'_> {
                 .read("loads", self.loads)
                 .constant("rounding", ROUNDING * contact.size)
         })
+    }
+
+    /// Adds the forces of a correction to the contacts that the body with this `state` reports.
+    pub fn report(self, g: &mut Graph, state: &State, corrector: Corrector) {
+        let Some(kept) = self.contact.kept else { return };
+        self.contact.for_each_vertex(g, "contact/add_correction", |pass| {
+            pass.read("step", state.clock.step())
+                .read("brevity", corrector.brevity)
+                .read("inertias", state.inertias)
+                .read("found", self.contacts.0)
+                .update("contacts", kept)
+        });
     }
 
     fn bind<'g>(self, pass: PassBuilder<'g>, iterate: Iterate) -> PassBuilder<'g> {

@@ -3,6 +3,7 @@
 mod augmented;
 mod planes;
 mod prediction;
+mod support;
 
 pub(crate) use augmented::{Multipliers, Penalty, Reactions};
 pub(crate) use planes::{ColliderContact, Contacts, Skin};

@@ -67,7 +67,7 @@ pub(crate) struct ColliderContact {
     open_gap: f32,
     materials: Param<ContactMaterial>,
     material_of: Buffer<u32>,
-    kept: Option<Buffer<Contact>>,
+    pub(super) kept: Option<Buffer<Contact>>,
     /// The body's radius, in m.
     pub(super) size: f32,
 }
@@ -115,15 +115,37 @@ impl ColliderContact {
         start: (&Clock, Buffer<Vec4>),
         predicted: Buffer<Vec4>,
     ) -> Contacts {
+        self.find_planes(g, start, predicted, false)
+    }
+
+    /// The same for a `predicted` correction to a step that has reached its `end`.
+    pub fn find_again(
+        &self,
+        g: &mut Graph,
+        end: (&Clock, Buffer<Vec4>),
+        predicted: Buffer<Vec4>,
+    ) -> Contacts {
+        self.find_planes(g, end, predicted, true)
+    }
+
+    fn find_planes(
+        &self,
+        g: &mut Graph,
+        from: (&Clock, Buffer<Vec4>),
+        predicted: Buffer<Vec4>,
+        has_arrived: bool,
+    ) -> Contacts {
         let count = slots(&self.environment) * self.surface.len();
-        let contacts = self.kept.unwrap_or_else(|| g.transient("contacts", count));
+        let kept = self.kept.filter(|_| !has_arrived);
+        let contacts = kept.unwrap_or_else(|| g.transient("contacts", count));
         self.for_each_vertex(g, "contact/find_planes", |pass| {
-            (self.bind_colliders(pass, start))
+            (self.bind_colliders(pass, from))
                 .read("predicted", predicted)
                 .write("contacts", contacts)
                 .constant("open_gap", self.open_gap)
                 .constant("spacing", self.spacing)
                 .constant("separation_speed", self.size / SEPARATION_TIME)
+                .constant("has_arrived", has_arrived)
         });
         Contacts(contacts)
     }
@@ -159,15 +181,24 @@ impl ColliderContact {
         g.repeat("project", iterations, |g| {
             project(g);
             self.for_each_vertex(g, "contact/project", |pass| {
-                pass.update("contacts", contacts.0)
-                    .update("displacement", displacement)
-                    .write("touched", state.touched)
+                Self::project(pass, state, contacts, displacement)
             });
         });
         // A lone plane has been met already.
         if slots(&self.environment) > 1 {
             self.push_out(g, state.start(), contacts, displacement);
         }
+    }
+
+    pub(super) fn project<'g>(
+        pass: PassBuilder<'g>,
+        state: &State,
+        contacts: Contacts,
+        displacement: Buffer<Vec4>,
+    ) -> PassBuilder<'g> {
+        pass.update("contacts", contacts.0)
+            .update("displacement", displacement)
+            .write("touched", state.touched)
     }
 
     /// Changes `displacement` so that no vertex ends behind one of its planes or crosses a mesh.

@@ -2,7 +2,8 @@
 //!
 //! In its own substeps it has pushed on proxies for their nodes, and they take over those forces.
 //! Their step then parts what still overlaps, by a correction to this body that has its inertia and
-//! is smooth. A dent in the surface alone would spring back within one substep, and add energy.
+//! is smooth. A dent in the surface alone would spring back within one substep, and add energy. The
+//! correction meets the colliders, or a heavy body would press a light one into them.
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
@@ -11,11 +12,12 @@ use passflow_graph::Graph;
 use passflow_shaders::kernel;
 
 use super::Deformable;
+use crate::collider_contact::{Multipliers, Penalty};
 use crate::environment::Clock;
 use crate::implicit::{Accuracy, Couple, Energy, Equations, Iterate, NewtonStep, Unknowns};
 use crate::linear::{BlockShape, LinearMethod, MultigridSettings, NodeKind};
 use crate::ops::{axpy, copied, partial_sums, zeros};
-use crate::stepping::{Corrector, Inertia, State};
+use crate::stepping::{Corrector, Inertia, Prediction, State};
 
 /// How stiffly its edges hold a vertex, in its mass over the square of a substep. No body that steps
 /// explicitly is much stiffer.
@@ -99,10 +101,10 @@ impl Correction {
     pub fn pose<'a>(
         &'a self,
         g: &mut Graph,
-        state: &'a State,
+        body: Deformable<'a>,
         clock: &Clock,
     ) -> Box<dyn Energy + 'a> {
-        let matrix = self.equations.solver.matrix();
+        let (state, matrix) = (body.0.state(), self.equations.solver.matrix());
         g.pass(&matrix.kernel("collision/assemble_correction"))
             .read("edges", self.edges)
             .read("positions", state.positions)
@@ -110,7 +112,15 @@ impl Correction {
             .over(self.edges.len());
         let forces = zeros(g, "forces", state.positions.len());
         let Inertia { loads, displacement } = self.corrector.pose(g, state, clock, forces);
-        Box::new(Step { correction: self, state, loads, forces, displacement })
+        let contact = body.0.collider_contact().filter(|it| it.can_touch());
+        let multipliers = contact.map(|contact| {
+            let contacts = contact.find_again(g, (clock, state.positions), displacement);
+            let prediction = Prediction { loads, coasting: displacement, falling: displacement };
+            // The pairs that press it start from no force too, and a warm start on one side would chatter.
+            let reactions = contact.no_reactions(g);
+            contact.start_multipliers(g, contacts, reactions, prediction, Penalty::CLOTH)
+        });
+        Box::new(Step { correction: self, state, loads, forces, displacement, multipliers })
     }
 }
 
@@ -121,6 +131,18 @@ struct Step<'a> {
     /// At no displacement.
     forces: Buffer<Vec4>,
     displacement: Buffer<Vec4>,
+    multipliers: Option<Multipliers<'a>>,
+}
+
+impl Step<'_> {
+    /// The product of the matrix and `x`, without the colliders' `springs`.
+    fn resistance(&self, g: &mut Graph, springs: Buffer<f32>, x: Buffer<Vec4>) -> Buffer<Vec4> {
+        let product = self.multiply(g, x);
+        if self.multipliers.is_some() {
+            self.correction.equations.pull_springs(g, springs, x, product);
+        }
+        product
+    }
 }
 
 impl Energy for Step<'_> {
@@ -144,23 +166,41 @@ impl Energy for Step<'_> {
         let (forces, springs) =
             (copied(g, "forces", self.forces), zeros(g, "springs", 9 * loads.len()));
         let coupled = couple(g, forces);
+        let iterate = Iterate { loads, displacement, forces, springs };
+        if let Some(multipliers) = self.multipliers {
+            multipliers.stiffen(g, coupled);
+            multipliers.add_springs(g, iterate);
+        }
         equations.complete_matrix(g, loads, springs, coupled);
-        let resisting = equations.solver.matrix().multiply(g, displacement);
+        let resisting = self.resistance(g, springs, displacement);
         axpy(g, -1.0, resisting, forces);
-        Iterate { loads, displacement, forces, springs }
+        iterate
     }
 
-    fn remainders(&self, g: &mut Graph, _: Iterate, step: NewtonStep) -> Vec<Buffer<Vec4>> {
-        let product = self.correction.equations.solver.matrix().multiply(g, step.direction);
-        vec![partial_sums(g, kernel("collision/trial_correction"), product.len(), |pass| {
+    fn remainders(&self, g: &mut Graph, iterate: Iterate, step: NewtonStep) -> Vec<Buffer<Vec4>> {
+        let product = self.resistance(g, iterate.springs, step.direction);
+        let own = partial_sums(g, kernel("collision/trial_correction"), product.len(), |pass| {
             pass.read("loads", self.loads)
                 .read("direction", step.direction)
                 .read("product", product)
                 .read("search", step.search)
-        })]
+        });
+        let missed = self.multipliers.and_then(|it| it.missed_springs(g, iterate, step));
+        [own].into_iter().chain(missed).collect()
+    }
+
+    fn before_step(&self, g: &mut Graph, _: Iterate, step: NewtonStep) {
+        self.multipliers.iter().for_each(|it| it.update(g, step));
     }
 
     fn overlap(&self, g: &mut Graph) -> Buffer<Vec4> {
-        zeros(g, "overlap", 1)
+        match self.multipliers {
+            Some(multipliers) => multipliers.overlap(g, self.displacement),
+            None => zeros(g, "overlap", 1),
+        }
+    }
+
+    fn conclude(&self, g: &mut Graph, _: Couple) {
+        self.multipliers.iter().for_each(|it| it.report(g, self.state, self.correction.corrector));
     }
 }

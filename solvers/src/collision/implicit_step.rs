@@ -31,7 +31,7 @@ impl Step<'_> {
         g.scope("contact", |g| self.choose_order(g, sweep));
         let (displacements, loops) = self.solve_implicitly(g, sweep, pushes);
         g.scope("contact", |g| {
-            self.carry_over(g, sweep);
+            self.carry_over(g, sweep, loops.is_some());
             self.make_safe(g, sweep, &displacements);
         });
         self.finish(g, sweep.clock, &displacements, pushes);
@@ -90,7 +90,7 @@ impl Step<'_> {
         let mut energies = Vec::new();
         for (index, (body, correction)) in self.bodies.iter().zip(corrections).enumerate() {
             if let Some(correction) = correction {
-                energies.push(correction.pose(g, body.0.state(), sweep.clock));
+                energies.push(correction.pose(g, *body, sweep.clock));
             } else if let Stepping::Posed(energy) = self.open(g, index, sweep.clock, pushes[index])
             {
                 energies.push(energy);
@@ -153,7 +153,7 @@ impl Step<'_> {
         }
     }
 
-    fn carry_over(&self, g: &mut Graph, sweep: Sweep) {
+    fn carry_over(&self, g: &mut Graph, sweep: Sweep, was_solved: bool) {
         let Collisions { contacts, firmness, lists, .. } = self.collisions;
         let depths = zeros::<u32>(g, "depths", firmness.len());
         zero(g, *contacts);
@@ -167,6 +167,7 @@ impl Step<'_> {
                 .update("pairs", lists.pairs)
                 .accumulate("contacts", *contacts)
                 .accumulate("depths", depths)
+                .constant("was_solved", was_solved)
         });
         g.pass(&kernel("collision/soften"))
             .read("depths", depths.cast::<f32>())

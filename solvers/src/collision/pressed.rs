@@ -47,7 +47,7 @@ impl Pressed {
         });
     }
 
-    /// Lists those that press on implicit bodies. The crowds are then each node's number of them.
+    /// Lists those that press in the implicit solve. The crowds are then each node's number of them.
     pub fn find_implicit(self, g: &mut Graph, sweep: Sweep) {
         self.find(g, sweep, &kernel("collision/linearise"), |pass| {
             pass.read("whole", sweep.clock.state)

@@ -34,6 +34,9 @@ impl Step<'_> {
         let of_body =
             |(index, body): (usize, &Deformable)| Some((index, body.0.stiffening(g, substeps)?));
         let rigid: Vec<_> = self.bodies.iter().enumerate().filter_map(of_body).collect();
+        let supports = Vec::from_iter(self.bodies.iter().zip(&self.collisions.corrections).map(
+            |(body, correction)| correction.as_ref().and(body.0.collider_contact())?.support(g),
+        ));
         now.repeat_some(g, "substep", substeps, |g| {
             let mut moves: Vec<_> =
                 self.short().filter_map(|(index, _)| self.solve(g, index)).collect();
@@ -55,6 +58,10 @@ impl Step<'_> {
                 moves
                     .iter()
                     .for_each(|&(at, it)| attachments[at].add_shifts(g, proxies.shifts, it));
+                // What a collider holds up is left overlapping, for the solve that knows both.
+                for &(at, it) in &moves[..solved] {
+                    supports[at].iter().for_each(|on| on.project(g, self.bodies[at].0.state(), it));
+                }
             });
             for ((_, stiffen), &(index, moves)) in rigid.iter().zip(&moves[solved..]) {
                 stiffen(g, moves);
@@ -63,6 +70,7 @@ impl Step<'_> {
             }
             moves[..solved].iter().for_each(|&(at, it)| self.bodies[at].0.state().finish(g, it));
         });
+        supports.iter().flatten().for_each(|it| it.report_means(g, substeps));
         let on_nodes = g.transient("pushes", shifted.len());
         g.pass(&kernel("collision/proxy_forces"))
             .read("nodes", sweep.surfaces.nodes)

@@ -127,4 +127,19 @@ impl Equations {
             .over(matrix.size());
         self.solver.refresh(g);
     }
+
+    /// Takes from the `forces` the pull of `springs` that a `displacement` stretches.
+    pub fn pull_springs(
+        &self,
+        g: &mut Graph,
+        springs: Buffer<f32>,
+        displacement: Buffer<Vec4>,
+        forces: Buffer<Vec4>,
+    ) {
+        g.pass(&self.solver.matrix().kernel("implicit/pull_springs"))
+            .read("springs", springs)
+            .read("displacement", displacement)
+            .update("forces", forces)
+            .over(forces.len());
+    }
 }

@@ -122,6 +122,7 @@ impl ShellBody {
         let vertices = Vec::from_iter(free);
         let skin = Skin {
             vertices: &vertices,
+            elasticity: &vec![0.0; vertices.len()],
             spacing,
             open_gap: settings.exterior().thickness(spacing, low.distance(high)) / 2.0,
             is_reported: true,

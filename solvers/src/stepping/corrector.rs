@@ -17,7 +17,7 @@ pub(crate) struct Corrector {
     pub order: Buffer<Order>,
     /// As in `correct.comp` and `corrector.glsl`.
     pub shifts: Buffer<Vec4>,
-    brevity: Buffer<f32>,
+    pub brevity: Buffer<f32>,
     pub gains: Buffer<Vec4>,
     pub slopes: Buffer<[Vec4; 2]>,
     /// Whether its own solver takes over the solve's force for the next step.
