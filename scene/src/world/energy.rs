@@ -5,6 +5,7 @@ use passflow_vk::Gpu;
 use serde::{Deserialize, Serialize};
 
 use super::World;
+use super::island::Island;
 use super::parties::solvers;
 
 /// A frame is run again in smaller steps if it takes the energy this share of its scale past its ceiling.
@@ -48,8 +49,10 @@ impl World {
 
     /// Whether the next frame must be one that can be run again.
     pub(super) fn is_watched(&self) -> bool {
-        self.frame < self.budget.watched_until
-            || self.islands.iter().any(|it| it.coupling.has_exchanges())
+        let is_coupled = |Island { coupling, members, .. }: &Island| {
+            coupling.has_exchanges() || members.len() > 1 && !coupling.is_idle()
+        };
+        self.frame < self.budget.watched_until || self.islands.iter().any(is_coupled)
     }
 
     /// Whether the frame that started with these metrics has failed: if it has lost its state, or gained energy.
