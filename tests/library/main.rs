@@ -50,6 +50,7 @@ mod motion;
 mod mpm;
 mod ops;
 mod own_solver;
+mod pallet;
 mod pictures;
 mod pond;
 mod portrait;

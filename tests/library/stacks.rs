@@ -6,6 +6,7 @@ use passflow::{CompileOptions, ErrorKind, Result};
 
 use crate::assert_near;
 use crate::devices;
+use crate::pallet::{self, Pallet};
 use crate::yard::{self, FLOOR, G, Yard, cubes};
 
 #[test]
@@ -44,6 +45,29 @@ fn a_see_saw_tips_as_one_body_would() -> Result<()> {
     for loads in [[(1, 1.0), (1, 2.0)], [(1, 1000.0), (1, 500.0)], [(11, 10.0), (12, 10.0)]] {
         yard::see_saw(loads, "", 5)?.into_iter().for_each(|ratio| assert_near(ratio, 1.0, 0.05));
     }
+    Ok(())
+}
+
+#[test]
+fn loads_that_rock_or_slip_on_a_moving_plank_have_their_true_motion_at_once() -> Result<()> {
+    let tipping = || Pallet::new(3.0, 0.0, 0.0, [0.5, 0.5]);
+    let braking = || Pallet::new(3.0, 1.0, 9.0, [0.3, 0.5]);
+    let errors = pallet::errors(&[
+        tipping().column(-3.0, 1, 0.0, [10.0, 0.5, 0.0]).column(3.0, 8, 0.0, [10.0, 0.5, 0.0]),
+        tipping().column(-3.0, 1, 0.0, [300.0, 0.001, 0.0]).column(3.0, 3, 0.0, [50.0, 0.001, 0.0]),
+        braking().column(0.0, 8, 0.0, [10.0, 0.5, 1.0]),
+        braking().column(0.0, 4, 0.0, [10.0, 0.02, 1.0]),
+        // A heavy load drags the plank along, and a column hinges at many joints.
+        Pallet::new(3.0, 0.0, 9.0, [0.01, 0.5]).column(0.0, 2, 0.0, [1000.0, 0.5, 1.0]),
+        Pallet::new(3.0, 0.0, 9.0, [0.5, 0.5]).column(0.0, 8, 0.18, [1.0, 0.5, 0.0]),
+    ])?;
+    assert!(errors.iter().all(|&it| it < 0.002), "{errors:.4?}");
+    let errors = pallet::errors(&[
+        tipping().column(-3.0, 6, 0.0, [10.0, 0.5, 0.0]).wall(2.5, 6, [5.0, 0.5, 0.0]),
+        braking().wall(0.0, 3, [25.0, 0.5, 1.0]),
+        Pallet::new(30.0, 1.0, 9.0, [0.2, 1.0]).wall(2.5, 2, [48.0, 0.2, 1.0]),
+    ])?;
+    assert!(errors.iter().all(|&it| it < 0.1), "{errors:.4?}");
     Ok(())
 }
 

@@ -7,6 +7,7 @@ pub mod elasticity;
 pub mod hanging;
 pub mod implicit_euler;
 pub mod membrane;
+pub mod planar;
 pub mod shell;
 pub mod surface;
 

@@ -33,6 +33,8 @@ mod manifest;
 mod meshes;
 mod mpm;
 mod multigrid;
+#[path = "../library/pallet.rs"]
+mod pallet;
 #[path = "../library/pond.rs"]
 mod pond;
 #[path = "../library/portrait.rs"]

@@ -4,6 +4,7 @@ use passflow::Result;
 use passflow::glam::Vec3Swizzles;
 use passflow::scene::Scene;
 
+use crate::pallet::{self, Pallet};
 use crate::real_file;
 use crate::yard::{self, FLOOR, Yard, cubes};
 
@@ -140,10 +141,10 @@ fn what_should_topple_topples_and_a_rider_stays() -> Result<()> {
         let most =
             yard::see_saw(loads, "shock_propagation = 0\nsubsteps = 40\niterations = 100", 12)?[11];
         println!(
-            "see-saw with {loads:?}: {:.3} of the closed form at first, {:.3} at 0.2 s, and {most:.3} in small steps",
-            ratios[0], ratios[11]
+            "see-saw with {loads:?}: {:.3} of the closed form at 0.2 s, and {most:.3} in small steps",
+            ratios[11]
         );
-        assert!(ratios[0] < most.max(1.2) && ratios.iter().all(|&ratio| ratio > 0.8));
+        assert!((ratios[11] / most - 1.0).abs() < 0.05);
     }
     for (count, step) in [
         (6, 0.16),
@@ -176,6 +177,40 @@ fn what_should_topple_topples_and_a_rider_stays() -> Result<()> {
         let slip = yard::ride(layout, FRAMES)?;
         println!("{layout} on a platform slips {slip:.3} mm");
         assert!(slip < 1.0);
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "long"]
+fn random_loads_on_moving_planks_have_their_true_motion_at_once() -> Result<()> {
+    for (kind, has_wall) in [("columns", false), ("a wall and columns", true)] {
+        let pallet = |seed| {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let [speed, edge] =
+                if random.bool() { [1.0, 9.0] } else { [0.0, 2.0 * random.f64() - 1.0] };
+            let mut block = || {
+                [100_f64.powf(random.f64()), [0.05, 0.2, 0.5, 0.5, 1.0][random.usize(..5)], speed]
+            };
+            let [[mass, friction, _], ground, first, second] = [(); 4].map(|()| block());
+            let (rows, lean) = ([(); 2].map(|()| random.u8(1..=8)), 0.05 * random.f64());
+            let pallet = Pallet::new(mass, speed, edge, [ground[1], friction])
+                .column(-3.0, rows[0], lean, first);
+            if has_wall {
+                pallet.wall(2.5, rows[1], second)
+            } else {
+                pallet.column(3.0, rows[1], 0.0, second)
+            }
+        };
+        let mut errors = pallet::errors(&Vec::from_iter((0..100).map(pallet)))?;
+        errors.sort_by(f64::total_cmp);
+        println!(
+            "100 planks under {kind}: errors of {:.4} in the median, {:.4} in the 90th, and at most {:.3?}",
+            errors[50],
+            errors[89],
+            &errors[95..]
+        );
+        assert!(errors[89] < 0.1);
     }
     Ok(())
 }

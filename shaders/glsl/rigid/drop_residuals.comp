@@ -2,16 +2,15 @@
 #version 450
 #include <passflow/each.glsl>
 #include "body.glsl"
+#include "rounds.glsl"
 #include "structure.glsl"
 
-readonly buffer Roots { uint roots[]; };
-readonly buffer Rounds { uint rounds[]; };
 readonly buffer Structures { Structure structures[]; };
 buffer VelocityResiduals { Motion velocity_residuals[]; };
 buffer Motions { Motion motions[]; };
 
 void each(uint body) {
-    if (rounds[roots[body]] == 0 || !is_masonry(structures[roots[body]])) return;
+    if (rounds[roots[body]] <= done || !is_masonry(structures[roots[body]])) return;
     add(motions[body], velocity_residuals[body], 1);
     velocity_residuals[body] = STILL;
 }

@@ -1,30 +1,29 @@
 // One invocation asks for another round of iterations for its manifold's island, if a point's velocity is wrong.
 #version 450
+#define ASKS
 #include <passflow/each.glsl>
 #include "../stepping/clock.glsl"
 #include "body.glsl"
 #include "manifold.glsl"
+#include "rounds.glsl"
 #include "structure.glsl"
 
 readonly buffer ClockBlock { Clock clock; };
 readonly buffer Bodies { Body bodies[]; };
 readonly buffer Motions { Motion motions[]; };
 readonly buffer Manifolds { Manifold manifolds[]; };
-readonly buffer Roots { uint roots[]; };
 readonly buffer Structures { Structure structures[]; };
-// The rounds that were over before the last one, and at each root those that its island has asked for.
-readonly buffer Done { float done; };
-buffer Rounds { uint rounds[]; };
-buffer AnyUnsolved { uint any_unsolved; };
+// As in `nesterov.glsl`.
+buffer Errors { uvec2 errors[]; };
 layout(push_constant) uniform Constants { uint is_after_round; uint is_correction; };
 
-// A blow dies down within about a round for every so many layers.
+// In a crash no iteration converges, and a blow dies down within about a round for every so many layers.
 const float LAYERS_OF_ROUND = 2.5;
 // As shares of what gravity adds in a step: a point's error that starts the rounds, and the sum over the layers that ends them.
 // An arch would creep by any error, so the second starts them too.
 const float FIRST_ERROR = 0.05, LAST_ERROR = 0.02;
-// Besides that: a share of the point's own speed, and in a correction a share of a thickness.
-const float OF_SPEED = 0.01, OF_THICKNESS = 3e-4;
+// Besides that: a share of the point's own speed, which is more in a crash, and in a correction a share of a thickness.
+const float OF_SPEED = 0.002, OF_SPEED_IN_CRASH = 0.01, OF_THICKNESS = 3e-4;
 // The thousandths of masonry's weight that its supports need not feel.
 const uint UNFELT = 5;
 
@@ -32,19 +31,23 @@ void each(uint index) {
     uint body = manifolds[index].body, other = manifolds[index].other, root = roots[body], round = uint(done) + is_after_round;
     Structure structure = structures[root];
     structure.depth += structure.spanning;
-    if (structure.has_braces == 0 || is_heap(structure) || (round + 1) * LAYERS_OF_ROUND > structure.depth) return;
+    bool is_crash = structure.wedges + is_correction > 0;
+    if (structure.has_braces == 0 || is_heap(structure) || is_crash && (round + 1) * LAYERS_OF_ROUND > structure.depth) return;
     if (bodies[body].link + bodies[other].link != 0) return;
     vec3 normal = manifolds[index].normal, between = bodies[body].position - bodies[other].position;
     float allowed = (round == 0 && structure.spanning == 0 ? FIRST_ERROR : LAST_ERROR / structure.depth) * length(clock.gravity) * clock.step;
     allowed += is_correction * OF_THICKNESS * manifolds[index].thickness / clock.step;
     bool is_unsolved = round + is_correction == 0 && is_masonry(structure) && abs(structure.unfelt) > UNFELT * structure.bodies;
+    float largest = 0;
     for (uint i = 0; i < manifolds[index].count; i++) {
         Point point = manifolds[index].points[i];
         vec3 lack = point.target * normal - relative_velocity(motions[body], motions[other], point.arm, between);
         float error = dot(lack, normal);
         if (point.impulse != vec3(0)) error = is_stuck(point.impulse, normal, manifolds[index].friction) ? length(lack) : abs(error);
-        is_unsolved = is_unsolved || error > allowed + OF_SPEED * length(velocity_at(motions[body], point.arm));
+        largest = max(largest, error);
+        is_unsolved = is_unsolved || error > allowed + (is_crash ? OF_SPEED_IN_CRASH : OF_SPEED) * length(velocity_at(motions[body], point.arm));
     }
-    // An island that has sat a round out takes no more, so none depends on how long others take.
-    if (is_unsolved && atomicCompSwap(rounds[root], round, round + 1) == round) atomicOr(any_unsolved, 1);
+    if (!is_unsolved) return;
+    ask_for_round(root, round);
+    atomicMax(errors[root][round % 2], round << 24 | floatBitsToUint(largest) >> 8);
 }

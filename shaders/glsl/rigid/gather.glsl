@@ -29,3 +29,11 @@ Motion gathered_motion(uint body, Motion unhindered, Motion velocity_residual) {
     add(unhindered, response_to(mobility_of(bodies[body]), total_impulse_on(body)), 1);
     return unhindered;
 }
+
+// What it would take more for the body to have felt them all.
+Motion unfelt_impulse(uint body, Motion unhindered, Motion motion) {
+    Motion impulse = total_impulse_on(body);
+    add(unhindered, motion, -1);
+    add(impulse, momentum_of(bodies[body], unhindered), 1);
+    return impulse;
+}

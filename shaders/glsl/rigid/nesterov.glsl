@@ -1,19 +1,25 @@
 // Nesterov's extrapolation between two iterations, for the islands that ask for more. `NESTEROV` is the
 // iterations in a round. Include `relax.glsl` and `lists.glsl`, and declare `motions`, first.
 #ifdef NESTEROV
+#include "rounds.glsl"
+
 // A manifold's impulses and its torque.
 struct Impulses { vec4 points[4]; };
 
-readonly buffer Roots { uint roots[]; };
-// As in `find_unsolved.comp`.
-readonly buffer Done { float done; };
-readonly buffer Rounds { uint rounds[]; };
+// At each root, the largest errors before this round and the last, by turns. Each is the upper bits of a float, under its round's number.
+readonly buffer Errors { uvec2 errors[]; };
 // As they were before the last extrapolation.
 buffer LastMotions { Motion last_motions[]; };
 buffer LastImpulses { Impulses last_impulses[]; };
 
 // With more, a stack rings for longer than the iterations save.
 const float MOST_MOMENTUM = 0.95;
+
+// Friction can make the momentum feed an error, so one that has grown restarts it (O'Donoghue and Candès 2015).
+bool restarts(uint body) {
+    vec2 both = uintBitsToFloat(errors[roots[body]] << 8);
+    return both[uint(done) % 2] > both[1 - uint(done) % 2];
+}
 
 bool is_solved(uint body) {
     return rounds[roots[body]] <= done;
@@ -33,7 +39,7 @@ void extrapolate_manifold(uint index, float momentum) {
 // The motions are linear in the impulses, so both go on alike. A body takes the manifolds whose first it is.
 void extrapolate(uint body, uint iteration) {
     if (is_solved(body) || bodies[body].link != 0) return;
-    float count = NESTEROV * done + iteration, momentum = min(count / (count + 3), MOST_MOMENTUM);
+    float count = (restarts(body) ? 0 : NESTEROV * done) + iteration, momentum = min(count / (count + 3), MOST_MOMENTUM);
     Motion motion = motions[body], last = last_motions[body];
     last_motions[body] = motion;
     if (momentum > 0) {

@@ -3,7 +3,7 @@
 #include <passflow/each.glsl>
 
 readonly buffer Depth { uint depth; };
-buffer Passed { uint passed; };
+buffer Passed { float passed; };
 writeonly buffer GoesOn { uint goes_on; };
 layout(push_constant) uniform Constants { uint stride; };
 

@@ -1,15 +1,33 @@
 // One invocation settles a body of a layer, with its load, on the layers below.
 #version 450
 #include "settle.glsl"
+#include "load.glsl"
 
-readonly buffer Loads { Load loads[]; };
+buffer Loads { Load loads[]; };
+
+// What a round keeps of a load's `welded` share.
+const float DECAY = 0.3;
+
+// A bit for each point that presses, whether any sticks, and the sum of their friction.
+struct ActiveSet { uint pressing; bool sticks; vec3 shear; };
+
+ActiveSet active_set() {
+    ActiveSet found = ActiveSet(0, false, vec3(0));
+    Footing footing;
+    for (Walk walk = first_walk; next_footing(walk, footing);) {
+        found.pressing |= uint(pressure_of(footing) > 0) << walk.passed % 32;
+        found.sticks = found.sticks || sticks(footing), found.shear += shear_of(footing);
+    }
+    return found;
+}
 
 void visit(uint body, uint) {
-    Load load = loads[body];
-    if (load.mass == 0) return;
+    if (loads[body].is_swept == 0) return;
     find_footings(body);
-    // Supports felt only their parts of a shared load, so its whole inertia would leave them great velocity residuals.
-    if (support_count > 1) load = load_of(bodies[body]);
-    // A seated body had no iterations on the way down.
-    motions[body] = settled(body, load, motions[body], load.is_seated != 0 ? 2 * iterations : iterations);
+    ActiveSet before = active_set();
+    motions[body] = settled(body, loads[body].inertia, motions[body], iterations);
+    ActiveSet after = active_set();
+    bool has_closed = (after.pressing & ~before.pressing) != 0 || after.sticks && !before.sticks;
+    loads[body].welded = has_closed ? 1 : DECAY * loads[body].welded;
+    loads[body].is_reversed = uint(!before.sticks && dot(after.shear, before.shear) < 0);
 }

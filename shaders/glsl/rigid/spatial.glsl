@@ -8,6 +8,19 @@ struct Spatial { mat3 linear; mat3 coupling; mat3 angular; };
 
 const Spatial NO_SPATIAL = Spatial(mat3(0), mat3(0), mat3(0));
 
+Spatial inertia_of(Body body) {
+    return Spatial(mat3(1 / body.inverse_mass), mat3(0), inverse_of_inertia(mobility_of(body).inverse_inertia));
+}
+
+// The mean over the three directions.
+float mass_of(Spatial inertia) {
+    return trace(inertia.linear) / 3;
+}
+
+Spatial scaled(Spatial a, float factor) {
+    return Spatial(factor * a.linear, factor * a.coupling, factor * a.angular);
+}
+
 Spatial sum_of(Spatial a, Spatial b) {
     return Spatial(a.linear + b.linear, a.coupling + b.coupling, a.angular + b.angular);
 }
@@ -72,6 +85,12 @@ Motion solve(Spatial factor, Motion b) {
     vec3 linear = factor.linear * b.linear;
     vec3 angular = (factor.angular * (b.angular - factor.coupling * linear)) * factor.angular;
     return Motion((linear - angular * factor.coupling) * factor.linear, angular);
+}
+
+Spatial inverse_of(Spatial a) {
+    Spatial factor = factorise(a);
+    mat3 below = -factor.angular * factor.coupling * factor.linear, across = transpose(factor.angular);
+    return Spatial(transpose(factor.linear) * factor.linear + transpose(below) * below, across * below, across * factor.angular);
 }
 
 #endif

@@ -8,7 +8,7 @@ layout(local_size_x = LANES) in;
 #endif
 
 // The layers that the sweep has passed, before the last few.
-readonly buffer Passed { uint passed; };
+readonly buffer Passed { float passed; };
 layout(push_constant) uniform Constants { uint ahead; uint iterations; uint stretch; };
 
 void visit(uint body, uint layer);
@@ -31,12 +31,12 @@ void visit_layer(uint first, uint layer, uint lane, uint lanes) {
 #ifdef ONE_GROUP
 void main() {
     for (uint stage = 0; stage < ahead; stage++) {
-        visit_layer(gl_WorkGroupID.x * stretch, passed + stage, gl_LocalInvocationID.x, LANES);
+        visit_layer(gl_WorkGroupID.x * stretch, uint(passed) + stage, gl_LocalInvocationID.x, LANES);
         end_stage();
     }
 }
 #else
 void each(uint lane) {
-    visit_layer(0, passed + ahead, lane, pass_count());
+    visit_layer(0, uint(passed) + ahead, lane, pass_count());
 }
 #endif

@@ -84,7 +84,7 @@ impl RigidBodies {
         self.articulated(substep.joints)
             .iter()
             .for_each(|it| g.scope("joints", |g| it.finish(g, substep)));
-        g.when("project", is_stirred.is_nonzero(), |g| self.project(g));
+        self.project(g, is_stirred);
     }
 
     /// Keeps the manifolds, and returns the motions that would undo their overlaps.

@@ -15,6 +15,8 @@ use crate::ops::{zero, zeros};
 
 /// Each passes a blow on by one body at least. What is left after these is inelastic.
 const MOST_SWEEPS: usize = 128;
+/// The sweeps between two tests of whether any impact is left.
+const ROUND: usize = 2;
 
 impl RigidBodies {
     /// If any is due, changes the `motions`. Returns what each body's last velocity has beyond its mean.
@@ -27,8 +29,7 @@ impl RigidBodies {
     ) -> Buffer<Motion> {
         let surpluses = zeros(g, "surpluses", motions.len());
         g.when("impacts", is_due.is_nonzero(), |g| {
-            g.repeat_until("sweep", MOST_SWEEPS, |g| {
-                zero(g, is_due);
+            g.repeat_until("sweep", MOST_SWEEPS / ROUND, |g| {
                 let next = g.transient::<u32>("next impacts", self.count());
                 let bind = |g: &mut Graph, kernel, finish: &dyn Fn(PassBuilder) -> PassBuilder| {
                     finish(self.history.bind(g.pass(&kernel)))
@@ -43,13 +44,16 @@ impl RigidBodies {
                         .update("surpluses", surpluses)
                         .over(self.count());
                 };
-                bind(g, kernel("rigid/find_next_impacts"), &|pass| pass.write("next", next));
-                bind(g, self.fit(kernel("rigid/bounce")), &|pass| {
-                    (joints.iter().fold(pass, |pass, it| it.bind_mobilities(pass)))
-                        .param("materials", self.materials)
-                        .read("next", next)
-                        .accumulate("has_struck", is_due)
-                });
+                for _ in 0..ROUND {
+                    zero(g, is_due);
+                    bind(g, kernel("rigid/find_next_impacts"), &|pass| pass.write("next", next));
+                    bind(g, self.fit(kernel("rigid/bounce")), &|pass| {
+                        (joints.iter().fold(pass, |pass, it| it.bind_mobilities(pass)))
+                            .param("materials", self.materials)
+                            .read("next", next)
+                            .accumulate("has_struck", is_due)
+                    });
+                }
                 is_due.is_zero()
             });
             g.pass(&kernel("rigid/allow_surplus"))

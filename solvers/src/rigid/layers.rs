@@ -1,35 +1,51 @@
 //! The layers of the stacks, by breadth-first search from the colliders, and sweeps through them.
 
 use glam::UVec2;
-use passflow_core::{Buffer, Kernel};
+use passflow_core::{Buffer, Condition, Kernel};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
 use super::copies::{Partitions, pass_among};
 use super::{RigidBodies, Substep};
-use crate::ops::{zero, zeros};
+use crate::ops::{fill, zero, zeros};
 
 /// The layers that a sweep visits between two tests of whether any are left.
 const STRIDE: usize = 8;
 const STRIDE_OF_ONE_GROUP: usize = 16;
 
-/// Each is described in `climb.glsl`.
+fn stride_in(partitions: Partitions) -> usize {
+    partitions.size.min(if partitions.are_small() { STRIDE_OF_ONE_GROUP } else { STRIDE })
+}
+
+/// Binds a sweep's own blocks.
+type Bind<'a> = &'a dyn Fn(PassBuilder) -> PassBuilder;
+
+/// The lists are described in `climb.glsl`.
 #[derive(Clone, Copy)]
 pub(super) struct Layers {
     layers: Buffer<UVec2>,
     stacked: Buffer<u32>,
     depth: Buffer<u32>,
+    /// The layers that a sweep has passed at its start.
+    none: Buffer<f32>,
+    /// Those that the search had passed at its end, and whether a sweep takes more than one stride.
+    climbed: Buffer<f32>,
+    is_deep: Condition,
     partitions: Partitions,
 }
 
 impl Layers {
     pub fn new(g: &mut Graph, partitions: Partitions) -> Self {
         let bodies = partitions.count * partitions.size;
+        let climbed = zeros::<f32>(g, "layers climbed", 1);
         Self {
             partitions,
             layers: zeros(g, "layers", bodies),
             stacked: zeros(g, "stacked", bodies),
             depth: zeros(g, "layer count", 1),
+            none: zeros(g, "no layers", 1),
+            climbed,
+            is_deep: climbed.above(stride_in(partitions) as f32),
         }
     }
 
@@ -43,39 +59,75 @@ impl Layers {
             .update("depth", self.depth)
     }
 
-    /// Runs a kernel that includes `sweep.glsl` through all the layers.
-    pub fn sweep(
+    /// Only as many as `unload.comp` asks for. Returns those, and what binds that kernel.
+    pub fn lowest(self, g: &mut Graph) -> (Self, impl Fn(PassBuilder) -> PassBuilder + use<>) {
+        let (depth, is_deep) = (zeros(g, "layers swept", 1), zeros::<u32>(g, "is deep", 1));
+        (Self { depth, is_deep: is_deep.is_nonzero(), ..self }, move |pass| {
+            let stride = stride_in(self.partitions) as u32;
+            pass.update("depth", depth).accumulate("is_deep", is_deep).constant("stride", stride)
+        })
+    }
+
+    /// Runs a kernel that includes `sweep.glsl` through all the layers. Most worlds have so few that they need no loop.
+    pub fn sweep(&self, g: &mut Graph, visit: &Kernel, iterations: usize, bind: Bind) {
+        let stride = stride_in(self.partitions);
+        g.scope(visit.name(), |g| self.take_stride(g, visit, iterations, bind, self.none));
+        if stride < self.partitions.size {
+            g.when("deep", self.is_deep, |g| {
+                let passed = g.transient("layers passed", 1);
+                fill(g, passed, stride as f32);
+                self.go_on(g, visit, iterations, bind, passed);
+            });
+        }
+    }
+
+    /// Visits all the layers after those `passed`.
+    fn go_on(
         &self,
         g: &mut Graph,
         visit: &Kernel,
         iterations: usize,
-        bind: impl Fn(PassBuilder) -> PassBuilder,
+        bind: Bind,
+        passed: Buffer<f32>,
+    ) {
+        let goes_on = g.transient::<u32>("goes on", 1);
+        g.repeat_until(
+            visit.name(),
+            self.partitions.size.div_ceil(stride_in(self.partitions)),
+            |g| {
+                self.take_stride(g, visit, iterations, bind, passed);
+                g.pass(&kernel("rigid/pass_layers"))
+                    .read("depth", self.depth)
+                    .update("passed", passed)
+                    .write("goes_on", goes_on)
+                    .constant("stride", stride_in(self.partitions) as u32)
+                    .over(1);
+                goes_on.is_zero()
+            },
+        );
+    }
+
+    fn take_stride(
+        &self,
+        g: &mut Graph,
+        visit: &Kernel,
+        iterations: usize,
+        bind: Bind,
+        passed: Buffer<f32>,
     ) {
         // Most layers hold a small part of the bodies, and an invocation can take several.
-        let bodies = self.partitions.size;
+        let (bodies, stride) = (self.partitions.size, stride_in(self.partitions));
         let lanes = bodies.min(1024).max(bodies / 16);
-        let (passed, goes_on) =
-            (zeros::<u32>(g, "layers passed", 1), g.transient::<u32>("goes on", 1));
         let is_small = self.partitions.are_small();
-        let stride = bodies.min(if is_small { STRIDE_OF_ONE_GROUP } else { STRIDE });
         let visit = if is_small { visit.clone().define("ONE_GROUP", "1") } else { visit.clone() };
-        g.repeat_until(visit.name(), bodies.div_ceil(stride), |g| {
-            for ahead in if is_small { stride..stride + 1 } else { 0..stride } {
-                let pass = bind(g.pass(&visit))
-                    .read("passed", passed)
-                    .constant("ahead", ahead as u32)
-                    .constant("iterations", iterations as u32)
-                    .constant("stretch", bodies as u32);
-                if is_small { pass.over_groups(self.partitions.count) } else { pass.over(lanes) }
-            }
-            g.pass(&kernel("rigid/pass_layers"))
-                .read("depth", self.depth)
-                .update("passed", passed)
-                .write("goes_on", goes_on)
-                .constant("stride", stride as u32)
-                .over(1);
-            goes_on.is_zero()
-        });
+        for ahead in if is_small { stride..stride + 1 } else { 0..stride } {
+            let pass = bind(g.pass(&visit))
+                .read("passed", passed)
+                .constant("ahead", ahead as u32)
+                .constant("iterations", iterations as u32)
+                .constant("stretch", bodies as u32);
+            if is_small { pass.over_groups(self.partitions.count) } else { pass.over(lanes) }
+        }
     }
 }
 
@@ -108,9 +160,10 @@ impl RigidBodies {
             .update("manifolds", manifolds)
             .constant("partitions", self.partitions.count as u32)
             .over_count(count, manifolds.len());
-        layers.sweep(g, &kernel("rigid/climb"), 0, |pass| {
+        let bind: Bind = &|pass| {
             let pass = self.history.bind(layers.update(pass));
             pass.update("heights", self.heights).read("manifolds", manifolds)
-        });
+        };
+        layers.go_on(g, &kernel("rigid/climb"), 0, bind, layers.climbed);
     }
 }

@@ -28,6 +28,7 @@ mod outline;
 mod projection;
 mod proxy;
 mod records;
+mod rounds;
 mod settings;
 mod shock;
 mod sleep;

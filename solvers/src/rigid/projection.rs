@@ -29,8 +29,8 @@ struct Shift {
 passflow_core::element!(Shift { linear, pushers, angular });
 
 impl RigidBodies {
-    /// Appends it, for a substep that has ended.
-    pub(super) fn project(&self, g: &mut Graph) {
+    /// Appends it, for a substep that has ended, to run if any body `is_stirred`.
+    pub(super) fn project(&self, g: &mut Graph, is_stirred: Buffer<u32>) {
         let (clock, rounds) = (g.transient("stopped clock", 1), zeros::<u32>(g, "rounds", 1));
         g.pass(&kernel("rigid/stop_clock"))
             .read("clock", self.clock.state)
@@ -38,7 +38,7 @@ impl RigidBodies {
             .over(1);
         let count = self.geometries.geometry_of.len();
         let (still, deflections) = (zeros(g, "still", count), zeros(g, "deflections", count));
-        g.repeat_until("", MOST_ROUNDS, |g| {
+        let round = |g: &mut Graph| {
             let (bodies, _) = self.start(g, clock);
             let (found, needed) = (self.room_for_contacts(g), g.transient("needed", 1));
             self.collide(g, clock, (bodies, still), deflections, &found, needed);
@@ -56,7 +56,8 @@ impl RigidBodies {
                 self.part(g, bodies, &found, shifts, [rounds, has_moved]);
             });
             has_moved.is_zero()
-        });
+        };
+        g.when("project", is_stirred.is_nonzero(), |g| g.repeat_until("", MOST_ROUNDS, round));
     }
 
     fn part(

@@ -33,16 +33,13 @@ element!(Motion { linear, angular });
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Load {
-    centre: Vec3,
-    mass: f32,
-    diagonal: Vec3,
-    lift: f32,
-    off_diagonal: Vec3,
-    is_seated: u32,
-    foot: Vec3,
-    end_padding: u32,
+    inertia: [Vec4; 9],
+    is_swept: u32,
+    welded: f32,
+    is_reversed: u32,
+    padding: u32,
 }
-element!(Load { centre, mass, diagonal, lift, off_diagonal, is_seated, foot });
+element!(Load { inertia, is_swept, welded, is_reversed });
 
 /// As in `manifold.glsl`, where each of the `points` is two of these vectors.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

@@ -3,7 +3,7 @@
 #version 450
 #include <passflow/each.glsl>
 #include "../../stepping/clock.glsl"
-#include "../load.glsl"
+#include "../spatial.glsl"
 #include "layer.glsl"
 #include "stack.glsl"
 
@@ -23,15 +23,16 @@ const uint WIDEST = 8192;
 const float SAMPLE = 32;
 
 mat4 terms_of(uint body) {
-    Load load = load_of(bodies[body]);
+    Spatial own = inertia_of(bodies[body]);
+    float mass = own.linear[0][0];
     vec3 arm = bodies[body].position - bodies[roots[body]].position;
-    mat3 inertia = inertia_of(load) + load.mass * point_inertia(arm);
+    mat3 inertia = own.angular + mass * point_inertia(arm);
     Motion lost = unhindered[body];
     add(lost, motions[body], -1);
-    Motion taken = impulse_at(load.mass * lost.linear, arm);
-    taken.angular += inertia_of(load) * lost.angular;
+    Motion taken = impulse_at(mass * lost.linear, arm);
+    taken.angular += own.angular * lost.angular;
     vec3 diagonal = diagonal_of(inertia), off = off_diagonal_of(inertia);
-    return mat4(load.mass * vec4(arm, 1), vec4(diagonal, off.x), vec4(taken.linear, off.y), vec4(taken.angular, off.z));
+    return mat4(mass * vec4(arm, 1), vec4(diagonal, off.x), vec4(taken.linear, off.y), vec4(taken.angular, off.z));
 }
 
 void each(uint body) {
