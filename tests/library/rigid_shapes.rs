@@ -1,6 +1,6 @@
 //! Rigid bodies that are round, concave or made of parts, and what holds or stops them.
 
-use passflow::glam::Vec3;
+use passflow::glam::{Quat, Vec3};
 use passflow::mesh::{Shape, TriangleMesh};
 use passflow::rigid::RigidGroup;
 use passflow::world::World;
@@ -100,6 +100,42 @@ fn a_ball_rests_in_a_loose_cup_whether_that_is_a_shape_or_a_mesh() -> Result<()>
         (0..40).try_for_each(|_| world.step(gpu))?;
         assert_near(world.poses(gpu, "ball")?[0].position.y, 0.04, 0.02);
     }
+    Ok(())
+}
+
+/// Its wall is 7 mm thick along both the radius and the axis, so it nests at that pitch.
+fn bowl() -> Result<TriangleMesh> {
+    let profile = [[0.04, 0.0], [0.09, 0.05], [0.083, 0.05], [0.038, 0.005]];
+    let turns =
+        (0..32_u8).map(|it| Quat::from_rotation_y(f32::from(it) * std::f32::consts::TAU / 32.0));
+    let rings = turns.flat_map(|turn| profile.map(|[radius, y]| turn * Vec3::new(radius, y, 0.0)));
+    let at = |turn: u32, ring: u32| match ring {
+        0 | 5 => 128 + ring / 5,
+        _ => turn % 32 * 4 + ring - 1,
+    };
+    let triangles =
+        (0..32).flat_map(|turn| (1..5).map(move |ring| (turn, ring))).flat_map(|(turn, ring)| {
+            let [here, next] = [at(turn, ring), at(turn + 1, ring)];
+            [[here, at(turn, ring - 1), next], [here, next, at(turn + 1, ring + 1)]]
+        });
+    TriangleMesh::new(rings.chain([Vec3::ZERO, Vec3::Y * 0.005]).collect(), triangles.collect())
+}
+
+#[test]
+fn dropped_bowls_nest_and_do_not_sink_into_each_other() -> Result<()> {
+    let (gpu, mesh) = (&mut devices::open()?, bowl()?);
+    let places = [Vec3::ZERO, Vec3::new(0.004, 0.1, 0.0), Vec3::new(0.0, 0.2, 0.005)];
+    let mut builder = World::builder(gpu).collider("floor", Collider::new(Shape::Plane(Vec3::Y)));
+    builder.add_rigid("bowls", RigidGroup::from_mesh(&mesh)?.poses(places.map(Pose::at)), mesh)?;
+    let mut world = builder.build()?;
+    for _ in 0..30 {
+        world.step(gpu)?;
+        assert!(metric(&world, "bowls.overlap") < 3e-4);
+    }
+    let heights = Vec::from_iter(world.poses(gpu, "bowls")?.iter().map(|it| it.position.y));
+    assert!(heights[0].abs() < 1e-5 && metric(&world, "bowls.kinetic_energy") < 1e-6);
+    // The hulls of its parts fill about a cell of the hollow, which is 3 mm across the wall.
+    assert!(heights.windows(2).all(|it| (0.007..0.013).contains(&(it[1] - it[0]))), "{heights:?}");
     Ok(())
 }
 

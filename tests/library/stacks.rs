@@ -43,7 +43,7 @@ fn laid_out_stacks_have_their_heights_and_stand_after_a_drop() -> Result<()> {
 #[test]
 fn a_see_saw_tips_as_one_body_would() -> Result<()> {
     for loads in [[(1, 1.0), (1, 2.0)], [(1, 1000.0), (1, 500.0)], [(11, 10.0), (12, 10.0)]] {
-        yard::see_saw(loads, "", 5)?.into_iter().for_each(|ratio| assert_near(ratio, 1.0, 0.05));
+        yard::see_saw(loads, "", 5)?.into_iter().for_each(|ratio| assert_near(ratio, 1.0, 0.005));
     }
     Ok(())
 }
@@ -65,9 +65,11 @@ fn loads_that_rock_or_slip_on_a_moving_plank_have_their_true_motion_at_once() ->
     let errors = pallet::errors(&[
         tipping().column(-3.0, 6, 0.0, [10.0, 0.5, 0.0]).wall(2.5, 6, [5.0, 0.5, 0.0]),
         braking().wall(0.0, 3, [25.0, 0.5, 1.0]),
-        Pallet::new(30.0, 1.0, 9.0, [0.2, 1.0]).wall(2.5, 2, [48.0, 0.2, 1.0]),
     ])?;
-    assert!(errors.iter().all(|&it| it < 0.1), "{errors:.4?}");
+    assert!(errors.iter().all(|&it| it < 0.05), "{errors:.4?}");
+    // Every contact is at its limit, and which bricks slip depends on pressures that statics leaves open. Momentum must not feed that.
+    let slipping = Pallet::new(30.0, 1.0, 9.0, [0.2, 1.0]).wall(2.5, 2, [48.0, 0.2, 1.0]);
+    assert!(pallet::errors(&[slipping])?[0] < 0.2);
     Ok(())
 }
 

@@ -1,18 +1,18 @@
-// One invocation claims a colour for a manifold between two bodies that has none.
+// One invocation claims a colour for a pair of bodies that has none.
 #version 450
 #include <passflow/each.glsl>
 #include "claim.glsl"
 #include "copies.glsl"
+#include "lists.glsl"
 
 readonly buffer Manifolds { Manifold manifolds[]; };
 readonly buffer Taken { uint taken[]; };
-readonly buffer Starts { uint starts[]; };
 buffer Claims { uint claims[]; };
 writeonly buffer Wanted { uint wanted[]; };
 
 void each(uint index) {
     uint body = manifolds[index].body, other = manifolds[index].other;
-    bool needs_one = other < taken.length() && manifolds[index].colour == NONE;
+    bool needs_one = other < taken.length() && manifolds[index].colour == NONE && starts_pair(body, ranks[index]);
     uint colour = NONE;
     if (needs_one) {
         // The lowest colours come first: a power of two of them, which is more than either body has manifolds.

@@ -5,6 +5,7 @@
 #include "../stepping/clock.glsl"
 #include "body.glsl"
 #include "manifold.glsl"
+#include "restart.glsl"
 #include "rounds.glsl"
 #include "structure.glsl"
 
@@ -13,8 +14,7 @@ readonly buffer Bodies { Body bodies[]; };
 readonly buffer Motions { Motion motions[]; };
 readonly buffer Manifolds { Manifold manifolds[]; };
 readonly buffer Structures { Structure structures[]; };
-// As in `nesterov.glsl`.
-buffer Errors { uvec2 errors[]; };
+buffer Restarts { Restart restarts[]; };
 layout(push_constant) uniform Constants { uint is_after_round; uint is_correction; };
 
 // In a crash no iteration converges, and a blow dies down within about a round for every so many layers.
@@ -49,5 +49,6 @@ void each(uint index) {
     }
     if (!is_unsolved) return;
     ask_for_round(root, round);
-    atomicMax(errors[root][round % 2], round << 24 | floatBitsToUint(largest) >> 8);
+    atomicMax(restarts[root].errors[round % 3], error_before(round, largest));
+    if (round > 0 && is_due(restarts[root], round - 1)) atomicMax(restarts[root].round, round - 1);
 }

@@ -1,14 +1,15 @@
-// One invocation lists a manifold between two bodies under its colour, or among those left without one.
+// One invocation lists a pair of bodies under its colour, or among those left without one.
 #version 450
 #include <passflow/each.glsl>
 #include "body.glsl"
 #include "copies.glsl"
-#include "manifold.glsl"
+#include "lists.glsl"
 
 readonly buffer Bodies { Body bodies[]; };
 readonly buffer Manifolds { Manifold manifolds[]; };
+readonly buffer Ranks { uint ranks[]; };
 buffer Sizes { uint sizes[]; };
-// An equal stretch for each colour of each partition.
+// An equal stretch for each colour of each partition. A pair is listed by the rank of its first manifold.
 writeonly buffer Members { uint members[]; };
 buffer LeftCount { uint left_count; };
 writeonly buffer Left { uint left[]; };
@@ -20,12 +21,13 @@ void each(uint index) {
     if (other >= crowding.length()) return;
     // Articulations relax their own manifolds, against a share of the other side's mass.
     bool has_link = bodies[body].link != 0 || bodies[other].link != 0;
+    if (!has_link && !starts_pair(body, ranks[index])) return;
     if (colour != NONE && !has_link) {
         uint list = copy_of(body) % (sizes.length() / COLOURS) * COLOURS + colour;
-        members[list * (members.length() / sizes.length()) + atomicAdd(sizes[list], 1)] = index;
+        members[list * (members.length() / sizes.length()) + atomicAdd(sizes[list], 1)] = ranks[index];
         return;
     }
-    if (!has_link) left[atomicAdd(left_count, 1)] = index;
+    if (!has_link) left[atomicAdd(left_count, 1)] = ranks[index];
     atomicAdd(crowding[body], 1);
     atomicAdd(crowding[other], 1);
 }

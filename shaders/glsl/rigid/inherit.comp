@@ -74,7 +74,8 @@ void each(uint index) {
     float pressed_slop = now.slop;
     if (old != NONE) {
         pressed_slop = max(pressed_slop, earlier[old].slop);
-        now.colour = earlier[old].colour;
+        // Any other manifold may no longer be its pair's first.
+        if (now.parts == 0) now.colour = earlier[old].colour;
         if (dot(earlier[old].normal, now.normal) > 0.7) due = carry_over(earlier[old], now);
     }
     if (now.colour != NONE) atomicOr(taken[now.body], 1 << now.colour), atomicOr(taken[now.other], 1 << now.colour);

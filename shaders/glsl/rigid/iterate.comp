@@ -1,4 +1,4 @@
-// An iteration of projected Gauss-Seidel has a stage for each colour, one for the manifolds with none, and one for
+// An iteration of projected Gauss-Seidel has a stage for each colour, one for the pairs with none, and one for
 // the bodies. With `NESTEROV` a fourth comes before them. This is the `STAGE`, or with `ONE_GROUP` all those of several iterations.
 #version 450
 #include "relax.glsl"
@@ -15,25 +15,23 @@ STAGED buffer Motions { Motion motions[]; };
 
 #include "nesterov.glsl"
 
-// No two manifolds of one colour share a body.
+// Takes the manifolds of the pair that starts `at` an entry in turn. With no colour, each body has only its share
+// of its mass (Tonge et al. 2012), and feels the impulses later.
+void relax_pair(uint at, bool has_colour) {
+    uint index = entries[at].manifold, body = manifolds[index].body, other = entries[at].partner;
+    if (manifolds[index].count == 0 || is_solved(body)) return;
+    Motion first = motions[body], second = motions[other];
+    vec2 split = has_colour ? vec2(1) : vec2(crowding[body], crowding[other]);
+    for (uint end = starts[body + 1]; at < end && entries[at].partner == other; at++) relax(entries[at].manifold, split, first, second);
+    if (has_colour) motions[body] = first, motions[other] = second;
+}
+
+// No two pairs of one colour share a body.
 void relax_coloured(uint colour, uint i) {
-    uint index = members[colour * (members.length() / sizes.length()) + i];
-    if (manifolds[index].count == 0 || is_solved(manifolds[index].body)) return;
-    uint body = manifolds[index].body, other = manifolds[index].other;
-    Motion first = motions[body], second = motions[other];
-    relax(index, vec2(1), first, second);
-    motions[body] = first, motions[other] = second;
+    relax_pair(members[colour * (members.length() / sizes.length()) + i], true);
 }
 
-// Against its share of each body's mass (Tonge et al. 2012).
-void relax_left(uint index) {
-    uint body = manifolds[index].body, other = manifolds[index].other;
-    if (is_solved(body)) return;
-    Motion first = motions[body], second = motions[other];
-    relax(index, vec2(crowding[body], crowding[other]), first, second);
-}
-
-// Gives it the impulses of those, and relaxes its manifolds with colliders.
+// Gives it the impulses of the pairs with no colour, and relaxes its manifolds with colliders.
 void relax_body(uint body) {
     if (bodies[body].link != 0 || is_solved(body)) return;
     Motion motion = motions[body];
@@ -58,7 +56,8 @@ readonly buffer Partitions { uint partitions[]; };
 void relax_left_of(uint body) {
     for (uint at = starts[body], end = starts[body + 1]; at < end && !is_collider(entries[at].partner); at++) {
         uint index = entries[at].manifold;
-        if (manifolds[index].body == body && manifolds[index].colour == NONE && bodies[entries[at].partner].link == 0) relax_left(index);
+        bool is_left = manifolds[index].body == body && manifolds[index].colour == NONE && starts_pair(body, at);
+        if (is_left && bodies[entries[at].partner].link == 0) relax_pair(at, false);
     }
 }
 
@@ -88,7 +87,7 @@ void iterate(uint iteration) {
         if (body != NONE && crowding[body] > 0 && bodies[body].link == 0) relax_left_of(body);
     }
 #else
-    for (uint i = lane; i < left_count; i += LANES) relax_left(left[i]);
+    for (uint i = lane; i < left_count; i += LANES) relax_pair(left[i], false);
 #endif
     end_stage();
     for (uint i = lane; i < own_count(); i += LANES) {
@@ -107,7 +106,7 @@ layout(push_constant) uniform Constants { uint iteration; uint colour; };
 
 void each(uint i) {
     if (STAGE == 0 && i < sizes[colour]) relax_coloured(colour, i);
-    if (STAGE == 1) relax_left(left[i]);
+    if (STAGE == 1) relax_pair(left[i], false);
     if (STAGE == 2) relax_body(i);
     if (STAGE == 3) extrapolate(i, iteration);
 }

@@ -10,4 +10,9 @@ bool is_collider(uint partner) {
     return partner >= starts.length() - 1;
 }
 
+// Two bodies of several parts have several manifolds, which follow each other in the lists. The first stands for the pair.
+bool starts_pair(uint body, uint at) {
+    return at == starts[body] || entries[at - 1].partner != entries[at].partner;
+}
+
 #endif

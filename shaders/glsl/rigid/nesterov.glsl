@@ -1,25 +1,19 @@
 // Nesterov's extrapolation between two iterations, for the islands that ask for more. `NESTEROV` is the
 // iterations in a round. Include `relax.glsl` and `lists.glsl`, and declare `motions`, first.
 #ifdef NESTEROV
+#include "restart.glsl"
 #include "rounds.glsl"
 
 // A manifold's impulses and its torque.
 struct Impulses { vec4 points[4]; };
 
-// At each root, the largest errors before this round and the last, by turns. Each is the upper bits of a float, under its round's number.
-readonly buffer Errors { uvec2 errors[]; };
+readonly buffer Restarts { Restart restarts[]; };
 // As they were before the last extrapolation.
 buffer LastMotions { Motion last_motions[]; };
 buffer LastImpulses { Impulses last_impulses[]; };
 
 // With more, a stack rings for longer than the iterations save.
 const float MOST_MOMENTUM = 0.95;
-
-// Friction can make the momentum feed an error, so one that has grown restarts it (O'Donoghue and Candès 2015).
-bool restarts(uint body) {
-    vec2 both = uintBitsToFloat(errors[roots[body]] << 8);
-    return both[uint(done) % 2] > both[1 - uint(done) % 2];
-}
 
 bool is_solved(uint body) {
     return rounds[roots[body]] <= done;
@@ -39,7 +33,8 @@ void extrapolate_manifold(uint index, float momentum) {
 // The motions are linear in the impulses, so both go on alike. A body takes the manifolds whose first it is.
 void extrapolate(uint body, uint iteration) {
     if (is_solved(body) || bodies[body].link != 0) return;
-    float count = (restarts(body) ? 0 : NESTEROV * done) + iteration, momentum = min(count / (count + 3), MOST_MOMENTUM);
+    Restart restart = restarts[roots[body]];
+    float count = (is_due(restart, uint(done)) ? 0 : NESTEROV * (done - restart.round)) + iteration, momentum = min(count / (count + 3), MOST_MOMENTUM);
     Motion motion = motions[body], last = last_motions[body];
     last_motions[body] = motion;
     if (momentum > 0) {

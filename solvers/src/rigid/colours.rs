@@ -1,6 +1,6 @@
-//! Colours the manifolds on the device, so that those of one colour share no body.
+//! Colours the pairs of bodies on the device, so that those of one colour share no body.
 //!
-//! A manifold keeps its colour, so few need one in a substep. There are at most 16, of which the lowest are
+//! A pair of convex bodies keeps its colour, so few need one in a substep. There are at most 16, of which the lowest are
 //! preferred. What is left over, as on a plank under fifty boxes, is solved by Jacobi.
 
 use passflow_core::Buffer;
@@ -8,6 +8,7 @@ use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
 use super::copies::{Partitions, pass_among};
+use super::history::History;
 use super::records::{Body, Manifold};
 use crate::ops::zeros;
 
@@ -33,19 +34,18 @@ impl Colours {
         g: &mut Graph,
         (states, originals, partitions): (Buffer<Body>, Option<Buffer<glam::UVec2>>, Partitions),
         (manifolds, count): (Buffer<Manifold>, Buffer<u32>),
-        [ranks, starts]: [Buffer<u32>; 2],
+        (ranks, history): (Buffer<u32>, &History),
         taken: Buffer<u32>,
     ) -> Self {
         let (bodies, capacity) = (taken.len(), manifolds.len());
         let claims = zeros::<u32>(g, "claims", COLOURS * bodies);
         let wanted = g.transient::<u32>("wanted colours", capacity);
         for round in 0..ROUNDS {
-            pass_among(g, kernel("rigid/claim"), originals)
+            (history.bind(pass_among(g, kernel("rigid/claim"), originals)))
                 .read("manifolds", manifolds)
                 .read("taken", taken)
                 .update("claims", claims)
                 .write("wanted", wanted)
-                .read("starts", starts)
                 .read("ranks", ranks)
                 .constant("round", round)
                 .over_count(count, capacity);
@@ -66,7 +66,8 @@ impl Colours {
             left: g.transient("uncoloured", capacity),
             crowding: zeros(g, "crowding", bodies),
         };
-        pass_among(g, kernel("rigid/group_colours"), originals)
+        (history.bind(pass_among(g, kernel("rigid/group_colours"), originals)))
+            .read("ranks", ranks)
             .read("bodies", states)
             .read("manifolds", manifolds)
             .update("sizes", colours.sizes)

@@ -175,17 +175,23 @@ impl Compound {
         let points = Vec::from_iter(points.iter().map(|it| it.to_array().into()));
         let settings = VHACDParameters { concavity: CONCAVITY, ..VHACDParameters::default() };
         let pieces = VHACD::decompose(&settings, &points, &solid.closed, true);
-        let wrap = |points: &[parry3d_f64::math::Vector]| {
-            let points = Vec::from_iter(
-                points.iter().map(|it| Vec3::from(it.to_array().map(|it| it as f32)) + hull.centre),
-            );
-            Hull::with_at_most(&points, PART_VERTICES).ok()
+        let placed = |it: &parry3d_f64::math::Vector| {
+            Vec3::from(it.to_array().map(|it| it as f32)) + hull.centre
         };
-        // A piece whose share of the surface is flat has only its voxels to give it a depth.
         let exact = pieces.compute_primitive_intersections(&points, &solid.closed);
         let hulls = exact.iter().zip(pieces.voxel_parts()).filter(|it| !it.0.is_empty());
         let hulls = hulls.filter_map(|(points, voxels)| {
-            wrap(points).or_else(|| wrap(&voxels.compute_convex_hull(1).0))
+            let mut points = Vec::from_iter(points.iter().map(placed));
+            Hull::with_at_most(&points, PART_VERTICES).ok().or_else(|| {
+                // Its share of the surface is flat. Its voxels stand out of that, so it takes its depth from points inside.
+                let middle = points.iter().sum::<Vec3>() / points.len() as f32;
+                let ways = [1.0, -1.0, 0.1, -0.1]
+                    .map(|it| Vec3::AXES.map(|axis| axis * it * voxels.scale as f32));
+                points.extend(
+                    ways.as_flattened().iter().map(|it| middle + it).filter(|&it| solid.holds(it)),
+                );
+                Hull::with_at_most(&points, PART_VERTICES).ok()
+            })
         });
         let parts = Vec::from_iter(hulls.map(|it| (Outline::Hull(it.into()), Pose::IDENTITY)));
         let matter = (volume as f32, centre.as_vec3() + hull.centre, inertia.as_mat3());

@@ -15,6 +15,8 @@ use crate::ops::{copy, zeros};
 
 /// In one dispatch. More could reach the cap that Mesa 22 puts on loops.
 const ITERATIONS_OF_ONE_GROUP: usize = 5;
+/// Two bodies of more parts can have so many manifolds that a dispatch takes only one.
+const MANY_PARTS: usize = 32;
 
 impl RigidBodies {
     /// Appends ordinary dynamics: every contact acts on both its sides, starting from the impulses
@@ -185,9 +187,11 @@ impl RigidBodies {
             let all = lists
                 .iter()
                 .fold(iterate.define("ONE_GROUP", "1"), |it, _| it.define("PARTITIONS", "1"));
+            let together =
+                if self.geometries.most_parts() > MANY_PARTS { 1 } else { ITERATIONS_OF_ONE_GROUP };
             return g.scope("iteration", |g| {
-                for done in (0..iterations).step_by(ITERATIONS_OF_ONE_GROUP) {
-                    let count = ITERATIONS_OF_ONE_GROUP.min(iterations - done) as u32;
+                for done in (0..iterations).step_by(together) {
+                    let count = together.min(iterations - done) as u32;
                     stage(g, all.clone(), done, &|pass| {
                         let pass =
                             lists.into_iter().fold(pass, |pass, it| pass.read("partitions", it));

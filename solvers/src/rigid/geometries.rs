@@ -157,6 +157,11 @@ impl Geometries {
         Ok((geometries, parts, matters))
     }
 
+    /// Of any body.
+    pub fn most_parts(&self) -> usize {
+        self.on_host.iter().map(|it| it.part as usize + 1).max().unwrap_or(1)
+    }
+
     /// It takes effect with the next upload.
     pub fn set_matter(&mut self, group: usize, matter: Matter) {
         self.on_host[group] = self.on_host[group].with_matter(matter);

@@ -176,7 +176,7 @@ impl RigidBodies {
                 g,
                 (bodies, self.originals, self.partitions),
                 (manifolds, count),
-                [ranks, starts],
+                (ranks, history),
                 taken,
             )
         })

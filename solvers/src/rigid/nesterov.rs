@@ -2,7 +2,7 @@
 //!
 //! Gauss-Seidel alone needs iterations as the square of a stack's depth, and with momentum as the depth itself.
 
-use glam::{UVec2, Vec4};
+use glam::{UVec4, Vec4};
 use passflow_core::{Buffer, Kernel};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
@@ -20,7 +20,7 @@ const MOST_ROUNDS: usize = 40;
 #[derive(Clone, Copy)]
 pub(super) struct Nesterov {
     rounds: Rounds,
-    errors: Buffer<UVec2>,
+    restarts: Buffer<UVec4>,
     last_motions: Buffer<Motion>,
     last_impulses: Buffer<[Vec4; 4]>,
 }
@@ -32,7 +32,7 @@ impl Nesterov {
 
     pub fn bind(self, pass: PassBuilder) -> PassBuilder {
         (self.rounds.read(pass))
-            .read("errors", self.errors)
+            .read("restarts", self.restarts)
             .update("last_motions", self.last_motions)
             .update("last_impulses", self.last_impulses)
     }
@@ -52,7 +52,7 @@ impl RigidBodies {
         }
         let &Substep { bodies, manifolds, count, .. } = substep;
         let rounds = Rounds::new(g, substep.islands.roots);
-        let errors = zeros(g, "errors", self.count());
+        let restarts = zeros(g, "restarts", self.count());
         let find_unsolved = |g: &mut Graph, any_unsolved: Buffer<u32>, is_after_round: bool| {
             (rounds.ask(g.pass(&kernel("rigid/find_unsolved")), any_unsolved))
                 .read("clock", self.clock.state)
@@ -60,7 +60,7 @@ impl RigidBodies {
                 .read("motions", motions[2])
                 .read("manifolds", manifolds)
                 .read("structures", substep.structures)
-                .accumulate("errors", errors)
+                .update("restarts", restarts)
                 .constant("is_after_round", u32::from(is_after_round))
                 .constant("is_correction", u32::from(is_correction))
                 .over_count(count, manifolds.len());
@@ -75,7 +75,7 @@ impl RigidBodies {
                 .over(self.count());
             let last_motions = zeros(g, "last motions", self.count());
             let last_impulses = zeros(g, "last impulses", manifolds.len());
-            let nesterov = Nesterov { rounds, errors, last_motions, last_impulses };
+            let nesterov = Nesterov { rounds, restarts, last_motions, last_impulses };
             rounds.repeat(g, "round", MOST_ROUNDS, |g, any_unsolved| {
                 self.relax_free(g, substep, motions, ROUND, Some(nesterov));
                 find_unsolved(g, any_unsolved, true);
