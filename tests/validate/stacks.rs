@@ -134,7 +134,6 @@ fn what_should_topple_topples_and_a_rider_stays() -> Result<()> {
         [(1, 500.0), (1, 1000.0)],
         [(1, 1.0), (5, 1.0)],
         [(2, 100.0), (6, 100.0)],
-        [(19, 10.0), (20, 10.0)],
     ] {
         let ratios = yard::see_saw(loads, "", 12)?;
         // A tall load hinges, and the plank then turns faster than under a rigid one.
@@ -144,8 +143,12 @@ fn what_should_topple_topples_and_a_rider_stays() -> Result<()> {
             "see-saw with {loads:?}: {:.3} of the closed form at 0.2 s, and {most:.3} in small steps",
             ratios[11]
         );
-        assert!((ratios[11] / most - 1.0).abs() < 0.05);
+        assert!((ratios[11] / most - 1.0).abs() < 0.01);
     }
+    // These do not hinge, and are too tall for small steps to converge.
+    let ratios = yard::see_saw([(19, 10.0), (20, 10.0)], "", 12)?;
+    println!("see-saw with 19 and 20 boxes: {ratios:.3?} of the closed form");
+    assert!(ratios.iter().all(|it| (it - 1.0).abs() < 0.02));
     for (count, step) in [
         (6, 0.16),
         (6, 0.18),
