@@ -24,6 +24,16 @@ fn a_column_and_a_crushing_weight_stand_only_with_shock_propagation() -> Result<
 }
 
 #[test]
+fn a_tall_column_at_rest_takes_one_round_of_sweeps() -> Result<()> {
+    let column = cubes("a", 1.0, "grid = [1, 100, 1]\njitter = 0.01\nsleep = false");
+    let mut yard = Yard::new(&format!("{FLOOR}{column}"))?;
+    yard.run(10)?;
+    // Each round more would add about 45.
+    assert!(yard.world.program().issued().barriers < 200);
+    Ok(())
+}
+
+#[test]
 fn laid_out_stacks_have_their_heights_and_stand_after_a_drop() -> Result<()> {
     for (layout, count, height) in [
         ("wall = { columns = 4, rows = 9 }\ngap = 0.02\njitter = 0.005", 36, 9.0),

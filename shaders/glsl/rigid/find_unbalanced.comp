@@ -18,14 +18,14 @@ readonly buffer Loads { Load loads[]; };
 
 // The speed that they may still give it, as shares of what gravity adds in a step and of its own speed.
 const float OF_GRAVITY = 1e-3, OF_SPEED = 1e-3;
-// Rounding leaves this share of its load's weight.
-const float ROUNDING = 1e-4;
+// The share of its load that resists them. All of it would hide a load that is about to slip, and with none the rounding of a tall one would count.
+const float OF_LOAD = 0.03;
 
 void each(uint body) {
     if (loads[body].is_swept == 0) return;
-    Motion unfelt = unfelt_impulse(body, unhindered[body], motions[body]);
-    float squared_speed = bodies[body].inverse_mass * dot_of(unfelt, response_to(mobility_of(bodies[body]), unfelt));
-    float share = OF_GRAVITY + ROUNDING * mass_of(loads[body].inertia) * bodies[body].inverse_mass;
-    float allowed = share * length(clock.gravity) * clock.step + OF_SPEED * length(motions[body].linear);
+    Spatial own = inertia_of(bodies[body]), inertia = sum_of(own, scaled(loads[body].inertia, OF_LOAD));
+    Motion error = solve(factorise(inertia), unfelt_impulse(body, unhindered[body], motions[body]));
+    float squared_speed = bodies[body].inverse_mass * dot_of(error, times(own, error));
+    float allowed = OF_GRAVITY * length(clock.gravity) * clock.step + OF_SPEED * length(motions[body].linear);
     if (squared_speed > allowed * allowed) ask_for_round(roots[body], uint(done));
 }
