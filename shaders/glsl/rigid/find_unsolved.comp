@@ -31,7 +31,8 @@ void each(uint index) {
     uint body = manifolds[index].body, other = manifolds[index].other, root = roots[body], round = uint(done) + is_after_round;
     Structure structure = structures[root];
     structure.depth += structure.spanning;
-    bool is_crash = structure.wedges + is_correction > 0;
+    // Balls that land on each other are a crash too, though they press at no slant yet.
+    bool is_crash = structure.wedges + is_correction > 0 || manifolds[index].count == 1 && other < roots.length();
     if (structure.has_braces == 0 || is_heap(structure) || is_crash && (round + 1) * LAYERS_OF_ROUND > structure.depth) return;
     if (bodies[body].link + bodies[other].link != 0) return;
     vec3 normal = manifolds[index].normal, between = bodies[body].position - bodies[other].position;
