@@ -168,9 +168,11 @@ fn a_compound_has_the_mass_and_the_inertia_of_its_parts() -> Result<()> {
 #[test]
 fn pads_of_any_shape_lift_what_they_squeeze_and_hold_it_still() -> Result<()> {
     let mut stage = Stage::new(&[FLOOR, "[rigid.it]\n", LOG])?;
-    for (pad, held) in
-        [("box = [0.04, 0.09, 0.14]", "box = [0.1, 0.1, 0.1]"), ("sphere = 0.02", "sphere = 0.05")]
-    {
+    for (pad, held, rows) in [
+        ("box = [0.04, 0.09, 0.14]", "box = [0.1, 0.1, 0.1]", 1),
+        ("box = [0.04, 0.08, 0.14]", "box = [0.1, 0.1, 0.1]", 5),
+        ("sphere = 0.02", "sphere = 0.05", 1),
+    ] {
         let pads = [("left", "-"), ("right", "")].map(|(name, sign)| {
             format!(
                 "[collider.{name}]\nshape.{pad}\nposition = [{sign}0.08, 0.05, 0]\nkeyframes = [\
@@ -180,11 +182,13 @@ fn pads_of_any_shape_lift_what_they_squeeze_and_hold_it_still() -> Result<()> {
         stage.change_to(&[
             FLOOR,
             &pads.concat(),
-            &format!("[rigid.it]\nshape.{held}\nposition = [0, 0.05, 0]"),
+            &format!("[rigid.it]\nshape.{held}\ngrid = [1, {rows}, 1]"),
         ])?;
         stage.run(120)?;
         assert_near(place(&mut stage, "it", 0)?.y, 0.25, 0.005);
         assert!(metric(&stage.world, "it.kinetic_energy") < 1e-8);
+        // Each pad is 2 mm deep, so it may be held that far aside.
+        assert!(place(&mut stage, "it", rows - 1)?.with_y(0.0).length() < 0.003);
     }
     Ok(())
 }

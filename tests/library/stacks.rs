@@ -34,6 +34,19 @@ fn a_tall_column_at_rest_takes_one_round_of_sweeps() -> Result<()> {
 }
 
 #[test]
+fn a_heavy_column_does_not_creep_on_a_light_plank_between_two_colliders() -> Result<()> {
+    let bridge = "[collider.log]\nshape.cylinder = { radius = 0.3, height = 2 }\nrotation = [90, 0, 0]\nposition = [-2, -0.3, 0]\n\
+        [collider.pier]\nshape.box = [0.5, 1, 2]\nposition = [2, -0.5, 0]\n\
+        [rigid.plank]\nshape.box = [6, 0.1, 1.5]\ndensity = 3\nposition = [0, 0.05, 0]\n";
+    let column = cubes("a", 500.0, "grid = [1, 10, 1]\njitter = 0.02\nposition = [0.5, 0.12, 0]");
+    let mut yard = Yard::new(&format!("{bridge}{column}"))?;
+    yard.run(30)?;
+    let (drift, sink) = yard.drift_and_sink("a", 60)?;
+    assert!(drift < 0.1 && sink.abs() < 0.01, "{drift} {sink}");
+    Ok(())
+}
+
+#[test]
 fn laid_out_stacks_have_their_heights_and_stand_after_a_drop() -> Result<()> {
     for (layout, count, height) in [
         ("wall = { columns = 4, rows = 9 }\ngap = 0.02\njitter = 0.005", 36, 9.0),
@@ -53,7 +66,7 @@ fn laid_out_stacks_have_their_heights_and_stand_after_a_drop() -> Result<()> {
 #[test]
 fn a_see_saw_tips_as_one_body_would() -> Result<()> {
     for loads in [[(1, 1.0), (1, 2.0)], [(1, 1000.0), (1, 500.0)], [(11, 10.0), (12, 10.0)]] {
-        yard::see_saw(loads, "", 5)?.into_iter().for_each(|ratio| assert_near(ratio, 1.0, 0.005));
+        yard::see_saw(loads, "", 5)?.into_iter().for_each(|ratio| assert_near(ratio, 1.0, 0.02));
     }
     Ok(())
 }

@@ -23,8 +23,10 @@ void each(uint index) {
     }
     // A link is in no stack, since it cannot be solved apart from the others.
     if (bodies[manifold.body].link != 0 || bodies[manifold.other].link != 0) return;
+    uint first = copy_of(manifold.body) % partitions * (layers.length() / partitions);
+    // Friction holds up what colliders squeeze.
+    if (manifold.preload > 0 && gravity > 0) reach(manifold.body, 1, first, first);
     if (!touches || abs(rise) <= STEEPEST_SUPPORT * gravity) return;
     manifolds[index].upper = rise > 0 ? manifold.body : manifold.other;
-    uint first = copy_of(manifold.body) % partitions * (layers.length() / partitions);
     if (rise > 0 && manifold.other >= heights.length()) reach(manifold.body, 1, first, first);
 }

@@ -44,7 +44,8 @@ void each(uint index) {
         Point point = manifolds[index].points[i];
         vec3 lack = point.target * normal - relative_velocity(motions[body], motions[other], point.arm, between);
         float error = dot(lack, normal);
-        if (point.impulse != vec3(0)) error = is_stuck(point.impulse, normal, manifolds[index].friction) ? length(lack) : abs(error);
+        // Under a preload even a point with a gap has friction.
+        if (point.impulse != vec3(0) && manifolds[index].preload == 0) error = is_stuck(point.impulse, normal, manifolds[index].friction) ? length(lack) : abs(error);
         largest = max(largest, error);
         is_unsolved = is_unsolved || error > allowed + (is_crash ? OF_SPEED_IN_CRASH : OF_SPEED) * length(velocity_at(motions[body], point.arm));
     }

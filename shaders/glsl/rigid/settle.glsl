@@ -119,15 +119,11 @@ const float STALLED = 0.65;
 Motion settled(uint body, Spatial inertia, Motion motion, uint most_sweeps) {
     Spatial mobility = inverse_of(inertia);
     uint sweeps = min(most_sweeps, 1 + MOST_VISITS / (starts[body + 1] - starts[body]));
-    // Supports that disagree would be prised apart with the whole load's mass, and ever harder.
-    bool has_several = support_count > 1;
-    Spatial stepping = mobility;
-    if (has_several) stepping = Spatial(mat3(bodies[body].inverse_mass), mat3(0), mobility_of(bodies[body]).inverse_inertia);
     float enough = 0, last = 0;
     for (uint sweep = 0; sweep < sweeps; sweep++) {
         float worst;
         Motion strain = STILL, whole = direct_strain(inertia, motion, worst);
-        if (worst <= enough || has_several && sweep > 1 && worst > STALLED * last) break;
+        if (worst <= enough || support_count > 1 && sweep > 1 && worst > STALLED * last) break;
         last = worst;
         enough = max(enough, 1e-4 * worst + 1e-7 * length(motion.linear));
         add(strain, whole, share_until_release(whole));
@@ -138,7 +134,7 @@ Motion settled(uint body, Spatial inertia, Motion motion, uint most_sweeps) {
             Point point = footing.point;
             point.impulse = mix(point.impulse, strained(footing, strain), share);
             vec3 velocity = velocity_at(motion, point.arm) - footing.support_velocity;
-            vec3 impulse = relaxed(point, footing.normal, footing.friction, mobility_about(stepping, point.arm).linear, velocity);
+            vec3 impulse = relaxed(point, footing.normal, footing.friction, mobility_about(mobility, point.arm).linear, velocity);
             add(motion, times(mobility, impulse_at(impulse - point.impulse, point.arm)), 1);
             set_impulse(walk, footing, impulse);
         }
