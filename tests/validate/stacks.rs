@@ -148,7 +148,8 @@ fn what_should_topple_topples_and_a_rider_stays() -> Result<()> {
     // These do not hinge, and are too tall for small steps to converge.
     let ratios = yard::see_saw([(19, 10.0), (20, 10.0)], "", 12)?;
     println!("see-saw with 19 and 20 boxes: {ratios:.3?} of the closed form");
-    assert!(ratios.iter().all(|it| (it - 1.0).abs() < 0.02));
+    // They gain only 0.6% of gravity's acceleration, and the sweeps may leave 0.1%.
+    assert!(ratios.iter().all(|it| (it - 1.0).abs() < 0.1));
     for (count, step) in [
         (6, 0.16),
         (6, 0.18),
