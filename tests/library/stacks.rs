@@ -88,6 +88,9 @@ fn loads_that_rock_or_slip_on_a_moving_plank_have_their_true_motion_at_once() ->
     let errors = pallet::errors(&[
         tipping().column(-3.0, 6, 0.0, [10.0, 0.5, 0.0]).wall(2.5, 6, [5.0, 0.5, 0.0]),
         braking().wall(0.0, 3, [25.0, 0.5, 1.0]),
+        // A slender wall, and one that is 500 times as heavy as the plank.
+        braking().wall(0.0, 16, [2.0, 0.5, 1.0]),
+        braking().wall(2.5, 6, [100.0, 0.5, 1.0]),
     ])?;
     assert!(errors.iter().all(|&it| it < 0.05), "{errors:.4?}");
     // Every contact is at its limit, and which bricks slip depends on pressures that statics leaves open. Momentum must not feed that.

@@ -114,14 +114,20 @@ fn a_deep_heap_stops() -> Result<()> {
         [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]].into_iter().enumerate().map(wall),
     );
     let balls = "[rigid.a]\nshape.sphere = 0.05\ngrid = [4, 40, 4]\ngap = 0.03\njitter = 0.014";
-    let mut yard = Yard::new(&format!("{FLOOR}{walls}{balls}"))?;
-    yard.run(420)?;
-    let creep = yard.shifts("a", 120)?.iter().map(|it| 1e3 * it.length()).fold(0.0, f32::max);
-    println!(
-        "640 balls move {creep:.3} mm from 7 s to 9 s, and overlap {:.2} mm",
-        1e3 * yard.get("a.overlap")
-    );
-    assert!(creep < 0.5 && yard.get("a.overlap") < 0.002);
+    for (seed, rolling) in (0..4).flat_map(|seed| [(seed, 0.0), (seed, 0.002)]) {
+        let keys = format!("seed = {seed}\nrolling_friction = {rolling}");
+        let mut yard = Yard::new(&format!("{FLOOR}{walls}{balls}\n{keys}"))?;
+        yard.run(420)?;
+        let shifts = yard.shifts("a", 120)?;
+        let moving = shifts.iter().filter(|it| it.length() > 5e-4).count();
+        let sink = 1e3 * shifts.iter().map(|it| it.y).sum::<f32>() / -640.0;
+        let overlap = 1e3 * yard.get("a.overlap");
+        println!(
+            "640 balls with a rolling friction of {rolling}, from 7 s to 9 s: they sink {sink:.4} mm, {moving} move over 0.5 mm, and they overlap {overlap:.2} mm"
+        );
+        // With none, nothing stops a loose ball that rolls in a pocket.
+        assert!(sink.abs() < 0.01 && moving <= usize::from(rolling == 0.0) && overlap < 2.0);
+    }
     Ok(())
 }
 

@@ -34,11 +34,11 @@ float gentle_speed(float thickness, vec3 gravity, float step) {
     return max(1.5 * thickness, length(gravity) * step);
 }
 
-// How a body yields to an impulse. `centre` runs from its position to the centre of that mass.
-struct Mobility { float inverse_mass; mat3 inverse_inertia; vec3 centre; };
+// How a body yields to an impulse.
+struct Mobility { float inverse_mass; mat3 inverse_inertia; };
 
 Mobility mobility_of(Body body) {
-    return Mobility(body.inverse_mass, symmetric_matrix(body.diagonal, body.off_diagonal), vec3(0));
+    return Mobility(body.inverse_mass, symmetric_matrix(body.diagonal, body.off_diagonal));
 }
 
 // Scaled first, since a small body's determinant would underflow.
@@ -75,8 +75,7 @@ void add(inout Motion sum, Motion term, float factor) {
 }
 
 Motion response_to(Mobility mobility, Motion impulse) {
-    vec3 spin = mobility.inverse_inertia * (impulse.angular - cross(mobility.centre, impulse.linear));
-    return Motion(mobility.inverse_mass * impulse.linear - cross(spin, mobility.centre), spin);
+    return Motion(mobility.inverse_mass * impulse.linear, mobility.inverse_inertia * impulse.angular);
 }
 
 Motion momentum_of(Body body, Motion motion) {
@@ -99,7 +98,7 @@ vec4 turned(vec4 rotation, vec3 turn) {
 
 // Turns an impulse at the end of an `arm` into the change of velocity there.
 mat3 mobility_at(Mobility mobility, vec3 arm) {
-    mat3 lever = cross_matrix(arm - mobility.centre);
+    mat3 lever = cross_matrix(arm);
     return mat3(mobility.inverse_mass) - lever * mobility.inverse_inertia * lever;
 }
 

@@ -17,13 +17,15 @@ readonly buffer Structures { Structure structures[]; };
 buffer Restarts { Restart restarts[]; };
 layout(push_constant) uniform Constants { uint is_after_round; uint is_correction; };
 
-// In a crash no iteration converges, and a blow dies down within about a round for every so many layers.
+// A blow dies down within about a round for every so many layers. A crash gets no more, since no iteration converges there.
 const float LAYERS_OF_ROUND = 2.5;
+// Any other island may take this many over its number of bodies. A large one goes on in the next step, and the shock holds it until then.
+const float BUDGET = 25000;
 // As shares of what gravity adds in a step: a point's error that starts the rounds, and the sum over the layers that ends them.
 // An arch would creep by any error, so the second starts them too.
 const float FIRST_ERROR = 0.05, LAST_ERROR = 0.02;
 // Besides that: a share of the point's own speed, which is more in a crash, and in a correction a share of a thickness.
-const float OF_SPEED = 0.002, OF_SPEED_IN_CRASH = 0.01, OF_THICKNESS = 3e-4;
+const float OF_SPEED = 2e-4, OF_SPEED_IN_CRASH = 0.01, OF_THICKNESS = 3e-4;
 // The thousandths of masonry's weight that its supports need not feel.
 const uint UNFELT = 5;
 
@@ -31,9 +33,9 @@ void each(uint index) {
     uint body = manifolds[index].body, other = manifolds[index].other, root = roots[body], round = uint(done) + is_after_round;
     Structure structure = structures[root];
     structure.depth += structure.spanning;
-    // Balls that land on each other are a crash too, though they press at no slant yet.
-    bool is_crash = structure.wedges + is_correction > 0 || manifolds[index].count == 1 && other < roots.length();
-    if (structure.has_braces == 0 || is_heap(structure) || is_crash && (round + 1) * LAYERS_OF_ROUND > structure.depth) return;
+    bool is_crash = structure.wedges + is_correction > 0;
+    float most = max(structure.depth / LAYERS_OF_ROUND, is_crash ? 0 : BUDGET / structure.bodies);
+    if (structure.has_braces == 0 || is_heap(structure) || round + 1 > most) return;
     if (bodies[body].link + bodies[other].link != 0) return;
     vec3 normal = manifolds[index].normal, between = bodies[body].position - bodies[other].position;
     float allowed = (round == 0 && structure.spanning == 0 ? FIRST_ERROR : LAST_ERROR / structure.depth) * length(clock.gravity) * clock.step;

@@ -30,7 +30,7 @@ void each(uint) {
 
     // A pull turns the arm toward itself. More inertia keeps a small body from overshooting that.
     mat3 inertia = inertia_of(geometry, axes) + mat3(geometry.mass * min(length(change), most) * h * length(arm));
-    Mobility mobility = Mobility(1 / geometry.mass, inverse_of_inertia(inertia), vec3(0));
+    Mobility mobility = Mobility(1 / geometry.mass, inverse_of_inertia(inertia));
     vec3 kick = no_longer_than(most, inverse(geometry.mass * mobility_at(mobility, arm)) * change);
     add(motion, response_to(mobility, impulse_at(geometry.mass * kick, arm)), 1);
     velocities[i].xyz = motion.linear;

@@ -13,7 +13,7 @@ buffer LastMotions { Motion last_motions[]; };
 buffer LastImpulses { Impulses last_impulses[]; };
 
 // With more, a stack rings for longer than the iterations save.
-const float MOST_MOMENTUM = 0.95;
+const float MOST_MOMENTUM = 0.98;
 
 bool is_solved(uint body) {
     return rounds[roots[body]] <= done;

@@ -21,10 +21,10 @@ const float STACKING = 2.0;
 // lower body's, as in the mass scaling of Macklin et al. (2014). `rise` is that of the normal towards this one.
 Mobility yielding_of(Body body, float rise) {
     // Only its own solver may move a link.
-    Mobility own = body.link == 0 ? mobility_of(body) : Mobility(0, mat3(0), vec3(0));
+    Mobility own = body.link == 0 ? mobility_of(body) : Mobility(0, mat3(0));
     if (rounds == 0 || own.inverse_mass == 0) return own;
     float lightness = pow(STACKING, rise);
-    return Mobility(lightness, own.inverse_inertia * (lightness / own.inverse_mass), own.centre);
+    return Mobility(lightness, own.inverse_inertia * (lightness / own.inverse_mass));
 }
 
 void give(uint index, Motion motion) {

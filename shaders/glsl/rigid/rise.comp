@@ -25,7 +25,8 @@ void visit(uint body, uint) {
     if (loads[body].is_swept == 0) return;
     find_footings(body);
     ActiveSet before = active_set();
-    motions[body] = settled(body, loads[body].inertia, motions[body], iterations);
+    Spatial inertia = loads[body].inertia;
+    motions[body] = settled(body, inertia, inverse_of(inertia), motions[body], iterations);
     ActiveSet after = active_set();
     bool has_closed = (after.pressing & ~before.pressing) != 0 || after.sticks && !before.sticks;
     loads[body].welded = has_closed ? 1 : DECAY * loads[body].welded;

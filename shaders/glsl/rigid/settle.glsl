@@ -116,8 +116,7 @@ const uint MOST_VISITS = 1000;
 // Between supports that disagree, a sweep that leaves this share of the error is the last.
 const float STALLED = 0.65;
 
-Motion settled(uint body, Spatial inertia, Motion motion, uint most_sweeps) {
-    Spatial mobility = inverse_of(inertia);
+Motion settled(uint body, Spatial inertia, Spatial mobility, Motion motion, uint most_sweeps) {
     uint sweeps = min(most_sweeps, 1 + MOST_VISITS / (starts[body + 1] - starts[body]));
     float enough = 0, last = 0;
     for (uint sweep = 0; sweep < sweeps; sweep++) {

@@ -21,7 +21,8 @@ void visit(uint body, uint) {
     Structure structure = structures[roots[body]];
     if (structure.has_cycles * structure.is_moving != 0 && count_supports(body) > 1) return;
     find_footings(body);
-    Motion motion = motions[body], relative = motion, change = settled(body, inertia_of(bodies[body]), motion, iterations);
+    Motion motion = motions[body], relative = motion;
+    Motion change = settled(body, inertia_of(bodies[body]), spatial_mobility_of(bodies[body]), motion, iterations);
     add(change, motion, -1);
     add(relative, carried_motion(body), -1);
     Motion taken = STILL;

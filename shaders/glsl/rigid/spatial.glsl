@@ -12,6 +12,10 @@ Spatial inertia_of(Body body) {
     return Spatial(mat3(1 / body.inverse_mass), mat3(0), inverse_of_inertia(mobility_of(body).inverse_inertia));
 }
 
+Spatial spatial_mobility_of(Body body) {
+    return Spatial(mat3(body.inverse_mass), mat3(0), mobility_of(body).inverse_inertia);
+}
+
 // The mean over the three directions.
 float mass_of(Spatial inertia) {
     return trace(inertia.linear) / 3;

@@ -12,7 +12,7 @@ Spatial link_mobility(uint link);
 
 Spatial yielding_of(Body body) {
     if (body.link != 0) return link_mobility(link_of(body));
-    return Spatial(mat3(body.inverse_mass), mat3(0), mobility_of(body).inverse_inertia);
+    return spatial_mobility_of(body);
 }
 
 Motion response_to(Spatial mobility, Motion impulse) {

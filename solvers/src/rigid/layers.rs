@@ -20,6 +20,14 @@ fn stride_in(partitions: Partitions) -> usize {
 /// Binds a sweep's own blocks.
 type Bind<'a> = &'a dyn Fn(PassBuilder) -> PassBuilder;
 
+/// A kernel that includes `sweep.glsl`, and what it needs.
+#[derive(Clone, Copy)]
+struct Visit<'a> {
+    kernel: &'a Kernel,
+    iterations: usize,
+    bind: Bind<'a>,
+}
+
 /// The lists are described in `climb.glsl`.
 #[derive(Clone, Copy)]
 pub(super) struct Layers {
@@ -69,52 +77,35 @@ impl Layers {
     }
 
     /// Runs a kernel that includes `sweep.glsl` through all the layers. Most worlds have so few that they need no loop.
-    pub fn sweep(&self, g: &mut Graph, visit: &Kernel, iterations: usize, bind: Bind) {
-        let stride = stride_in(self.partitions);
-        g.scope(visit.name(), |g| self.take_stride(g, visit, iterations, bind, self.none));
+    pub fn sweep(&self, g: &mut Graph, kernel: &Kernel, iterations: usize, bind: Bind) {
+        let (stride, visit) = (stride_in(self.partitions), Visit { kernel, iterations, bind });
+        g.scope(kernel.name(), |g| self.take_stride(g, visit, self.none));
         if stride < self.partitions.size {
             g.when("deep", self.is_deep, |g| {
                 let passed = g.transient("layers passed", 1);
                 fill(g, passed, stride as f32);
-                self.go_on(g, visit, iterations, bind, passed);
+                self.go_on(g, visit, passed);
             });
         }
     }
 
     /// Visits all the layers after those `passed`.
-    fn go_on(
-        &self,
-        g: &mut Graph,
-        visit: &Kernel,
-        iterations: usize,
-        bind: Bind,
-        passed: Buffer<f32>,
-    ) {
-        let goes_on = g.transient::<u32>("goes on", 1);
-        g.repeat_until(
-            visit.name(),
-            self.partitions.size.div_ceil(stride_in(self.partitions)),
-            |g| {
-                self.take_stride(g, visit, iterations, bind, passed);
-                g.pass(&kernel("rigid/pass_layers"))
-                    .read("depth", self.depth)
-                    .update("passed", passed)
-                    .write("goes_on", goes_on)
-                    .constant("stride", stride_in(self.partitions) as u32)
-                    .over(1);
-                goes_on.is_zero()
-            },
-        );
+    fn go_on(&self, g: &mut Graph, visit: Visit, passed: Buffer<f32>) {
+        let (stride, goes_on) = (stride_in(self.partitions), g.transient::<u32>("goes on", 1));
+        g.repeat_until(visit.kernel.name(), self.partitions.size.div_ceil(stride), |g| {
+            self.take_stride(g, visit, passed);
+            g.pass(&kernel("rigid/pass_layers"))
+                .read("depth", self.depth)
+                .update("passed", passed)
+                .write("goes_on", goes_on)
+                .constant("stride", stride as u32)
+                .over(1);
+            goes_on.is_zero()
+        });
     }
 
-    fn take_stride(
-        &self,
-        g: &mut Graph,
-        visit: &Kernel,
-        iterations: usize,
-        bind: Bind,
-        passed: Buffer<f32>,
-    ) {
+    fn take_stride(&self, g: &mut Graph, visit: Visit, passed: Buffer<f32>) {
+        let Visit { kernel: visit, iterations, bind } = visit;
         // Most layers hold a small part of the bodies, and an invocation can take several.
         let (bodies, stride) = (self.partitions.size, stride_in(self.partitions));
         let lanes = bodies.min(1024).max(bodies / 16);
@@ -164,6 +155,7 @@ impl RigidBodies {
             let pass = self.history.bind(layers.update(pass));
             pass.update("heights", self.heights).read("manifolds", manifolds)
         };
-        layers.go_on(g, &kernel("rigid/climb"), 0, bind, layers.climbed);
+        let climb = Visit { kernel: &kernel("rigid/climb"), iterations: 0, bind };
+        layers.go_on(g, climb, layers.climbed);
     }
 }

@@ -14,7 +14,8 @@ use crate::ops::zeros;
 
 /// The iterations between two tests of the error.
 const ROUND: usize = 10;
-const MOST_ROUNDS: usize = 40;
+/// `restart.glsl` keeps a round's number in a byte.
+const MOST_ROUNDS: usize = 200;
 
 /// Each is described in `nesterov.glsl`.
 #[derive(Clone, Copy)]

@@ -15,7 +15,7 @@ void add_spring(inout Resistance sum, mat3 spring, vec3 arm) {
 Mobility mobility_of(mat4 corners) {
     mat3 inertia = mat3(0);
     for (int i = 0; i < 4; i++) inertia += corners[i].w * point_inertia(corners[i].xyz);
-    return Mobility(0.25 / corners[0].w, inverse_of_inertia(inertia), vec3(0));
+    return Mobility(0.25 / corners[0].w, inverse_of_inertia(inertia));
 }
 
 Motion resultant_of(mat4 corners, mat4 forces) {
