@@ -1,5 +1,6 @@
 //! Quadratic tets, against the theory of beams and plates.
 
+use std::f32::consts::PI;
 use std::f64::consts::TAU;
 
 use passflow::glam::{Quat, Vec3};
@@ -15,6 +16,7 @@ use crate::devices;
 use crate::motion::turning_points;
 use crate::own_solver::metric;
 use crate::rig::{GRAVITY, Rig, block, vertices_where};
+use crate::squeeze::{SQUEEZE, squeezed_energy};
 
 /// A beam at a scene's default resolution, clamped at x = −length / 2.
 fn clamped(sides: [f32; 3], settings: SoftBodySettings) -> Result<Rig> {
@@ -240,5 +242,33 @@ fn a_curved_bar_sags_from_the_rim_of_its_clamp() -> Result<()> {
     // By Castigliano's theorem it is 0.296 w R⁴ / EI.
     let expected = 0.296 * 12e3 * 9.81 * radius.powi(4) / (young * side * side);
     assert_near(sags.iter().sum::<f32>() / sags.len() as f32, expected, 0.05);
+    Ok(())
+}
+
+#[test]
+fn a_thin_ring_is_squeezed_as_theory_says() -> Result<()> {
+    let (radius, tube, young) = (0.1, 0.002, 5e7);
+    let ring = TriangleMesh::from_shape(Shape::Torus { radius, tube }, 64)?;
+    // The force's work on the oval mode, squared, over twice that mode's stiffness.
+    let (weight, rigidity) = (1e3 * PI * tube * tube, young * PI * tube.powi(4) / 4.0);
+    let expected = PI / 8.0 * (weight * SQUEEZE).powi(2) * radius.powi(7) / rigidity;
+    assert_near(squeezed_energy(&ring, young)?, expected, 0.06);
+    Ok(())
+}
+
+#[test]
+fn a_first_releases_checkpoint_of_a_thin_ring_opens_with_covering_tets() -> Result<()> {
+    let gpu = &mut devices::open()?;
+    let text = "[soft_body.it]\nshape.torus = { radius = 0.1, tube = 0.008 }\nresolution = 14\n\
+                young_modulus = 1e7\nself_collision = false\nvelocity = [1, 0, 0]";
+    let mut world = World::new(gpu, &Scene::parse(text, &["soft_body.it.element=linear"])?)?;
+    (0..5).try_for_each(|_| world.step(gpu))?;
+    let mut file = CheckpointFile::of(&world.checkpoint(gpu)?)?;
+    file.header["scene"]["overrides"] = serde_json::json!([]);
+    file.header["islands"] = serde_json::json!([]);
+    let mut resumed = World::new(gpu, &Scene::parse(text, &[])?)?.resume(gpu, &file.load()?)?;
+    world.step(gpu).and(resumed.step(gpu))?;
+    let [old, new] = [world.positions(gpu, "it")?, resumed.positions(gpu, "it")?];
+    assert!(old[0].y < -0.04 && old.iter().zip(new).all(|(old, new)| old.distance(new) < 0.002));
     Ok(())
 }

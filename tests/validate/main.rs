@@ -47,8 +47,11 @@ mod rig;
 mod sandpit;
 #[path = "../library/shell_rig.rs"]
 mod shell_rig;
+mod shells;
 mod soft_body;
 mod sph;
+#[path = "../library/squeeze.rs"]
+mod squeeze;
 mod stacks;
 mod stiffness;
 mod surfaces;

@@ -70,6 +70,17 @@ impl Hierarchy {
         nearest
     }
 
+    /// The faces whose boxes meet the one between these corners.
+    pub(super) fn faces_within(&self, (low, high): (Vec3, Vec3)) -> Vec<[Vec3; 3]> {
+        let mut found = Vec::new();
+        self.walk(|node| {
+            let meets = node.low.cmple(high).all() && low.cmple(node.high).all();
+            found.extend(self.faces.get(node.face as usize).filter(|_| meets));
+            meets
+        });
+        found
+    }
+
     /// Each crossing of the straight path between two points, in no order.
     pub fn crossings(&self, start: Vec3, end: Vec3) -> Vec<Crossing> {
         let (ends, start, path) =

@@ -16,6 +16,8 @@ mod surfaces;
 mod tet;
 mod triangle;
 
+#[doc(hidden)]
+pub use fill::Content;
 pub use fill::{Embedded, embed};
 use glam::Vec3;
 pub use hierarchy::{Crossing, Hierarchy, Node};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{DVec3, Vec3};
 
-use super::{Hierarchy, TriangleMesh, roots};
+use super::{Hierarchy, Moments, TriangleMesh, roots};
 use crate::{Error, Result};
 
 /// Holes may cover this share of a surface's own area.
@@ -62,6 +62,10 @@ impl Solid {
             &mut surface.volume().map(|_| surface.triangles().to_vec())?,
         );
         is_turned.contains(&true).then(|| surface.turned(&is_turned))
+    }
+
+    pub(super) fn moments(&self) -> Moments {
+        Moments::of(self.surface.vertices(), self.closed.iter().map(|&[a, b, c]| [0, a, b, c]))
     }
 
     /// Whether `point` is inside.

@@ -84,8 +84,14 @@ impl TetMesh {
 
     /// The total volume, in m³.
     pub fn volume(&self) -> f64 {
+        self.volumes().sum()
+    }
+
+    /// That of each tet.
+    #[doc(hidden)]
+    pub fn volumes(&self) -> impl Iterator<Item = f64> {
         let corners = |tet: &[u32; 4]| tet.map(|corner| self.vertices[corner as usize].as_dvec3());
-        self.tets.iter().map(|tet| triple_product(corners(tet)) / 6.0).sum()
+        self.tets.iter().map(move |tet| triple_product(corners(tet)) / 6.0)
     }
 
     /// The lowest and highest corners of the box around the mesh.

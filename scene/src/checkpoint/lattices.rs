@@ -1,4 +1,4 @@
-//! Beams and plates that a lattice filled in the first release, and that are now swept.
+//! Thin bodies that a lattice filled in the first release, and that are now swept or covered.
 
 use glam::{Vec3, Vec4};
 use passflow_core::mesh::{Embedded, TetMesh};

@@ -8,6 +8,7 @@ mod cut_hull;
 mod cut_surface;
 mod dangling;
 mod element;
+mod filling;
 mod impacts;
 mod material;
 mod measures;
@@ -41,6 +42,7 @@ pub use surface::CarriedSurface;
 use self::actuation::Actuation;
 use self::clamps::Clamps;
 use self::cut_hull::CutHull;
+use self::filling::{Filling, Kind};
 use self::impacts::Impacts;
 use self::newton::Newton;
 use self::projective::Projective;
@@ -156,13 +158,14 @@ impl SoftBody {
         let (parts, matters) = element.divide(mesh, matters)?;
         let held = element.with_midpoints(&parts, &settings.pins);
         let pins = Pins::through(store, mesh.vertices(), &settings.pins, parts.vertices(), held)?;
-        let rest = Rest::new(element, parts, matters, &pins.holds);
+        let rest = Rest::new(element, parts, matters, Vec::new(), &pins.holds);
         Self::at_rest(store, rest, pins, settings, environment)
     }
 
     /// A body that fills `surface`, as [`TetMesh::from_surface`] does, and carries it along. Its
     /// mass is that of the surface's own volume. Pins name vertices of the surface, and hold the
-    /// tets that carry those. A beam or a plate gets a few flat prisms instead, unless its `element` is linear.
+    /// tets that carry those. Unless its `element` is linear, a beam or a plate gets a few flat prisms instead, and any
+    /// other thin body coarse tets that cover it.
     ///
     /// # Errors
     /// As for [`new`](Self::new) and [`TetMesh::from_surface`].
@@ -176,19 +179,18 @@ impl SoftBody {
         settings.check()?;
         let solid = Solid::new(surface)?;
         let clamps = Clamps::new(&solid, &settings.pins);
-        let may_bend = settings.element != Some(TetElement::Linear);
-        let swept = may_bend
-            .then(|| TetMesh::swept(&solid, resolution, &|at| clamps.contain(at)))
-            .flatten();
-        let is_swept = swept.is_some();
-        let mesh = swept.map_or_else(|| TetMesh::from_solid(&solid, resolution), Ok)?;
+        let filling = Filling::new(&solid, resolution, &clamps, settings.element)?;
+        let fullness = (solid.volume / filling.volume()) as f32;
+        let Filling { kind, mesh, contents } = filling;
         let matters = settings.matter().spread(&settings.materials, &mesh)?;
-        let element =
-            settings.element_for(&mesh, &matters, surface.vertices(), environment.gravity);
+        let element = match kind {
+            Kind::Covering => TetElement::Quadratic,
+            _ => settings.element_for(&mesh, &matters, surface.vertices(), environment.gravity),
+        };
         settings.require_room(store, &mesh, element)?;
         let (mesh, mut matters) = element.divide(&mesh, matters)?;
         let embedded = embed(&mesh, surface.vertices());
-        let held = is_swept.then(|| clamps.held(&mesh, &embedded));
+        let held = (kind == Kind::Swept).then(|| clamps.held(&mesh, &embedded));
         let carriers = |vertex: u32| match &held {
             Some(held) => held[vertex as usize].to_vec(),
             None => embedded[vertex as usize].corners.to_array().into(),
@@ -200,18 +202,17 @@ impl SoftBody {
             settings.velocity.extend(0.0) * point.weights.dot(freedom.into())
         };
         let velocities: Vec<_> = embedded.iter().map(velocity).collect();
-        let fullness = (solid.volume / mesh.volume()) as f32;
         for matter in &mut matters {
             matter.density *= fullness;
             matter.young_modulus *= fullness;
         }
-        let rest = Rest::new(element, mesh, matters, &pins.holds);
+        let rest = Rest::new(element, mesh, matters, contents, &pins.holds);
         let body = Self::at_rest(store, rest, pins, settings, environment)?;
         let (tets, carrier) = ((body.mesh(), &embedded[..]), (&body.body.state, body.rest.spacing));
         let (mut surface, made) = store.noting(|store| {
             Ok(CarriedSurface::new(store, solid, tets, &velocities, carrier, environment))
         })?;
-        surface.swept_at = is_swept.then_some(resolution);
+        surface.in_place_of = (kind != Kind::Lattice).then_some(resolution);
         Ok(Self { surface: Some(surface), made: [body.made, vec![made]].concat(), ..body })
     }
 

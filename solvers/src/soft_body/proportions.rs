@@ -10,8 +10,6 @@ use crate::Environment;
 const SLENDERNESS: [f64; 2] = [4.25, 6.5];
 /// Its weight bends it as a beam if it overhangs its pins by about this many times its thickness.
 const OVERHANG: [f64; 2] = [2.0, 3.0];
-/// Its size times its area over its volume finds a thin body that is curved. A ball has 8.
-const THIN_WALLED: f64 = 45.0;
 /// A plate is flat if its least side is under this many times the gap between its faces.
 const FLAT: f64 = 1.2;
 /// It is held from several sides if it is this many times as wide as it reaches past its pins.
@@ -53,7 +51,6 @@ impl Proportions {
         let moments = Moments::of(mesh.vertices(), mesh.tets().iter().copied());
         let sides = moments.sides();
         let thickness = sides.min_element().min(4.0 * volume / area);
-        let is_thin_walled = sides.length() * area / volume > THIN_WALLED;
         let slenderness = ramp(sides.max_element() / sides.min_element(), SLENDERNESS);
         Self {
             length: sides.max_element(),
@@ -62,7 +59,7 @@ impl Proportions {
             width: sides.element_sum() - sides.min_element() - sides.max_element(),
             normal: (sides.min_element() < FLAT * 2.0 * volume / area)
                 .then(|| moments.axis(sides.min_element()).as_vec3()),
-            thinness: if is_thin_walled { 1.0 } else { slenderness },
+            thinness: if moments.is_thin_walled(area) { 1.0 } else { slenderness },
             layers: thickness / (6.0 * volume / count).cbrt(),
             lame_ratio: matters.iter().map(lame_ratio).sum::<f64>() / count,
         }

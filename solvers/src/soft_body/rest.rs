@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat3, DVec3, Mat3, UVec4, Vec3};
-use passflow_core::mesh::{TET_EDGES, TetMesh};
+use passflow_core::mesh::{Content, TET_EDGES, TetMesh};
 use passflow_core::{Lists, element};
 use smallvec::SmallVec;
 use std::f32::consts::SQRT_2;
@@ -73,6 +73,8 @@ pub(super) struct Rest {
     pub proportions: Option<Proportions>,
     /// As [`Proportions::contraction`] gives it.
     pub contraction: Mat3,
+    /// What each element holds of the solid, or nothing if all are full.
+    contents: Vec<Content>,
     pub tets: Vec<Tet>,
     pub matters: Vec<Matter>,
     pub shares: Vec<Share>,
@@ -88,15 +90,22 @@ pub(super) struct Rest {
 
 impl Rest {
     /// From the `matters` of the tets.
-    pub fn new(element: TetElement, mesh: TetMesh, matters: Vec<Matter>, pinned: &[bool]) -> Self {
+    pub fn new(
+        element: TetElement,
+        mesh: TetMesh,
+        matters: Vec<Matter>,
+        contents: Vec<Content>,
+        pinned: &[bool],
+    ) -> Self {
         let points: Vec<DVec3> = mesh.vertices().iter().map(|vertex| vertex.as_dvec3()).collect();
         let mut shares = vec![Share::default(); points.len()];
-        let tet = |(&corners, matter): (&[u32; 4], &Matter)| {
-            let tet = Tet::new(&mesh, corners, *matter);
+        let tet = |(index, (&corners, matter)): (usize, (&[u32; 4], &Matter))| {
+            let mut tet = Tet::new(&mesh, corners, *matter);
+            tet.volume *= contents.get(index / element.parts()).map_or(1.0, |it| it.share);
             (0..4).for_each(|own| shares[corners[own] as usize].add(&tet, matter, own));
             tet
         };
-        let tets = mesh.tets().iter().zip(&matters).map(tet).collect();
+        let tets = mesh.tets().iter().zip(&matters).enumerate().map(tet).collect();
 
         let weighted = points.iter().zip(shares.iter().map(|share| share.mass));
         let total: f64 = weighted.clone().map(|(_, mass)| mass).sum();
@@ -112,6 +121,7 @@ impl Rest {
             contraction: Mat3::IDENTITY,
             proportions: (element == TetElement::Quadratic)
                 .then(|| Proportions::new(&mesh, &matters)),
+            contents,
             tets,
             matters,
             shares,
@@ -143,7 +153,8 @@ impl Rest {
     pub fn part(&mut self, seam: &Seam, pinned: &[bool]) {
         self.mesh.part(&seam.vertices, seam.leaving.iter().copied());
         if self.element == TetElement::Quadratic {
-            *self = Self::new(self.element, self.mesh.clone(), self.matters.clone(), pinned);
+            let (matters, contents) = (self.matters.clone(), self.contents.clone());
+            *self = Self::new(self.element, self.mesh.clone(), matters, contents, pinned);
             return;
         }
         seam.leaving.iter().for_each(|&tet| self.tets[tet].corners = self.mesh.tets()[tet].into());
@@ -204,6 +215,10 @@ impl Rest {
 
     pub fn elements(&self) -> usize {
         self.tets.len() / self.element.parts()
+    }
+
+    pub fn content(&self, element: usize) -> Content {
+        self.contents.get(element).copied().unwrap_or(Content::WHOLE)
     }
 
     pub fn nodes(&self, element: usize) -> Nodes {

@@ -19,8 +19,8 @@ use crate::stepping::{Enclosure, State};
 /// flattened against that.
 pub struct CarriedSurface {
     pub(super) enclosure: Enclosure,
-    /// The `resolution` that was asked for, if the body was swept.
-    pub(super) swept_at: Option<Option<usize>>,
+    /// The `resolution` of the lattice that the body would have had, if it is thin.
+    pub(super) in_place_of: Option<Option<usize>>,
     mesh: TriangleMesh,
     pub(super) carriers: Vec<Embedded>,
     tets: Vec<u32>,
@@ -53,7 +53,7 @@ impl CarriedSurface {
         Self {
             tets: embedded.iter().map(|it| numbers[&it.corners.to_array()]).collect(),
             carriers: embedded.to_vec(),
-            swept_at: None,
+            in_place_of: None,
             enclosure: Enclosure::new(store, &solid),
             embedded: store
                 .upload("embedded", &embedded.iter().map(nearest_first).collect::<Vec<_>>()),
@@ -76,10 +76,10 @@ impl CarriedSurface {
         &self.tets
     }
 
-    /// If the body was swept, the lattice that would have filled it otherwise.
+    /// If the body is thin, the lattice that would have filled it otherwise.
     #[doc(hidden)]
     pub fn lattice(&self) -> Option<Result<TetMesh>> {
-        self.swept_at.map(|resolution| TetMesh::from_surface(&self.mesh, resolution))
+        self.in_place_of.map(|resolution| TetMesh::from_surface(&self.mesh, resolution))
     }
 
     /// The position of each vertex in `xyz`, in m.

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::Fit;
 use super::lattice::Lattice;
 use crate::Lists;
 use crate::mesh::{Solid, roots};
@@ -21,8 +22,8 @@ enum Holds {
     ThinSurface,
 }
 
-/// The tets around deep nodes and over thin parts, and any more that it takes to join them firmly.
-pub(super) fn tets(lattice: &Lattice, solid: &Solid) -> Vec<[u32; 4]> {
+/// The tets around deep nodes and over thin parts, or all that touch it, and any more that it takes to join them firmly.
+pub(super) fn tets(lattice: &Lattice, solid: &Solid, fit: Fit) -> Vec<[u32; 4]> {
     let positions = || (0..lattice.node_count()).map(|node| lattice.position(node));
     let is_inside: Vec<bool> = positions().map(|at| solid.holds(at)).collect();
     let is_clear = |at| solid.hierarchy.nearest(at, DEEP * lattice.spacing).is_none();
@@ -51,7 +52,7 @@ pub(super) fn tets(lattice: &Lattice, solid: &Solid) -> Vec<[u32; 4]> {
         let (corners, held) = (lattice.corners(tet), held[tet as usize]);
         let has = |flags: &[bool]| corners.iter().any(|&node| flags[node as usize]);
         (held > Holds::NoSurface || has(&is_inside))
-            .then(|| (corners, held == Holds::ThinSurface || has(&is_deep)))
+            .then(|| (corners, fit == Fit::Outside || held == Holds::ThinSurface || has(&is_deep)))
     });
     let (tets, is_chosen) = touching.unzip();
     let mut choice = Choice::new(is_deep.len(), tets, is_chosen);

@@ -2,15 +2,18 @@
 //!
 //! It chooses tets from a regular lattice, and then presses their boundary onto the surface as far
 //! as their shapes allow. Parts that are thinner than a cell keep the tets that cover them, so they
-//! come out too thick and are not lost.
+//! are not lost.
 
 mod choose;
+mod contents;
+mod cover;
 mod embed;
 mod lattice;
 mod press;
 mod section;
 mod sweep;
 
+pub use contents::Content;
 pub use embed::{Embedded, embed};
 
 use self::lattice::Lattice;
@@ -20,6 +23,14 @@ use crate::Result;
 /// The default resolution aims at this many tets, but a thin wall does not take it past the second.
 const USUAL_TETS: f64 = 8000.0;
 const USUAL_MOST: usize = 64;
+
+/// How the boundary of the tets lies to the surface.
+#[derive(Clone, Copy, PartialEq)]
+enum Fit {
+    /// On either side of it.
+    Near,
+    Outside,
+}
 
 impl TetMesh {
     /// Fills a surface with well-shaped tets, with about `resolution` vertices along its longest
@@ -43,16 +54,20 @@ impl TetMesh {
 
     #[doc(hidden)]
     pub fn from_solid(solid: &Solid, resolution: Option<usize>) -> Result<Self> {
-        let (low, high) = solid.surface.bounds();
-        let usual =
-            f64::from((high - low).max_element()) / (12.0 * solid.volume / USUAL_TETS).cbrt();
-        let lattice = Lattice::around(
-            (low, high),
-            resolution.unwrap_or((usual as usize + 1).min(USUAL_MOST)),
-        )?;
-        let mut tets = choose::tets(&lattice, solid);
+        Self::from_lattice(solid, resolution.unwrap_or_else(|| usual_resolution(solid)), Fit::Near)
+    }
+
+    fn from_lattice(solid: &Solid, resolution: usize, fit: Fit) -> Result<Self> {
+        let lattice = Lattice::around(solid.surface.bounds(), resolution)?;
+        let mut tets = choose::tets(&lattice, solid, fit);
         let nodes = (0..lattice.node_count()).map(|node| lattice.position(node)).collect();
         let rough = Self::new(keep_used(nodes, tets.as_flattened_mut()), tets)?;
-        Self::new(press::onto(solid, &rough, lattice.spacing), rough.tets().to_vec())
+        Self::new(press::onto(solid, &rough, lattice.spacing, fit), rough.tets().to_vec())
     }
+}
+
+fn usual_resolution(solid: &Solid) -> usize {
+    let (low, high) = solid.surface.bounds();
+    let cells = f64::from((high - low).max_element()) / (12.0 * solid.volume / USUAL_TETS).cbrt();
+    (cells as usize + 1).min(USUAL_MOST)
 }

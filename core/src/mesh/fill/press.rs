@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use super::embed;
+use super::{Fit, embed};
 use crate::Lists;
-use crate::mesh::{Solid, TET_EDGES, TetMesh};
+use crate::mesh::{Hierarchy, Solid, TET_EDGES, TetMesh};
 
 const ROUNDS: usize = 8;
 /// The least mean ratio of a tet, which is 1 for a regular one and 0.94 in the lattice.
@@ -13,11 +13,16 @@ const LEAST_QUALITY: f32 = 0.55;
 const LEAST_VOLUME: f32 = 0.012;
 /// A point of the surface sticks out if it has a barycentric weight under minus this.
 const STICKS_OUT: f32 = 0.15;
+/// In cells. A boundary that stays outside the surface keeps this far from it.
+const CLEARANCE: f32 = 2e-3;
 
 /// The mesh's vertices after pressing. Its cells are `spacing` long.
-pub(super) fn onto(solid: &Solid, mesh: &TetMesh, spacing: f32) -> Vec<Vec3> {
-    let mut press = Press::new(mesh, spacing);
-    let faces = mesh.boundary();
+pub(super) fn onto(solid: &Solid, mesh: &TetMesh, spacing: f32, fit: Fit) -> Vec<Vec3> {
+    let (mut press, faces) = (Press::new(mesh, spacing), mesh.boundary());
+    if fit == Fit::Outside {
+        let turns = faces.iter().flat_map(|&[a, b, c]| [(a, [b, c]), (b, [c, a]), (c, [a, b])]);
+        press.obstacle = Some((&solid.hierarchy, Lists::group(press.points.len(), turns)));
+    }
     let ends = faces.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]);
     let rims: Lists<u32> = Lists::group(press.points.len(), ends);
     let (outer, inner): (Vec<_>, Vec<_>) =
@@ -32,6 +37,8 @@ pub(super) fn onto(solid: &Solid, mesh: &TetMesh, spacing: f32) -> Vec<Vec3> {
             let (own, middle) = (press.points[vertex], press.mean(rims[vertex].iter().copied()));
             let evened = if round + 2 <= ROUNDS { own.lerp(middle, 0.4) } else { own };
             if let Some((_, foot)) = solid.hierarchy.nearest(evened, 1.5 * spacing) {
+                let clearance = if fit == Fit::Outside { CLEARANCE * spacing } else { 0.0 };
+                let foot = foot.move_towards(own, clearance);
                 press.approach(
                     vertex,
                     own.lerp(foot, (round as f32 / 4.0).min(1.0)),
@@ -47,7 +54,9 @@ pub(super) fn onto(solid: &Solid, mesh: &TetMesh, spacing: f32) -> Vec<Vec3> {
             );
         }
     }
-    press.reach_tips(solid.surface.vertices(), &faces, &rims);
+    if fit == Fit::Near {
+        press.reach_tips(solid.surface.vertices(), &faces, &rims);
+    }
     press.points
 }
 
@@ -57,11 +66,19 @@ struct Press<'a> {
     /// The tets around each vertex.
     stars: Lists<u32>,
     spacing: f32,
+    /// A surface that the boundary may not cross, and for each vertex the far sides of its faces there.
+    obstacle: Option<(&'a Hierarchy, Lists<[u32; 2]>)>,
 }
 
 impl<'a> Press<'a> {
     fn new(mesh: &'a TetMesh, spacing: f32) -> Self {
-        Self { points: mesh.vertices().to_vec(), tets: mesh.tets(), stars: mesh.stars(), spacing }
+        Self {
+            points: mesh.vertices().to_vec(),
+            tets: mesh.tets(),
+            stars: mesh.stars(),
+            spacing,
+            obstacle: None,
+        }
     }
 
     /// With repeats.
@@ -93,12 +110,22 @@ impl<'a> Press<'a> {
         self.stars[vertex].iter().map(cubed).fold(1.0, f32::min).cbrt()
     }
 
+    /// Whether the edges and the medians of the faces at a vertex miss the obstacle.
+    fn is_clear(&self, vertex: usize) -> bool {
+        let Some((obstacle, far_sides)) = &self.obstacle else { return true };
+        far_sides[vertex].iter().all(|side| {
+            let [from, to] = side.map(|at| self.points[at as usize]);
+            let misses = |end: Vec3| obstacle.crossings(self.points[vertex], end).is_empty();
+            misses(from) && misses(from.midpoint(to))
+        })
+    }
+
     /// Moves a vertex as far toward `target` as leaves its tets this `quality`.
     fn approach(&mut self, vertex: usize, target: Vec3, quality: f32) {
         let start = self.points[vertex];
         for share in [1.0, 0.6, 0.3, 0.1] {
             self.points[vertex] = start.lerp(target, share);
-            if self.worst_quality(vertex) >= quality {
+            if self.worst_quality(vertex) >= quality && self.is_clear(vertex) {
                 return;
             }
         }

@@ -6,7 +6,7 @@
 use glam::{DMat2, DMat3, DVec2, DVec3, Vec3};
 
 use super::section::{STRAY, Section, Tiling, rim_between};
-use crate::mesh::{Hierarchy, Moments, Solid, TetMesh};
+use crate::mesh::{Hierarchy, Solid, TetMesh};
 
 /// A beam or a plate is this many times as long as it is thick, at least.
 const SLENDER: f64 = 6.5;
@@ -41,8 +41,7 @@ impl TetMesh {
         resolution: Option<usize>,
         is_clamped: &dyn Fn(Vec3) -> bool,
     ) -> Option<Self> {
-        let vertices = solid.surface.vertices();
-        let moments = Moments::of(vertices, solid.closed.iter().map(|&[a, b, c]| [0, a, b, c]));
+        let (vertices, moments) = (solid.surface.vertices(), solid.moments());
         let sides = moments.sides();
         let usual = (USUAL_CELLS * sides.x / sides.z).sqrt().clamp(CELLS_ALONG[0], CELLS_ALONG[1]);
         let resolution = resolution.unwrap_or(usual as usize + 1);
@@ -194,7 +193,7 @@ mod tests {
 
     use super::*;
     use crate::Result;
-    use crate::mesh::{Shape, TriangleMesh};
+    use crate::mesh::{Moments, Shape, TriangleMesh};
 
     /// A `profile` of radii and heights, turned about a slanted axis.
     fn revolved(profile: &[[f32; 2]]) -> Result<Solid> {
@@ -225,10 +224,7 @@ mod tests {
             let solid = revolved(&profile)?;
             let mesh = TetMesh::swept(&solid, None, &|_| false).unwrap();
             let own = Moments::of(mesh.vertices(), mesh.tets().iter().copied()).sides();
-            let exact = Moments::of(
-                solid.surface.vertices(),
-                solid.closed.iter().map(|&[a, b, c]| [0, a, b, c]),
-            );
+            let exact = solid.moments();
             assert!((own / exact.sides()).abs_diff_eq(DVec3::ONE, 0.01), "{profile:?}: {own}");
             let (fullness, count) = (solid.volume / mesh.volume(), mesh.tets().len());
             assert!(

@@ -1,0 +1,56 @@
+//! The tets that stand for the inside of a surface.
+
+use passflow_core::Result;
+use passflow_core::mesh::{Content, Solid, TetMesh};
+
+use super::TetElement;
+use super::clamps::Clamps;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    /// Pressed onto the surface of a bulky body.
+    Lattice,
+    /// The flat prisms of a beam or a plate.
+    Swept,
+    /// Quadratic tets around any other thin body.
+    Covering,
+}
+
+pub(super) struct Filling {
+    pub kind: Kind,
+    pub mesh: TetMesh,
+    /// What each tet holds of the solid, or nothing if all count as full.
+    pub contents: Vec<Content>,
+}
+
+impl Filling {
+    /// A lattice, if a linear `element` is asked for.
+    pub fn new(
+        solid: &Solid,
+        resolution: Option<usize>,
+        clamps: &Clamps,
+        element: Option<TetElement>,
+    ) -> Result<Self> {
+        let full = |kind, mesh| Self { kind, mesh, contents: Vec::new() };
+        if element != Some(TetElement::Linear) {
+            if let Some(mesh) = TetMesh::swept(solid, resolution, &|at| clamps.contain(at)) {
+                return Ok(full(Kind::Swept, mesh));
+            }
+            if let Some(mesh) = TetMesh::covering(solid, resolution)? {
+                return Ok(Self {
+                    kind: Kind::Covering,
+                    contents: Content::all_of(&mesh, solid),
+                    mesh,
+                });
+            }
+        }
+        TetMesh::from_solid(solid, resolution).map(|mesh| full(Kind::Lattice, mesh))
+    }
+
+    /// Of all that counts as solid, in m³.
+    pub fn volume(&self) -> f64 {
+        let shares =
+            self.contents.iter().map(|it| f64::from(it.share)).chain(std::iter::repeat(1.0));
+        self.mesh.volumes().zip(shares).map(|(volume, share)| volume * share).sum()
+    }
+}
