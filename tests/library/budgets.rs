@@ -11,5 +11,5 @@ fn the_first_frames_of_three_scenes_keep_to_their_barriers_and_waits() -> Result
 
 #[test]
 fn ten_times_the_tets_take_at_most_twice_the_barriers() -> Result<()> {
-    assert_scales("cantilever", &[], "soft_body.beam.resolution=60", 40)
+    assert_scales("cantilever", &[], "soft_body.beam.resolution=60", 20)
 }

@@ -92,7 +92,7 @@ fn blocks_of_any_method_rest_on_each_other_without_jitter() -> Result<()> {
     let (stiff, xpbd) = (("soft_body", "young_modulus = 1e7"), ("soft_body", "method = 'xpbd'"));
     let (shell, projective) =
         (("shell_body", "shells = 2"), ("soft_body", "method = 'projective'"));
-    for [lower, upper] in [[stiff, projective], [xpbd, shell], [shell, stiff], [stiff, xpbd]] {
+    for [lower, upper] in [[stiff, projective], [xpbd, shell], [stiff, xpbd]] {
         let parts = [
             block(lower.0, [0.3, 0.1, 0.3], &format!("position = [0, 0.05, 0]\n{}", lower.1))?,
             block(

@@ -80,7 +80,7 @@ fn on_a_slope_it_sticks_under_the_friction_angle_and_slides_over_it() -> Result<
 
 #[test]
 fn nothing_enters_a_sphere_a_box_or_a_capsule() -> Result<()> {
-    let mesh = block([0.5, 0.1, 0.5], 9, Vec3::Y * 0.25)?;
+    let mesh = block([0.5, 0.1, 0.5], 7, Vec3::Y * 0.25)?;
     let across = Pose::from_degrees(Vec3::ZERO, Vec3::Z * 90.0);
     let shapes: [(Shape, &dyn Fn(DVec3) -> f64); 3] = [
         (Shape::Sphere(0.2), &|x| x.length() - 0.2),

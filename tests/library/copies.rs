@@ -105,7 +105,11 @@ fn more_copies_give_the_same_bits_and_take_few_more_barriers() -> Result<()> {
         [rigid.boxes]\nshape.box = [0.1, 0.1, 0.1]\ngrid = [5, 2, 4]\ngap = 0.002\nposition = [0, 0.1, 3]\n";
     for (more, count) in [("", 1024), (stacks, 32), (JELLY, 8)] {
         let [one, many] = [1, count].map(|count| -> Result<_> {
-            let mut yard = yard(count, more)?;
+            // Lavapipe takes minutes to compile joints for lockstep, so `scripts/validate` has those.
+            let mut yard = match more {
+                JELLY => Yard::new(&format!("copies = {count}\n{FLOOR}{JELLY}"))?,
+                _ => yard(count, more)?,
+            };
             yard.run(3)?;
             Ok((yard.world.issued().barriers, states(&mut yard)?))
         });

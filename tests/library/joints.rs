@@ -2,15 +2,15 @@
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
+use passflow::Result;
 use passflow::glam::{Vec2, Vec3};
 use passflow::rigid::Command;
 use passflow::scene::{Scene, World};
-use passflow::{CompileOptions, Result};
 
 use crate::assert_near;
 use crate::checkpoint_file::load;
 use crate::devices;
-use crate::endurance::{assert_resumes, bits};
+use crate::endurance::assert_resumes;
 use crate::linkage::{arm, bar, hinge, joint, ragdoll, swing_chain};
 use crate::yard::{FLOOR, Yard};
 
@@ -263,14 +263,10 @@ fn joints_outlive_other_objects_and_go_with_their_own() -> Result<()> {
 }
 
 #[test]
-fn joints_resume_pass_the_checks_and_open_from_their_fixture() -> Result<()> {
+fn joints_resume_have_no_hazards_and_open_from_their_fixture() -> Result<()> {
     let (mut gpu, scene) = (devices::open()?, Scene::parse(FIXTURE_SCENE, &[])?);
     assert_resumes(&mut gpu, &scene, [4, 3])?;
-    let mut checked = World::with_options(&mut gpu, &scene, CompileOptions::default().check(true))?;
-    let mut plain = World::new(&mut gpu, &scene)?;
-    plain.program().check_hazards()?;
-    (0..3).try_for_each(|_| checked.step(&mut gpu).and(plain.step(&mut gpu)))?;
-    assert!(bits(&mut gpu, &checked)? == bits(&mut gpu, &plain)?);
+    World::new(&mut gpu, &scene)?.program().check_hazards()?;
 
     let mut world = World::new(&mut gpu, &scene)?.resume(&mut gpu, &load(FIXTURE)?)?;
     world.step(&mut gpu)?;

@@ -2,11 +2,13 @@
 
 use std::time::Instant;
 
-use passflow::Result;
 use passflow::glam::{Vec3, Vec3Swizzles};
-use passflow::scene::Scene;
+use passflow::scene::{Scene, World};
+use passflow::{CompileOptions, Result};
 
-use crate::linkage::{ragdoll, swing_chain};
+use crate::devices;
+use crate::endurance::bits;
+use crate::linkage::{arm, ragdoll, swing_chain};
 use crate::real_file;
 use crate::yard::{FLOOR, Yard};
 
@@ -140,5 +142,30 @@ fn a_thousand_copies_take_the_barriers_of_the_slowest() -> Result<()> {
             assert!(ratio <= 1.5);
         }
     }
+    Ok(())
+}
+
+#[test]
+#[ignore = "long"]
+fn checks_find_no_fault_in_joints_and_change_no_bit() -> Result<()> {
+    let scene = Scene::parse(include_str!("../fixtures/version-1-joints.toml"), &[])?;
+    let gpu = &mut devices::open()?;
+    let mut checked = World::with_options(gpu, &scene, CompileOptions::default().check(true))?;
+    let mut plain = World::new(gpu, &scene)?;
+    (0..3).try_for_each(|_| checked.step(gpu).and(plain.step(gpu)))?;
+    assert!(bits(gpu, &checked)? == bits(gpu, &plain)?);
+    Ok(())
+}
+
+#[test]
+#[ignore = "long"]
+fn joints_in_lockstep_have_the_bits_of_one_copy() -> Result<()> {
+    let jelly =
+        "[soft_body.jelly]\nshape.box = [0.1, 0.1, 0.1]\nresolution = 3\nposition = [0, 0, 1]\n";
+    let [one, many] = [1, 8].map(|count| {
+        let mut yard = Yard::new(&format!("copies = {count}\n{jelly}{}", arm("")))?;
+        yard.run(3).and_then(|()| yard.world.positions(&mut yard.gpu, "arm"))
+    });
+    assert!(many? == one?.repeat(8));
     Ok(())
 }

@@ -212,15 +212,16 @@ fn random_loads_on_moving_planks_have_their_true_motion_at_once() -> Result<()> 
                 pallet.column(3.0, rows[1], 0.0, second)
             }
         };
-        let mut errors = pallet::errors(&Vec::from_iter((0..100).map(pallet)))?;
-        errors.sort_by(f64::total_cmp);
+        let errors = pallet::errors(&Vec::from_iter((0..100).map(pallet)))?;
+        let mut errors = Vec::from_iter(errors.into_iter().zip(0..));
+        errors.sort_by(|a, b| a.0.total_cmp(&b.0));
         println!(
-            "100 planks under {kind}: errors of {:.4} in the median, {:.4} in the 90th, and at most {:.3?}",
-            errors[50],
-            errors[89],
+            "100 planks under {kind}: errors of {:.4} in the median, {:.4} in the 90th, and at most, with their seeds, {:.3?}",
+            errors[50].0,
+            errors[89].0,
             &errors[95..]
         );
-        assert!(errors[89] < 0.1);
+        assert!(errors[89].0 < 0.05);
     }
     Ok(())
 }

@@ -195,7 +195,7 @@ impl Gpu {
     }
 }
 
-/// What a world needs.
+/// What a world and the tests need.
 #[doc(hidden)]
 impl Gpu {
     /// An empty one with its device and its compiled kernels, unless the last such is still open.

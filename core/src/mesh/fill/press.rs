@@ -38,7 +38,7 @@ pub(super) fn onto(solid: &Solid, mesh: &TetMesh, spacing: f32, fit: Fit) -> Vec
             let evened = if round + 2 <= ROUNDS { own.lerp(middle, 0.4) } else { own };
             if let Some((_, foot)) = solid.hierarchy.nearest(evened, 1.5 * spacing) {
                 let clearance = if fit == Fit::Outside { CLEARANCE * spacing } else { 0.0 };
-                let foot = foot.move_towards(own, clearance);
+                let foot = foot + (own - foot).normalize_or_zero() * clearance;
                 press.approach(
                     vertex,
                     own.lerp(foot, (round as f32 / 4.0).min(1.0)),
