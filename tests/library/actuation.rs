@@ -1,7 +1,7 @@
 //! Muscles, rest shapes, pressures, and other parameters that change as a world runs.
 
 use passflow::glam::Vec3;
-use passflow::mesh::{Shape, TetMesh};
+use passflow::mesh::{Shape, TetMesh, TriangleMesh};
 use passflow::scene::{Scene, World};
 use passflow::soft_body::{SoftBody, SoftBodySettings};
 use passflow::{Gpu, Result, bytemuck};
@@ -153,4 +153,30 @@ fn what_cannot_be_actuated_is_refused_with_its_cause() {
         let error = Pond::new(&text).err().unwrap().to_string();
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_pressure_swells_a_thin_hollow_ball_as_lame_says() -> Result<()> {
+    let [outer, inner] = [0.0515, 0.0485].map(|it| TriangleMesh::from_shape(Shape::Sphere(it), 12));
+    let (outer, inner) = (outer?, inner?);
+    let count = outer.vertices().len() as u32;
+    let turned = inner.triangles().iter().map(|&[a, b, c]| [a, c, b].map(|it| it + count));
+    let ball = TriangleMesh::new(
+        [outer.vertices(), inner.vertices()].concat(),
+        outer.triangles().iter().copied().chain(turned).collect(),
+    )?;
+    let settings = SoftBodySettings::default().poisson_ratio(0.3).viscosity(0.005).pressure(1e3);
+    let gpu = &mut devices::open()?;
+    let mut builder = World::builder(gpu).gravity(Vec3::ZERO);
+    builder.add("it", |store, it| SoftBody::from_surface(store, &ball, Some(7), &settings, it))?;
+    let mut world = builder.build()?;
+    (0..3).try_for_each(|_| world.step(gpu))?;
+    let radii = world.positions(gpu, "it")?.into_iter().take(count as usize).map(Vec3::length);
+    let share = 0.0485_f32.powi(3) / (0.0515_f32.powi(3) - 0.0485_f32.powi(3));
+    assert_near(
+        radii.sum::<f32>() / count as f32 - 0.0515,
+        1.5 * 0.7 * 1e-3 * share * 0.0515,
+        0.08,
+    );
+    Ok(())
 }

@@ -22,7 +22,7 @@ struct Carried {
 }
 element!(Carried { node, weight });
 
-pub(super) struct Attachment {
+pub(crate) struct Attachment {
     /// The body's own.
     pub positions: Buffer<Vec4>,
     /// As in [`Hull`].

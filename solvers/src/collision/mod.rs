@@ -30,6 +30,7 @@ mod tie_points;
 mod ties;
 mod wireframe;
 
+pub(crate) use attachment::Attachment;
 use glam::Vec4;
 pub use intersections::Intersections;
 use passflow_core::{Buffer, Download, Error, Result, Store};

@@ -1,9 +1,7 @@
 //! What drives a soft body from within: muscles, a rest shape that changes, and pressure in its cavities.
 
-use std::collections::HashMap;
-
 use glam::{Vec3, Vec4};
-use passflow_core::mesh::{TetMesh, roots};
+use passflow_core::mesh::TetMesh;
 use passflow_core::{Buffer, Error, Param, Result, Store, require, settings};
 use passflow_graph::Graph;
 use passflow_shaders::kernel;
@@ -103,35 +101,6 @@ pub(super) fn blame(muscle: &Muscle) -> impl Fn(Error) -> Error {
     move |error| error.at(format_args!("the muscle `{}`", muscle.name)).about("muscles")
 }
 
-/// The pressure in its cavities, if the `settings` give one.
-pub(super) fn inflation(
-    store: &mut Store,
-    mesh: &TetMesh,
-    pinned: &[bool],
-    settings: &SoftBodySettings,
-) -> Result<Option<Inflation>> {
-    let Some(pressure) = settings.pressure else { return Ok(None) };
-    let boundary = mesh.boundary();
-    let (surface_of, mut volumes) =
-        (roots(pinned.len(), boundary.iter().copied()), HashMap::<u32, f64>::new());
-    for corners in &boundary {
-        let surface = surface_of[corners[0] as usize];
-        let [a, b, c] = corners.map(|at| {
-            (mesh.vertices()[at as usize] - mesh.vertices()[surface as usize]).as_dvec3()
-        });
-        *volumes.entry(surface).or_default() += a.cross(b).dot(c);
-    }
-    let inner = boundary.iter().filter(|it| volumes[&surface_of[it[0] as usize]] < 0.0);
-    let walls = Vec::from_iter(inner.map(|&[a, b, c]| [a, c, b]));
-    if walls.is_empty() {
-        let error = Error::input("it has no closed cavity for a `pressure` to act in");
-        return Err(error
-            .help("give it a hollow mesh, or use cloth for a balloon")
-            .about("pressure"));
-    }
-    Ok(Some(Inflation::new(store, &walls, pinned, pressure)))
-}
-
 impl SoftBody {
     /// Changes a parameter for the runs that follow, with no compiling: a muscle's contraction by its name, `pressure`,
     /// one of its material model's, or `rest_shape`. That has the x, y and z of each vertex of its [`mesh`](Self::mesh).
@@ -141,7 +110,7 @@ impl SoftBody {
     pub fn set_parameter(&self, store: &mut Store, name: &str, values: &[f32]) -> Result<()> {
         let Self { settings, actuation, body, .. } = self;
         let mut muscles = (1..).zip(&settings.muscles).filter(|it| it.1.name == name).peekable();
-        match (actuation, body.inflation) {
+        match (actuation, body.cavities.as_ref().map(|it| it.inflation)) {
             (Some(it), _) if muscles.peek().is_some() => {
                 let is_sound = matches!(values, [-4.0..=0.9]);
                 require(is_sound, "contraction", "one number from -4 to 0.9", values)?;
@@ -167,7 +136,8 @@ impl SoftBody {
     /// Whether something within may work on it in the next run.
     #[doc(hidden)]
     pub fn is_actuated(&self, store: &Store) -> bool {
-        self.actuation.is_some() || self.body.inflation.is_some_and(|it| it.pushes(store))
+        self.actuation.is_some()
+            || self.body.cavities.as_ref().is_some_and(|it| it.inflation.pushes(store))
     }
 
     fn shifts_to(&self, coordinates: &[f32]) -> Result<Vec<Vec4>> {

@@ -146,7 +146,7 @@ impl SoftBody {
 
     #[doc(hidden)]
     pub fn require_passive(&self) -> Result<()> {
-        match self.actuation.is_some() || self.body.inflation.is_some() {
+        match self.actuation.is_some() || self.body.cavities.is_some() {
             true => {
                 Err(Error::input("a body with `muscles`, `morphs` or a `pressure` cannot be cut"))
             }

@@ -1,6 +1,7 @@
 //! Tetrahedral solids: finite elements stepped implicitly with multigrid, or position-based.
 
 mod actuation;
+mod cavities;
 mod clamps;
 mod colliding;
 mod cut;
@@ -159,7 +160,7 @@ impl SoftBody {
         let held = element.with_midpoints(&parts, &settings.pins);
         let pins = Pins::through(store, mesh.vertices(), &settings.pins, parts.vertices(), held)?;
         let rest = Rest::new(element, parts, matters, Vec::new(), &pins.holds);
-        Self::at_rest(store, rest, pins, settings, environment)
+        Self::at_rest(store, rest, None, pins, settings, environment)
     }
 
     /// A body that fills `surface`, as [`TetMesh::from_surface`] does, and carries it along. Its
@@ -207,7 +208,8 @@ impl SoftBody {
             matter.young_modulus *= fullness;
         }
         let rest = Rest::new(element, mesh, matters, contents, &pins.holds);
-        let body = Self::at_rest(store, rest, pins, settings, environment)?;
+        let covered = (kind == Kind::Covering).then_some(&solid);
+        let body = Self::at_rest(store, rest, covered, pins, settings, environment)?;
         let (tets, carrier) = ((body.mesh(), &embedded[..]), (&body.body.state, body.rest.spacing));
         let (mut surface, made) = store.noting(|store| {
             Ok(CarriedSurface::new(store, solid, tets, &velocities, carrier, environment))
@@ -435,6 +437,7 @@ impl SoftBody {
     fn at_rest(
         store: &mut Store,
         rest: Rest,
+        covered: Option<&Solid>,
         pins: Pins,
         settings: &SoftBodySettings,
         environment: &Environment,
@@ -450,8 +453,9 @@ impl SoftBody {
         let may_rebound = settings.is_second_order() && settings.substeps.is_none();
         let impacts =
             may_rebound.then(|| Impacts::new(store, &rest, environment.frame_time)).transpose()?;
-        let (body, made) =
-            store.noting(|store| Body::new(store, &rest, (clock, pins), settings, environment))?;
+        let (body, made) = store.noting(|store| {
+            Body::new(store, (&rest, covered), (clock, pins), settings, environment)
+        })?;
         let (method, made_for_method) = store
             .noting(|store| Method::new(store, &rest, &body, settings, environment.frame_time))?;
         let (settings, environment, built_for) =

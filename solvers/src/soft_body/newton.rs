@@ -196,7 +196,7 @@ impl Energy for Step<'_> {
         }
         system.equations.complete_matrix(g, problem.loads, iterate.springs, coupled);
         let places = [body.state.positions, problem.displacement];
-        body.inflation.iter().for_each(|it| it.add_forces(g, places, elastic.forces));
+        body.cavities.iter().for_each(|it| it.add_forces(g, places, elastic.forces));
         axpy(g, 1.0, elastic.forces, iterate.forces);
         self.pin_jump.iter().for_each(|pin_jump| pin_jump.add_forces(g, self, iterate.forces));
         iterate
@@ -234,7 +234,8 @@ impl Energy for Step<'_> {
                 .read("search", search)
         });
         let of_pressure = body
-            .inflation
+            .cavities
+            .as_ref()
             .map(|it| it.remainders(g, [body.state.positions, displacement], deforming));
         [remainders]
             .into_iter()

@@ -1,17 +1,17 @@
 //! The parts of a step that the methods share.
 
 use glam::Vec4;
+use passflow_core::mesh::Solid;
 use passflow_core::{Buffer, Kernel, Result, Store};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
-use super::actuation::inflation;
+use super::cavities::Cavities;
 use super::cut::Seam;
 use super::quadrature::Quadrature;
 use super::rest::Rest;
 use super::{SoftBodyMethod, SoftBodySettings, TetElement, position_based};
 use crate::collider_contact::{ColliderContact, Contacts, Multipliers, Penalty, Reactions, Skin};
-use crate::deformable::Inflation;
 use crate::environment::{Clock, Environment};
 use crate::implicit::{Corners, Equations, Frequencies, Iterate, substeps_for_rounding};
 use crate::linear::{BlockShape, Parting};
@@ -40,7 +40,7 @@ pub(super) struct Body {
     pub state: State,
     pub quadrature: Quadrature,
     pub material: DeviceMaterial,
-    pub inflation: Option<Inflation>,
+    pub cavities: Option<Cavities>,
     pub contact: ColliderContact,
     pub reactions: Reactions,
     /// Whether it is free to turn, and so stiff that it needs a [`Turn`](super::turn::Turn) to.
@@ -77,7 +77,7 @@ impl Body {
 
     pub fn new(
         store: &mut Store,
-        rest: &Rest,
+        (rest, covered): (&Rest, Option<&Solid>),
         (clock, pins): (Clock, Pins),
         settings: &SoftBodySettings,
         environment: &Environment,
@@ -96,7 +96,10 @@ impl Body {
         Ok(Self {
             quadrature: Quadrature::new(store, rest),
             material: settings.material_model()?.upload(store),
-            inflation: inflation(store, &rest.mesh, &state.pins.holds, settings)?,
+            cavities: settings
+                .pressure
+                .map(|it| Cavities::new(store, rest, covered, &state, it))
+                .transpose()?,
             reactions: contact.reactions(store),
             contact,
             may_turn: state.pins.is_empty() && crossings > STIFF,

@@ -1,6 +1,6 @@
 //! Covers a thin, curved body with coarse tets, of which only the [`Content`](super::Content) then counts.
 
-use glam::Vec3;
+use glam::{DVec2, Vec3};
 
 use super::{Fit, usual_resolution};
 use crate::Result;
@@ -10,8 +10,10 @@ use crate::mesh::{Solid, TetMesh};
 const LEAST_RESOLUTION: usize = 12;
 /// So many cells keep the tets on the two sides of a gap apart.
 const CELLS_IN_GAP: f32 = 2.5;
-/// The share of the surface that may face a narrower gap, as in a crease.
+/// The share of the surface that may face a narrower gap.
 const BRIDGED: f32 = 0.03;
+/// From each face, to find gaps.
+const RAYS: usize = 4;
 
 impl TetMesh {
     /// Tets that hold all of a `solid`, if that is thin-walled.
@@ -36,15 +38,27 @@ impl TetMesh {
     }
 }
 
-/// How far the way out from the faces is free, in m, up to some `reach`.
+/// How far its faces are from those that face them, in m, up to some `reach`.
 fn gap(solid: &Solid, reach: f32) -> f32 {
-    let of_face = |(own, &[a, b, c]): (usize, &[Vec3; 3])| {
-        let (normal, middle) = ((b - a).cross(c - a), (a + b + c) / 3.0);
-        let hits = solid.hierarchy.crossings(middle, middle + normal.normalize_or_zero() * reach);
-        let ahead = hits.iter().filter(|it| it.face != own && !it.is_outward);
-        (ahead.map(|it| it.share as f32).fold(1.0, f32::min) * reach, normal.length() / 2.0)
+    let faces = &solid.hierarchy.faces;
+    let area_vector = |[a, b, c]: [Vec3; 3]| (b - a).cross(c - a) / 2.0;
+    let of_face = |(own, &face): (usize, &[Vec3; 3])| {
+        let (middle, area) = (face.iter().sum::<Vec3>() / 3.0, area_vector(face));
+        let normal = area.normalize_or(Vec3::X);
+        let (across, along) = normal.any_orthonormal_pair();
+        // The normals alone could all miss a wire. Each face has other rays, by the R2 sequence.
+        let hits = (RAYS * own..RAYS * (own + 1)).flat_map(|ray| {
+            let tilt =
+                ((ray as f64 * DVec2::new(0.754_877_666, 0.569_840_291)).fract() - 0.5).as_vec2();
+            let way = (normal + tilt.x * across + tilt.y * along).normalize();
+            solid.hierarchy.crossings(middle, middle + way * reach)
+        });
+        let opposite = hits.filter(|it| area_vector(faces[it.face]).normalize().dot(normal) < -0.5);
+        let share =
+            opposite.filter(|it| !it.is_outward).map(|it| it.share as f32).fold(1.0, f32::min);
+        (share * reach, area.length())
     };
-    let mut gaps = Vec::from_iter(solid.hierarchy.faces.iter().enumerate().map(of_face));
+    let mut gaps = Vec::from_iter(faces.iter().enumerate().map(of_face));
     gaps.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut left = BRIDGED * solid.surface.area() as f32;
     let is_past = |&(_, area): &(f32, f32)| {
@@ -52,4 +66,31 @@ fn gap(solid: &Solid, reach: f32) -> f32 {
         left < 0.0
     };
     gaps.into_iter().find(is_past).map_or(reach, |it| it.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mesh::{Shape, TriangleMesh, roots};
+
+    #[test]
+    fn two_wire_rings_stay_apart_and_within_their_tets() -> Result<()> {
+        let ring = TriangleMesh::from_shape(Shape::Torus { radius: 0.05, tube: 0.0015 }, 40)?;
+        let (count, raised) =
+            (ring.vertices().len() as u32, ring.mapped(|at| at + Vec3::Y * 0.013)?);
+        let others = ring.triangles().iter().map(|it| it.map(|at| at + count));
+        let triangles = ring.triangles().iter().copied().chain(others).collect();
+        let solid = Solid::new(&TriangleMesh::new(
+            [ring.vertices(), raised.vertices()].concat(),
+            triangles,
+        )?)?;
+        let mesh = TetMesh::covering(&solid, None)?.unwrap();
+        let pieces = roots(mesh.vertices().len(), mesh.tets().iter().copied());
+        assert_eq!(std::collections::BTreeSet::from_iter(pieces).len(), 2);
+        let contents = crate::mesh::Content::all_of(&mesh, &solid);
+        let held: f64 =
+            mesh.volumes().zip(contents).map(|(volume, it)| volume * f64::from(it.share)).sum();
+        assert!((held / solid.volume - 1.0).abs() < 0.01, "{held}");
+        Ok(())
+    }
 }
