@@ -17,7 +17,7 @@ mod tet;
 mod triangle;
 
 #[doc(hidden)]
-pub use fill::Content;
+pub use fill::CutCell;
 pub use fill::{Embedded, embed};
 use glam::Vec3;
 pub use hierarchy::{Crossing, Hierarchy, Node};

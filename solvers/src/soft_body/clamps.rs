@@ -1,4 +1,4 @@
-//! What the pins of a surface hold in the coarse tets of a swept body.
+//! What the pins of a surface hold in the coarse tets of a thin body.
 
 use std::collections::HashMap;
 

@@ -23,7 +23,7 @@ choice! {
 /// Linear tets serve while they add less than this share to the bending stiffness.
 const MOST_LOCKING: f64 = 0.1;
 /// More quadratic tets than this do not fit the smallest buffer binding that a device may have.
-const MOST_TETS: usize = 200_000;
+pub(super) const MOST_TETS: usize = 200_000;
 
 impl TetElement {
     /// The cheapest that does not lock in this `mesh` of these `matters`, `held` at some points.

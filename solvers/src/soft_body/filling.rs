@@ -1,10 +1,11 @@
 //! The tets that stand for the inside of a surface.
 
 use passflow_core::Result;
-use passflow_core::mesh::{Content, Solid, TetMesh};
+use passflow_core::mesh::{CutCell, Solid, TetMesh};
 
 use super::TetElement;
 use super::clamps::Clamps;
+use super::element::MOST_TETS;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
@@ -20,7 +21,7 @@ pub(super) struct Filling {
     pub kind: Kind,
     pub mesh: TetMesh,
     /// What each tet holds of the solid, or nothing if all count as full.
-    pub contents: Vec<Content>,
+    pub cut_cells: Vec<CutCell>,
 }
 
 impl Filling {
@@ -31,15 +32,17 @@ impl Filling {
         clamps: &Clamps,
         element: Option<TetElement>,
     ) -> Result<Self> {
-        let full = |kind, mesh| Self { kind, mesh, contents: Vec::new() };
+        let full = |kind, mesh| Self { kind, mesh, cut_cells: Vec::new() };
         if element != Some(TetElement::Linear) {
             if let Some(mesh) = TetMesh::swept(solid, resolution, &|at| clamps.contain(at)) {
                 return Ok(full(Kind::Swept, mesh));
             }
-            if let Some(mesh) = TetMesh::covering(solid, resolution)? {
+            if let Some(mesh) = TetMesh::covering(solid, resolution)?
+                && mesh.tets().len() <= MOST_TETS
+            {
                 return Ok(Self {
                     kind: Kind::Covering,
-                    contents: Content::all_of(&mesh, solid),
+                    cut_cells: CutCell::all_of(&mesh, solid),
                     mesh,
                 });
             }
@@ -50,7 +53,7 @@ impl Filling {
     /// Of all that counts as solid, in m³.
     pub fn volume(&self) -> f64 {
         let shares =
-            self.contents.iter().map(|it| f64::from(it.share)).chain(std::iter::repeat(1.0));
+            self.cut_cells.iter().map(|it| f64::from(it.share)).chain(std::iter::repeat(1.0));
         self.mesh.volumes().zip(shares).map(|(volume, share)| volume * share).sum()
     }
 }

@@ -182,7 +182,7 @@ impl SoftBody {
         let clamps = Clamps::new(&solid, &settings.pins);
         let filling = Filling::new(&solid, resolution, &clamps, settings.element)?;
         let fullness = (solid.volume / filling.volume()) as f32;
-        let Filling { kind, mesh, contents } = filling;
+        let Filling { kind, mesh, cut_cells } = filling;
         let matters = settings.matter().spread(&settings.materials, &mesh)?;
         let element = match kind {
             Kind::Covering => TetElement::Quadratic,
@@ -191,7 +191,7 @@ impl SoftBody {
         settings.require_room(store, &mesh, element)?;
         let (mesh, mut matters) = element.divide(&mesh, matters)?;
         let embedded = embed(&mesh, surface.vertices());
-        let held = (kind == Kind::Swept).then(|| clamps.held(&mesh, &embedded));
+        let held = (kind != Kind::Lattice).then(|| clamps.held(&mesh, &embedded));
         let carriers = |vertex: u32| match &held {
             Some(held) => held[vertex as usize].to_vec(),
             None => embedded[vertex as usize].corners.to_array().into(),
@@ -207,7 +207,7 @@ impl SoftBody {
             matter.density *= fullness;
             matter.young_modulus *= fullness;
         }
-        let rest = Rest::new(element, mesh, matters, contents, &pins.holds);
+        let rest = Rest::new(element, mesh, matters, cut_cells, &pins.holds);
         let covered = (kind == Kind::Covering).then_some(&solid);
         let body = Self::at_rest(store, rest, covered, pins, settings, environment)?;
         let (tets, carrier) = ((body.mesh(), &embedded[..]), (&body.body.state, body.rest.spacing));

@@ -48,9 +48,9 @@ impl Point {
     pub fn all_of(rest: &Rest, index: usize) -> [Self; 5] {
         let nodes = TetMesh::ten_nodes(&rest.mesh.tets().as_chunks().0[index]);
         let corners: [u32; 4] = std::array::from_fn(|corner| nodes[corner]);
-        let (mut whole, content) =
-            (Tet::new(&rest.mesh, corners, rest.matters[8 * index]), rest.content(index));
-        whole.volume *= content.share;
+        let (mut whole, cut_cell) =
+            (Tet::new(&rest.mesh, corners, rest.matters[8 * index]), rest.cut_cell(index));
+        whole.volume *= cut_cell.share;
         let local = whole.lame_lambda.min(MOST_LAME_RATIO * whole.lame_mu);
         let midpoints = std::array::from_fn(|edge| nodes[4 + edge]);
         let sides = corners.map(|at| {
@@ -64,7 +64,7 @@ impl Point {
                 _ => (whole.volume / 4.0, whole.lame_mu, local),
             };
             let arm = arms.get(point as usize).map_or(Vec3::ZERO, |arm| arm * GAUSS);
-            let offset = content.offset + rest.contraction * (content.spread * arm);
+            let offset = cut_cell.offset + rest.contraction * (cut_cell.spread * arm);
             let barycentric =
                 0.25 + Vec4::from([0, 1, 2, 3].map(|it| whole.gradient(it).dot(offset)));
             Self { tet, midpoints, point, padding: 0, barycentric }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat3, DVec3, Mat3, UVec4, Vec3};
-use passflow_core::mesh::{Content, TET_EDGES, TetMesh};
+use passflow_core::mesh::{CutCell, TET_EDGES, TetMesh};
 use passflow_core::{Lists, element};
 use smallvec::SmallVec;
 use std::f32::consts::SQRT_2;
@@ -74,7 +74,7 @@ pub(super) struct Rest {
     /// As [`Proportions::contraction`] gives it.
     pub contraction: Mat3,
     /// What each element holds of the solid, or nothing if all are full.
-    contents: Vec<Content>,
+    cut_cells: Vec<CutCell>,
     pub tets: Vec<Tet>,
     pub matters: Vec<Matter>,
     pub shares: Vec<Share>,
@@ -94,14 +94,14 @@ impl Rest {
         element: TetElement,
         mesh: TetMesh,
         matters: Vec<Matter>,
-        contents: Vec<Content>,
+        cut_cells: Vec<CutCell>,
         pinned: &[bool],
     ) -> Self {
         let points: Vec<DVec3> = mesh.vertices().iter().map(|vertex| vertex.as_dvec3()).collect();
         let mut shares = vec![Share::default(); points.len()];
         let tet = |(index, (&corners, matter)): (usize, (&[u32; 4], &Matter))| {
             let mut tet = Tet::new(&mesh, corners, *matter);
-            tet.volume *= contents.get(index / element.parts()).map_or(1.0, |it| it.share);
+            tet.volume *= cut_cells.get(index / element.parts()).map_or(1.0, |it| it.share);
             (0..4).for_each(|own| shares[corners[own] as usize].add(&tet, matter, own));
             tet
         };
@@ -121,7 +121,7 @@ impl Rest {
             contraction: Mat3::IDENTITY,
             proportions: (element == TetElement::Quadratic)
                 .then(|| Proportions::new(&mesh, &matters)),
-            contents,
+            cut_cells,
             tets,
             matters,
             shares,
@@ -153,8 +153,8 @@ impl Rest {
     pub fn part(&mut self, seam: &Seam, pinned: &[bool]) {
         self.mesh.part(&seam.vertices, seam.leaving.iter().copied());
         if self.element == TetElement::Quadratic {
-            let (matters, contents) = (self.matters.clone(), self.contents.clone());
-            *self = Self::new(self.element, self.mesh.clone(), matters, contents, pinned);
+            let (matters, cut_cells) = (self.matters.clone(), self.cut_cells.clone());
+            *self = Self::new(self.element, self.mesh.clone(), matters, cut_cells, pinned);
             return;
         }
         seam.leaving.iter().for_each(|&tet| self.tets[tet].corners = self.mesh.tets()[tet].into());
@@ -217,8 +217,8 @@ impl Rest {
         self.tets.len() / self.element.parts()
     }
 
-    pub fn content(&self, element: usize) -> Content {
-        self.contents.get(element).copied().unwrap_or(Content::WHOLE)
+    pub fn cut_cell(&self, element: usize) -> CutCell {
+        self.cut_cells.get(element).copied().unwrap_or(CutCell::WHOLE)
     }
 
     pub fn nodes(&self, element: usize) -> Nodes {

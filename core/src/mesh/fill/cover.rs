@@ -1,4 +1,4 @@
-//! Covers a thin, curved body with coarse tets, of which only the [`Content`](super::Content) then counts.
+//! Covers a thin, curved body with coarse tets, which are then [`CutCell`](super::CutCell)s.
 
 use glam::{DVec2, Vec3};
 
@@ -8,6 +8,8 @@ use crate::mesh::{Solid, TetMesh};
 
 /// By default it has this many vertices along it, at least.
 const LEAST_RESOLUTION: usize = 12;
+/// With so many cells across a wall, the usual lattice follows it.
+const RESOLVED: f32 = 3.0;
 /// So many cells keep the tets on the two sides of a gap apart.
 const CELLS_IN_GAP: f32 = 2.5;
 /// The share of the surface that may face a narrower gap.
@@ -16,7 +18,7 @@ const BRIDGED: f32 = 0.03;
 const RAYS: usize = 4;
 
 impl TetMesh {
-    /// Tets that hold all of a `solid`, if that is thin-walled.
+    /// Tets that hold all of a `solid`, if that is thin-walled and they are too coarse to follow its surface.
     ///
     /// # Errors
     /// If the resolution is under 2 or too large.
@@ -26,15 +28,19 @@ impl TetMesh {
         if !solid.moments().is_thin_walled(area) {
             return Ok(None);
         }
+        let (low, high) = solid.surface.bounds();
+        let length = (high - low).max_element();
         let usual = || {
-            let (low, high) = solid.surface.bounds();
-            let length = (high - low).max_element();
             // A shell bends over the geometric mean of its radius and its thickness.
             let bending_length = (length * (volume / area) as f32).sqrt();
             let cell = bending_length.min(gap(solid, low.distance(high)) / CELLS_IN_GAP);
             ((length / cell + 1.0) as usize).max(LEAST_RESOLUTION).min(usual_resolution(solid))
         };
-        Self::from_lattice(solid, resolution.unwrap_or_else(usual), Fit::Outside).map(Some)
+        let resolution = resolution.unwrap_or_else(usual);
+        let cells_across = 2.0 * (volume / area) as f32 / length * resolution as f32;
+        (cells_across < RESOLVED)
+            .then(|| Self::from_lattice(solid, resolution, Fit::Outside))
+            .transpose()
     }
 }
 
@@ -87,9 +93,9 @@ mod tests {
         let mesh = TetMesh::covering(&solid, None)?.unwrap();
         let pieces = roots(mesh.vertices().len(), mesh.tets().iter().copied());
         assert_eq!(std::collections::BTreeSet::from_iter(pieces).len(), 2);
-        let contents = crate::mesh::Content::all_of(&mesh, &solid);
+        let cut_cells = crate::mesh::CutCell::all_of(&mesh, &solid);
         let held: f64 =
-            mesh.volumes().zip(contents).map(|(volume, it)| volume * f64::from(it.share)).sum();
+            mesh.volumes().zip(cut_cells).map(|(volume, it)| volume * f64::from(it.share)).sum();
         assert!((held / solid.volume - 1.0).abs() < 0.01, "{held}");
         Ok(())
     }

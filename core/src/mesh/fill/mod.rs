@@ -5,15 +5,15 @@
 //! are not lost.
 
 mod choose;
-mod contents;
 mod cover;
+mod cut_cells;
 mod embed;
 mod lattice;
 mod press;
 mod section;
 mod sweep;
 
-pub use contents::Content;
+pub use cut_cells::CutCell;
 pub use embed::{Embedded, embed};
 
 use self::lattice::Lattice;

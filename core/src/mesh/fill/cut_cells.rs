@@ -15,7 +15,7 @@ const INNER_POINT: [f64; 4] = [0.2377, 0.2459, 0.2551, 0.2613];
 
 /// The part of a tet that a solid fills, as a smaller tet with the same moments up to the second.
 #[derive(Clone, Copy, Debug)]
-pub struct Content {
+pub struct CutCell {
     /// Of the tet's volume.
     pub share: f32,
     /// From the tet's centre to its own, in m.
@@ -24,7 +24,7 @@ pub struct Content {
     pub spread: Mat3,
 }
 
-impl Content {
+impl CutCell {
     /// That of a tet which is full.
     pub const WHOLE: Self = Self { share: 1.0, offset: Vec3::ZERO, spread: Mat3::IDENTITY };
 
@@ -60,14 +60,14 @@ impl Content {
                 }
             }
         }
-        let content = Self {
+        let cut_cell = Self {
             share: (filled.volume() / whole.volume()) as f32,
             offset: (filled.centre() - whole.centre()).as_vec3(),
             spread: (filled.root() * whole.root().inverse()).as_mat3(),
         };
         // Where a surface passes through itself, it may hold a place twice, or less than not at all.
-        let is_sound = (VOID as f32 / 2.0..1.0).contains(&content.share);
-        if is_sound && content.spread.is_finite() { content } else { Self::WHOLE }
+        let is_sound = (VOID as f32 / 2.0..1.0).contains(&cut_cell.share);
+        if is_sound && cut_cell.spread.is_finite() { cut_cell } else { Self::WHOLE }
     }
 }
 
@@ -100,13 +100,13 @@ mod tests {
         let solid = Solid::new(&plate.mapped(|at| turn * at)?)?;
         let mesh = TetMesh::from_shape(Shape::Box(Vec3::splat(1.5)), 5)?;
         let (mut volume, mut squared_height) = (0.0, 0.0);
-        for (tet, content) in mesh.tets().iter().zip(Content::all_of(&mesh, &solid)) {
+        for (tet, cut_cell) in mesh.tets().iter().zip(CutCell::all_of(&mesh, &solid)) {
             let corners = tet.map(|at| mesh.vertices()[at as usize]);
             let centre = corners.iter().sum::<Vec3>() / 4.0;
-            let own = content.share * 1.5_f32.powi(3) / mesh.tets().len() as f32;
+            let own = cut_cell.share * 1.5_f32.powi(3) / mesh.tets().len() as f32;
             for corner in corners {
                 let point =
-                    centre + content.offset + content.spread * (corner - centre) / 5_f32.sqrt();
+                    centre + cut_cell.offset + cut_cell.spread * (corner - centre) / 5_f32.sqrt();
                 squared_height += own / 4.0 * point.dot(turn * Vec3::Y).powi(2);
             }
             volume += own;
