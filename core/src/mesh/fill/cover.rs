@@ -14,8 +14,9 @@ const RESOLVED: f32 = 3.0;
 const CELLS_IN_GAP: f32 = 2.5;
 /// The share of the surface that may face a narrower gap.
 const BRIDGED: f32 = 0.03;
-/// From each face, to find gaps.
-const RAYS: usize = 4;
+/// Gaps are sought from about so many faces, with so many rays from each.
+const SAMPLES: usize = 2000;
+const RAYS: usize = 32;
 
 impl TetMesh {
     /// Tets that hold all of a `solid`, if that is thin-walled and they are too coarse to follow its surface.
@@ -56,17 +57,18 @@ fn gap(solid: &Solid, reach: f32) -> f32 {
         let hits = (RAYS * own..RAYS * (own + 1)).flat_map(|ray| {
             let tilt =
                 ((ray as f64 * DVec2::new(0.754_877_666, 0.569_840_291)).fract() - 0.5).as_vec2();
-            let way = (normal + tilt.x * across + tilt.y * along).normalize();
+            let way = (normal / 2.0 + tilt.x * across + tilt.y * along).normalize();
             solid.hierarchy.crossings(middle, middle + way * reach)
         });
-        let opposite = hits.filter(|it| area_vector(faces[it.face]).normalize().dot(normal) < -0.5);
+        let opposite = hits.filter(|it| area_vector(faces[it.face]).normalize().dot(normal) < -0.3);
         let share =
             opposite.filter(|it| !it.is_outward).map(|it| it.share as f32).fold(1.0, f32::min);
         (share * reach, area.length())
     };
-    let mut gaps = Vec::from_iter(faces.iter().enumerate().map(of_face));
+    let samples = faces.iter().enumerate().step_by(faces.len() / SAMPLES + 1);
+    let mut gaps = Vec::from_iter(samples.map(of_face));
     gaps.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut left = BRIDGED * solid.surface.area() as f32;
+    let mut left = BRIDGED * gaps.iter().map(|it| it.1).sum::<f32>();
     let is_past = |&(_, area): &(f32, f32)| {
         left -= area;
         left < 0.0
