@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{Fit, embed};
 use crate::Lists;
-use crate::mesh::{Hierarchy, Solid, TET_EDGES, TetMesh};
+use crate::mesh::{Hierarchy, Solid, TET_EDGES, TetMesh, TriangleMesh};
 
 const ROUNDS: usize = 8;
 /// The least mean ratio of a tet, which is 1 for a regular one and 0.94 in the lattice.
@@ -20,8 +20,8 @@ const CLEARANCE: f32 = 2e-3;
 pub(super) fn onto(solid: &Solid, mesh: &TetMesh, spacing: f32, fit: Fit) -> Vec<Vec3> {
     let (mut press, faces) = (Press::new(mesh, spacing), mesh.boundary());
     if fit == Fit::Outside {
-        let turns = faces.iter().flat_map(|&[a, b, c]| [(a, [b, c]), (b, [c, a]), (c, [a, b])]);
-        press.obstacle = Some((&solid.hierarchy, Lists::group(press.points.len(), turns)));
+        let far_sides = Lists::group(press.points.len(), TriangleMesh::far_sides(&faces));
+        press.obstacle = Some((&solid.hierarchy, far_sides));
     }
     let ends = faces.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]);
     let rims: Lists<u32> = Lists::group(press.points.len(), ends);
