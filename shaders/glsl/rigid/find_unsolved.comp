@@ -33,7 +33,8 @@ void each(uint index) {
     uint body = manifolds[index].body, other = manifolds[index].other, root = roots[body], round = uint(done) + is_after_round;
     Structure structure = structures[root];
     structure.depth += structure.spanning;
-    bool is_crash = structure.wedges + is_correction > 0;
+    // Balls that land on each other are a crash too, though they press at no slant yet.
+    bool is_crash = structure.wedges + is_correction > 0 || manifolds[index].count == 1 && other < roots.length();
     float most = max(structure.depth / LAYERS_OF_ROUND, is_crash ? 0 : BUDGET / structure.bodies);
     if (structure.has_braces == 0 || is_heap(structure) || round + 1 > most) return;
     if (bodies[body].link + bodies[other].link != 0) return;
