@@ -38,6 +38,16 @@ fn a_bonded_wall_tips_as_one_block_once_its_centre_passes_its_edge() -> Result<(
 }
 
 #[test]
+fn a_column_that_leans_on_a_wall_does_not_creep_into_it() -> Result<()> {
+    let wall = "[collider.wall]\nshape.plane = [-1, 0, 0]\nposition = [1.4, 0, 0]\n";
+    let positions = "positions = [[0, 0.5, 0], [0.3, 1.5, 0], [0.6, 2.5, 0], [0.9, 3.5, 0]]";
+    let mut yard = Yard::new(&format!("{FLOOR}{wall}{}", cubes("a", 1.0, positions)))?;
+    let (drift, _) = yard.drift_and_sink("a", 40)?;
+    assert!(drift < 0.002, "{drift} mm");
+    Ok(())
+}
+
+#[test]
 fn a_wall_falls_to_the_same_bits_among_too_many_bodies_for_one_workgroup() -> Result<()> {
     let wall = "[rigid.a]\nshape.box = [1, 0.5, 0.5]\nwall = { columns = 3, rows = 10 }\nrotation = [8, 0, 0]\n";
     let fall = |others: &str| -> Result<_> {

@@ -114,19 +114,28 @@ fn a_deep_heap_stops() -> Result<()> {
         [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]].into_iter().enumerate().map(wall),
     );
     let balls = "[rigid.a]\nshape.sphere = 0.05\ngrid = [4, 40, 4]\ngap = 0.03\njitter = 0.014";
-    for (seed, rolling) in (0..4).flat_map(|seed| [(seed, 0.0), (seed, 0.002)]) {
+    for (seed, rolling) in (0..8).flat_map(|seed| [(seed, 0.0), (seed, 0.002)]) {
         let keys = format!("seed = {seed}\nrolling_friction = {rolling}");
         let mut yard = Yard::new(&format!("{FLOOR}{walls}{balls}\n{keys}"))?;
         yard.run(420)?;
-        let shifts = yard.shifts("a", 120)?;
-        let moving = shifts.iter().filter(|it| it.length() > 5e-4).count();
-        let sink = 1e3 * shifts.iter().map(|it| it.y).sum::<f32>() / -640.0;
+        let before = yard.poses("a")?;
+        yard.run(120)?;
+        let (mut sink, mut rollers) = (0.0_f32, 0);
+        for (now, then) in yard.poses("a")?.iter().zip(before) {
+            let shift = 1e3 * (now.position - then.position);
+            sink = sink.max(shift.y.abs());
+            if shift.length() > 0.1 {
+                // With no rolling friction, nothing stops a loose ball that rolls in a pocket.
+                let turn = (now.rotation * then.rotation.inverse()).to_scaled_axis().length();
+                assert!(rolling == 0.0 && 50.0 * turn > 0.9 * shift.length(), "{keys}: {shift}");
+                rollers += 1;
+            }
+        }
         let overlap = 1e3 * yard.get("a.overlap");
         println!(
-            "640 balls with a rolling friction of {rolling}, from 7 s to 9 s: they sink {sink:.4} mm, {moving} move over 0.5 mm, and they overlap {overlap:.2} mm"
+            "640 balls with a rolling friction of {rolling}, from 7 s to 9 s: none sinks over {sink:.4} mm, {rollers} roll, and they overlap {overlap:.2} mm"
         );
-        // With none, nothing stops a loose ball that rolls in a pocket.
-        assert!(sink.abs() < 0.01 && moving <= usize::from(rolling == 0.0) && overlap < 2.0);
+        assert!(sink < 0.02 && rollers <= 4 && overlap < 2.0, "{keys}");
     }
     Ok(())
 }

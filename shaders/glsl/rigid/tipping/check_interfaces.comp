@@ -6,7 +6,7 @@
 readonly buffer Changes { Motion changes[]; };
 buffer Stacks { Stack stacks[]; };
 
-// The share of the top layer's change by which a point may be overrun.
+// A point may be overrun by this share of the motion that the top layer takes. So what is blocked does not creep.
 const float TOLERANCE = 3e-3;
 
 void each(uint body) {
@@ -22,7 +22,7 @@ void each(uint body) {
             Prop prop = prop_of(body, index, i);
             vec3 velocity = velocity_at(change, prop.arm);
             float overrun = -dot(normalize(opposing(prop, velocity)), velocity);
-            share = min(share, (prop.slack + tolerance) / max(overrun, 1e-30));
+            if (overrun > tolerance) share = min(share, prop.slack / (overrun - tolerance));
         }
         // The interface's solve knows no rolling friction.
         if (manifolds[index].torque != vec3(0)) share = 0;
