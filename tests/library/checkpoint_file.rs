@@ -37,6 +37,13 @@ impl CheckpointFile {
         Ok(Self::parse(&std::fs::read(folder.path().join("saved")).unwrap()))
     }
 
+    /// Without the overrides that have asked for the first release's defaults, and with no islands.
+    pub fn of_first_release(mut self) -> Self {
+        self.header["scene"]["overrides"] = serde_json::json!([]);
+        self.header["islands"] = serde_json::json!([]);
+        self
+    }
+
     pub fn buffer(&mut self, scope: &str, name: &str) -> &mut (Value, Vec<u32>) {
         let found =
             self.buffers.iter_mut().find(|(it, _)| it["scope"] == scope && it["name"] == name);

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use passflow::glam::{DVec3, Vec2, Vec3};
-use passflow::mesh::{Shape, TriangleMesh};
+use passflow::mesh::{Shape, TetMesh, TriangleMesh};
 use passflow::scene::{Scene, World};
 use passflow::{Gpu, Result};
 
@@ -128,6 +128,42 @@ impl Clash {
     pub fn picture(&mut self, name: &str) -> Result<()> {
         crate::portrait::save(&mut self.gpu, &self.scene, &self.world, name)
     }
+}
+
+pub fn block(kind: &'static str, sides: [f32; 3], keys: &str) -> Result<Part> {
+    let shape = Shape::Box(sides.into());
+    let mesh = if kind == "soft_body" {
+        // Only its triangles matter, and those must number the vertices as the tets do.
+        let tets = TetMesh::from_shape(shape, 3)?;
+        let inner = (0..tets.vertices().len() as u32)
+            .filter(|it| !tets.boundary().as_flattened().contains(it));
+        assert_eq!(inner.count(), 0);
+        TriangleMesh::new(tets.vertices().to_vec(), tets.boundary())?
+    } else {
+        TriangleMesh::from_shape(shape, 3)?
+    };
+    Ok(Part(kind, format!("shape = {{ box = {sides:?} }}\nresolution = 3\n{keys}"), mesh))
+}
+
+/// A small block on a large one. Each is a kind and its keys.
+pub fn assert_rests([lower, upper]: [(&'static str, &str); 2]) -> Result<()> {
+    let parts = [
+        block(lower.0, [0.3, 0.1, 0.3], &format!("position = [0, 0.05, 0]\n{}", lower.1))?,
+        block(
+            upper.0,
+            [0.2, 0.08, 0.2],
+            &format!("position = [0.01, 0.16, 0]\nrotation = [0, 20, 0]\n{}", upper.1),
+        )?,
+    ];
+    let mut stack = Clash::new(FLOOR, parts)?;
+    stack.run(90)?;
+    let (calm, centre) =
+        (stack.total("kinetic_energy") / stack.peak_kinetic_energy, stack.centre(1)?);
+    assert!(
+        calm < 1e-3 && centre.distance(DVec3::new(0.01, 0.14, 0.0)) < 0.01,
+        "{calm} {centre} {lower:?} {upper:?}"
+    );
+    Ok(())
 }
 
 /// A square sheet with this `side`, a tenth of that over the floor and nearly edge first.

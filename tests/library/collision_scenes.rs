@@ -7,7 +7,7 @@ use passflow::soft_body::{SoftBody, SoftBodySettings, TetElement};
 use passflow::{Collider, CompileOptions, ErrorKind, Pose, Result};
 
 use crate::assert_near;
-use crate::clash::{self, Clash, FLOOR, Part, WEIGHTLESS, sheet};
+use crate::clash::{self, Clash, FLOOR, WEIGHTLESS, block, sheet};
 use crate::devices;
 use crate::own_solver::metric;
 
@@ -72,43 +72,13 @@ fn crossed_cloth_frees_itself() -> Result<()> {
     Ok(())
 }
 
-fn block(kind: &'static str, sides: [f32; 3], keys: &str) -> Result<Part> {
-    let shape = Shape::Box(sides.into());
-    let mesh = if kind == "soft_body" {
-        // Only its triangles matter, and those must number the vertices as the tets do.
-        let tets = TetMesh::from_shape(shape, 3)?;
-        let inner = (0..tets.vertices().len() as u32)
-            .filter(|it| !tets.boundary().as_flattened().contains(it));
-        assert_eq!(inner.count(), 0);
-        TriangleMesh::new(tets.vertices().to_vec(), tets.boundary())?
-    } else {
-        TriangleMesh::from_shape(shape, 3)?
-    };
-    Ok(Part(kind, format!("shape = {{ box = {sides:?} }}\nresolution = 3\n{keys}"), mesh))
-}
-
 #[test]
 fn blocks_of_any_method_rest_on_each_other_without_jitter() -> Result<()> {
     let (stiff, xpbd) = (("soft_body", "young_modulus = 1e7"), ("soft_body", "method = 'xpbd'"));
     let (shell, projective) =
         (("shell_body", "shells = 2"), ("soft_body", "method = 'projective'"));
     for [lower, upper] in [[stiff, projective], [xpbd, shell], [stiff, xpbd]] {
-        let parts = [
-            block(lower.0, [0.3, 0.1, 0.3], &format!("position = [0, 0.05, 0]\n{}", lower.1))?,
-            block(
-                upper.0,
-                [0.2, 0.08, 0.2],
-                &format!("position = [0.01, 0.16, 0]\nrotation = [0, 20, 0]\n{}", upper.1),
-            )?,
-        ];
-        let mut stack = Clash::new(FLOOR, parts)?;
-        stack.run(90)?;
-        let (calm, centre) =
-            (stack.total("kinetic_energy") / stack.peak_kinetic_energy, stack.centre(1)?);
-        assert!(
-            calm < 1e-3 && centre.distance(DVec3::new(0.01, 0.14, 0.0)) < 0.01,
-            "{calm} {centre} {lower:?} {upper:?}"
-        );
+        clash::assert_rests([lower, upper])?;
     }
     Ok(())
 }

@@ -101,7 +101,9 @@ fn nothing_enters_a_sphere_a_box_or_a_capsule() -> Result<()> {
             nearest = rig.positions()?.into_iter().map(distance).fold(f64::INFINITY, f64::min);
             assert!(nearest > -1e-5, "{shape:?}: {nearest}");
         }
-        assert!(nearest < 1e-4 && rig.centre()?.0.y > 0.15, "{shape:?}: {nearest}");
+        // Its faces lie on the box's edges, and its overhang arches it between those.
+        let gap = if matches!(shape, Shape::Box(_)) { 1e-3 } else { 1e-4 };
+        assert!(nearest < gap && rig.centre()?.0.y > 0.15, "{shape:?}: {nearest}");
     }
     Ok(())
 }

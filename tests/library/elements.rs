@@ -150,9 +150,7 @@ fn a_first_releases_checkpoint_of_linear_tets_opens_with_quadratic_ones() -> Res
     let gpu = &mut devices::open()?;
     let mut world = World::new(gpu, &Scene::parse(CUT_BEAM, &["soft_body.it.element=linear"])?)?;
     (0..5).try_for_each(|_| world.step(gpu))?;
-    let mut file = CheckpointFile::of(&world.checkpoint(gpu)?)?;
-    file.header["scene"]["overrides"] = serde_json::json!([]);
-    file.header["islands"] = serde_json::json!([]);
+    let file = CheckpointFile::of(&world.checkpoint(gpu)?)?.of_first_release();
 
     let mut resumed = World::new(gpu, &Scene::parse(CUT_BEAM, &[])?)?.resume(gpu, &file.load()?)?;
     let (old, new) = (world.positions(gpu, "it")?, resumed.positions(gpu, "it")?);
@@ -198,9 +196,7 @@ fn a_first_releases_checkpoint_of_a_cut_lattice_opens_with_swept_tets() -> Resul
     );
     let mut world = World::new(gpu, &Scene::parse(&text, &["soft_body.it.element=linear"])?)?;
     (0..5).try_for_each(|_| world.step(gpu))?;
-    let mut file = CheckpointFile::of(&world.checkpoint(gpu)?)?;
-    file.header["scene"]["overrides"] = serde_json::json!([]);
-    file.header["islands"] = serde_json::json!([]);
+    let file = CheckpointFile::of(&world.checkpoint(gpu)?)?.of_first_release();
 
     let mut resumed = World::new(gpu, &Scene::parse(&text, &[])?)?.resume(gpu, &file.load()?)?;
     world.step(gpu).and(resumed.step(gpu))?;
@@ -263,9 +259,7 @@ fn a_first_releases_checkpoint_of_a_thin_ring_opens_with_covering_tets() -> Resu
                 young_modulus = 1e7\nself_collision = false\nvelocity = [1, 0, 0]";
     let mut world = World::new(gpu, &Scene::parse(text, &["soft_body.it.element=linear"])?)?;
     (0..5).try_for_each(|_| world.step(gpu))?;
-    let mut file = CheckpointFile::of(&world.checkpoint(gpu)?)?;
-    file.header["scene"]["overrides"] = serde_json::json!([]);
-    file.header["islands"] = serde_json::json!([]);
+    let file = CheckpointFile::of(&world.checkpoint(gpu)?)?.of_first_release();
     let mut resumed = World::new(gpu, &Scene::parse(text, &[])?)?.resume(gpu, &file.load()?)?;
     world.step(gpu).and(resumed.step(gpu))?;
     let [old, new] = [world.positions(gpu, "it")?, resumed.positions(gpu, "it")?];

@@ -71,6 +71,7 @@ mod soft_body;
 mod solids;
 mod sparse_grid;
 mod sph;
+mod spikes;
 mod squeeze;
 mod stacks;
 mod stage;

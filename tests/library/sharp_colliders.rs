@@ -1,46 +1,26 @@
 //! Coarse cloth and solids on colliders that could pass between their vertices, and cloth with slivers.
 
-use passflow::glam::Vec3;
+use passflow::cloth::{Cloth, ClothMethod, ClothSettings};
+use passflow::glam::{Vec3, Vec4};
+use passflow::mesh::{Shape, TriangleMesh};
 use passflow::scene::{Scene, World};
-use passflow::{CompileOptions, Gpu, Result};
+use passflow::shell_body::{ShellBody, ShellBodySettings};
+use passflow::soft_body::{SoftBody, SoftBodySettings};
+use passflow::{Buffer, Collider, CompileOptions, Environment, Gpu, Graph, Pose, Result};
 
 use crate::assert_near;
+use crate::cloth_rig::sheet;
 use crate::devices;
 use crate::own_solver::metric;
-
-/// No vertex is over the middle.
-const SHEET: &str =
-    "[cloth.it]\nshape.sheet = [0.5, 0.5]\nresolution = 6\nposition = [0, 0.03, 0]\n";
-
-/// Each has its top at the origin.
-const COLLIDERS: [&str; 4] = [
-    "shape.capsule = { radius = 0.005, length = 1 }\nposition = [0, -0.505, 0]",
-    "shape.capsule = { radius = 0.005, length = 1 }\nrotation = [90, 0, 0]\nposition = [0, -0.005, 0]",
-    "shape.box = [0.17, 0.1, 0.17]\nrotation = [0, 20, 0]\nposition = [0, -0.05, 0]",
-    "shape.torus = { radius = 0.03, tube = 0.01 }\nposition = [0, -0.01, 0]",
-];
-
-/// Returns the most crossings that the check finds in a frame, and the cloth's mean height at the end.
-fn drop_on(gpu: &mut Gpu, collider: &str, keys: &str) -> Result<(f64, f32)> {
-    let scene = Scene::parse(&format!("[collider.under]\n{collider}\n{SHEET}{keys}"), &[])?;
-    let mut world = World::with_options(gpu, &scene, CompileOptions::default().check(true))?;
-    let mut most = 0.0;
-    for _ in 0..30 {
-        world.step(gpu)?;
-        most = metric(&world, "it.intersections").max(most);
-        assert!(metric(&world, "it.energy") < 0.0375 * 9.81 * 0.0301, "{collider}");
-    }
-    let points = world.positions(gpu, "it")?;
-    Ok((most, points.iter().map(|it| it.y).sum::<f32>() / points.len() as f32))
-}
+use crate::rig::{GRAVITY, block};
+use crate::spikes::{COLLIDERS, PRESS, SHEET, STEEL, assert_hangs, assert_pinched};
 
 #[test]
 fn cloth_hangs_from_a_spike_a_rod_a_table_and_a_mesh() -> Result<()> {
     let mut gpu = devices::open()?;
     let xpbd = "method = 'xpbd'";
     for (collider, keys) in [(0, ""), (0, xpbd), (1, xpbd), (2, ""), (3, xpbd)] {
-        let (crossings, height) = drop_on(&mut gpu, COLLIDERS[collider], keys)?;
-        assert!(crossings == 0.0 && height > -0.25, "{crossings}, {height}: {collider} {keys}");
+        assert_hangs(&mut gpu, COLLIDERS[collider], keys)?;
     }
     Ok(())
 }
@@ -174,19 +154,47 @@ fn a_sliver_of_any_height_leaves_a_fall_as_it_is() -> Result<()> {
 
 #[test]
 fn cloth_stays_outside_a_press_and_the_floor_under_a_block_of_steel() -> Result<()> {
-    let (gpu, options) = (&mut devices::open()?, CompileOptions::default().check(true));
-    let press = "[collider.press]\nshape.box = [0.25, 0.1, 0.25]\nposition = [0, 0.06, 0]\n\
-        keyframes = [{ time = 0.1, position = [0, 0.0501, 0] }]";
-    let steel = "[soft_body.steel]\nshape.box = [0.15, 0.15, 0.15]\nresolution = 2\nposition = [0, 0.08, 0]\n\
-        density = 7800\nyoung_modulus = 1e9";
-    for (load, resolution) in [(press, "= 6"), (press, "= 10"), (steel, "= 10")] {
-        let sheet = SHEET.replace("0.03", "0.002").replace("= 6", resolution);
-        let text = format!("[collider.floor]\nshape.plane = [0, 1, 0]\n{load}\n{sheet}");
-        let mut world = World::with_options(gpu, &Scene::parse(&text, &[])?, options)?;
-        for _ in 0..10 {
-            world.step(gpu)?;
-            assert_eq!(metric(&world, "it.intersections"), 0.0, "{load}");
-        }
+    let gpu = &mut devices::open()?;
+    for (load, resolution) in [(PRESS, 6), (PRESS, 10), (STEEL, 10)] {
+        assert_pinched(gpu, load, resolution)?;
     }
+    Ok(())
+}
+
+/// The vertices' mean height after half a second of the `step`, in m.
+fn height_after(gpu: &mut Gpu, positions: Buffer<Vec4>, step: impl Fn(&mut Graph)) -> Result<f32> {
+    let mut graph = Graph::new();
+    step(&mut graph);
+    let mut program = gpu.compile(&graph)?;
+    (0..30).try_for_each(|_| gpu.run(&mut program).map(drop))?;
+    Ok(gpu.read(positions)?.iter().sum::<Vec4>().y / positions.len() as f32)
+}
+
+#[test]
+fn a_body_that_takes_its_own_step_rests_on_a_spike() -> Result<()> {
+    let gpu = &mut devices::open()?;
+    let spike = Collider::new(Shape::Capsule { radius: 0.005, length: 1.0 });
+    let empty = Environment::new(gpu, 1.0 / 60.0, GRAVITY, &[])?;
+    let sharp =
+        Environment::new(gpu, 1.0 / 60.0, GRAVITY, &[spike.pose(Pose::at(Vec3::Y * -0.52))])?;
+    for method in [ClothMethod::Fem, ClothMethod::Xpbd] {
+        let settings = ClothSettings::default().method(method);
+        let mut cloth = Cloth::new(gpu, &sheet(0.5, 0.5, 6)?, &settings, &empty)?;
+        cloth.set_colliders(gpu, &sharp)?;
+        let height = height_after(gpu, cloth.positions(), |g| _ = cloth.step(g))?;
+        assert!(height > -0.25, "{method:?}: {height}");
+    }
+
+    let mesh = block([0.3, 0.1, 0.3], 4, Vec3::Y * 0.04)?;
+    let mut body = SoftBody::new(gpu, &mesh, &SoftBodySettings::default().damping(20.0), &sharp)?;
+    assert_near(height_after(gpu, body.positions(), |g| _ = body.step(g))?, 0.035, 0.06);
+    let positions = gpu.read(body.positions())?;
+    assert!(body.cut(gpu, &positions, Vec3::X * 0.05, Vec3::X)? > 0);
+    assert!(height_after(gpu, body.positions(), |g| _ = body.step(g))? < 0.0);
+
+    let slab = TriangleMesh::from_shape(Shape::Box(Vec3::new(0.3, 0.1, 0.3)), 4)?;
+    let settings = ShellBodySettings::default().damping(20.0);
+    let shell = ShellBody::new(gpu, &slab.mapped(|at| at + Vec3::Y * 0.04)?, &settings, &sharp)?;
+    assert!(height_after(gpu, shell.positions(), |g| shell.step(g))? > -0.05);
     Ok(())
 }

@@ -5,7 +5,8 @@ use passflow::glam::Vec3;
 use passflow::mesh::{Shape, TriangleMesh, load_triangle_mesh};
 
 use crate::clash::{self, Clash, FLOOR, Part, WEIGHTLESS, sheet};
-use crate::real_file;
+use crate::spikes::{COLLIDERS, PRESS, STEEL, assert_hangs, assert_pinched};
+use crate::{devices, real_file};
 
 const RESOLUTION: usize = 64;
 
@@ -178,4 +179,20 @@ fn three_spots_fall_into_a_bowl() -> Result<()> {
     }
     assert!(kept > 0.95 && calm < 0.25);
     Ok(())
+}
+
+#[test]
+#[ignore = "long"]
+fn coarse_cloth_of_any_method_stays_outside_sharp_colliders_and_loads() -> Result<()> {
+    let gpu = &mut devices::open()?;
+    for keys in ["", "method = 'xpbd'"] {
+        COLLIDERS.into_iter().try_for_each(|it| assert_hangs(gpu, it, keys))?;
+    }
+    [PRESS, STEEL].into_iter().try_for_each(|it| assert_pinched(gpu, it, 15))
+}
+
+#[test]
+#[ignore = "long"]
+fn a_stiff_block_rests_on_a_shell_body() -> Result<()> {
+    clash::assert_rests([("shell_body", "shells = 2"), ("soft_body", "young_modulus = 1e7")])
 }

@@ -50,6 +50,8 @@ mod shell_rig;
 mod shells;
 mod soft_body;
 mod sph;
+#[path = "../library/spikes.rs"]
+mod spikes;
 #[path = "../library/squeeze.rs"]
 mod squeeze;
 mod stacks;

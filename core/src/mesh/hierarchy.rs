@@ -71,11 +71,15 @@ impl Hierarchy {
     }
 
     /// The faces whose boxes meet the one between these corners.
-    pub(super) fn faces_within(&self, (low, high): (Vec3, Vec3)) -> Vec<[Vec3; 3]> {
+    pub(super) fn faces_within(&self, corners: (Vec3, Vec3)) -> Vec<[Vec3; 3]> {
+        self.indices_within(corners).into_iter().map(|it| self.faces[it]).collect()
+    }
+
+    fn indices_within(&self, (low, high): (Vec3, Vec3)) -> Vec<usize> {
         let mut found = Vec::new();
         self.walk(|node| {
             let meets = node.low.cmple(high).all() && low.cmple(node.high).all();
-            found.extend(self.faces.get(node.face as usize).filter(|_| meets));
+            found.extend(Some(node.face as usize).filter(|&it| meets && it < self.faces.len()));
             meets
         });
         found
@@ -105,21 +109,17 @@ impl Hierarchy {
         const MARGIN: f64 = 1e-3;
         let mut crossed = Vec::new();
         for (own, &[a, b, c]) in self.faces.iter().enumerate() {
-            let (low, high) = bounds(&[a, b, c]);
-            self.walk(|node| {
-                let meets = node.low.cmplt(high).all() && low.cmplt(node.high).all();
-                if let Some(face) = self.faces.get(node.face as usize).filter(|_| meets) {
-                    let is_through = |ends: &[Vec3; 2]| {
-                        !ends.iter().any(|it| face.contains(it))
-                            && crossing(*ends, face)
-                                .is_some_and(|it| (MARGIN..1.0 - MARGIN).contains(&it.0))
-                    };
-                    if [[a, b], [b, c], [c, a]].iter().any(is_through) {
-                        crossed.extend([own, node.face as usize]);
-                    }
+            for other in self.indices_within(bounds(&[a, b, c])) {
+                let face = &self.faces[other];
+                let is_through = |ends: &[Vec3; 2]| {
+                    !ends.iter().any(|it| face.contains(it))
+                        && crossing(*ends, face)
+                            .is_some_and(|it| (MARGIN..1.0 - MARGIN).contains(&it.0))
+                };
+                if [[a, b], [b, c], [c, a]].iter().any(is_through) {
+                    crossed.extend([own, other]);
                 }
-                meets
-            });
+            }
         }
         crossed
     }

@@ -316,7 +316,7 @@ impl WorldBuilder<'_> {
             (Vec::from_iter(named.chain(self.walls.clone())), 1.0 / self.fps);
         let make = |store: &mut Store| {
             let empty = Environment::new(store, frame_time as f32, self.gravity, &[])?;
-            let empty = empty.ignoring(store, &self.layers.ignored);
+            let empty = empty.of_world(store, &self.layers.ignored);
             store.within(&collider_scope(0), |store| empty.with_colliders(store, None, &colliders))
         };
         Ok(self.environment.insert(self.gpu.under(&self.lease, make)?).clone())

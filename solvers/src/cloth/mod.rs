@@ -29,6 +29,7 @@ use self::newton::Newton;
 use self::rest::Rest;
 use self::system::System;
 use self::xpbd::Xpbd;
+use crate::collision::EdgeContact;
 use crate::constraints::Constraints;
 use crate::deformable::PositionBased;
 use crate::environment::{Clock, Environment};
@@ -43,9 +44,12 @@ use crate::stepping::{MaterialScale, Pins, Start, State};
 /// [`step`](Self::step) appends a whole frame. It is [`begin`](Self::begin),
 /// [`solve`](Self::solve) and [`finish`](Self::finish) for each substep, and a graph may call
 /// those itself, within [`for_each_substep`](Self::for_each_substep), to put passes between them.
+/// The phases meet colliders by vertices alone, so among sharp ones `step` is that of
+/// [`Collisions`](crate::collision::Collisions), whose `step_with` also takes passes.
 pub struct Cloth {
     system: System,
     method: Method,
+    edges: Option<EdgeContact>,
     mesh: TriangleMesh,
     settings: ClothSettings,
     /// What short steps must resolve as it was made, in rad/s, and the frame that they divide, in s.
@@ -145,7 +149,9 @@ impl Cloth {
         } else {
             Method::Newton(Newton::new(store, mesh.vertices(), &rest, &system, &settings)?.into())
         };
-        Ok(Self { system, method, mesh: mesh.clone(), settings, frequency, frame_time })
+        let mesh = mesh.clone();
+        let mut cloth = Self { system, method, edges: None, mesh, settings, frequency, frame_time };
+        cloth.fit_edges(store, environment).map(|()| cloth)
     }
 
     /// The position of each vertex in `xyz`, in m.
@@ -224,7 +230,8 @@ impl Cloth {
     /// # Errors
     /// If `store` is not its own.
     pub fn set_colliders(&mut self, store: &mut Store, environment: &Environment) -> Result<()> {
-        self.system.contact.set_colliders(store, environment)
+        self.system.contact.set_colliders(store, environment)?;
+        self.fit_edges(store, environment)
     }
 
     /// Changes its material for the runs that follow, but for its [`moduli`](crate::collision::Deformable::moduli).
@@ -252,6 +259,10 @@ impl Cloth {
 
     /// Appends one frame.
     pub fn step(&self, g: &mut Graph) -> Option<ClothLoops> {
+        if let Some(edges) = &self.edges {
+            let [iterations, linear_iterations] = edges.step(g, self.into())?;
+            return Some(ClothLoops { iterations, linear_iterations });
+        }
         self.for_each_substep(g, |g| {
             let forces = self.begin(g);
             let solution = self.solve(g, forces);
@@ -297,5 +308,11 @@ impl Cloth {
     /// Ends a substep: moves the vertices by `displacement`, and sets their velocities from it.
     pub fn finish(&self, g: &mut Graph, displacement: Buffer<Vec4>) {
         self.system.state.finish(g, displacement);
+    }
+
+    fn fit_edges(&mut self, store: &mut Store, environment: &Environment) -> Result<()> {
+        let edges = EdgeContact::new(store, (&*self).into(), environment)?;
+        EdgeContact::replace(store, &mut self.edges, edges);
+        Ok(())
     }
 }

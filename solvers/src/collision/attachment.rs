@@ -173,6 +173,10 @@ impl Attachment {
         self.scatter(g, self.shift_shares, shifts, sums);
     }
 
+    pub fn count(&self) -> usize {
+        self.carriers.len()
+    }
+
     /// Runs a kernel that has the `carriers` of its points, and the place of the `first` among all.
     pub fn for_each_point(&self, pass: PassBuilder) {
         self.bind_points(pass).over(self.carriers.len());

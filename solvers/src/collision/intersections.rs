@@ -6,7 +6,7 @@ use passflow_graph::{Graph, Readback};
 use passflow_shaders::kernel;
 
 use super::Deformable;
-use super::surfaces::Surfaces;
+use super::surfaces::{SelfContact, Surfaces};
 use crate::environment::{Clock, Environment, Filter};
 use crate::ops::zeros;
 
@@ -34,14 +34,22 @@ struct Skin {
 impl Intersections {
     /// For each of the `bodies` against itself and the others.
     pub fn new(store: &mut Store, bodies: &[Deformable]) -> Self {
-        let surfaces = Surfaces::new(store, bodies, &[], true, Filter::default(), None);
+        let surfaces =
+            Surfaces::new(store, bodies, &[], SelfContact::Always, Filter::default(), None);
         Self { surfaces, skins: Vec::new() }
     }
 
     /// The same, but for the pairs that the `environment` lets pass through each other. It also counts
     /// the triangles that a collider reaches through.
     pub fn within(store: &mut Store, bodies: &[Deformable], environment: &Environment) -> Self {
-        let surfaces = Surfaces::new(store, bodies, &[], true, environment.filter.clone(), None);
+        let surfaces = Surfaces::new(
+            store,
+            bodies,
+            &[],
+            SelfContact::Always,
+            environment.filter.clone(),
+            None,
+        );
         let skin = |(body, it): (u32, &Deformable)| {
             let (hull, state) = (it.0.boundary(), it.0.state());
             let vertices =

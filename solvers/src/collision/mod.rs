@@ -11,6 +11,7 @@ mod attachment;
 mod capacity;
 mod collider_nodes;
 mod correction;
+mod edges;
 mod impacts;
 mod implicit_step;
 mod intersections;
@@ -31,11 +32,13 @@ mod ties;
 mod wireframe;
 
 pub(crate) use attachment::Attachment;
+pub(crate) use edges::EdgeContact;
 use glam::Vec4;
 pub use intersections::Intersections;
 use passflow_core::{Buffer, Download, Error, Result, Store};
 use passflow_graph::{Graph, Loop, Readback};
 pub use settings::CollisionSettings;
+pub(crate) use surfaces::SelfContact;
 pub(crate) use tie_points::{Anchor, TiePoint, Tied, anchors_on, nameable_points};
 #[doc(hidden)]
 pub use wireframe::Wireframe;
@@ -150,7 +153,8 @@ impl Collisions {
         settings: &CollisionSettings,
         environment: &Environment,
     ) -> Result<Self> {
-        let mut all = Self::tied(store, bodies, &[], (settings, None), environment)?;
+        let no_ties = (&[][..], SelfContact::AsSet);
+        let mut all = Self::tied(store, bodies, no_ties, (settings, None), environment)?;
         let Self { surfaces, division, rounds, firmness, clock, .. } = &all;
         let own_positions =
             surfaces.attachments.iter().filter_map(|it| Some(it.own_positions?.cast()));
@@ -174,7 +178,7 @@ impl Collisions {
     pub(crate) fn tied(
         store: &mut Store,
         bodies: &[Deformable],
-        ties: &[Tied],
+        (ties, self_contact): (&[Tied], SelfContact),
         (settings, exchanges): (&CollisionSettings, Option<usize>),
         environment: &Environment,
     ) -> Result<Self> {
@@ -182,11 +186,10 @@ impl Collisions {
         check_bodies(bodies)?;
         let substepping = Substepping::new(bodies, settings.steps, exchanges, environment);
         let clock = Clock::new(store, environment, substepping.steps);
-        let wireframes = environment.colliders.placed.iter().map(|it| Wireframe::of(it.parts().0));
-        let wireframes = wireframes.collect::<Result<Vec<_>>>()?;
+        let wireframes = Wireframe::of_all(environment)?;
         let colliders = Some((environment, &wireframes[..]));
         let surfaces =
-            Surfaces::new(store, bodies, ties, false, environment.filter.clone(), colliders);
+            Surfaces::new(store, bodies, ties, self_contact, environment.filter.clone(), colliders);
         let steps: Vec<_> = bodies
             .iter()
             .map(|&body| environment.frame_time / substepping.of(body) as f32)

@@ -37,6 +37,14 @@ pub(super) struct Triangle {
 }
 element!(Triangle { corners, owned_and_rank });
 
+/// Whether each body meets itself.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum SelfContact {
+    AsSet,
+    Always,
+    Never,
+}
+
 pub(super) struct Surfaces {
     pub attachments: Vec<Attachment>,
     pub nodes: Buffer<Node>,
@@ -77,13 +85,13 @@ pub(super) struct Extremes {
 }
 
 impl Surfaces {
-    /// With `all_meet`, every body meets itself. Triangles at the `ties` do not meet each other. All but
+    /// Triangles at the `ties` do not meet each other. All but
     /// rigid bodies meet the wireframes of the `colliders`.
     pub fn new(
         store: &mut Store,
         bodies: &[Deformable],
         ties: &[Tied],
-        all_meet: bool,
+        self_contact: SelfContact,
         filter: Filter,
         colliders: Option<(&Environment, &[Wireframe])>,
     ) -> Self {
@@ -111,7 +119,11 @@ impl Surfaces {
             corners.extend(hull.triangles.iter().map(|it| it.map(|at| first as u32 + at)));
             (extremes.spacing, extremes.size) =
                 (extremes.spacing.max(shape.spacing), extremes.size.max(shape.size));
-            groups.push((shape.centres, all_meet || hull.exterior.meets_itself));
+            let meets_itself = match self_contact {
+                SelfContact::AsSet => hull.exterior.meets_itself,
+                other => other == SelfContact::Always,
+            };
+            groups.push((shape.centres, meets_itself));
             attachments.push(attachment);
         }
         let mut insets = insets(&nodes, &corners);
@@ -141,9 +153,9 @@ impl Surfaces {
             Bvh::of_groups(store, groups.iter().map(|(centres, meets)| (&centres[..], *meets)));
         let mut are_tied = triangles_at(ties, &hulls);
         are_tied.resize(corners.len(), false);
-        let mut are_crossed = Vec::from_iter(hulls.iter().flat_map(|it| match all_meet {
-            true => vec![false; it.triangles.len()],
-            false => it.crossed_at_rest(),
+        let mut are_crossed = Vec::from_iter(hulls.iter().flat_map(|it| match self_contact {
+            SelfContact::AsSet => it.crossed_at_rest(),
+            _ => vec![false; it.triangles.len()],
         }));
         are_crossed.resize(corners.len(), false);
         let flags = |(is_tied, is_crossed)| u32::from(is_tied) << 31 | u32::from(is_crossed) << 30;

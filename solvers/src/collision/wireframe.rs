@@ -4,7 +4,7 @@ use glam::{BVec3, Vec3};
 use passflow_core::mesh::{Shape, Solid, TriangleMesh, bounds};
 use passflow_core::{Pose, Result};
 
-use crate::environment::{Form, Region};
+use crate::environment::{Environment, Form, Region};
 
 /// In radians. An edge is flat under the first angle, and over the second it is sharp for any mesh.
 const CREASES: [f32; 2] = [0.0045, 0.16];
@@ -60,6 +60,10 @@ impl Wireframe {
             ) => Self::of_mesh(&shape.smooth_surface()?),
             Form::Mesh(ref mesh) => Self::of_mesh(mesh),
         })
+    }
+
+    pub(super) fn of_all(environment: &Environment) -> Result<Vec<Self>> {
+        environment.colliders.placed.iter().map(|it| Self::of(it.parts().0)).collect()
     }
 
     fn of_mesh(mesh: &TriangleMesh) -> Self {
@@ -127,7 +131,7 @@ impl Wireframe {
         })
     }
 
-    fn sharp_edges(&self, radius: f32) -> impl Iterator<Item = [u32; 2]> {
+    pub(super) fn sharp_edges(&self, radius: f32) -> impl Iterator<Item = [u32; 2]> {
         self.edges.iter().zip(&self.radii).filter(move |it| *it.1 < radius).map(|it| *it.0)
     }
 }

@@ -43,7 +43,9 @@ pub use surface::Surface;
 use self::exchanges::Exchanges;
 use self::mixtures::Mixtures;
 pub(crate) use self::parties::ParticleSolver;
-use crate::collision::{CollisionReport, CollisionSettings, Collisions, Intersections};
+use crate::collision::{
+    CollisionReport, CollisionSettings, Collisions, Intersections, SelfContact,
+};
 use crate::deformable::{Deformable, Phase};
 use crate::environment::{Environment, Touch};
 use crate::loads::{LoadsReadback, Wrenches};
@@ -175,8 +177,13 @@ impl Coupling {
         let resting = proxy.as_ref().zip(rigid).map(|(proxy, rigid)| proxy.at_rest(rigid));
         members.extend(resting.as_ref().map(|it| Deformable(it)));
         if !members.is_empty() {
-            let collisions =
-                Collisions::tied(store, &members, &ties, (settings, Some(asked)), environment)?;
+            let collisions = Collisions::tied(
+                store,
+                &members,
+                (&ties, SelfContact::AsSet),
+                (settings, Some(asked)),
+                environment,
+            )?;
             self.collisions = Some(named(collisions, parties));
         }
         let count =

@@ -61,6 +61,8 @@ pub struct Environment {
     pub(crate) filter: Filter,
     /// That of the solvers which are made in it.
     pub(crate) layer: u32,
+    /// A world gives its bodies the contact that they need, when they need it.
+    pub(crate) is_of_world: bool,
 }
 
 impl Environment {
@@ -79,7 +81,8 @@ impl Environment {
     ) -> Result<Self> {
         let timing = store.param("timing", Timing::new(frame_time, gravity)?);
         let colliders = Colliders::new(store, colliders.iter().map(with_material))?;
-        Ok(Self { timing, colliders, frame_time, gravity, filter: Filter::default(), layer: 0 })
+        let filter = Filter::default();
+        Ok(Self { timing, colliders, frame_time, gravity, filter, layer: 0, is_of_world: false })
     }
 
     /// Changes the frame's length (s) and gravity (m/s²) for the runs that follow.
@@ -136,9 +139,9 @@ impl Environment {
 /// What a world needs.
 #[doc(hidden)]
 impl Environment {
-    /// The same, but that the two layers of each of the `pairs` pass through each other.
-    pub fn ignoring(self, store: &mut Store, pairs: &[[u32; 2]]) -> Self {
-        Self { filter: Filter::new(store, pairs), ..self }
+    /// The same for a world, in which the two layers of each of the `ignored` pairs pass through each other.
+    pub fn of_world(self, store: &mut Store, ignored: &[[u32; 2]]) -> Self {
+        Self { filter: Filter::new(store, ignored), is_of_world: true, ..self }
     }
 
     /// The same, without the collider at the index `removed` and with those `added` at the end. It shares

@@ -17,6 +17,7 @@ pub use settings::ShellBodySettings;
 
 use self::pressure::Pressure;
 use crate::collider_contact::{ColliderContact, Skin};
+use crate::collision::EdgeContact;
 use crate::environment::{Clock, Environment};
 use crate::stepping::{Enclosure, InternalDamping, MaterialScale, Pins, Start, State};
 
@@ -34,10 +35,13 @@ const RATES: [f32; 2] = [360.0, 24_000.0];
 /// [`step`](Self::step) appends a whole frame. It is [`begin`](Self::begin),
 /// [`solve`](Self::solve) and [`finish`](Self::finish) for each substep, and a graph may call
 /// those itself, within [`for_each_substep`](Self::for_each_substep), to put passes between them.
+/// The phases meet colliders by vertices alone, so among sharp ones `step` is that of
+/// [`Collisions`](crate::collision::Collisions), whose `step_with` also takes passes.
 pub struct ShellBody {
     layers: Layers,
     state: State,
     contact: ColliderContact,
+    edges: Option<EdgeContact>,
     /// As in `relax.comp`.
     rest: Buffer<Vec4>,
     share: Buffer<f32>,
@@ -133,7 +137,8 @@ impl ShellBody {
         let (material, has_tiny_steps) = (environment.material(friction), true);
         let start = Start { positions, masses, velocity, damping, has_tiny_steps, material };
         let state = State::new(store, clock, pins, &start);
-        Ok(Self {
+        let mut body = Self {
+            edges: None,
             contact: ColliderContact::new(store, environment, state.materials(), &skin),
             state,
             rest,
@@ -154,7 +159,8 @@ impl ShellBody {
             layers,
             settings: settings.clone(),
             frame_time: environment.frame_time,
-        })
+        };
+        body.fit_edges(store, environment).map(|()| body)
     }
 
     /// Its particles at rest, and their links.
@@ -196,7 +202,8 @@ impl ShellBody {
     /// # Errors
     /// If `store` is not its own.
     pub fn set_colliders(&mut self, store: &mut Store, environment: &Environment) -> Result<()> {
-        self.contact.set_colliders(store, environment)
+        self.contact.set_colliders(store, environment)?;
+        self.fit_edges(store, environment)
     }
 
     /// Changes its material for the runs that follow, but for its [`moduli`](crate::collision::Deformable::moduli).
@@ -208,6 +215,10 @@ impl ShellBody {
 
     /// Appends one frame.
     pub fn step(&self, g: &mut Graph) {
+        if let Some(edges) = &self.edges {
+            edges.step(g, self.into());
+            return;
+        }
         self.for_each_substep(g, |g| {
             let forces = self.begin(g);
             let displacement = self.solve(g, forces);
@@ -254,6 +265,12 @@ impl ShellBody {
             energies: self.state.measure(g),
             volume: self.enclosure.measure(g, self.positions()),
         })
+    }
+
+    fn fit_edges(&mut self, store: &mut Store, environment: &Environment) -> Result<()> {
+        let edges = EdgeContact::new(store, (&*self).into(), environment)?;
+        EdgeContact::replace(store, &mut self.edges, edges);
+        Ok(())
     }
 
     fn relax(&self, g: &mut Graph, displacement: Buffer<Vec4>) {

@@ -17,8 +17,8 @@ use crate::stepping::State;
 
 pub(super) struct Cavities {
     pub inflation: Inflation,
-    /// The points of their walls and how many they are, unless those are the tets' own vertices.
-    points: Option<(Attachment, usize)>,
+    /// The points of their walls, unless those are the tets' own vertices.
+    points: Option<Attachment>,
 }
 
 impl Cavities {
@@ -43,20 +43,17 @@ impl Cavities {
         let walls = Vec::from_iter((0..count as u32).step_by(3).map(|at| [at, at + 1, at + 2]));
         Ok(Self {
             inflation: Inflation::new(store, &walls, &vec![false; count], pressure),
-            points: Some((
-                Attachment::of_points(store, &carriers, empty(), false, state, 0),
-                count,
-            )),
+            points: Some(Attachment::of_points(store, &carriers, empty(), false, state, 0)),
         })
     }
 
     /// As [`Inflation::add_forces`].
     pub fn add_forces(&self, g: &mut Graph, places: [Buffer<Vec4>; 2], forces: Buffer<Vec4>) {
-        let Some((points, count)) = &self.points else {
+        let Some(points) = &self.points else {
             return self.inflation.add_forces(g, places, forces);
         };
         let (places, on_walls) =
-            (places.map(|it| self.at_walls(g, it)), zeros(g, "on walls", *count));
+            (places.map(|it| self.at_walls(g, it)), zeros(g, "on walls", points.count()));
         self.inflation.add_forces(g, places, on_walls);
         points.add_forces(g, on_walls, forces);
     }
@@ -74,8 +71,8 @@ impl Cavities {
     }
 
     fn at_walls(&self, g: &mut Graph, values: Buffer<Vec4>) -> Buffer<Vec4> {
-        let Some((points, count)) = &self.points else { return values };
-        let gathered = g.transient("at walls", *count);
+        let Some(points) = &self.points else { return values };
+        let gathered = g.transient("at walls", points.count());
         points.gather(g, values, gathered);
         gathered
     }

@@ -129,6 +129,7 @@ impl SoftBody {
             })?;
             let replaced = std::mem::replace(&mut self.made, vec![made]);
             store.free_where(|index, _| replaced.iter().any(|it| it.contains(&index)));
+            self.fit_edges(store)?;
         }
         Ok(seam.vertices.len())
     }

@@ -51,6 +51,7 @@ use self::rest::Rest;
 use self::system::{Body, System};
 use crate::Environment;
 use crate::collider_contact::Penalty;
+use crate::collision::EdgeContact;
 use crate::constraints::Constraints;
 use crate::deformable::{Member, PositionBased, StepLimit};
 use crate::environment::{Clock, MOST_IMPACT_STEPS};
@@ -65,6 +66,8 @@ use crate::stepping::{InternalDamping, MaterialScale, Pins};
 /// [`step`](Self::step) appends a whole frame. It is [`begin`](Self::begin),
 /// [`solve`](Self::solve) and [`finish`](Self::finish) for each substep, and a graph may call
 /// those itself, within [`for_each_substep`](Self::for_each_substep), to put passes between them.
+/// The phases meet colliders by vertices alone, so among sharp ones `step` is that of
+/// [`Collisions`](crate::collision::Collisions), whose `step_with` also takes passes.
 pub struct SoftBody {
     body: Body,
     method: Method,
@@ -74,6 +77,7 @@ pub struct SoftBody {
     surface: Option<CarriedSurface>,
     rest: Rest,
     cut_hull: Option<CutHull>,
+    edges: Option<EdgeContact>,
     settings: SoftBodySettings,
     environment: Environment,
     /// The indices of the buffers that a cut replaces.
@@ -160,7 +164,8 @@ impl SoftBody {
         let held = element.with_midpoints(&parts, &settings.pins);
         let pins = Pins::through(store, mesh.vertices(), &settings.pins, parts.vertices(), held)?;
         let rest = Rest::new(element, parts, matters, Vec::new(), &pins.holds);
-        Self::at_rest(store, rest, None, pins, settings, environment)
+        let mut body = Self::at_rest(store, rest, None, pins, settings, environment)?;
+        body.fit_edges(store).map(|()| body)
     }
 
     /// A body that fills `surface`, as [`TetMesh::from_surface`] does, and carries it along. Its
@@ -215,7 +220,9 @@ impl SoftBody {
             Ok(CarriedSurface::new(store, solid, tets, &velocities, carrier, environment))
         })?;
         surface.in_place_of = (kind != Kind::Lattice).then_some(resolution);
-        Ok(Self { surface: Some(surface), made: [body.made, vec![made]].concat(), ..body })
+        let made = [body.made, vec![made]].concat();
+        let mut body = Self { surface: Some(surface), made, ..body };
+        body.fit_edges(store).map(|()| body)
     }
 
     /// The position of each of the tets' vertices in `xyz`, in m.
@@ -305,7 +312,7 @@ impl SoftBody {
             Ok(())
         })?;
         self.made.push(made);
-        Ok(())
+        self.fit_edges(store)
     }
 
     /// Changes its material for the runs that follow, but for its [`moduli`](crate::collision::Deformable::moduli).
@@ -328,6 +335,10 @@ impl SoftBody {
 
     /// Appends one frame.
     pub fn step(&self, g: &mut Graph) -> Option<SoftBodyLoops> {
+        if let Some(edges) = &self.edges {
+            let [iterations, linear] = edges.step(g, self.into())?;
+            return Some(SoftBodyLoops { iterations, linear_iterations: Some(linear) });
+        }
         self.for_each_substep(g, |g| {
             let forces = self.begin(g);
             let solution = self.solve(g, forces);
@@ -425,6 +436,12 @@ impl SoftBody {
         }
     }
 
+    fn fit_edges(&mut self, store: &mut Store) -> Result<()> {
+        let edges = EdgeContact::new(store, (&*self).into(), &self.environment)?;
+        EdgeContact::replace(store, &mut self.edges, edges);
+        Ok(())
+    }
+
     fn remake_method(&mut self, store: &mut Store) -> Result<()> {
         let Self { rest, body, settings, environment, .. } = self;
         store.free_where(|index, _| self.made_for_method.contains(&index));
@@ -468,6 +485,7 @@ impl SoftBody {
             surface: None,
             rest,
             cut_hull: None,
+            edges: None,
             settings,
             environment,
             made: vec![made, made_for_method.clone()],
