@@ -1,10 +1,11 @@
 //! Quadratic tets, against the theory of beams and plates.
 
+use std::collections::BTreeSet;
 use std::f32::consts::PI;
 use std::f64::consts::TAU;
 
 use passflow::glam::{Quat, Vec3};
-use passflow::mesh::{Shape, TriangleMesh};
+use passflow::mesh::{Shape, TetMesh, TriangleMesh};
 use passflow::scene::{Scene, World};
 use passflow::soft_body::SoftBody;
 use passflow::soft_body::{SoftBodyMethod, SoftBodySettings, TetElement};
@@ -178,6 +179,52 @@ fn a_ruler_that_is_given_as_a_surface_sags_as_theory_says() -> Result<()> {
     (0..12).try_for_each(|_| world.step(gpu))?;
     let lowest = world.positions(gpu, "it")?.iter().map(|it| it.y).fold(f32::MAX, f32::min);
     assert_near(3.9995 - lowest, theoretical_sag([0.26, 0.003, 0.03], 2e9), 0.08);
+    Ok(())
+}
+
+/// A block of 10 cm, and a beam with these `sides` that juts out of it from x = 0. No vertex is inside.
+fn block_with_beam([length, depth, width]: [f32; 3]) -> Result<TetMesh> {
+    let grid = TetMesh::from_shape(Shape::Box(Vec3::new(7.0, 3.0, 3.0)), 8)?;
+    let is_kept = |tet: &[u32; 4]| {
+        let centre = tet.iter().map(|&at| grid.vertices()[at as usize]).sum::<Vec3>() / 4.0;
+        centre.x < -2.5 || centre.y.abs().max(centre.z.abs()) < 0.5
+    };
+    let place = |at: &Vec3| {
+        let across =
+            |at: f32, side: f32| at.signum() * if at.abs() > 1.0 { 0.05 } else { side / 2.0 };
+        let x = (at.x + 2.5) * if at.x < -2.5 { 0.1 } else { length / 6.0 };
+        Vec3::new(x, across(at.y, depth), across(at.z, width))
+    };
+    let kept = Vec::from_iter(grid.tets().iter().copied().filter(is_kept));
+    let used = Vec::from_iter(BTreeSet::from_iter(kept.concat()));
+    let tets = kept.iter().map(|tet| tet.map(|at| used.binary_search(&at).unwrap() as u32));
+    let vertices = used.iter().map(|&at| place(&grid.vertices()[at as usize]));
+    TetMesh::new(vertices.collect(), tets.collect())
+}
+
+#[test]
+fn a_beam_that_juts_out_of_a_block_sags_as_theory_says_as_tets_or_as_a_surface() -> Result<()> {
+    let gpu = &mut devices::open()?;
+    for (sides, young, is_surface) in
+        [([0.06, 0.003, 0.01], 5e6, false), ([0.15, 0.01, 0.015], 1e7, true)]
+    {
+        let mesh = block_with_beam(sides)?;
+        let (points, surface) = (mesh.vertices(), mesh.boundary());
+        let surface = TriangleMesh::new(points.to_vec(), surface)?;
+        let held = (0..).zip(points).filter(|it| it.1.x < -0.099).map(|it| it.0).collect();
+        let settings = SoftBodySettings::default().young_modulus(young).poisson_ratio(0.3);
+        let (settings, mut builder) =
+            (settings.damping(60.0).pins(vec![held]), World::builder(gpu));
+        builder.add("it", |store, around| match is_surface {
+            true => SoftBody::from_surface(store, &surface, None, &settings, around),
+            false => SoftBody::new(store, &mesh, &settings, around),
+        })?;
+        let mut world = builder.build()?;
+        (0..9).try_for_each(|_| world.step(gpu))?;
+        let tip = (0..points.len()).find(|&at| points[at].x > 0.999 * sides[0]).unwrap();
+        let sag = points[tip].y - world.positions(gpu, "it")?[tip].y;
+        assert_near(sag, theoretical_sag(sides, young), 0.1);
+    }
     Ok(())
 }
 

@@ -1,5 +1,6 @@
 //! Meshes on the host, for set-up and output.
 
+mod appendages;
 mod fill;
 mod generate;
 mod grain;
@@ -12,10 +13,13 @@ mod shape;
 mod sides;
 mod slivers;
 mod solid;
+mod splitting;
 mod surfaces;
 mod tet;
 mod triangle;
 
+#[doc(hidden)]
+pub use appendages::Appendages;
 #[doc(hidden)]
 pub use fill::CutCell;
 pub use fill::{Embedded, embed};
@@ -31,6 +35,8 @@ pub use sides::Sides;
 #[doc(hidden)]
 pub use slivers::without_slivers;
 pub use solid::Solid;
+#[doc(hidden)]
+pub use splitting::split_edges;
 pub use tet::{TET_EDGES, TetMesh};
 pub use triangle::TriangleMesh;
 

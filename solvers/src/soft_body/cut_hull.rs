@@ -3,10 +3,10 @@
 //! The teeth of such a cut would lock. So contact has a copy of the tets that is split along the smooth
 //! surface, and is embedded in the tets on its own side, as in the virtual node method of Molino, Bao and Fedkiw (2004).
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use glam::{Vec3, Vec4};
-use passflow_core::mesh::{Embedded, TET_EDGES, TetMesh, keep_used};
+use passflow_core::mesh::{Embedded, TetMesh, keep_used, split_edges};
 use passflow_core::{Lists, Store};
 
 use super::cut::Seam;
@@ -58,7 +58,8 @@ impl CutHull {
             if height.abs() > 1e-3 { height } else { 0.0 }
         };
         let mut heights = Vec::from_iter(points.iter().map(height));
-        tets = split_edges(&mut points, &mut heights, tets);
+        tets = split_at_zero(&mut points, &heights, tets);
+        heights.resize(points.len(), 0.0);
 
         let mut twins = vec![[None; 2]; points.len()];
         let mut parted = Vec::with_capacity(points.len());
@@ -134,31 +135,16 @@ impl Point {
     }
 }
 
-/// Splits each edge where its height is zero, and the tets around it. All take their edges in one order, so they conform.
-fn split_edges(
-    points: &mut Vec<Point>,
-    heights: &mut Vec<f32>,
-    mut left: Vec<[u32; 4]>,
-) -> Vec<[u32; 4]> {
-    let (mut whole, mut added) = (Vec::with_capacity(left.len()), BTreeMap::new());
-    while let Some(tet) = left.pop() {
-        let edges =
-            TET_EDGES.map(|ends| ends.map(|end| tet[end])).map(|[a, b]| [a.min(b), a.max(b)]);
-        let is_crossed = |&[a, b]: &[u32; 2]| heights[a as usize] * heights[b as usize] < 0.0;
-        let Some(edge) = edges.into_iter().filter(is_crossed).min() else {
-            whole.push(tet);
-            continue;
-        };
-        let middle = *added.entry(edge).or_insert_with(|| {
-            let [a, b] = edge.map(|it| it as usize);
-            let at = points[a].at.lerp(points[b].at, heights[a] / (heights[a] - heights[b]));
-            points.push(Point { at, ..points[a] });
-            heights.push(0.0);
-            points.len() as u32 - 1
-        });
-        left.extend(edge.map(|end| tet.map(|it| if it == end { middle } else { it })));
-    }
-    whole
+/// Splits each edge where its height is zero, and the tets around it.
+fn split_at_zero(points: &mut Vec<Point>, heights: &[f32], tets: Vec<[u32; 4]>) -> Vec<[u32; 4]> {
+    let height = |at: u32| heights.get(at as usize).unwrap_or(&0.0);
+    let add = |[a, b]: [u32; 2]| {
+        let [from, to] = [a, b].map(|at| points[at as usize]);
+        let at = from.at.lerp(to.at, height(a) / (height(a) - height(b)));
+        points.push(Point { at, ..from });
+        points.len() as u32 - 1
+    };
+    split_edges(tets, |&[a, b]| height(a) * height(b) < 0.0, add)
 }
 
 fn is_flat(mesh: &TetMesh, vertices: &[u32]) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use glam::Vec3;
-use passflow_core::mesh::{TET_EDGES, TetMesh};
+use passflow_core::mesh::{Appendages, TET_EDGES, TetMesh};
 use passflow_core::{Kernel, Lists, Result, choice};
 
 use super::material::Matter;
@@ -28,7 +28,7 @@ pub(super) const MOST_TETS: usize = 200_000;
 impl TetElement {
     /// The cheapest that does not lock in this `mesh` of these `matters`, `held` at some points.
     pub(super) fn needed_by(
-        mesh: &TetMesh,
+        (mesh, appendages): (&TetMesh, Option<Appendages>),
         matters: &[Matter],
         held: &[Vec3],
         gravity: Vec3,
@@ -41,7 +41,7 @@ impl TetElement {
                 |all: &[Vec3]| Vec::from_iter(all.iter().map(|it| it.reject_from_normalized(down)));
             reach(&from_above(mesh.vertices()), &from_above(held))
         });
-        match Proportions::new(mesh, matters).locking(overhang) > MOST_LOCKING {
+        match Proportions::new(mesh, appendages, matters).locking(overhang) > MOST_LOCKING {
             true => Self::Quadratic,
             false => Self::Linear,
         }
@@ -142,8 +142,12 @@ mod tests {
         ] {
             let mesh = TetMesh::from_shape(Shape::Box(sides.into()), resolution)?;
             let matter = Matter { young_modulus: 1e6, poisson_ratio, density: 1e3 };
-            let found =
-                TetElement::needed_by(&mesh, &vec![matter; mesh.tets().len()], &[], Vec3::NEG_Y);
+            let found = TetElement::needed_by(
+                (&mesh, None),
+                &vec![matter; mesh.tets().len()],
+                &[],
+                Vec3::NEG_Y,
+            );
             assert_eq!(found, wanted, "{sides:?} {resolution} {poisson_ratio}");
         }
         Ok(())
@@ -155,8 +159,8 @@ mod tests {
         let matter = Matter { young_modulus: 1e6, poisson_ratio: 0.4, density: 1e3 };
         let matters = vec![matter; mesh.tets().len()];
         let held = Vec::from_iter(mesh.vertices().iter().copied().filter(|it| it.x < -1.49));
-        let found =
-            [Vec3::NEG_Y, Vec3::X].map(|it| TetElement::needed_by(&mesh, &matters, &held, it));
+        let found = [Vec3::NEG_Y, Vec3::X]
+            .map(|it| TetElement::needed_by((&mesh, None), &matters, &held, it));
         assert_eq!(found, [TetElement::Quadratic, TetElement::Linear]);
         Ok(())
     }

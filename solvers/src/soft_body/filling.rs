@@ -1,7 +1,7 @@
 //! The tets that stand for the inside of a surface.
 
 use passflow_core::Result;
-use passflow_core::mesh::{CutCell, Solid, TetMesh};
+use passflow_core::mesh::{Appendages, CutCell, Solid, TetMesh};
 
 use super::TetElement;
 use super::clamps::Clamps;
@@ -13,7 +13,7 @@ pub(super) enum Kind {
     Lattice,
     /// The flat prisms of a beam or a plate.
     Swept,
-    /// Quadratic tets around any other thin body.
+    /// Quadratic tets around any other body that is thin, in whole or in part.
     Covering,
 }
 
@@ -27,7 +27,7 @@ pub(super) struct Filling {
 impl Filling {
     /// A lattice, if a linear `element` is asked for.
     pub fn new(
-        solid: &Solid,
+        (solid, appendages): (&Solid, Option<Appendages>),
         resolution: Option<usize>,
         clamps: &Clamps,
         element: Option<TetElement>,
@@ -37,12 +37,12 @@ impl Filling {
             if let Some(mesh) = TetMesh::swept(solid, resolution, &|at| clamps.contain(at)) {
                 return Ok(full(Kind::Swept, mesh));
             }
-            if let Some(mesh) = TetMesh::covering(solid, resolution)?
+            if let Some(mesh) = TetMesh::covering(solid, appendages, resolution)?
                 && mesh.tets().len() <= MOST_TETS
             {
                 return Ok(Self {
                     kind: Kind::Covering,
-                    cut_cells: CutCell::all_of(&mesh, solid),
+                    cut_cells: CutCell::all_of(&mesh, solid, appendages),
                     mesh,
                 });
             }

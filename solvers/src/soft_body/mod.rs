@@ -33,7 +33,7 @@ pub use element::TetElement;
 use glam::Vec4;
 pub use material::{Material, TetSelection};
 pub use measures::{SoftBodyMeasures, SoftBodyReadback};
-use passflow_core::mesh::{Embedded, Solid, TetMesh, TriangleMesh, embed, pieces};
+use passflow_core::mesh::{Appendages, Embedded, Solid, TetMesh, TriangleMesh, embed, pieces};
 use passflow_core::{Buffer, Error, Pose, Result, Store};
 use passflow_graph::{Graph, Loop};
 pub use settings::{SoftBodyMethod, SoftBodySettings};
@@ -158,12 +158,18 @@ impl SoftBody {
     ) -> Result<Self> {
         settings.check()?;
         let matters = settings.matter().spread(&settings.materials, mesh)?;
-        let element = settings.element_for(mesh, &matters, mesh.vertices(), environment.gravity);
+        let appendages = settings.appendages_of(mesh);
+        let element = settings.element_for(
+            (mesh, appendages),
+            &matters,
+            mesh.vertices(),
+            environment.gravity,
+        );
         settings.require_room(store, mesh, element)?;
         let (parts, matters) = element.divide(mesh, matters)?;
         let held = element.with_midpoints(&parts, &settings.pins);
         let pins = Pins::through(store, mesh.vertices(), &settings.pins, parts.vertices(), held)?;
-        let rest = Rest::new(element, parts, matters, Vec::new(), &pins.holds);
+        let rest = Rest::new(element, (parts, appendages), matters, Vec::new(), &pins.holds);
         let mut body = Self::at_rest(store, rest, None, pins, settings, environment)?;
         body.fit_edges(store).map(|()| body)
     }
@@ -171,7 +177,7 @@ impl SoftBody {
     /// A body that fills `surface`, as [`TetMesh::from_surface`] does, and carries it along. Its
     /// mass is that of the surface's own volume. Pins name vertices of the surface, and hold the
     /// tets that carry those. Unless its `element` is linear, a beam or a plate gets a few flat prisms instead, and any
-    /// other thin body coarse tets that cover it.
+    /// other body that is thin, in whole or in part, coarse tets that cover it.
     ///
     /// # Errors
     /// As for [`new`](Self::new) and [`TetMesh::from_surface`].
@@ -185,13 +191,19 @@ impl SoftBody {
         settings.check()?;
         let solid = Solid::new(surface)?;
         let clamps = Clamps::new(&solid, &settings.pins);
-        let filling = Filling::new(&solid, resolution, &clamps, settings.element)?;
+        let appendages = Appendages::of(&solid.hierarchy);
+        let filling = Filling::new((&solid, appendages), resolution, &clamps, settings.element)?;
         let fullness = (solid.volume / filling.volume()) as f32;
         let Filling { kind, mesh, cut_cells } = filling;
         let matters = settings.matter().spread(&settings.materials, &mesh)?;
         let element = match kind {
             Kind::Covering => TetElement::Quadratic,
-            _ => settings.element_for(&mesh, &matters, surface.vertices(), environment.gravity),
+            _ => settings.element_for(
+                (&mesh, appendages),
+                &matters,
+                surface.vertices(),
+                environment.gravity,
+            ),
         };
         settings.require_room(store, &mesh, element)?;
         let (mesh, mut matters) = element.divide(&mesh, matters)?;
@@ -212,7 +224,7 @@ impl SoftBody {
             matter.density *= fullness;
             matter.young_modulus *= fullness;
         }
-        let rest = Rest::new(element, mesh, matters, cut_cells, &pins.holds);
+        let rest = Rest::new(element, (mesh, appendages), matters, cut_cells, &pins.holds);
         let covered = (kind == Kind::Covering).then_some(&solid);
         let body = Self::at_rest(store, rest, covered, pins, settings, environment)?;
         let (tets, carrier) = ((body.mesh(), &embedded[..]), (&body.body.state, body.rest.spacing));

@@ -22,7 +22,7 @@ pub(super) fn substep_rate(rest: &Rest, settings: &SoftBodySettings, speedup: f3
         |(tet, matter): (&Tet, &Matter)| (2.0 * tet.lame_mu + tet.lame_lambda) / matter.density;
     let speed = rest.tets.iter().zip(&rest.matters).map(squared_speed).fold(0.0, f32::max).sqrt();
     let proportions =
-        rest.proportions.unwrap_or_else(|| Proportions::new(&rest.mesh, &rest.matters));
+        rest.proportions.unwrap_or_else(|| Proportions::new(&rest.mesh, None, &rest.matters));
     let speed = (speedup * speed).min(proportions.rigid_speed());
     // One over its side, for a sixth of a cube. A sliver counts for little, having little volume.
     let fineness =

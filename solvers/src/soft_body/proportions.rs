@@ -1,7 +1,7 @@
 //! How slender a body is, and what follows from that for its elements and its steps.
 
 use glam::{Mat3, Vec3};
-use passflow_core::mesh::{Moments, TetMesh};
+use passflow_core::mesh::{Appendages, Moments, TetMesh};
 
 use super::material::Matter;
 use crate::Environment;
@@ -42,10 +42,11 @@ pub(super) struct Proportions {
     layers: f64,
     /// The mean of λ/μ.
     lame_ratio: f64,
+    pub appendages: Option<Appendages>,
 }
 
 impl Proportions {
-    pub fn new(mesh: &TetMesh, matters: &[Matter]) -> Self {
+    pub fn new(mesh: &TetMesh, appendages: Option<Appendages>, matters: &[Matter]) -> Self {
         let (volume, area, count) = (mesh.volume(), mesh.area(), mesh.tets().len() as f64);
         let lame_ratio = |it: &Matter| f64::from(it.lame().1 / it.lame().0);
         let moments = Moments::of(mesh.vertices(), mesh.tets().iter().copied());
@@ -62,6 +63,7 @@ impl Proportions {
             thinness: if moments.is_thin_walled(area) { 1.0 } else { slenderness },
             layers: thickness / (6.0 * volume / count).cbrt(),
             lame_ratio: matters.iter().map(lame_ratio).sum::<f64>() / count,
+            appendages,
         }
     }
 
@@ -70,8 +72,10 @@ impl Proportions {
     pub fn locking(self, overhang: f32) -> f64 {
         let readiness = self.thinness.max(ramp(f64::from(overhang) / self.least_side, OVERHANG));
         // Fitted to cantilevers with 1 to 12 layers.
-        let share = (3.0 + 0.6 * self.lame_ratio) / self.layers.powi(2);
-        if self.lame_ratio > INCOMPRESSIBLE { share } else { share * readiness }
+        let share = |layers: f64| (3.0 + 0.6 * self.lame_ratio) / layers.powi(2);
+        let readiness = if self.lame_ratio > INCOMPRESSIBLE { 1.0 } else { readiness };
+        let of_parts = self.appendages.map_or(0.0, |it| share((it.thickness / it.cell).into()));
+        of_parts.max(readiness * share(self.layers))
     }
 
     /// What takes the Gauss points of quadratic tets, about their centre, to where they are used.
@@ -92,18 +96,21 @@ impl Proportions {
 
     /// About how many times too stiff multigrid's coarse levels are, since their affine maps lock too.
     pub fn coarse_locking(self) -> f32 {
-        ((self.length / self.thickness).powi(2) / 6.0 * (1.0 + self.lame_ratio / 4.0)) as f32
+        let (length, thickness) = self.most_slender();
+        ((length / thickness).powi(2) / 6.0 * (1.0 + self.lame_ratio / 4.0)) as f32
     }
 
     /// About how far, in m, the rounding of its strains bends it.
     pub fn rounding_error(self) -> f32 {
-        0.1 * f32::EPSILON * (self.length.powi(2) / self.thickness) as f32
+        let (length, thickness) = self.most_slender();
+        0.1 * f32::EPSILON * (length.powi(2) / thickness) as f32
     }
 
     /// The speed of sound, in m/s, above which its weight would bend it too little to show.
     pub fn rigid_speed(self) -> f32 {
         let gravity = f64::from(Environment::EARTH_GRAVITY.length());
-        let stress_per_density = gravity * self.length.powi(2) / self.thickness;
+        let (length, thickness) = self.most_slender();
+        let stress_per_density = gravity * length.powi(2) / thickness;
         ((1.0 + self.lame_ratio / 3.0) * stress_per_density / LEAST_STRAIN).sqrt() as f32
     }
 
@@ -115,14 +122,23 @@ impl Proportions {
     /// The steps that a frame needs for its slowest swing, if it is held `reach` m from its furthest vertex.
     /// Sound runs along it at `speed`, in m/s.
     pub fn substeps(self, reach: f32, speed: f32, frame_time: f32) -> usize {
-        // A cantilever's frequency has the factor 1.0, and that of a beam between two clamps 1.6.
-        let rate = 1.2 * self.thickness * f64::from(speed / (reach * reach));
-        let steps = STEPS_PER_PERIOD * f64::from(frame_time) * rate / std::f64::consts::TAU;
-        if self.thinness > 0.0 && steps <= MOST_SUBSTEPS {
-            (steps.round() as usize).max(1)
-        } else {
-            1
-        }
+        let steps = |(thickness, reach): (f64, f32)| {
+            // A cantilever's frequency has the factor 1.0, and that of a beam between two clamps 1.6.
+            let rate = 1.2 * thickness * f64::from(speed / (reach * reach));
+            STEPS_PER_PERIOD * f64::from(frame_time) * rate / std::f64::consts::TAU
+        };
+        let whole = (self.thinness > 0.0).then_some((self.thickness, reach));
+        let parts = self.appendages.map(|it| (it.thickness.into(), it.reach.min(reach)));
+        let needs = whole.into_iter().chain(parts).map(steps);
+        needs.filter(|&it| it <= MOST_SUBSTEPS).fold(1.0, f64::max).round() as usize
+    }
+
+    /// The length and the thickness of the whole or of its appendages, in m.
+    fn most_slender(self) -> (f64, f64) {
+        let parts = self.appendages.map(|it| (f64::from(it.reach), f64::from(it.thickness)));
+        parts
+            .filter(|(length, thickness)| length / thickness > self.length / self.thickness)
+            .unwrap_or((self.length, self.thickness))
     }
 }
 

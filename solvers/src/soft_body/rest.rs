@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat3, DVec3, Mat3, UVec4, Vec3};
-use passflow_core::mesh::{CutCell, TET_EDGES, TetMesh};
+use passflow_core::mesh::{Appendages, CutCell, TET_EDGES, TetMesh};
 use passflow_core::{Lists, element};
 use smallvec::SmallVec;
 use std::f32::consts::SQRT_2;
@@ -92,7 +92,7 @@ impl Rest {
     /// From the `matters` of the tets.
     pub fn new(
         element: TetElement,
-        mesh: TetMesh,
+        (mesh, appendages): (TetMesh, Option<Appendages>),
         matters: Vec<Matter>,
         cut_cells: Vec<CutCell>,
         pinned: &[bool],
@@ -120,7 +120,7 @@ impl Rest {
             element,
             contraction: Mat3::IDENTITY,
             proportions: (element == TetElement::Quadratic)
-                .then(|| Proportions::new(&mesh, &matters)),
+                .then(|| Proportions::new(&mesh, appendages, &matters)),
             cut_cells,
             tets,
             matters,
@@ -154,7 +154,14 @@ impl Rest {
         self.mesh.part(&seam.vertices, seam.leaving.iter().copied());
         if self.element == TetElement::Quadratic {
             let (matters, cut_cells) = (self.matters.clone(), self.cut_cells.clone());
-            *self = Self::new(self.element, self.mesh.clone(), matters, cut_cells, pinned);
+            let appendages = self.proportions.and_then(|it| it.appendages);
+            *self = Self::new(
+                self.element,
+                (self.mesh.clone(), appendages),
+                matters,
+                cut_cells,
+                pinned,
+            );
             return;
         }
         seam.leaving.iter().for_each(|&tet| self.tets[tet].corners = self.mesh.tets()[tet].into());

@@ -1,9 +1,10 @@
 //! The choices for a soft body.
 
 use glam::Vec3;
-use passflow_core::mesh::TetMesh;
+use passflow_core::mesh::{Appendages, Hierarchy, TetMesh};
 use passflow_core::{Error, Footprint, Result, Store, choice};
 
+use super::element::MOST_TETS;
 use super::material::{Material, Matter, blame};
 use super::{Muscle, TetElement, actuation};
 use crate::Collider;
@@ -107,10 +108,16 @@ impl SoftBodySettings {
         !self.is_position_based() && self.integrator == Integrator::Implicit
     }
 
+    /// None where they could not change its element.
+    pub(super) fn appendages_of(&self, mesh: &TetMesh) -> Option<Appendages> {
+        (self.element != Some(TetElement::Linear) && mesh.tets().len() <= MOST_TETS)
+            .then(|| Appendages::of(&Hierarchy::new(mesh.vertices(), &mesh.boundary())))?
+    }
+
     /// For a body whose pins name some of these `points`.
     pub(super) fn element_for(
         &self,
-        mesh: &TetMesh,
+        mesh: (&TetMesh, Option<Appendages>),
         matters: &[Matter],
         points: &[Vec3],
         gravity: Vec3,

@@ -5,10 +5,12 @@
 
 use glam::{DMat3, DVec3, Mat3, Vec3};
 
-use crate::mesh::{Moments, Solid, TetMesh, bounds};
+use crate::mesh::{Appendages, Moments, Solid, TetMesh, bounds};
 
 /// The void counts as this share of the solid, so that no tet is limp.
 const VOID: f64 = 3e-4;
+/// It is less where it would add over this share to an appendage's stiffness in bending.
+const MOST_STIFFENING: f64 = 0.01;
 
 /// The weights of a point in a tet that no regular surface passes through.
 const INNER_POINT: [f64; 4] = [0.2377, 0.2459, 0.2551, 0.2613];
@@ -29,13 +31,17 @@ impl CutCell {
     pub const WHOLE: Self = Self { share: 1.0, offset: Vec3::ZERO, spread: Mat3::IDENTITY };
 
     /// One for each tet of a `mesh`.
-    pub fn all_of(mesh: &TetMesh, solid: &Solid) -> Vec<Self> {
-        let of_tet = |tet: &[u32; 4]| Self::new(tet.map(|at| mesh.vertices()[at as usize]), solid);
+    pub fn all_of(mesh: &TetMesh, solid: &Solid, appendages: Option<Appendages>) -> Vec<Self> {
+        let cubed_cell = 12.0 * mesh.volume() / mesh.tets().len() as f64;
+        let most = |it: Appendages| MOST_STIFFENING * f64::from(it.thickness).powi(3) / cubed_cell;
+        let void = appendages.map_or(VOID, most).clamp(VOID / 100.0, VOID);
+        let of_tet =
+            |tet: &[u32; 4]| Self::new(tet.map(|at| mesh.vertices()[at as usize]), solid, void);
         mesh.tets().iter().map(of_tet).collect()
     }
 
     /// Seen from a point within the tet, each face of the solid adds or takes away its own shadow.
-    fn new(corners: [Vec3; 4], solid: &Solid) -> Self {
+    fn new(corners: [Vec3; 4], solid: &Solid, void: f64) -> Self {
         let weighted = corners.iter().zip(INNER_POINT).map(|(at, weight)| at.as_dvec3() * weight);
         let apex = weighted.sum::<DVec3>().as_vec3();
         let from_apex = |at: Vec3| at.as_dvec3() - apex.as_dvec3();
@@ -44,7 +50,7 @@ impl CutCell {
         let mut whole = Moments::default();
         whole.add(arms, 1.0);
         let mut filled = Moments::default();
-        filled.add(arms, f64::from(solid.hierarchy.winding_number(apex)) * (1.0 - VOID) + VOID);
+        filled.add(arms, f64::from(solid.hierarchy.winding_number(apex)) * (1.0 - void) + void);
         for [x, y, z] in [[b, c, d], [a, d, c], [a, b, d], [a, c, b]] {
             let axes = DMat3::from_cols(x, y, z);
             let inverse = axes.inverse();
@@ -55,7 +61,7 @@ impl CutCell {
                     let far = near.map(|at| at / at.element_sum().max(f64::MIN_POSITIVE));
                     for ([x, y, z], sign) in [(near, 1.0), (far, -1.0)] {
                         let cone = [DVec3::ZERO, axes * x, axes * y, axes * z];
-                        filled.add(cone, sign * (1.0 - VOID));
+                        filled.add(cone, sign * (1.0 - void));
                     }
                 }
             }
@@ -66,7 +72,7 @@ impl CutCell {
             spread: (filled.root() * whole.root().inverse()).as_mat3(),
         };
         // Where a surface passes through itself, it may hold a place twice, or less than not at all.
-        let is_sound = (VOID as f32 / 2.0..1.0).contains(&cut_cell.share);
+        let is_sound = (void as f32 / 2.0..1.0).contains(&cut_cell.share);
         if is_sound && cut_cell.spread.is_finite() { cut_cell } else { Self::WHOLE }
     }
 }
@@ -100,7 +106,7 @@ mod tests {
         let solid = Solid::new(&plate.mapped(|at| turn * at)?)?;
         let mesh = TetMesh::from_shape(Shape::Box(Vec3::splat(1.5)), 5)?;
         let (mut volume, mut squared_height) = (0.0, 0.0);
-        for (tet, cut_cell) in mesh.tets().iter().zip(CutCell::all_of(&mesh, &solid)) {
+        for (tet, cut_cell) in mesh.tets().iter().zip(CutCell::all_of(&mesh, &solid, None)) {
             let corners = tet.map(|at| mesh.vertices()[at as usize]);
             let centre = corners.iter().sum::<Vec3>() / 4.0;
             let own = cut_cell.share * 1.5_f32.powi(3) / mesh.tets().len() as f32;

@@ -10,6 +10,7 @@ mod cut_cells;
 mod embed;
 mod lattice;
 mod press;
+mod roots;
 mod section;
 mod sweep;
 
