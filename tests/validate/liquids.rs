@@ -45,8 +45,8 @@ fn a_thread_of_honey_coils() -> Result<()> {
 fn drops_on_a_grid_ring_at_rayleighs_frequency() -> Result<()> {
     for (method, radius) in [("flip", 10.0), ("flip", 16.0), ("apic", 10.0), ("apic", 16.0)] {
         let [period, _] = syrup::flip_drop(method, radius)?;
-        println!("{method}, a radius of {radius} spacings: {period:.3}");
-        assert!((period - 1.0).abs() < 0.1);
+        println!("{method}, a radius of {radius} spacings: a frequency of {:.3}", period.recip());
+        assert!((period.recip() - 1.0).abs() < 0.1);
     }
     Ok(())
 }

@@ -21,7 +21,7 @@ uniform Own { float short_step; } own;
 layout(push_constant) uniform Constants { float thickness; uint most; uint body; };
 
 // A rigid body's rebound hardly shows in the solid's net force. It takes about so many radians of that swing.
-const float RADIANS = 7, RADIANS_PER_STEP = 0.35;
+const float RADIANS = 7, RADIANS_PER_STEP = 0.16;
 
 void each(uint) {
     float start = next_start(clock), rest = (1 - start) * timing.frame_time, clear = urgency > 0 ? (1 - urgency) * rest : 1e30;

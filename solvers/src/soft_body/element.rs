@@ -23,7 +23,7 @@ choice! {
 /// Linear tets serve while they add less than this share to the bending stiffness.
 const MOST_LOCKING: f64 = 0.1;
 /// More quadratic tets than this do not fit the smallest buffer binding that a device may have.
-pub(super) const MOST_TETS: usize = 200_000;
+pub(super) const MOST_TETS: usize = 75_000;
 
 impl TetElement {
     /// The cheapest that does not lock in this `mesh` of these `matters`, `held` at some points.
@@ -151,6 +151,13 @@ mod tests {
             assert_eq!(found, wanted, "{sides:?} {resolution} {poisson_ratio}");
         }
         Ok(())
+    }
+
+    #[test]
+    fn the_most_that_are_chosen_fit_the_least_binding_of_vulkan() {
+        let settings = crate::soft_body::SoftBodySettings::default();
+        let footprint = settings.footprint(MOST_TETS as f64, Some(TetElement::Quadratic));
+        assert!(footprint.largest <= f64::from(1 << 27));
     }
 
     #[test]
