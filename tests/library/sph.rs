@@ -169,6 +169,13 @@ fn each_particle_that_is_poured_and_drained_falls_freely() -> Result<()> {
 }
 
 #[test]
+fn a_stream_that_backs_up_into_its_emitter_does_not_burst() -> Result<()> {
+    let [_, speed] = crate::syrup::stream_on_ball("method = 'wcsph'")?;
+    assert!(speed < 1.1, "{speed}");
+    Ok(())
+}
+
+#[test]
 fn a_spring_under_water_adds_little_more_than_its_own_energy() -> Result<()> {
     let spring =
         "emitters = [{ position = [0.1, 0.03, 0.075], radius = 0.04, velocity = [0, 1, 0] }]";

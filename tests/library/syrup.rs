@@ -1,4 +1,4 @@
-//! The experiments on viscosity and on FLIP's surface tension that the quick and the long checks share.
+//! The experiments on viscosity, tension and streams that the quick and the long checks share.
 
 #![allow(dead_code)]
 
@@ -114,4 +114,26 @@ pub fn flip_drop(method: &str, radius: f64) -> Result<[f64; 2]> {
     }
     let furthest = tank.positions()?.iter().map(|at| at.length()).fold(0.0, f32::max);
     Ok([crossings[1] / FRAMES_PER_PERIOD, f64::from(furthest) / RADIUS])
+}
+
+/// Pours a stream 2.6 cm wide on a ball of 3.6 cm, from 1 cm over it. Returns the median distance of the liquid
+/// from the axis under the ball, in m, and the top speed that it has had over a free fall's.
+pub fn stream_on_ball(keys: &str) -> Result<[f64; 2]> {
+    let mut tank = Tank::new(
+        "[collider.ball]\nshape.sphere = 0.018\nposition = [0, 0.06, 0]",
+        &format!(
+            "particle_spacing = 0.003\ncapacity = 4000\ndomain = {{ min = [-0.09, 0, -0.09], max = [0.09, 0.14, 0.09] }}\n\
+             emitters = [{{ position = [0, 0.088, 0], velocity = [0, -0.4, 0], radius = 0.013 }}]\n\
+             drains = [{{ min = [-1, -1, -1], max = [1, 0.01, 1] }}]\n{keys}"
+        ),
+    )?;
+    let (mut speed, mut radii) = (0.0_f64, Vec::new());
+    for frame in 0..14 {
+        tank.run(1)?;
+        speed = speed.max(tank.get("top_speed"));
+        let under = tank.positions()?.into_iter().filter(|at| frame > 9 && at.y < 0.035);
+        radii.extend(under.map(|at| f64::from(at.x.hypot(at.z))));
+    }
+    radii.sort_by(f64::total_cmp);
+    Ok([radii[radii.len() / 2], speed / (0.16 + 2.0 * G * 0.078).sqrt()])
 }

@@ -96,3 +96,21 @@ fn surface_tension_and_viscosity_have_their_true_strength() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+#[ignore = "long"]
+fn a_stream_clings_to_a_ball_with_air_ghosts() -> Result<()> {
+    for method in ["pcisph", "wcsph"] {
+        let ghosts = "air_ghosts = true\nnegative_pressure = true";
+        let [plain, _] = crate::syrup::stream_on_ball(&format!("method = '{method}'"))?;
+        let [radius, speed] =
+            crate::syrup::stream_on_ball(&format!("method = '{method}'\n{ghosts}"))?;
+        println!(
+            "{method}: under a ball of 18 mm it is {:.0} mm from the axis, or {:.0} mm with no ghosts; {speed:.2} of a fall's speed",
+            1e3 * radius,
+            1e3 * plain
+        );
+        assert!(radius < 0.6 * plain);
+    }
+    Ok(())
+}

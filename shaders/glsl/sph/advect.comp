@@ -3,6 +3,7 @@
 #include <passflow/each.glsl>
 #include <passflow/float.glsl>
 #include "confine.glsl"
+#include "inlet.glsl"
 #include "../liquid/phases.glsl"
 #include "../liquid/slide.glsl"
 #include "../loads/wrenches.glsl"
@@ -25,6 +26,7 @@ Nearest obstacle_at(vec3 point, float share) {
 
 void each(uint i) {
     vec3 velocity = (velocities[i].xyz + clock.kick * accelerations[i].xyz) * exp(-damping * clock.kick);
+    velocity = leaving_inlets(positions[i].xyz, velocity);
     // No stable step goes a whole spacing, and one that did could pass through a solid.
     float stride = length(velocity) * clock.step / space.spacing;
     velocity = is_finite(stride) ? velocity / max(stride, 1) : vec3(0);

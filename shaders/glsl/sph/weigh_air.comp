@@ -6,7 +6,8 @@
 readonly buffer Taken { uint taken[]; };
 buffer Air { float air[]; };
 buffer Compressions { float compressions[]; };
-layout(push_constant) uniform Constants { float ghost_volume; };
+// `tension` is the lack of density that a sampling leaves. WCSPH has nothing else to pull with.
+layout(push_constant) uniform Constants { float ghost_volume; float tension; };
 
 // Any one sampling may be off by this share, and by this much. As an error in density that would
 // be a blow, so the air's share moves only toward completing the density, as far as those bounds allow.
@@ -32,7 +33,8 @@ void each_particle(uint index, uint place) {
     density = own.w * kernel_weight(0);
     meet_neighbours(index, place);
     float least = max((1 - SCATTER) * sampled - STRAY, 0), most = sampled / (1 - SCATTER);
-    air[index] = clamp(1 - density, min(least, before), max(most, before));
+    float wanted = before == 0 ? 1 - density : clamp(before, 1 - density - tension, 1 - density);
+    air[index] = clamp(wanted, min(least, before), max(most, before));
     // The change is no motion, and must not be damped as one.
     compressions[index] = density + air[index] - 1;
 }

@@ -5,7 +5,7 @@ use passflow_core::{Buffer, Lists, Result, Store};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
-use super::{Neighbourhood, require_cells};
+use super::{Neighbourhood, SphMethod, SphSettings, require_cells};
 use crate::liquid::disks::TILE;
 use crate::ops::zeros;
 
@@ -14,16 +14,20 @@ const TILE_CELLS: u32 = 8;
 const RIM: f32 = 2.0;
 /// Ghosts keep further from the liquid than its own next layer would, and weigh more to make up.
 const WEIGHT: f32 = 1.5;
+/// The tension that WCSPH keeps through a sampling, in the density times the reference speed squared.
+const KEPT_TENSION: f32 = 0.3;
 
 pub(super) struct Air {
     starts: Buffer<u32>,
     points: Buffer<Vec4>,
     cells: usize,
+    /// As in `weigh_air.comp`.
+    tension: f32,
 }
 
 impl Air {
     /// For a domain whose sides are this `extent` of spacings.
-    pub fn new(store: &mut Store, extent: Vec3) -> Result<Self> {
+    pub fn new(store: &mut Store, extent: Vec3, settings: &SphSettings) -> Result<Self> {
         let cells = (extent.ceil() + 2.0 * RIM).as_dvec3().element_product();
         require_cells(store, cells, "of air ghosts", "air_ghosts")?;
         let slot = |point: &Vec3| point.as_uvec3().dot([1, TILE_CELLS, TILE_CELLS.pow(2)].into());
@@ -34,6 +38,10 @@ impl Air {
             starts: store.upload("air tile starts", &starts),
             points: store.upload("air tile points", &points),
             cells: cells as usize,
+            tension: match settings.method {
+                SphMethod::Wcsph => KEPT_TENSION * settings.allowed_compression(),
+                SphMethod::Pcisph => 0.0,
+            },
         })
     }
 
@@ -51,6 +59,7 @@ impl Air {
                 .read("taken", taken)
                 .update("air", shares)
                 .update("compressions", compressions)
+                .constant("tension", self.tension)
                 .constant("ghost_volume", WEIGHT * TILE_CELLS.pow(3) as f32 / TILE.len() as f32),
         );
     }

@@ -125,7 +125,7 @@ impl Sph {
             cohesion: (settings.surface_tension > 0.0)
                 .then(|| Cohesion::new(store, &liquid, settings.surface_tension))
                 .transpose()?,
-            neighbours: Neighbours::new(store, &liquid, settings.air_ghosts)?,
+            neighbours: Neighbours::new(store, &liquid, settings)?,
             compressions: store.zeroed("compressions", liquid.positions.len()),
             pressures: store.zeroed("pressures", liquid.positions.len()),
             // Checkpoints know it by this name.
@@ -232,6 +232,8 @@ impl Sph {
                 .read("phases", self.liquid.phases)
                 .constant("density", self.liquid.settings.density)
                 .read("sides", sides)
+                .read("nozzles", self.liquid.sources.nozzles)
+                .read("mouths", self.liquid.sources.mouths)
                 .read("solid_speed", self.neighbours.solid_speed)
                 .read("accelerations", accelerations)
                 .update("velocities", self.liquid.velocities)

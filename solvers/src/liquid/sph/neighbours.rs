@@ -6,6 +6,7 @@ use passflow_core::{Buffer, Error, Param, Result, Store, element};
 use passflow_graph::{Graph, PassBuilder};
 use passflow_shaders::kernel;
 
+use super::SphSettings;
 use super::air::Air;
 use super::ghosts::{self, Ghost};
 use crate::liquid::Liquid;
@@ -111,12 +112,13 @@ fn with_ghosts(store: &mut Store, liquid: &Liquid) -> Result<(NeighbourGrid, Buf
 }
 
 impl Neighbours {
-    pub fn new(store: &mut Store, liquid: &Liquid, has_air: bool) -> Result<Self> {
+    pub fn new(store: &mut Store, liquid: &Liquid, settings: &SphSettings) -> Result<Self> {
+        let has_air = settings.air_ghosts;
         let (domain, spacing, capacity) = (liquid.domain(), liquid.spacing, liquid.positions.len());
         let ((grid, ghosts), extent) = (with_ghosts(store, liquid)?, domain.sides() / spacing);
         let space = Space { origin: domain.min, spacing, extent, capacity: capacity as u32 };
         Ok(Self {
-            air: has_air.then(|| Air::new(store, extent)).transpose()?,
+            air: has_air.then(|| Air::new(store, extent, settings)).transpose()?,
             space: store.param("space", space),
             air_shares: store.zeroed("air shares", if has_air { capacity } else { 0 }),
             solid_speed: store.zeroed("solid speed", 1),
