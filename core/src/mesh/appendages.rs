@@ -10,8 +10,8 @@ use super::Hierarchy;
 const SAMPLES: usize = 2000;
 /// A part counts where it is this many times its thickness from any that is twice as thick.
 const SLENDER: f32 = 6.5;
-/// Such places must make this share of the surface.
-const LEAST_SHARE: f32 = 0.005;
+/// Chords must find such places from this share of the surface.
+const LEAST_SHARE: f32 = 0.0015;
 /// Faces that are nearer than this share of the solid's size lie on each other by a flaw.
 const THINNEST: f32 = 1e-3;
 /// A chord runs across a part, and not along it, if its middle is this share of its length deep.

@@ -75,6 +75,15 @@ impl Hierarchy {
         self.indices_within(corners).into_iter().map(|it| self.faces[it]).collect()
     }
 
+    /// Whether a `triangle` passes through any face.
+    pub(super) fn meets(&self, triangle: [Vec3; 3]) -> bool {
+        let pierces = |[a, b, c]: [Vec3; 3], face: &[Vec3; 3]| {
+            [[a, b], [b, c], [c, a]].into_iter().any(|ends| crossing(ends, face).is_some())
+        };
+        let faces = self.faces_within(bounds(&triangle));
+        faces.iter().any(|&face| pierces(triangle, &face) || pierces(face, &triangle))
+    }
+
     fn indices_within(&self, (low, high): (Vec3, Vec3)) -> Vec<usize> {
         let mut found = Vec::new();
         self.walk(|node| {

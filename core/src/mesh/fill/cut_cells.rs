@@ -40,6 +40,11 @@ impl CutCell {
         mesh.tets().iter().map(of_tet).collect()
     }
 
+    /// Whether the solid in a tet with these `corners` counts for less than its void.
+    pub(super) fn is_empty(corners: [Vec3; 4], solid: &Solid) -> bool {
+        Self::new(corners, solid, VOID).share < 2.0 * VOID as f32
+    }
+
     /// Seen from a point within the tet, each face of the solid adds or takes away its own shadow.
     fn new(corners: [Vec3; 4], solid: &Solid, void: f64) -> Self {
         let weighted = corners.iter().zip(INNER_POINT).map(|(at, weight)| at.as_dvec3() * weight);

@@ -110,13 +110,12 @@ impl<'a> Press<'a> {
         self.stars[vertex].iter().map(cubed).fold(1.0, f32::min).cbrt()
     }
 
-    /// Whether the edges and the medians of the faces at a vertex miss the obstacle.
+    /// Whether the faces at a vertex miss the obstacle.
     fn is_clear(&self, vertex: usize) -> bool {
         let Some((obstacle, far_sides)) = &self.obstacle else { return true };
         far_sides[vertex].iter().all(|side| {
             let [from, to] = side.map(|at| self.points[at as usize]);
-            let misses = |end: Vec3| obstacle.crossings(self.points[vertex], end).is_empty();
-            misses(from) && misses(from.midpoint(to))
+            !obstacle.meets([self.points[vertex], from, to])
         })
     }
 

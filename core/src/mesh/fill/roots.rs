@@ -9,7 +9,7 @@ use glam::Vec3;
 use crate::Result;
 use crate::mesh::appendages::area_vector;
 use crate::mesh::splitting::edges_of;
-use crate::mesh::{Appendages, Solid, TetMesh, split_edges};
+use crate::mesh::{Appendages, CutCell, Solid, TetMesh, keep_used, split_edges};
 
 /// No edge is split nearer to its end than this share of its length.
 const LEAST_SHARE: f32 = 0.04;
@@ -66,6 +66,8 @@ pub(super) fn split(mesh: &TetMesh, solid: &Solid, appendages: Appendages) -> Re
         points.push(splits[&edge]);
         points.len() as u32 - 1
     };
-    let tets = split_edges(mesh.tets().to_vec(), |it| splits.contains_key(it), add);
-    TetMesh::new(points, tets)
+    let mut tets = split_edges(mesh.tets().to_vec(), |it| splits.contains_key(it), add);
+    // What now lies wholly outside would only be crushed.
+    tets.retain(|tet| !CutCell::is_empty(tet.map(|at| points[at as usize]), solid));
+    TetMesh::new(keep_used(points, tets.as_flattened_mut()), tets)
 }
