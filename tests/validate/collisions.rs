@@ -1,8 +1,9 @@
 //! Bodies that collide, at full size. Every frame is searched for crossings in f64.
 
-use passflow::Result;
+use passflow::cloth::{Cloth, ClothMethod, ClothSettings};
 use passflow::glam::Vec3;
 use passflow::mesh::{Shape, TriangleMesh, load_triangle_mesh};
+use passflow::{Collider, Environment, Graph, Result};
 
 use crate::clash::{self, Clash, FLOOR, Part, WEIGHTLESS, sheet};
 use crate::spikes::{COLLIDERS, PRESS, STEEL, assert_hangs, assert_pinched};
@@ -195,4 +196,31 @@ fn coarse_cloth_of_any_method_stays_outside_sharp_colliders_and_loads() -> Resul
 #[ignore = "long"]
 fn a_stiff_block_rests_on_a_shell_body() -> Result<()> {
     clash::assert_rests([("shell_body", "shells = 2"), ("soft_body", "young_modulus = 1e7")])
+}
+
+#[test]
+#[ignore = "long"]
+fn a_cloths_own_step_has_room_for_its_contacts_with_a_scanned_mesh() -> Result<()> {
+    let gpu = &mut devices::open()?;
+    let bunny = load_triangle_mesh(real_file("bunny_closed_10k.obj"))?.mesh;
+    let (low, high) = bunny.bounds();
+    let bunny = bunny.mapped(|at| (at - low.midpoint(high)) * 0.6 / (high - low).max_element())?;
+    let environment = Environment::new(
+        gpu,
+        1.0 / 60.0,
+        Environment::EARTH_GRAVITY,
+        &[Collider::from_mesh(bunny)],
+    )?;
+    for resolution in [16, 64] {
+        let mesh = crate::cloth_rig::sheet(1.2, 1.2, resolution)?.mapped(|at| at.with_y(0.4))?;
+        let settings = ClothSettings::default().method(ClothMethod::Xpbd);
+        let (cloth, mut graph) = (Cloth::new(gpu, &mesh, &settings, &environment)?, Graph::new());
+        cloth.step(&mut graph);
+        let mut program = gpu.compile(&graph)?;
+        (0..45).try_for_each(|_| gpu.run(&mut program).map(drop))?;
+        let top = gpu.read(cloth.positions())?.iter().map(|it| it.y).fold(f32::MIN, f32::max);
+        println!("a cloth of {resolution}² hangs from {top:.3} m");
+        assert!(top > 0.25);
+    }
+    Ok(())
 }

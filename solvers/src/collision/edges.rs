@@ -9,6 +9,12 @@ use super::surfaces::SelfContact;
 use super::{CollisionSettings, Collisions, Deformable, Wireframe};
 use crate::environment::Environment;
 
+/// Its lists cannot grow, so they have this many more candidates and pairs for each of the colliders' edges. Cloth on a
+/// scanned mesh needs about two pairs.
+const ROOM_PER_EDGE: [usize; 2] = [64, 8];
+/// Room for more would not fit the least binding that a device may have.
+const MOST_EDGES: usize = 100_000;
+
 /// The [`Collisions`] of one body with the colliders alone.
 pub(crate) struct EdgeContact {
     collisions: Collisions,
@@ -27,12 +33,18 @@ impl EdgeContact {
             return Ok(None);
         }
         let wireframes = Wireframe::of_all(environment)?;
-        if !wireframes.iter().any(|it| it.sharp_edges(body.sharp_radius()).next().is_some()) {
+        let is_sharp = |it: &Wireframe| it.sharp_edges(body.sharp_radius()).next().is_some();
+        if !wireframes.iter().filter(|it| !it.edges.is_empty()).any(is_sharp) {
             return Ok(None);
         }
         let settings = (&CollisionSettings::default(), None);
+        let edges = wireframes.iter().map(|it| it.edges.len()).sum::<usize>().min(MOST_EDGES);
         let (collisions, made) = store.noting(|store| {
-            Collisions::tied(store, &[body], (&[], SelfContact::Never), settings, environment)
+            let no_ties = (&[][..], SelfContact::Never);
+            let mut collisions = Collisions::tied(store, &[body], no_ties, settings, environment)?;
+            let usual = collisions.capacities();
+            let room = [0, 1].map(|at| usual[at] + ROOM_PER_EDGE[at] * edges);
+            collisions.resize(store, room).map(|()| collisions)
         })?;
         Ok(Some(Self { collisions, made }))
     }

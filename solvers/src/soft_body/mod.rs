@@ -196,14 +196,12 @@ impl SoftBody {
         let fullness = (solid.volume / filling.volume()) as f32;
         let Filling { kind, mesh, cut_cells } = filling;
         let matters = settings.matter().spread(&settings.materials, &mesh)?;
-        let element = match kind {
-            Kind::Covering => TetElement::Quadratic,
-            _ => settings.element_for(
-                (&mesh, appendages),
-                &matters,
-                surface.vertices(),
-                environment.gravity,
-            ),
+        let (element, appendages) = match kind {
+            Kind::Covering => (TetElement::Quadratic, appendages),
+            _ => {
+                let (own, points) = (settings.appendages_of(&mesh), surface.vertices());
+                (settings.element_for((&mesh, own), &matters, points, environment.gravity), own)
+            }
         };
         settings.require_room(store, &mesh, element)?;
         let (mesh, mut matters) = element.divide(&mesh, matters)?;
