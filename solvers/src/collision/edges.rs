@@ -33,12 +33,13 @@ impl EdgeContact {
             return Ok(None);
         }
         let wireframes = Wireframe::of_all(environment)?;
-        let is_sharp = |it: &Wireframe| it.sharp_edges(body.sharp_radius()).next().is_some();
-        if !wireframes.iter().filter(|it| !it.edges.is_empty()).any(is_sharp) {
+        let edges = wireframes.iter().map(|it| it.edges.len()).sum::<usize>().min(MOST_EDGES);
+        let has_sharp =
+            |radius| wireframes.iter().any(|it| it.sharp_edges(radius).next().is_some());
+        if edges == 0 || !has_sharp(body.sharp_radius()) {
             return Ok(None);
         }
         let settings = (&CollisionSettings::default(), None);
-        let edges = wireframes.iter().map(|it| it.edges.len()).sum::<usize>().min(MOST_EDGES);
         let (collisions, made) = store.noting(|store| {
             let no_ties = (&[][..], SelfContact::Never);
             let mut collisions = Collisions::tied(store, &[body], no_ties, settings, environment)?;

@@ -22,21 +22,24 @@ pub(super) struct Filling {
     pub mesh: TetMesh,
     /// What each tet holds of the solid, or nothing if all count as full.
     pub cut_cells: Vec<CutCell>,
+    /// Those of a solid that it covers.
+    pub appendages: Option<Appendages>,
 }
 
 impl Filling {
     /// A lattice, if a linear `element` is asked for.
     pub fn new(
-        (solid, appendages): (&Solid, Option<Appendages>),
+        solid: &Solid,
         resolution: Option<usize>,
         clamps: &Clamps,
         element: Option<TetElement>,
     ) -> Result<Self> {
-        let full = |kind, mesh| Self { kind, mesh, cut_cells: Vec::new() };
+        let full = |kind, mesh| Self { kind, mesh, cut_cells: Vec::new(), appendages: None };
         if element != Some(TetElement::Linear) {
             if let Some(mesh) = TetMesh::swept(solid, resolution, &|at| clamps.contain(at)) {
                 return Ok(full(Kind::Swept, mesh));
             }
+            let appendages = Appendages::of(&solid.hierarchy);
             if let Some(mesh) = TetMesh::covering(solid, appendages, resolution)?
                 && mesh.tets().len() <= MOST_TETS
             {
@@ -44,6 +47,7 @@ impl Filling {
                     kind: Kind::Covering,
                     cut_cells: CutCell::all_of(&mesh, solid, appendages),
                     mesh,
+                    appendages,
                 });
             }
         }

@@ -33,7 +33,7 @@ pub use element::TetElement;
 use glam::Vec4;
 pub use material::{Material, TetSelection};
 pub use measures::{SoftBodyMeasures, SoftBodyReadback};
-use passflow_core::mesh::{Appendages, Embedded, Solid, TetMesh, TriangleMesh, embed, pieces};
+use passflow_core::mesh::{Embedded, Solid, TetMesh, TriangleMesh, embed, pieces};
 use passflow_core::{Buffer, Error, Pose, Result, Store};
 use passflow_graph::{Graph, Loop};
 pub use settings::{SoftBodyMethod, SoftBodySettings};
@@ -191,10 +191,9 @@ impl SoftBody {
         settings.check()?;
         let solid = Solid::new(surface)?;
         let clamps = Clamps::new(&solid, &settings.pins);
-        let appendages = Appendages::of(&solid.hierarchy);
-        let filling = Filling::new((&solid, appendages), resolution, &clamps, settings.element)?;
+        let filling = Filling::new(&solid, resolution, &clamps, settings.element)?;
         let fullness = (solid.volume / filling.volume()) as f32;
-        let Filling { kind, mesh, cut_cells } = filling;
+        let Filling { kind, mesh, cut_cells, appendages } = filling;
         let matters = settings.matter().spread(&settings.materials, &mesh)?;
         let (element, appendages) = match kind {
             Kind::Covering => (TetElement::Quadratic, appendages),
